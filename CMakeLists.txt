@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.28)
+project(ulpscope LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(ULPSCOPE_TOOLCHAIN "${PROJECT_SOURCE_DIR}/.toolchain/env"
+    CACHE PATH "The prefix into which environment.yml is installed")
+
+# Contracting a * b + c into one instruction would drop a rounding that results depend on.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror
+                    -Wno-missing-designated-field-initializers)
+
+# The toolchain's include/ also holds the host's C library headers, which must stay off the
+# WebAssembly include path. So only the header-only libraries are linked into a folder of their own.
+set(library_headers "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${library_headers}")
+foreach(library boost nlohmann)
+  file(CREATE_LINK "${ULPSCOPE_TOOLCHAIN}/include/${library}" "${library_headers}/${library}"
+       SYMBOLIC)
+endforeach()
+include_directories(SYSTEM "${library_headers}")
+
+if(EMSCRIPTEN)
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_subdirectory(core)
+  add_subdirectory(wasm/bindings)
+else()
+  enable_testing()
+  add_subdirectory(core)
+  add_subdirectory(tests/core)
+endif()

@@ -1,0 +1,15 @@
+find_library(mpfr_library mpfr PATHS "${ULPSCOPE_TOOLCHAIN}/lib" NO_DEFAULT_PATH REQUIRED)
+find_library(gmp_library gmp PATHS "${ULPSCOPE_TOOLCHAIN}/lib" NO_DEFAULT_PATH REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_include_directories(test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# A test program for each folder of core/.
+function(add_layer_test name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE test_main ulpscope_${name} ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+add_layer_test(number "${mpfr_library}" "${gmp_library}")
