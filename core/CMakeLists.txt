@@ -6,4 +6,6 @@ function(add_layer name)
   target_link_libraries(ulpscope_${name} PUBLIC ${ARGN})
 endfunction()
 
+add_layer(support)
 add_layer(number)
+add_layer(tensor ulpscope_number ulpscope_support)

@@ -12,8 +12,7 @@ Rounded cast_nan(const Format& from, const Format& to, const Word& nan) {
   if (!to.has_nan()) {
     return {to.zero(), Flags::invalid};
   }
-  const Flags flags =
-      from.category(nan) == Category::signalling_nan ? Flags::invalid : Flags::none;
+  const Flags flags = from.category(nan) == Category::signalling_nan ? Flags::invalid : Flags::none;
   if (to.encoding != Encoding::ieee) {
     return {to.beyond(from.sign(nan)), flags};
   }
@@ -87,6 +86,18 @@ Word from_double(const Format& format, double value) {
 }
 
 double to_double(const Format& format, const Word& word) {
+  // A normal number that binary64 holds needs only its fields moved.
+  constexpr Format wide = formats::float64;
+  if (format.fraction_bits <= wide.fraction_bits && format.category(word) == Category::normal) {
+    const int field = format.exponent_field(word) - format.bias + wide.bias;
+    if (field >= 1 && field <= wide.top_field()) {
+      const std::uint64_t fraction = word.low() << (wide.width() - format.fraction_bits);
+      const auto magnitude =
+          std::bit_cast<double>((static_cast<std::uint64_t>(field) << wide.fraction_bits) |
+                                (fraction >> (wide.width() - wide.fraction_bits)));
+      return format.sign(word) ? -magnitude : magnitude;
+    }
+  }
   return std::bit_cast<double>(
       cast(format, formats::float64, word, Rounding::nearest_even).word.low());
 }

@@ -26,7 +26,8 @@ Word from_ratio(const Format& format, std::uint64_t numerator, std::uint64_t den
 /// To nearest.
 Word from_double(const Format& format, double value);
 
-/// The nearest binary64. It is for measuring and showing values, never for computing results.
+/// The nearest binary64. It is for measuring and showing values: a result may be computed from it
+/// only where it is known to be exact.
 double to_double(const Format& format, const Word& word);
 
 }  // namespace ulpscope::scalar

@@ -12,7 +12,8 @@
 namespace ulpscope {
 
 /// The fewest digits that read back as this word, and of those the nearest to its value. The
-/// layout is JavaScript's: "0.1", "-256", "1e+21", "1.5e-7", "Infinity", "NaN". Zero keeps its sign.
+/// layout is JavaScript's: "0.1", "-256", "1e+21", "1.5e-7", "Infinity", "NaN". Zero keeps its
+/// sign.
 std::string shortest_decimal(const Format& format, const Word& word);
 
 /// Every digit of the word's value, in the same layout.

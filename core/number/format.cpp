@@ -87,6 +87,12 @@ int Format::exponent_field(const Word& word) const {
   return static_cast<int>(bits & ((std::uint64_t{1} << exponent_bits) - 1));
 }
 
+int Format::leading_exponent(const Word& word) const {
+  const int field = exponent_field(word);
+  return field != 0 ? field - bias
+                    : least_exponent() + (word & Word::ones(fraction_bits)).bit_width() - 1;
+}
+
 Category Format::category(const Word& word) const {
   const int field = exponent_field(word);
   if (field != 0 && field != (1 << exponent_bits) - 1) {
@@ -121,7 +127,7 @@ std::optional<std::string> format_fault(std::int64_t exponent_bits, std::int64_t
   }
   if (fraction_bits > Word::max_width - 1 - exponent_bits) {
     return "a format has at most " + std::to_string(Word::max_width) + " bits in all, not " +
-           std::to_string(1 + exponent_bits + fraction_bits);
+           std::to_string(static_cast<std::uint64_t>(fraction_bits) + exponent_bits + 1);
   }
   // These bounds make 1 a normal number.
   const int top_field = Format::standard(static_cast<int>(exponent_bits), 1, encoding).top_field();

@@ -72,6 +72,8 @@ struct Format {
   [[nodiscard]] Category category(const Word& word) const;
   [[nodiscard]] bool sign(const Word& word) const { return word.bit(width() - 1); }
   [[nodiscard]] int exponent_field(const Word& word) const;
+  /// floor(log2 |x|) of a finite word that is not zero.
+  [[nodiscard]] int leading_exponent(const Word& word) const;
   [[nodiscard]] bool is_zero(const Word& word) const { return category(word) == Category::zero; }
   [[nodiscard]] bool is_finite(const Word& word) const {
     return category(word) < Category::infinity;

@@ -52,19 +52,6 @@ Rounded round_sum(const Format& format, const Dyadic<Integer>& lhs, const Dyadic
                rounding);
 }
 
-/// The root rounded down, by Newton's method, which falls to it from any start above it.
-template <class Integer>
-Integer integer_square_root(const Integer& value) {
-  Integer root = Integer{1} << ((bit_width(value) + 1) / 2);
-  while (true) {
-    Integer next = (root + (value / root)) >> 1;
-    if (next >= root) {
-      return root;
-    }
-    root = std::move(next);
-  }
-}
-
 /// (value × 2^shift) mod modulus. The shift can be half a million, so it is taken by squaring.
 template <class Integer>
 Integer shifted_modulo(const Integer& value, int shift, const Integer& modulus) {
@@ -184,7 +171,7 @@ Rounded square_root(const Format& format, const Word& operand, Rounding rounding
     int shift = (2 * (format.precision() + 2)) - bit_width(value.significand);
     shift += (value.exponent - shift) & 1;
     const Integer scaled = value.significand << shift;
-    const Integer root = integer_square_root(scaled);
+    const Integer root = integer_root(scaled, 2);
     const Dyadic<Integer> result{false, with_sticky(root, root * root != scaled),
                                  (value.exponent - shift) / 2};
     return round(format, result, rounding);
@@ -251,11 +238,13 @@ Rounded round_to_integral(const Format& format, const Word& operand, Rounding ro
 }
 
 Rounded maximum(const Format& format, const Word& lhs, const Word& rhs) {
-  return propagate_nan(format, {lhs, rhs}).value_or(Rounded{is_above(format, rhs, lhs) ? rhs : lhs});
+  return propagate_nan(format, {lhs, rhs})
+      .value_or(Rounded{is_above(format, rhs, lhs) ? rhs : lhs});
 }
 
 Rounded minimum(const Format& format, const Word& lhs, const Word& rhs) {
-  return propagate_nan(format, {lhs, rhs}).value_or(Rounded{is_above(format, lhs, rhs) ? rhs : lhs});
+  return propagate_nan(format, {lhs, rhs})
+      .value_or(Rounded{is_above(format, lhs, rhs) ? rhs : lhs});
 }
 
 Word negate(const Format& format, const Word& operand) {

@@ -5,7 +5,10 @@
 #include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <utility>
 
 #include "number/word.hpp"
 
@@ -24,9 +27,11 @@ inline int bit_width(SmallInteger value) {
                    : std::bit_width(static_cast<std::uint64_t>(value));
 }
 
-/// The value must not be negative.
+/// The width of the magnitude.
 inline int bit_width(const BigInteger& value) {
-  return value.is_zero() ? 0 : static_cast<int>(msb(value)) + 1;
+  constexpr int limb_width = std::numeric_limits<boost::multiprecision::limb_type>::digits;
+  const std::size_t top = value.backend().size() - 1;
+  return (static_cast<int>(top) * limb_width) + std::bit_width(value.backend().limbs()[top]);
 }
 
 /// The value must be positive.
@@ -43,6 +48,29 @@ inline bool test_bit(SmallInteger value, int position) { return ((value >> posit
 
 inline bool test_bit(const BigInteger& value, int position) {
   return bit_test(value, static_cast<unsigned>(position));
+}
+
+/// The exponent must not be negative, and the result must fit.
+template <class Integer>
+Integer integer_power(const Integer& base, int exponent) {
+  if (exponent <= 1) {
+    return exponent == 0 ? Integer{1} : base;
+  }
+  const Integer half = integer_power(base, exponent / 2);
+  return exponent % 2 == 0 ? half * half : half * half * base;
+}
+
+/// The root of a positive value, rounded down. Newton's method falls to it from any start above.
+template <class Integer>
+Integer integer_root(const Integer& value, int degree) {
+  Integer root = Integer{1} << ((bit_width(value) + degree - 1) / degree);
+  while (true) {
+    Integer next = ((root * (degree - 1)) + (value / integer_power(root, degree - 1))) / degree;
+    if (next >= root) {
+      return root;
+    }
+    root = std::move(next);
+  }
 }
 
 inline Word to_word(SmallInteger value) {

@@ -1,0 +1,206 @@
+#include "number/elementary/limits.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "number/cast.hpp"
+#include "number/elementary/settle.hpp"
+#include "number/scalar.hpp"
+
+namespace ulpscope::elementary {
+namespace {
+
+using scalar::Function;
+using enum scalar::Function;
+
+Rounded pole(const Format& format, bool negative) {
+  return {format.beyond(negative), Flags::divide_by_zero};
+}
+
+Rounded at_zero(Function function, const Format& format, const Word& zero) {
+  switch (function) {
+    case exp:
+    case cos:
+    case erfc:
+      return {format.one()};
+    case logistic:
+      return {scalar::from_ratio(format, 1, 2)};
+    case log:
+      return pole(format, true);
+    case rsqrt:
+      return pole(format, format.sign(zero));
+    case sin:
+    case tan:
+    case tanh:
+    case erf:
+    case expm1:
+    case log1p:
+    case cbrt:
+      return {zero};
+  }
+  std::unreachable();
+}
+
+Rounded at_infinity(Function function, const Format& format, const Word& infinity,
+                    Rounding rounding) {
+  const bool negative = format.sign(infinity);
+  switch (function) {
+    case exp:
+      return {negative ? format.zero() : infinity};
+    case expm1:
+      return {negative ? format.one(true) : infinity};
+    case logistic:
+      return {negative ? format.zero() : format.one()};
+    case log:
+    case log1p:
+      return negative ? scalar::invalid(format) : Rounded{infinity};
+    case rsqrt:
+      return negative ? scalar::invalid(format) : Rounded{format.zero()};
+    case sin:
+    case cos:
+    case tan:
+      return scalar::invalid(format);
+    case tanh:
+    case erf:
+      return {format.one(negative)};
+    case erfc:
+      // With the greatest bias, 2 overflows.
+      return negative ? scalar::add(format, format.one(), format.one(), rounding)
+                      : Rounded{format.zero()};
+    case cbrt:
+      return {infinity};
+  }
+  std::unreachable();
+}
+
+constexpr Side side(bool away) { return away ? Side::away_from_zero : Side::toward_zero; }
+
+/// Near zero each function is a constant or its operand, times 1 + d. The first term of d gives the
+/// side, and |d| is below 1.2 |x|, or below x² where the function is odd or even.
+std::optional<Rounded> round_near_zero(Function function, const Format& format, const Word& operand,
+                                       double x, Rounding rounding) {
+  const bool is_symmetric =
+      function == sin || function == cos || function == tan || function == tanh;
+  if ((is_symmetric ? x * x : std::abs(x)) >= std::ldexp(1.0, -(format.precision() + 2))) {
+    return std::nullopt;
+  }
+  const bool negative = format.sign(operand);
+  switch (function) {
+    case exp:
+      return round_beside(format, format.one(), side(!negative), rounding);
+    case erfc:
+      return round_beside(format, format.one(), side(negative), rounding);
+    case cos:
+      return round_beside(format, format.one(), Side::toward_zero, rounding);
+    case logistic:
+      return round_beside_power(format, false, -1, side(!negative), rounding);
+    case expm1:
+      return round_beside(format, operand, side(!negative), rounding);
+    case log1p:
+      return round_beside(format, operand, side(negative), rounding);
+    case sin:
+    case tanh:
+      return round_beside(format, operand, Side::toward_zero, rounding);
+    case tan:
+      return round_beside(format, operand, Side::away_from_zero, rounding);
+    case log:
+    case erf:
+    case cbrt:
+    case rsqrt:
+      return std::nullopt;
+  }
+  std::unreachable();
+}
+
+/// How a function behaves far from zero, on one side.
+struct Tail {
+  enum class Limit : std::uint8_t { none, infinity, zero, one, minus_one, two };
+
+  Limit limit = Limit::none;
+  /// The function is within 2 e^-rate of a finite limit, and nearer to zero than any but zero
+  /// itself. If the limit is infinite, the function is above e^rate - 1.
+  double rate = 0;
+};
+
+Tail tail(Function function, double x) {
+  using enum Tail::Limit;
+  const bool negative = x < 0;
+  switch (function) {
+    case exp:
+      return {negative ? zero : infinity, std::abs(x)};
+    case expm1:
+      return {negative ? minus_one : infinity, std::abs(x)};
+    case logistic:
+      return {negative ? zero : one, std::abs(x)};
+    case tanh:
+      return {negative ? minus_one : one, 2 * std::abs(x)};
+    case erf:
+      return {negative ? minus_one : one, x * x};
+    case erfc:
+      return {negative ? two : zero, x * x};
+    case log:
+    case log1p:
+    case sin:
+    case cos:
+    case tan:
+    case cbrt:
+    case rsqrt:
+      return {};
+  }
+  std::unreachable();
+}
+
+std::optional<Rounded> round_far_out(Function function, const Format& format, double x,
+                                     Rounding rounding) {
+  using enum Tail::Limit;
+  const auto [limit, rate] = tail(function, x);
+  // e^rate exceeds 2^bits, because log2(e) is above 1.44 by far more than x can be in error.
+  const double bits = 1.44 * rate;
+  if (limit == infinity && bits >= format.max_exponent() + 2) {
+    return round_huge(format, false, rounding);
+  }
+  if (limit == zero && bits >= 2 - format.least_exponent()) {
+    return round_vanishing(format, false, rounding);
+  }
+  if ((limit == one || limit == minus_one || limit == two) && bits >= format.precision() + 2) {
+    return round_beside_power(format, limit == minus_one, limit == two ? 1 : 0, Side::toward_zero,
+                              rounding);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Rounded> round_special(Function function, const Format& format, const Word& operand,
+                                     Rounding rounding) {
+  switch (format.category(operand)) {
+    case Category::quiet_nan:
+    case Category::signalling_nan:
+      return scalar::propagate_nan(format, {operand});
+    case Category::zero:
+      return at_zero(function, format, operand);
+    case Category::infinity:
+      return at_infinity(function, format, operand, rounding);
+    case Category::subnormal:
+    case Category::normal:
+      break;
+  }
+  if ((function == log || function == rsqrt) && format.sign(operand)) {
+    return scalar::invalid(format);
+  }
+  if (function == log && operand == format.one()) {
+    return Rounded{format.zero()};
+  }
+  if (function == log1p && format.sign(operand) && format.leading_exponent(operand) >= 0) {
+    return operand == format.one(true) ? pole(format, true) : scalar::invalid(format);
+  }
+  return std::nullopt;
+}
+
+std::optional<Rounded> round_near_limit(Function function, const Format& format,
+                                        const Word& operand, double x, Rounding rounding) {
+  return std::abs(x) < 1 ? round_near_zero(function, format, operand, x, rounding)
+                         : round_far_out(function, format, x, rounding);
+}
+
+}  // namespace ulpscope::elementary

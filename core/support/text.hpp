@@ -1,0 +1,57 @@
+#pragma once
+
+// Putting messages together.
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ulpscope {
+
+inline std::string to_text(std::string_view text) { return std::string{text}; }
+
+template <std::integral Integer>
+std::string to_text(Integer value) {
+  return std::to_string(value);
+}
+
+/// "[2, 3]"
+template <class Item>
+std::string to_text(const std::vector<Item>& items) {
+  std::string list;
+  for (const Item& item : items) {
+    list += (list.empty() ? "" : ", ") + to_text(item);
+  }
+  return "[" + list + "]";
+}
+
+/// Joins whatever has a `to_text`.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::string joined;
+  ((joined += to_text(parts)), ...);
+  return joined;
+}
+
+/// "1 parent", "2 parents"
+std::string counted(std::int64_t count, std::string_view noun);
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural);
+
+/// "a, b and c". Past `most` items, the rest are counted.
+std::string listed(const std::vector<std::string>& items, std::string_view conjunction,
+                   std::size_t most = SIZE_MAX);
+
+/// Text from a file, in quotes and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+std::optional<std::string> nearest_spelling(std::string_view word,
+                                            const std::vector<std::string>& candidates);
+
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
+}  // namespace ulpscope

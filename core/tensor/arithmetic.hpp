@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <span>
+
+#include "number/elementary.hpp"
+#include "number/flags.hpp"
+#include "tensor/lanes/elementwise.hpp"
+#include "tensor/operation.hpp"
+#include "tensor/tensor.hpp"
+
+namespace ulpscope {
+
+/// Which code computes a result. The words and flags are the same either way.
+enum class Path : std::uint8_t {
+  /// SIMD lanes for the formats that fit them, and the exact scalar code for the rest.
+  fastest,
+  /// The exact scalar code alone: the definition that the lanes are tested against.
+  exact,
+};
+
+/// What kernels compute with. Each method applies one rounded operation to whole tensors and
+/// gathers the flags that it raises, so a kernel reads like its formula and is compiled once for
+/// all formats. Operands have one element type, and broadcast against each other as in NumPy.
+class Arithmetic {
+ public:
+  using ScalarFunction = std::function<Rounded(std::span<const Word>)>;
+
+  explicit Arithmetic(Path path = Path::fastest) : path_{path} {}
+
+  [[nodiscard]] Flags flags() const { return flags_; }
+
+  Tensor apply(Operation operation, std::initializer_list<Tensor> operands);
+  Tensor add(const Tensor& x, const Tensor& y) { return apply(Operation::add, {x, y}); }
+  Tensor subtract(const Tensor& x, const Tensor& y) { return apply(Operation::subtract, {x, y}); }
+  Tensor multiply(const Tensor& x, const Tensor& y) { return apply(Operation::multiply, {x, y}); }
+  Tensor divide(const Tensor& x, const Tensor& y) { return apply(Operation::divide, {x, y}); }
+  Tensor maximum(const Tensor& x, const Tensor& y) { return apply(Operation::maximum, {x, y}); }
+  Tensor negate(const Tensor& x) { return apply(Operation::negate, {x}); }
+  Tensor square_root(const Tensor& x) { return apply(Operation::square_root, {x}); }
+
+  /// Correctly rounded.
+  Tensor evaluate(scalar::Function function, const Tensor& x);
+  Tensor exp(const Tensor& x) { return evaluate(scalar::Function::exp, x); }
+  Tensor log(const Tensor& x) { return evaluate(scalar::Function::log, x); }
+
+  /// A bool tensor. Comparisons raise no flag.
+  Tensor compare(const Tensor& x, Comparison comparison, const Tensor& y);
+
+  Tensor cast(const Tensor& x, const ElementType& type, Rounding rounding = Rounding::nearest_even);
+
+  /// Applies any function of up to three words.
+  Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
+             const ScalarFunction& function);
+
+  /// Sums of products, as tensor/contraction.hpp defines them. The operands have the axes
+  /// [batch..., row..., term...] and [batch..., column..., term...], and the result has
+  /// [batch..., row..., column...].
+  Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank);
+
+  /// Sums the last `axis_count` axes away: from +0, in row-major order, rounding at each step.
+  Tensor sum(const Tensor& x, Index axis_count = 1);
+
+ private:
+  Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
+             const ScalarFunction& exact, const lanes::BlockKernel& fast);
+  [[nodiscard]] bool tries_lanes(const ElementType& type) const {
+    return path_ == Path::fastest && type.is_float();
+  }
+
+  Path path_;
+  Flags flags_ = Flags::none;
+};
+
+/// The scalar numerator / denominator in the element type of `like`, rounded once with no flag.
+Tensor constant(const Tensor& like, std::uint64_t numerator, std::uint64_t denominator = 1);
+
+}  // namespace ulpscope

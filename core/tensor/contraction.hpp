@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "number/flags.hpp"
+#include "tensor/tensor.hpp"
+
+namespace ulpscope {
+
+/// A batch of matrix products, in the form to which every product, convolution and sum is brought:
+///
+///     result[b, i, j] = ((+0 + lhs[b, i, 0] × rhs[b, j, 0]) + lhs[b, i, 1] × rhs[b, j, 1]) + ...
+///
+/// Every product and every sum is rounded, and a NaN result is the format's default NaN. Each of
+/// b, i, j and the term stands for any number of axes, in row-major order, of any strided view.
+struct Contraction {
+  /// An operand's element lies at the sum of three places in its storage.
+  struct Operand {
+    const std::byte* storage;
+    std::vector<std::ptrdiff_t> batches;
+    std::vector<std::ptrdiff_t> lines;
+    std::vector<std::ptrdiff_t> terms;
+  };
+
+  /// Both tensors have the axes [batch..., line..., term...], and must outlive the contraction.
+  Contraction(const Tensor& left, const Tensor& right, Index batch_rank, Index term_rank);
+
+  ElementType type;
+  Operand lhs;
+  Operand rhs;
+};
+
+/// The definition: one scalar operation at a time. It writes the row-major result.
+void contract_exactly(const Contraction& contraction, std::byte* result, Flags& flags);
+
+}  // namespace ulpscope

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cassert>
+
+#include "number/cast.hpp"
+#include "number/rounding.hpp"
+#include "tensor/lanes/vector.hpp"
+
+namespace ulpscope::lanes {
+
+/// Rounds lanes, taken as exact, to a narrower format, and gathers `inexact` and `underflow`.
+///
+/// It adds and subtracts a power of two whose last place is the format's spacing, which makes the
+/// hardware do the rounding. Overflow is left to the caller: a result may pass `largest()`. Near
+/// the top of the lane's own range, where that power does not exist, the result is a NaN.
+template <class Real>
+class Rounder {
+ public:
+  using V = Vector<Real>;
+
+  /// The two spare bits keep the sum in one binade, and give the threshold of tininess a value.
+  static bool suits(const Format& format) {
+    return holds<Real>(format) && format.precision() + 2 <= Traits<Real>::format.precision();
+  }
+
+  explicit Rounder(const Format& format)
+      : largest_{static_cast<Real>(scalar::to_double(format, format.largest()))},
+        smallest_normal_{power_of_two<Real>(format.min_exponent())},
+        smallest_subnormal_{power_of_two<Real>(format.least_exponent())},
+        top_binade_{power_of_two<Real>(format.max_exponent() + 1)},
+        lift_{power_of_two<Real>(Traits<Real>::format.precision() - format.precision())},
+        last_place_{power_of_two<Real>(-format.fraction_bits)} {
+    assert(suits(format));
+  }
+
+  [[nodiscard]] Real largest() const { return largest_; }
+
+  /// To nearest, a number is tiny below this midpoint.
+  [[nodiscard]] Real tiny_below() const { return smallest_normal_ - (smallest_subnormal_ / 4); }
+
+  /// To nearest, ties to even, with no flags. The operand is not negative.
+  [[nodiscard]] V nearest_size(V size) const {
+    const V lifted = scale_of(size) * lift_;
+    return (size + lifted) - lifted;
+  }
+
+  V nearest(V x) {
+    const V size = magnitude(x);
+    return finish(x, nearest_size(size), size < tiny_below());
+  }
+
+  V round(V x, Rounding rounding) {
+    if (rounding == Rounding::nearest_even) {
+      return nearest(x);
+    }
+    const V size = magnitude(x);
+    const V spacing = scale_of(size) * last_place_;
+    const V near = nearest_size(size);
+    if (rounding == Rounding::nearest_away) {
+      return finish(x, size - near == spacing / 2 ? near + spacing : near, size < tiny_below());
+    }
+    const Mask<Real> away = goes_away(x, rounding);
+    const V below = near > size ? near - spacing : near;
+    const V above = near < size ? near + spacing : near;
+    const Mask<Real> tiny =
+        away ? size <= smallest_normal_ - (smallest_subnormal_ / 2) : size < smallest_normal_;
+    return finish(x, away ? above : below, tiny);
+  }
+
+  [[nodiscard]] Flags flags() const {
+    return (any(inexact_) ? Flags::inexact : Flags::none) |
+           (any(underflow_) ? Flags::underflow : Flags::none);
+  }
+
+ private:
+  /// The binade that sets the spacing.
+  [[nodiscard]] V scale_of(V size) const {
+    return at_most(at_least(binade(size), splat(smallest_normal_)), splat(top_binade_));
+  }
+
+  static Mask<Real> goes_away(V x, Rounding rounding) {
+    if (rounding == Rounding::toward_positive) {
+      return x > 0;
+    }
+    if (rounding == Rounding::toward_negative) {
+      return x < 0;
+    }
+    return rounding == Rounding::away_from_zero ? ~Mask<Real>{} : Mask<Real>{};
+  }
+
+  V finish(V x, V rounded_size, Mask<Real> tiny) {
+    // Unlike !=, this is false for a NaN and for an infinity that stays.
+    const Mask<Real> moved = magnitude(rounded_size - magnitude(x)) > 0;
+    inexact_ |= moved;
+    underflow_ |= moved & tiny;
+    return with_sign_of(rounded_size, x);
+  }
+
+  Real largest_;
+  Real smallest_normal_;
+  Real smallest_subnormal_;
+  Real top_binade_;
+  Real lift_;
+  Real last_place_;
+  Mask<Real> inexact_{};
+  Mask<Real> underflow_{};
+};
+
+}  // namespace ulpscope::lanes

@@ -1,0 +1,128 @@
+#include "tensor/movement.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "tensor/blocks.hpp"
+#include "tensor/storage.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope {
+namespace {
+
+constexpr std::byte bool_byte(bool value) { return static_cast<std::byte>(value); }
+
+/// How many elements, `step` apart, a negative edge removes.
+Index removed_by(Index edge, Index step) { return edge >= 0 ? 0 : ((-edge - 1) / step) + 1; }
+
+}  // namespace
+
+Tensor concatenate(std::span<const Tensor> pieces, Index axis) {
+  Index extent = 0;
+  for (const Tensor& piece : pieces) {
+    extent += piece.shape()[axis];
+  }
+  TensorBuffer result{pieces[0].element_type(), pieces[0].shape().with(axis, extent)};
+  Layout target = result.layout();
+  for (const Tensor& piece : pieces) {
+    target.shape = piece.shape();
+    result.place(piece, target);
+    target.offset += piece.shape()[axis] * target.strides[axis];
+  }
+  return std::move(result).finish();
+}
+
+Index Padding::padded(Index extent) const {
+  const Index gaps = saturating_multiply(std::max<Index>(extent - 1, 0), interior);
+  return saturating_add(saturating_add(extent, gaps), saturating_add(low, high));
+}
+
+Tensor pad(const Tensor& tensor, std::span<const Padding> paddings, const Word& fill) {
+  const Index leading = tensor.rank() - std::ssize(paddings);
+  Shape shape = tensor.shape();
+  Tensor kept = tensor;
+  Indices starts;
+  for (Index axis = leading; axis < tensor.rank(); ++axis) {
+    const Padding& padding = paddings[axis - leading];
+    const Index step = padding.interior + 1;
+    const Index first = std::min(removed_by(padding.low, step), shape[axis]);
+    const Index count = std::max<Index>(shape[axis] - first - removed_by(padding.high, step), 0);
+    kept = slice(kept, axis, first, count);
+    starts.push_back(padding.low + (first * step));
+    shape = shape.with(axis, padding.padded(shape[axis]));
+  }
+  if (kept.shape() == shape) {
+    return kept;
+  }
+  Tensor background = Tensor::splat(tensor.element_type(), shape, fill);
+  if (kept.element_count() == 0) {
+    return background;
+  }
+
+  TensorBuffer result{tensor.element_type(), shape};
+  result.place(background, result.layout());
+  Layout target{kept.shape(), result.layout().strides, 0};
+  for (Index axis = leading; axis < tensor.rank(); ++axis) {
+    target.offset += starts[axis - leading] * target.strides[axis];
+    target.strides[axis] *= kept.shape()[axis] > 1 ? paddings[axis - leading].interior + 1 : 1;
+  }
+  result.place(kept, target);
+  return std::move(result).finish();
+}
+
+Tensor select(const Tensor& mask, const Tensor& if_true, const Tensor& if_false) {
+  const ElementType& type = if_true.element_type();
+  return map_blocks(std::array{mask, if_true, if_false}, type, [&](const Block& block) {
+    with_word_size(type.word_size(), [block]<std::size_t Size> {
+      const auto [choices, first, second] = block.operands;
+      for (std::size_t i = 0; i < block.count; ++i) {
+        const std::byte* const chosen = choices[i] == bool_byte(true) ? first : second;
+        std::memcpy(block.result + (i * Size), chosen + (i * Size), Size);
+      }
+    });
+  });
+}
+
+bool contains(const Tensor& mask, bool value) {
+  return std::ranges::contains(without_repeats(mask).dense().bytes(), bool_byte(value));
+}
+
+Tensor take_where(const Tensor& mask, bool side, const Tensor& tensor) {
+  const Tensor choices = mask.dense();
+  const Tensor source = tensor.dense();
+  TensorBuffer result{tensor.element_type(),
+                      Shape{std::ranges::count(choices.bytes(), bool_byte(side))}};
+  with_word_size(tensor.element_type().word_size(), [&]<std::size_t Size> {
+    const std::byte* word = source.bytes().data();
+    std::byte* target = result.data();
+    for (const std::byte choice : choices.bytes()) {
+      if (choice == bool_byte(side)) {
+        std::memcpy(target, word, Size);
+        target += Size;
+      }
+      word += Size;
+    }
+  });
+  return std::move(result).finish();
+}
+
+Tensor merge(const Tensor& mask, const Tensor& where_true, const Tensor& where_false) {
+  const Tensor choices = mask.dense();
+  const std::array sides{where_false.dense(), where_true.dense()};
+  TensorBuffer result{where_true.element_type(), mask.shape()};
+  with_word_size(where_true.element_type().word_size(), [&]<std::size_t Size> {
+    std::array next{sides[0].bytes().data(), sides[1].bytes().data()};
+    std::byte* target = result.data();
+    for (const std::byte choice : choices.bytes()) {
+      const std::byte*& word = next[std::to_integer<std::size_t>(choice)];
+      std::memcpy(target, word, Size);
+      word += Size;
+      target += Size;
+    }
+  });
+  return std::move(result).finish();
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,31 @@
+#include "tensor/storage.hpp"
+
+namespace ulpscope {
+
+Word load_word(const std::byte* words, std::size_t size, std::size_t index) {
+  Word::Limbs limbs{};
+  with_word_size(size,
+                 [&]<std::size_t Size> { std::memcpy(limbs.data(), words + (index * Size), Size); });
+  return Word{limbs};
+}
+
+void store_word(std::byte* words, std::size_t size, std::size_t index, const Word& word) {
+  with_word_size(size, [&]<std::size_t Size> {
+    std::memcpy(words + (index * Size), word.limbs().data(), Size);
+  });
+}
+
+void copy_words(std::size_t size, std::size_t count, const std::byte* source,
+                std::ptrdiff_t source_stride, std::byte* target, std::ptrdiff_t target_stride) {
+  if (source_stride == 1 && target_stride == 1) {
+    std::memcpy(target, source, count * size);
+    return;
+  }
+  with_word_size(size, [&]<std::ptrdiff_t Size> {
+    for (std::ptrdiff_t i = 0; std::cmp_less(i, count); ++i) {
+      std::memcpy(target + (i * target_stride * Size), source + (i * source_stride * Size), Size);
+    }
+  });
+}
+
+}  // namespace ulpscope
