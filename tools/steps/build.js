@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import { inRoot } from "../support/paths.js";
+import { runPackage } from "../support/programs.js";
+import { step } from "../support/progress.js";
+import { runTool } from "./toolchain.js";
+
+export function configureNative() {
+  runTool("cmake", ["--preset", "native", "--log-level=WARNING"]);
+}
+
+export function configureWasm() {
+  runTool("emcmake", ["cmake", "--preset", "wasm", "--log-level=WARNING"]);
+}
+
+export function buildNative() {
+  step("Building the core and its tests natively", () => {
+    configureNative();
+    runTool("cmake", ["--build", "build/native"]);
+  });
+}
+
+/** Builds everything in dist/. */
+export function buildProduct() {
+  step("Building the core as WebAssembly (the first time takes some minutes)", () => {
+    configureWasm();
+    runTool("cmake", ["--build", "build/wasm"]);
+  });
+  step("Building the library and the command line", () => {
+    // tsc leaves behind the output of a source file that is gone.
+    for (const folder of ["dist/api", "dist/cli"]) {
+      fs.rmSync(inRoot(folder), { recursive: true, force: true });
+    }
+    runPackage("tsc", ["--project", "tsconfig.build.json"]);
+    fs.chmodSync(inRoot("dist/cli/main.js"), 0o755);
+  });
+  step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));
+}

@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import path from "node:path";
+import { inRoot } from "../support/paths.js";
+import { runPackage } from "../support/programs.js";
+import { step } from "../support/progress.js";
+import { configureNative, configureWasm } from "./build.js";
+import { runTool } from "./toolchain.js";
+
+function listCppFiles() {
+  return ["core", "tests", "wasm"].flatMap((folder) =>
+    fs
+      .readdirSync(inRoot(folder), { recursive: true, encoding: "utf8" })
+      .filter((file) => /\.[ch]pp$/.test(file))
+      .map((file) => path.join(folder, file)),
+  );
+}
+
+/** What em++ adds when it calls clang, and so what the compilation database leaves out. */
+function emscriptenFlags() {
+  const sysroot = path.join(runTool("em-config", ["CACHE"], { stdio: "pipe" }).trim(), "sysroot");
+  return [
+    "--target=wasm32-unknown-emscripten",
+    `--sysroot=${sysroot}`,
+    `-isystem${path.join(sysroot, "include/compat")}`,
+  ];
+}
+
+export function format() {
+  step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
+  step("Formatting the TypeScript, JavaScript and CSS", () => {
+    runPackage("biome", ["check", "--write", "--linter-enabled=false"]);
+  });
+}
+
+/** The quick checks come first. None of them needs anything built. */
+export function lint() {
+  step("Biome", () => runPackage("biome", ["ci", "--error-on-warnings"]));
+  step("TypeScript", () => {
+    runPackage("tsc", ["--project", "."]);
+    runPackage("tsc", ["--project", "web"]);
+  });
+  step("clang-format", () => runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]));
+  step("clang-tidy on the core and its tests", () => {
+    configureNative();
+    runTool("run-clang-tidy", ["-quiet", "-p", "build/native"]);
+  });
+  step("clang-tidy on the bindings", () => {
+    configureWasm();
+    const flags = emscriptenFlags().map((flag) => `-extra-arg=${flag}`);
+    runTool("run-clang-tidy", ["-quiet", "-p", "build/wasm", ...flags, "/wasm/bindings/"]);
+  });
+}

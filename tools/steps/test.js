@@ -1,0 +1,15 @@
+import { runPackage } from "../support/programs.js";
+import { step } from "../support/progress.js";
+import { runTool } from "./toolchain.js";
+
+export function testNative() {
+  step("Testing the core", () => {
+    const options = ["--output-on-failure", "--no-tests=error", "--parallel"];
+    runTool("ctest", ["--test-dir", "build/native", ...options]);
+  });
+}
+
+export function testProduct() {
+  step("Testing the library and the command line", () => runPackage("vitest", ["run"]));
+  step("Testing the page in Chromium", () => runPackage("playwright", ["test"]));
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/{api,cli}/**/*.test.ts"],
+    // Only a hang should fail a test, and never a slow or busy machine.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Emscripten's module is loaded by Node itself, as it is for a user.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
