@@ -27,7 +27,7 @@ export function buildProduct() {
   });
   step("Building the library and the command line", () => {
     // tsc leaves behind the output of a source file that is gone.
-    for (const folder of ["dist/api", "dist/cli"]) {
+    for (const folder of ["dist/api", "dist/cli", "dist/wording"]) {
       fs.rmSync(inRoot(folder), { recursive: true, force: true });
     }
     runPackage("tsc", ["--project", "tsconfig.build.json"]);
