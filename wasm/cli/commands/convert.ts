@@ -1,0 +1,22 @@
+import type { ConvertOptions } from "../../api/types.ts";
+import type { Answer } from "../answer.ts";
+import { writeWhole } from "../files.ts";
+import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
+
+export interface ConvertCommandOptions extends SubjectOptions {
+  readonly to: ConvertOptions["to"];
+  readonly output: string;
+}
+
+export async function convert(path: string, options: ConvertCommandOptions): Promise<Answer> {
+  const { to, output } = options;
+  const { file, model, inputs, plan } = await openSubject(path, options);
+  const { text } = accepted(model.convert({ to, inputs, plan }), file);
+  await writeWhole(output, text);
+  return {
+    ok: true,
+    about: { file, diagnostics: model.diagnostics },
+    json: () => ({ plan, output }),
+    text: () => [`Wrote ${output} (${to}, plan ${plan})`],
+  };
+}

@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import sirv from "sirv";
+import { ArgumentError } from "../../api/argument-error.ts";
+import type { Answer } from "../answer.ts";
+import { systemReason } from "../files.ts";
+
+const LOOPBACK = "127.0.0.1";
+const USUAL_PORT = 7540;
+const ANY_FREE_PORT = 0;
+const PAGE_FOLDER = new URL("../../web/", import.meta.url);
+
+async function listen(port: number): Promise<http.Server> {
+  // With `dev`, files are looked up for each request, so a rebuild needs no restart.
+  const server = http.createServer(sirv(fileURLToPath(PAGE_FOLDER), { dev: true, etag: true }));
+  try {
+    await once(server.listen(port, LOOPBACK), "listening");
+  } catch (error) {
+    throw new ArgumentError(`cannot listen on port ${port}: ${systemReason(error)}`);
+  }
+  return server;
+}
+
+/** Answers once the server listens. The server then keeps the process alive. */
+export async function serve(options: { readonly port?: number }): Promise<Answer> {
+  if (!fs.existsSync(new URL("index.html", PAGE_FOLDER))) {
+    throw new ArgumentError("the playground is not built: run `npm run build`");
+  }
+  const server =
+    options.port === undefined
+      ? await listen(USUAL_PORT).catch(() => listen(ANY_FREE_PORT))
+      : await listen(options.port);
+  const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  return {
+    ok: true,
+    json: () => ({ url }),
+    text: () => [`The playground is at ${url}`, "Press Ctrl+C to stop."],
+  };
+}

@@ -1,0 +1,39 @@
+import fs from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { ArgumentError } from "../api/argument-error.ts";
+
+export interface SourceFile {
+  /** As the user typed it. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+/** "no such file or directory", without Node's codes and the names of temporary files. */
+export function systemReason(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+export function readSource(path: string): SourceFile {
+  try {
+    return { path, bytes: fs.readFileSync(path) };
+  } catch (error) {
+    throw new ArgumentError(`cannot read ${path}: ${systemReason(error)}`);
+  }
+}
+
+/** The file ends up whole, or stays as it was. */
+export async function writeWhole(path: string, text: string): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  try {
+    const existing = fs.statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) {
+      // Renaming over a pipe or a device would replace it.
+      fs.writeFileSync(path, text);
+    } else {
+      await writeFileAtomic(path, text);
+    }
+  } catch (error) {
+    throw new ArgumentError(`cannot write ${path}: ${systemReason(error)}`);
+  }
+}

@@ -1,0 +1,97 @@
+// The commands and their options. A command's code is loaded only when it is called, because
+// test harnesses start this program thousands of times.
+import { createRequire } from "node:module";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { type Answer, deliver, deliverFailure } from "./answer.ts";
+
+const EXIT_STATUSES = `
+Exit status: 0 for success, 1 when the model is refused, 2 for a wrong call.`;
+
+function wholeNumberUpTo(most: number) {
+  return (text: string) => {
+    if (!/^\d+$/.test(text) || Number(text) > most) {
+      throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
+    }
+    return Number(text);
+  };
+}
+
+function addModelCommand(program: Command, name: string, description: string): Command {
+  return program.command(name).description(description).argument("<model>", "a graph artifact");
+}
+
+function addRunOptions(command: Command): Command {
+  return command
+    .option("--inputs <file>", 'arguments, as {"inputs": [{"dtype", "shape", "bits"}, ...]}')
+    .option("--plan <plan>", "declared, or a format such as bf16, e4m3 or e5m6", "declared");
+}
+
+function defineCommands(
+  program: Command,
+  args: readonly string[],
+  respond: (answer: Answer) => Promise<void>,
+): void {
+  // A misspelt command should be reported as that, and not as an argument to `serve`.
+  const namesNoCommand = args[0]?.startsWith("-") ?? true;
+  program
+    .command("serve", { isDefault: namesNoCommand })
+    .description("serve the playground on this machine (the default command)")
+    .option("--port <number>", "the port, or 0 for any free one", wholeNumberUpTo(65535))
+    .action(async (options) => {
+      const { serve } = await import("./commands/serve.ts");
+      await respond(await serve(options));
+    });
+
+  addModelCommand(program, "check", "verify a model's structure, shapes and types").action(
+    async (model) => {
+      const { check } = await import("./commands/check.ts");
+      await respond(await check(model));
+    },
+  );
+
+  addRunOptions(addModelCommand(program, "run", "run a model and print its outputs"))
+    .option("--seed <number>", "the seed of random inputs", wholeNumberUpTo(2 ** 32 - 1), 0)
+    .action(async (model, options) => {
+      const { run } = await import("./commands/run.ts");
+      await respond(await run(model, options));
+    });
+
+  addRunOptions(addModelCommand(program, "convert", "save a model in another form"))
+    .addOption(
+      new Option("--to <format>", "what to write").choices(["artifact"]).makeOptionMandatory(),
+    )
+    .requiredOption("-o, --output <file>", "the file to write")
+    .action(async (model, options) => {
+      const { convert } = await import("./commands/convert.ts");
+      await respond(await convert(model, options));
+    });
+
+  for (const command of program.commands) {
+    command.option("--json", "print one JSON object, for programs");
+  }
+}
+
+/** Carries out one call, and gives its exit status. */
+export async function execute(args: readonly string[]): Promise<number> {
+  // Read ahead of the parser, so that a call which fails to parse is answered in JSON too.
+  const json = args.includes("--json");
+  const { description, version } = createRequire(import.meta.url)("../../package.json");
+  const program = new Command("ulpscope")
+    .description(description)
+    .version(version)
+    .addHelpText("afterAll", EXIT_STATUSES)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  let status = 0;
+  defineCommands(program, args, async (answer) => {
+    status = await deliver(answer, json);
+  });
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return status;
+  } catch (error) {
+    const onlyShowedHelp = error instanceof CommanderError && error.exitCode === 0;
+    return onlyShowedHelp ? 0 : deliverFailure(error, json);
+  }
+}
