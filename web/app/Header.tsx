@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import { counted } from "../../wasm/wording/counts.ts";
+import { MEANING_OF_VERIFIED, tally } from "../../wasm/wording/model.ts";
+import type { Report } from "../core/service.ts";
+import type { Work } from "../state/workbench.ts";
+
+interface HeaderProps {
+  readonly work: Work;
+  readonly report: Report | null;
+  readonly crashed: boolean;
+  readonly children: ReactNode;
+}
+
+function statusText({ status, nodes, diagnostics }: Report): string {
+  return {
+    invalid: `✕ Invalid · ${tally(diagnostics)}`,
+    valid: `! Valid but not runnable · ${counted(nodes.length, "node")}`,
+    runnable: `✓ Verified and runnable · ${counted(nodes.length, "node")}`,
+  }[status];
+}
+
+export function Header({ work, report, crashed, children }: HeaderProps) {
+  const unchecked = crashed ? "Not checked" : "Checking…";
+  const isVerified = report !== null && report.status !== "invalid";
+  return (
+    <header className="header">
+      <h1>ulpscope</h1>
+      <span className="file-name">
+        {work.name}
+        {work.edited && <span className="muted"> (edited)</span>}
+      </span>
+      <span className="status" role="status" aria-label="Model status" data-status={report?.status}>
+        {report ? statusText(report) : unchecked}
+      </span>
+      <span className="muted hint">
+        {work.origin === "example" && "This is an example. Drop your own artifact anywhere. "}
+        {isVerified && MEANING_OF_VERIFIED}
+      </span>
+      {children}
+    </header>
+  );
+}

@@ -1,0 +1,54 @@
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import type { Evaluation } from "../core/evaluate.ts";
+import { Inputs } from "../inputs/Inputs.tsx";
+import { ProblemList } from "../problems/ProblemList.tsx";
+import { Editor } from "../source/Editor.tsx";
+import type { Place } from "../source/marks.ts";
+import type { Action, Tab as TabName, Workbench } from "../state/workbench.ts";
+
+interface ModelPanelProps {
+  readonly state: Workbench;
+  readonly evaluation: Evaluation | null;
+  readonly destination: Place | null;
+  readonly onAction: (action: Action) => void;
+  readonly onFiles: (files: readonly File[]) => void;
+  readonly onGoTo: (place: Place) => void;
+}
+
+export function ModelPanel(props: ModelPanelProps) {
+  const { state, evaluation, destination, onAction, onFiles, onGoTo } = props;
+  const { work } = state;
+  const diagnostics = evaluation?.report.diagnostics;
+  // Lines and columns mean nothing in a text that has changed since its check.
+  const marks = evaluation?.subject.source === work.text ? diagnostics : undefined;
+  return (
+    <Tabs
+      className="panel model"
+      selectedKey={state.tab}
+      onSelectionChange={(tab) => onAction({ type: "view", view: { tab: tab as TabName } })}
+    >
+      <TabList className="tabs" aria-label="Model">
+        <Tab id="source">Source</Tab>
+        <Tab id="inputs">Inputs</Tab>
+        <Tab id="problems">Problems {diagnostics?.length}</Tab>
+      </TabList>
+      {/* The editor stays mounted, and so keeps its undo history. */}
+      <TabPanel id="source" className="tab-panel" shouldForceMount>
+        <Editor
+          key={work.id}
+          initialText={work.text}
+          diagnostics={marks}
+          destination={destination}
+          onEdit={(text) => onAction({ type: "edit", text })}
+        />
+      </TabPanel>
+      <TabPanel id="inputs" className="tab-panel">
+        <Inputs state={state} evaluation={evaluation} onAction={onAction} onFiles={onFiles} />
+      </TabPanel>
+      <TabPanel id="problems" className="tab-panel">
+        {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}
+        <ProblemList diagnostics={diagnostics ?? []} onGoTo={onGoTo} />
+      </TabPanel>
+    </Tabs>
+  );
+}

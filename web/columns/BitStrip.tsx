@@ -1,0 +1,24 @@
+import type { BinaryFormat } from "../../wasm/api/types.ts";
+
+/** A format's three fields, to scale. Past 32 bits the strip stops growing. */
+export function BitStrip({ format }: { readonly format: BinaryFormat }) {
+  const { exponent_bits: exponent, fraction_bits: fraction } = format;
+  const width = 1 + exponent + fraction;
+  const label = `Bits: 1 sign, ${exponent} exponent, ${fraction} fraction`;
+  const gaps = Array.from({ length: width - 1 }, (_, bit) => `M${bit + 1} 0v1`).join("");
+  return (
+    <svg
+      className="bit-strip"
+      role="img"
+      viewBox={`0 0 ${width} 1`}
+      preserveAspectRatio="none"
+      width={Math.min(width, 32) * 4.5}
+    >
+      <title>{label}</title>
+      <rect width={width} height={1} fill="var(--fraction-bit)" />
+      <rect width={1 + exponent} height={1} fill="var(--exponent-bit)" />
+      <rect width={1} height={1} fill="var(--sign-bit)" />
+      <path d={gaps} stroke="var(--surface)" strokeWidth={0.2} />
+    </svg>
+  );
+}

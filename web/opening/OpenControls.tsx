@@ -1,0 +1,34 @@
+import { Button, FileTrigger } from "react-aria-components";
+import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
+import type { Action, Work } from "../state/workbench.ts";
+import { EXAMPLES } from "./examples.ts";
+
+interface OpenControlsProps {
+  readonly recent: readonly Work[];
+  readonly onFiles: (files: readonly File[]) => void;
+  readonly onAction: (action: Action) => void;
+}
+
+export function OpenControls({ recent, onFiles, onAction }: OpenControlsProps) {
+  const examples = EXAMPLES.map((example) => ({
+    key: example.name,
+    title: example.title,
+    detail: example.summary,
+    onChoose: () => onAction({ type: "open", file: example, origin: "example" }),
+  }));
+  const earlier = recent.map((work) => ({
+    key: work.id,
+    title: work.name,
+    detail: work.edited ? `${work.origin}, with your edits` : work.origin,
+    onChoose: () => onAction({ type: "reopen", id: work.id }),
+  }));
+  return (
+    <div className="open-controls">
+      {earlier.length > 0 && <ChoiceMenu label="Recent" choices={earlier} />}
+      <ChoiceMenu label="Examples" choices={examples} />
+      <FileTrigger allowsMultiple onSelect={(files) => onFiles([...(files ?? [])])}>
+        <Button className="button primary">Open…</Button>
+      </FileTrigger>
+    </div>
+  );
+}

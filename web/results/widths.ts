@@ -1,0 +1,17 @@
+// Widths in pixels. They come from the types, so that they hold still as rows scroll by.
+import type { Tensor } from "../../wasm/api/types.ts";
+import { elementCount } from "../../wasm/wording/shapes.ts";
+
+const CHARACTER = 7.5;
+const PADDING = 25;
+const NARROWEST_COLUMN = 168;
+
+export function textWidth(characters: number): number {
+  return Math.ceil(characters * CHARACTER + PADDING);
+}
+
+export function columnWidth(tensor: Tensor | undefined): number {
+  const wordBytes = tensor ? tensor.data.length / Math.max(1, elementCount(tensor.shape)) : 0;
+  // A byte takes under 2.5 decimal digits. The rest is for the sign, the point and the exponent.
+  return Math.max(NARROWEST_COLUMN, textWidth(wordBytes * 2.5 + 5));
+}
