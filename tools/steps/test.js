@@ -10,6 +10,8 @@ export function testNative() {
 }
 
 export function testProduct() {
-  step("Testing the library and the command line", () => runPackage("vitest", ["run"]));
+  step("Testing the library, the command line and the page's logic", () =>
+    runPackage("vitest", ["run"]),
+  );
   step("Testing the page in Chromium", () => runPackage("playwright", ["test"]));
 }

@@ -38,7 +38,6 @@ export function ProblemList({ diagnostics, onGoTo }: ProblemListProps) {
   return (
     <ul className="problems" aria-label="Problems">
       {diagnostics.slice(0, MOST_SHOWN).map((diagnostic, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: each check replaces the whole list.
         <li key={index} data-severity={diagnostic.severity}>
           {onGoTo ? (
             <button type="button" className="problem" onClick={() => onGoTo(diagnostic)}>

@@ -50,6 +50,12 @@ export function ValueTable(props: ValueTableProps) {
     positionText(shape, Math.max(0, rows.start + rows.count - 1)).length + 1,
   );
 
+  function remove(plan: string) {
+    // The focus would otherwise vanish with the column's button.
+    scroller.current?.focus({ preventScroll: true });
+    onRemove(plan);
+  }
+
   function renderRow(row: number) {
     const index = rows.start + row;
     const texts = shown.map(({ tensor }) => tensor && spell(tensor, index));
@@ -83,7 +89,7 @@ export function ValueTable(props: ValueTableProps) {
               <ColumnHeader
                 key={plan}
                 {...{ plan, result, output }}
-                onRemove={() => onRemove(plan)}
+                onRemove={() => remove(plan)}
               />
             ))}
           </tr>
