@@ -11,5 +11,7 @@ export default defineConfig({
     outDir: "../dist/web",
     emptyOutDir: true,
     reportCompressedSize: false,
+    // React and the editor are both on the first screen, so splitting them off would gain nothing.
+    chunkSizeWarningLimit: 1000,
   },
 });

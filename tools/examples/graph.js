@@ -15,12 +15,13 @@ function inline(value) {
 }
 
 /**
- * Keeps what every node has on the first line, and gives each further key a line of its own.
+ * Short lines, which fit the page's source panel.
  * @param {Node} node
  */
 function nodeText({ id, kind, parents, shape, dtype, ...rest }) {
   const groups = [
-    { id, kind, parents },
+    { id, kind },
+    { parents },
     { shape, dtype },
     ...Object.entries(rest).map(([key, value]) => ({ [key]: value })),
   ];

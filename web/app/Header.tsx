@@ -32,10 +32,12 @@ export function Header({ work, report, crashed, children }: HeaderProps) {
       <span className="status" role="status" aria-label="Model status" data-status={report?.status}>
         {report ? statusText(report) : unchecked}
       </span>
-      <span className="muted hint">
-        {work.origin === "example" && "This is an example. Drop your own artifact anywhere. "}
-        {isVerified && MEANING_OF_VERIFIED}
-      </span>
+      <div className="muted hint">
+        {work.origin === "example" && (
+          <p className="invitation">This is an example. Drop your own artifact anywhere.</p>
+        )}
+        {isVerified && <p>{MEANING_OF_VERIFIED}</p>}
+      </div>
       {children}
     </header>
   );

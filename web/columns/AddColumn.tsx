@@ -2,7 +2,6 @@ import "./columns.css";
 import { type SubmitEvent, useState } from "react";
 import {
   Button,
-  Dialog,
   DialogTrigger,
   FieldError,
   Input,
@@ -89,19 +88,17 @@ export function AddColumn({ shown, onAdd }: AddColumnProps) {
   return (
     <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
       <Button className="button">+ Add column</Button>
-      <Popover className="popover" placement="bottom end">
-        <Dialog className="add-column" aria-label="Add a column">
-          <TypedPlan shown={shown} onAdd={add} />
-          <ul>
-            {offered.map(({ name, format }) => (
-              <li key={name}>
-                <Button className="named-format" onPress={() => add(name)}>
-                  {name} {format && <BitStrip format={format} />}
-                </Button>
-              </li>
-            ))}
-          </ul>
-        </Dialog>
+      <Popover className="popover add-column" placement="bottom end" aria-label="Add a column">
+        <TypedPlan shown={shown} onAdd={add} />
+        <ul>
+          {offered.map(({ name, format }) => (
+            <li key={name}>
+              <Button className="named-format" onPress={() => add(name)}>
+                {name} {format && <BitStrip format={format} />}
+              </Button>
+            </li>
+          ))}
+        </ul>
       </Popover>
     </DialogTrigger>
   );

@@ -1,6 +1,9 @@
 import type { BinaryFormat } from "../../wasm/api/types.ts";
 
-/** A format's three fields, to scale. Past 32 bits the strip stops growing. */
+/** A wider format gets a strip of this length, in which single bits are not drawn. */
+const MOST_BITS = 32;
+
+/** A format's three fields, to scale. */
 export function BitStrip({ format }: { readonly format: BinaryFormat }) {
   const { exponent_bits: exponent, fraction_bits: fraction } = format;
   const width = 1 + exponent + fraction;
@@ -12,13 +15,13 @@ export function BitStrip({ format }: { readonly format: BinaryFormat }) {
       role="img"
       viewBox={`0 0 ${width} 1`}
       preserveAspectRatio="none"
-      width={Math.min(width, 32) * 4.5}
+      width={Math.min(width, MOST_BITS) * 4.5}
     >
       <title>{label}</title>
       <rect width={width} height={1} fill="var(--fraction-bit)" />
       <rect width={1 + exponent} height={1} fill="var(--exponent-bit)" />
       <rect width={1} height={1} fill="var(--sign-bit)" />
-      <path d={gaps} stroke="var(--surface)" strokeWidth={0.2} />
+      {width <= MOST_BITS && <path d={gaps} stroke="var(--surface)" strokeWidth={0.2} />}
     </svg>
   );
 }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useMemo, useRef } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { positionText } from "../../wasm/wording/shapes.ts";
 import { ColumnHeader } from "../columns/ColumnHeader.tsx";
 import type { Evaluation } from "../core/evaluate.ts";
@@ -49,6 +49,15 @@ export function ValueTable(props: ValueTableProps) {
   const indexWidth = textWidth(
     positionText(shape, Math.max(0, rows.start + rows.count - 1)).length + 1,
   );
+
+  // A new column comes last, where it may be out of sight.
+  const columnsSeen = useRef(plans.length);
+  useEffect(() => {
+    if (plans.length > columnsSeen.current) {
+      scroller.current?.scrollTo({ left: scroller.current.scrollWidth });
+    }
+    columnsSeen.current = plans.length;
+  }, [plans.length]);
 
   function remove(plan: string) {
     // The focus would otherwise vanish with the column's button.
