@@ -40,9 +40,12 @@ ErfExpansion expand_erf(double position) {
   DoubleDouble current = to_double_double(erf_scale(table_precision) * exp(-x * x));
   DoubleDouble previous = 0;
   for (std::size_t n = 0; n < expansion.slope.size(); ++n) {
-    expansion.slope[n] = current;
-    current = ((current * position) + previous) * -2 / static_cast<double>(n + 1);
-    previous = expansion.slope[n];
+    const auto degree = static_cast<double>(n + 1);
+    // The term in h^n is integrated from 0 to h.
+    expansion.slope[n] = current / degree;
+    const DoubleDouble next = ((current * position) + previous) * -2 / degree;
+    previous = current;
+    current = next;
   }
   return expansion;
 }
