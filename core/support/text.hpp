@@ -18,12 +18,15 @@ std::string to_text(Integer value) {
   return std::to_string(value);
 }
 
+inline std::string to_text(char character) { return {character}; }
+
 /// "[2, 3]"
 template <class Item>
 std::string to_text(const std::vector<Item>& items) {
   std::string list;
-  for (const Item& item : items) {
-    list += (list.empty() ? "" : ", ") + to_text(item);
+  for (const char* separator = ""; const Item& item : items) {
+    list += separator + to_text(item);
+    separator = ", ";
   }
   return "[" + list + "]";
 }

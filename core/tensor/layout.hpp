@@ -9,8 +9,8 @@
 
 namespace ulpscope {
 
-/// Element [i, j, ...] is word number offset + i × strides[0] + j × strides[1] + ... of the storage.
-/// A stride of 0 repeats an element, which is how splats and broadcasts stay small.
+/// Element [i, j, ...] is word number offset + i × strides[0] + j × strides[1] + ... of the
+/// storage. A stride of 0 repeats an element, which is how splats and broadcasts stay small.
 struct Layout {
   Shape shape;
   Indices strides;

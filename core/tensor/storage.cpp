@@ -4,8 +4,8 @@ namespace ulpscope {
 
 Word load_word(const std::byte* words, std::size_t size, std::size_t index) {
   Word::Limbs limbs{};
-  with_word_size(size,
-                 [&]<std::size_t Size> { std::memcpy(limbs.data(), words + (index * Size), Size); });
+  with_word_size(
+      size, [&]<std::size_t Size> { std::memcpy(limbs.data(), words + (index * Size), Size); });
   return Word{limbs};
 }
 

@@ -12,4 +12,7 @@ function(add_layer_test name)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+add_layer_test(support)
 add_layer_test(number "${mpfr_library}" "${gmp_library}")
+add_layer_test(tensor)
+target_sources(tensor_test PRIVATE number/samples.cpp)

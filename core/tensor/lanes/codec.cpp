@@ -11,8 +11,9 @@ namespace ulpscope::lanes {
 namespace {
 
 template <std::size_t Size>
-using Unsigned = std::tuple_element_t<
-    std::countr_zero(Size), std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>;
+using Unsigned =
+    std::tuple_element_t<std::countr_zero(Size),
+                         std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>;
 
 /// `Count` words of `Size` bytes, as they lie in a tensor.
 template <std::size_t Size, std::size_t Count>

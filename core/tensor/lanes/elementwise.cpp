@@ -79,8 +79,8 @@ template <class Real>
 BlockKernel unrounded_kernel(Operation operation, const Format& format) {
   using V = Vector<Real>;
   const auto kernel = [&](auto function) {
-    return make_kernel<Real>(format, format,
-                             [function](Values<Real>& values, Flags&) { values.transform(function); });
+    return make_kernel<Real>(
+        format, format, [function](Values<Real>& values, Flags&) { values.transform(function); });
   };
   const auto maximum = [](V x, V y) { return greater_of(x, y, bits_of(x) & bits_of(y)); };
   switch (operation) {

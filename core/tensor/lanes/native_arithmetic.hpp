@@ -100,7 +100,9 @@ class NativeArithmetic {
   }
 
   [[gnu::noinline]] static Flags exact_flags(Mask<Real> doubtful, Operation operation, V x, V y) {
-    const auto word = [](Real value) { return Word{std::bit_cast<std::make_unsigned_t<Bits>>(value)}; };
+    const auto word = [](Real value) {
+      return Word{std::bit_cast<std::make_unsigned_t<Bits>>(value)};
+    };
     Flags flags = Flags::none;
     for (std::size_t lane = 0; lane < lane_count<Real>; ++lane) {
       if (doubtful[lane] != 0) {

@@ -95,8 +95,9 @@ class TiledProduct {
     // Rounding at most doubles a product, and at most doubles what a term adds to a sum.
     const double peak =
         sums.largest + (4 * static_cast<double>(terms) * left.largest * right.largest);
-    const bool no_new_overflow = peak <= largest_ || (std::isinf(quiet_.reach()) &&
-                                                      has(flags_, Flags::overflow | Flags::invalid));
+    const bool no_new_overflow =
+        peak <= largest_ ||
+        (std::isinf(quiet_.reach()) && has(flags_, Flags::overflow | Flags::invalid));
     const bool no_new_underflow =
         has(flags_, Flags::underflow) || left.smallest * right.smallest > smallest_normal_;
     return has(flags_, Flags::inexact) && no_new_overflow && no_new_underflow &&

@@ -1,8 +1,10 @@
 #include "number/word.hpp"
 
-#include <doctest/doctest.h>
+#include "number/judge.hpp"
+#include "number/printing.hpp"
+#include "number/samples.hpp"
 
-namespace ulpscope {
+namespace ulpscope::testing {
 namespace {
 
 TEST_CASE("a word above 2^64 keeps every digit") {
@@ -27,5 +29,21 @@ TEST_CASE("shifts carry bits across limbs") {
   CHECK((Word{0xff} << 508).bit_width() == 512);
 }
 
+TEST_CASE("shifts, order and text agree with GMP") {
+  Sampler sampler;
+  for (int i = 0; i < sample_count(2000); ++i) {
+    const Word word = sampler.patterned_bits(sampler.between(1, Word::max_width));
+    const Word other = sampler.patterned_bits(sampler.between(1, Word::max_width));
+    const mpz_class value = to_integer(word);
+    const int count = sampler.between(0, Word::max_width);
+    REQUIRE((word << count) == to_word(value << count));
+    REQUIRE((word >> count) == to_word(value >> count));
+    REQUIRE((word < other) == (value < to_integer(other)));
+    REQUIRE(word.decimal() == value.get_str());
+    REQUIRE(Word::parse(value.get_str()) == word);
+    REQUIRE(Word::parse("0x" + value.get_str(16)) == word);
+  }
+}
+
 }  // namespace
-}  // namespace ulpscope
+}  // namespace ulpscope::testing

@@ -1,0 +1,206 @@
+// The elementwise SIMD kernels against the exact path. The flags of many elements hide each other,
+// so each kernel also runs on one element at a time, which leaves its other lanes as padding.
+
+#include "tensor/fixtures.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::testing {
+namespace {
+
+using Kernel = std::function<Tensor(Arithmetic&, std::span<const Tensor>)>;
+
+constexpr std::array unary_operations{Operation::negate, Operation::absolute,
+                                      Operation::square_root, Operation::truncate,
+                                      Operation::floor};
+constexpr std::array binary_operations{Operation::add,    Operation::subtract, Operation::multiply,
+                                       Operation::divide, Operation::maximum,  Operation::minimum};
+constexpr std::array comparisons{Comparison::equal,   Comparison::not_equal,
+                                 Comparison::less,    Comparison::less_equal,
+                                 Comparison::greater, Comparison::greater_equal};
+
+using enum scalar::Function;
+constexpr std::array functions{exp,   log, sin,  cos,  tanh,  erf,     expm1,
+                               log1p, tan, erfc, cbrt, rsqrt, logistic};
+
+/// The operands are vectors of one length. The first `alone_count` elements also run one by one.
+void check_kernel(const std::string& name, const std::vector<Tensor>& operands, Index alone_count,
+                  const Kernel& kernel) {
+  const std::string title = name + " from " + to_text(operands[0].element_type());
+  require_same_paths(title, [&](Arithmetic& arithmetic) { return kernel(arithmetic, operands); });
+
+  for (Index i = 0; i < std::min(alone_count, operands[0].element_count()); ++i) {
+    std::vector<Tensor> elements;
+    std::string call = title;
+    for (const Tensor& operand : operands) {
+      elements.push_back(slice(operand, 0, i, 1));
+      call += " " + describe(operand.at(i));
+    }
+    // The kernels stop looking for a flag once it is raised, and must go on looking for the rest.
+    require_same_paths(
+        call, [&](Arithmetic& arithmetic) { return kernel(arithmetic, elements); },
+        i % 4 == 3 ? Flags::inexact : Flags::none);
+  }
+}
+
+void check_unary(const Tensor& x, Index alone_count) {
+  for (const Operation operation : unary_operations) {
+    check_kernel("operation " + std::to_string(std::to_underlying(operation)), {x}, alone_count,
+                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.apply(operation, {operands[0]});
+                 });
+  }
+}
+
+void check_binary(const Tensor& x, const Tensor& y, Index alone_count) {
+  for (const Operation operation : binary_operations) {
+    check_kernel("operation " + std::to_string(std::to_underlying(operation)), {x, y}, alone_count,
+                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.apply(operation, {operands[0], operands[1]});
+                 });
+  }
+}
+
+void check_comparisons(const Tensor& x, const Tensor& y) {
+  for (const Comparison comparison : comparisons) {
+    check_kernel("comparison " + std::to_string(std::to_underlying(comparison)), {x, y}, 1,
+                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.compare(operands[0], comparison, operands[1]);
+                 });
+  }
+}
+
+void check_functions(const Tensor& x, Index alone_count) {
+  for (const scalar::Function function : functions) {
+    check_kernel("function " + std::to_string(std::to_underlying(function)), {x}, alone_count,
+                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.evaluate(function, operands[0]);
+                 });
+  }
+}
+
+void check_casts(const Tensor& x, const Format& to, Index alone_count) {
+  for (const Rounding rounding : all_roundings) {
+    check_kernel("cast " + describe(rounding), {x}, alone_count,
+                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.cast(operands[0], to, rounding);
+                 });
+  }
+}
+
+/// Lengths leave every size of tail, and some cross the end of a block.
+Tensor draw_vector(Sampler& sampler, const Format& format) {
+  const Index length = sampler.pick({200, 512, 1024}) + sampler.between(-1, 3);
+  return scattered(sampler, generate(format, {length}, [&] { return sampler.word(format); }));
+}
+
+Tensor draw_partners(Sampler& sampler, const Tensor& tensor) {
+  const Format& format = tensor.element_type().format();
+  Index next = 0;
+  return generate(format, tensor.shape(),
+                  [&] { return sampler.partner(format, tensor.at(next++)); });
+}
+
+/// The two formats with lanes of their own have code of their own, and so get more samples.
+std::vector<Format> weighted_formats() {
+  std::vector<Format> found = lane_formats(sample_count(25));
+  found.insert(found.end(), sample_count(10), formats::float32);
+  found.insert(found.end(), sample_count(10), formats::float64);
+  return found;
+}
+
+TEST_CASE("lanes match the exact path on every word and pair of words of the small formats") {
+  for (const Format& format : small_formats()) {
+    const Tensor words = vector_of(format, all_words(format));
+    const Index count = words.element_count();
+    check_unary(words, count);
+    check_functions(words, count);
+
+    const Tensor x = reshape(broadcast(words, {count, count}, {0}), {count * count});
+    const Tensor y = reshape(broadcast(words, {count, count}, {1}), {count * count});
+    check_binary(x, y, format.width() <= 4 ? count * count : 0);
+    check_comparisons(x, y);
+  }
+}
+
+TEST_CASE("arithmetic in lanes matches the exact path on samples") {
+  Sampler sampler;
+  for (const Format& format : weighted_formats()) {
+    const Tensor x = draw_vector(sampler, format);
+    const Tensor y = draw_partners(sampler, x);
+    check_unary(x, 30);
+    check_binary(x, y, 100);
+    check_comparisons(x, y);
+  }
+}
+
+TEST_CASE("fused multiply-add in lanes matches the exact path on samples") {
+  Sampler sampler;
+  for (const Format& format : weighted_formats()) {
+    const Tensor x = draw_vector(sampler, format);
+    const Tensor y = draw_partners(sampler, x);
+    const Tensor z = draw_partners(sampler, Arithmetic{Path::exact}.multiply(x, y));
+    check_kernel("fused multiply-add", {x, y, z}, 100,
+                 [](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                   return arithmetic.apply(Operation::fused_multiply_add,
+                                           {operands[0], operands[1], operands[2]});
+                 });
+  }
+}
+
+TEST_CASE("functions in lanes match the exact path on samples") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(25))) {
+    if (lanes::function_kernel(exp, format)) {
+      check_functions(draw_vector(sampler, format), 30);
+    }
+  }
+}
+
+TEST_CASE("casts in lanes match the exact path at the ends of both ranges") {
+  Sampler sampler;
+  const std::vector<Format> formats = lane_formats(is_thorough() ? 150 : 10);
+  for (const Format& from : formats) {
+    for (const Format& to : formats) {
+      const Tensor x = generate(from, {sampler.between(60, 63)}, [&] {
+        const int end = sampler.pick({to.least_exponent(), to.min_exponent(), to.max_exponent()});
+        return sampler.pick(
+            {sampler.word(from), sampler.word_near(from, end + sampler.between(-2, 1))});
+      });
+      const bool is_common = from == formats::float32 || from == formats::float64;
+      check_casts(x, to, is_common ? 60 : 4);
+    }
+  }
+}
+
+TEST_CASE("casts in lanes judge tininess as the exact path does") {
+  for (const Format& to : lane_formats(10)) {
+    for (const Format& from : {formats::float32, formats::float64}) {
+      // In eighths of the target's spacing, from its smallest normal number down.
+      const int field = to.min_exponent() + from.bias;
+      const int shift = from.fraction_bits - to.fraction_bits - (field > 1 ? 2 : 3);
+      if (field < 1 || shift < 0) {
+        continue;
+      }
+      std::vector<Word> words;
+      for (std::uint64_t eighths = 0; eighths <= 8; ++eighths) {
+        const std::uint64_t normal = static_cast<std::uint64_t>(field) << from.fraction_bits;
+        words.emplace_back(normal - (eighths << shift));
+      }
+      check_casts(vector_of(from, words), to, 9);
+    }
+  }
+}
+
+TEST_CASE("the formats of machine learning all have kernels") {
+  for (const auto& [name, format] : named_formats()) {
+    const bool fits = format.width() <= 64;
+    CHECK(static_cast<bool>(lanes::operation_kernel(Operation::add, format)) == fits);
+    CHECK(static_cast<bool>(lanes::comparison_kernel(Comparison::less, format)) == fits);
+    CHECK(static_cast<bool>(lanes::cast_kernel(formats::float32, format, Rounding::toward_zero)) ==
+          fits);
+    CHECK(static_cast<bool>(lanes::function_kernel(exp, format)) == (format.width() <= 32));
+  }
+}
+
+}  // namespace
+}  // namespace ulpscope::testing

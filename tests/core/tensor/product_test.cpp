@@ -1,0 +1,120 @@
+// The tiled SIMD contraction against the exact path.
+
+#include "tensor/fixtures.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::testing {
+namespace {
+
+/// A tile drops its flag work according to what is raised already.
+Flags draw_raised(Sampler& sampler) {
+  using enum Flags;
+  return sampler.pick({none, none, inexact, inexact, inexact | underflow, inexact | overflow,
+                       inexact | invalid, inexact | underflow | overflow | invalid});
+}
+
+/// Numbers of about 2^exponent, with some zeros, and now and then one word of any kind.
+Tensor draw_operand(Sampler& sampler, const Format& format, const Shape& shape, int exponent) {
+  const int spread = sampler.pick({0, 2, format.precision()});
+  const int rarity = static_cast<int>(shape.element_count()) * sampler.pick({1, 1000});
+  const bool is_positive = sampler.one_in(3);
+  const Tensor plain = generate(format, shape, [&] {
+    if (sampler.one_in(rarity)) {
+      return sampler.pick({sampler.word(format), format.beyond(sampler.one_in(2))});
+    }
+    if (sampler.one_in(10)) {
+      return format.zero(sampler.one_in(2));
+    }
+    const Word word = sampler.word_near(format, exponent - sampler.between(0, spread));
+    return is_positive ? word.with_bit(format.width() - 1, false) : word;
+  });
+  return sampler.one_in(2) ? plain : scattered(sampler, plain);
+}
+
+/// The size of a product or term: moderate, or near an end of the format's range or the lane's.
+int draw_exponent(Sampler& sampler, const Format& format) {
+  return sampler.pick({0, 0, format.max_exponent() - sampler.between(0, 10),
+                       std::min(format.max_exponent(), sampler.between(95, 115)),
+                       format.min_exponent() + sampler.between(-2, 3),
+                       format.least_exponent() + sampler.between(-3, 2)});
+}
+
+void check_product(Sampler& sampler, const Format& format, Index batches, Index rows, Index columns,
+                   Index terms) {
+  const int exponent = draw_exponent(sampler, format);
+  const int share = sampler.pick({0, exponent / 2});
+  const Tensor lhs = draw_operand(sampler, format, {batches, rows, terms}, share);
+  const Tensor rhs = draw_operand(sampler, format, {batches, columns, terms}, exponent - share);
+  require_same_paths(
+      "a product of " + std::to_string(terms) + " terms",
+      [&](Arithmetic& arithmetic) { return arithmetic.contract(lhs, rhs, 1, 1); },
+      draw_raised(sampler));
+}
+
+TEST_CASE("products of one or two terms match, where no flag can hide another") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(25))) {
+    for (int i = 0; i < 300; ++i) {
+      check_product(sampler, format, 1, 1, 1, sampler.between(1, 2));
+    }
+  }
+}
+
+TEST_CASE("products that fill their tiles only in part match") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(25))) {
+    for (int i = 0; i < 50; ++i) {
+      const int rows = sampler.between(1, 9);
+      const int columns = sampler.between(1, 17);
+      check_product(sampler, format, 1 + (i % 2), rows, columns, sampler.between(1, 12));
+    }
+  }
+}
+
+TEST_CASE("products that cross the blocks of rows and of terms match") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(5))) {
+    check_product(sampler, format, 2, 259, 9, 2);
+    check_product(sampler, format, 1, 5, 9, 257);
+    check_product(sampler, format, 1, 1, 3, 770);
+  }
+}
+
+TEST_CASE("sums over one or two axes match") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(25))) {
+    for (int i = 0; i < 20; ++i) {
+      const Shape shape{sampler.between(1, 9), sampler.between(1, 3), sampler.pick({1, 7, 100})};
+      const Tensor x = draw_operand(sampler, format, shape, draw_exponent(sampler, format));
+      require_same_paths(
+          "a sum", [&](Arithmetic& arithmetic) { return arithmetic.sum(x, 1 + (i % 2)); },
+          draw_raised(sampler));
+    }
+  }
+}
+
+TEST_CASE("a convolution over overlapping windows and repeated weights matches") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(0)) {
+    const Tensor image = draw_operand(sampler, format, {2, 7, 6}, 0);
+    const std::array slides{Slide{3, 2, 1}, Slide{2, 1, 2}};
+    const Tensor patches = move_axis(windows(image, slides), 0, 2);
+    const Tensor weights = broadcast(draw_operand(sampler, format, {5, 1, 3, 2}, -2), {5, 2, 3, 2});
+    require_same_paths("a convolution", [&](Arithmetic& arithmetic) {
+      return arithmetic.contract(weights, patches, 0, 3);
+    });
+  }
+}
+
+TEST_CASE("every product of two words of the small formats matches once flags are settled") {
+  for (const Format& format : small_formats()) {
+    const Tensor words = vector_of(format, all_words(format));
+    require_same_paths(
+        "an outer product",
+        [&](Arithmetic& arithmetic) { return arithmetic.contract(words, words, 0, 0); },
+        Flags::inexact | Flags::underflow);
+  }
+}
+
+}  // namespace
+}  // namespace ulpscope::testing
