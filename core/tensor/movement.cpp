@@ -14,8 +14,13 @@ namespace {
 
 constexpr std::byte bool_byte(bool value) { return static_cast<std::byte>(value); }
 
-/// How many elements, `step` apart, a negative edge removes.
-Index removed_by(Index edge, Index step) { return edge >= 0 ? 0 : ((-edge - 1) / step) + 1; }
+/// Edges and gaps of any size can cancel and leave a small extent, so their sums must be exact.
+using WideIndex = __int128;
+
+/// How many of `count` elements, `step` apart, a negative edge removes.
+Index removed_by(WideIndex edge, WideIndex step, Index count) {
+  return edge >= 0 ? 0 : static_cast<Index>(std::min<WideIndex>(((-edge - 1) / step) + 1, count));
+}
 
 }  // namespace
 
@@ -35,8 +40,9 @@ Tensor concatenate(std::span<const Tensor> pieces, Index axis) {
 }
 
 Index Padding::padded(Index extent) const {
-  const Index gaps = saturating_multiply(std::max<Index>(extent - 1, 0), interior);
-  return saturating_add(saturating_add(extent, gaps), saturating_add(low, high));
+  const WideIndex gaps = WideIndex{std::max<Index>(extent - 1, 0)} * interior;
+  const WideIndex cells = gaps + extent + low + high;
+  return static_cast<Index>(std::clamp<WideIndex>(cells, -saturated_index, saturated_index));
 }
 
 Tensor pad(const Tensor& tensor, std::span<const Padding> paddings, const Word& fill) {
@@ -46,11 +52,11 @@ Tensor pad(const Tensor& tensor, std::span<const Padding> paddings, const Word& 
   Indices starts;
   for (Index axis = leading; axis < tensor.rank(); ++axis) {
     const Padding& padding = paddings[axis - leading];
-    const Index step = padding.interior + 1;
-    const Index first = std::min(removed_by(padding.low, step), shape[axis]);
-    const Index count = std::max<Index>(shape[axis] - first - removed_by(padding.high, step), 0);
+    const WideIndex step = WideIndex{padding.interior} + 1;
+    const Index first = removed_by(padding.low, step, shape[axis]);
+    const Index count = shape[axis] - first - removed_by(padding.high, step, shape[axis] - first);
     kept = slice(kept, axis, first, count);
-    starts.push_back(padding.low + (first * step));
+    starts.push_back(static_cast<Index>(padding.low + (first * step)));
     shape = shape.with(axis, padding.padded(shape[axis]));
   }
   if (kept.shape() == shape) {

@@ -83,6 +83,14 @@ TEST_CASE("huge edges and gaps that cancel leave a small tensor") {
   CHECK(pad(pair, std::array{Padding{far, -far, 0}}, Word{9}) == tensor_of(int32, {2}, {9, 9}));
 }
 
+TEST_CASE("edges and gaps cancel exactly even where their sums pass 64 bits") {
+  const Tensor triple = tensor_of(int32, {3}, {1, 2, 3});
+  const Padding padding{INT64_MIN + 1, INT64_MIN, INT64_MAX};
+  CHECK(padding.padded(3) == 2);
+  CHECK(pad(triple, {&padding, 1}, Word{9}) == tensor_of(int32, {2}, {9, 2}));
+  CHECK(Padding{-saturated_index, 0, saturated_index}.padded(3) == saturated_index);
+}
+
 TEST_CASE("select broadcasts its three operands") {
   for_each_size([](Sampler& sampler, const ElementType& type) {
     const Shape shape = draw_shape(sampler, 3, 3);
