@@ -11,7 +11,7 @@ set(ULPSCOPE_TOOLCHAIN "${PROJECT_SOURCE_DIR}/.toolchain/env"
 
 # Contracting a * b + c into one instruction would drop a rounding that results depend on.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror
-                    -Wno-missing-designated-field-initializers)
+                    -Wno-missing-field-initializers)
 
 # The toolchain's include/ also holds the host's C library headers, which must stay off the
 # WebAssembly include path. So only the header-only libraries are linked into a folder of their own.

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string_view>
+
+namespace ulpscope {
+
+/// What kind of thing a diagnostic says. Programs rely on these names, so none ever changes.
+/// docs/diagnostics.md explains each.
+struct Code {
+  std::string_view name;
+
+  friend bool operator==(const Code&, const Code&) = default;
+};
+
+namespace codes {
+
+// The file.
+inline constexpr Code syntax{"syntax"};
+inline constexpr Code unknown_format{"unknown-format"};
+inline constexpr Code missing_field{"missing-field"};
+inline constexpr Code invalid_field{"invalid-field"};
+inline constexpr Code limit_exceeded{"limit-exceeded"};
+
+// Structure.
+inline constexpr Code invalid_id{"invalid-id"};
+inline constexpr Code invalid_parent{"invalid-parent"};
+inline constexpr Code parent_count{"parent-count"};
+inline constexpr Code unknown_operator{"unknown-operator"};
+inline constexpr Code invalid_attribute{"invalid-attribute"};
+inline constexpr Code invalid_tuple{"invalid-tuple"};
+inline constexpr Code invalid_interface{"invalid-interface"};
+
+// Shapes, types and weights.
+inline constexpr Code invalid_axis{"invalid-axis"};
+inline constexpr Code rank_mismatch{"rank-mismatch"};
+inline constexpr Code shape_mismatch{"shape-mismatch"};
+inline constexpr Code wrong_result_shape{"wrong-result-shape"};
+inline constexpr Code invalid_type{"invalid-type"};
+inline constexpr Code type_mismatch{"type-mismatch"};
+inline constexpr Code invalid_weight{"invalid-weight"};
+
+// What stops a valid model from running.
+inline constexpr Code missing_weight{"missing-weight"};
+inline constexpr Code opaque_call{"opaque-call"};
+inline constexpr Code unsupported_type{"unsupported-type"};
+
+// Runs.
+inline constexpr Code argument_count{"argument-count"};
+inline constexpr Code argument_mismatch{"argument-mismatch"};
+inline constexpr Code domain_error{"domain-error"};
+inline constexpr Code out_of_memory{"out-of-memory"};
+
+// Remarks.
+inline constexpr Code ignored_samples{"ignored-samples"};
+inline constexpr Code torchlean_refuses{"torchlean-refuses"};
+inline constexpr Code torchlean_differs{"torchlean-differs"};
+
+}  // namespace codes
+}  // namespace ulpscope

@@ -1,0 +1,21 @@
+#pragma once
+
+// Each of these is defined in the file of its name.
+
+#include "ops/operator.hpp"
+
+namespace ulpscope::ops {
+
+Operators sources();
+Operators layout();
+Operators elementwise();
+Operators activations();
+Operators conversions();
+Operators reductions();
+Operators products();
+Operators sliding_windows();
+Operators normalisations();
+Operators selections();
+Operators random();
+
+}  // namespace ulpscope::ops

@@ -1,0 +1,77 @@
+#include "ops/formulas.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ops/rules.hpp"
+#include "tensor/movement.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::ops {
+
+Tensor branch(const Tensor& mask, const Tensor& x, const Formula& where_true,
+              const Formula& where_false) {
+  const Tensor first = where_true(take_where(mask, true, x));
+  const Tensor second = where_false(take_where(mask, false, x));
+  return merge(mask, first, second);
+}
+
+Tensor is_nan(Arithmetic& arithmetic, const Tensor& x) {
+  return arithmetic.compare(x, Comparison::not_equal, x);
+}
+
+Tensor keep_greater(Arithmetic& arithmetic, const Tensor& best, const Tensor& candidate) {
+  return select(arithmetic.compare(candidate, Comparison::greater, best), candidate, best);
+}
+
+Tensor clamped_square_root(Arithmetic& arithmetic, const Tensor& x) {
+  return arithmetic.square_root(arithmetic.maximum(x, constant(x, 0)));
+}
+
+Tensor mean(Arithmetic& arithmetic, const Tensor& x, Index axis_count) {
+  const Index count = x.shape().from(x.rank() - axis_count).element_count();
+  return arithmetic.divide(arithmetic.sum(x, axis_count), constant(x, count));
+}
+
+Tensor with_trailing_axes(const Tensor& x, Index count) {
+  return reshape(x, x.shape() + Shape{Indices(count, 1)});
+}
+
+std::string describe_first(const Tensor& mask, bool side, const Tensor& x) {
+  const Tensor choices = mask.dense();
+  const auto bytes = choices.bytes();
+  const Index flat = std::ranges::find(bytes, static_cast<std::byte>(side)) - bytes.begin();
+  const std::string value = to_decimal(x.element_type(), x.at(flat));
+  Indices index = x.shape().extents();
+  for (Index axis = x.rank() - 1, rest = flat; axis >= 0; --axis) {
+    index[axis] = rest % x.shape()[axis];
+    rest /= x.shape()[axis];
+  }
+  return x.rank() == 0 ? text("it is ", value) : text("element ", index, " is ", value);
+}
+
+Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
+                   std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel) {
+  return {.kind = kind,
+          .tag = tag,
+          .description = description,
+          .parents = {arity},
+          .domain = domain,
+          .shape_rule = common_shape,
+          .kernel = std::move(kernel)};
+}
+
+std::function<Tensor(const Call&)> kernel_of(Operation operation) {
+  return [operation](const Call& call) {
+    return call.operands.size() == 1
+               ? call.arithmetic.apply(operation, {call.operand()})
+               : call.arithmetic.apply(operation, {call.operand(0), call.operand(1)});
+  };
+}
+
+std::function<Tensor(const Call&)> kernel_of(scalar::Function function) {
+  return
+      [function](const Call& call) { return call.arithmetic.evaluate(function, call.operand()); };
+}
+
+}  // namespace ulpscope::ops

@@ -1,0 +1,47 @@
+#pragma once
+
+// Pieces that the kernels of many operators share.
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "ops/operator.hpp"
+
+namespace ulpscope::ops {
+
+using Formula = std::function<Tensor(const Tensor&)>;
+
+/// Applies one formula where the mask holds and another where it does not. Each sees only its own
+/// elements, so that neither raises a flag on the other's.
+Tensor branch(const Tensor& mask, const Tensor& x, const Formula& where_true,
+              const Formula& where_false);
+
+/// A bool tensor.
+Tensor is_nan(Arithmetic& arithmetic, const Tensor& x);
+
+/// `candidate` where it is greater than `best`, and `best` elsewhere. Unlike `maximum`, this keeps
+/// a NaN only if it came first.
+Tensor keep_greater(Arithmetic& arithmetic, const Tensor& best, const Tensor& candidate);
+
+/// sqrt(maximum(x, 0))
+Tensor clamped_square_root(Arithmetic& arithmetic, const Tensor& x);
+
+/// The sum of the last `axis_count` axes over their element count, which is itself rounded.
+Tensor mean(Arithmetic& arithmetic, const Tensor& x, Index axis_count = 1);
+
+/// The same elements with `count` more axes of extent 1 at the end, ready to broadcast.
+Tensor with_trailing_axes(const Tensor& x, Index count = 1);
+
+/// "element [1, 2] is -0.5": the first element of `x` where the mask is `side`.
+std::string describe_first(const Tensor& mask, bool side, const Tensor& x);
+
+/// An operator on `arity` operands of one shape and type.
+Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
+                   std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel);
+
+/// Kernels that are one scalar operation on the node's operands.
+std::function<Tensor(const Call&)> kernel_of(Operation operation);
+std::function<Tensor(const Call&)> kernel_of(scalar::Function function);
+
+}  // namespace ulpscope::ops

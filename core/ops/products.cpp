@@ -1,0 +1,109 @@
+// Matrix products. Each product is rounded before it is added.
+
+#include "ops/families.hpp"
+#include "ops/rules.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::ops {
+namespace {
+
+/// A vector is a row on the left of a product, and a column on its right.
+Shape as_left_matrix(const Shape& shape) { return shape.rank() == 1 ? Shape{1} + shape : shape; }
+Shape as_right_matrix(const Shape& shape) { return shape.rank() == 1 ? shape + Shape{1} : shape; }
+
+Shape batch_of(const Shape& matrices) { return matrices.before(matrices.rank() - 2); }
+Index rows_of(const Shape& matrices) { return matrices[matrices.rank() - 2]; }
+
+Shape matmul_shape(const Check& check) {
+  require_least_rank(check, 0, 1);
+  require_least_rank(check, 1, 1);
+  const Shape lhs = as_left_matrix(check.shape(0));
+  const Shape rhs = as_right_matrix(check.shape(1));
+  const std::string product = text(check.name, " of ", check.shape(0), " and ", check.shape(1));
+  if (lhs.back() != rows_of(rhs)) {
+    fail(error(codes::shape_mismatch, product, " needs equal inner extents, but they are ",
+               lhs.back(), " and ", rows_of(rhs))
+             .in_field("parents")
+             .expecting(lhs.back(), rows_of(rhs))
+             .with_fix(check.shape(1).rank() > 1 && lhs.back() == rhs.back()
+                           ? "transpose the last two axes of the second operand"
+                           : ""));
+  }
+  const auto batch = broadcast_shapes(batch_of(lhs), batch_of(rhs));
+  if (!batch) {
+    fail(error(codes::shape_mismatch, product, " needs leading axes that broadcast, but they are ",
+               batch_of(lhs), " and ", batch_of(rhs))
+             .in_field("parents")
+             .expecting(batch_of(lhs), batch_of(rhs)));
+  }
+  const Shape rows = check.shape(0).rank() > 1 ? Shape{rows_of(lhs)} : Shape{};
+  const Shape columns = check.shape(1).rank() > 1 ? Shape{rhs.back()} : Shape{};
+  return *batch + rows + columns;
+}
+
+Tensor matmul(const Call& call) {
+  const Tensor lhs = reshape(call.operand(0), as_left_matrix(call.operand(0).shape()));
+  const Tensor rhs = reshape(call.operand(1), as_right_matrix(call.operand(1).shape()));
+  const Tensor columns = move_axis(rhs, rhs.rank() - 1, rhs.rank() - 2);
+  // One matrix on the right serves the whole batch, which then makes one large product.
+  if (columns.rank() == 2) {
+    return reshape(call.arithmetic.contract(lhs, columns, 0, 1), call.shape());
+  }
+  const Shape batch = *broadcast_shapes(batch_of(lhs.shape()), batch_of(rhs.shape()));
+  const auto batched = [&](const Tensor& matrices) {
+    return broadcast(matrices, batch + matrices.shape().from(matrices.rank() - 2));
+  };
+  return reshape(call.arithmetic.contract(batched(lhs), batched(columns), batch.rank(), 1),
+                 call.shape());
+}
+
+Shape linear_shape(const Check& check) {
+  require_least_rank(check, 0, 1);
+  const Node& node = check.node;
+  const Shape& shape = check.shape();
+  if (node.attributes.has("in_dim") && node.integer("in_dim") != shape.back()) {
+    fail(error(codes::shape_mismatch, check.name, " takes ",
+               counted(node.integer("in_dim"), "feature"), ", but its operand of shape ", shape,
+               " has ", shape.back())
+             .in_field("in_dim")
+             .expecting(shape.back(), node.integer("in_dim")));
+  }
+  const Index declared = node.type.shape.rank() > 0 ? node.type.shape.back() : 1;
+  return shape.with(shape.rank() - 1,
+                    node.attributes.has("out_dim") ? node.integer("out_dim") : declared);
+}
+
+std::vector<WeightSpec> linear_weights(const Check& check) {
+  const Index outputs = check.node.type.shape.back();
+  return {{"weight", {outputs, check.shape().back()}}, {"bias", {outputs}}};
+}
+
+/// The bias comes last, and is not the first value of the sum.
+Tensor linear(const Call& call) {
+  const Tensor product = call.arithmetic.contract(call.operand(), call.weight("weight"), 0, 1);
+  return call.arithmetic.add(product, call.weight("bias"));
+}
+
+}  // namespace
+
+Operators products() {
+  return {
+      {.kind = "matmul",
+       .tag = "mm",
+       .description = "The matrix product, with NumPy's rules for vectors and batches",
+       .parents = {2},
+       .shape_rule = matmul_shape,
+       .kernel = matmul},
+      {.kind = "linear",
+       .tag = "lin",
+       .description = "A stored matrix times the last axis, plus a bias",
+       .parents = {1},
+       .attributes = {{"in_dim", AttributeType::natural, true},
+                      {"out_dim", AttributeType::natural, true}},
+       .shape_rule = linear_shape,
+       .weights = linear_weights,
+       .kernel = linear},
+  };
+}
+
+}  // namespace ulpscope::ops
