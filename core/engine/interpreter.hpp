@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/checked_program.hpp"
+#include "graph/diagnostic.hpp"
+#include "tensor/arithmetic.hpp"
+
+namespace ulpscope {
+
+struct Run {
+  std::vector<Tensor> outputs;
+  /// Indexed by node id.
+  std::vector<Flags> node_flags;
+
+  [[nodiscard]] Flags flags() const;
+};
+
+struct RunSettings {
+  Path path = Path::fastest;
+  /// Sees each node's value as it is made. Watching changes nothing.
+  std::function<void(NodeId, const Tensor&)> observer;
+};
+
+/// Evaluates every node in order, needed or not, and frees each value after its last use.
+/// It refuses, in this order: a program with obstacles, arguments that are not the inputs', and a
+/// value outside an operator's domain.
+Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> arguments,
+                       const RunSettings& settings = {});
+
+/// Errors for arguments of the wrong number, element type or shape.
+Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tensor> arguments);
+
+/// One runnable node other than an input. It calls `fail` on a value outside its domain.
+Tensor evaluate_node(const Program& program, NodeId id, std::span<const Tensor> operands,
+                     Arithmetic& arithmetic);
+
+}  // namespace ulpscope

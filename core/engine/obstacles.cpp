@@ -1,0 +1,81 @@
+#include "engine/obstacles.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/node_rules.hpp"
+#include "ops/table.hpp"
+#include "tensor/limits.hpp"
+
+namespace ulpscope {
+namespace {
+
+bool is_in_domain(const ElementType& type, Domain domain) {
+  return type.is_float() || domain == Domain::all ||
+         (type.is_integer() && domain == Domain::numbers);
+}
+
+void check_weights_are_present(const Program& program, NodeId id) {
+  std::vector<std::string> missing;
+  for (const WeightSpec& spec : weight_specs(program, id)) {
+    if (!spec.is_optional && !program.weights_of(id).contains(spec.name)) {
+      missing.emplace_back(spec.name);
+    }
+  }
+  if (!missing.empty()) {
+    fail(error(codes::missing_weight, "the file does not hold the ", listed(missing, "and"),
+               " of this ", operation_name(program, program.nodes[id]))
+             .with_fix("export the model with its weights"));
+  }
+}
+
+bool is_described(const TensorType& type) { return type.element.is_described(); }
+
+}  // namespace
+
+void check_runnable(const Program& program, NodeId id) {
+  const Node& node = program.nodes[id];
+  const Operator& definition = *find_operator(node.kind);
+  const std::string_view name = operation_name(program, node);
+  const ElementType& element = node.type.element;
+  if (element.is_described()) {
+    fail(error(codes::unsupported_type, "the type ", element,
+               " can be checked, but there is no arithmetic to run it in")
+             .in_field("dtype"));
+  }
+  if (!is_in_domain(element, definition.domain)) {
+    fail(error(codes::unsupported_type, name, " is not defined on ", element)
+             .in_field("dtype")
+             .with_fix("cast the operands to a float type first"));
+  }
+  if (definition.run_rule != nullptr) {
+    definition.run_rule({node, name, operand_types(program, node)});
+  }
+  check_weights_are_present(program, id);
+  if (!is_storable(node.type.shape, element.word_size())) {
+    fail(error(codes::limit_exceeded, "a tensor of type ", node.type,
+               " is too large to run: the limits are 2^28 elements and 1 GiB")
+             .in_field("shape"));
+  }
+}
+
+Diagnostics find_obstacles(const CheckedProgram& program) {
+  Diagnostics obstacles;
+  std::set<OriginId> reported;
+  for (NodeId id = 0; id < program->nodes.size(); ++id) {
+    const Node& node = program->nodes[id];
+    // A type with no arithmetic is reported where it first appears, and not at each later use.
+    const bool inherits_obstacle = std::ranges::any_of(
+        node.parents, [&](NodeId parent) { return is_described(program->nodes[parent].type); });
+    if (inherits_obstacle || reported.contains(node.origin)) {
+      continue;
+    }
+    if (auto obstacle = fault_of([&] { check_runnable(*program, id); })) {
+      obstacles.push_back(std::move(*obstacle).at(program->origin_of(id)));
+      reported.insert(node.origin);
+    }
+  }
+  return obstacles;
+}
+
+}  // namespace ulpscope
