@@ -1,0 +1,30 @@
+#pragma once
+
+// Tensors as artifacts hold them: flat words, or nested decimals.
+
+#include <string>
+#include <vector>
+
+#include "codecs/json/field.hpp"
+#include "tensor/tensor.hpp"
+
+namespace ulpscope::artifact {
+
+/// A flat array with one word for each element.
+Tensor read_words(const Field& field, const TensorType& type);
+
+/// Arrays nested like the shape, or with `may_be_flat` one flat array. The result is float64.
+Tensor read_decimals(const Field& field, const Shape& shape, bool may_be_flat = false);
+
+/// `{"shape", "allowed"}`, as a bool tensor.
+Tensor read_mask(const Field& field);
+
+/// An array of `{"dtype", "shape", "bits"}`.
+std::vector<Tensor> read_tensor_list(const Field& field);
+
+// Each of these gives JSON text.
+std::string write_words(const Tensor& tensor);
+std::string write_mask(const Tensor& mask);
+std::string write_tensor(const Tensor& tensor);
+
+}  // namespace ulpscope::artifact

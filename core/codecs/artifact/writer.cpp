@@ -1,0 +1,176 @@
+#include "codecs/artifact/writer.hpp"
+
+#include <ranges>
+
+#include "codecs/artifact/dtype.hpp"
+#include "codecs/artifact/places.hpp"
+#include "codecs/artifact/tensors.hpp"
+#include "codecs/artifact/weights.hpp"
+#include "codecs/json/writer.hpp"
+#include "engine/node_rules.hpp"
+#include "ops/table.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::artifact {
+namespace {
+
+void write_signature(ObjectWriter& writer, const Signature& signature) {
+  const auto inputs = std::span{signature}.first(signature.size() - 1);
+  writer.add("input_shapes", json_array(inputs, [](const auto& type) { return text(type.shape); }));
+  writer.add("input_dtypes",
+             json_array(inputs, [](const auto& type) { return write_dtype(type.element); }));
+  writer.add("output_dtype", write_dtype(signature.back().element));
+}
+
+std::string write_attribute(const AttributeValue& value, AttributeType type) {
+  using enum AttributeType;
+  switch (type) {
+    case boolean:
+      return json_boolean(std::get<bool>(value));
+    case natural:
+    case bound:
+    case integer:
+      return to_text(std::get<Index>(value));
+    case seed:
+      return to_text(static_cast<std::uint64_t>(std::get<Index>(value)));
+    case naturals:
+    case bounds:
+    case integers:
+      return to_text(std::get<Indices>(value));
+    case choice:
+    case text:
+      return json_string(std::get<std::string>(value));
+    case mask:
+      return write_mask(std::get<Tensor>(value));
+    case signature:
+    case region:
+      break;
+  }
+  std::unreachable();
+}
+
+void write_attributes(ObjectWriter& writer, const Node& node) {
+  for (const AttributeSpec& spec : find_operator(node.kind)->attributes) {
+    const AttributeValue* const value = node.attributes.find(spec.name);
+    if (value != nullptr && spec.type == AttributeType::signature) {
+      write_signature(writer, std::get<Signature>(*value));
+    } else if (value != nullptr) {
+      writer.add(spec.name, write_attribute(*value, spec.type));
+    }
+  }
+}
+
+/// An array with an item to a line.
+std::string in_lines(const std::vector<std::string>& items) {
+  std::string array = "[";
+  for (const std::string& item : items) {
+    array.append(array.size() > 1 ? ",\n    " : "\n    ").append(item);
+  }
+  return array + (items.empty() ? "]" : "\n  ]");
+}
+
+class NodeWriter {
+ public:
+  explicit NodeWriter(const Program& program) : program_{program} {
+    for (NodeId id = 0; id < program.nodes.size(); ++id) {
+      write_node(id);
+      ids_.push_back(lines_.size() - 1);
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
+
+  /// The ids in the file of these nodes.
+  [[nodiscard]] NodeIds written(NodeIds ids) const {
+    for (NodeId& id : ids) {
+      id = ids_[id];
+    }
+    return ids;
+  }
+
+ private:
+  void write_node(NodeId id) {
+    Node node = program_.nodes[id];
+    const Weights& weights = program_.weights_of(id);
+    if (node.kind == "const" && !weights.empty()) {
+      write_constant(node, weights.at("value").value);
+      return;
+    }
+    if (node.kind == "linear") {
+      node.attributes.set("in_dim", program_.nodes[node.parents[0]].type.shape.back());
+      node.attributes.set("out_dim", node.type.shape.back());
+    }
+    node.parents = written(node.parents);
+    ObjectWriter writer = begin_node(std::move(node));
+    for (const WeightSpec& spec : weight_specs(program_, id)) {
+      if (const auto weight = weights.find(spec.name); weight != weights.end()) {
+        write_weight(writer, spec, weight->second.value);
+      }
+    }
+    lines_.push_back(writer.finish());
+  }
+
+  /// What only repeats is written once, and broadcast.
+  void write_constant(const Node& node, const Tensor& value) {
+    Tensor stored = value.element_count() == 0 ? value : without_repeats(value);
+    if (stored.element_count() == 1 && value.element_count() > 1) {
+      stored = reshape(stored, {});
+    }
+    ObjectWriter writer =
+        begin_node({.kind = "const", .type = stored.type(), .origin = node.origin});
+    lines_.push_back(writer.add("bits", write_words(stored)).finish());
+    if (stored.shape() != value.shape()) {
+      const Attributes shapes{{"from_shape", stored.shape().extents()},
+                              {"to_shape", value.shape().extents()}};
+      lines_.push_back(
+          begin_node({"broadcast_to", {lines_.size() - 1}, node.type, shapes, node.origin})
+              .finish());
+    }
+  }
+
+  /// All but the weights. The parents are ids in the file.
+  ObjectWriter begin_node(Node node) {
+    shift_seed(node, -place_);
+    place_ += places_taken(node);
+
+    ObjectWriter writer;
+    writer.add("id", text(lines_.size()));
+    if (node.kind == "cast" || node.kind == "call") {
+      writer.add_string("kind", "custom").add_string("primitive", node.kind);
+    } else {
+      writer.add_string("kind", node.kind);
+    }
+    writer.add("parents", text(node.parents));
+    writer.add("shape", text(node.type.shape));
+    writer.add("dtype", write_dtype(node.type.element));
+    if (const std::string& label = (*program_.origins)[node.origin].label; !label.empty()) {
+      writer.add_string("debug_target", label);
+    }
+    write_attributes(writer, node);
+    return writer;
+  }
+
+  const Program& program_;
+  std::vector<std::string> lines_;
+  NodeIds ids_;
+  Index place_ = 0;
+};
+
+}  // namespace
+
+std::string write(const CheckedProgram& program, std::optional<std::span<const Tensor>> arguments) {
+  const NodeWriter nodes{*program};
+  std::string file = "{\n  \"format\": \"torchlean.ir.v2\"";
+  const auto add = [&](std::string_view key, std::string_view json) {
+    file.append(",\n  ").append(json_string(key)).append(": ").append(json);
+  };
+  add("input_ids", text(nodes.written(program->inputs)));
+  add("output_ids", text(nodes.written(program->outputs)));
+  add("nodes", in_lines(nodes.lines()));
+  if (arguments) {
+    add("arguments", in_lines({std::from_range, *arguments | std::views::transform(write_tensor)}));
+  }
+  return file.append("\n}\n");
+}
+
+}  // namespace ulpscope::artifact
