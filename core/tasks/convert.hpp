@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "precision/plan.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+/// The planned program as the text of an "artifact". The model must be valid, but need not be
+/// runnable. It throws `ArgumentError` on any other target.
+Outcome<std::string> convert_model(const Source& source, const InputRequest& inputs,
+                                   const Plan& plan, std::string_view target);
+
+}  // namespace ulpscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "number/flags.hpp"
+#include "precision/plan.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+struct NodeFlags {
+  NodeName node;
+  Flags flags;
+};
+
+struct RunReport {
+  std::vector<Tensor> outputs;
+  Flags flags;
+  /// The nodes of the file that raised any flag, in its order.
+  std::vector<NodeFlags> node_flags;
+  InputSource input_source;
+};
+
+Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan);
+
+}  // namespace ulpscope
