@@ -6,7 +6,11 @@ export default defineConfig({
   // Relative addresses let any static host serve the page under any path.
   base: "./",
   plugins: [react()],
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    // Emscripten's loader imports this only when it runs in Node.
+    rolldownOptions: { external: ["module"] },
+  },
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,

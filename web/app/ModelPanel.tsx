@@ -1,4 +1,6 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import type { Diagnostic } from "../../wasm/api/types.ts";
+import { counted, grouped } from "../../wasm/wording/counts.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 import { Inputs } from "../inputs/Inputs.tsx";
 import { ProblemList } from "../problems/ProblemList.tsx";
@@ -13,6 +15,13 @@ interface ModelPanelProps {
   readonly onAction: (action: Action) => void;
   readonly onFiles: (files: readonly File[]) => void;
   readonly onGoTo: (place: Place) => void;
+}
+
+/** Notes are listed with the problems, but a model that has only notes is sound. */
+function countProblems(diagnostics: readonly Diagnostic[]): string {
+  const notes = diagnostics.filter(({ severity }) => severity === "note").length;
+  const problems = grouped(diagnostics.length - notes);
+  return notes > 0 ? `${problems} · ${counted(notes, "note")}` : problems;
 }
 
 export function ModelPanel(props: ModelPanelProps) {
@@ -30,7 +39,7 @@ export function ModelPanel(props: ModelPanelProps) {
       <TabList className="tabs" aria-label="Model">
         <Tab id="source">Source</Tab>
         <Tab id="inputs">Inputs</Tab>
-        <Tab id="problems">Problems {diagnostics?.length}</Tab>
+        <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
       </TabList>
       {/* The editor stays mounted, and so keeps its undo history. */}
       <TabPanel id="source" className="tab-panel" shouldForceMount>
