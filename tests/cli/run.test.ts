@@ -38,6 +38,11 @@ test.each([
   expect(folder.callForJson("run", ...args).input_source).toBe(source);
 });
 
+test("a refused run says so when it was given no inputs", () => {
+  const { stdout } = folderWith(files).call("run", "log.json", "--plan", "float16");
+  expect(stdout).toContain("No inputs were given");
+});
+
 test("random inputs follow the seed", () => {
   const folder = folderWith(files);
   const draw = (seed: string) => folder.callForJson("run", "bare.json", "--seed", seed).outputs;

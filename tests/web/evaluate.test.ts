@@ -4,7 +4,7 @@ import { Connection } from "../../web/core/connection.ts";
 import { type Evaluation, evaluate } from "../../web/core/evaluate.ts";
 import { createService } from "../../web/core/service.ts";
 import { listFindings } from "../../web/results/findings.ts";
-import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { BAD_PRODUCT, LOG_OF_TINY, ROW_SUMS } from "../fixtures/artifacts.ts";
 
 /** The real core, in this thread. */
 function connect() {
@@ -42,6 +42,11 @@ test("columns that overflow at one node share a finding", async () => {
   const source = ROW_SUMS.replace("0x43800000", "0x47800000");
   const evaluation = await connect().finish(source, ["float16", "bfloat16", "float8_e5m2"]);
   expect(listFindings(evaluation)).toMatchObject([{ plans: ["float16", "float8_e5m2"], node: 0 }]);
+});
+
+test("columns that are refused for one reason share a finding", async () => {
+  const evaluation = await connect().finish(LOG_OF_TINY, ["float16", "bfloat16", "float8_e5m2"]);
+  expect(listFindings(evaluation)).toMatchObject([{ plans: ["float16", "float8_e5m2"], node: 1 }]);
 });
 
 test("a crash in the reference leaves the other columns, with no error to show", async () => {

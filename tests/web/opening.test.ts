@@ -23,6 +23,12 @@ test("a file that is not text changes nothing, and neither do the inputs beside 
   expect(complaints.join(" ")).toMatch(/c\.onnx was not opened.*b\.json was not opened/);
 });
 
+test("among several files, none is taken for the model on a guess", async () => {
+  const { actions, complaints } = await readFiles([binary, new File(["MIT"], "LICENSE")]);
+  expect(actions).toEqual([]);
+  expect(complaints).toHaveLength(2);
+});
+
 test("a byte-order mark is not part of the source", async () => {
   const { actions } = await readFiles([new File(["\ufeff", ROW_SUMS], "a.json")]);
   expect(actions).toMatchObject([{ file: { text: ROW_SUMS } }]);

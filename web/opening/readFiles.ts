@@ -29,21 +29,23 @@ export async function readFiles(files: readonly File[]): Promise<Opening> {
   const complaints = results.filter((result) => typeof result === "string");
   const texts = results.filter((result) => typeof result !== "string");
   const models = texts.filter((file) => !holdsInputs(file));
-  const model = models.find(({ text }) => text.includes('"nodes"')) ?? models[0];
+  // A lone file is opened whatever it holds, so that the core can say what is wrong with it.
+  const lone = models.length + complaints.length === 1 ? models[0] : undefined;
+  const model = lone ?? models.find(({ text }) => text.includes('"nodes"'));
   const inputs = texts.find(holdsInputs);
 
   const actions: Action[] = [];
   if (model) {
     actions.push({ type: "open", file: model, origin: "file" });
   }
-  // Inputs that came with an unreadable model were not meant for the model that is open.
-  if (inputs && (model || complaints.length === 0)) {
+  // Inputs that came with other files but no artifact were not meant for the model that is open.
+  if (inputs && (model || files.length === 1)) {
     actions.push({ type: "setInputs", inputs });
   } else if (inputs) {
-    complaints.push(`${inputs.name} was not opened either.`);
+    complaints.push(`${inputs.name} was not opened, as no artifact came with it.`);
   }
   for (const { name } of texts.filter((file) => file !== model && file !== inputs)) {
-    complaints.push(`${name} was not opened: the page takes one model and one file of inputs.`);
+    complaints.push(`${name} was not opened: the page takes one artifact and one file of inputs.`);
   }
   return { actions, complaints };
 }

@@ -2,7 +2,7 @@ import "./results.css";
 import { useState } from "react";
 import { Button } from "react-aria-components";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
-import { findNode } from "../../wasm/wording/model.ts";
+import { findNode, NO_INPUTS_GIVEN } from "../../wasm/wording/model.ts";
 import { elementCount } from "../../wasm/wording/shapes.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 import { describeInputSource, inputSource } from "../inputs/source.ts";
@@ -34,6 +34,8 @@ export function Results({ state, evaluation, onAction, onGoTo }: ResultsProps) {
   const [chosenStart, setStart] = useState(0);
   const start = chosenStart < total ? chosenStart : 0;
   const count = Math.min(PAGE_ROWS, total - start);
+  const allRefused = plans.every((plan) => columns.get(plan)?.ok === false);
+  const mayBeMadeUp = allRefused && report.inputs.length > 0 && !state.work.inputs;
   const facts = [counted(total, "element"), describeInputSource(evaluation, state.work)];
 
   return (
@@ -45,6 +47,7 @@ export function Results({ state, evaluation, onAction, onGoTo }: ResultsProps) {
           random ones. Drop a file of inputs to see the errors on real data.
         </p>
       )}
+      {mayBeMadeUp && <p className="made-up">{NO_INPUTS_GIVEN}</p>}
       <ValueTable
         key={`${output} ${start}`}
         {...{ plans, columns, output, shape, notation }}

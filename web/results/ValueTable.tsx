@@ -44,7 +44,7 @@ export function ValueTable(props: ValueTableProps) {
   const shown = plans.map((plan) => {
     const result = columns.get(plan);
     const tensor = result?.ok ? result.outputs[output] : undefined;
-    return { plan, result, tensor, width: columnWidth(tensor) };
+    return { plan, result, tensor, width: columnWidth(plan, tensor) };
   });
   const indexWidth = textWidth(
     positionText(shape, Math.max(0, rows.start + rows.count - 1)).length + 1,

@@ -1,4 +1,4 @@
-import type { Flag, NodeName } from "../../wasm/api/types.ts";
+import type { Diagnostic, Flag, NodeName } from "../../wasm/api/types.ts";
 import { findNode, nodeText } from "../../wasm/wording/model.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 import type { ColumnResult, Report } from "../core/service.ts";
@@ -19,17 +19,28 @@ const ALARMS: Partial<Record<Flag, string>> = {
   invalid: "invalid operation",
 };
 
-function findingOf(result: ColumnResult, { nodes }: Report): Omit<Finding, "plans"> | undefined {
+interface ColumnFinding extends Omit<Finding, "plans"> {
+  /** Equal for one fault in several columns, whose messages may quote different values. */
+  readonly fault: string;
+}
+
+function refusalOf(error: Diagnostic, { nodes }: Report): ColumnFinding {
+  const { node, code, message, fix } = error;
+  const where = node === null ? "" : ` at ${nodeText(nodes, node)}`;
+  const text = `refused${where}: ${message}${fix === null ? "" : `. Fix: ${fix}`}`;
+  return { fault: `${code} ${node ?? message}`, text, node, place: error };
+}
+
+function findingOf(result: ColumnResult, report: Report): ColumnFinding | undefined {
   if (!result.ok) {
     const [error] = result.diagnostics;
-    const where = error?.node == null ? "" : ` at ${nodeText(nodes, error.node)}`;
-    return error && { text: `refused${where}: ${error.message}`, node: error.node, place: error };
+    return error && refusalOf(error, report);
   }
   for (const { node, flags } of result.nodeFlags) {
     const alarms = flags.flatMap((flag) => ALARMS[flag] ?? []);
     if (alarms.length > 0) {
-      const text = `${alarms.join(" and ")}, first at ${nodeText(nodes, node)}`;
-      return { text, node, place: findNode(nodes, node) };
+      const text = `${alarms.join(" and ")}, first at ${nodeText(report.nodes, node)}`;
+      return { fault: text, text, node, place: findNode(report.nodes, node) };
     }
   }
   return undefined;
@@ -37,13 +48,13 @@ function findingOf(result: ColumnResult, { nodes }: Report): Omit<Finding, "plan
 
 /** Each column's refusal or first alarming flag. Columns that agree share one finding. */
 export function listFindings({ report, columns }: Evaluation): Finding[] {
-  const byText = new Map<string, Finding>();
+  const byFault = new Map<string, Finding>();
   for (const [plan, result] of columns) {
     const finding = findingOf(result, report);
     if (finding) {
-      const plans = [...(byText.get(finding.text)?.plans ?? []), plan];
-      byText.set(finding.text, { ...finding, plans });
+      const first = byFault.get(finding.fault) ?? { ...finding, plans: [] };
+      byFault.set(finding.fault, { ...first, plans: [...first.plans, plan] });
     }
   }
-  return [...byText.values()];
+  return [...byFault.values()];
 }

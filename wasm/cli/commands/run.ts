@@ -1,6 +1,7 @@
+import { NO_INPUTS_GIVEN } from "../../wording/model.ts";
 import type { Answer } from "../answer.ts";
 import { describeRun } from "../report/run.ts";
-import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
+import { openSubject, type SubjectOptions } from "../subject.ts";
 
 export interface RunCommandOptions extends SubjectOptions {
   readonly seed: number;
@@ -9,7 +10,15 @@ export interface RunCommandOptions extends SubjectOptions {
 export async function run(path: string, options: RunCommandOptions): Promise<Answer> {
   const subject = await openSubject(path, options);
   const { engine, file, model, inputs, plan } = subject;
-  const result = accepted(model.run({ inputs, plan, seed: options.seed }), file);
+  const result = model.run({ inputs, plan, seed: options.seed });
+  if (!result.ok) {
+    const mayBeMadeUp = model.status === "runnable" && model.inputs.length > 0 && !inputs;
+    return {
+      ok: false,
+      about: { file, diagnostics: result.diagnostics },
+      text: () => (mayBeMadeUp ? [NO_INPUTS_GIVEN] : []),
+    };
+  }
   return {
     ok: true,
     about: { file, diagnostics: model.diagnostics },
