@@ -25,8 +25,9 @@ std::optional<Word> parse_digits(std::string_view digits, int base) {
   }
   // Nearly every word fits one limb, and a model holds millions of them.
   std::uint64_t small = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, small, base);
+  const char* const begin = digits.data();
+  const char* const end = begin + digits.size();
+  const auto [stop, error] = std::from_chars(begin, end, small, base);
   if (stop != end) {
     return std::nullopt;
   }

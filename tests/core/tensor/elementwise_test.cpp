@@ -133,6 +133,31 @@ TEST_CASE("arithmetic in lanes matches the exact path on samples") {
   }
 }
 
+TEST_CASE("a product that is one bit too long for its lane raises inexact") {
+  for (const Format& format : {formats::float32, formats::float64}) {
+    const auto with_ones = [&](int count) {
+      return format.one() | (Word::ones(count) << (format.fraction_bits - count));
+    };
+    std::vector<Word> lhs;
+    std::vector<Word> rhs;
+    for (int count = 0; count < format.fraction_bits; ++count) {
+      for (const int spare : {0, 1}) {
+        lhs.push_back(with_ones(count));
+        rhs.push_back(with_ones(format.fraction_bits - count - spare));
+      }
+    }
+    check_binary(vector_of(format, lhs), vector_of(format, rhs), std::ssize(lhs));
+  }
+}
+
+TEST_CASE("a tiny result that rounds up to the smallest normal number raises underflow") {
+  for (const Format& format : lane_formats(0)) {
+    const Tensor below_twice_normal = vector_of(format, {Word::ones(format.precision())});
+    check_binary(below_twice_normal, vector_of(format, {constant_word(format, 1, 2)}), 0);
+    check_binary(below_twice_normal, vector_of(format, {constant_word(format, 2)}), 0);
+  }
+}
+
 TEST_CASE("fused multiply-add in lanes matches the exact path on samples") {
   Sampler sampler;
   for (const Format& format : weighted_formats()) {
