@@ -16,3 +16,11 @@ add_layer_test(support)
 add_layer_test(number "${mpfr_library}" "${gmp_library}")
 add_layer_test(tensor)
 target_sources(tensor_test PRIVATE number/samples.cpp)
+add_layer_test(graph)
+
+add_library(test_graphs STATIC testing/graphs.cpp)
+target_include_directories(test_graphs PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_graphs PUBLIC ulpscope_engine)
+
+add_layer_test(engine test_graphs)
+add_layer_test(codecs test_graphs)
