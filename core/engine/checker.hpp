@@ -35,6 +35,11 @@ class Checker {
   /// Adds to the payload of a node whose shape is sound.
   void attach(NodeId id, std::string_view name, Weight weight);
 
+  /// Records that the program is right only for this value of an input, which has its type.
+  void assume(NodeId input, Tensor value) {
+    program_.nodes[input].attributes.set("assumed", std::move(value));
+  }
+
   /// Checks the interface. There is a result only if `diagnostics` holds no error at all.
   std::optional<CheckedProgram> finish(NodeIds inputs, NodeIds outputs) &&;
 

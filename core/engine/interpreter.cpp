@@ -5,7 +5,9 @@
 #include <numeric>
 #include <optional>
 
+#include "engine/branches.hpp"
 #include "engine/obstacles.hpp"
+#include "ops/branch.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -46,6 +48,9 @@ class Interpreter {
       Arithmetic arithmetic{settings_.path};
       values_[id] = evaluate_node(program_, id, values_of(parents), arithmetic);
       flags_[id] = arithmetic.flags();
+      if (program_.nodes[id].kind == ops::branch_kind) {
+        choices_[id] = parents[ops::chosen_operand(*values_[parents[0]], parents.size())];
+      }
     }
     if (settings_.observer) {
       settings_.observer(id, *values_[id]);
@@ -56,7 +61,15 @@ class Interpreter {
     }
   }
 
-  Run finish() && { return {values_of(program_.outputs), std::move(flags_)}; }
+  Run finish() && {
+    std::vector<bool> is_untaken = untaken_nodes(program_, choices_);
+    for (NodeId id = 0; id < flags_.size(); ++id) {
+      if (is_untaken[id]) {
+        flags_[id] = Flags::none;
+      }
+    }
+    return {values_of(program_.outputs), std::move(flags_), std::move(is_untaken)};
+  }
 
  private:
   [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const {
@@ -79,6 +92,7 @@ class Interpreter {
   NodeIds last_use_;
   std::vector<std::optional<Tensor>> values_;
   std::vector<Flags> flags_;
+  BranchChoices choices_;
 };
 
 }  // namespace
@@ -116,10 +130,18 @@ Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tenso
   Diagnostics errors;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const TensorType& wanted = program->nodes[inputs[i]].type;
+    const auto* const assumed =
+        std::get_if<Tensor>(program->nodes[inputs[i]].attributes.find("assumed"));
     if (arguments[i].type() != wanted) {
       errors.push_back(error(codes::argument_mismatch, "this input is ", wanted, ", but argument ",
                              i + 1, " of ", inputs.size(), " is ", arguments[i].type())
                            .expecting(wanted, arguments[i].type())
+                           .at(program->origin_of(inputs[i])));
+    } else if (assumed != nullptr && *assumed != arguments[i]) {
+      errors.push_back(error(codes::argument_mismatch, "argument ", i + 1,
+                             " decides a shape or the length of a loop, and the model was saved "
+                             "for another value of it")
+                           .with_fix("convert the original model again, with these inputs")
                            .at(program->origin_of(inputs[i])));
     }
   }

@@ -14,6 +14,8 @@ struct Run {
   std::vector<Tensor> outputs;
   /// Indexed by node id.
   std::vector<Flags> node_flags;
+  /// By node id: whether only branches that were not taken use the node. Its flags are dropped.
+  std::vector<bool> is_untaken;
 
   [[nodiscard]] Flags flags() const;
 };
@@ -30,7 +32,8 @@ struct RunSettings {
 Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> arguments,
                        const RunSettings& settings = {});
 
-/// Errors for arguments of the wrong number, element type or shape.
+/// Errors for arguments of the wrong number, element type or shape, or that are not what the
+/// program assumed.
 Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tensor> arguments);
 
 /// One runnable node other than an input. It calls `fail` on a value outside its domain.

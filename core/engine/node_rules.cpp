@@ -38,6 +38,8 @@ bool has_type(const AttributeValue& value, AttributeType type) {
     case mask:
       return std::holds_alternative<Tensor>(value) &&
              std::get<Tensor>(value).element_type().is_bool();
+    case tensor:
+      return std::holds_alternative<Tensor>(value);
     case signature:
       return std::holds_alternative<Signature>(value) && !std::get<Signature>(value).empty();
     case region:

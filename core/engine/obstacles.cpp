@@ -52,6 +52,12 @@ void check_runnable(const Program& program, NodeId id) {
     definition.run_rule({node, name, operand_types(program, node)});
   }
   check_weights_are_present(program, id);
+  for (const Attribute& attribute : node.attributes) {
+    const auto* const region = std::get_if<Region>(&attribute.value);
+    for (NodeId inner = 0; region != nullptr && inner < (*region)->nodes.size(); ++inner) {
+      check_runnable(**region, inner);
+    }
+  }
   if (!is_storable(node.type.shape, element.word_size())) {
     fail(error(codes::limit_exceeded, "a tensor of type ", node.type,
                " is too large to run: the limits are 2^28 elements and 1 GiB")

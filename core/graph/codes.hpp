@@ -20,6 +20,7 @@ inline constexpr Code unknown_format{"unknown-format"};
 inline constexpr Code missing_field{"missing-field"};
 inline constexpr Code invalid_field{"invalid-field"};
 inline constexpr Code limit_exceeded{"limit-exceeded"};
+inline constexpr Code unsupported{"unsupported"};
 
 // Structure.
 inline constexpr Code invalid_id{"invalid-id"};

@@ -18,4 +18,14 @@ Operators normalisations();
 Operators selections();
 Operators random();
 
+// The artifact format lacks these.
+Operators functions();
+Operators bitwise();
+Operators comparisons();
+Operators slicing();
+Operators indexing();
+Operators folds();
+Operators contractions();
+Operators sorting();
+
 }  // namespace ulpscope::ops

@@ -50,6 +50,27 @@ std::string describe_first(const Tensor& mask, bool side, const Tensor& x) {
   return x.rank() == 0 ? text("it is ", value) : text("element ", index, " is ", value);
 }
 
+Tensor in_type(Arithmetic& arithmetic, const Tensor& x, const ElementType& type) {
+  return x.element_type() == type ? x : arithmetic.cast(x, type);
+}
+
+bool is_set(const Node& node, std::string_view flag) {
+  return node.attributes.has(flag) && node.flag(flag);
+}
+
+std::size_t result_index(const Node& node) {
+  // Any index past 32 bits is out of range, and must stay so.
+  const Index index = node.attributes.has("result") ? node.integer("result") : 0;
+  return static_cast<std::size_t>(std::min<Index>(index, INT32_MAX));
+}
+
+Operators moving(Operators operators) {
+  for (Operator& definition : operators) {
+    definition.only_moves = true;
+  }
+  return operators;
+}
+
 Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
                    std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel) {
   return {.kind = kind,
@@ -58,7 +79,8 @@ Operator pointwise(std::string_view kind, std::string_view tag, std::string_view
           .parents = {arity},
           .domain = domain,
           .shape_rule = common_shape,
-          .kernel = std::move(kernel)};
+          .kernel = std::move(kernel),
+          .is_elementwise = true};
 }
 
 std::function<Tensor(const Call&)> kernel_of(Operation operation) {

@@ -36,6 +36,18 @@ Tensor with_trailing_axes(const Tensor& x, Index count = 1);
 /// "element [1, 2] is -0.5": the first element of `x` where the mask is `side`.
 std::string describe_first(const Tensor& mask, bool side, const Tensor& x);
 
+/// `x` itself if it has this type, and otherwise rounded to it.
+Tensor in_type(Arithmetic& arithmetic, const Tensor& x, const ElementType& type);
+
+/// Whether a node has this optional flag, and it is true.
+bool is_set(const Node& node, std::string_view flag);
+
+/// Which of its operation's results a node is.
+std::size_t result_index(const Node& node);
+
+/// The same operators, marked as ones that only move words.
+Operators moving(Operators operators);
+
 /// An operator on `arity` operands of one shape and type.
 Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
                    std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "ops/families.hpp"
+#include "ops/formulas.hpp"
 #include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
@@ -105,7 +106,7 @@ Tensor slice_kernel(const Call& call) {
 
 Operators layout() {
   using enum AttributeType;
-  return {
+  return moving({
       {.kind = "detach",
        .tag = "id",
        .description = "The operand itself",
@@ -170,7 +171,7 @@ Operators layout() {
        .domain = Domain::all,
        .shape_rule = slice_shape,
        .kernel = slice_kernel},
-  };
+  });
 }
 
 }  // namespace ulpscope::ops

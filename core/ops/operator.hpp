@@ -66,6 +66,7 @@ enum class AttributeType : std::uint8_t {
   text,
   /// A bool tensor.
   mask,
+  tensor,
   signature,
   region,
 };
@@ -122,6 +123,17 @@ struct Operator {
   std::function<Tensor(const Call&)> kernel;
   /// A kernel is not called for an empty result, unless it raises flags even then.
   bool computes_when_empty = false;
+
+  /// The kernel gives each element from the operands' elements at the same place, whatever their
+  /// one shape. So it can stand in a region, which runs on many scalars at once.
+  bool is_elementwise = false;
+  /// Each word of the result is a word of an operand, so the node rounds nothing.
+  bool only_moves = false;
+  /// The result depends on the types themselves, so a plan must leave them as declared.
+  bool keeps_types = false;
+  /// Whether this operand starts a reduction or pads its windows. It is often an infinity, which a
+  /// plan must not round to a NaN.
+  bool (*is_initial_value)(const Node&, std::size_t operand) = nullptr;
 };
 
 using Operators = std::vector<Operator>;

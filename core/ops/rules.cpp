@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ops/formulas.hpp"
+
 namespace ulpscope::ops {
 namespace {
 
@@ -122,6 +124,52 @@ void require_operand_type(const Check& check, std::size_t operand, const Element
              .in_field("parents")
              .expecting(type, check.element(operand))
              .with_fix(text("insert a cast to ", type)));
+  }
+}
+
+void require_shape(const Check& check, std::size_t operand, const Shape& shape) {
+  if (check.shape(operand) != shape) {
+    fail(error(codes::shape_mismatch, check.name, " needs ", operand_name(check, operand),
+               " to have the shape ", shape, ", but it has ", check.shape(operand))
+             .in_field("parents")
+             .expecting(shape, check.shape(operand)));
+  }
+}
+
+void require_integer_operand(const Check& check, std::size_t operand) {
+  if (!check.element(operand).is_integer()) {
+    fail(error(codes::type_mismatch, check.name, " needs ", operand_name(check, operand),
+               " to hold integers, but it is ", check.element(operand))
+             .in_field("parents")
+             .expecting("an integer type", check.element(operand)));
+  }
+}
+
+void require_result_type(const Check& check, const ElementType& type) {
+  if (check.node.type.element != type) {
+    fail(error(codes::type_mismatch, check.name, " gives ", type, ", but ", check.node.type.element,
+               " is declared")
+             .in_field("dtype")
+             .expecting(type, check.node.type.element));
+  }
+}
+
+void require_same_family(const Check& check, const ElementType& operand, const ElementType& other) {
+  if (operand.is_float() != other.is_float() || operand.is_bool() != other.is_bool()) {
+    fail(error(codes::type_mismatch, check.name, " cannot mix ", operand, " with ", other)
+             .in_field("parents")
+             .expecting(other, operand)
+             .with_fix(text("insert a cast to ", other)));
+  }
+}
+
+void require_result_index(const Check& check, std::size_t count) {
+  if (result_index(check.node) >= count) {
+    fail(error(codes::invalid_attribute, check.name, " has ",
+               counted(static_cast<Index>(count), "result"), ", so there is no result ",
+               check.node.integer("result"))
+             .in_field("result")
+             .expecting(text("an index below ", count), check.node.integer("result")));
   }
 }
 

@@ -37,6 +37,19 @@ void require_scalar(const Check& check, std::size_t operand, std::string_view ro
 
 void require_operand_type(const Check& check, std::size_t operand, const ElementType& type);
 
+void require_shape(const Check& check, std::size_t operand, const Shape& shape);
+
+/// Any integer type but bool.
+void require_integer_operand(const Check& check, std::size_t operand);
+
+void require_result_type(const Check& check, const ElementType& type);
+
+/// Both are floats, both integers or both bools, so that one can be computed in the other.
+void require_same_family(const Check& check, const ElementType& operand, const ElementType& other);
+
+/// The node is one of an operation's `count` results.
+void require_result_index(const Check& check, std::size_t count);
+
 /// The type rule of most operators: every operand has the node's element type.
 void same_types(const Check& check);
 

@@ -6,6 +6,18 @@
 namespace ulpscope::ops {
 namespace {
 
+Shape input_shape(const Check& check) {
+  const Node& node = check.node;
+  const auto* const assumed = std::get_if<Tensor>(node.attributes.find("assumed"));
+  if (assumed != nullptr && assumed->type() != node.type) {
+    fail(error(codes::invalid_attribute, "the input is ", node.type,
+               ", but the value assumed for it is ", assumed->type())
+             .in_field("assumed")
+             .expecting(node.type, assumed->type()));
+  }
+  return node.type.shape;
+}
+
 Shape constant_shape(const Check& check) {
   const Node& node = check.node;
   return node.attributes.has("value_shape") ? Shape{node.list("value_shape")} : node.type.shape;
@@ -63,8 +75,11 @@ Operators sources() {
       {.kind = "input",
        .tag = "in",
        .description = "An argument of the program",
+       // The only value that the program is right for, if its shapes or loops depend on it.
+       .attributes = {{"assumed", AttributeType::tensor, true}},
        .domain = Domain::all,
-       .shape_rule = declared_shape},
+       .shape_rule = input_shape,
+       .keeps_types = true},
       {.kind = "const",
        .tag = "const",
        .description = "A stored tensor",
@@ -83,7 +98,8 @@ Operators sources() {
        .domain = Domain::all,
        .shape_rule = call_shape,
        .type_rule = call_types,
-       .run_rule = refuse_call},
+       .run_rule = refuse_call,
+       .keeps_types = true},
   };
 }
 

@@ -12,17 +12,11 @@ std::span<const Operator> operators() {
   static const Operators table = [] {
     Operators all;
     for (const auto family : {
-             ops::sources,
-             ops::layout,
-             ops::elementwise,
-             ops::activations,
-             ops::conversions,
-             ops::reductions,
-             ops::products,
-             ops::sliding_windows,
-             ops::normalisations,
-             ops::selections,
-             ops::random,
+             ops::sources,        ops::layout,       ops::elementwise, ops::activations,
+             ops::conversions,    ops::reductions,   ops::products,    ops::sliding_windows,
+             ops::normalisations, ops::selections,   ops::random,      ops::functions,
+             ops::bitwise,        ops::comparisons,  ops::slicing,     ops::indexing,
+             ops::folds,          ops::contractions, ops::sorting,
          }) {
       std::ranges::move(family(), std::back_inserter(all));
     }

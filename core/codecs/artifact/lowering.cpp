@@ -9,6 +9,7 @@
 #include "codecs/artifact/weights.hpp"
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
+#include "ops/table.hpp"
 
 namespace ulpscope::artifact {
 namespace {
@@ -138,6 +139,12 @@ class Lowering {
     read_operation(record, document_.version,
                    origin.parents.empty() ? std::nullopt : (*origins_)[origin.parents[0]].shape,
                    node);
+    if (node.kind == "call" && node.choice("name").starts_with(extension_prefix)) {
+      if (!std::ranges::all_of(node.parents, [this](NodeId id) { return checker_.has_type(id); })) {
+        return std::nullopt;
+      }
+      resolve_extension(record, {node, origin.kind, operand_types(checker_.program(), node)}, node);
+    }
     check_form(node, origin.kind);
     shift_seed(node, place_);
     place_ += places_taken(node);
@@ -222,5 +229,19 @@ class Lowering {
 }  // namespace
 
 void lower(const Document& document, Model& model) { Lowering{document, model}.run(); }
+
+Region read_region(const Field& field) {
+  Model model;
+  lower(read_document(field.record(), model.diagnostics), model);
+  if (!model.program) {
+    // The fault keeps its place in the text, but belongs to the node that holds the region.
+    Diagnostic fault = std::move(model.diagnostics[0]);
+    fault.message = text("in ", in_quotes(field.key()), ", ", fault.message);
+    fault.field.clear();
+    fault.node.reset();
+    fail(std::move(fault));
+  }
+  return model.program->as_region();
+}
 
 }  // namespace ulpscope::artifact

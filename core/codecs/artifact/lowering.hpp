@@ -9,4 +9,7 @@ namespace ulpscope::artifact {
 /// program. Origin i is node i of the file. An untyped artifact is read as float64.
 void lower(const Document& document, Model& model);
 
+/// A region is an artifact of its own. This calls `fail` with its first error.
+Region read_region(const Field& field);
+
 }  // namespace ulpscope::artifact

@@ -4,6 +4,7 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/early_spellings.hpp"
+#include "codecs/artifact/lowering.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
@@ -34,6 +35,16 @@ bool is_plain_kind(std::string_view kind) {
   fail(std::move(fault));
 }
 
+[[noreturn]] void refuse_extension(const Field& field, const std::string& name) {
+  std::vector<std::string> known;
+  for (const Operator& definition : operators()) {
+    if (definition.kind.starts_with(extension_prefix)) {
+      known.emplace_back(definition.kind);
+    }
+  }
+  field.refuse(unknown_operator(name, known).in_field("name"));
+}
+
 AttributeValue read_attribute(const Field& field, AttributeType type) {
   using enum AttributeType;
   switch (type) {
@@ -58,8 +69,11 @@ AttributeValue read_attribute(const Field& field, AttributeType type) {
       return field.string();
     case mask:
       return read_mask(field);
-    case signature:
+    case tensor:
+      return read_tensor(field);
     case region:
+      return read_region(field);
+    case signature:
       break;
   }
   std::unreachable();
@@ -110,8 +124,12 @@ void read_custom(const Record& record, Node& node) {
   const Field primitive = record["primitive"];
   node.kind = primitive.string();
   if (node.kind == "call") {
-    node.attributes.set("name", read_call_name(record["name"]));
+    const std::string name = read_call_name(record["name"]);
+    node.attributes.set("name", name);
     node.attributes.set("signature", read_signature(record, node.type.shape));
+    if (name.starts_with(extension_prefix) && find_operator(name) == nullptr) {
+      refuse_extension(record["name"], name);
+    }
   } else if (node.kind != "cast") {
     primitive.refuse(R"("cast" or "call")", codes::unknown_operator);
   }
@@ -122,6 +140,11 @@ void read_custom(const Record& record, Node& node) {
 std::string operation_name(const Record& record) {
   std::string kind = record["kind"].string();
   const auto primitive = record.find("primitive");
+  if (const auto name = record.find("name"); says(record, "primitive", "call") && name &&
+                                             name->is(Json::Kind::string) &&
+                                             name->string().starts_with(extension_prefix)) {
+    return name->string();
+  }
   return kind == "custom" && primitive && primitive->is(Json::Kind::string) ? primitive->string()
                                                                             : kind;
 }
@@ -139,6 +162,15 @@ void read_operation(const Record& record, int version, const std::optional<Shape
       refuse_kind(node.kind);
     }
   }
+  read_attributes(record, node);
+}
+
+void resolve_extension(const Record& record, const Check& call, Node& node) {
+  const Operator& definition = *find_operator("call");
+  infer_shape(definition, call);
+  check_types(definition, call);
+  node.kind = node.choice("name");
+  node.attributes = {};
   read_attributes(record, node);
 }
 

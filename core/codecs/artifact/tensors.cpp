@@ -82,17 +82,17 @@ Tensor read_mask(const Field& field) {
                    [](const Field& item) { return Word{item.boolean() ? 1U : 0U}; });
 }
 
-std::vector<Tensor> read_tensor_list(const Field& field) {
-  std::vector<Tensor> tensors;
-  for (const Field& item : field.items()) {
-    const Record record = item.record();
-    const TensorType type{read_dtype(record["dtype"]), record["shape"].shape()};
-    if (type.element.is_described()) {
-      record["dtype"].refuse("a type that has words", codes::unsupported_type);
-    }
-    tensors.push_back(read_words(record["bits"], type));
+Tensor read_tensor(const Field& field) {
+  const Record record = field.record();
+  const TensorType type{read_dtype(record["dtype"]), record["shape"].shape()};
+  if (type.element.is_described()) {
+    record["dtype"].refuse("a type that has words", codes::unsupported_type);
   }
-  return tensors;
+  return read_words(record["bits"], type);
+}
+
+std::vector<Tensor> read_tensor_list(const Field& field) {
+  return {std::from_range, field.items() | std::views::transform(read_tensor)};
 }
 
 std::string write_words(const Tensor& tensor) {

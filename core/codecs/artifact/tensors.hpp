@@ -19,7 +19,10 @@ Tensor read_decimals(const Field& field, const Shape& shape, bool may_be_flat = 
 /// `{"shape", "allowed"}`, as a bool tensor.
 Tensor read_mask(const Field& field);
 
-/// An array of `{"dtype", "shape", "bits"}`.
+/// `{"dtype", "shape", "bits"}`
+Tensor read_tensor(const Field& field);
+
+/// An array of those.
 std::vector<Tensor> read_tensor_list(const Field& field);
 
 // Each of these gives JSON text.

@@ -22,6 +22,8 @@ void write_signature(ObjectWriter& writer, const Signature& signature) {
   writer.add("output_dtype", write_dtype(signature.back().element));
 }
 
+std::string write_region(const Program& region);
+
 std::string write_attribute(const AttributeValue& value, AttributeType type) {
   using enum AttributeType;
   switch (type) {
@@ -42,8 +44,11 @@ std::string write_attribute(const AttributeValue& value, AttributeType type) {
       return json_string(std::get<std::string>(value));
     case mask:
       return write_mask(std::get<Tensor>(value));
-    case signature:
+    case tensor:
+      return write_tensor(std::get<Tensor>(value));
     case region:
+      return write_region(*std::get<Region>(value));
+    case signature:
       break;
   }
   std::unreachable();
@@ -100,6 +105,11 @@ class NodeWriter {
       node.attributes.set("in_dim", program_.nodes[node.parents[0]].type.shape.back());
       node.attributes.set("out_dim", node.type.shape.back());
     }
+    if (node.kind.starts_with(extension_prefix)) {
+      Signature signature = operand_types(program_, node);
+      signature.push_back(node.type);
+      node.attributes.set("signature", std::move(signature));
+    }
     node.parents = written(node.parents);
     ObjectWriter writer = begin_node(std::move(node));
     for (const WeightSpec& spec : weight_specs(program_, id)) {
@@ -135,7 +145,11 @@ class NodeWriter {
 
     ObjectWriter writer;
     writer.add("id", text(lines_.size()));
-    if (node.kind == "cast" || node.kind == "call") {
+    const bool is_extension = node.kind.starts_with(extension_prefix);
+    if (is_extension) {
+      writer.add_string("kind", "custom").add_string("primitive", "call");
+      writer.add_string("name", node.kind);
+    } else if (node.kind == "cast" || node.kind == "call") {
       writer.add_string("kind", "custom").add_string("primitive", node.kind);
     } else {
       writer.add_string("kind", node.kind);
@@ -146,6 +160,9 @@ class NodeWriter {
     if (const std::string& label = (*program_.origins)[node.origin].label; !label.empty()) {
       writer.add_string("debug_target", label);
     }
+    if (is_extension) {
+      write_signature(writer, node.attributes.get<Signature>("signature"));
+    }
     write_attributes(writer, node);
     return writer;
   }
@@ -155,6 +172,17 @@ class NodeWriter {
   NodeIds ids_;
   Index place_ = 0;
 };
+
+/// An artifact of its own, on one line.
+std::string write_region(const Program& region) {
+  const NodeWriter nodes{region};
+  return ObjectWriter{}
+      .add_string("format", "torchlean.ir.v2")
+      .add("input_ids", text(nodes.written(region.inputs)))
+      .add("output_ids", text(nodes.written(region.outputs)))
+      .add("nodes", json_array(nodes.lines(), std::identity{}))
+      .finish();
+}
 
 }  // namespace
 

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "engine/checker.hpp"
+
+namespace ulpscope {
+
+/// What a reader lowers its file with. It checks each node as it is added, infers its shape, and
+/// can compute the value of any node that does not depend on an unknown argument.
+///
+/// Methods call `fail` on bad operands, and the reader names the origin. Only `add_declared`
+/// reports by itself, and goes on.
+class Builder {
+ public:
+  /// The origins may grow as nodes are added. Errors are appended to `diagnostics`.
+  Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics);
+
+  /// Of the nodes that are added from now on.
+  void set_origin(OriginId origin) { origin_ = origin; }
+
+  [[nodiscard]] const Program& program() const { return checker_.program(); }
+  /// False for a faulty node whose type is not known.
+  [[nodiscard]] bool has_type(NodeId id) const { return checker_.has_type(id); }
+  // These give copies, because adding a node moves the others.
+  [[nodiscard]] TensorType type_of(NodeId id) const { return program().nodes[id].type; }
+  [[nodiscard]] Shape shape_of(NodeId id) const { return program().nodes[id].type.shape; }
+  [[nodiscard]] ElementType element_of(NodeId id) const { return program().nodes[id].type.element; }
+
+  /// The next argument. `value` has this type, and only `value_of` looks at it.
+  NodeId input(const TensorType& type, std::optional<Tensor> value = std::nullopt);
+  NodeId constant(Tensor value);
+
+  /// A node whose shape its operator infers. Its element type is that of the first parent, unless
+  /// one is given.
+  NodeId add(std::string_view kind, NodeIds parents, Attributes attributes = {},
+             std::optional<ElementType> element = std::nullopt);
+  /// The same for an operator that takes its shape from the node, such as a broadcast.
+  NodeId add_typed(std::string_view kind, NodeIds parents, Attributes attributes, TensorType type);
+  /// A node with the type that the file declares, which the checker holds it to.
+  NodeId add_declared(std::string_view kind, NodeIds parents, Attributes attributes,
+                      TensorType type);
+  /// Stands in for a node whose fault the caller has reported.
+  NodeId add_faulty(const std::optional<TensorType>& type = std::nullopt);
+
+  /// A program on scalars of these types, for an attribute. `body` returns its results.
+  Region region(const std::vector<ElementType>& arguments,
+                const std::function<NodeIds(Builder&, const NodeIds&)>& body) const;
+
+  /// Whether the node's value is the same for all arguments.
+  [[nodiscard]] bool is_constant(NodeId id) const { return knowledge_[id] == Knowledge::constant; }
+  /// Whether the node or one that it depends on is at fault.
+  [[nodiscard]] bool is_faulty(NodeId id) const { return knowledge_[id] == Knowledge::faulty; }
+
+  /// The node's value at the declared types, unless it is faulty or depends on an argument that
+  /// has no value. Each argument that goes into it is recorded in the program as assumed.
+  std::optional<Tensor> value_of(NodeId id);
+  [[nodiscard]] bool has_assumptions() const { return has_assumptions_; }
+
+  /// There is a result only if `diagnostics` holds no error at all.
+  std::optional<CheckedProgram> finish(NodeIds outputs) &&;
+
+ private:
+  /// A node is no better known than any of its parents.
+  enum class Knowledge : std::uint8_t { constant, given, unknown, faulty };
+
+  void compute(NodeId id);
+  void forget_oldest_values();
+
+  Diagnostics& diagnostics_;
+  Checker checker_;
+  OriginId origin_ = 0;
+  NodeIds inputs_;
+  std::vector<Knowledge> knowledge_;
+  std::map<NodeId, Tensor> arguments_;
+  bool has_assumptions_ = false;
+
+  std::map<NodeId, Tensor> values_;
+  /// The keys of `values_` in the order computed, and the bytes that they may hold.
+  std::deque<NodeId> computed_;
+  Index computed_bytes_ = 0;
+};
+
+}  // namespace ulpscope

@@ -1,0 +1,72 @@
+#include "ops/geometry.hpp"
+
+#include <cstring>
+
+#include "ops/rules.hpp"
+#include "tensor/storage.hpp"
+
+namespace ulpscope::ops {
+
+Shape Window::places(const Shape& shape) const {
+  Indices extents;
+  for (Index axis = 0; axis < shape.rank(); ++axis) {
+    const Index padded = paddings[axis].padded(shape[axis]);
+    extents.push_back(padded > 0 ? slides[axis].count(padded) : 0);
+  }
+  return Shape{extents};
+}
+
+Window window_of(const Node& node, const Shape& sizes, Dilations dilations) {
+  Window window;
+  for (Index axis = 0; axis < sizes.rank(); ++axis) {
+    const auto step = [&](std::string_view list) {
+      return node.attributes.has(list) ? node.list(list)[axis] : 1;
+    };
+    window.paddings.push_back({node.list("padding_low")[axis], node.list("padding_high")[axis],
+                               step(dilations.operand) - 1});
+    window.slides.push_back({sizes[axis], step("window_strides"), step(dilations.taps)});
+  }
+  return window;
+}
+
+void check_window(const Check& check, Index rank, Dilations dilations) {
+  checked_list(check, "padding_low", rank);
+  checked_list(check, "padding_high", rank);
+  for (const auto steps : {std::string_view{"window_strides"}, dilations.operand, dilations.taps}) {
+    if (check.node.attributes.has(steps)) {
+      checked_list(check, steps, rank);
+      require_positive(check, steps);
+    }
+  }
+}
+
+Tensor taps_of(const Tensor& x, const Window& window, const Word& fill) {
+  return windows(pad(x, window.paddings, fill), window.slides);
+}
+
+Tensor reversed(Tensor x, const Indices& axes) {
+  for (const Index axis : axes) {
+    x = slice(x, axis, x.shape()[axis] - 1, x.shape()[axis], -1);
+  }
+  return x;
+}
+
+Tensor places_of(const Shape& shape) {
+  TensorBuffer places{IntegerFormat{.is_signed = false, .width = 32}, shape};
+  for (Place place = 0; place < places.size(); ++place) {
+    std::memcpy(places.data() + (place * sizeof place), &place, sizeof place);
+  }
+  return std::move(places).finish();
+}
+
+Tensor take(const ElementType& type, const std::byte* words, std::span<const Place> places) {
+  TensorBuffer result{type, {std::ssize(places)}};
+  with_word_size(type.word_size(), [&]<std::size_t Size> {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      std::memcpy(result.data() + (i * Size), words + (places[i] * Size), Size);
+    }
+  });
+  return std::move(result).finish();
+}
+
+}  // namespace ulpscope::ops

@@ -1,0 +1,57 @@
+#pragma once
+
+// Windows as StableHLO describes them, and elements by their place in row-major order.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ops/operator.hpp"
+#include "tensor/movement.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::ops {
+
+/// A window that slides over padded axes.
+struct Window {
+  std::vector<Padding> paddings;
+  std::vector<Slide> slides;
+
+  /// How many places it has on each of these axes.
+  [[nodiscard]] Shape places(const Shape& shape) const;
+};
+
+/// The attributes that spread a window's operand and its taps. They may be absent.
+struct Dilations {
+  std::string_view operand;
+  std::string_view taps;
+};
+
+/// From `window_strides`, `padding_low`, `padding_high` and the dilations.
+Window window_of(const Node& node, const Shape& sizes, Dilations dilations);
+
+/// Those attributes have an entry for each of `rank` axes, and no step is 0.
+void check_window(const Check& check, Index rank, Dilations dilations);
+
+/// Pads the operand, and gives the axes [place..., tap...].
+Tensor taps_of(const Tensor& x, const Window& window, const Word& fill);
+
+Tensor reversed(Tensor x, const Indices& axes);
+
+/// A row-major index. No tensor of a run has 2^32 elements.
+using Place = std::uint32_t;
+using Places = std::vector<Place>;
+inline constexpr Place nowhere = UINT32_MAX;
+
+/// A tensor of `Place`, in which each element is its own.
+Tensor places_of(const Shape& shape);
+
+/// The words at these places of dense storage, as a vector.
+Tensor take(const ElementType& type, const std::byte* words, std::span<const Place> places);
+
+inline Tensor take(const Tensor& dense, std::span<const Place> places) {
+  return take(dense.element_type(), dense.bytes().data(), places);
+}
+
+}  // namespace ulpscope::ops

@@ -1,0 +1,247 @@
+#include "ops/reducer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+
+#include "ops/bits.hpp"
+#include "ops/formulas.hpp"
+#include "ops/rules.hpp"
+
+namespace ulpscope::ops {
+namespace {
+
+ElementTypes accumulator_types(const Node& node) {
+  if (!node.attributes.has("body")) {
+    return {node.type.element};
+  }
+  const Program& body = region_of(node, "body");
+  ElementTypes types;
+  for (const NodeId output : body.outputs) {
+    types.push_back(body.nodes[output].type.element);
+  }
+  return types;
+}
+
+void check_combiner(const Check& check) {
+  const std::string& combiner = check.node.choice("combiner");
+  const ElementType& element = check.node.type.element;
+  if (element.is_float() && (combiner == "and" || combiner == "or" || combiner == "xor")) {
+    fail(error(codes::type_mismatch, check.name, " cannot combine ", element, " by ", combiner)
+             .in_field("combiner")
+             .expecting("an integer type or bool", element));
+  }
+}
+
+/// Folds each of the last axes onto itself until one element is left, which keeps the lanes full.
+/// The halves of an odd extent overlap.
+template <class Combine>
+Tensor fold_by_halves(Tensor x, Index axis_count, Combine combine) {
+  for (Index axis = x.rank() - axis_count; axis < x.rank(); ++axis) {
+    for (Index length = x.shape()[axis]; length > 1; length = x.shape()[axis]) {
+      const Index half = (length + 1) / 2;
+      x = combine(slice(x, axis, 0, half), slice(x, axis, length - half, half));
+    }
+  }
+  return reshape(x, x.shape().before(x.rank() - axis_count));
+}
+
+/// The updates by rounds. Round r holds the r-th update of each place, so none has a place twice.
+std::vector<Places> rounds_of(const Places& places, std::size_t target_count) {
+  std::vector<Places> rounds;
+  std::vector<std::uint32_t> visits(target_count);
+  for (Place update = 0; update < places.size(); ++update) {
+    if (places[update] != nowhere) {
+      const std::size_t round = visits[places[update]]++;
+      rounds.resize(std::max(rounds.size(), round + 1));
+      rounds[round].push_back(update);
+    }
+  }
+  return rounds;
+}
+
+void put(TensorBuffer& target, const Places& places, const Tensor& values) {
+  const std::size_t size = values.element_type().word_size();
+  const Tensor dense = values.dense();
+  const std::byte* const words = dense.bytes().data();
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    std::memcpy(target.data() + (places[i] * size), words + (i * size), size);
+  }
+}
+
+}  // namespace
+
+std::vector<AttributeSpec> with_reducer(std::vector<AttributeSpec> attributes) {
+  attributes.push_back({"combiner",
+                        AttributeType::choice,
+                        true,
+                        {"add", "multiply", "maximum", "minimum", "and", "or", "xor", "replace"}});
+  attributes.push_back({"body", AttributeType::region, true});
+  attributes.push_back({"result", AttributeType::natural, true});
+  return attributes;
+}
+
+void check_reducer(const Check& check, std::span<const TensorType> inputs) {
+  const Node& node = check.node;
+  if (node.attributes.has("combiner") == node.attributes.has("body")) {
+    fail(error(codes::invalid_attribute, check.name, " needs either a combiner or a body"));
+  }
+  const ElementTypes types = accumulator_types(node);
+  if (types.size() != inputs.size()) {
+    fail(error(codes::invalid_attribute, check.name, " has ", counted(std::ssize(inputs), "input"),
+               ", but combines ", counted(std::ssize(types), "value"))
+             .expecting(inputs.size(), types.size()));
+  }
+  if (node.attributes.has("body")) {
+    ElementTypes arguments = types;
+    arguments.append_range(types);
+    check_region(check, "body", arguments, types);
+  } else {
+    check_combiner(check);
+  }
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    require_same_family(check, inputs[i].element, types[i]);
+  }
+  require_result_index(check, types.size());
+  require_result_type(check, types[result_index(node)]);
+}
+
+Reducer::Reducer(const Call& call)
+    : arithmetic_{call.arithmetic}, types_{accumulator_types(call.node)} {
+  if (call.node.attributes.has("body")) {
+    body_ = &region_of(call.node, "body");
+  } else {
+    combiner_ = call.node.choice("combiner");
+  }
+}
+
+Tensors Reducer::converted(Tensors values) const {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = in_type(arithmetic_, values[i], types_[i]);
+  }
+  return values;
+}
+
+bool Reducer::is_idempotent() const {
+  return combiner_ == "maximum" || combiner_ == "minimum" || combiner_ == "and" ||
+         combiner_ == "or";
+}
+
+bool Reducer::is_neutral(const Tensor& initial) const {
+  return is_idempotent() || (combiner_ == "add" && initial.at(0).is_zero()) ||
+         (combiner_ == "multiply" && initial == constant(initial, 1));
+}
+
+Tensor Reducer::combine(const Tensor& accumulator, const Tensor& element) const {
+  if (combiner_ == "replace") {
+    return element;
+  }
+  if (combiner_ == "and") {
+    return bits_and(accumulator, element);
+  }
+  if (combiner_ == "or") {
+    return bits_or(accumulator, element);
+  }
+  if (combiner_ == "xor") {
+    return bits_xor(accumulator, element);
+  }
+  if (combiner_ == "add") {
+    return arithmetic_.add(accumulator, element);
+  }
+  if (combiner_ == "multiply") {
+    return arithmetic_.multiply(accumulator, element);
+  }
+  return arithmetic_.apply(combiner_ == "maximum" ? Operation::maximum : Operation::minimum,
+                           {accumulator, element});
+}
+
+Tensors Reducer::combine(Tensors accumulators, const Tensors& elements) const {
+  if (body_ == nullptr) {
+    return {combine(accumulators[0], elements[0])};
+  }
+  accumulators.append_range(elements);
+  return run_region(*body_, accumulators, arithmetic_);
+}
+
+/// The arithmetic's own sum starts from +0, so any other initial value becomes its first term.
+Tensor Reducer::sum(const Tensor& terms, const Tensor& initial, Index axis_count) const {
+  const ElementType& type = initial.element_type();
+  const Shape kept = terms.shape().before(terms.rank() - axis_count);
+  if (initial.at(0).is_zero()) {
+    return arithmetic_.sum(terms, axis_count);
+  }
+  const Shape line{terms.shape().from(kept.rank()).element_count()};
+  const Tensor all = concatenate(
+      std::array{broadcast(initial, kept + Shape{1}), reshape(terms, kept + line)}, kept.rank());
+  Tensor total = arithmetic_.sum(all);
+  if (!type.is_float() || !type.format().is_zero(initial.at(0))) {
+    return total;
+  }
+  // From -0, terms that are all -0 sum to -0. No other sum of zero has -0 as its greatest term.
+  const Tensor greatest = fold_by_halves(
+      all, 1, [](const Tensor& x, const Tensor& y) { return Arithmetic{}.maximum(x, y); });
+  const Tensor all_zero = bits_and(arithmetic_.compare(total, Comparison::equal, initial),
+                                   arithmetic_.compare(greatest, Comparison::equal, initial));
+  return select(all_zero, greatest, total);
+}
+
+Tensors Reducer::fold(Tensors terms, Tensors initial, Index axis_count) const {
+  // Below this many results, a step for each term would leave the lanes idle.
+  constexpr Index many_results = 512;
+  terms = converted(std::move(terms));
+  Tensors accumulators = converted(std::move(initial));
+  const Shape kept = terms[0].shape().before(terms[0].rank() - axis_count);
+  const Index term_count = terms[0].shape().from(kept.rank()).element_count();
+  if (term_count > 0 && combiner_ == "add") {
+    return {sum(terms[0], accumulators[0], axis_count)};
+  }
+  if (term_count > 0 && is_idempotent() && kept.element_count() < many_results) {
+    const auto step = [this](const Tensor& x, const Tensor& y) { return combine(x, y); };
+    return {step(accumulators[0], fold_by_halves(terms[0], axis_count, step))};
+  }
+  for (Tensor& accumulator : accumulators) {
+    accumulator = broadcast(accumulator, kept);
+  }
+  for (Index term = 0; term < term_count; ++term) {
+    Tensors elements;
+    for (const Tensor& input : terms) {
+      elements.push_back(pick_trailing(input, axis_count, term));
+    }
+    accumulators = combine(std::move(accumulators), elements);
+  }
+  return accumulators;
+}
+
+Tensors Reducer::scatter(Tensors targets, const Places& places, Tensors updates) const {
+  updates = converted(std::move(updates));
+  std::vector<TensorBuffer> buffers;
+  for (const Tensor& target : converted(std::move(targets))) {
+    TensorBuffer& buffer = buffers.emplace_back(target.element_type(), target.shape());
+    buffer.place(target, buffer.layout());
+  }
+  for (Tensor& update : updates) {
+    update = update.dense();
+  }
+  for (const Places& round : rounds_of(places, buffers[0].size())) {
+    Places reached(round.size());
+    std::ranges::transform(round, reached.begin(), [&](Place update) { return places[update]; });
+    Tensors accumulators;
+    Tensors elements;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      accumulators.push_back(take(types_[i], buffers[i].data(), reached));
+      elements.push_back(take(updates[i], round));
+    }
+    const Tensors combined = combine(std::move(accumulators), elements);
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      put(buffers[i], reached, combined[i]);
+    }
+  }
+  Tensors results;
+  for (TensorBuffer& buffer : buffers) {
+    results.push_back(std::move(buffer).finish());
+  }
+  return results;
+}
+
+}  // namespace ulpscope::ops
