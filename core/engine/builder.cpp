@@ -31,6 +31,12 @@ NodeId Builder::input(const TensorType& type, std::optional<Tensor> value) {
   return id;
 }
 
+NodeId Builder::assumed_input(const Tensor& value) {
+  const NodeId id = input(value.type(), value);
+  value_of(id);
+  return id;
+}
+
 NodeId Builder::constant(Tensor value) {
   const NodeId id = add_typed("const", {}, {}, value.type());
   checker_.attach(id, "value", {std::move(value)});

@@ -34,6 +34,8 @@ class Builder {
 
   /// The next argument. `value` has this type, and only `value_of` looks at it.
   NodeId input(const TensorType& type, std::optional<Tensor> value = std::nullopt);
+  /// The next argument, which must have this value.
+  NodeId assumed_input(const Tensor& value);
   NodeId constant(Tensor value);
 
   /// A node whose shape its operator infers. Its element type is that of the first parent, unless

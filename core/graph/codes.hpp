@@ -53,6 +53,8 @@ inline constexpr Code out_of_memory{"out-of-memory"};
 
 // Remarks.
 inline constexpr Code ignored_samples{"ignored-samples"};
+inline constexpr Code fixed_trip_count{"fixed-trip-count"};
+inline constexpr Code stand_in_weights{"stand-in-weights"};
 inline constexpr Code torchlean_refuses{"torchlean-refuses"};
 inline constexpr Code torchlean_differs{"torchlean-differs"};
 

@@ -49,7 +49,7 @@ void check_region(const Check& check, std::string_view attribute, const ElementT
     if (!can_run_on_many(region.nodes[id])) {
       fail(error(codes::unsupported, "the ", attribute, " of ", check.name,
                  " may hold only elementwise operations on scalars, but has ",
-                 region.origin_of(id).kind, " of type ", region.nodes[id].type)
+                 region.nodes[id].kind, " of type ", region.nodes[id].type)
                .in_field(attribute));
     }
   }

@@ -4,6 +4,7 @@
 
 #include "codecs/artifact/attention.hpp"
 #include "codecs/artifact/dtype.hpp"
+#include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/operation.hpp"
 #include "codecs/artifact/places.hpp"
 #include "codecs/artifact/weights.hpp"
@@ -233,15 +234,7 @@ void lower(const Document& document, Model& model) { Lowering{document, model}.r
 Region read_region(const Field& field) {
   Model model;
   lower(read_document(field.record(), model.diagnostics), model);
-  if (!model.program) {
-    // The fault keeps its place in the text, but belongs to the node that holds the region.
-    Diagnostic fault = std::move(model.diagnostics[0]);
-    fault.message = text("in ", in_quotes(field.key()), ", ", fault.message);
-    fault.field.clear();
-    fault.node.reset();
-    fail(std::move(fault));
-  }
-  return model.program->as_region();
+  return region_of(model, field);
 }
 
 }  // namespace ulpscope::artifact

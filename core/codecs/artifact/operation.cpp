@@ -5,7 +5,7 @@
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/early_spellings.hpp"
 #include "codecs/artifact/lowering.hpp"
-#include "codecs/artifact/tensors.hpp"
+#include "codecs/artifact/node_attributes.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
 
@@ -43,67 +43,6 @@ bool is_plain_kind(std::string_view kind) {
     }
   }
   field.refuse(unknown_operator(name, known).in_field("name"));
-}
-
-AttributeValue read_attribute(const Field& field, AttributeType type) {
-  using enum AttributeType;
-  switch (type) {
-    case boolean:
-      return field.boolean();
-    case natural:
-      return field.natural();
-    case bound:
-      return field.saturating_natural();
-    case seed:
-      return static_cast<Index>(field.wrapping_natural());
-    case integer:
-      return field.integer();
-    case naturals:
-      return field.list();
-    case bounds:
-      return field.list(&Field::saturating_natural);
-    case integers:
-      return field.list(&Field::integer);
-    case choice:
-    case text:
-      return field.string();
-    case mask:
-      return read_mask(field);
-    case tensor:
-      return read_tensor(field);
-    case region:
-      return read_region(field);
-    case signature:
-      break;
-  }
-  std::unreachable();
-}
-
-/// Skips those that are set already. Any that is absent is left for the checker to miss.
-void read_attributes(const Record& record, Node& node) {
-  for (const AttributeSpec& spec : find_operator(node.kind)->attributes) {
-    const auto field = spec.is_optional ? record.find_set(spec.name) : record.find(spec.name);
-    if (field && !node.attributes.has(spec.name)) {
-      node.attributes.set(spec.name, read_attribute(*field, spec.type));
-    }
-  }
-}
-
-Signature read_signature(const Record& record, const Shape& result) {
-  const std::vector<Field> shapes = record["input_shapes"].items();
-  const std::vector<Field> elements = record["input_dtypes"].items();
-  if (shapes.size() != elements.size()) {
-    record["input_dtypes"].refuse(error(codes::invalid_attribute, "the call lists ",
-                                        counted(std::ssize(shapes), "input shape"), " but ",
-                                        counted(std::ssize(elements), "input type"))
-                                      .expecting(shapes.size(), elements.size()));
-  }
-  Signature signature;
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    signature.push_back({read_dtype(elements[i]), shapes[i].shape()});
-  }
-  signature.push_back({read_dtype(record["output_dtype"]), result});
-  return signature;
 }
 
 std::string read_call_name(const Field& field) {
@@ -162,7 +101,7 @@ void read_operation(const Record& record, int version, const std::optional<Shape
       refuse_kind(node.kind);
     }
   }
-  read_attributes(record, node);
+  read_attributes(record, node, read_region);
 }
 
 void resolve_extension(const Record& record, const Check& call, Node& node) {
@@ -171,7 +110,7 @@ void resolve_extension(const Record& record, const Check& call, Node& node) {
   check_types(definition, call);
   node.kind = node.choice("name");
   node.attributes = {};
-  read_attributes(record, node);
+  read_attributes(record, node, read_region);
 }
 
 }  // namespace ulpscope::artifact

@@ -1,8 +1,9 @@
 #include "codecs/artifact/writer.hpp"
 
-#include <ranges>
+#include <functional>
 
 #include "codecs/artifact/dtype.hpp"
+#include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/places.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/artifact/weights.hpp"
@@ -14,65 +15,7 @@
 namespace ulpscope::artifact {
 namespace {
 
-void write_signature(ObjectWriter& writer, const Signature& signature) {
-  const auto inputs = std::span{signature}.first(signature.size() - 1);
-  writer.add("input_shapes", json_array(inputs, [](const auto& type) { return text(type.shape); }));
-  writer.add("input_dtypes",
-             json_array(inputs, [](const auto& type) { return write_dtype(type.element); }));
-  writer.add("output_dtype", write_dtype(signature.back().element));
-}
-
 std::string write_region(const Program& region);
-
-std::string write_attribute(const AttributeValue& value, AttributeType type) {
-  using enum AttributeType;
-  switch (type) {
-    case boolean:
-      return json_boolean(std::get<bool>(value));
-    case natural:
-    case bound:
-    case integer:
-      return to_text(std::get<Index>(value));
-    case seed:
-      return to_text(static_cast<std::uint64_t>(std::get<Index>(value)));
-    case naturals:
-    case bounds:
-    case integers:
-      return to_text(std::get<Indices>(value));
-    case choice:
-    case text:
-      return json_string(std::get<std::string>(value));
-    case mask:
-      return write_mask(std::get<Tensor>(value));
-    case tensor:
-      return write_tensor(std::get<Tensor>(value));
-    case region:
-      return write_region(*std::get<Region>(value));
-    case signature:
-      break;
-  }
-  std::unreachable();
-}
-
-void write_attributes(ObjectWriter& writer, const Node& node) {
-  for (const AttributeSpec& spec : find_operator(node.kind)->attributes) {
-    const AttributeValue* const value = node.attributes.find(spec.name);
-    if (value != nullptr && spec.type == AttributeType::signature) {
-      write_signature(writer, std::get<Signature>(*value));
-    } else if (value != nullptr) {
-      writer.add(spec.name, write_attribute(*value, spec.type));
-    }
-  }
-}
-
-/// An array with an item to a line.
-std::string in_lines(const std::vector<std::string>& items) {
-  std::string array = "[";
-  for (const std::string& item : items) {
-    array.append(array.size() > 1 ? ",\n    " : "\n    ").append(item);
-  }
-  return array + (items.empty() ? "]" : "\n  ]");
-}
 
 class NodeWriter {
  public:
@@ -163,7 +106,7 @@ class NodeWriter {
     if (is_extension) {
       write_signature(writer, node.attributes.get<Signature>("signature"));
     }
-    write_attributes(writer, node);
+    write_attributes(writer, node, write_region);
     return writer;
   }
 
@@ -194,9 +137,9 @@ std::string write(const CheckedProgram& program, std::optional<std::span<const T
   };
   add("input_ids", text(nodes.written(program->inputs)));
   add("output_ids", text(nodes.written(program->outputs)));
-  add("nodes", in_lines(nodes.lines()));
+  add("nodes", json_array_in_lines(nodes.lines(), std::identity{}));
   if (arguments) {
-    add("arguments", in_lines({std::from_range, *arguments | std::views::transform(write_tensor)}));
+    add("arguments", json_array_in_lines(*arguments, write_tensor));
   }
   return file.append("\n}\n");
 }

@@ -43,4 +43,14 @@ std::string json_array(const Items& items, Write write) {
   return array + "]";
 }
 
+/// The same with an item to a line, for a key of the outermost object.
+template <class Items, class Write>
+std::string json_array_in_lines(const Items& items, Write write) {
+  std::string array = "[";
+  for (const auto& item : items) {
+    array.append(array.size() > 1 ? ",\n    " : "\n    ").append(write(item));
+  }
+  return array.append(array.size() > 1 ? "\n  ]" : "]");
+}
+
 }  // namespace ulpscope

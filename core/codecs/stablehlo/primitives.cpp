@@ -1,0 +1,163 @@
+#include "codecs/stablehlo/primitives.hpp"
+
+#include <algorithm>
+
+#include "codecs/stablehlo/composer.hpp"
+#include "codecs/stablehlo/operations.hpp"
+#include "codecs/stablehlo/types.hpp"
+#include "engine/obstacles.hpp"
+#include "ops/branch.hpp"
+#include "ops/table.hpp"
+
+namespace ulpscope::stablehlo {
+namespace {
+
+/// MLIR can hold a constant with no data, and a tensor of any size.
+void require_meaning(const Program& program, NodeId id) {
+  auto obstacle = fault_of([&] { check_runnable(program, id); });
+  if (obstacle && obstacle->code != codes::missing_weight &&
+      obstacle->code != codes::limit_exceeded) {
+    fail(std::move(*obstacle));
+  }
+}
+
+/// Sorts a list of axes, and takes its partner along.
+void sort_axes(Node& node, std::string_view list, std::string_view partner = {}) {
+  const Shape axes{node.list(list)};
+  Indices order = indices_below(axes.rank());
+  std::ranges::sort(order, {}, [&](Index place) { return axes[place]; });
+  node.attributes.set(list, axes.at(order).extents());
+  if (!partner.empty()) {
+    node.attributes.set(partner, Shape{node.list(partner)}.at(order).extents());
+  }
+}
+
+/// XLA takes only accumulators of the operands' own type.
+void convert_to_accumulators(Builder& builder, Node& node) {
+  std::vector<ElementType> types{node.type.element};
+  if (const auto* const body = std::get_if<Region>(node.attributes.find("body"))) {
+    types.clear();
+    for (const NodeId output : (*body)->outputs) {
+      types.push_back((*body)->nodes[output].type.element);
+    }
+  }
+  const std::size_t count = types.size();
+  const bool has_indices = node.kind == "ulpscope.scatter";
+  for (std::size_t i = 0; i < node.parents.size(); ++i) {
+    if (has_indices && i == count) {
+      continue;
+    }
+    const ElementType& type = types[(has_indices && i > count ? i - 1 : i) % count];
+    const ElementType found = builder.element_of(node.parents[i]);
+    // A wider accumulator is valid as it stands, and must read back as it was.
+    if (found.width() >= type.width()) {
+      node.parents[i] = steps::convert(builder, node.parents[i], type);
+    }
+  }
+}
+
+/// Where the graph allows more than StableHLO does.
+void tighten(Builder& builder, Node& node) {
+  if (node.kind == "ulpscope.gather") {
+    sort_axes(node, "collapsed_slice_dims");
+    sort_axes(node, "operand_batching_dims", "start_indices_batching_dims");
+  } else if (node.kind == "ulpscope.scatter") {
+    sort_axes(node, "inserted_window_dims");
+    sort_axes(node, "input_batching_dims", "scatter_indices_batching_dims");
+  } else if (node.kind == ops::branch_kind) {
+    const ElementType selector = builder.element_of(node.parents[0]);
+    if (selector.is_bool()) {
+      node.parents = {node.parents[0], node.parents[1], node.parents.back()};
+    } else if (selector != IntegerFormat{.is_signed = true, .width = 32}) {
+      fail(error(codes::unsupported, "StableHLO has no branch on a selector of ", selector));
+    }
+  }
+  if (std::ranges::contains(find_operator(node.kind)->attributes, "combiner",
+                            &AttributeSpec::name)) {
+    convert_to_accumulators(builder, node);
+  }
+}
+
+void rewrite_regions(Node& node) {
+  for (const auto& [name, value] : Attributes{node.attributes}) {
+    if (const auto* const region = std::get_if<Region>(&value)) {
+      const Outcome<CheckedProgram> inner = in_primitives(**region);
+      if (!inner) {
+        // The caller names the node that holds the region.
+        fail({.code = inner.error()[0].code, .message = inner.error()[0].message});
+      }
+      node.attributes.set(name, inner->as_region());
+    }
+  }
+}
+
+NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
+  write_type(node.type);
+  require_meaning(program, id);
+  const Composer composer{builder, program, id, node};
+  if (node.kind == "const") {
+    return composer.weight("value");
+  }
+  if (const Expansion expand = pointwise_expansion(node.kind)) {
+    return expand(composer);
+  }
+  if (const Expansion expand = layer_expansion(node.kind)) {
+    // A layer with no results may have a geometry that nothing else accepts.
+    return node.type.shape.element_count() == 0
+               ? builder.constant(Tensor::splat(node.type.element, node.type.shape, Word{}))
+               : expand(composer);
+  }
+  const Row* const row = find_row_of_kind(node.kind);
+  if (row == nullptr || !row->allows(node.type.element)) {
+    fail(error(codes::unsupported, "StableHLO has nothing like ", node.kind, " on ",
+               node.type.element));
+  }
+  rewrite_regions(node);
+  tighten(builder, node);
+  return builder.add_typed(node.kind, node.parents, node.attributes, node.type);
+}
+
+}  // namespace
+
+Outcome<CheckedProgram> in_primitives(const Program& program) {
+  Diagnostics refusals;
+  Builder builder{program.origins, refusals};
+  NodeIds copies(program.nodes.size());
+  const auto attempt = [&](NodeId id, const auto& make_copy) {
+    builder.set_origin(program.nodes[id].origin);
+    if (auto fault = fault_of([&] { copies[id] = make_copy(program.nodes[id]); })) {
+      if (!std::ranges::contains(refusals, fault->message, &Diagnostic::message)) {
+        refusals.push_back(std::move(*fault).at(program.origin_of(id)));
+      }
+      copies[id] = builder.add_faulty(program.nodes[id].type);
+    }
+  };
+  const auto copies_of = [&](NodeIds ids) {
+    for (NodeId& id : ids) {
+      id = copies[id];
+    }
+    return ids;
+  };
+
+  for (const NodeId id : program.inputs) {
+    attempt(id, [&](const Node& node) {
+      write_type(node.type);
+      const auto* const assumed = std::get_if<Tensor>(node.attributes.find("assumed"));
+      return assumed != nullptr ? builder.assumed_input(*assumed) : builder.input(node.type);
+    });
+  }
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    if (program.nodes[id].kind != "input") {
+      attempt(id, [&](Node node) {
+        node.parents = copies_of(node.parents);
+        return rewrite(builder, program, id, std::move(node));
+      });
+    }
+  }
+  if (auto checked = std::move(builder).finish(copies_of(program.outputs))) {
+    return *checked;
+  }
+  return std::unexpected{std::move(refusals)};
+}
+
+}  // namespace ulpscope::stablehlo

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "codecs/model.hpp"
+
+namespace ulpscope::stablehlo {
+
+/// Reads a module in MLIR's text. Faults end up in the model's diagnostics.
+std::unique_ptr<Source> read(std::string_view text);
+
+}  // namespace ulpscope::stablehlo

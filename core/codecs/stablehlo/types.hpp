@@ -1,0 +1,34 @@
+#pragma once
+
+// Types as MLIR spells them.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codecs/stablehlo/scanner.hpp"
+#include "tensor/shape.hpp"
+
+namespace ulpscope::stablehlo {
+
+/// A type as it stands in the text.
+struct Type {
+  std::string_view text;
+  TensorType tensor;
+  /// What it is, such as "complex numbers", if ulpscope has nothing like it.
+  std::string_view lacking;
+
+  [[nodiscard]] bool is_supported() const { return lacking.empty(); }
+};
+
+using Types = std::vector<Type>;
+
+Type read_type(Scanner& scanner);
+
+/// One type, or any number in parentheses.
+Types read_result_types(Scanner& scanner);
+
+/// "tensor<2x3xf32>". It calls `fail` on an element type that StableHLO lacks.
+std::string write_type(const TensorType& type);
+
+}  // namespace ulpscope::stablehlo

@@ -1,0 +1,33 @@
+#include "codecs/tokens/stand_ins.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "support/split_mix.hpp"
+#include "tensor/arithmetic.hpp"
+
+namespace ulpscope::tokens {
+
+Tensor stand_in(const TensorType& type, std::uint64_t key) {
+  const Shape& shape = type.shape;
+  if (!type.element.is_float() || shape.element_count() == 0) {
+    return Tensor::splat(type.element, shape, Word{});
+  }
+  const bool is_vector = std::ranges::count_if(shape, [](Index extent) { return extent > 1; }) <= 1;
+  // The outputs lie along the first axis or the last, and each sums over the rest.
+  const Index terms = is_vector ? 1 : shape.element_count() / std::max(shape[0], shape.back());
+  const double high = is_vector ? 1 : std::sqrt(3 / static_cast<double>(terms));
+  const double low = is_vector ? 0.5 : -high;
+
+  TensorBuffer values{formats::float32, shape};
+  const std::uint64_t start = split_mix(key);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double fraction = static_cast<double>(split_mix(start + i) >> 40) * 0x1p-24;
+    const auto value = static_cast<float>(low + (fraction * (high - low)));
+    std::memcpy(values.data() + (i * sizeof value), &value, sizeof value);
+  }
+  return Arithmetic{}.cast(std::move(values).finish(), type.element);
+}
+
+}  // namespace ulpscope::tokens

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tensor/tensor.hpp"
+
+namespace ulpscope::tokens {
+
+/// A made-up weight, the same on every machine for one key. A matrix or a kernel is uniform about
+/// 0, and scaled so that a layer keeps the size of its input. A vector lies from 0.5 to 1, which
+/// suits a scale or a variance as well as a bias. Integers are 0.
+Tensor stand_in(const TensorType& type, std::uint64_t key);
+
+}  // namespace ulpscope::tokens
