@@ -1,7 +1,13 @@
 #include "codecs/files.hpp"
 
 #include "codecs/artifact/reader.hpp"
-#include "codecs/artifact/tensors.hpp"
+#include "codecs/onnx/tensor.hpp"
+#include "codecs/recognition.hpp"
+#include "codecs/supplied_weights.hpp"
+#include "codecs/tensors/json_tensors.hpp"
+#include "codecs/tensors/numpy.hpp"
+#include "codecs/tensors/safetensors.hpp"
+#include "codecs/tensors/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -17,42 +23,74 @@ class UnreadableSource final : public Source {
   Model model_;
 };
 
-/// Editors do not show a byte-order mark, so columns must not count it.
-std::string_view as_text(std::string_view bytes) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    fail(error(codes::unknown_format, "the file is UTF-16 text").with_fix("save it as UTF-8"));
+[[noreturn]] void refuse(const Recognition& found, std::string_view otherwise) {
+  fail(error(codes::unknown_format, "the file is ", found.description)
+           .with_fix(text(found.advice.empty() ? otherwise : found.advice)));
+}
+
+std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File> companions) {
+  const Recognition found = recognise(bytes);
+  const std::string_view content = without_byte_order_mark(bytes);
+  switch (found.format) {
+    // A slip while editing can leave an artifact unlike one, and its reader says where.
+    case FileFormat::artifact:
+    case FileFormat::json_tensors:
+    case FileFormat::text:
+      return with_supplied_weights(artifact::read(content), companions);
+    default:
+      refuse(found, found.is_tensors()
+                        ? "it holds tensors and no graph: give it as the inputs of a model"
+                        : "give an ONNX model, StableHLO text or a graph artifact");
   }
-  if (bytes.starts_with(byte_order_mark)) {
-    bytes.remove_prefix(byte_order_mark.size());
+}
+
+NamedTensor read_onnx_tensor(std::string_view bytes) {
+  onnx::ExternalData none;
+  const onnx::StoredTensor stored = onnx::read_tensor(bytes, none);
+  return {stored.name, stored.get()};
+}
+
+TensorFile read_tensor_file(std::string_view bytes) {
+  const Recognition found = recognise(bytes);
+  switch (found.format) {
+    case FileFormat::npy:
+      return {{read_npy(bytes)}};
+    case FileFormat::npz:
+      return {read_npz(bytes)};
+    case FileFormat::safetensors:
+      return {read_safetensors(bytes)};
+    case FileFormat::onnx_tensor:
+      return {{read_onnx_tensor(bytes)}};
+    case FileFormat::json_tensors:
+      return {read_json_tensors(without_byte_order_mark(bytes))};
+    case FileFormat::table:
+    case FileFormat::text:
+      return read_table(without_byte_order_mark(bytes));
+    default:
+      refuse(found, "give tensors as .npy, .npz, .safetensors, ONNX .pb, JSON or CSV");
   }
-  if (bytes.find_first_not_of(" \t\r\n") == bytes.npos) {
-    fail(error(codes::unknown_format, "the file is empty"));
-  }
-  return bytes;
 }
 
 }  // namespace
 
-std::unique_ptr<Source> read_model(std::string_view bytes) {
+std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File> companions) {
   std::unique_ptr<Source> source;
-  if (auto fault = fault_of([&] { source = artifact::read(as_text(bytes)); })) {
+  if (auto fault = fault_of([&] { source = read_source(bytes, companions); })) {
     return std::make_unique<UnreadableSource>(std::move(*fault));
   }
   return source;
 }
 
-Outcome<std::vector<Tensor>> read_inputs(std::string_view bytes) {
-  std::vector<Tensor> tensors;
-  if (auto fault = fault_of([&] {
-        const std::string_view text = as_text(bytes);
-        const TextIndex index{text};
-        const Record root = Field{Json::parse(text, index), "", index}.record();
-        tensors = artifact::read_tensor_list(root["inputs"]);
-      })) {
+Outcome<TensorFile> read_tensors(const File& file) {
+  TensorFile contents;
+  if (auto fault = fault_of([&] { contents = read_tensor_file(file.bytes); })) {
+    fault->file = file.path;
     return refusal(std::move(*fault));
   }
-  return tensors;
+  for (Diagnostic& note : contents.notes) {
+    note.file = file.path;
+  }
+  return contents;
 }
 
 }  // namespace ulpscope

@@ -1,19 +1,22 @@
 #pragma once
 
-// Reading a file of whatever kind. It is recognised by its content, and never by its name.
+// Reading a file of whatever kind, as codecs/recognition.hpp finds it to be.
 
 #include <memory>
+#include <span>
 #include <string_view>
-#include <vector>
 
+#include "codecs/file.hpp"
 #include "codecs/model.hpp"
+#include "codecs/tensors/named_tensor.hpp"
 
 namespace ulpscope {
 
-/// Any bytes give a source, whose model may be invalid. It does not refer to the bytes.
-std::unique_ptr<Source> read_model(std::string_view bytes);
+/// Any bytes give a source, whose model may be invalid. It does not refer to the bytes. The
+/// companions may hold an ONNX model's external data, or weights that an artifact lacks.
+std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File> companions = {});
 
-/// Arguments, in order: `{"inputs": [{"dtype", "shape", "bits"}, ...]}`.
-Outcome<std::vector<Tensor>> read_inputs(std::string_view bytes);
+/// Every diagnostic names the file.
+Outcome<TensorFile> read_tensors(const File& file);
 
 }  // namespace ulpscope

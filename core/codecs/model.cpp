@@ -1,8 +1,35 @@
 #include "codecs/model.hpp"
 
+#include <algorithm>
+
 #include "engine/obstacles.hpp"
 
 namespace ulpscope {
+
+std::vector<Parameter> Source::parameters() const {
+  std::vector<Parameter> declared;
+  for (const OriginId input : model().inputs) {
+    const Origin& origin = (*model().origins)[input];
+    std::vector<Extent> extents;
+    for (const Index size : *origin.shape) {
+      extents.push_back({.size = size});
+    }
+    declared.push_back({input, *origin.element, std::move(extents)});
+  }
+  return declared;
+}
+
+std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters) {
+  std::vector<std::string> symbols;
+  for (const Parameter& parameter : parameters) {
+    for (const Extent& extent : parameter.extents.value_or(std::vector<Extent>{})) {
+      if (extent.is_open() && !std::ranges::contains(symbols, extent.symbol)) {
+        symbols.push_back(extent.symbol);
+      }
+    }
+  }
+  return symbols;
+}
 
 void warn_of_obstacles(Model& model) {
   if (model.program) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "engine/checked_program.hpp"
@@ -16,13 +17,43 @@ struct Model {
   std::shared_ptr<const Origins> origins = std::make_shared<const Origins>();
   std::vector<OriginId> inputs;
   std::vector<OriginId> outputs;
+  /// Where the file names its results apart from the nodes that make them.
+  std::vector<std::string> output_names;
   /// Errors make a model invalid. What stops a valid one from running is a warning here.
   Diagnostics diagnostics;
-  /// Absent if the model is invalid.
+  /// Absent if the model is invalid, or cannot be lowered until its arguments are known.
   std::optional<CheckedProgram> program;
   /// Sample arguments that the file holds, and what its exporter got for them.
   std::optional<std::vector<Tensor>> arguments;
   std::optional<std::vector<Tensor>> reference_outputs;
+  /// Of an untyped artifact: every float has the format of the first argument.
+  bool takes_format_of_arguments = false;
+  /// The files in which the model keeps weights, by their paths from its own folder.
+  std::vector<std::string> external_files;
+  /// The names of tensors in other files that have served as weights, and so are no arguments.
+  std::vector<std::string> supplied_weights;
+
+  [[nodiscard]] bool is_valid() const { return program || !has_errors(diagnostics); }
+};
+
+/// One axis of an input. It has a size, or else a name such as "batch" that stands for any size.
+struct Extent {
+  Index size = 0;
+  std::string symbol;
+
+  [[nodiscard]] bool is_open() const { return !symbol.empty(); }
+};
+
+inline std::string to_text(const Extent& extent) {
+  return extent.is_open() ? extent.symbol : to_text(extent.size);
+}
+
+/// An input as the file declares it.
+struct Parameter {
+  OriginId origin = 0;
+  ElementType element;
+  /// Absent where even the rank is left open.
+  std::optional<std::vector<Extent>> extents;
 };
 
 /// A parsed file. What it lowers to can depend on the arguments: an untyped artifact, for one,
@@ -34,12 +65,18 @@ class Source {
   /// The model for no arguments in particular.
   [[nodiscard]] virtual const Model& model() const = 0;
 
+  /// The inputs of a valid model, in argument order.
+  [[nodiscard]] virtual std::vector<Parameter> parameters() const;
+
   /// The program for these arguments. `model()` is valid.
   [[nodiscard]] virtual Outcome<CheckedProgram> specialise(
       std::span<const Tensor> /*arguments*/) const {
     return *model().program;
   }
 };
+
+/// The names of the open extents, in order of first use.
+std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters);
 
 /// Adds the obstacles of a valid model to its diagnostics, as warnings.
 void warn_of_obstacles(Model& model);

@@ -21,6 +21,10 @@ inline constexpr Code missing_field{"missing-field"};
 inline constexpr Code invalid_field{"invalid-field"};
 inline constexpr Code limit_exceeded{"limit-exceeded"};
 inline constexpr Code unsupported{"unsupported"};
+inline constexpr Code damaged_file{"damaged-file"};
+inline constexpr Code missing_file{"missing-file"};
+inline constexpr Code unsafe_path{"unsafe-path"};
+inline constexpr Code ambiguous_number{"ambiguous-number"};
 
 // Structure.
 inline constexpr Code invalid_id{"invalid-id"};
@@ -44,6 +48,7 @@ inline constexpr Code invalid_weight{"invalid-weight"};
 inline constexpr Code missing_weight{"missing-weight"};
 inline constexpr Code opaque_call{"opaque-call"};
 inline constexpr Code unsupported_type{"unsupported-type"};
+inline constexpr Code awaits_inputs{"awaits-inputs"};
 
 // Runs.
 inline constexpr Code argument_count{"argument-count"};
@@ -52,6 +57,10 @@ inline constexpr Code domain_error{"domain-error"};
 inline constexpr Code out_of_memory{"out-of-memory"};
 
 // Remarks.
+inline constexpr Code assumed_extent{"assumed-extent"};
+inline constexpr Code made_up_inputs{"made-up-inputs"};
+inline constexpr Code input_reading{"input-reading"};
+inline constexpr Code ignored_input{"ignored-input"};
 inline constexpr Code ignored_samples{"ignored-samples"};
 inline constexpr Code fixed_trip_count{"fixed-trip-count"};
 inline constexpr Code stand_in_weights{"stand-in-weights"};

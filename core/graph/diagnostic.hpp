@@ -28,6 +28,8 @@ struct Diagnostic {
   std::string expected;
   std::string found;
   std::string fix;
+  /// The file at fault, where that is not the model. The location then lies in it.
+  std::string file;
 
   // These add to a diagnostic as it is made.
   Diagnostic in_field(std::string_view name) &&;

@@ -1,7 +1,6 @@
 #include "tasks/convert.hpp"
 
 #include "codecs/artifact/writer.hpp"
-#include "engine/interpreter.hpp"
 #include "precision/apply.hpp"
 #include "support/argument_error.hpp"
 
@@ -12,20 +11,12 @@ Outcome<std::string> convert_model(const Source& source, const InputRequest& inp
   if (target != "artifact") {
     throw ArgumentError{text("a model converts to an artifact, not to ", in_quotes(target))};
   }
-  const auto planned = declared_program(source, inputs).and_then([&](const auto& declared) {
-    return apply_plan(declared, plan);
+  return prepare_to_save(source, inputs).and_then([&](const Prepared& prepared) {
+    return apply_plan(prepared.program, plan).transform([&](const CheckedProgram& planned) {
+      return prepared.samples.empty() ? artifact::write(planned)
+                                      : artifact::write(planned, prepared.samples[0]);
+    });
   });
-  if (!planned) {
-    return std::unexpected{planned.error()};
-  }
-  const auto& arguments = known_arguments(source, inputs);
-  if (!arguments) {
-    return artifact::write(*planned);
-  }
-  if (Diagnostics errors = check_arguments(*planned, *arguments); !errors.empty()) {
-    return std::unexpected{std::move(errors)};
-  }
-  return artifact::write(*planned, *arguments);
 }
 
 }  // namespace ulpscope

@@ -1,41 +1,144 @@
 #include "tasks/prepare.hpp"
 
+#include <algorithm>
+
 #include "engine/interpreter.hpp"
 #include "engine/obstacles.hpp"
+#include "tasks/binding.hpp"
 #include "tasks/generated_inputs.hpp"
+#include "tensor/movement.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
+namespace {
 
-const std::optional<std::vector<Tensor>>& known_arguments(const Source& source,
-                                                          const InputRequest& request) {
-  return request.given ? request.given : source.model().arguments;
-}
-
-Outcome<CheckedProgram> declared_program(const Source& source, const InputRequest& request) {
-  const Model& model = source.model();
-  if (!model.program) {
-    return std::unexpected{model.diagnostics};
+std::vector<std::string> made_up_names(const InputReport& report) {
+  std::vector<std::string> names;
+  for (const InputUse& input : report.inputs) {
+    if (input.source == InputSource::random) {
+      names.push_back(name_text(input.name));
+    }
   }
-  const auto& arguments = known_arguments(source, request);
-  return arguments ? source.specialise(*arguments) : *model.program;
+  return names;
 }
+
+/// Ones stand in for an input that has no value yet.
+std::vector<Tensor> arguments_of(const Binding& binding, std::size_t sample) {
+  std::vector<Tensor> arguments;
+  for (std::size_t input = 0; input < binding.values.size(); ++input) {
+    const std::vector<Tensor>& values = binding.values[input];
+    const auto& [element, shape] = binding.report.inputs[input].type;
+    arguments.push_back(values.empty() ? Tensor::splat(element, shape, constant_word(element, 1))
+                                       : values[std::min(sample, values.size() - 1)]);
+  }
+  return arguments;
+}
+
+/// A fault may come of an assumed extent or a made-up value, so the notes go with it.
+std::unexpected<Diagnostics> refusal_with_notes(Diagnostics errors, const InputReport& report) {
+  errors.append_range(report.notes);
+  return std::unexpected{std::move(errors)};
+}
+
+Outcome<CheckedProgram> program_for(const Source& source, const Binding& binding) {
+  const auto is_described = [](const InputUse& input) { return input.type.element.is_described(); };
+  if (std::ranges::any_of(binding.report.inputs, is_described)) {
+    return *source.model().program;
+  }
+  const Outcome<CheckedProgram> program = source.specialise(arguments_of(binding, 0));
+  return program ? program : refusal_with_notes(program.error(), binding.report);
+}
+
+void sum_up_sources(InputReport& report, std::uint64_t seed) {
+  constexpr std::size_t names_shown = 4;
+  const std::vector<std::string> names = made_up_names(report);
+  if (names.empty()) {
+    report.source = report.inputs.empty() ? InputSource::given : report.inputs[0].source;
+    return;
+  }
+  const bool is_all = names.size() == report.inputs.size();
+  report.source = is_all ? InputSource::random : InputSource::mixed;
+  const std::string subject =
+      is_all ? "the inputs are"
+             : text(names.size() == 1 ? "input " : "inputs ", listed(names, "and", names_shown),
+                    names.size() == 1 ? " is" : " are");
+  report.notes.push_back(error(codes::made_up_inputs, subject, " made up, from seed ", seed,
+                               ". Made-up values can hide an overflow that real ones would cause")
+                             .with_fix("give inputs that the model really sees")
+                             .with_severity(Severity::note));
+}
+
+Outcome<Binding> bind_valid(const Source& source, const InputRequest& request) {
+  if (!source.model().is_valid()) {
+    return std::unexpected{source.model().diagnostics};
+  }
+  return bind_inputs(source, request);
+}
+
+Outcome<Prepared> assemble(const CheckedProgram& program, Binding binding) {
+  Prepared prepared{.program = program, .labels = binding.labels};
+  for (Index sample = 0; sample < binding.report.sample_count; ++sample) {
+    prepared.samples.push_back(arguments_of(binding, static_cast<std::size_t>(sample)));
+  }
+  if (Diagnostics errors = check_arguments(program, prepared.samples[0]); !errors.empty()) {
+    return refusal_with_notes(std::move(errors), binding.report);
+  }
+  prepared.report = std::move(binding.report);
+  sort_by_severity(prepared.report.notes);
+  return prepared;
+}
+
+}  // namespace
 
 Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
-  const Outcome<CheckedProgram> program = declared_program(source, request);
+  Outcome<Binding> binding = bind_valid(source, request);
+  if (!binding) {
+    return std::unexpected{binding.error()};
+  }
+  const Recipes recipes = parse_recipes(source.model(), request.recipes);
+  sum_up_sources(binding->report, request.seed);
+  const Outcome<CheckedProgram> program = program_for(source, *binding);
   if (!program) {
     return std::unexpected{program.error()};
   }
   if (Diagnostics obstacles = find_obstacles(*program); !obstacles.empty()) {
     return std::unexpected{std::move(obstacles)};
   }
-  const auto& arguments = known_arguments(source, request);
-  if (!arguments) {
-    return Prepared{*program, generate_inputs(*program, request.seed), InputSource::random};
+  if (made_up_names(binding->report).empty()) {
+    return assemble(*program, std::move(*binding));
   }
-  if (Diagnostics errors = check_arguments(*program, *arguments); !errors.empty()) {
-    return std::unexpected{std::move(errors)};
+  // How an input is used decides its values, and its values may decide the program.
+  generate_inputs(*program, recipes, request.seed, *binding);
+  return program_for(source, *binding).and_then([&](const CheckedProgram& settled) {
+    return assemble(settled, std::move(*binding));
+  });
+}
+
+Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request) {
+  Outcome<Binding> binding = bind_valid(source, request);
+  if (!binding) {
+    return std::unexpected{binding.error()};
   }
-  return Prepared{*program, *arguments, request.given ? InputSource::given : InputSource::stored};
+  return program_for(source, *binding).and_then([&](const auto& program) -> Outcome<Prepared> {
+    if (!made_up_names(binding->report).empty()) {
+      return Prepared{.program = program, .report = binding->report};
+    }
+    sum_up_sources(binding->report, request.seed);
+    return assemble(program, std::move(*binding));
+  });
+}
+
+Tensor join_samples(std::span<const Tensor> outputs, Batching batching) {
+  if (batching == Batching::none) {
+    return outputs[0];
+  }
+  const Shape& shape = outputs[0].shape();
+  const bool has_axis = batching == Batching::leading_extent && shape.rank() > 0 && shape[0] == 1;
+  std::vector<Tensor> pieces;
+  for (const Tensor& output : outputs) {
+    pieces.push_back(has_axis ? output : reshape(output, Shape{1} + shape));
+  }
+  return concatenate(pieces, 0);
 }
 
 }  // namespace ulpscope

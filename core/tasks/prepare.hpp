@@ -3,35 +3,88 @@
 // The first step of every task: from a file and what the user gave to a program and its arguments.
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
+#include <string>
+#include <variant>
 #include <vector>
 
+#include "codecs/file.hpp"
 #include "codecs/model.hpp"
 
 namespace ulpscope {
 
+struct GivenInput {
+  /// A tensor has exactly its input's element type. A file holds any number of tensors.
+  std::variant<Tensor, File> content;
+  /// The input that it is for, or empty.
+  std::string name;
+};
+
 struct InputRequest {
-  /// Without them, the model's stored arguments are used, or else generated ones.
-  std::optional<std::vector<Tensor>> given;
+  /// Inputs that are left out are generated. With none, the model's stored arguments serve.
+  std::vector<GivenInput> given;
+  /// Sizes for open extents that the given inputs do not settle.
+  std::map<std::string, Index> extents;
+  /// How to generate, each as "[INPUT=]KIND[:SCALE]". Any of these sets stored arguments aside.
+  std::vector<std::string> recipes;
   std::uint64_t seed = 0;
 };
 
-enum class InputSource : std::uint8_t { given, stored, random };
+/// `mixed` is said only of all the inputs together: some were given, and the rest are `random`.
+enum class InputSource : std::uint8_t { given, stored, random, mixed };
 
-/// A runnable program at its declared types, and arguments that suit it.
-struct Prepared {
-  CheckedProgram program;
-  std::vector<Tensor> arguments;
-  InputSource source;
+/// How several samples were given.
+enum class Batching : std::uint8_t {
+  none,
+  /// Along an axis that the input lacks.
+  extra_axis,
+  /// Along the input's first axis, where the model fixes 1.
+  leading_extent,
 };
 
+struct InputUse {
+  NodeName name;
+  /// In one sample.
+  TensorType type;
+  InputSource source = InputSource::given;
+  /// Where it was found, or how it was made up.
+  std::string detail;
+};
+
+/// What to tell the user about the arguments.
+struct InputReport {
+  /// In argument order.
+  std::vector<InputUse> inputs;
+  InputSource source = InputSource::given;
+  Index sample_count = 1;
+  Batching batching = Batching::none;
+  /// The size that each open extent took, in order of first use.
+  std::vector<std::pair<std::string, Index>> extents;
+  /// Warnings and notes, among them that inputs were made up.
+  Diagnostics notes;
+};
+
+/// A program at its declared types, and arguments that suit it.
+struct Prepared {
+  CheckedProgram program;
+  /// The arguments of each run. Inputs that are not batched are the same tensor in all.
+  std::vector<std::vector<Tensor>> samples;
+  /// As int64, from a given tensor named "labels" that is no input. It covers all the samples.
+  std::optional<Tensor> labels;
+  InputReport report;
+};
+
+/// The program is runnable, and there is at least one sample. It throws `ArgumentError` on an
+/// unknown recipe, extent or input name.
 Outcome<Prepared> prepare(const Source& source, const InputRequest& request);
 
-/// The program for the arguments given or stored, if there are any. It need not be runnable.
-Outcome<CheckedProgram> declared_program(const Source& source, const InputRequest& request);
+/// For saving a model: the program need not be runnable, and there are no samples unless every
+/// argument was given or stored.
+Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request);
 
-/// The arguments given, or else those stored.
-const std::optional<std::vector<Tensor>>& known_arguments(const Source& source,
-                                                          const InputRequest& request);
+/// One output of each sample as one tensor, batched as the inputs were.
+Tensor join_samples(std::span<const Tensor> outputs, Batching batching);
 
 }  // namespace ulpscope

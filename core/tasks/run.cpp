@@ -8,20 +8,39 @@
 namespace ulpscope {
 namespace {
 
-std::vector<NodeFlags> flags_by_origin(const Program& program, const Run& run) {
-  std::map<OriginId, Flags> raised;
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    if (run.node_flags[id] != Flags::none) {
-      raised[program.nodes[id].origin] |= run.node_flags[id];
+/// What the runs of all the samples gave.
+class Harvest {
+ public:
+  explicit Harvest(const Program& program) : program_{program}, outputs_(program.outputs.size()) {}
+
+  void add(const Run& run) {
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      outputs_[i].push_back(run.outputs[i]);
+    }
+    for (NodeId id = 0; id < program_.nodes.size(); ++id) {
+      if (run.node_flags[id] != Flags::none) {
+        raised_[program_.nodes[id].origin] |= run.node_flags[id];
+      }
     }
   }
-  std::vector<NodeFlags> named;
-  named.reserve(raised.size());
-  for (const auto& [origin, flags] : raised) {
-    named.push_back({(*program.origins)[origin].name, flags});
+
+  [[nodiscard]] RunReport report(const InputReport& inputs) const {
+    RunReport report{.flags = Flags::none, .inputs = inputs};
+    for (const std::vector<Tensor>& samples : outputs_) {
+      report.outputs.push_back(join_samples(samples, inputs.batching));
+    }
+    for (const auto& [origin, flags] : raised_) {
+      report.flags |= flags;
+      report.node_flags.push_back({(*program_.origins)[origin].name, flags});
+    }
+    return report;
   }
-  return named;
-}
+
+ private:
+  const Program& program_;
+  std::vector<std::vector<Tensor>> outputs_;
+  std::map<OriginId, Flags> raised_;
+};
 
 }  // namespace
 
@@ -34,9 +53,22 @@ Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, c
   if (!planned) {
     return std::unexpected{planned.error()};
   }
-  return interpret(*planned, prepared->arguments).transform([&](const Run& run) {
-    return RunReport{run.outputs, run.flags(), flags_by_origin(**planned, run), prepared->source};
-  });
+  Harvest harvest{**planned};
+  for (std::size_t sample = 0; sample < prepared->samples.size(); ++sample) {
+    Outcome<Run> run = interpret(*planned, prepared->samples[sample]);
+    if (!run) {
+      Diagnostics& errors = run.error();
+      errors[0].message += prepared->samples.size() > 1 ? text(" (in sample ", sample, ")") : "";
+      errors.append_range(prepared->report.notes);
+      if (prepared->report.source == InputSource::stored) {
+        errors.push_back(error(codes::input_reading, "the model ran on the arguments stored in it")
+                             .with_severity(Severity::note));
+      }
+      return std::unexpected{std::move(errors)};
+    }
+    harvest.add(*run);
+  }
+  return harvest.report(prepared->report);
 }
 
 }  // namespace ulpscope

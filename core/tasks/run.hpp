@@ -14,11 +14,12 @@ struct NodeFlags {
 };
 
 struct RunReport {
+  /// Of all the samples, batched as the inputs were.
   std::vector<Tensor> outputs;
   Flags flags;
   /// The nodes of the file that raised any flag, in its order.
   std::vector<NodeFlags> node_flags;
-  InputSource input_source;
+  InputReport inputs;
 };
 
 Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan);

@@ -30,7 +30,7 @@ test("given inputs take the place of stored ones", () => {
 
 test.each([
   { args: ["sums.json"], source: "stored", words: "stored in the model" },
-  { args: ["bare.json"], source: "random", words: "made up (random, seed 0)" },
+  { args: ["bare.json"], source: "random", words: "made up (seed 0)" },
   { args: ["bare.json", "--inputs", "inputs.json"], source: "given", words: "from inputs.json" },
 ])("run says that its inputs are $source", ({ args, source, words }) => {
   const folder = folderWith(files);
@@ -38,9 +38,9 @@ test.each([
   expect(folder.callForJson("run", ...args).input_source).toBe(source);
 });
 
-test("a refused run says so when it was given no inputs", () => {
-  const { stdout } = folderWith(files).call("run", "log.json", "--plan", "float16");
-  expect(stdout).toContain("No inputs were given");
+test("a refused run says what it ran on", () => {
+  const { stderr } = folderWith(files).call("run", "log.json", "--plan", "float16");
+  expect(stderr).toContain("ran on the arguments stored in it");
 });
 
 test("random inputs follow the seed", () => {

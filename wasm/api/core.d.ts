@@ -6,16 +6,22 @@ export type Guarded<Value> =
   | { readonly value: Value }
   | { readonly thrown: "argument" | "memory" | "internal"; readonly message: string };
 
-export interface TaskOptions {
-  readonly inputs: readonly api.Tensor[] | undefined;
-  readonly plan: string;
+export interface InputRequest {
+  readonly inputs: readonly api.Input[];
+  readonly dimensions: readonly api.Dimension[];
+  readonly generate: readonly string[];
   readonly seed: number;
+}
+
+export interface TaskOptions extends InputRequest {
+  readonly plan: string;
 }
 
 /** A C++ object, which must be deleted. */
 export interface Source {
-  summary(): Guarded<Pick<api.Model, "status" | "diagnostics" | "inputs" | "outputs">>;
+  summary(): Guarded<api.ModelSummary>;
   nodes(): Guarded<api.NodeSummary[]>;
+  prepare(options: InputRequest): Guarded<ReturnType<api.Model["prepare"]>>;
   run(options: TaskOptions): Guarded<api.Outcome<api.Run>>;
   convert(
     options: TaskOptions & { readonly to: string },
@@ -25,8 +31,10 @@ export interface Source {
 
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 export interface Core {
-  load(bytes: Uint8Array): Guarded<Source>;
-  readInputs(bytes: Uint8Array): Guarded<ReturnType<api.Engine["readInputs"]>>;
+  load(bytes: Uint8Array, companions: readonly api.SourceFile[]): Guarded<Source>;
+  recognise(bytes: Uint8Array): Guarded<api.Recognition>;
+  readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;
+  writeTensors(tensors: readonly api.NamedTensor[], format: string): Guarded<Uint8Array>;
   parsePlan(text: string): Guarded<api.Plan>;
   operators(): Guarded<api.Operator[]>;
   formats(): Guarded<ReturnType<api.Engine["formats"]>>;

@@ -1,5 +1,6 @@
 import createCore from "#core";
-import { checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkedText, unwrap } from "./boundary.ts";
+import { fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
 import { tensorMethods } from "./tensors.ts";
 import type { Engine } from "./types.ts";
@@ -12,10 +13,10 @@ export async function createEngine(): Promise<Engine> {
   const core = await createCore();
   return {
     load: modelLoader(core),
-    readInputs: (file) => unwrap(core.readInputs(toBytes(file))),
     parsePlan: (text) => unwrap(core.parsePlan(checkedText(text, "the plan"))),
     operators: () => unwrap(core.operators()),
     formats: () => unwrap(core.formats()),
+    ...fileMethods(core),
     ...tensorMethods(core),
   };
 }

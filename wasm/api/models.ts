@@ -1,46 +1,58 @@
 import type { Core, Source, TaskOptions } from "#core";
-import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
-import type { Model, NodeSummary, RunOptions } from "./types.ts";
+import { checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkedFile, checkedList, inputRequest } from "./inputs.ts";
+import type { Engine, NodeSummary, RunOptions, SourceFile } from "./types.ts";
 
-function taskOptions({ inputs, plan = "declared", seed = 0 }: RunOptions): TaskOptions {
+interface Files {
+  readonly bytes: Uint8Array;
+  readonly companions: readonly SourceFile[];
+}
+
+function taskOptions(options: RunOptions): TaskOptions {
+  return { ...inputRequest(options), plan: checkedText(options.plan ?? "declared", "the plan") };
+}
+
+/** The caller may reuse its buffers. */
+function copyOf(file: string | Uint8Array, companions: readonly SourceFile[]): Files {
   return {
-    inputs: inputs?.map(checkedTensor),
-    plan: checkedText(plan, "the plan"),
-    seed: checkedNatural(seed, "the seed", 2 ** 32 - 1),
+    bytes: typeof file === "string" ? toBytes(file) : new Uint8Array(toBytes(file)),
+    companions: checkedList(companions, "the companions")
+      .map(checkedFile)
+      .map(({ path, bytes }) => ({ path, bytes: new Uint8Array(bytes) })),
   };
 }
 
 /**
- * A model holds only the bytes of its file, and the core holds only the model used last, reading
+ * A model holds only the bytes of its files, and the core holds only the model used last, reading
  * another one again when its turn comes. So nothing needs freeing, and memory does not wait for
  * the garbage collector, which cannot see how full the module is.
  */
-export function modelLoader(core: Core): (file: string | Uint8Array) => Model {
-  let held: { readonly bytes: Uint8Array; readonly source: Source } | undefined;
+export function modelLoader(core: Core): Engine["load"] {
+  let held: { readonly files: Files; readonly source: Source } | undefined;
 
-  function sourceOf(bytes: Uint8Array): Source {
-    if (held?.bytes !== bytes) {
+  function sourceOf(files: Files): Source {
+    if (held?.files !== files) {
       held?.source.delete();
       held = undefined;
-      held = { bytes, source: unwrap(core.load(bytes)) };
+      held = { files, source: unwrap(core.load(files.bytes, files.companions)) };
     }
     return held.source;
   }
 
-  return (file) => {
-    // The caller may reuse its buffer.
-    const bytes = typeof file === "string" ? toBytes(file) : new Uint8Array(toBytes(file));
+  return (file, companions = []) => {
+    const files = copyOf(file, companions);
     let nodes: readonly NodeSummary[] | undefined;
     return {
-      ...unwrap(sourceOf(bytes).summary()),
+      ...unwrap(sourceOf(files).summary()),
       get nodes() {
-        nodes ??= unwrap(sourceOf(bytes).nodes());
+        nodes ??= unwrap(sourceOf(files).nodes());
         return nodes;
       },
-      run: (options = {}) => unwrap(sourceOf(bytes).run(taskOptions(options))),
+      prepare: (options = {}) => unwrap(sourceOf(files).prepare(inputRequest(options))),
+      run: (options = {}) => unwrap(sourceOf(files).run(taskOptions(options))),
       convert(options) {
         const to = checkedText(options.to, "the target");
-        return unwrap(sourceOf(bytes).convert({ ...taskOptions(options), to }));
+        return unwrap(sourceOf(files).convert({ ...taskOptions(options), to }));
       },
     };
   };

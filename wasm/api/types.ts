@@ -44,6 +44,29 @@ export interface Tensor {
   readonly data: Uint8Array;
 }
 
+export interface NamedTensor extends Tensor {
+  readonly name?: string;
+}
+
+export interface SourceFile {
+  /** For messages, and for matching the file to an input or to a model's external data. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+export type TensorFileFormat = "npz" | "safetensors" | "json";
+
+/** What a file is, by its content. */
+export interface Recognition {
+  readonly kind: "model" | "tensors" | "other";
+  /** Whether it is text of a kind that is worth showing in an editor. */
+  readonly isText: boolean;
+  /** It reads on from "the file is", such as "a PyTorch checkpoint". */
+  readonly description: string;
+  /** What to do with a file that is often taken for one that can be read. */
+  readonly advice: string | null;
+}
+
 /** A node as its file names it: the id in an artifact, and a name in other formats. */
 export type NodeName = number | string;
 
@@ -62,6 +85,8 @@ export interface Diagnostic {
   readonly found: string | null;
   /** What would mend it, where that is evident. */
   readonly fix: string | null;
+  /** The path of the file at fault, or null for the model itself. Lines and columns lie in it. */
+  readonly file: string | null;
 }
 
 /** What comes back in place of a result. It holds at least one error, and errors come first. */
@@ -90,39 +115,90 @@ export interface NodeSummary {
 /** "valid" means that structure, shapes and types hold, but something stops a run. */
 export type ModelStatus = "invalid" | "valid" | "runnable";
 
-export interface RunOptions {
-  /** In argument order. Without them, the model's stored arguments are used, or else random ones. */
-  readonly inputs?: readonly Tensor[];
-  /** "declared", which is the default, or a format such as "bf16" or "e5m6,bias=12". */
-  readonly plan?: string;
-  /** For random inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
+/** A tensor of exactly its input's type, or a file of tensors. `name` says which input it is for. */
+export type Input = (Tensor | SourceFile) & { readonly name?: string };
+
+export interface InputOptions {
+  /**
+   * Matched by name, or else by order, and whatever is left out is made up. With none, the model's
+   * stored arguments are used if it has any.
+   */
+  readonly inputs?: readonly Input[];
+  /** Sizes for the extents that the model leaves open and the inputs do not settle. */
+  readonly dimensions?: Readonly<Record<string, number>>;
+  /** How to make inputs up, such as "uniform:255" for all floats, or "mask=ones" for one input. */
+  readonly generate?: readonly string[];
+  /** For made-up inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
   readonly seed?: number;
 }
 
-export interface Run {
+export interface RunOptions extends InputOptions {
+  /** "declared", which is the default, or a format such as "bf16" or "e5m6,bias=12". */
+  readonly plan?: string;
+}
+
+export interface InputSummary {
+  readonly name: NodeName;
+  readonly typeName: string;
+  /** Of one sample. */
+  readonly shape: readonly number[];
+  readonly source: "given" | "stored" | "random";
+  /** For people: where it was found, or how it was made up. */
+  readonly detail: string | null;
+}
+
+export interface Dimension {
+  readonly name: string;
+  readonly size: number;
+}
+
+/** What a model runs on. */
+export interface InputReport {
+  /** "mixed" means that some inputs were given and the rest made up. */
+  readonly inputSource: InputSummary["source"] | "mixed";
+  readonly inputs: readonly InputSummary[];
+  /** How many times the model runs. */
+  readonly samples: number;
+  readonly dimensions: readonly Dimension[];
+  /** Warnings and notes about the inputs. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Run extends InputReport {
+  /** Of all the samples, batched as the inputs were. */
   readonly outputs: readonly Tensor[];
   /** Every flag that the run raised. */
   readonly flags: readonly Flag[];
   /** The nodes that raised any flag, in the order of the file. */
   readonly nodeFlags: readonly { readonly node: NodeName; readonly flags: readonly Flag[] }[];
-  readonly inputSource: "given" | "stored" | "random";
 }
 
-export interface ConvertOptions {
+/** The inputs settle the model's format and extents, and are saved as its sample arguments. */
+export interface ConvertOptions extends Pick<RunOptions, "inputs" | "dimensions" | "plan"> {
   readonly to: "artifact";
-  /** They fix the format of an untyped artifact, and are saved as its sample arguments. */
-  readonly inputs?: readonly Tensor[];
-  readonly plan?: string;
 }
 
-export interface Model {
+export interface ModelSummary {
   readonly status: ModelStatus;
   /** Errors make a model invalid. What stops a valid model from running is a warning here. */
   readonly diagnostics: readonly Diagnostic[];
-  /** As many nodes as could be read, also of an invalid model. */
-  readonly nodes: readonly NodeSummary[];
   readonly inputs: readonly NodeName[];
   readonly outputs: readonly NodeName[];
+  /** What the file calls each result, or else "output_0" and so on. */
+  readonly outputNames: readonly string[];
+  /** The extents that the model leaves open, such as "batch". */
+  readonly dimensions: readonly string[];
+  /** The files in which the model keeps weights, by their paths from its own folder. */
+  readonly externalFiles: readonly string[];
+}
+
+export interface Model extends ModelSummary {
+  /** As many nodes as could be read, also of an invalid model. Open extents count as 1. */
+  readonly nodes: readonly NodeSummary[];
+  /** Does all that comes before a run. The nodes have the shapes that these inputs give them. */
+  prepare(
+    options?: InputOptions,
+  ): Outcome<InputReport & { readonly nodes: readonly NodeSummary[] }>;
   run(options?: RunOptions): Outcome<Run>;
   convert(options: ConvertOptions): Outcome<{ readonly text: string }>;
 }
@@ -169,10 +245,13 @@ export interface ElementRange {
  * its type, throws an `ArgumentError`.
  */
 export interface Engine {
-  /** Reads and checks a model. */
-  load(source: string | Uint8Array): Model;
-  /** Reads a file of arguments: `{"inputs": [{"dtype", "shape", "bits"}, ...]}`. */
-  readInputs(source: string | Uint8Array): Outcome<{ readonly inputs: readonly Tensor[] }>;
+  /** Reads and checks a model. Companions hold its external data, or weights that it lacks. */
+  load(source: string | Uint8Array, companions?: readonly SourceFile[]): Model;
+  recognise(source: string | Uint8Array): Recognition;
+  /** Reads any file of inputs. Numbers that it holds as text become float64. */
+  readTensors(source: string | Uint8Array): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
+  /** A type that the format lacks is widened to one that holds every value. */
+  writeTensors(tensors: readonly NamedTensor[], format: TensorFileFormat): Uint8Array;
   parsePlan(text: string): Plan;
   operators(): readonly Operator[];
   /** The formats that have names, widest first. Each name is a plan. */

@@ -2,11 +2,9 @@
 
 #include <emscripten/bind.h>
 
-#include <algorithm>
-#include <array>
-
 #include "codecs/files.hpp"
 #include "engine/obstacles.hpp"
+#include "inputs.hpp"
 #include "tasks/convert.hpp"
 #include "tasks/run.hpp"
 #include "values.hpp"
@@ -14,35 +12,42 @@
 namespace ulpscope::bindings {
 namespace {
 
-InputRequest input_request(const val& options) {
-  InputRequest request{.seed = options["seed"].as<std::uint32_t>()};
-  if (const val inputs = options["inputs"]; !inputs.isUndefined()) {
-    request.given = tensors_from_js(inputs);
-  }
-  return request;
-}
-
 Plan plan_of(const val& options) { return parse_plan(options["plan"].as<std::string>()); }
 
-val load(const val& bytes) {
-  return val{std::shared_ptr<Source>{read_model(bytes_from_js(bytes))}};
+val load(const val& bytes, const val& files) {
+  std::vector<File> companions;
+  for (const val& file : emscripten::vecFromJSArray<val>(files)) {
+    companions.push_back(file_from_js(file));
+  }
+  return val{std::shared_ptr<Source>{read_model(bytes_from_js(bytes), companions)}};
 }
 
 val names_of(const Origins& origins, const std::vector<OriginId>& ids) {
   return array(ids, [&](OriginId id) { return origins[id].name; });
 }
 
+std::vector<std::string> output_names(const Model& model) {
+  std::vector<std::string> names = model.output_names;
+  while (names.size() < model.outputs.size()) {
+    names.push_back(text("output_", names.size()));
+  }
+  return names;
+}
+
 val summary(const Source& source) {
   const Model& model = source.model();
   const bool is_runnable = model.program && find_obstacles(*model.program).empty();
-  return object({{"status", is_runnable ? "runnable" : (model.program ? "valid" : "invalid")},
+  const auto parameters = model.is_valid() ? source.parameters() : std::vector<Parameter>{};
+  return object({{"status", is_runnable ? "runnable" : (model.is_valid() ? "valid" : "invalid")},
                  {"diagnostics", model.diagnostics},
                  {"inputs", names_of(*model.origins, model.inputs)},
-                 {"outputs", names_of(*model.origins, model.outputs)}});
+                 {"outputs", names_of(*model.origins, model.outputs)},
+                 {"outputNames", output_names(model)},
+                 {"dimensions", symbols_of(parameters)},
+                 {"externalFiles", model.external_files}});
 }
 
-val nodes(const Source& source) {
-  const Origins& origins = *source.model().origins;
+val describe_nodes(const Origins& origins) {
   return array(origins, [&](const Origin& origin) {
     const auto& at = origin.location;
     return object({{"name", origin.name},
@@ -56,29 +61,32 @@ val nodes(const Source& source) {
   });
 }
 
+val nodes(const Source& source) { return describe_nodes(*source.model().origins); }
+
+val prepare_inputs(const Source& source, const val& options) {
+  return outcome(prepare(source, input_request(options)), [](const Prepared& prepared) {
+    return with_input_report(prepared.report,
+                             {{"nodes", describe_nodes(*prepared.program->origins)}});
+  });
+}
+
 val run(const Source& source, const val& options) {
-  constexpr std::array input_sources{"given", "stored", "random"};
   const auto flags_of = [](const NodeFlags& raised) {
     return object({{"node", raised.node}, {"flags", raised.flags}});
   };
-  return outcome(
-      run_model(source, input_request(options), plan_of(options)), [&](const RunReport& report) {
-        return object({{"outputs", report.outputs},
-                       {"flags", report.flags},
-                       {"nodeFlags", array(report.node_flags, flags_of)},
-                       {"inputSource", input_sources[std::to_underlying(report.input_source)]}});
-      });
+  return outcome(run_model(source, input_request(options), plan_of(options)),
+                 [&](const RunReport& report) {
+                   return with_input_report(report.inputs,
+                                            {{"outputs", report.outputs},
+                                             {"flags", report.flags},
+                                             {"nodeFlags", array(report.node_flags, flags_of)}});
+                 });
 }
 
 val convert(const Source& source, const val& options) {
   const auto target = options["to"].as<std::string>();
   return outcome(convert_model(source, input_request(options), plan_of(options), target),
                  [](const std::string& text) { return object({{"text", text}}); });
-}
-
-val inputs(const val& bytes) {
-  return outcome(read_inputs(bytes_from_js(bytes)),
-                 [](const std::vector<Tensor>& tensors) { return object({{"inputs", tensors}}); });
 }
 
 }  // namespace
@@ -88,10 +96,10 @@ EMSCRIPTEN_BINDINGS(models) {
       .smart_ptr<std::shared_ptr<Source>>("SourceHandle")
       .function("summary", exposed<summary>)
       .function("nodes", exposed<nodes>)
+      .function("prepare", exposed<prepare_inputs>)
       .function("run", exposed<run>)
       .function("convert", exposed<convert>);
   emscripten::function("load", exposed<load>);
-  emscripten::function("readInputs", exposed<inputs>);
 }
 
 }  // namespace ulpscope::bindings

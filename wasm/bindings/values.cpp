@@ -86,7 +86,8 @@ val to_js(const Diagnostic& diagnostic) {
                  {"endColumn", part(&Location::end, &Position::column)},
                  {"expected", text_or_null(diagnostic.expected)},
                  {"found", text_or_null(diagnostic.found)},
-                 {"fix", text_or_null(diagnostic.fix)}});
+                 {"fix", text_or_null(diagnostic.fix)},
+                 {"file", text_or_null(diagnostic.file)}});
 }
 
 val object(std::initializer_list<Property> properties) {
@@ -95,6 +96,10 @@ val object(std::initializer_list<Property> properties) {
     result.set(property.key, property.value);
   }
   return result;
+}
+
+val bytes_to_js(std::string_view bytes) {
+  return view_of(bytes.data(), bytes.size()).call<val>("slice");
 }
 
 std::string bytes_from_js(const val& array) {
@@ -132,14 +137,6 @@ Tensor tensor_from_js(const val& tensor) {
   view_of(buffer.data(), size).call<void>("set", data);
   Tensor result = std::move(buffer).finish();
   require_words_fit(result);
-  return result;
-}
-
-std::vector<Tensor> tensors_from_js(const val& tensors) {
-  std::vector<Tensor> result;
-  for (const val& tensor : emscripten::vecFromJSArray<val>(tensors)) {
-    result.push_back(tensor_from_js(tensor));
-  }
   return result;
 }
 

@@ -59,6 +59,9 @@ val to_js(const std::optional<Item>& item) {
   return item ? to_js(*item) : val::null();
 }
 
+/// A `Uint8Array`.
+val bytes_to_js(std::string_view bytes);
+
 /// Null for an empty text.
 val text_or_null(const std::string& text);
 
@@ -85,7 +88,6 @@ std::string bytes_from_js(const val& array);
 ElementType element_type_from_js(const val& dtype);
 TensorType tensor_type_from_js(const val& dtype, const val& shape);
 Tensor tensor_from_js(const val& tensor);
-std::vector<Tensor> tensors_from_js(const val& tensors);
 
 /// Gives `{value}`, or `{thrown, message}` for the library to throw. An exception that left the
 /// module would leak, and so would the stack below it.

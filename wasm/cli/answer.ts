@@ -1,16 +1,18 @@
 // The one place that prints, and that picks the exit status.
 import { CommanderError } from "commander";
 import { ArgumentError } from "../api/argument-error.ts";
-import type { Diagnostic } from "../api/types.ts";
+import type { Diagnostic, SourceFile } from "../api/types.ts";
 import { plainError } from "../wording/model.ts";
-import type { SourceFile } from "./files.ts";
 import { harmless } from "./report/harmless.ts";
 
 /** What a command has to say. Only the form that was asked for is built. */
 export interface Answer {
   readonly ok: boolean;
-  /** Diagnostics, with the file into which they point. */
-  readonly about?: { readonly file: SourceFile; readonly diagnostics: readonly Diagnostic[] };
+  /** Diagnostics, with the files into which they may point. The model's comes first. */
+  readonly about?: {
+    readonly files: readonly SourceFile[];
+    readonly diagnostics: readonly Diagnostic[];
+  };
   /** Further keys of the JSON object. */
   readonly json?: () => object;
   /** Lines for people, which follow the diagnostics. */
@@ -21,9 +23,9 @@ export interface Answer {
 export class Refused extends Error {
   readonly about: NonNullable<Answer["about"]>;
 
-  constructor(file: SourceFile, diagnostics: readonly Diagnostic[]) {
-    super(`${file.path} was refused`);
-    this.about = { file, diagnostics };
+  constructor(files: readonly SourceFile[], diagnostics: readonly Diagnostic[]) {
+    super("the model or its inputs were refused");
+    this.about = { files, diagnostics };
   }
 }
 
@@ -40,12 +42,15 @@ function printLines(stream: NodeJS.WriteStream, lines: readonly string[]): void 
 export async function deliver(answer: Answer, json: boolean): Promise<number> {
   const { ok, about } = answer;
   if (json) {
-    const diagnostics = about?.diagnostics.map((entry) => ({ ...entry, file: about.file.path }));
+    const diagnostics = about?.diagnostics.map((entry) => ({
+      ...entry,
+      file: entry.file ?? about.files[0]?.path,
+    }));
     printJson({ ok, ...answer.json?.(), diagnostics: diagnostics ?? [] });
   } else {
     if (about && about.diagnostics.length > 0) {
       const { describeDiagnostics } = await import("./report/diagnostics.ts");
-      printLines(process.stderr, describeDiagnostics(about.file, about.diagnostics));
+      printLines(process.stderr, describeDiagnostics(about.files, about.diagnostics));
     }
     printLines(process.stdout, answer.text?.() ?? []);
   }
@@ -60,7 +65,7 @@ export async function deliverFailure(error: unknown, json: boolean): Promise<num
   const message = isWrongCall ? error.message.replace(/^error: /, "") : `internal error: ${error}`;
   if (json) {
     const code = isWrongCall ? "wrong-call" : "internal-error";
-    printJson({ ok: false, diagnostics: [{ ...plainError(code, message), file: null }] });
+    printJson({ ok: false, diagnostics: [plainError(code, message)] });
   } else {
     const hint = error instanceof CommanderError ? ["Run `ulpscope --help` for the usage."] : [];
     printLines(process.stderr, [...`ulpscope: ${message}`.split("\n"), ...hint]);

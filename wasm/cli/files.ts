@@ -1,12 +1,7 @@
 import fs from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { ArgumentError } from "../api/argument-error.ts";
-
-export interface SourceFile {
-  /** As the user typed it. */
-  readonly path: string;
-  readonly bytes: Uint8Array;
-}
+import type { SourceFile } from "../api/types.ts";
 
 /** "no such file or directory", without Node's codes and the names of temporary files. */
 export function systemReason(error: unknown): string {
@@ -23,15 +18,15 @@ export function readSource(path: string): SourceFile {
 }
 
 /** The file ends up whole, or stays as it was. */
-export async function writeWhole(path: string, text: string): Promise<void> {
+export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) {
       // Renaming over a pipe or a device would replace it.
-      fs.writeFileSync(path, text);
+      fs.writeFileSync(path, content);
     } else {
-      await writeFileAtomic(path, text);
+      await writeFileAtomic(path, Buffer.from(content));
     }
   } catch (error) {
     throw new ArgumentError(`cannot write ${path}: ${systemReason(error)}`);

@@ -16,14 +16,50 @@ function wholeNumberUpTo(most: number) {
   };
 }
 
+function repeated(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
+function addDimensions(text: string, earlier: Record<string, number> = {}) {
+  const entries = text.split(/(?<==\d+),/).map((entry) => {
+    const [, name, size] = /^(.+)=(\d+)$/.exec(entry.trim()) ?? [];
+    if (name === undefined) {
+      throw new InvalidArgumentError("It must be a name and a size, such as batch=8.");
+    }
+    return [name, Number(size)];
+  });
+  return { ...earlier, ...Object.fromEntries(entries) };
+}
+
 function addModelCommand(program: Command, name: string, description: string): Command {
-  return program.command(name).description(description).argument("<model>", "a graph artifact");
+  return program
+    .command(name)
+    .description(description)
+    .argument("<model>", "an ONNX model, StableHLO text or a graph artifact")
+    .option(
+      "--inputs <[name=]file>",
+      "tensors, as .npy, .npz, .safetensors, .pb, JSON or CSV; it may be repeated",
+      repeated,
+    )
+    .option("--dim <name=size>", "the size of an open extent, such as batch=8", addDimensions);
 }
 
 function addRunOptions(command: Command): Command {
+  return command.option(
+    "--plan <plan>",
+    "declared, or a format such as bf16, e4m3 or e5m6",
+    "declared",
+  );
+}
+
+function addGenerationOptions(command: Command): Command {
   return command
-    .option("--inputs <file>", 'arguments, as {"inputs": [{"dtype", "shape", "bits"}, ...]}')
-    .option("--plan <plan>", "declared, or a format such as bf16, e4m3 or e5m6", "declared");
+    .option(
+      "--generate <[name=]kind[:scale]>",
+      "make inputs up as normal, uniform, ones or ramp; it may be repeated",
+      repeated,
+    )
+    .option("--seed <number>", "the seed of made-up inputs", wholeNumberUpTo(2 ** 32 - 1), 0);
 }
 
 function defineCommands(
@@ -43,14 +79,16 @@ function defineCommands(
     });
 
   addModelCommand(program, "check", "verify a model's structure, shapes and types").action(
-    async (model) => {
+    async (model, options) => {
       const { check } = await import("./commands/check.ts");
-      await respond(await check(model));
+      await respond(await check(model, options));
     },
   );
 
-  addRunOptions(addModelCommand(program, "run", "run a model and print its outputs"))
-    .option("--seed <number>", "the seed of random inputs", wholeNumberUpTo(2 ** 32 - 1), 0)
+  addGenerationOptions(
+    addRunOptions(addModelCommand(program, "run", "run a model and print its outputs")),
+  )
+    .option("-o, --output <file>", "write the outputs as .npz, .safetensors or .json")
     .action(async (model, options) => {
       const { run } = await import("./commands/run.ts");
       await respond(await run(model, options));

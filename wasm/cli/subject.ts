@@ -1,41 +1,57 @@
-import { createEngine, type Engine, type Model, type Outcome, type Tensor } from "../api/index.ts";
+import fs from "node:fs";
+import { createEngine } from "../api/index.ts";
+import type { Engine, Input, InputOptions, Model, Outcome, SourceFile } from "../api/types.ts";
 import { Refused } from "./answer.ts";
-import { readSource, type SourceFile } from "./files.ts";
+import { readSource } from "./files.ts";
+import { openModel } from "./opening.ts";
+
+/** The options that say what a model runs on. */
+export interface InputFlags {
+  readonly inputs?: readonly string[];
+  readonly dim?: Readonly<Record<string, number>>;
+  readonly generate?: readonly string[];
+  readonly seed?: number;
+}
 
 /** The options of every command that runs or rewrites a model. */
-export interface SubjectOptions {
-  readonly inputs?: string;
-  readonly plan: string;
+export interface SubjectOptions extends InputFlags {
+  readonly plan?: string;
 }
 
 /** A model, with what the call says to run it on. */
 export interface Subject {
   readonly engine: Engine;
-  readonly file: SourceFile;
+  /** The model's file, and then those of the inputs. */
+  readonly files: readonly SourceFile[];
   readonly model: Model;
-  readonly inputs: readonly Tensor[] | undefined;
+  readonly given: InputOptions;
   /** In its full spelling. */
   readonly plan: string;
 }
 
-/** The result, or else the command ends with diagnostics that point into `file`. */
-export function accepted<Result>(outcome: Outcome<Result>, file: SourceFile): Result {
+/** The result, or else the command ends with its diagnostics. */
+export function accepted<Result>(outcome: Outcome<Result>, { files }: Subject): Result {
   if (!outcome.ok) {
-    throw new Refused(file, outcome.diagnostics);
+    throw new Refused(files, outcome.diagnostics);
   }
   return outcome;
+}
+
+/** "FILE" or "INPUT=FILE". A path may hold an equals sign too. */
+function readInput(argument: string): Input & SourceFile {
+  const equals = argument.indexOf("=");
+  return equals <= 0 || fs.existsSync(argument)
+    ? readSource(argument)
+    : { ...readSource(argument.slice(equals + 1)), name: argument.slice(0, equals) };
 }
 
 /** A wrong call is reported before a faulty model, and a faulty model before faulty inputs. */
 export async function openSubject(path: string, options: SubjectOptions): Promise<Subject> {
   const file = readSource(path);
-  const inputsFile = options.inputs === undefined ? undefined : readSource(options.inputs);
+  const inputs = options.inputs?.map(readInput) ?? [];
   const engine = await createEngine();
-  const { plan } = engine.parsePlan(options.plan);
-  const model = engine.load(file.bytes);
-  if (model.status === "invalid") {
-    throw new Refused(file, model.diagnostics);
-  }
-  const inputs = inputsFile && accepted(engine.readInputs(inputsFile.bytes), inputsFile).inputs;
-  return { engine, file, model, inputs, plan };
+  const { plan } = engine.parsePlan(options.plan ?? "declared");
+  const model = openModel(engine, file, inputs);
+  const given = { inputs, dimensions: options.dim, generate: options.generate, seed: options.seed };
+  return { engine, files: [file, ...inputs], model, given, plan };
 }

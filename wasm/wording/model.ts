@@ -60,5 +60,6 @@ export function plainError(code: string, message: string): Diagnostic {
     expected: null,
     found: null,
     fix: null,
+    file: null,
   };
 }

@@ -22,7 +22,8 @@ export interface Subject {
   readonly seed: number;
 }
 
-export interface Report extends Omit<Model, "run" | "convert"> {
+export interface Report
+  extends Pick<Model, "status" | "diagnostics" | "nodes" | "inputs" | "outputs"> {
   /** These point into the inputs file. */
   readonly inputProblems: readonly Diagnostic[];
 }
@@ -58,7 +59,7 @@ export function createService(loading: Promise<Engine>) {
     return {
       engine,
       model: latest.model,
-      given: inputs === null ? null : engine.readInputs(inputs),
+      given: inputs === null ? null : engine.readTensors(inputs),
     };
   }
 
@@ -75,7 +76,7 @@ export function createService(loading: Promise<Engine>) {
       if (given?.ok === false) {
         return given;
       }
-      const options = { plan, inputs: given?.inputs, seed: subject.seed };
+      const options = { plan, inputs: given?.tensors, seed: subject.seed };
       const run = refusingWrongCalls(() => model.run(options));
       if (!run.ok) {
         return run;

@@ -71,6 +71,7 @@ class ArtifactSource final : public Source {
   void read(const Record& root) {
     const Document document = read_document(root, model_.diagnostics);
     is_typed_ = document.is_typed;
+    model_.takes_format_of_arguments = !is_typed_;
     lower(document, model_);
     if (model_.program) {
       warn_of_obstacles(model_);

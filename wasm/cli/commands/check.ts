@@ -1,25 +1,39 @@
-import { createEngine, type Model } from "../../api/index.ts";
+import type { Diagnostic, Model, ModelStatus } from "../../api/types.ts";
 import { counted } from "../../wording/counts.ts";
+import { remarksOn } from "../../wording/inputs.ts";
 import { MEANING_OF_VERIFIED, STATUS_NAMES, tally } from "../../wording/model.ts";
 import type { Answer } from "../answer.ts";
-import { readSource } from "../files.ts";
+import { accepted, type InputFlags, openSubject, type Subject } from "../subject.ts";
 
-function describeVerdict(path: string, { status, nodes, diagnostics }: Model): string[] {
+interface Verdict {
+  readonly status: ModelStatus;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function describeVerdict(path: string, model: Model, { status, diagnostics }: Verdict): string[] {
   const verdict = `${path}: ${STATUS_NAMES[status]}`;
   if (status === "invalid") {
     return [`${verdict} (${tally(diagnostics)})`];
   }
-  const facts = [`${counted(nodes.length, "node")} verified`, tally(diagnostics)];
+  const facts = [`${counted(model.nodes.length, "node")} verified`, tally(diagnostics)];
   return [`${verdict} (${facts.filter(Boolean).join(", ")})`, MEANING_OF_VERIFIED];
 }
 
-export async function check(path: string): Promise<Answer> {
-  const file = readSource(path);
-  const model = (await createEngine()).load(file.bytes);
+function checkWithInputs(subject: Subject): Verdict {
+  const { model, given } = subject;
+  const report = accepted(model.prepare(given), subject);
+  return { status: "runnable", diagnostics: remarksOn(model.diagnostics, report) };
+}
+
+export async function check(path: string, options: InputFlags): Promise<Answer> {
+  const subject = await openSubject(path, options);
+  const { files, model } = subject;
+  const hasInputs = options.inputs !== undefined || options.dim !== undefined;
+  const verdict = hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : model;
   return {
-    ok: model.status !== "invalid",
-    about: { file, diagnostics: model.diagnostics },
-    json: () => ({ status: model.status }),
-    text: () => describeVerdict(path, model),
+    ok: verdict.status !== "invalid",
+    about: { files, diagnostics: verdict.diagnostics },
+    json: () => ({ status: verdict.status }),
+    text: () => describeVerdict(path, model, verdict),
   };
 }

@@ -10,12 +10,13 @@ export interface ConvertCommandOptions extends SubjectOptions {
 
 export async function convert(path: string, options: ConvertCommandOptions): Promise<Answer> {
   const { to, output } = options;
-  const { file, model, inputs, plan } = await openSubject(path, options);
-  const { text } = accepted(model.convert({ to, inputs, plan }), file);
+  const subject = await openSubject(path, options);
+  const { files, model, given, plan } = subject;
+  const { text } = accepted(model.convert({ ...given, to, plan }), subject);
   await writeWhole(output, text);
   return {
     ok: true,
-    about: { file, diagnostics: model.diagnostics },
+    about: { files, diagnostics: model.diagnostics },
     json: () => ({ plan, output }),
     text: () => [`Wrote ${output} (${to}, plan ${plan})`],
   };

@@ -1,35 +1,54 @@
-import { NO_INPUTS_GIVEN } from "../../wording/model.ts";
+import { extname } from "node:path";
+import { ArgumentError } from "../../api/argument-error.ts";
+import type { Run, TensorFileFormat } from "../../api/types.ts";
+import { remarksOn } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
+import { writeWhole } from "../files.ts";
 import { describeRun } from "../report/run.ts";
-import { openSubject, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubject, type Subject, type SubjectOptions } from "../subject.ts";
 
 export interface RunCommandOptions extends SubjectOptions {
   readonly seed: number;
+  readonly output?: string;
+}
+
+const OUTPUT_FORMATS: readonly TensorFileFormat[] = ["npz", "safetensors", "json"];
+
+function formatOf(path: string): TensorFileFormat {
+  const format = OUTPUT_FORMATS.find((name) => extname(path).toLowerCase() === `.${name}`);
+  if (!format) {
+    throw new ArgumentError(`the name ${path} must end in .npz, .safetensors or .json`);
+  }
+  return format;
+}
+
+function namedOutputs({ model }: Subject, { outputs }: Run) {
+  return outputs.map((tensor, index) => ({ ...tensor, name: model.outputNames[index] }));
 }
 
 export async function run(path: string, options: RunCommandOptions): Promise<Answer> {
+  const { output } = options;
+  const format = output === undefined ? undefined : formatOf(output);
   const subject = await openSubject(path, options);
-  const { engine, file, model, inputs, plan } = subject;
-  const result = model.run({ inputs, plan, seed: options.seed });
-  if (!result.ok) {
-    const mayBeMadeUp = model.status === "runnable" && model.inputs.length > 0 && !inputs;
-    return {
-      ok: false,
-      about: { file, diagnostics: result.diagnostics },
-      text: () => (mayBeMadeUp ? [NO_INPUTS_GIVEN] : []),
-    };
+  const { engine, files, model, given, plan } = subject;
+  const result = accepted(model.run({ ...given, plan }), subject);
+  if (output && format) {
+    await writeWhole(output, engine.writeTensors(namedOutputs(subject, result), format));
   }
   return {
     ok: true,
-    about: { file, diagnostics: model.diagnostics },
+    about: { files, diagnostics: remarksOn(model.diagnostics, result) },
     json: () => ({
       plan,
       input_source: result.inputSource,
+      inputs: result.inputs.map(({ typeName, ...input }) => ({ ...input, type: typeName })),
+      samples: result.samples,
       outputs: result.outputs.map((tensor) => ({
         dtype: tensor.dtype,
         shape: tensor.shape,
         bits: engine.words(tensor),
       })),
+      output_names: model.outputNames,
       flags: result.flags,
       node_flags: result.nodeFlags,
     }),

@@ -1,6 +1,5 @@
-import type { Diagnostic } from "../../api/types.ts";
+import type { Diagnostic, SourceFile } from "../../api/types.ts";
 import { details } from "../../wording/model.ts";
-import type { SourceFile } from "../files.ts";
 import { excerpt } from "./excerpt.ts";
 
 function describeHeading(path: string, diagnostic: Diagnostic): string {
@@ -23,14 +22,24 @@ function describeSource(sourceLines: readonly string[], diagnostic: Diagnostic):
 }
 
 export function describeDiagnostics(
-  file: SourceFile,
+  files: readonly SourceFile[],
   diagnostics: readonly Diagnostic[],
 ): string[] {
-  const sourceLines = new TextDecoder().decode(file.bytes).split(/\r?\n/);
-  return diagnostics.flatMap((diagnostic) => [
-    describeHeading(file.path, diagnostic),
-    ...describeSource(sourceLines, diagnostic),
-    ...details(diagnostic).map(({ heading, text }) => `  ${`${heading}:`.padEnd(9)} ${text}`),
-    "",
-  ]);
+  // Only files with a place in them are decoded, since the others may be large and binary.
+  const decoded = new Map<string, readonly string[]>();
+  function linesOf(path: string): readonly string[] {
+    const bytes = files.find((file) => file.path === path)?.bytes;
+    const lines = decoded.get(path) ?? new TextDecoder().decode(bytes).split(/\r?\n/);
+    decoded.set(path, lines);
+    return lines;
+  }
+  return diagnostics.flatMap((diagnostic) => {
+    const path = diagnostic.file ?? files[0]?.path ?? "";
+    return [
+      describeHeading(path, diagnostic),
+      ...(diagnostic.line === null ? [] : describeSource(linesOf(path), diagnostic)),
+      ...details(diagnostic).map(({ heading, text }) => `  ${`${heading}:`.padEnd(9)} ${text}`),
+      "",
+    ];
+  });
 }

@@ -1,25 +1,34 @@
-import type { Engine, Run, Tensor } from "../../api/types.ts";
+import type { Engine, InputReport, Run, Tensor } from "../../api/types.ts";
 import { grouped } from "../../wording/counts.ts";
+import { describeInputs } from "../../wording/inputs.ts";
 import { nodeText } from "../../wording/model.ts";
 import { elementCount, positionText, shapeText } from "../../wording/shapes.ts";
 import type { Subject } from "../subject.ts";
 
 const ELEMENTS_SHOWN = 32;
+const INPUTS_SHOWN = 8;
 
-interface InputOptions {
-  readonly inputs?: string;
+interface RunFlags {
   readonly seed: number;
+  readonly output?: string;
 }
 
-function describeInputs({ model }: Subject, run: Run, options: InputOptions): string {
-  if (model.inputs.length === 0) {
-    return "none, the model takes no arguments";
+/** Where each input came from matters once there is more than one way that it could have. */
+export function describeInputLines(subject: Subject, report: InputReport, seed: number): string[] {
+  const { inputs, inputSource } = report;
+  if (inputs.length === 0) {
+    return ["Inputs: none, the model takes no arguments"];
   }
-  return {
-    given: `read from ${options.inputs}`,
-    stored: "the arguments stored in the model",
-    random: `made up (random, seed ${options.seed}), as the model stores none; see --inputs`,
-  }[run.inputSource];
+  const paths = subject.files.slice(1).map(({ path }) => path);
+  const isEvident = inputSource === "stored" || (inputSource === "given" && inputs.length === 1);
+  const lines = (isEvident ? [] : inputs).map(
+    ({ name, typeName, shape, detail }) => `${name}: ${typeName} ${shapeText(shape)}, ${detail}`,
+  );
+  const rest = lines.length > INPUTS_SHOWN ? [`... and ${lines.length - INPUTS_SHOWN} more`] : [];
+  return [
+    `Inputs: ${describeInputs(report, paths, seed)}`,
+    ...[...lines.slice(0, INPUTS_SHOWN), ...rest].map((line) => `        ${line}`),
+  ];
 }
 
 /** Every flag but `inexact`, which is everywhere, comes with the first node that raised it. */
@@ -47,17 +56,19 @@ function describeElements(engine: Engine, tensor: Tensor): string[] {
   return total > count ? [...rows, rest] : rows;
 }
 
-export function describeRun(subject: Subject, run: Run, options: InputOptions): string[] {
+export function describeRun(subject: Subject, run: Run, options: RunFlags): string[] {
   const { engine, model, plan } = subject;
   const outputs = run.outputs.flatMap((tensor, index) => {
     const node = nodeText(model.nodes, model.outputs[index] ?? "?");
     const type = `${engine.typeName(tensor.dtype)} ${shapeText(tensor.shape)}`;
-    return ["", `Output ${index}: ${node}, ${type}`, ...describeElements(engine, tensor)];
+    const elements = options.output ? [] : describeElements(engine, tensor);
+    return ["", `Output ${index}: ${node}, ${type}`, ...elements];
   });
   return [
     `Plan:   ${plan}`,
-    `Inputs: ${describeInputs(subject, run, options)}`,
+    ...describeInputLines(subject, run, options.seed),
     ...describeFlags(subject, run),
     ...outputs,
+    ...(options.output ? ["", `Wrote ${options.output}`] : []),
   ];
 }

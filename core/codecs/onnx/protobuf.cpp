@@ -1,0 +1,92 @@
+#include "codecs/onnx/protobuf.hpp"
+
+#include "codecs/tensors/binary.hpp"
+
+namespace ulpscope::onnx {
+namespace {
+
+constexpr std::string_view what = "the ONNX file";
+
+[[noreturn]] void refuse_damaged() {
+  fail(error(codes::damaged_file, what, " is damaged: it breaks the Protocol Buffers format")
+           .with_fix("copy or download it again, in binary mode"));
+}
+
+std::string_view take(std::string_view& bytes, std::uint64_t size) {
+  const std::string_view taken = bytes_at(bytes, 0, size, what);
+  bytes.remove_prefix(taken.size());
+  return taken;
+}
+
+std::uint64_t take_varint(std::string_view& bytes) {
+  std::uint64_t value = 0;
+  for (int shift = 0; shift < 64; shift += 7) {
+    const auto byte = static_cast<unsigned char>(take(bytes, 1)[0]);
+    value |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) {
+      return value;
+    }
+  }
+  refuse_damaged();
+}
+
+std::string_view take_content(std::string_view& bytes, WireType type) {
+  switch (type) {
+    case WireType::varint: {
+      const std::string_view start = bytes;
+      take_varint(bytes);
+      return start.substr(0, start.size() - bytes.size());
+    }
+    case WireType::eight_bytes:
+      return take(bytes, 8);
+    case WireType::sized:
+      return take(bytes, take_varint(bytes));
+    case WireType::four_bytes:
+      return take(bytes, 4);
+  }
+  refuse_damaged();
+}
+
+}  // namespace
+
+Index WireField::integer() const {
+  if (type != WireType::varint) {
+    refuse_damaged();
+  }
+  std::string_view rest = content;
+  return static_cast<Index>(take_varint(rest));
+}
+
+std::string_view WireField::bytes() const {
+  if (type != WireType::sized) {
+    refuse_damaged();
+  }
+  return content;
+}
+
+void WireField::append_integers(Indices& integers) const {
+  for (std::string_view rest = type == WireType::varint ? content : bytes(); !rest.empty();) {
+    integers.push_back(static_cast<Index>(take_varint(rest)));
+  }
+}
+
+void WireField::append_words(std::string& words) const {
+  if (type == WireType::varint) {
+    refuse_damaged();
+  }
+  words += content;
+}
+
+std::optional<WireField> MessageReader::next() {
+  if (rest_.empty()) {
+    return std::nullopt;
+  }
+  const std::uint64_t tag = take_varint(rest_);
+  if (tag >> 3 == 0) {
+    refuse_damaged();
+  }
+  const auto type = static_cast<WireType>(tag & 7);
+  return WireField{tag >> 3, type, take_content(rest_, type)};
+}
+
+}  // namespace ulpscope::onnx

@@ -1,0 +1,42 @@
+#pragma once
+
+// Protocol Buffers' wire format. Whatever breaks it is a `fail`.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tensor/shape.hpp"
+
+namespace ulpscope::onnx {
+
+enum class WireType : std::uint8_t { varint = 0, eight_bytes = 1, sized = 2, four_bytes = 5 };
+
+struct WireField {
+  std::uint64_t number = 0;
+  WireType type = WireType::varint;
+  /// The bytes of the value, without the length of a sized one.
+  std::string_view content;
+
+  [[nodiscard]] Index integer() const;
+  /// Of a string or a message.
+  [[nodiscard]] std::string_view bytes() const;
+
+  // A repeated number may come packed or one to a field.
+  void append_integers(Indices& integers) const;
+  void append_words(std::string& words) const;
+};
+
+/// Hands out the fields of one message, which refer to its bytes.
+class MessageReader {
+ public:
+  explicit MessageReader(std::string_view message) : rest_{message} {}
+
+  std::optional<WireField> next();
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace ulpscope::onnx

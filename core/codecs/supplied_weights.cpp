@@ -1,0 +1,163 @@
+#include "codecs/supplied_weights.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "codecs/files.hpp"
+#include "codecs/recognition.hpp"
+#include "engine/checker.hpp"
+#include "engine/node_rules.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope {
+namespace {
+
+struct Gap {
+  NodeId node;
+  WeightSpec spec;
+  /// The keys that fill it: by the node's id, and by its label.
+  std::vector<std::string> keys;
+};
+
+/// The four projections of an attention share one origin, so they need names of their own.
+std::string prefix_within_origin(const Program& program, NodeId id) {
+  const Node& node = program.nodes[id];
+  if (node.kind != "linear" || program.origin_of(id).kind != "tuple_getitem") {
+    return "";
+  }
+  const auto earlier = std::ranges::count_if(
+      std::span{program.nodes}.first(id),
+      [&](const Node& other) { return other.origin == node.origin && other.kind == "linear"; });
+  return std::array{"q_", "k_", "v_", "out_"}.at(earlier);
+}
+
+std::vector<Gap> find_gaps(const Program& program) {
+  std::vector<Gap> gaps;
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    for (const WeightSpec& spec : weight_specs(program, id)) {
+      if (program.weights_of(id).contains(spec.name)) {
+        continue;
+      }
+      const Origin& origin = program.origin_of(id);
+      const std::string suffix = text('.', prefix_within_origin(program, id), spec.name);
+      gaps.push_back({id, spec, {name_text(origin.name) + suffix}});
+      if (!origin.label.empty()) {
+        gaps.back().keys.push_back(origin.label + suffix);
+      }
+    }
+  }
+  return gaps;
+}
+
+Weight weight_from(const NamedTensor& given, const Gap& gap, const Node& node, bool is_untyped) {
+  const TensorType type = gap.spec.type(node);
+  // The scale of an attention is one number that fills a constant.
+  const bool is_spread = given.shape().rank() == 0 && gap.spec.name == "value";
+  if (given.shape() != type.shape && !is_spread) {
+    fail(error(codes::invalid_weight, "it has the shape ", given.shape(), ", but the node needs ",
+               type.shape)
+             .expecting(type.shape, given.shape()));
+  }
+  Flags ignored = Flags::none;
+  Weight weight{broadcast(in_type(given, type.element, ignored), type.shape)};
+  if (is_untyped && !gap.spec.is_setting) {
+    weight.unrounded = weight.value;
+  }
+  return weight;
+}
+
+class SupplementedSource final : public Source {
+ public:
+  SupplementedSource(std::unique_ptr<Source> source, std::vector<Gap> gaps,
+                     std::span<const File> files)
+      : source_{std::move(source)}, model_{source_->model()}, gaps_{std::move(gaps)} {
+    for (const File& file : files) {
+      if (recognise(file.bytes).is_tensors()) {
+        take_weights(file);
+      }
+    }
+    if (has_errors(model_.diagnostics)) {
+      model_.program.reset();
+    } else if (!supplied_.empty()) {
+      const Diagnostics earlier = std::exchange(model_.diagnostics, {});
+      model_.program = *supplemented(*model_.program);
+      warn_of_obstacles(model_);
+      std::erase_if(model_.diagnostics, [](const Diagnostic& warning) {
+        return warning.code != codes::missing_weight;
+      });
+      std::ranges::copy_if(
+          earlier, std::back_inserter(model_.diagnostics),
+          [](const Diagnostic& remark) { return remark.code != codes::missing_weight; });
+    }
+    sort_by_severity(model_.diagnostics);
+  }
+
+  [[nodiscard]] const Model& model() const override { return model_; }
+
+  [[nodiscard]] Outcome<CheckedProgram> specialise(
+      std::span<const Tensor> arguments) const override {
+    return source_->specialise(arguments).and_then(
+        [&](const CheckedProgram& program) { return supplemented(program); });
+  }
+
+ private:
+  void take_weights(const File& file) {
+    const Outcome<TensorFile> contents = read_tensors(file);
+    if (!contents) {
+      model_.diagnostics.append_range(contents.error());
+      return;
+    }
+    const Program& program = **model_.program;
+    for (const NamedTensor& tensor : contents->tensors) {
+      for (const Gap& gap : gaps_) {
+        if (!std::ranges::contains(gap.keys, tensor.name)) {
+          continue;
+        }
+        if (auto fault = fault_of([&] {
+              supplied_[gap.node].insert_or_assign(text(gap.spec.name),
+                                                   weight_from(tensor, gap, program.nodes[gap.node],
+                                                               model_.takes_format_of_arguments));
+            })) {
+          fault->message = text(in_quotes(tensor.name), " in ", file.path,
+                                " cannot be this weight: ", fault->message);
+          model_.diagnostics.push_back(std::move(*fault).at(program.origin_of(gap.node)));
+        }
+        model_.supplied_weights.push_back(tensor.name);
+      }
+    }
+  }
+
+  [[nodiscard]] Outcome<CheckedProgram> supplemented(const CheckedProgram& lacking) const {
+    Program program = *lacking;
+    for (auto [id, weights] : supplied_) {
+      for (auto& [name, weight] : weights) {
+        if (weight.unrounded) {
+          weight.value = Arithmetic{}.cast(*weight.unrounded, program.nodes[id].type.element);
+        }
+      }
+      program.payload[id].merge(weights);
+    }
+    return check(std::move(program));
+  }
+
+  std::unique_ptr<Source> source_;
+  Model model_;
+  std::vector<Gap> gaps_;
+  std::map<NodeId, Weights> supplied_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> with_supplied_weights(std::unique_ptr<Source> source,
+                                              std::span<const File> files) {
+  if (files.empty() || !source->model().program) {
+    return source;
+  }
+  std::vector<Gap> gaps = find_gaps(**source->model().program);
+  if (gaps.empty()) {
+    return source;
+  }
+  return std::make_unique<SupplementedSource>(std::move(source), std::move(gaps), files);
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,28 @@
+#pragma once
+
+// Delimited text as rows of cells, and the numbers that cells hold.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ulpscope {
+
+/// The lines that hold anything, as views into the text. Comments after "#" hold nothing.
+std::vector<std::string_view> filled_lines(std::string_view text);
+
+/// A tab, a semicolon, a comma or a space. It is read off the last line, which is never a title.
+char find_delimiter(const std::vector<std::string_view>& lines);
+
+/// The cells without their quotes and surrounding space. Empty cells at the end are left out.
+std::vector<std::string> split_cells(std::string_view line, char delimiter);
+
+enum class DecimalMark : std::uint8_t { point, comma };
+
+/// The cell as `parse_decimal` reads it, if it is a number when written with this mark. The other
+/// mark may group thousands.
+std::optional<std::string> plain_number(std::string_view cell, DecimalMark mark);
+
+}  // namespace ulpscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codecs/tensors/named_tensor.hpp"
+
+namespace ulpscope {
+
+/// In the order of the header.
+std::vector<NamedTensor> read_safetensors(std::string_view bytes);
+
+/// The element types that the format has, narrowest first.
+std::vector<ElementType> safetensors_types();
+
+/// Each tensor has one of `safetensors_types`, and a name of its own.
+std::string write_safetensors(std::span<const NamedTensor> tensors);
+
+}  // namespace ulpscope

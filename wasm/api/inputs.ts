@@ -1,0 +1,50 @@
+import type { Core, InputRequest } from "#core";
+import { ArgumentError } from "./argument-error.ts";
+import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
+import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
+
+type FileMethods = Pick<Engine, "recognise" | "readTensors" | "writeTensors">;
+
+export function checkedList<Item>(items: readonly Item[], what: string): readonly Item[] {
+  if (!Array.isArray(items)) {
+    throw new ArgumentError(`${what} must be an array`);
+  }
+  return items;
+}
+
+export function checkedFile(file: SourceFile): SourceFile {
+  if (typeof file?.path !== "string" || !(file.bytes instanceof Uint8Array)) {
+    throw new ArgumentError("a file has a path, and its bytes in a Uint8Array");
+  }
+  return file;
+}
+
+function checkedInput(input: Input): Input {
+  const isFile = typeof input === "object" && input !== null && "bytes" in input;
+  const content = isFile ? checkedFile(input) : checkedTensor(input);
+  return { ...content, name: checkedText(input.name ?? "", "an input's name") };
+}
+
+export function inputRequest(options: InputOptions): InputRequest {
+  const { inputs = [], dimensions = {}, generate = [], seed = 0 } = options;
+  return {
+    inputs: checkedList(inputs, "inputs").map(checkedInput),
+    dimensions: Object.entries(dimensions).map(([name, size]) => ({
+      name,
+      size: checkedNatural(size, `the size of ${name}`, 2 ** 28),
+    })),
+    generate: checkedList(generate, "generate").map((recipe) => checkedText(recipe, "a recipe")),
+    seed: checkedNatural(seed, "the seed", 2 ** 32 - 1),
+  };
+}
+
+export function fileMethods(core: Core): FileMethods {
+  return {
+    recognise: (source) => unwrap(core.recognise(toBytes(source))),
+    readTensors: (source) => unwrap(core.readTensors({ path: "", bytes: toBytes(source) })),
+    writeTensors(tensors, format) {
+      const checked = checkedList(tensors, "tensors").map(checkedTensor);
+      return unwrap(core.writeTensors(checked, checkedText(format, "the format")));
+    },
+  };
+}
