@@ -3,11 +3,13 @@
 #include "codecs/artifact/reader.hpp"
 #include "codecs/onnx/tensor.hpp"
 #include "codecs/recognition.hpp"
+#include "codecs/stablehlo/reader.hpp"
 #include "codecs/supplied_weights.hpp"
 #include "codecs/tensors/json_tensors.hpp"
 #include "codecs/tensors/numpy.hpp"
 #include "codecs/tensors/safetensors.hpp"
 #include "codecs/tensors/table.hpp"
+#include "codecs/tokens/reader.hpp"
 
 namespace ulpscope {
 namespace {
@@ -32,6 +34,10 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
   const Recognition found = recognise(bytes);
   const std::string_view content = without_byte_order_mark(bytes);
   switch (found.format) {
+    case FileFormat::stablehlo:
+      return stablehlo::read(content);
+    case FileFormat::tokens:
+      return tokens::read(content);
     // A slip while editing can leave an artifact unlike one, and its reader says where.
     case FileFormat::artifact:
     case FileFormat::json_tensors:

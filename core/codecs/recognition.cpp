@@ -104,6 +104,9 @@ Recognition recognise_text(std::string_view content) {
   if (content.empty()) {
     return {other, "empty"};
   }
+  if (content.starts_with('{') && content.contains(R"("ulpscope.tokens.)")) {
+    return {tokens, "a token skeleton"};
+  }
   if (content.starts_with('{') || content.starts_with('[')) {
     const bool is_graph = content.contains(R"("nodes")") || content.contains(R"("format")");
     return is_graph ? Recognition{artifact, "a graph artifact"}

@@ -10,6 +10,7 @@ namespace ulpscope {
 enum class FileFormat : std::uint8_t {
   artifact,
   stablehlo,
+  tokens,
   onnx,
   npy,
   npz,

@@ -8,8 +8,8 @@
 
 namespace ulpscope {
 
-/// The planned program as the text of an "artifact". The model must be valid, but need not be
-/// runnable. It throws `ArgumentError` on any other target.
+/// The planned program as text: an "artifact", "stablehlo" or "tokens". The model must be valid,
+/// but need not be runnable. It throws `ArgumentError` on any other target.
 Outcome<std::string> convert_model(const Source& source, const InputRequest& inputs,
                                    const Plan& plan, std::string_view target);
 

@@ -173,9 +173,10 @@ export interface Run extends InputReport {
   readonly nodeFlags: readonly { readonly node: NodeName; readonly flags: readonly Flag[] }[];
 }
 
-/** The inputs settle the model's format and extents, and are saved as its sample arguments. */
+/** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
 export interface ConvertOptions extends Pick<RunOptions, "inputs" | "dimensions" | "plan"> {
-  readonly to: "artifact";
+  /** "tokens" is the model's structure without its weights. */
+  readonly to: "artifact" | "stablehlo" | "tokens";
 }
 
 export interface ModelSummary {

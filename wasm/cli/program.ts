@@ -96,7 +96,9 @@ function defineCommands(
 
   addRunOptions(addModelCommand(program, "convert", "save a model in another form"))
     .addOption(
-      new Option("--to <format>", "what to write").choices(["artifact"]).makeOptionMandatory(),
+      new Option("--to <format>", "what to write")
+        .choices(["artifact", "stablehlo", "tokens"])
+        .makeOptionMandatory(),
     )
     .requiredOption("-o, --output <file>", "the file to write")
     .action(async (model, options) => {
