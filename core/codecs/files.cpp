@@ -1,6 +1,7 @@
 #include "codecs/files.hpp"
 
 #include "codecs/artifact/reader.hpp"
+#include "codecs/onnx/reader.hpp"
 #include "codecs/onnx/tensor.hpp"
 #include "codecs/recognition.hpp"
 #include "codecs/stablehlo/reader.hpp"
@@ -38,6 +39,8 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
       return stablehlo::read(content);
     case FileFormat::tokens:
       return tokens::read(content);
+    case FileFormat::onnx:
+      return onnx::read(bytes, companions);
     // A slip while editing can leave an artifact unlike one, and its reader says where.
     case FileFormat::artifact:
     case FileFormat::json_tensors:

@@ -105,7 +105,7 @@ Generated suit_whole_numbers(const InputRole& role, const TensorType& type, std:
 }
 
 Generated suit(const InputRole& role, const TensorType& type, std::uint64_t key) {
-  if (role.is_best_as_ones) {
+  if (role.is_mask) {
     return follow({Distribution::ones}, type.shape, key);
   }
   return type.element.is_float() ? suit_floats(role, type.shape, key)
@@ -157,6 +157,12 @@ void generate_inputs(const CheckedProgram& program, const Recipes& recipes, std:
     auto recipe = use.type.element.is_float() ? recipes.general : std::nullopt;
     if (const auto own = recipes.particular.find(input); own != recipes.particular.end()) {
       recipe = own->second;
+    }
+    const Attributes& attributes = program->nodes[program->inputs[input]].attributes;
+    if (attributes.has("assumed") && !recipes.particular.contains(input)) {
+      binding.values[input] = {attributes.get<Tensor>("assumed")};
+      use.detail = "the value that the graph assumes for it";
+      continue;
     }
     const std::uint64_t key = split_mix(split_mix(seed) + input);
     auto [values, description] =

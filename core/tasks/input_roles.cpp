@@ -1,9 +1,198 @@
 #include "tasks/input_roles.hpp"
 
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "support/text.hpp"
+#include "tensor/arithmetic.hpp"
+
 namespace ulpscope {
+namespace {
+
+bool is_one_of(const Node& node, std::initializer_list<std::string_view> kinds) {
+  return std::ranges::contains(kinds, node.kind);
+}
+
+/// Its values are those of its first operand, or some of them.
+bool is_view(const Node& node) {
+  return is_one_of(node,
+                   {"detach", "reshape", "flatten", "permute", "transpose", "slice", "cast",
+                    "broadcast_to", "ulpscope.broadcast", "ulpscope.slice", "ulpscope.reverse",
+                    "ulpscope.convert", "ulpscope.pad", "ulpscope.dynamic_slice"});
+}
+
+/// Finds a role for every node, of which those of the inputs are wanted.
+class RoleFinder {
+ public:
+  explicit RoleFinder(const Program& program)
+      : program_{program}, roles_(program.nodes.size()), is_multiplied_(program.nodes.size()) {
+    for (NodeId id = 0; id < program.nodes.size(); ++id) {
+      const Node& node = program.nodes[id];
+      sources_.push_back(is_view(node) ? sources_[node.parents[0]] : id);
+      find_weights_and_biases(node);
+    }
+    // Demands pass from a node to its operands, so the last node comes first.
+    for (NodeId id = program.nodes.size(); id-- > 0;) {
+      demand_positive(id);
+      demand_indices(id);
+    }
+  }
+
+  [[nodiscard]] InputRole role_of(NodeId input) const {
+    InputRole role = roles_[input];
+    const Origin& origin = program_.origin_of(input);
+    role.is_mask = lower_case(name_text(origin.name) + origin.label).contains("mask");
+    return role;
+  }
+
+ private:
+  [[nodiscard]] const Node& source_of(NodeId id) const { return program_.nodes[sources_[id]]; }
+  [[nodiscard]] const Shape& shape_of(NodeId id) const { return program_.nodes[id].type.shape; }
+
+  /// The terms of each sum, if the node is a product of two operands.
+  [[nodiscard]] std::optional<Index> terms_of(const Node& node) const {
+    if (node.kind == "matmul") {
+      return shape_of(node.parents[0]).back();
+    }
+    if (node.kind == "ulpscope.dot") {
+      return shape_of(node.parents[0]).at(node.list("lhs_contracting_dimensions")).element_count();
+    }
+    if (node.kind == "ulpscope.convolution") {
+      return shape_of(node.parents[1]).at(node.list("kernel_dimensions")).from(1).element_count();
+    }
+    return std::nullopt;
+  }
+
+  /// One factor of each product is scaled down: the right one, or the left where only that is an
+  /// input and the other is computed. The first product decides, since a backward pass multiplies
+  /// the data too.
+  void find_weights_and_biases(const Node& node) {
+    if (const auto terms = terms_of(node)) {
+      const NodeId lhs = sources_[node.parents[0]];
+      const NodeId rhs = sources_[node.parents[1]];
+      const NodeId weight = is_one_of(program_.nodes[rhs], {"input", "const"}) ? rhs : lhs;
+      if (!is_multiplied_[weight] && lhs != rhs) {
+        roles_[weight].fan_in = terms;
+      }
+      is_multiplied_[lhs] = true;
+      is_multiplied_[rhs] = true;
+    } else if (node.kind == "add") {
+      for (const std::size_t side : {0, 1}) {
+        const NodeId term = sources_[node.parents[side]];
+        const bool is_repeated = shape_of(term).rank() == 1 ||
+                                 shape_of(term).element_count() < node.type.shape.element_count();
+        roles_[term].is_bias |= is_repeated && terms_of(source_of(node.parents[1 - side]));
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_whole_constant(NodeId id) const {
+    const Weights& weights = program_.weights_of(sources_[id]);
+    if (source_of(id).kind != "const" || weights.empty()) {
+      return false;
+    }
+    const Tensor& value = weights.begin()->second.value;
+    return !value.element_type().is_float() ||
+           Arithmetic{}.apply(Operation::floor, {value}) == value;
+  }
+
+  /// x * x, or (c * x) * x. It is positive whatever x is.
+  [[nodiscard]] bool is_square(const Node& product) const {
+    return std::ranges::any_of(std::array{0, 1}, [&](int side) {
+      const NodeId factor = sources_[product.parents[side]];
+      const Node& other = source_of(product.parents[1 - side]);
+      const auto is_factor = [&](NodeId id) { return sources_[id] == factor; };
+      return is_factor(product.parents[1 - side]) ||
+             (other.kind == "mul_elem" && std::ranges::any_of(other.parents, is_factor));
+    });
+  }
+
+  /// The operands that have to be positive for this node to be sound, or to be positive itself.
+  [[nodiscard]] NodeIds positive_operands(NodeId id) const {
+    const Node& node = program_.nodes[id];
+    const bool must_be_positive = roles_[id].is_positive;
+    if (is_one_of(node, {"sqrt", "rsqrt", "log", "inv", "ulpscope.sqrt", "ulpscope.rsqrt",
+                         "ulpscope.log", "ulpscope.log1p"})) {
+      return node.parents;
+    }
+    if (is_one_of(node, {"div", "ulpscope.divide"})) {
+      return must_be_positive ? node.parents : NodeIds{node.parents[1]};
+    }
+    if (node.kind == "pow") {
+      return is_whole_constant(node.parents[1]) ? NodeIds{} : NodeIds{node.parents[0]};
+    }
+    if (!must_be_positive) {
+      return {};
+    }
+    if (node.kind == "sub" && source_of(node.parents[0]).kind == "const") {
+      return {node.parents[1]};
+    }
+    const bool passes_on = (node.kind == "mul_elem" && !is_square(node)) || is_view(node) ||
+                           is_one_of(node, {"add", "concat", "min_elem", "sum", "reduce_sum",
+                                            "reduce_mean", "ulpscope.reduce", "ulpscope.select"});
+    return passes_on ? node.parents : NodeIds{};
+  }
+
+  void demand_positive(NodeId id) {
+    for (const NodeId operand : positive_operands(id)) {
+      roles_[operand].is_positive = true;
+    }
+  }
+
+  void limit(NodeId indices, Index extent) {
+    std::optional<Index>& known = roles_[indices].index_limit;
+    known = std::min(known.value_or(extent), extent);
+  }
+
+  /// Each entry of an index vector has an axis of its own, and the shortest bounds them all.
+  void limit_by_axes(NodeId indices, const Shape& extents) {
+    for (const Index extent : extents) {
+      limit(indices, extent);
+    }
+  }
+
+  void demand_indices(NodeId id) {
+    const Node& node = program_.nodes[id];
+    if (node.kind == "ulpscope.gather") {
+      limit_by_axes(node.parents[1], shape_of(node.parents[0]).at(node.list("start_index_map")));
+      roles_[node.parents[1]].picks_rows |= node.list("start_index_map").size() == 1;
+    } else if (node.kind == "ulpscope.scatter") {
+      limit_by_axes(node.parents[node.parents.size() / 2],
+                    node.type.shape.at(node.list("scatter_dims_to_operand_dims")));
+    } else if (node.kind == "ulpscope.compare" && node.choice("comparison_direction") == "EQ") {
+      // A one-hot encoding.
+      for (const std::size_t side : {0, 1}) {
+        if (const Node& other = source_of(node.parents[1 - side]); other.kind == "ulpscope.iota") {
+          limit(node.parents[side], other.type.shape[other.integer("iota_dimension")]);
+        }
+      }
+    } else if (const auto extent = roles_[id].index_limit;
+               extent && (is_view(node) || is_one_of(node, {"concat", "ulpscope.select"}))) {
+      for (const NodeId operand : node.parents) {
+        limit(operand, *extent);
+        roles_[operand].picks_rows |= roles_[id].picks_rows;
+      }
+    }
+  }
+
+  const Program& program_;
+  /// For each node, the one of which it is a view, or else itself.
+  NodeIds sources_;
+  std::vector<InputRole> roles_;
+  std::vector<bool> is_multiplied_;
+};
+
+}  // namespace
 
 std::vector<InputRole> find_input_roles(const Program& program) {
-  return std::vector<InputRole>(program.inputs.size());
+  const RoleFinder finder{program};
+  std::vector<InputRole> roles;
+  roles.reserve(program.inputs.size());
+  for (const NodeId input : program.inputs) {
+    roles.push_back(finder.role_of(input));
+  }
+  return roles;
 }
 
 }  // namespace ulpscope

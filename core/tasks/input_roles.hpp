@@ -17,8 +17,10 @@ struct InputRole {
   bool is_positive = false;
   /// Of indices: the extent of the shortest axis that they index.
   std::optional<Index> index_limit;
-  /// A mask, or a value that decides a shape or a count of steps.
-  bool is_best_as_ones = false;
+  /// Whether that is the extent of a table that each index picks a row of.
+  bool picks_rows = false;
+  /// By its name.
+  bool is_mask = false;
 };
 
 /// In argument order.

@@ -6,6 +6,7 @@
 #include "engine/obstacles.hpp"
 #include "tasks/binding.hpp"
 #include "tasks/generated_inputs.hpp"
+#include "tasks/input_roles.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
@@ -68,6 +69,47 @@ void sum_up_sources(InputReport& report, std::uint64_t seed) {
                              .with_severity(Severity::note));
 }
 
+/// A saved program would be right only for the ones that stood in for such an input.
+std::optional<Diagnostic> find_new_assumption(const Model& model, const Program& program,
+                                              const Binding& binding) {
+  const auto assumes = [](const Program& any, std::size_t input) {
+    return any.nodes[any.inputs[input]].attributes.has("assumed");
+  };
+  for (std::size_t input = 0; input < program.inputs.size(); ++input) {
+    const bool is_old = model.program && assumes(**model.program, input);
+    if (binding.values[input].empty() && assumes(program, input) && !is_old) {
+      return error(codes::awaits_inputs, "the graph depends on the values of this input")
+          .with_fix("give a tensor for it")
+          .at(program.origin_of(program.inputs[input]));
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_index_outside(const Tensor& indices, Index extent) {
+  Arithmetic arithmetic;
+  const Tensor wide = arithmetic.cast(indices, IntegerFormat{true, 64});
+  const Tensor end = constant(wide, extent);
+  return contains(arithmetic.compare(wide, Comparison::greater_equal, end), true) ||
+         contains(arithmetic.compare(wide, Comparison::less, arithmetic.negate(end)), true);
+}
+
+/// A run clamps such an index, as XLA does, so token ids of the wrong vocabulary would go unseen.
+void warn_of_stray_indices(const Program& program, Binding& binding) {
+  const std::vector<InputRole> roles = find_input_roles(program);
+  for (std::size_t input = 0; input < roles.size(); ++input) {
+    const Index extent = roles[input].index_limit.value_or(0);
+    const auto strays = [&](const Tensor& value) { return has_index_outside(value, extent); };
+    if (roles[input].picks_rows && std::ranges::any_of(binding.values[input], strays)) {
+      binding.report.notes.push_back(error(codes::input_reading, "this input indexes a table of ",
+                                           counted(extent, "row"),
+                                           ", but has values beyond it, which are clamped")
+                                         .with_severity(Severity::warning)
+                                         .at(program.origin_of(program.inputs[input])));
+    }
+  }
+}
+
 Outcome<Binding> bind_valid(const Source& source, const InputRequest& request) {
   if (!source.model().is_valid()) {
     return std::unexpected{source.model().diagnostics};
@@ -104,6 +146,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
   if (Diagnostics obstacles = find_obstacles(*program); !obstacles.empty()) {
     return std::unexpected{std::move(obstacles)};
   }
+  warn_of_stray_indices(**program, *binding);
   if (made_up_names(binding->report).empty()) {
     return assemble(*program, std::move(*binding));
   }
@@ -120,6 +163,9 @@ Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& requ
     return std::unexpected{binding.error()};
   }
   return program_for(source, *binding).and_then([&](const auto& program) -> Outcome<Prepared> {
+    if (auto fault = find_new_assumption(source.model(), *program, *binding)) {
+      return refusal(std::move(*fault));
+    }
     if (!made_up_names(binding->report).empty()) {
       return Prepared{.program = program, .report = binding->report};
     }

@@ -1,0 +1,89 @@
+// Norms. The variance is the mean of squared deviations, which cannot go negative.
+
+#include "codecs/onnx/operators/families.hpp"
+
+namespace ulpscope::onnx {
+namespace {
+
+Value deviation(const Site& site, const Value& variance) {
+  return square_root(variance + variance.number(site.real("epsilon", 1e-5F)));
+}
+
+/// A vector with an entry for each channel, or in early opsets for each element of a sample.
+Value per_channel(const Site& site, std::size_t place) {
+  const Value x = site.input_of_rank(0, 2);
+  const Value given = convert(site.input(place), x.element());
+  if (given.shape() == x.shape().from(1)) {
+    return given;
+  }
+  if (given.shape() != Shape{x.shape()[1]}) {
+    site.refuse(codes::shape_mismatch, "of ", x.shape(), " needs the shape [", x.shape()[1],
+                "] in its input number ", place + 1, ", but got ", given.shape());
+  }
+  return along(given, 1, x.rank());
+}
+
+Results batch_normalisation(const Site& site) {
+  if (site.flag("training_mode") || site.wants_output(1)) {
+    fail(error(codes::invalid_field, "BatchNormalization is supported for inference only")
+             .with_fix("export the model after calling model.eval()"));
+  }
+  const Value centred = site.input() - per_channel(site, 3);
+  const Value scaled = centred / deviation(site, per_channel(site, 4)) * per_channel(site, 1);
+  return scaled + per_channel(site, 2);
+}
+
+Results instance_normalisation(const Site& site) {
+  const Value x = site.input_of_rank(0, 3);
+  const Indices axes = axes_from(2, x.rank());
+  const Value centred = x - mean(x, axes);
+  const Value scaled =
+      centred / deviation(site, mean(centred * centred, axes)) * per_channel(site, 1);
+  return scaled + per_channel(site, 2);
+}
+
+ElementType stash_type(const Site& site) { return element_type(site.integer("stash_type", 1)); }
+
+/// The operand in the type of the statistics. Runtimes do not narrow float64, so neither does this.
+Value stashed(const Site& site) {
+  const Value x = site.input();
+  return x.element().width() > stash_type(site).width() ? x : convert(x, stash_type(site));
+}
+
+Indices normalised_axes(const Site& site) {
+  const Index rank = site.input().rank();
+  return axes_from(site.axis(site.integer("axis", -1), rank), rank);
+}
+
+Results layer_normalisation(const Site& site) {
+  const Indices axes = normalised_axes(site);
+  const Value x = stashed(site);
+  const Value centre = mean(x, axes);
+  const Value centred = x - centre;
+  const Value inverse = make("inv", {deviation(site, mean(centred * centred, axes))});
+  Value result = convert(centred * inverse, site.input().element()) * site.input(1);
+  if (const auto bias = site.optional_input(2)) {
+    result = result + *bias;
+  }
+  return Values{result, convert(centre, stash_type(site)), convert(inverse, stash_type(site))};
+}
+
+Results rms_normalisation(const Site& site) {
+  const Value x = stashed(site);
+  const Value scale = site.input(1);
+  const Value normalised = x / deviation(site, mean(x * x, normalised_axes(site)));
+  return convert(convert(normalised, site.input().element()), scale.element()) * scale;
+}
+
+}  // namespace
+
+Rules normalisation_rules() {
+  return {
+      {"BatchNormalization", batch_normalisation},
+      {"InstanceNormalization", instance_normalisation},
+      {"LayerNormalization", layer_normalisation},
+      {"RMSNormalization", rms_normalisation},
+  };
+}
+
+}  // namespace ulpscope::onnx

@@ -1,0 +1,76 @@
+// Matrix products.
+
+#include "codecs/onnx/operators/families.hpp"
+
+namespace ulpscope::onnx {
+namespace {
+
+Value dot(const Value& lhs, Index lhs_terms, const Value& rhs, Index rhs_terms, Index batch_rank) {
+  return make("ulpscope.dot", {lhs, rhs},
+              {{"lhs_batching_dimensions", indices_below(batch_rank)},
+               {"rhs_batching_dimensions", indices_below(batch_rank)},
+               {"lhs_contracting_dimensions", Indices{lhs_terms}},
+               {"rhs_contracting_dimensions", Indices{rhs_terms}}});
+}
+
+/// `matmul` is for floats only, so integers spell NumPy's rule out.
+Value matrix_product(const Site& site, const Value& lhs, const Value& rhs) {
+  if (lhs.element().is_float()) {
+    return make("matmul", {lhs, rhs});
+  }
+  if (lhs.rank() == 1 || rhs.rank() <= 2) {
+    return dot(lhs, lhs.rank() - 1, rhs, std::max<Index>(rhs.rank() - 2, 0), 0);
+  }
+  const auto batch_of = [](const Value& x) { return x.shape().before(x.rank() - 2); };
+  const auto batch = broadcast_shapes(batch_of(lhs), batch_of(rhs));
+  if (!batch) {
+    site.refuse(codes::shape_mismatch, "of ", lhs.shape(), " and ", rhs.shape(),
+                " needs leading axes that broadcast");
+  }
+  const auto batched = [&](const Value& x) {
+    return broadcast(x, *batch + x.shape().from(x.rank() - 2));
+  };
+  return dot(batched(lhs), batch->rank() + 1, batched(rhs), batch->rank(), batch->rank());
+}
+
+Results matmul(const Site& site) {
+  return matrix_product(site, site.input_of_rank(0, 1), site.input_of_rank(1, 1));
+}
+
+/// A vector of zero points has one for each row on the left, and for each column on the right.
+Results matmul_integer(const Site& site) {
+  const auto centred = [&](std::size_t side) {
+    const Value x = convert(site.input_of_rank(side, 1), int32);
+    const auto zero = site.optional_input(side + 2);
+    if (!zero) {
+      return x;
+    }
+    const bool is_by_rows = side == 0 && zero->rank() == 1 && x.rank() > 1;
+    return x - convert(is_by_rows ? along(*zero, 0, 2) : *zero, int32);
+  };
+  const Value lhs = centred(0);
+  return matrix_product(site, lhs, centred(1));
+}
+
+Value times(double factor, const Value& x) { return factor == 1 ? x : x * x.number(factor); }
+
+Results gemm(const Site& site) {
+  const Value lhs = site.input_of_rank(0, 2, 2);
+  const Value rhs = site.input_of_rank(1, 2, 2);
+  if (lhs.element() != rhs.element()) {
+    site.refuse(codes::type_mismatch, "cannot mix ", lhs.element(), " with ", rhs.element());
+  }
+  const Value product = times(site.real("alpha", 1), dot(lhs, site.flag("transA") ? 0 : 1, rhs,
+                                                         site.flag("transB") ? 1 : 0, 0));
+  const auto bias = site.optional_input(2);
+  const double beta = site.real("beta", 1);
+  return bias && beta != 0 ? product + broadcast(times(beta, *bias), product.shape()) : product;
+}
+
+}  // namespace
+
+Rules product_rules() {
+  return {{"Gemm", gemm}, {"MatMul", matmul}, {"MatMulInteger", matmul_integer}};
+}
+
+}  // namespace ulpscope::onnx

@@ -1,0 +1,74 @@
+// Tensors that come of attributes and shapes.
+
+#include <algorithm>
+#include <cmath>
+
+#include "codecs/onnx/operators/families.hpp"
+
+namespace ulpscope::onnx {
+namespace {
+
+Results constant_node(const Site& site) {
+  Builder& builder = site.builder();
+  if (site.has("value_int")) {
+    return integers(builder, {site.integer("value_int")}, {});
+  }
+  if (site.has("value_ints")) {
+    const Indices values = site.list("value_ints");
+    return integers(builder, values, {std::ssize(values)});
+  }
+  if (site.has("value_float")) {
+    return numbers(builder, formats::float32, {site.real("value_float")}, {});
+  }
+  if (site.has("value_string") || site.has("value_strings") || site.has("sparse_value")) {
+    site.refuse(codes::unsupported_type, "is not supported for strings or sparse tensors");
+  }
+  return constant_of(builder,
+                     site.has("value_floats") ? site.reals("value_floats") : site.tensor("value"));
+}
+
+Results constant_of_shape(const Site& site) {
+  const Indices extents = site.input_of_rank(0, 1, 1).known_integers();
+  site.require_list("its shape", extents, std::ssize(extents), 0);
+  const Tensor fill =
+      site.has("value") ? site.tensor("value") : Tensor::scalar(formats::float32, Word{});
+  return broadcast(reshape(constant_of(site.builder(), fill), {}), Shape{extents});
+}
+
+Results shape(const Site& site) {
+  const Shape whole = site.input().shape();
+  const auto bound = [&](std::string_view attribute, Index usual) {
+    const Index written = site.integer(attribute, usual);
+    return std::clamp<Index>(written < 0 ? written + whole.rank() : written, 0, whole.rank());
+  };
+  const Index start = bound("start", 0);
+  const Shape part = whole.between(start, std::max(start, bound("end", whole.rank())));
+  return integers(site.builder(), part.extents(), {part.rank()});
+}
+
+/// Only the count is folded. The elements are computed, so that a plan rounds them.
+Results range(const Site& site) {
+  const Value start = site.scalar_input(0);
+  const Value limit = site.scalar_input(1);
+  const Value delta = site.scalar_input(2);
+  const double step = delta.known_numbers()[0];
+  const double count = std::ceil((limit.known_numbers()[0] - start.known_numbers()[0]) / step);
+  if (step == 0 || !(count <= static_cast<double>(Shape::max_volume))) {
+    site.refuse(codes::domain_error, "never reaches its limit");
+  }
+  const Value steps = iota(site.builder(), {static_cast<Index>(std::max(count, 0.0))}, 0);
+  return start + (convert(steps, start.element()) * delta);
+}
+
+}  // namespace
+
+Rules source_rules() {
+  return {
+      {"Constant", constant_node},
+      {"ConstantOfShape", constant_of_shape},
+      {"Range", range},
+      {"Shape", shape},
+  };
+}
+
+}  // namespace ulpscope::onnx
