@@ -87,7 +87,12 @@ def run_on_xla(text, arrays):
     return [np.asarray(x) for x in executable.execute([jax.device_put(x) for x in arrays])]
 
 
-def distance(theirs, ours):
+def coarsest_step(text):
+    """A result is no more precise than a 16-bit type that it was computed in."""
+    return 2**-7 if "bf16>" in text else 2**-10 if "f16>" in text else 0
+
+
+def distance(theirs, ours, step):
     """The largest difference, in units in the last place of the tensor's largest finite value."""
     if not is_float(ours.dtype):
         return 0 if np.array_equal(theirs, ours) else np.inf
@@ -100,7 +105,8 @@ def distance(theirs, ours):
     difference = np.abs(theirs[finite] - ours[finite]).max(initial=0) - float(info.tiny)
     if difference <= 0:
         return 0
-    return difference / (float(info.eps) * max(np.abs(ours[finite]).max(), float(info.tiny)))
+    largest = max(np.abs(ours[finite]).max(), float(info.tiny))
+    return difference / (max(float(info.eps), step) * largest)
 
 
 def check(model, options, scratch):
@@ -126,7 +132,8 @@ def check(model, options, scratch):
         theirs = run_on_xla(text, arrays)
     except jax.errors.JaxRuntimeError as error:
         return "verified, but XLA cannot run it", str(error)
-    worst = max(distance(x, from_words(y, x.dtype)) for x, y in zip(theirs, ours, strict=True))
+    pairs = zip(theirs, ours, strict=True)
+    worst = max(distance(x, from_words(y, x.dtype), coarsest_step(text)) for x, y in pairs)
     return ("agrees", None) if worst <= options.ulps else ("DIFFERS", f"by {worst:.3g} ulps")
 
 

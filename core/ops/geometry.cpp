@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "ops/rules.hpp"
+#include "tensor/limits.hpp"
 #include "tensor/storage.hpp"
 
 namespace ulpscope::ops {
@@ -41,7 +42,10 @@ void check_window(const Check& check, Index rank, Dilations dilations) {
 }
 
 Tensor taps_of(const Tensor& x, const Window& window, const Word& fill) {
-  return windows(pad(x, window.paddings, fill), window.slides);
+  const Tensor padded = pad(x, window.paddings, fill);
+  // Padding alone takes no room, but a window must not go through more cells than a tensor has.
+  storable_count(padded.shape(), 1);
+  return windows(padded, window.slides);
 }
 
 Tensor reversed(Tensor x, const Indices& axes) {
