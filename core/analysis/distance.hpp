@@ -1,18 +1,73 @@
 #pragma once
 
+#include <cmath>
+#include <span>
+
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
 
-/// How far a tensor lies from a reference of the same shape.
-struct Distance {
-  /// Whether every element of the tensor is finite.
-  bool is_finite = true;
-  /// The L2 norm of the difference over that of the reference. Places where both hold NaN or the
-  /// same infinity are left out, and any other NaN or infinity makes the error infinite.
-  double relative_error = 0;
+/// An L2 norm. Huge and tiny values are summed apart, scaled so that no square overflows or
+/// vanishes.
+class Norm {
+ public:
+  void add(double value) {
+    const double size = std::abs(value);
+    if (size > threshold) {
+      huge_ += (size / scale) * (size / scale);
+    } else if (size < 1 / threshold) {
+      tiny_ += (size * scale) * (size * scale);
+    } else {
+      ordinary_ += size * size;
+    }
+  }
+
+  void add(const Norm& other);
+  [[nodiscard]] double value() const;
+
+ private:
+  static constexpr double threshold = 0x1p300;
+  static constexpr double scale = 0x1p600;
+
+  double huge_ = 0;
+  double ordinary_ = 0;
+  double tiny_ = 0;
 };
 
+/// How far values lie from their references. It can be gathered over any number of tensors.
+class Distance {
+ public:
+  void add(double value, double reference, double difference) {
+    if (std::isfinite(difference)) {
+      error_.add(difference);
+      size_.add(reference);
+      return;
+    }
+    is_finite_ &= std::isfinite(value);
+    mismatches_ +=
+        static_cast<Index>(value != reference && !(std::isnan(value) && std::isnan(reference)));
+  }
+
+  void add(const Distance& other);
+
+  /// Whether every value is finite.
+  [[nodiscard]] bool is_finite() const { return is_finite_; }
+  /// The places where either side is a NaN or an infinity, and the other is not the same.
+  [[nodiscard]] Index mismatches() const { return mismatches_; }
+  /// The L2 norm of the difference over that of the reference. A mismatch makes it infinite.
+  [[nodiscard]] double relative_error() const;
+
+ private:
+  Norm error_;
+  Norm size_;
+  Index mismatches_ = 0;
+  bool is_finite_ = true;
+};
+
+/// It throws `ArgumentError` unless the shapes are equal.
 Distance measure_distance(const Tensor& tensor, const Tensor& reference);
+
+/// The largest relative error of any tensor against its reference.
+double largest_error(std::span<const Tensor> tensors, std::span<const Tensor> references);
 
 }  // namespace ulpscope

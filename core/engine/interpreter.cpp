@@ -1,101 +1,14 @@
 #include "engine/interpreter.hpp"
 
-#include <algorithm>
 #include <new>
 #include <numeric>
 #include <optional>
 
-#include "engine/branches.hpp"
+#include "engine/execution.hpp"
 #include "engine/obstacles.hpp"
-#include "ops/branch.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
-namespace {
-
-/// For each node, the last one that needs its value. Outputs are needed past the end.
-NodeIds last_uses(const Program& program) {
-  NodeIds last_use(program.nodes.size());
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    last_use[id] = id;
-    for (const NodeId parent : program.nodes[id].parents) {
-      last_use[parent] = id;
-    }
-  }
-  for (const NodeId output : program.outputs) {
-    last_use[output] = program.nodes.size();
-  }
-  return last_use;
-}
-
-class Interpreter {
- public:
-  Interpreter(const Program& program, std::span<const Tensor> arguments,
-              const RunSettings& settings)
-      : program_{program},
-        settings_{settings},
-        last_use_{last_uses(program)},
-        values_(program.nodes.size()),
-        flags_(program.nodes.size()) {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      values_[program.inputs[i]] = arguments[i];
-    }
-  }
-
-  void step(NodeId id) {
-    const NodeIds& parents = program_.nodes[id].parents;
-    if (!values_[id]) {
-      Arithmetic arithmetic{settings_.path};
-      values_[id] = evaluate_node(program_, id, values_of(parents), arithmetic);
-      flags_[id] = arithmetic.flags();
-      if (program_.nodes[id].kind == ops::branch_kind) {
-        choices_[id] = parents[ops::chosen_operand(*values_[parents[0]], parents.size())];
-      }
-    }
-    if (settings_.observer) {
-      settings_.observer(id, *values_[id]);
-    }
-    release_if_last_use(id, id);
-    for (const NodeId parent : parents) {
-      release_if_last_use(parent, id);
-    }
-  }
-
-  Run finish() && {
-    std::vector<bool> is_untaken = untaken_nodes(program_, choices_);
-    for (NodeId id = 0; id < flags_.size(); ++id) {
-      if (is_untaken[id]) {
-        flags_[id] = Flags::none;
-      }
-    }
-    return {values_of(program_.outputs), std::move(flags_), std::move(is_untaken)};
-  }
-
- private:
-  [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const {
-    std::vector<Tensor> tensors;
-    tensors.reserve(ids.size());
-    for (const NodeId id : ids) {
-      tensors.push_back(*values_[id]);
-    }
-    return tensors;
-  }
-
-  void release_if_last_use(NodeId value, NodeId user) {
-    if (last_use_[value] == user) {
-      values_[value].reset();
-    }
-  }
-
-  const Program& program_;
-  const RunSettings& settings_;
-  NodeIds last_use_;
-  std::vector<std::optional<Tensor>> values_;
-  std::vector<Flags> flags_;
-  BranchChoices choices_;
-};
-
-}  // namespace
 
 Flags Run::flags() const {
   return std::accumulate(node_flags.begin(), node_flags.end(), Flags::none,
@@ -103,7 +16,7 @@ Flags Run::flags() const {
 }
 
 Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> arguments,
-                       const RunSettings& settings) {
+                       Path path) {
   Diagnostics errors = find_obstacles(program);
   if (errors.empty()) {
     errors = check_arguments(program, arguments);
@@ -111,13 +24,11 @@ Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> ar
   if (!errors.empty()) {
     return std::unexpected{std::move(errors)};
   }
-  Interpreter interpreter{*program, arguments, settings};
-  for (NodeId id = 0; id < program->nodes.size(); ++id) {
-    if (auto fault = fault_of([&] { interpreter.step(id); })) {
-      return refusal(std::move(*fault).at(program->origin_of(id)));
-    }
+  Run run;
+  if (auto fault = fault_of([&] { run = Execution{program, arguments, path}.finish(); })) {
+    return refusal(std::move(*fault));
   }
-  return std::move(interpreter).finish();
+  return run;
 }
 
 Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tensor> arguments) {

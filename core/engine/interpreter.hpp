@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,17 +19,11 @@ struct Run {
   [[nodiscard]] Flags flags() const;
 };
 
-struct RunSettings {
-  Path path = Path::fastest;
-  /// Sees each node's value as it is made. Watching changes nothing.
-  std::function<void(NodeId, const Tensor&)> observer;
-};
-
 /// Evaluates every node in order, needed or not, and frees each value after its last use.
 /// It refuses, in this order: a program with obstacles, arguments that are not the inputs', and a
 /// value outside an operator's domain.
 Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> arguments,
-                       const RunSettings& settings = {});
+                       Path path = Path::fastest);
 
 /// Errors for arguments of the wrong number, element type or shape, or that are not what the
 /// program assumed.

@@ -29,6 +29,26 @@ void check_weights_are_present(const Program& program, NodeId id) {
   }
 }
 
+/// Other rules than the default round by way of a wider format, for which there must be room.
+void check_settings(const Program& program, const Node& node) {
+  if (node.arithmetic == ArithmeticSettings{}) {
+    return;
+  }
+  std::vector<TensorType> types = operand_types(program, node);
+  types.push_back(node.type);
+  types.push_back({node.arithmetic.sums.accumulator.value_or(formats::float32)});
+  const bool is_plain =
+      node.arithmetic.rounding == RoundingRule{} && !node.arithmetic.sums.accumulator;
+  for (const auto& [element, shape] : types) {
+    if (!is_plain && element.is_float() && element.width() > RoundingRule::max_width) {
+      fail(error(codes::limit_exceeded,
+                 "a node with its own rounding or accumulator has formats "
+                 "of at most ",
+                 RoundingRule::max_width, " bits, not ", element));
+    }
+  }
+}
+
 bool is_described(const TensorType& type) { return type.element.is_described(); }
 
 }  // namespace
@@ -52,6 +72,7 @@ void check_runnable(const Program& program, NodeId id) {
     definition.run_rule({node, name, operand_types(program, node)});
   }
   check_weights_are_present(program, id);
+  check_settings(program, node);
   for (const Attribute& attribute : node.attributes) {
     const auto* const region = std::get_if<Region>(&attribute.value);
     for (NodeId inner = 0; region != nullptr && inner < (*region)->nodes.size(); ++inner) {

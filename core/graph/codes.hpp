@@ -56,6 +56,12 @@ inline constexpr Code argument_mismatch{"argument-mismatch"};
 inline constexpr Code domain_error{"domain-error"};
 inline constexpr Code out_of_memory{"out-of-memory"};
 
+// What a plan does to a model.
+inline constexpr Code constant_overflows{"constant-overflows"};
+inline constexpr Code constant_vanishes{"constant-vanishes"};
+inline constexpr Code other_overflow{"other-overflow"};
+inline constexpr Code reference_not_finite{"reference-not-finite"};
+
 // Remarks.
 inline constexpr Code assumed_extent{"assumed-extent"};
 inline constexpr Code made_up_inputs{"made-up-inputs"};

@@ -33,6 +33,9 @@ struct Origin {
   /// Of the result, or of the first of several. They are absent where they could not be read.
   std::optional<ElementType> element;
   std::optional<Shape> shape;
+  /// Whether a loop or a call lowered it more than once. Its nodes are then copies, each with a
+  /// result of its own, and not the steps of one operation.
+  bool is_repeated = false;
 };
 
 using Origins = std::vector<Origin>;

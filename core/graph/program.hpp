@@ -12,6 +12,7 @@
 
 #include "graph/attributes.hpp"
 #include "graph/origin.hpp"
+#include "tensor/settings.hpp"
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
@@ -29,6 +30,8 @@ struct Node {
   TensorType type;
   Attributes attributes;
   OriginId origin = 0;
+  /// The default, unless a plan has set it.
+  ArithmeticSettings arithmetic;
 
   [[nodiscard]] bool flag(std::string_view name) const { return attributes.get<bool>(name); }
   [[nodiscard]] Index integer(std::string_view name) const { return attributes.get<Index>(name); }

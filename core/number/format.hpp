@@ -61,6 +61,17 @@ struct Format {
     return encoding != Encoding::finite_unsigned_zero;
   }
 
+  /// Whether every number of the other format is one of this.
+  [[nodiscard]] constexpr bool holds(const Format& other) const {
+    const bool has_room =
+        max_exponent() > other.max_exponent() ||
+        (max_exponent() == other.max_exponent() && encoding != Encoding::finite_max_nan);
+    return *this == other ||
+           (has_room && fraction_bits >= other.fraction_bits &&
+            least_exponent() <= other.least_exponent() && has_infinity() >= other.has_infinity() &&
+            has_nan() >= other.has_nan() && has_negative_zero() >= other.has_negative_zero());
+  }
+
   [[nodiscard]] Word zero(bool negative = false) const;
   [[nodiscard]] Word one(bool negative = false) const;
   [[nodiscard]] Word largest(bool negative = false) const;

@@ -26,20 +26,9 @@ Tensor cast(const Call& call) {
 
 /// With `saturate`, what would leave a float format's range becomes its largest number.
 Tensor convert(const Call& call) {
-  const ElementType& from = call.operand().element_type();
-  Tensor result = call.arithmetic.cast(call.operand(), call.element());
-  if (!call.element().is_float() || !is_set(call.node, "saturate")) {
-    return result;
-  }
-  const Format& format = call.element().format();
-  return call.arithmetic.map({call.operand(), result}, format, [&](auto words) {
-    if (format.is_finite(words[1]) || (from.is_float() && from.format().is_nan(words[0]))) {
-      return Rounded{words[1]};
-    }
-    const bool negative = from.is_float() ? from.format().sign(words[0])
-                                          : from.integer_format().is_negative(words[0]);
-    return Rounded{format.largest(negative), Flags::overflow | Flags::inexact};
-  });
+  return is_set(call.node, "saturate")
+             ? call.arithmetic.saturating_cast(call.operand(), call.element())
+             : call.arithmetic.cast(call.operand(), call.element());
 }
 
 Shape bitcast_shape(const Check& check) {

@@ -27,5 +27,6 @@ Operators indexing();
 Operators folds();
 Operators contractions();
 Operators sorting();
+Operators quantisations();
 
 }  // namespace ulpscope::ops

@@ -24,6 +24,9 @@ Tensor is_nan(Arithmetic& arithmetic, const Tensor& x);
 /// a NaN only if it came first.
 Tensor keep_greater(Arithmetic& arithmetic, const Tensor& best, const Tensor& candidate);
 
+/// The maximum along an axis that is not empty, and that stays with extent 1.
+Tensor maximum_along(Arithmetic& arithmetic, Tensor x, Index axis);
+
 /// sqrt(maximum(x, 0))
 Tensor clamped_square_root(Arithmetic& arithmetic, const Tensor& x);
 

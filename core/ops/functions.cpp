@@ -17,13 +17,6 @@ std::function<Tensor(const Call&)> round_to_integral(Rounding rounding) {
   };
 }
 
-Tensor angle(const Call& call) {
-  const Format& format = call.element().format();
-  return call.arithmetic.map({call.operand(0), call.operand(1)}, format, [&](auto words) {
-    return scalar::atan2(format, words[0], words[1], Rounding::nearest_even);
-  });
-}
-
 Tensor sign(const Call& call) {
   const ElementType& type = call.element();
   return call.arithmetic.map({call.operand()}, type, [&](auto words) -> Rounded {
@@ -69,7 +62,7 @@ Operators functions() {
       pointwise("ulpscope.remainder", "rem", "What x / y toward zero leaves, with the sign of x", 2,
                 numbers, kernel_of(Operation::remainder)),
       pointwise("ulpscope.atan2", "atan2", "The angle of the point (x, y), given y first", 2,
-                floats, angle),
+                floats, kernel_of(Operation::atan2)),
       pointwise("ulpscope.sign", "sign", "-1 or 1, or x itself if it is a zero or a NaN", 1,
                 numbers, sign),
       unary("ulpscope.sqrt", "sqrt", "The square root of x", kernel_of(Operation::square_root)),

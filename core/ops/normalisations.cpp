@@ -9,18 +9,6 @@
 namespace ulpscope::ops {
 namespace {
 
-/// The maximum along the last axis, which stays with extent 1. It is the same in any order, so
-/// the line is folded onto itself, which keeps the lanes full.
-Tensor line_maximum(Arithmetic& arithmetic, Tensor lines) {
-  const Index axis = lines.rank() - 1;
-  for (Index length = lines.shape().back(); length > 1; length = lines.shape().back()) {
-    const Index half = (length + 1) / 2;
-    lines =
-        arithmetic.maximum(slice(lines, axis, 0, half), slice(lines, axis, length - half, half));
-  }
-  return lines;
-}
-
 Tensor divide_by_line_sum(Arithmetic& arithmetic, const Tensor& lines) {
   return arithmetic.divide(lines, with_trailing_axes(arithmetic.sum(lines)));
 }
@@ -35,7 +23,8 @@ Tensor softmax(const Call& call) {
   const Index axis = call.node.integer("axis");
   const Index last = call.operand().rank() - 1;
   const Tensor lines = move_axis(call.operand(), axis, last);
-  const Tensor powers = arithmetic.exp(arithmetic.subtract(lines, line_maximum(arithmetic, lines)));
+  const Tensor powers =
+      arithmetic.exp(arithmetic.subtract(lines, maximum_along(arithmetic, lines, last)));
   return move_axis(divide_by_line_sum(arithmetic, powers), last, axis);
 }
 
@@ -78,8 +67,8 @@ Tensor masked_softmax(const Call& call) {
   const Tensor powers = merge(allowed, arithmetic.exp(shifted), take_where(allowed, false, zeros));
   // A line with nothing allowed is divided by 1, and stays all zeros.
   const Tensor totals = with_trailing_axes(arithmetic.sum(powers));
-  return arithmetic.divide(powers,
-                           select(line_maximum(arithmetic, allowed), totals, constant(x, 1)));
+  return arithmetic.divide(
+      powers, select(maximum_along(arithmetic, allowed, x.rank() - 1), totals, constant(x, 1)));
 }
 
 /// sqrt(maximum(maximum(variance, 0) + eps, 0))

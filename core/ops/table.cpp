@@ -16,7 +16,7 @@ std::span<const Operator> operators() {
              ops::conversions,    ops::reductions,   ops::products,    ops::sliding_windows,
              ops::normalisations, ops::selections,   ops::random,      ops::functions,
              ops::bitwise,        ops::comparisons,  ops::slicing,     ops::indexing,
-             ops::folds,          ops::contractions, ops::sorting,
+             ops::folds,          ops::contractions, ops::sorting,     ops::quantisations,
          }) {
       std::ranges::move(family(), std::back_inserter(all));
     }

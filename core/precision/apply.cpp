@@ -1,66 +1,323 @@
 #include "precision/apply.hpp"
 
+#include <algorithm>
+
 #include "engine/checker.hpp"
-#include "tensor/arithmetic.hpp"
+#include "engine/node_rules.hpp"
+#include "ops/table.hpp"
+#include "precision/products.hpp"
+#include "precision/roles.hpp"
+#include "support/split_mix.hpp"
 
 namespace ulpscope {
 namespace {
 
-NodeId append(Program& program, Node node) {
-  program.nodes.push_back(std::move(node));
-  return program.nodes.size() - 1;
-}
-
-NodeId as_type(Program& program, NodeId value, const ElementType& element, OriginId origin) {
-  const TensorType& type = program.nodes[value].type;
-  if (type.element == element) {
-    return value;
+std::uint64_t hash_of(std::string_view name, std::uint64_t seed) {
+  for (const char character : name) {
+    seed = split_mix(seed) + static_cast<unsigned char>(character);
   }
-  const Attributes nearest{{"rounding", std::string{"nearestEven"}}};
-  return append(program, {"cast", {value}, {element, type.shape}, nearest, origin});
+  return split_mix(seed);
 }
 
-Weights rounded(Weights weights, const ElementType& element) {
-  for (auto& [name, weight] : weights) {
-    if (name != "eps" && (weight.unrounded || weight.value.element_type() != element)) {
-      weight.value = Arithmetic{}.cast(weight.unrounded.value_or(weight.value), element);
+bool is_conversion(const Node& node) {
+  return node.kind == "cast" || node.kind == "ulpscope.convert";
+}
+
+/// Whether the node only moves floats about, and can do so in any format.
+bool keeps_words(const Node& node) {
+  const auto is_region = [](const Attribute& attribute) {
+    return std::holds_alternative<Region>(attribute.value);
+  };
+  return find_operator(node.kind)->only_moves && node.type.element.is_float() &&
+         std::ranges::none_of(node.attributes, is_region);
+}
+
+class Rewriter {
+ public:
+  /// With `retypes_inputs`, as in a region, the inputs too take their planned types.
+  Rewriter(const Program& source, std::span<const Treatment> treatments, bool retypes_inputs,
+           RoundingObserver observer = {})
+      : source_{source},
+        observer_{std::move(observer)},
+        treatments_{treatments},
+        retypes_inputs_{retypes_inputs},
+        roles_{source},
+        planned_{.origins = source.origins} {}
+
+  Outcome<Planned> run() && {
+    for (id_ = 0; id_ < source_.nodes.size(); ++id_) {
+      if (auto fault = fault_of([this] { rewrite(); })) {
+        return refusal(std::move(*fault).at(source_.origin_of(id_)));
+      }
+    }
+    for (const NodeId input : source_.inputs) {
+      planned_.inputs.push_back(inner_[input]);
+    }
+    for (const NodeId output : source_.outputs) {
+      planned_.outputs.push_back(*stored_[output]);
+    }
+    return check(std::move(planned_)).transform([this](const CheckedProgram& program) {
+      return Planned{program, std::move(stored_)};
+    });
+  }
+
+ private:
+  [[nodiscard]] const Node& declared() const { return source_.nodes[id_]; }
+  [[nodiscard]] const Treatment& treatment() const {
+    return treatments_[retypes_inputs_ ? 0 : declared().origin];
+  }
+  [[nodiscard]] ElementType element_of(NodeId planned) const {
+    return planned_.nodes[planned].type.element;
+  }
+
+  void rewrite() {
+    ordinal_ = node_counts_[declared().origin]++;
+    const NodeId value = add_node();
+    inner_.push_back(value);
+    const ElementType& element = declared().type.element;
+    if (!roles_.is_result(id_)) {
+      stored_.emplace_back();
+    } else {
+      stored_.emplace_back(
+          element.is_float() ? cast(value, treatment().stored(element.format()), "result") : value);
     }
   }
-  return weights;
-}
+
+  NodeId add_node() {
+    Node node = declared();
+    const Operator& definition = *find_operator(node.kind);
+    for (std::size_t i = 0; i < node.parents.size(); ++i) {
+      node.parents[i] = read_operand(i);
+    }
+    if (node.type.element.is_float()) {
+      node.type.element = result_format(node, definition);
+    }
+    for (std::size_t i = 0; i < node.parents.size(); ++i) {
+      if (element_of(node.parents[i]).is_float() && !is_conversion(node)) {
+        node.parents[i] = prepare_operand(node, definition, i);
+      }
+    }
+    for (const auto& [name, value] : declared().attributes) {
+      if (const auto* const region = std::get_if<Region>(&value)) {
+        node.attributes.set(name, rewrite_region(**region));
+      }
+    }
+    const bool computes =
+        !node.parents.empty() && !definition.only_moves && !definition.keeps_types;
+    if (computes && node.type.element.is_float()) {
+      node.arithmetic = merged(node.arithmetic, settings_for("node", has_sums(node)));
+    }
+    Weights weights = planned_weights(node);
+    const NodeId id = append(std::move(node));
+    if (!weights.empty()) {
+      planned_.payload[id] = std::move(weights);
+    }
+    return id;
+  }
+
+  /// A value as this node first sees it: rounded to the node's own format if it is stored wider.
+  NodeId read_operand(std::size_t operand) {
+    const NodeId parent = declared().parents[operand];
+    const ElementType& element = source_.nodes[parent].type.element;
+    if (roles_.is_identity(declared(), operand)) {
+      return add_identity(parent);
+    }
+    if (roles_.is_inner(declared(), operand)) {
+      return inner_[parent];
+    }
+    const NodeId value = *stored_[parent];
+    if (!element.is_float() || !treatment().rounds_operands) {
+      return value;
+    }
+    const Format own = treatment().stored(element.format());
+    return own.holds(element_of(value).format()) ? value : cast(value, own, text("read", operand));
+  }
+
+  /// An infinity is never rounded: where the format has none, its largest number serves as well.
+  NodeId add_identity(NodeId constant) {
+    const TensorType& type = source_.nodes[constant].type;
+    const Tensor& infinity =
+        source_.weights_of(source_of_words(source_, constant)).at("value").value;
+    const bool negative = infinity.element_type().format().sign(infinity.at(0));
+    const Format format = treatment().working(type.element.format());
+    const Word word = format.has_infinity() ? format.beyond(negative) : format.largest(negative);
+    const NodeId id = append({.kind = "const", .type = {format, type.shape}});
+    planned_.payload[id] = {{"value", {Tensor::splat(format, type.shape, word)}}};
+    return id;
+  }
+
+  /// The parents of `node` have been read.
+  [[nodiscard]] Format result_format(const Node& node, const Operator& definition) const {
+    const Format& format = node.type.element.format();
+    if (definition.keeps_types || (node.kind == "input" && !retypes_inputs_)) {
+      return format;
+    }
+    const bool is_final = roles_.is_result(id_) || node.attributes.has("saturate");
+    if (node.kind == "const" || node.kind == "input" || is_conversion(node)) {
+      return is_final ? treatment().stored(format) : treatment().working(format);
+    }
+    // Moving words needs no wider format.
+    std::optional<Format> widest;
+    for (const NodeId parent : node.parents) {
+      if (const ElementType element = element_of(parent); element.is_float()) {
+        widest = widest ? wider(*widest, element.format()) : element.format();
+      }
+    }
+    return keeps_words(node) && widest ? *widest : treatment().working(format);
+  }
+
+  NodeId prepare_operand(const Node& node, const Operator& definition, std::size_t operand) {
+    const Format& format = source_.nodes[declared().parents[operand]].type.element.format();
+    Format wanted = definition.keeps_types ? format : treatment().working(format);
+    if (keeps_words(node)) {
+      wanted = node.type.element.format();
+    }
+    const NodeId value = cast(node.parents[operand], wanted, text("operand", operand));
+    const auto quantisation = is_product(node)
+                                  ? treatment().quantisation(roles_.is_weight(declared(), operand))
+                                  : std::nullopt;
+    if (!quantisation) {
+      return value;
+    }
+    const TensorType type = planned_.nodes[value].type;
+    const Indices axes = summed_axes(node, operand, type.shape.rank());
+    return append({.kind = text(ops::quantise_kind),
+                   .parents = {value},
+                   .type = type,
+                   .attributes = ops::quantise_attributes(*quantisation, axes),
+                   .arithmetic = settings_for(text("quantise", operand))});
+  }
+
+  Weights planned_weights(const Node& node) {
+    Weights weights = source_.weights_of(id_);
+    if (weights.empty() || !node.type.element.is_float()) {
+      return weights;
+    }
+    for (const WeightSpec& spec : weight_specs(source_, id_)) {
+      if (const auto found = weights.find(spec.name); found != weights.end() && !spec.is_setting) {
+        found->second = {planned_weight(node, found->first, found->second)};
+      }
+    }
+    return weights;
+  }
+
+  Tensor planned_weight(const Node& node, const std::string& name, const Weight& weight) {
+    const bool is_constant = node.kind == "const";
+    const Format& declared_format = weight.value.element_type().format();
+    const Format format =
+        is_constant ? node.type.element.format() : treatment().weight(declared_format, name);
+    Arithmetic arithmetic{settings_for(name)};
+    const auto record = [&](const Tensor& before, const Tensor& after,
+                            const std::optional<Quantisation>& quantisation) {
+      if (observer_ && (!is_constant || roles_.is_result(id_) || !is_infinite_scalar(before))) {
+        observer_(
+            {node.origin, is_constant ? std::string_view{} : name, before, after, quantisation});
+      }
+    };
+    Tensor value = weight.value;
+    if (format != declared_format) {
+      const Tensor& exact = weight.unrounded ? *weight.unrounded : weight.value;
+      value = arithmetic.cast(exact, format);
+      record(exact, value, std::nullopt);
+    }
+    if (value.element_type() != node.type.element) {
+      value = Arithmetic{}.cast(value, node.type.element);
+    }
+    const auto quantisation = name == "weight" ? treatment().quantisation(true) : std::nullopt;
+    if (!quantisation) {
+      return value;
+    }
+    return ops::quantise(arithmetic, value, *quantisation, summed_axes(node, 1, value.rank()),
+                         [&](const Tensor& scaled, const Tensor& elements) {
+                           record(scaled, elements, quantisation);
+                         });
+  }
+
+  static bool is_infinite_scalar(const Tensor& x) {
+    return x.element_count() == 1 && x.element_type().format().is_infinite(x.at(0));
+  }
+
+  /// All of a region is inside its node, and follows that node's arithmetic.
+  [[nodiscard]] Region rewrite_region(const Program& region) const {
+    Treatment inside = treatment();
+    inside.precision.rounding = {};
+    inside.stores_working_format = true;
+    auto planned = Rewriter{region, {&inside, 1}, true}.run();
+    if (!planned) {
+      fail(planned.error()[0]);
+    }
+    return planned->program.as_region();
+  }
+
+  NodeId cast(NodeId value, const Format& format, std::string_view role) {
+    const TensorType type = planned_.nodes[value].type;
+    if (type.element == format) {
+      return value;
+    }
+    const bool is_exact = format.holds(type.element.format());
+    return append({.kind = "cast",
+                   .parents = {value},
+                   .type = {format, type.shape},
+                   .attributes = {{"rounding", text("nearestEven")}},
+                   .arithmetic = is_exact ? ArithmeticSettings{} : settings_for(role)});
+  }
+
+  /// Stochastic draws are keyed by the origin and by the role of the rounding within it, so that
+  /// a change to one node redraws no other.
+  [[nodiscard]] ArithmeticSettings settings_for(std::string_view role, bool sums = false) const {
+    ArithmeticSettings settings = treatment().arithmetic();
+    settings.sums = sums ? settings.sums : SumRule{};
+    if (settings.rounding.choice == RoundingRule::Choice::stochastic) {
+      const std::string name = name_text(source_.origin_of(id_).name);
+      settings.key = hash_of(role, hash_of(name, treatment().precision.seed) + ordinal_);
+    }
+    return settings;
+  }
+
+  /// A saved program has settings of its own. They are part of its declared precision, and stay
+  /// only where the plan leaves that alone.
+  [[nodiscard]] ArithmeticSettings merged(const ArithmeticSettings& own,
+                                          const ArithmeticSettings& planned) const {
+    const bool is_declared = !treatment().precision.base && !treatment().is_kept;
+    return is_declared && planned == ArithmeticSettings{} ? own : planned;
+  }
+
+  NodeId append(Node node) {
+    node.origin = declared().origin;
+    planned_.nodes.push_back(std::move(node));
+    return planned_.nodes.size() - 1;
+  }
+
+  const Program& source_;
+  RoundingObserver observer_;
+  std::span<const Treatment> treatments_;
+  bool retypes_inputs_;
+  Roles roles_;
+
+  /// The declared node being rewritten, and how many of its origin came before it.
+  NodeId id_ = 0;
+  std::uint64_t ordinal_ = 0;
+  std::map<OriginId, std::uint64_t> node_counts_;
+
+  Program planned_;
+  /// By declared node: its value as computed.
+  NodeIds inner_;
+  std::vector<std::optional<NodeId>> stored_;
+};
 
 }  // namespace
 
+Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
+                                  const RoundingObserver& observer) {
+  return Rewriter{*program, treatments, false, observer}.run();
+}
+
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan) {
-  if (!plan.base) {
+  if (to_text(plan) == "declared") {
     return program;
   }
-  Program planned{.origins = program->origins};
-  NodeIds copies;
-  NodeIds results;
-  for (NodeId id = 0; id < program->nodes.size(); ++id) {
-    Node node = program->nodes[id];
-    const OriginId origin = node.origin;
-    const ElementType element = node.type.element.is_float() ? *plan.base : node.type.element;
-    const bool keeps_types = node.kind == "input" || node.kind == "call";
-    for (NodeId& parent : node.parents) {
-      const ElementType& declared = program->nodes[parent].type.element;
-      parent = keeps_types ? as_type(planned, results[parent], declared, origin) : results[parent];
-    }
-    if (!keeps_types) {
-      node.type.element = element;
-    }
-    copies.push_back(append(planned, std::move(node)));
-    planned.payload[copies.back()] = rounded(program->weights_of(id), element);
-    results.push_back(as_type(planned, copies.back(), element, origin));
-  }
-  for (const NodeId input : program->inputs) {
-    planned.inputs.push_back(copies[input]);
-  }
-  for (const NodeId output : program->outputs) {
-    planned.outputs.push_back(results[output]);
-  }
-  return check(std::move(planned));
+  return apply_treatments(program, treatments_of(*program, plan))
+      .transform([](const Planned& planned) { return planned.program; });
 }
 
 }  // namespace ulpscope

@@ -1,13 +1,41 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
 #include "engine/checked_program.hpp"
 #include "graph/diagnostic.hpp"
-#include "precision/plan.hpp"
+#include "precision/treatment.hpp"
 
 namespace ulpscope {
 
-/// Rewrites the program with the plan's types and explicit casts. Its inputs keep their declared
-/// types, and its outputs have the planned ones.
+/// A program rewritten with a plan's types and explicit casts. Its inputs keep their declared
+/// types, and its outputs have the planned ones. Nodes keep their order.
+struct Planned {
+  CheckedProgram program;
+  /// By declared node: the node that holds its value as it is stored. It is absent for the steps
+  /// inside one node of the file, and for the identity of a reduction.
+  std::vector<std::optional<NodeId>> stored;
+};
+
+/// A constant or a weight that a plan rounds as it is applied.
+struct StoredRounding {
+  OriginId origin;
+  /// Empty for a constant.
+  std::string_view weight;
+  /// Under a quantisation, these are the scaled values and their elements.
+  const Tensor& before;
+  const Tensor& after;
+  std::optional<Quantisation> quantisation;
+};
+using RoundingObserver = std::function<void(const StoredRounding&)>;
+
+Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
+                                  const RoundingObserver& observer = {});
+
+/// It throws `ArgumentError` if the plan names something that the program lacks.
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan);
 
 }  // namespace ulpscope

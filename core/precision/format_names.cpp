@@ -80,6 +80,8 @@ std::optional<Format> format_of_widths(std::string_view name) {
   return Format::standard(widths.exponent_bits, widths.fraction_bits);
 }
 
+}  // namespace
+
 Encoding parse_encoding(const std::string& typed) {
   for (std::size_t i = 0; i < encoding_names.size(); ++i) {
     if (lower_case(encoding_names[i]) == typed) {
@@ -90,8 +92,6 @@ Encoding parse_encoding(const std::string& typed) {
                            listed({encoding_names.begin(), encoding_names.end()}, "or"), ", not ",
                            in_quotes(typed))};
 }
-
-}  // namespace
 
 std::optional<Format> find_format(std::string_view name) {
   if (const auto form = std::ranges::find(short_forms, name, &ShortForm::spelling);
@@ -111,16 +111,6 @@ std::vector<std::string> format_spellings() {
     spellings.emplace_back(form.spelling);
   }
   return spellings;
-}
-
-Format adjust_format(Format format, const std::optional<std::string>& bias,
-                     const std::optional<std::string>& encoding) {
-  const auto number = bias ? whole_number(*bias) : format.bias;
-  if (!number) {
-    throw ArgumentError{text("the bias is a whole number, not ", in_quotes(*bias))};
-  }
-  return checked_format(format.exponent_bits, format.fraction_bits, *number,
-                        encoding ? parse_encoding(*encoding) : format.encoding);
 }
 
 }  // namespace ulpscope

@@ -18,8 +18,7 @@ std::optional<Format> find_format(std::string_view name);
 /// Every name and short form.
 std::vector<std::string> format_spellings();
 
-/// The format with another bias or encoding, each as typed. It throws `ArgumentError`.
-Format adjust_format(Format format, const std::optional<std::string>& bias,
-                     const std::optional<std::string>& encoding);
+/// In lower case. It throws `ArgumentError`.
+Encoding parse_encoding(const std::string& typed);
 
 }  // namespace ulpscope

@@ -1,47 +1,124 @@
 #include "precision/plan.hpp"
 
-#include <ranges>
-#include <vector>
+#include <algorithm>
+#include <array>
+#include <utility>
 
-#include "precision/format_names.hpp"
+#include "codecs/json/field.hpp"
+#include "codecs/json/writer.hpp"
 #include "support/argument_error.hpp"
-#include "support/text.hpp"
 
 namespace ulpscope {
+namespace {
 
-Plan parse_plan(std::string_view spelling) {
-  std::string compact = lower_case(spelling);
-  std::erase_if(compact, [](char character) { return character == ' ' || character == '\t'; });
-  if (compact == "declared") {
-    return {};
-  }
-  std::vector<std::string> parts;
-  for (const auto part : std::views::split(compact, ',')) {
-    parts.emplace_back(part.begin(), part.end());
-  }
-  const auto format = parts.empty() ? std::nullopt : find_format(parts[0]);
-  if (!format) {
-    std::vector<std::string> known = format_spellings();
-    known.emplace_back("declared");
-    const auto nearest = nearest_spelling(compact, known);
-    throw ArgumentError{text("there is no plan called ", in_quotes(spelling),
-                             nearest ? ". Did you mean " + in_quotes(*nearest) + "?" : "")};
-  }
-  std::optional<std::string> bias;
-  std::optional<std::string> encoding;
-  for (const std::string& setting : parts | std::views::drop(1)) {
-    if (!setting.starts_with("bias=") && !setting.starts_with("encoding=")) {
-      throw ArgumentError{text("a format takes bias= and encoding=, not ", in_quotes(setting))};
+constexpr std::string_view plan_format = "ulpscope.plan.v1";
+
+/// Indexed by `NodeRule::Selector`.
+constexpr std::array<std::string_view, 3> selector_keys{"name", "scope", "operator"};
+
+/// A mistyped key would otherwise be ignored, and the plan would silently be another.
+void require_known_keys(const Record& record, const std::vector<std::string>& known) {
+  for (const std::string& key : record.keys()) {
+    if (!std::ranges::contains(known, key)) {
+      const auto nearest = nearest_spelling(key, known);
+      record[key].refuse(error(codes::invalid_field, "a plan has no key ", in_quotes(key), " here")
+                             .with_fix(nearest ? "write " + in_quotes(*nearest) : ""));
     }
-    (setting.starts_with("bias=") ? bias : encoding) = setting.substr(setting.find('=') + 1);
   }
-  return {adjust_format(*format, bias, encoding)};
 }
 
-std::string to_text(const Plan& plan) { return plan.base ? to_text(*plan.base) : "declared"; }
+Precision read_precision(const Field& field) {
+  try {
+    return parse_precision(field.string());
+  } catch (const ArgumentError& fault) {
+    field.refuse(error(codes::invalid_field, fault.what()));
+  }
+}
+
+/// The nodes of an artifact are named by numbers.
+std::string read_name(const Field& field) {
+  return field.is(Json::Kind::number) ? text(field.natural()) : field.string();
+}
+
+NodeRule read_rule(const Field& field) {
+  const Record record = field.record();
+  require_known_keys(record, {"name", "scope", "operator", "plan"});
+  const auto is_given = [&](std::string_view key) { return record.has(key); };
+  if (std::ranges::count_if(selector_keys, is_given) != 1) {
+    field.refuse(
+        error(codes::invalid_field, R"(a rule has one of "name", "scope" and "operator")"));
+  }
+  const auto key = std::ranges::find_if(selector_keys, is_given);
+  return {static_cast<NodeRule::Selector>(key - selector_keys.begin()), read_name(record[*key]),
+          read_precision(record["plan"])};
+}
+
+Plan read_plan(const Record& root) {
+  if (root["format"].string() != plan_format) {
+    root["format"].refuse(in_quotes(plan_format));
+  }
+  require_known_keys(root, {"format", "plan", "nodes", "keep"});
+  Plan plan{read_precision(root["plan"])};
+  if (const auto rules = root.find_set("nodes")) {
+    std::ranges::transform(rules->items(), std::back_inserter(plan.rules), read_rule);
+  }
+  if (const auto names = root.find_set("keep")) {
+    std::ranges::transform(names->items(), std::back_inserter(plan.keep), read_name);
+  }
+  return plan;
+}
+
+std::string write_rule(const NodeRule& rule) {
+  return ObjectWriter{}
+      .add_string(selector_keys[std::to_underlying(rule.selector)], rule.subject)
+      .add_string("plan", to_text(rule.precision))
+      .finish();
+}
+
+}  // namespace
+
+Plan parse_plan(std::string_view text) {
+  if (!text.contains('{')) {
+    return {parse_precision(text)};
+  }
+  Plan plan;
+  const TextIndex index{text};
+  const auto fault =
+      fault_of([&] { plan = read_plan(Field{Json::parse(text, index), "", index}.record()); });
+  if (!fault) {
+    return plan;
+  }
+  const Position place = fault->location.value_or(Location{}).begin;
+  throw ArgumentError{ulpscope::text("in the plan, at line ", place.line, ", column ", place.column,
+                                     ": ", fault->message, fault->fix.empty() ? "" : "; ",
+                                     fault->fix)};
+}
+
+std::string to_text(const Plan& plan) {
+  return plan.rules.empty() && plan.keep.empty() ? to_text(plan.precision) : to_json(plan);
+}
+
+std::string to_json(const Plan& plan) {
+  ObjectWriter writer;
+  writer.add_string("format", plan_format).add_string("plan", to_text(plan.precision));
+  if (!plan.rules.empty()) {
+    writer.add("nodes", json_array(plan.rules, write_rule));
+  }
+  if (!plan.keep.empty()) {
+    writer.add("keep", json_array(plan.keep, json_string));
+  }
+  return writer.finish();
+}
 
 std::string describe(const Plan& plan) {
-  return plan.base ? "every operation rounds, sums too" : "the file's own types";
+  std::string phrases = describe(plan.precision);
+  if (!plan.rules.empty()) {
+    phrases += text("; ", counted(std::ssize(plan.rules), "exception"));
+  }
+  if (!plan.keep.empty()) {
+    phrases += text("; ", plan.keep.size(), " kept in float32");
+  }
+  return phrases;
 }
 
 }  // namespace ulpscope

@@ -1,25 +1,40 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "number/format.hpp"
+#include "precision/precision.hpp"
 
 namespace ulpscope {
 
-/// The precision at which to run a program.
-struct Plan {
-  /// The format of every float tensor. Without one, the file's own types stay.
-  std::optional<Format> base;
+/// Gives some nodes a precision of their own.
+struct NodeRule {
+  enum class Selector : std::uint8_t { name, scope, operation };
+
+  Selector selector;
+  std::string subject;
+  Precision precision;
 };
 
-/// "declared", or a format with an optional bias and encoding, in any letter case. It throws
-/// `ArgumentError`, with the nearest valid spelling.
-Plan parse_plan(std::string_view spelling);
+/// The precision at which to run a program.
+struct Plan {
+  Precision precision;
+  /// Of those that match a node, the last counts.
+  std::vector<NodeRule> rules;
+  /// Nodes and weights that stay in at least float32, whatever the rules say.
+  std::vector<std::string> keep;
+};
 
-/// The full spelling.
+/// A spelling such as "float16,compute=float32", or the JSON form. It throws `ArgumentError`.
+Plan parse_plan(std::string_view text);
+
+/// The full spelling, or the JSON form on one line if the plan sets nodes apart.
 std::string to_text(const Plan& plan);
+
+/// The JSON form, for a file.
+std::string to_json(const Plan& plan);
 
 /// What the plan assumes, in a few words.
 std::string describe(const Plan& plan);

@@ -1,114 +1,209 @@
+// The elementwise half of `Arithmetic`. Sums are in arithmetic_sums.cpp.
+
 #include "tensor/arithmetic.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
 
+#include "support/split_mix.hpp"
 #include "tensor/blocks.hpp"
-#include "tensor/contraction.hpp"
-#include "tensor/lanes/product.hpp"
+#include "tensor/recording.hpp"
+#include "tensor/scalar_operation.hpp"
 #include "tensor/storage.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
+namespace {
+
+/// Computes the elements that no kernel in lanes has decided.
+class ElementLoop {
+ public:
+  ElementLoop(std::span<const Tensor> operands, const ScalarOperation& operation,
+              const RoundingRule& rule, std::uint64_t key)
+      : operation_{operation}, rule_{rule}, key_{key}, count_{operands.size()} {
+    for (std::size_t i = 0; i < count_; ++i) {
+      sizes_[i] = operands[i].element_type().word_size();
+    }
+  }
+
+  void fill(const Block& block, const lanes::BlockKernel& fast, Flags& flags) {
+    if (fast) {
+      undecided_.clear();
+      fast(block, flags, undecided_);
+      if (rule_.flushes) {
+        leave_subnormals_undecided(block);
+      }
+      for (const std::size_t element : undecided_) {
+        flags |= compute(block, element);
+      }
+    } else {
+      for (std::size_t element = 0; element < block.count; ++element) {
+        flags |= compute(block, element);
+      }
+    }
+    done_ += block.count;
+  }
+
+ private:
+  Flags compute(const Block& block, std::size_t element) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      words_[i] = load_word(block.operands[i], sizes_[i], element);
+    }
+    const Rounded result = operation_.apply(std::span{words_}.first(count_), rule_,
+                                            stochastic_draw(key_, done_ + element));
+    store_word(block.result, result_size_, element, result.word);
+    return result.flags;
+  }
+
+  void leave_subnormals_undecided(const Block& block) {
+    const Format& format = operation_.result_type.format();
+    for (std::size_t element = 0; element < block.count; ++element) {
+      if (format.category(load_word(block.result, result_size_, element)) == Category::subnormal) {
+        undecided_.push_back(element);
+      }
+    }
+  }
+
+  const ScalarOperation& operation_;
+  RoundingRule rule_;
+  std::uint64_t key_;
+  std::size_t count_;
+  std::size_t result_size_ = operation_.result_type.word_size();
+  std::array<std::size_t, Block::max_operands> sizes_{};
+  std::array<Word, Block::max_operands> words_;
+  lanes::Undecided undecided_;
+  std::size_t done_ = 0;
+};
+
+/// Each broadcast to the shape of their result.
+std::vector<Tensor> spread(std::span<const Tensor> operands) {
+  Shape shape;
+  for (const Tensor& operand : operands) {
+    shape = *broadcast_shapes(shape, operand.shape());
+  }
+  std::vector<Tensor> tensors;
+  for (const Tensor& operand : operands) {
+    tensors.push_back(broadcast(operand, shape));
+  }
+  return tensors;
+}
+
+Recording::Teller elementwise_teller(std::vector<Tensor> operands, const ScalarOperation& operation,
+                                     const RoundingRule& rule, std::uint64_t key,
+                                     const Tensor& result) {
+  // The function of a plain map may refer to its caller's locals, which are gone when this runs.
+  return [=, operands = std::move(operands)](Index element) {
+    std::vector<Word> words;
+    for (const Tensor& operand : operands) {
+      words.push_back(operand.at(element));
+    }
+    const Rounded rounded = operation.directed
+                                ? operation.apply(words, rule, stochastic_draw(key, element))
+                                : Rounded{result.at(element)};
+    // A maximum only picks an operand, so the story is that operand's.
+    const auto picked = std::ranges::find(words, rounded.word);
+    const bool picks =
+        (operation.name == "maximum" || operation.name == "minimum") && picked != words.end();
+    Recording::Story story;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const auto tag = Recording::tag_of(operands[i], element);
+      if (tag && (!picks || &words[i] == &*picked)) {
+        story.sources.push_back(*tag);
+      }
+    }
+    if (!picks) {
+      story.steps = {operation.describe(words, rounded)};
+      for (std::size_t i = 0; i < operands.size(); ++i) {
+        story.steps[0].operands[i].type = operands[i].element_type();
+      }
+    }
+    return story;
+  };
+}
+
+}  // namespace
 
 Tensor Arithmetic::apply(Operation operation, std::initializer_list<Tensor> operands) {
   const ElementType& type = operands.begin()->element_type();
-  return map(
-      operands, type, [&](auto words) { return apply_exactly(operation, type, words); },
-      tries_lanes(type) ? lanes::operation_kernel(operation, type.format()) : nullptr);
+  const ScalarOperation scalar = ScalarOperation::of(operation, type, type);
+  const bool in_lanes = scalar.directed ? rounds_in_lanes(type) : tries_lanes(type);
+  return map(operands, scalar, scalar.directed ? settings_.rounding : RoundingRule{},
+             in_lanes ? lanes::operation_kernel(operation, type.format()) : nullptr);
 }
 
 Tensor Arithmetic::evaluate(scalar::Function function, const Tensor& x) {
   const Format& format = x.element_type().format();
-  return map(
-      {x}, format,
-      [&](auto words) {
-        return scalar::evaluate(function, format, words[0], Rounding::nearest_even);
-      },
-      tries_lanes(format) ? lanes::function_kernel(function, format) : nullptr);
+  return map({x}, ScalarOperation::of(function, format), settings_.rounding,
+             rounds_in_lanes(format) ? lanes::function_kernel(function, format) : nullptr);
 }
 
 Tensor Arithmetic::compare(const Tensor& x, Comparison comparison, const Tensor& y) {
   const ElementType& type = x.element_type();
-  return map(
-      {x, y}, ElementType::boolean(),
-      [&](auto words) {
-        const bool result = holds(comparison, compare_exactly(type, words[0], words[1]));
-        return Rounded{Word{result ? 1U : 0U}};
-      },
-      tries_lanes(type) ? lanes::comparison_kernel(comparison, type.format()) : nullptr);
+  const auto decide = [&](std::span<const Word> words) {
+    return Rounded{Word{holds(comparison, compare_exactly(type, words[0], words[1])) ? 1U : 0U}};
+  };
+  return map({x, y}, {"compare", type, ElementType::boolean(), decide}, {},
+             tries_lanes(type) ? lanes::comparison_kernel(comparison, type.format()) : nullptr);
 }
 
 Tensor Arithmetic::cast(const Tensor& x, const ElementType& type, Rounding rounding) {
+  RoundingRule rule = settings_.rounding;
+  if (rounding != Rounding::nearest_even) {
+    rule.direction = rounding;
+    rule.choice = RoundingRule::Choice::directed;
+  }
+  return cast(x, type, rule);
+}
+
+Tensor Arithmetic::saturating_cast(const Tensor& x, const ElementType& type) {
+  RoundingRule rule = settings_.rounding;
+  rule.saturates = true;
+  return cast(x, type, rule);
+}
+
+Tensor Arithmetic::cast(const Tensor& x, const ElementType& type, RoundingRule rule) {
   const ElementType& from = x.element_type();
-  const bool in_lanes = tries_lanes(from) && tries_lanes(type);
-  return map(
-      {x}, type, [&](auto words) { return cast_exactly(from, type, words[0], rounding); },
-      in_lanes ? lanes::cast_kernel(from.format(), type.format(), rounding) : nullptr);
+  const bool is_exact = from.is_float() && type.is_float() && type.format().holds(from.format());
+  if (is_exact || !type.is_float()) {
+    rule = {.saturates = rule.saturates && type.is_float(), .flushes = rule.flushes && is_exact};
+  }
+  const bool is_directed = rule.choice == RoundingRule::Choice::directed;
+  const ScalarOperation scalar = ScalarOperation::cast(from, type, rule.direction);
+  const bool in_lanes = is_directed && tries_lanes(from) && tries_lanes(type);
+  return map({x}, scalar, rule,
+             in_lanes ? lanes::cast_kernel(from.format(), type.format(), rule.direction) : nullptr);
 }
 
 Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType& result_type,
                        const ScalarFunction& function) {
-  return map(operands, result_type, function, nullptr);
+  return map(operands, {"function", operands.begin()->element_type(), result_type, function}, {},
+             nullptr);
 }
 
-Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType& result_type,
-                       const ScalarFunction& exact, const lanes::BlockKernel& fast) {
-  std::array<std::size_t, Block::max_operands> sizes{};
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    sizes[i] = operands.begin()[i].element_type().word_size();
+Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
+                       const RoundingRule& rule, const lanes::BlockKernel& fast) {
+  const std::uint64_t key = next_key();
+  std::span<const Tensor> sources = operands;
+  std::vector<Tensor> copies;
+  if (rule.choice == RoundingRule::Choice::stochastic) {
+    // Equal elements get different draws, so none may stand for its repeats.
+    copies = spread(operands);
+    copies[0] = copies[0].dense();
+    sources = copies;
   }
-  const std::size_t result_size = result_type.word_size();
-  std::array<Word, Block::max_operands> words;
-  const auto compute_exactly = [&](const Block& block, std::size_t element) {
-    for (std::size_t i = 0; i < operands.size(); ++i) {
-      words[i] = load_word(block.operands[i], sizes[i], element);
-    }
-    const Rounded result = exact(std::span{words}.first(operands.size()));
-    store_word(block.result, result_size, element, result.word);
-    flags_ |= result.flags;
-  };
-
-  lanes::Undecided undecided;
-  return map_blocks(operands, result_type, [&](const Block& block) {
-    if (!fast) {
-      for (std::size_t element = 0; element < block.count; ++element) {
-        compute_exactly(block, element);
-      }
-      return;
-    }
-    undecided.clear();
-    fast(block, flags_, undecided);
-    for (const std::size_t element : undecided) {
-      compute_exactly(block, element);
-    }
-  });
-}
-
-Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
-                            Index term_rank) {
-  const ElementType& type = lhs.element_type();
-  const Shape shape = lhs.shape().before(lhs.rank() - term_rank) +
-                      rhs.shape().between(batch_rank, rhs.rank() - term_rank);
-  if (lhs.element_count() == 0 || rhs.element_count() == 0) {
-    return Tensor::splat(type, shape, Word{});
+  ElementLoop loop{sources, operation, rule, key};
+  Tensor result = map_blocks(sources, operation.result_type,
+                             [&](const Block& block) { loop.fill(block, fast, flags_); });
+  if (recording_ == nullptr) {
+    return result;
   }
-  TensorBuffer result{type, shape};
-  const Contraction contraction{lhs, rhs, batch_rank, term_rank};
-  if (tries_lanes(type) && lanes::can_contract(type.format())) {
-    lanes::contract(contraction, result.data(), flags_);
-  } else {
-    contract_exactly(contraction, result.data(), flags_);
-  }
-  return std::move(result).finish();
+  return recording_->add(result,
+                         elementwise_teller(spread(operands), operation, rule, key, result));
 }
 
-Tensor Arithmetic::sum(const Tensor& x, Index axis_count) {
-  // Multiplying by one is exact, so a sum is a product with ones and shares its kernels.
-  const ElementType& type = x.element_type();
-  const Shape terms = x.shape().from(x.rank() - axis_count);
-  return contract(Tensor::splat(type, terms, constant_word(type, 1)), x, 0, axis_count);
-}
+std::uint64_t Arithmetic::next_key() { return split_mix(settings_.key + operation_count_++); }
 
 Tensor constant(const Tensor& like, std::uint64_t numerator, std::uint64_t denominator) {
   const ElementType& type = like.element_type();

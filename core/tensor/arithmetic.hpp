@@ -9,9 +9,13 @@
 #include "number/flags.hpp"
 #include "tensor/lanes/elementwise.hpp"
 #include "tensor/operation.hpp"
+#include "tensor/settings.hpp"
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
+
+class Recording;
+struct ScalarOperation;
 
 /// Which code computes a result. The words and flags are the same either way.
 enum class Path : std::uint8_t {
@@ -29,6 +33,10 @@ class Arithmetic {
   using ScalarFunction = std::function<Rounded(std::span<const Word>)>;
 
   explicit Arithmetic(Path path = Path::fastest) : path_{path} {}
+  /// With a recording, which must outlive it, each result is entered there.
+  explicit Arithmetic(const ArithmeticSettings& settings, Path path = Path::fastest,
+                      Recording* recording = nullptr)
+      : settings_{settings}, path_{path}, recording_{recording} {}
 
   [[nodiscard]] Flags flags() const { return flags_; }
 
@@ -49,7 +57,10 @@ class Arithmetic {
   /// A bool tensor. Comparisons raise no flag.
   Tensor compare(const Tensor& x, Comparison comparison, const Tensor& y);
 
+  /// A direction other than the default wins over that of the settings.
   Tensor cast(const Tensor& x, const ElementType& type, Rounding rounding = Rounding::nearest_even);
+  /// What overflows a float type, and an infinity, becomes its largest number.
+  Tensor saturating_cast(const Tensor& x, const ElementType& type);
 
   /// Applies any function of up to three words.
   Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
@@ -60,18 +71,32 @@ class Arithmetic {
   /// [batch..., row..., column...].
   Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank);
 
-  /// Sums the last `axis_count` axes away: from +0, in row-major order, rounding at each step.
+  /// Sums the last `axis_count` axes away: from +0, rounding at each step, and unless the settings
+  /// say otherwise in row-major order.
   Tensor sum(const Tensor& x, Index axis_count = 1);
 
  private:
-  Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
-             const ScalarFunction& exact, const lanes::BlockKernel& fast);
+  Tensor map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
+             const RoundingRule& rule, const lanes::BlockKernel& fast);
+  Tensor cast(const Tensor& x, const ElementType& type, RoundingRule rule);
+  Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank,
+                  bool multiplies);
+
   [[nodiscard]] bool tries_lanes(const ElementType& type) const {
     return path_ == Path::fastest && type.is_float();
   }
+  /// Lanes round to nearest, and leave overflows and subnormals to the rule.
+  [[nodiscard]] bool rounds_in_lanes(const ElementType& type) const {
+    return tries_lanes(type) && settings_.rounding.is_nearest();
+  }
+  /// Each operation on tensors draws from a key of its own.
+  std::uint64_t next_key();
 
+  ArithmeticSettings settings_;
   Path path_;
+  Recording* recording_ = nullptr;
   Flags flags_ = Flags::none;
+  std::uint64_t operation_count_ = 0;
 };
 
 /// The scalar numerator / denominator in the element type of `like`, rounded once with no flag.

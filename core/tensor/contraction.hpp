@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <vector>
 
-#include "number/flags.hpp"
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
@@ -30,8 +29,5 @@ struct Contraction {
   Operand lhs;
   Operand rhs;
 };
-
-/// The definition: one scalar operation at a time. It writes the row-major result.
-void contract_exactly(const Contraction& contraction, std::byte* result, Flags& flags);
 
 }  // namespace ulpscope

@@ -22,6 +22,15 @@ Index removed_by(WideIndex edge, WideIndex step, Index count) {
   return edge >= 0 ? 0 : static_cast<Index>(std::min<WideIndex>(((-edge - 1) / step) + 1, count));
 }
 
+/// Where a source has tags, `move_tags` puts them where their words went.
+template <class MoveTags>
+Tensor carrying_tags(Tensor result, std::span<const Tensor> sources, MoveTags move_tags) {
+  if (std::ranges::none_of(sources, &Tensor::has_tags)) {
+    return result;
+  }
+  return result.with_tags(move_tags());
+}
+
 }  // namespace
 
 Tensor concatenate(std::span<const Tensor> pieces, Index axis) {
@@ -36,7 +45,11 @@ Tensor concatenate(std::span<const Tensor> pieces, Index axis) {
     result.place(piece, target);
     target.offset += piece.shape()[axis] * target.strides[axis];
   }
-  return std::move(result).finish();
+  return carrying_tags(std::move(result).finish(), pieces, [&] {
+    std::vector<Tensor> tags;
+    std::ranges::transform(pieces, std::back_inserter(tags), &Tensor::tags);
+    return concatenate(tags, axis);
+  });
 }
 
 Index Padding::padded(Index extent) const {
@@ -75,12 +88,14 @@ Tensor pad(const Tensor& tensor, std::span<const Padding> paddings, const Word& 
     target.strides[axis] *= kept.shape()[axis] > 1 ? paddings[axis - leading].interior + 1 : 1;
   }
   result.place(kept, target);
-  return std::move(result).finish();
+  return carrying_tags(std::move(result).finish(), {&tensor, 1},
+                       [&] { return pad(tensor.tags(), paddings, Word{}); });
 }
 
 Tensor select(const Tensor& mask, const Tensor& if_true, const Tensor& if_false) {
   const ElementType& type = if_true.element_type();
-  return map_blocks(std::array{mask, if_true, if_false}, type, [&](const Block& block) {
+  const std::array operands{mask, if_true, if_false};
+  Tensor result = map_blocks(operands, type, [&](const Block& block) {
     with_word_size(type.word_size(), [block]<std::size_t Size> {
       const auto [choices, first, second] = block.operands;
       for (std::size_t i = 0; i < block.count; ++i) {
@@ -89,6 +104,8 @@ Tensor select(const Tensor& mask, const Tensor& if_true, const Tensor& if_false)
       }
     });
   });
+  return carrying_tags(std::move(result), std::span{operands}.last(2),
+                       [&] { return select(mask, if_true.tags(), if_false.tags()); });
 }
 
 bool contains(const Tensor& mask, bool value) {
@@ -111,7 +128,8 @@ Tensor take_where(const Tensor& mask, bool side, const Tensor& tensor) {
       word += Size;
     }
   });
-  return std::move(result).finish();
+  return carrying_tags(std::move(result).finish(), {&tensor, 1},
+                       [&] { return take_where(mask, side, tensor.tags()); });
 }
 
 Tensor merge(const Tensor& mask, const Tensor& where_true, const Tensor& where_false) {
@@ -128,7 +146,8 @@ Tensor merge(const Tensor& mask, const Tensor& where_true, const Tensor& where_f
       target += Size;
     }
   });
-  return std::move(result).finish();
+  return carrying_tags(std::move(result).finish(), sides,
+                       [&] { return merge(mask, where_true.tags(), where_false.tags()); });
 }
 
 }  // namespace ulpscope

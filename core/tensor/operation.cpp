@@ -10,21 +10,21 @@
 namespace ulpscope {
 namespace {
 
-Rounded apply_to_floats(Operation operation, const Format& format, std::span<const Word> x) {
-  constexpr Rounding nearest = Rounding::nearest_even;
+Rounded apply_to_floats(Operation operation, const Format& format, std::span<const Word> x,
+                        Rounding rounding) {
   switch (operation) {
     case Operation::add:
-      return scalar::add(format, x[0], x[1], nearest);
+      return scalar::add(format, x[0], x[1], rounding);
     case Operation::subtract:
-      return scalar::subtract(format, x[0], x[1], nearest);
+      return scalar::subtract(format, x[0], x[1], rounding);
     case Operation::multiply:
-      return scalar::multiply(format, x[0], x[1], nearest);
+      return scalar::multiply(format, x[0], x[1], rounding);
     case Operation::divide:
-      return scalar::divide(format, x[0], x[1], nearest);
+      return scalar::divide(format, x[0], x[1], rounding);
     case Operation::remainder:
       return scalar::remainder(format, x[0], x[1]);
     case Operation::power:
-      return scalar::power(format, x[0], x[1], nearest);
+      return scalar::power(format, x[0], x[1], rounding);
     case Operation::maximum:
       return scalar::maximum(format, x[0], x[1]);
     case Operation::minimum:
@@ -34,11 +34,13 @@ Rounded apply_to_floats(Operation operation, const Format& format, std::span<con
     case Operation::absolute:
       return {scalar::absolute(format, x[0])};
     case Operation::square_root:
-      return scalar::square_root(format, x[0], nearest);
+      return scalar::square_root(format, x[0], rounding);
     case Operation::fused_multiply_add:
-      return scalar::fused_multiply_add(format, x[0], x[1], x[2], nearest);
+      return scalar::fused_multiply_add(format, x[0], x[1], x[2], rounding);
     case Operation::truncate:
       return scalar::round_to_integral(format, x[0], Rounding::toward_zero);
+    case Operation::atan2:
+      return scalar::atan2(format, x[0], x[1], rounding);
     case Operation::floor:
       return scalar::round_to_integral(format, x[0], Rounding::toward_negative);
   }
@@ -74,10 +76,10 @@ Word apply_to_integers(Operation operation, const IntegerFormat& format, std::sp
 
 }  // namespace
 
-Rounded apply_exactly(Operation operation, const ElementType& type,
-                      std::span<const Word> operands) {
+Rounded apply_exactly(Operation operation, const ElementType& type, std::span<const Word> operands,
+                      Rounding rounding) {
   if (type.is_float()) {
-    return apply_to_floats(operation, type.format(), operands);
+    return apply_to_floats(operation, type.format(), operands, rounding);
   }
   // Bools do not wrap: their sum is "or".
   if (type.is_bool() && operation == Operation::add) {

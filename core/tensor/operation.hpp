@@ -12,7 +12,7 @@
 
 namespace ulpscope {
 
-/// Floats round to nearest, ties to even. Integers wrap, and their quotient is toward zero.
+/// Integers wrap, and their quotient is toward zero.
 enum class Operation : std::uint8_t {
   add,
   subtract,
@@ -29,12 +29,14 @@ enum class Operation : std::uint8_t {
   fused_multiply_add,
   truncate,
   floor,
+  atan2,
 };
 
 /// With a NaN, only `not_equal` holds.
 enum class Comparison : std::uint8_t { equal, not_equal, less, less_equal, greater, greater_equal };
 
-Rounded apply_exactly(Operation operation, const ElementType& type, std::span<const Word> operands);
+Rounded apply_exactly(Operation operation, const ElementType& type, std::span<const Word> operands,
+                      Rounding rounding = Rounding::nearest_even);
 
 std::partial_ordering compare_exactly(const ElementType& type, const Word& lhs, const Word& rhs);
 

@@ -9,8 +9,11 @@
 
 namespace ulpscope {
 
-Tensor::Tensor(ElementType type, Layout layout, Storage storage)
-    : element_type_{std::move(type)}, layout_{std::move(layout)}, storage_{std::move(storage)} {}
+Tensor::Tensor(ElementType type, Layout layout, Storage storage, Storage tags)
+    : element_type_{std::move(type)},
+      layout_{std::move(layout)},
+      storage_{std::move(storage)},
+      tags_{std::move(tags)} {}
 
 Tensor Tensor::splat(const ElementType& type, Shape shape, const Word& word) {
   Indices strides(shape.extents().size(), 0);
@@ -45,12 +48,12 @@ Tensor Tensor::view(Layout layout) const {
     layout.offset = 0;
     std::ranges::fill(layout.strides, 0);
   }
-  return {element_type_, std::move(layout), storage_};
+  return {element_type_, std::move(layout), storage_, tags_};
 }
 
 Tensor Tensor::reinterpreted(const ElementType& type) const {
   assert(type.word_size() == element_type_.word_size());
-  return {type, layout_, storage_};
+  return {type, layout_, storage_, tags_};
 }
 
 bool Tensor::is_dense() const { return layout_.merged().strides == Indices{1}; }
@@ -59,6 +62,20 @@ Tensor Tensor::dense() const {
   if (is_dense()) {
     return *this;
   }
+  return has_tags() ? with_tags(tags()) : copy();
+}
+
+Tensor Tensor::tags() const {
+  return has_tags() ? Tensor{tag_type, layout_, tags_} : splat(tag_type, shape(), Word{});
+}
+
+Tensor Tensor::with_tags(const Tensor& tags) const {
+  Tensor tagged = copy();
+  tagged.tags_ = tags.copy().storage_;
+  return tagged;
+}
+
+Tensor Tensor::copy() const {
   TensorBuffer buffer{element_type_, shape()};
   buffer.place(*this, buffer.layout());
   return std::move(buffer).finish();

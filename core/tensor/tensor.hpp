@@ -42,6 +42,13 @@ class Tensor {
   /// The words of a dense tensor.
   [[nodiscard]] std::span<const std::byte> bytes() const;
 
+  // A recording gives each element a tag, which then follows it through views and copies.
+  static constexpr IntegerFormat tag_type{.is_signed = false, .width = 64};
+  [[nodiscard]] bool has_tags() const { return tags_ != nullptr; }
+  /// They are all 0 if there are none.
+  [[nodiscard]] Tensor tags() const;
+  [[nodiscard]] Tensor with_tags(const Tensor& tags) const;
+
   /// Equal types, shapes and words, however they are stored.
   friend bool operator==(const Tensor& lhs, const Tensor& rhs);
 
@@ -49,12 +56,16 @@ class Tensor {
   friend class TensorBuffer;
   using Storage = std::shared_ptr<const std::byte[]>;  // NOLINT(*-avoid-c-arrays)
 
-  Tensor(ElementType type, Layout layout, Storage storage);
+  Tensor(ElementType type, Layout layout, Storage storage, Storage tags = nullptr);
   [[nodiscard]] bool is_dense() const;
+  /// Row-major in new storage, with no tags.
+  [[nodiscard]] Tensor copy() const;
 
   ElementType element_type_;
   Layout layout_;
   Storage storage_;
+  /// Laid out as the words are.
+  Storage tags_;
 };
 
 /// A row-major tensor that is being written. Its words start with no value.

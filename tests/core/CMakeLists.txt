@@ -24,3 +24,5 @@ target_link_libraries(test_graphs PUBLIC ulpscope_engine)
 
 add_layer_test(engine test_graphs)
 add_layer_test(codecs test_graphs)
+add_layer_test(precision test_graphs)
+add_layer_test(analysis test_graphs)

@@ -30,7 +30,8 @@ val list_formats() {
 
 val read_plan(const std::string& spelling) {
   const Plan plan = parse_plan(spelling);
-  return object({{"plan", to_text(plan)}, {"format", plan.base}, {"description", describe(plan)}});
+  return object(
+      {{"plan", to_text(plan)}, {"format", plan.precision.base}, {"description", describe(plan)}});
 }
 
 }  // namespace

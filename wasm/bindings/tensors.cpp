@@ -49,7 +49,7 @@ val cast(const val& tensor, const val& dtype, const std::string& direction) {
 
 val distance(const val& tensor, const val& reference) {
   const Distance measured = measure_distance(tensor_from_js(tensor), tensor_from_js(reference));
-  return object({{"finite", measured.is_finite}, {"relativeError", measured.relative_error}});
+  return object({{"finite", measured.is_finite()}, {"relativeError", measured.relative_error()}});
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "codecs/artifact/arithmetic.hpp"
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/early_spellings.hpp"
 #include "codecs/artifact/lowering.hpp"
@@ -66,7 +67,8 @@ void read_custom(const Record& record, Node& node) {
     const std::string name = read_call_name(record["name"]);
     node.attributes.set("name", name);
     node.attributes.set("signature", read_signature(record, node.type.shape));
-    if (name.starts_with(extension_prefix) && find_operator(name) == nullptr) {
+    if (name.starts_with(extension_prefix) && name != planned_call &&
+        find_operator(name) == nullptr) {
       refuse_extension(record["name"], name);
     }
   } else if (node.kind != "cast") {
@@ -82,7 +84,8 @@ std::string operation_name(const Record& record) {
   if (const auto name = record.find("name"); says(record, "primitive", "call") && name &&
                                              name->is(Json::Kind::string) &&
                                              name->string().starts_with(extension_prefix)) {
-    return name->string();
+    const auto wrapped = record.find("operator");
+    return name->string() == planned_call && wrapped ? wrapped->string() : name->string();
   }
   return kind == "custom" && primitive && primitive->is(Json::Kind::string) ? primitive->string()
                                                                             : kind;
@@ -109,6 +112,13 @@ void resolve_extension(const Record& record, const Check& call, Node& node) {
   infer_shape(definition, call);
   check_types(definition, call);
   node.kind = node.choice("name");
+  if (node.kind == planned_call) {
+    node.kind = record["operator"].string();
+    node.arithmetic = read_arithmetic(record["arithmetic"].record());
+    if (find_operator(node.kind) == nullptr || node.kind == "call" || node.kind == "input") {
+      record["operator"].refuse("the kind of an operator that computes", codes::unknown_operator);
+    }
+  }
   node.attributes = {};
   read_attributes(record, node, read_region);
 }

@@ -5,13 +5,14 @@
 
 #include <cstdint>
 
+#include "codecs/artifact/arithmetic.hpp"
 #include "graph/program.hpp"
 
 namespace ulpscope::artifact {
 
 /// How many places a node takes, other than a tuple or a selection from one.
 inline Index places_taken(const Node& node) {
-  if (node.kind != "reduce_sum" && node.kind != "reduce_mean") {
+  if ((node.kind != "reduce_sum" && node.kind != "reduce_mean") || is_saved_as_call(node)) {
     return 1;
   }
   return std::ssize(node.list("axes")) * (node.flag("keepdim") ? 2 : 1);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ops/table.hpp"
+#include "codecs/artifact/arithmetic.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::artifact {
@@ -67,7 +67,7 @@ bool has_words_as_strings(const Subject& subject) {
 bool has_own_spelling(const Subject& subject) {
   const bool reduces_nothing = subject.is_typed && subject.is({"reduce_sum", "reduce_mean"}) &&
                                subject.node.list("axes").empty();
-  return subject.is({"hard_masked_softmax"}) || subject.node.kind.starts_with(extension_prefix) ||
+  return subject.is({"hard_masked_softmax"}) || is_saved_as_call(subject.node) ||
          subject.has_choice("rounding", "nearestAway") ||
          subject.has_choice("rounding", "awayFromZero") || reduces_nothing ||
          has_words_as_strings(subject);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "codecs/artifact/arithmetic.hpp"
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/places.hpp"
@@ -48,7 +49,7 @@ class NodeWriter {
       node.attributes.set("in_dim", program_.nodes[node.parents[0]].type.shape.back());
       node.attributes.set("out_dim", node.type.shape.back());
     }
-    if (node.kind.starts_with(extension_prefix)) {
+    if (is_saved_as_call(node)) {
       Signature signature = operand_types(program_, node);
       signature.push_back(node.type);
       node.attributes.set("signature", std::move(signature));
@@ -88,10 +89,15 @@ class NodeWriter {
 
     ObjectWriter writer;
     writer.add("id", text(lines_.size()));
-    const bool is_extension = node.kind.starts_with(extension_prefix);
+    const bool is_extension = is_saved_as_call(node);
     if (is_extension) {
       writer.add_string("kind", "custom").add_string("primitive", "call");
-      writer.add_string("name", node.kind);
+      const bool is_planned = node.arithmetic != ArithmeticSettings{};
+      writer.add_string("name", is_planned ? planned_call : node.kind);
+      if (is_planned) {
+        writer.add_string("operator", node.kind)
+            .add("arithmetic", write_arithmetic(node.arithmetic));
+      }
     } else if (node.kind == "cast" || node.kind == "call") {
       writer.add_string("kind", "custom").add_string("primitive", node.kind);
     } else {

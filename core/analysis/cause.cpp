@@ -1,0 +1,120 @@
+#include "analysis/cause.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "analysis/cause_message.hpp"
+#include "analysis/damage.hpp"
+#include "analysis/wording.hpp"
+
+namespace ulpscope {
+namespace {
+
+using enum Cause::Kind;
+
+/// With half of the squared error, or with a quarter of it and no rival.
+bool is_dominant(const std::vector<Suspect>& suspects, double error) {
+  if (suspects.empty()) {
+    return false;
+  }
+  const double effect = suspects[0].effect;
+  const bool has_rival = suspects.size() > 1 && 2 * suspects[1].effect > effect;
+  return effect * std::numbers::sqrt2 >= error || (2 * effect >= error && !has_rival);
+}
+
+Cause blame_first(Cause::Kind kind, const std::vector<Suspect>& suspects) {
+  return {.kind = kind,
+          .origin = suspects[0].origin,
+          .runners_up = {suspects.begin() + 1, suspects.end()}};
+}
+
+Cause::Kind range_fault(const Inquiry& inquiry, OriginId origin) {
+  const NodeStatistics& node = inquiry.column.nodes[origin];
+  const auto quantisation = inquiry.column.treatments[origin].quantisation(true);
+  // A scale that follows the values clips by a step at most. Its fault is to zero the small ones.
+  const bool is_scaled = quantisation && quantisation->is_dynamic() && node.operands.count > 0;
+  const bool overflows = is_scaled ? node.result.beyond() > 0 : node.overflows();
+  return overflows ? overflow : underflow;
+}
+
+/// More range does not help, so the fault is where the first NaN or infinity that counts is born.
+Cause blame_birth(Inquiry& inquiry, OriginId origin) {
+  if (inquiry.column.nodes[origin].overflows()) {
+    return {.kind = overflow, .origin = origin};
+  }
+  Cause cause{.kind = invalid, .origin = origin};
+  if (const auto operand = worst_operand(inquiry, origin)) {
+    cause.runners_up = search_roundings(inquiry, operand);
+  }
+  return cause;
+}
+
+/// Gives the effect of the node blamed, where that was measured.
+Cause search(Inquiry& inquiry, double& effect) {
+  const double error = inquiry.error();
+  const std::vector<OriginId> trail = poison_trail(inquiry);
+  const std::vector<Suspect> narrow = search_ranges(inquiry);
+  if (!narrow.empty() && (std::isinf(error) || 2 * narrow[0].effect >= error)) {
+    effect = narrow[0].effect;
+    return blame_first(range_fault(inquiry, narrow[0].origin), narrow);
+  }
+  if (!trail.empty()) {
+    return blame_birth(inquiry, trail[0]);
+  }
+  const std::vector<Suspect> rounding = search_roundings(inquiry);
+  if (!is_dominant(rounding, error)) {
+    return {.kind = spread, .runners_up = rounding};
+  }
+  effect = rounding[0].effect;
+  return blame_first(precision, rounding);
+}
+
+/// The first NaN on the way to an output, or failing that, the first finite value that is wrong.
+std::optional<OriginId> first_symptom(const Inquiry& inquiry, const Cause& cause) {
+  const std::vector<OriginId> trail = poison_trail(inquiry);
+  std::vector<bool> is_on_trail(inquiry.column.nodes.size());
+  for (const OriginId origin : trail) {
+    is_on_trail[origin] = true;
+  }
+  const auto found = std::ranges::find_if(cause.affected, [&](OriginId origin) {
+    const NodeStatistics& node = inquiry.column.nodes[origin];
+    return trail.empty() ? !node.is_poisoned() : is_on_trail[origin] && node.nans > 0;
+  });
+  return found != cause.affected.end() ? std::optional{*found} : std::nullopt;
+}
+
+}  // namespace
+
+std::string_view to_text(Cause::Kind kind) {
+  constexpr std::array<std::string_view, 6> names{"overflow",  "underflow", "invalid",
+                                                  "precision", "refused",   "spread"};
+  return names[std::to_underlying(kind)];
+}
+
+Cause find_cause(Inquiry& inquiry, double limit) {
+  double effect = inquiry.error();
+  Cause cause = search(inquiry, effect);
+  if (cause.origin) {
+    cause.affected = affected_by(inquiry, *cause.origin, limit);
+    cause.shows_in = first_symptom(inquiry, cause);
+  }
+  cause.message = cause_message(inquiry, cause, effect);
+  cause.runs = inquiry.runs();
+  return cause;
+}
+
+Cause cause_of_refusal(const Origins& origins, const Diagnostic& refusal) {
+  Cause cause{.kind = refused, .message = text("The run is stopped: ", refusal.message, ".")};
+  const auto origin = std::ranges::find(origins, refusal.node, &Origin::name);
+  if (origin != origins.end()) {
+    cause.origin = origin - origins.begin();
+    cause.message = wording::capitalised(
+        text(wording::mention(*origin), " stops the run: ", refusal.message, "."));
+  }
+  return cause;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/inquiry.hpp"
+
+namespace ulpscope {
+
+/// Why a plan misses its error limit.
+struct Cause {
+  enum class Kind : std::uint8_t {
+    /// A finite value passed the format's largest.
+    overflow,
+    /// Values became zero or subnormal, and that is the harm.
+    underflow,
+    /// A NaN or an infinity was born from finite operands, with no overflow.
+    invalid,
+    /// All is in range, but the rounding of one node dominates.
+    precision,
+    /// The run was stopped.
+    refused,
+    /// No one node is to blame.
+    spread,
+  };
+
+  Kind kind;
+  std::optional<OriginId> origin;
+  std::string message;
+  /// The first later node at which the damage can be seen.
+  std::optional<OriginId> shows_in;
+  /// The later nodes whose error passes the limit.
+  std::vector<OriginId> affected;
+  /// The worst first.
+  std::vector<Suspect> runners_up;
+  /// How many runs of the model the search took.
+  int runs = 0;
+};
+
+std::string_view to_text(Cause::Kind kind);
+
+/// The column's run was completed, and its error passes the limit. The reference is finite.
+Cause find_cause(Inquiry& inquiry, double limit);
+
+/// For a column whose run was refused.
+Cause cause_of_refusal(const Origins& origins, const Diagnostic& refusal);
+
+}  // namespace ulpscope

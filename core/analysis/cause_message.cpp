@@ -1,0 +1,171 @@
+#include "analysis/cause_message.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "analysis/damage.hpp"
+#include "analysis/wording.hpp"
+#include "support/figures.hpp"
+
+namespace ulpscope {
+namespace {
+
+class Writer {
+ public:
+  Writer(const Inquiry& inquiry, const Cause& cause, double effect)
+      : inquiry_{inquiry}, cause_{cause}, effect_{effect} {}
+
+  [[nodiscard]] std::string message() const {
+    switch (cause_.kind) {
+      case Cause::Kind::overflow:
+        return overflow() + " " + damage();
+      case Cause::Kind::underflow:
+        return underflow() + " " + damage();
+      case Cause::Kind::invalid:
+        return invalid();
+      case Cause::Kind::precision:
+        return precision() + growth();
+      case Cause::Kind::spread:
+        return spread();
+      case Cause::Kind::refused:
+        break;
+    }
+    std::unreachable();
+  }
+
+ private:
+  [[nodiscard]] std::string mention(OriginId origin) const {
+    return wording::mention((*inquiry_.program->origins)[origin]);
+  }
+  [[nodiscard]] std::string culprit() const { return mention(*cause_.origin); }
+  [[nodiscard]] const NodeStatistics& node() const { return inquiry_.column.nodes[*cause_.origin]; }
+  [[nodiscard]] std::string format() const { return text(*node().element); }
+
+  /// "once scaled, ", for operands that were.
+  [[nodiscard]] std::string scaling() const {
+    const auto quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
+    return quantisation && quantisation->scaling != Scaling::none ? "once scaled, " : "";
+  }
+
+  [[nodiscard]] std::string overflow() const {
+    const RangeUse& operands = node().operands;
+    if (const RangeUse& result = node().result; result.beyond() > 0) {
+      return text(culprit(), result.overflowed > 0 ? " overflows " : " saturates ", format(), ": ",
+                  wording::values_beyond(result), ".");
+    }
+    if (operands.beyond() > 0) {
+      return text("the operands of ", culprit(),
+                  operands.overflowed > 0 ? " overflow " : " are clipped by ", *operands.format,
+                  ": ", scaling(), wording::values_beyond(operands), ".");
+    }
+    return text(culprit(), " overflows on the way to its result, although that result would fit ",
+                format(), ".");
+  }
+
+  [[nodiscard]] std::string underflow() const {
+    const RangeUse& operands = node().operands;
+    const RangeUse& result = node().result;
+    if (operands.zeroed > result.zeroed) {
+      const auto quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
+      const bool has_outlier = quantisation && quantisation->is_dynamic();
+      return text("the operands of ", culprit(), " underflow ", *operands.format, ": ",
+                  has_outlier
+                      ? text("their largest values set the scale, and ", grouped(operands.zeroed),
+                             " of ", grouped(operands.count), " values become zero")
+                      : scaling() + wording::values_zeroed(operands),
+                  ".");
+    }
+    if (result.zeroed > 0) {
+      return text(culprit(), " underflows ", format(), ": ", wording::values_zeroed(result), ".");
+    }
+    if (const RangeUse& use = result.subnormal > 0 ? result : operands; use.subnormal > 0) {
+      return text(culprit(), " underflows ", *use.format, ": ", grouped(use.subnormal), " of ",
+                  counted(use.count, "value"), " lose digits as subnormal numbers.");
+    }
+    return text(culprit(), " underflows on the way to its result, although that result would fit ",
+                format(), ".");
+  }
+
+  [[nodiscard]] std::string damage() const {
+    const double error = inquiry_.error();
+    if (poison_trail(inquiry_).empty()) {
+      return text("No NaN shows it",
+                  cause_.shows_in ? ": wrong values begin in " + mention(*cause_.shows_in) : "",
+                  ", and the output is off by ", proportion(error), ".");
+    }
+    if (node().nans > 0) {
+      return "The NaNs that this gives reach the output.";
+    }
+    if (!cause_.shows_in) {
+      return "Infinities reach the output.";
+    }
+    const bool has_many = cause_.kind == Cause::Kind::overflow && node().result.overflowed > 1;
+    return text(has_many ? "They become NaN in " : "That leads to NaN in ",
+                mention(*cause_.shows_in), ".");
+  }
+
+  [[nodiscard]] std::string invalid() const {
+    const Index born = node().has.mismatches();
+    std::string sentence =
+        text(culprit(), " makes ", grouped(born), node().nans > 0 ? " NaN" : " infinite",
+             born == 1 ? " value" : " values", " from finite operands in ", format());
+    if (const auto operand = worst_operand(inquiry_, *cause_.origin)) {
+      const OriginId source = inquiry_.program->nodes[*operand].origin;
+      sentence += text(": rounding has moved ", mention(source), " by ",
+                       proportion(inquiry_.column.nodes[source].has.relative_error()),
+                       ", and out of its domain");
+    }
+    if (cause_.runners_up.empty()) {
+      return sentence + ".";
+    }
+    return text(sentence, ". The rounding of ", mention(cause_.runners_up[0].origin),
+                " does most of that.");
+  }
+
+  [[nodiscard]] std::string precision() const {
+    const RangeUse& result = node().result;
+    const std::string alone =
+        text(", and that alone moves the output by ", proportion(effect_), ".");
+    const std::string made = proportion(node().made.relative_error());
+    if (const auto& quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
+        quantisation && node().operands.count > 0) {
+      return text("quantising the operands of ", culprit(), " to ", quantisation->element,
+                  " dominates the error: it changes that node by ", made, alone);
+    }
+    std::string spacing;
+    if (result.format && result.largest > 0) {
+      const int exponent = std::max(std::ilogb(result.largest), result.format->min_exponent());
+      spacing = text(" (near its largest value, ", figure(result.largest), ", the format steps by ",
+                     figure(std::ldexp(1, exponent - result.format->fraction_bits)), ")");
+    }
+    return text("the rounding of ", culprit(), " in ", format(),
+                " dominates the error: it changes that node by ", made, spacing, alone);
+  }
+
+  [[nodiscard]] std::string growth() const {
+    return cause_.shows_in ? text(" The error shows from ", mention(*cause_.shows_in), " on.") : "";
+  }
+
+  [[nodiscard]] std::string spread() const {
+    const std::string sentence = text("no one node is to blame: the error of ",
+                                      proportion(inquiry_.error()), " is spread over the model.");
+    if (cause_.runners_up.empty()) {
+      return sentence;
+    }
+    const Suspect& worst = cause_.runners_up[0];
+    return text(sentence, " The largest share found, that of ", mention(worst.origin),
+                ", would alone make it ", proportion(worst.effect), ".");
+  }
+
+  const Inquiry& inquiry_;
+  const Cause& cause_;
+  double effect_;
+};
+
+}  // namespace
+
+std::string cause_message(const Inquiry& inquiry, const Cause& cause, double effect) {
+  return wording::capitalised(Writer{inquiry, cause, effect}.message());
+}
+
+}  // namespace ulpscope

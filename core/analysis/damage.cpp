@@ -1,0 +1,70 @@
+#include "analysis/damage.hpp"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// The origins of the marked nodes, in the order computed.
+std::vector<OriginId> origins_marked(const Inquiry& inquiry, const std::vector<bool>& is_marked) {
+  std::vector<bool> has_mark(inquiry.column.nodes.size());
+  for (NodeId id = 0; id < is_marked.size(); ++id) {
+    if (is_marked[id]) {
+      has_mark[inquiry.program->nodes[id].origin] = true;
+    }
+  }
+  std::vector<OriginId> origins = inquiry.origins_in_order();
+  std::erase_if(origins, [&](OriginId origin) { return !has_mark[origin]; });
+  return origins;
+}
+
+}  // namespace
+
+std::vector<OriginId> poison_trail(const Inquiry& inquiry) {
+  const std::vector<Node>& nodes = inquiry.program->nodes;
+  std::vector<bool> is_on_trail(nodes.size());
+  const auto follow = [&](const NodeIds& ids) {
+    for (const NodeId id : ids) {
+      is_on_trail[id] = inquiry.column.nodes[nodes[id].origin].is_poisoned();
+    }
+  };
+  follow(inquiry.program->outputs);
+  for (NodeId id = nodes.size(); id-- > 0;) {
+    if (is_on_trail[id]) {
+      follow(nodes[id].parents);
+    }
+  }
+  return origins_marked(inquiry, is_on_trail);
+}
+
+std::vector<OriginId> affected_by(const Inquiry& inquiry, OriginId origin, double limit) {
+  std::vector<bool> depends;
+  for (const Node& node : inquiry.program->nodes) {
+    depends.push_back(node.origin == origin ||
+                      std::ranges::any_of(node.parents, [&](NodeId id) { return depends[id]; }));
+  }
+  std::vector<OriginId> affected = origins_marked(inquiry, depends);
+  std::erase_if(affected, [&](OriginId other) {
+    return other == origin || inquiry.column.nodes[other].has.relative_error() <= limit;
+  });
+  return affected;
+}
+
+std::optional<NodeId> worst_operand(const Inquiry& inquiry, OriginId origin) {
+  const std::vector<Node>& nodes = inquiry.program->nodes;
+  std::optional<NodeId> worst;
+  double worst_error = 0;
+  for (const Node& node : nodes) {
+    for (const NodeId parent : node.origin == origin ? node.parents : NodeIds{}) {
+      const double error = inquiry.column.nodes[nodes[parent].origin].has.relative_error();
+      if (nodes[parent].origin != origin && nodes[parent].type.element.is_float() &&
+          inquiry.reference.planned.stored[parent] && error > worst_error) {
+        worst = parent;
+        worst_error = error;
+      }
+    }
+  }
+  return worst;
+}
+
+}  // namespace ulpscope

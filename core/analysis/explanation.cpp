@@ -1,0 +1,168 @@
+#include "analysis/explanation.hpp"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "engine/execution.hpp"
+#include "number/cast.hpp"
+#include "number/decimal.hpp"
+#include "number/scalar.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// Beyond those of sums, which limit themselves.
+constexpr std::size_t most_stories = 2048;
+
+std::optional<RoundingDetail> detail_of(const ScalarStep& step) {
+  constexpr std::size_t longest_decimal = 60;
+  constexpr int extra_bits = 24;
+  if (!step.precise || !step.precise->type.format().is_finite(step.precise->word)) {
+    return std::nullopt;
+  }
+  const Format& wide = step.precise->type.format();
+  const Format& format = step.result.type.format();
+  // A set last bit stands for the digits that were cut off.
+  const Word exact = step.is_complete ? step.precise->word : step.precise->word.with_bit(0);
+  const auto in = [&](const Format& target, Rounding rounding) {
+    return scalar::cast(wide, target, exact, rounding).word;
+  };
+  RoundingDetail detail{.below = in(format, Rounding::toward_negative),
+                        .above = in(format, Rounding::toward_positive)};
+
+  // The decimal of a huge or tiny power of two would take long to write out, and be cut anyway.
+  const bool is_moderate = wide.is_zero(exact) || std::abs(wide.leading_exponent(exact)) < 1100;
+  detail.exact = step.is_complete && is_moderate ? exact_decimal(wide, exact) : "";
+  if (detail.exact.empty() || detail.exact.size() > longest_decimal) {
+    const Format shown = Format::standard(wide.exponent_bits, format.fraction_bits + extra_bits);
+    detail.exact = shortest_decimal(shown, in(shown, Rounding::nearest_even));
+    detail.is_whole = false;
+  }
+
+  const Word chosen = scalar::cast(format, wide, step.result.word, Rounding::nearest_even).word;
+  const Word loss = scalar::subtract(wide, chosen, exact, Rounding::nearest_even).word;
+  detail.loss = scalar::to_double(wide, loss);
+  if (!wide.is_zero(exact)) {
+    const int exponent = std::max(wide.leading_exponent(exact), format.min_exponent());
+    detail.loss_in_ulps = std::ldexp(detail.loss, format.fraction_bits - exponent);
+  }
+  return detail;
+}
+
+/// Widening, as to the format that a node computes in, tells nothing.
+bool is_trivial(const ScalarStep& step) {
+  const ElementType& from = step.operands[0].type;
+  return step.operation == "cast" && from.is_float() && step.result.type.is_float() &&
+         step.result.type.format().holds(from.format()) && step.flags == Flags::none;
+}
+
+class Explainer {
+ public:
+  Explainer(const CheckedProgram& program, std::span<const Tensor> arguments)
+      : program_{*program}, run_{program, arguments} {}
+
+  /// Computes the planned nodes of one origin, from `first` to `last`, once more while recording.
+  Tensor record(NodeId first, NodeId last) {
+    const OriginId origin = program_.nodes[last].origin;
+    for (NodeId id = first; id <= last; ++id) {
+      const Node& node = program_.nodes[id];
+      if (node.origin != origin) {
+        continue;
+      }
+      const Tensor& value = run_.advance_to(id);
+      std::vector<Tensor> operands;
+      for (const NodeId parent : node.parents) {
+        operands.push_back(tagged(parent));
+      }
+      Arithmetic arithmetic{node.arithmetic, Path::fastest, &recording_};
+      values_.emplace(id, node.kind == "input" ? as_source(id, value)
+                                               : evaluate_node(program_, id, operands, arithmetic));
+    }
+    return values_.at(last);
+  }
+
+  /// Entries were made in the order computed, so that is also the order of their tags.
+  void tell(const Tag& result, Explanation& explanation) const {
+    std::map<Tag, Recording::Story> stories;
+    for (std::set<Tag> waiting{result}; !waiting.empty();) {
+      const Tag tag = waiting.extract(std::prev(waiting.end())).value();
+      if (stories.size() == most_stories) {
+        ++explanation.omitted_steps;
+        continue;
+      }
+      const Recording::Story& story = stories[tag] = recording_.tell(tag);
+      waiting.insert(story.sources.begin(), story.sources.end());
+    }
+    for (const auto& [tag, story] : stories) {
+      if (const auto source = sources_.find(tag.entry); source != sources_.end()) {
+        const auto& [origin, tensor] = source->second;
+        explanation.operands.push_back(
+            {origin, tag.element, {tensor.element_type(), tensor.at(tag.element)}});
+      }
+      for (const ScalarStep& step : story.steps) {
+        if (!is_trivial(step)) {
+          explanation.steps.push_back({step, detail_of(step)});
+        }
+      }
+      explanation.omitted_steps += story.omitted_steps;
+      if (story.stall &&
+          (!explanation.stall || story.stall->lost_terms > explanation.stall->lost_terms)) {
+        explanation.stall = story.stall;
+      }
+    }
+  }
+
+ private:
+  Tensor tagged(NodeId id) {
+    if (!values_.contains(id)) {
+      values_.emplace(id, as_source(id, run_.value(id)));
+    }
+    return values_.at(id);
+  }
+
+  Tensor as_source(NodeId id, const Tensor& value) {
+    sources_.emplace(recording_.size(), std::pair{program_.nodes[id].origin, value});
+    return recording_.add(value, {});
+  }
+
+  const Program& program_;
+  Execution run_;
+  Recording recording_;
+  std::map<NodeId, Tensor> values_;
+  /// By entry of the recording.
+  std::map<std::size_t, std::pair<OriginId, Tensor>> sources_;
+};
+
+/// A constant was rounded as the plan was applied, and not in the run.
+ScalarStep rounding_of_constant(const Weight& weight, Index element, const Element& result) {
+  const Tensor& given = weight.unrounded ? *weight.unrounded : weight.value;
+  const auto cast =
+      ScalarOperation::cast(given.element_type(), result.type, Rounding::nearest_even);
+  const std::array operand{given.at(element)};
+  return cast.describe(operand, {result.word, cast.plain(operand).flags});
+}
+
+}  // namespace
+
+Explanation explain_element(const Program& declared, const Planned& planned,
+                            std::span<const Tensor> arguments, NodeId node, Index element) {
+  // Of an origin that was unrolled, only this copy is told.
+  NodeId first = 0;
+  for (NodeId earlier = 0; earlier < node && declared.origin_of(node).is_repeated; ++earlier) {
+    first = planned.stored[earlier] ? *planned.stored[earlier] + 1 : first;
+  }
+  Explainer explainer{planned.program, arguments};
+  const Tensor result = explainer.record(first, *planned.stored[node]);
+  Explanation explanation{.value = {result.element_type(), result.at(element)}};
+  if (const auto tag = Recording::tag_of(result, element)) {
+    explainer.tell(*tag, explanation);
+  } else if (declared.nodes[node].kind == "const" && result.element_type().is_float()) {
+    const ScalarStep step =
+        rounding_of_constant(declared.weights_of(node).at("value"), element, explanation.value);
+    explanation.steps.push_back({step, detail_of(step)});
+  }
+  return explanation;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,40 @@
+#include "analysis/inquiry.hpp"
+
+#include <limits>
+
+#include "engine/interpreter.hpp"
+
+namespace ulpscope {
+
+double Inquiry::error() const { return largest_error(column.outputs[0], reference.outputs[0]); }
+
+double Inquiry::error_under(const Treatments& treatments) {
+  const auto run = apply_treatments(program, treatments).and_then([this](const Planned& planned) {
+    return interpret(planned.program, arguments);
+  });
+  count_runs(1);
+  return run ? largest_error(run->outputs, reference.outputs[0])
+             : std::numeric_limits<double>::infinity();
+}
+
+std::vector<OriginId> Inquiry::origins_in_order() const {
+  std::vector<OriginId> order;
+  std::vector<bool> is_listed(column.nodes.size());
+  for (NodeId id = 0; id < program->nodes.size(); ++id) {
+    const OriginId origin = program->nodes[id].origin;
+    if (reference.planned.stored[id] && !is_listed[origin]) {
+      order.push_back(origin);
+      is_listed[origin] = true;
+    }
+  }
+  return order;
+}
+
+void Inquiry::count_runs(int count) {
+  runs_ += count;
+  if (on_run_) {
+    on_run_(runs_);
+  }
+}
+
+}  // namespace ulpscope

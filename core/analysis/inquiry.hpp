@@ -1,0 +1,65 @@
+#pragma once
+
+// What the searches for a cause share: one failing sample, and experiments on it.
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/comparison.hpp"
+
+namespace ulpscope {
+
+struct Suspect {
+  OriginId origin;
+  /// The error of the output when this node alone misbehaves.
+  double effect;
+};
+
+class Inquiry {
+ public:
+  /// Searches stop looking for runners-up when they near this many runs of the model.
+  static constexpr int run_budget = 29;
+
+  /// The reference and the column have seen these arguments, and no others. All must outlive this.
+  Inquiry(const CheckedProgram& declared, const Reference& reference_run, const Column& failing,
+          std::span<const Tensor> sample, std::function<void(int)> on_run)
+      : program{declared},
+        reference{reference_run},
+        column{failing},
+        arguments{sample},
+        on_run_{std::move(on_run)} {}
+
+  const CheckedProgram& program;
+  const Reference& reference;
+  const Column& column;
+  std::span<const Tensor> arguments;
+
+  /// Of the column itself.
+  [[nodiscard]] double error() const;
+  /// Runs the model. A refusal counts as an infinite error.
+  double error_under(const Treatments& treatments);
+
+  /// The origins that have values, in the order in which they are computed.
+  [[nodiscard]] std::vector<OriginId> origins_in_order() const;
+
+  void count_runs(int count);
+  [[nodiscard]] int runs() const { return runs_; }
+
+ private:
+  std::function<void(int)> on_run_;
+  int runs_ = 0;
+};
+
+/// The node whose range breaks the output, and then others whose range alone does harm. It is
+/// empty if more range would not help. The first may have a small effect alone, if several nodes
+/// do the harm together.
+std::vector<Suspect> search_ranges(Inquiry& inquiry);
+
+/// The nodes whose own errors matter most, the worst first. Effects are measured at the outputs,
+/// or at the declared node given.
+std::vector<Suspect> search_roundings(Inquiry& inquiry,
+                                      std::optional<NodeId> target = std::nullopt);
+
+}  // namespace ulpscope

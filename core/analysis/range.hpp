@@ -1,0 +1,51 @@
+#pragma once
+
+// How a tensor's values sit in the range of its format.
+
+#include <optional>
+#include <vector>
+
+#include "tensor/tensor.hpp"
+
+namespace ulpscope {
+
+struct RangeUse {
+  /// Absent where nothing has been counted.
+  std::optional<Format> format;
+  Index count = 0;
+  /// Past the largest number, and stored as an infinity or a NaN.
+  Index overflowed = 0;
+  /// Past the largest number, and stored as that.
+  Index saturated = 0;
+  /// Not zero, and stored as zero for being too small.
+  Index zeroed = 0;
+  Index subnormal = 0;
+  /// Magnitudes before rounding: the largest finite one, and the largest that became zero.
+  double largest = 0;
+  double largest_zeroed = 0;
+
+  /// The format becomes that of whichever lost more.
+  void add(const RangeUse& other);
+
+  [[nodiscard]] Index beyond() const { return overflowed + saturated; }
+  /// The format's largest number.
+  [[nodiscard]] double limit() const;
+  /// How many times the largest value could double before it overflows. Negative if it has.
+  [[nodiscard]] std::optional<double> headroom() const;
+};
+
+/// `rounded` is a float tensor, and `exact` is what it should have held.
+RangeUse measure_range(const Tensor& exact, const Tensor& rounded);
+
+/// How many values have each binary exponent. Zeros, infinities and NaNs have none.
+struct Histogram {
+  /// `counts[i]` is of the values from 2^(first + i) up to the next power of two.
+  int first = 0;
+  std::vector<Index> counts;
+
+  void add(const Histogram& other);
+};
+
+Histogram exponent_histogram(const Tensor& tensor);
+
+}  // namespace ulpscope

@@ -1,0 +1,182 @@
+// Finding the node whose rounding does the harm. The largest error made is often harmless, so this
+// adds the errors that some nodes made to the reference run, and sees what reaches the output.
+//
+// They are the very errors of the plan's run. Rounding a node afresh would not do: it would blame
+// each node that passes on, exactly, a value that an earlier one had rounded.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "analysis/doubles.hpp"
+#include "analysis/inquiry.hpp"
+#include "analysis/shadowed_run.hpp"
+#include "tensor/movement.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// An error needs range, but few digits.
+constexpr Format error_format = Format::standard(11, 4);
+/// The most errors held at once, which is 256 MiB of them.
+constexpr Index most_held = Index{1} << 27;
+constexpr std::size_t most_suspects = 4;
+
+using Group = std::span<const OriginId>;
+
+class RoundingSearch {
+ public:
+  RoundingSearch(Inquiry& inquiry, std::optional<NodeId> target)
+      : inquiry_{inquiry},
+        program_{*inquiry.program},
+        reference_{inquiry.reference.planned},
+        target_{target},
+        end_{target ? *target + 1 : program_.nodes.size()} {
+    baseline_ = target ? probe({}) : inquiry.reference.outputs[0];
+  }
+
+  std::vector<Suspect> run() {
+    std::vector<OriginId> group = hold_worst_group();
+    std::vector<Suspect> suspects;
+    while (!group.empty() && suspects.size() < most_suspects) {
+      const int cost = static_cast<int>(std::bit_width(group.size())) + 2;
+      if (!suspects.empty() && inquiry_.runs() + cost > Inquiry::run_budget) {
+        break;
+      }
+      suspects.push_back(bisect(group));
+      std::erase(group, suspects.back().origin);
+    }
+    std::erase_if(suspects, [](const Suspect& suspect) { return suspect.effect == 0; });
+    std::ranges::stable_sort(suspects, std::greater{}, &Suspect::effect);
+    return suspects;
+  }
+
+ private:
+  /// The nodes that made any error, in groups whose errors fit in memory. Most models need one.
+  [[nodiscard]] std::vector<std::vector<OriginId>> groups() const {
+    std::vector<Index> sizes(inquiry_.column.nodes.size());
+    for (NodeId id = 0; id < end_; ++id) {
+      const Node& node = program_.nodes[id];
+      const bool is_held = reference_.stored[id] && node.type.element.is_float();
+      sizes[node.origin] += is_held ? node.type.shape.element_count() : 0;
+    }
+    std::vector<std::vector<OriginId>> groups(1);
+    Index held = 0;
+    for (const OriginId origin : inquiry_.origins_in_order()) {
+      if (sizes[origin] > 0 && inquiry_.column.nodes[origin].made.relative_error() > 0) {
+        if (held > 0 && held + sizes[origin] > most_held) {
+          groups.emplace_back();
+          held = 0;
+        }
+        groups.back().push_back(origin);
+        held += sizes[origin];
+      }
+    }
+    return groups;
+  }
+
+  std::vector<OriginId> hold_worst_group() {
+    const auto all = groups();
+    std::size_t worst = 0;
+    double worst_effect = 0;
+    for (std::size_t i = 0; i < all.size() && all.size() > 1; ++i) {
+      hold_errors(all[i]);
+      if (const double effect = effect_of(all[i]); effect > worst_effect) {
+        worst = i;
+        worst_effect = effect;
+      }
+    }
+    hold_errors(all[worst]);
+    return all[worst];
+  }
+
+  [[nodiscard]] std::vector<bool> members(Group group) const {
+    std::vector<bool> is_member(inquiry_.column.nodes.size());
+    for (const OriginId origin : group) {
+      is_member[origin] = true;
+    }
+    return is_member;
+  }
+
+  void hold_errors(Group group) {
+    errors_.clear();
+    const std::vector<bool> is_member = members(group);
+    ShadowedRun run{*inquiry_.column.planned, reference_, inquiry_.arguments};
+    for (NodeId id = 0; id < end_; ++id) {
+      if (!reference_.stored[id]) {
+        continue;
+      }
+      const auto [stored, exact] = run.advance_to(id);
+      if (is_member[program_.nodes[id].origin] && stored.element_type().is_float()) {
+        errors_.emplace(id,
+                        finite_part(Arithmetic{}.cast(difference(stored, exact), error_format)));
+      }
+    }
+    inquiry_.count_runs(2);
+  }
+
+  /// What is not finite is a matter of range, and is left out.
+  static Tensor finite_part(const Tensor& errors) {
+    Arithmetic arithmetic;
+    const Tensor sizes = arithmetic.apply(Operation::absolute, {errors});
+    const Tensor infinity = Tensor::scalar(error_format, error_format.beyond(false));
+    return select(arithmetic.compare(sizes, Comparison::less, infinity), errors,
+                  constant(errors, 0));
+  }
+
+  /// The reference run, with the errors of these nodes added where they were made.
+  std::vector<Tensor> probe(Group group) {
+    inquiry_.count_runs(1);
+    const std::vector<bool> is_member = members(group);
+    Execution run{reference_.program, inquiry_.arguments};
+    for (const auto& [id, errors] : errors_) {
+      if (is_member[program_.nodes[id].origin]) {
+        const Tensor& value = run.advance_to(*reference_.stored[id]);
+        Arithmetic arithmetic;
+        run.replace(arithmetic.add(value, arithmetic.cast(errors, value.element_type())));
+      }
+    }
+    return target_ ? std::vector{run.advance_to(*reference_.stored[*target_])}
+                   : std::move(run).finish().outputs;
+  }
+
+  double effect_of(Group group) {
+    double effect = std::numeric_limits<double>::infinity();
+    // Errors that get the run refused keep this infinite effect.
+    fault_of([&] { effect = largest_error(probe(group), baseline_); });
+    return effect;
+  }
+
+  /// Effects add roughly in squares, so one run tells which half of a group holds more.
+  Suspect bisect(Group group) {
+    double effect = effect_of(group);
+    bool is_measured = true;
+    while (group.size() > 1) {
+      const Group first_half = group.first(group.size() / 2);
+      const double part = effect_of(first_half);
+      is_measured = 2 * part * part >= effect * effect;
+      group = is_measured ? first_half : group.subspan(first_half.size());
+      effect = is_measured ? part : std::sqrt((effect * effect) - (part * part));
+    }
+    return {group[0], is_measured ? effect : effect_of(group)};
+  }
+
+  Inquiry& inquiry_;
+  const Program& program_;
+  const Planned& reference_;
+  std::optional<NodeId> target_;
+  NodeId end_;
+  std::vector<Tensor> baseline_;
+  /// By declared node.
+  std::map<NodeId, Tensor> errors_;
+};
+
+}  // namespace
+
+std::vector<Suspect> search_roundings(Inquiry& inquiry, std::optional<NodeId> target) {
+  return RoundingSearch{inquiry, target}.run();
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,50 @@
+#include "analysis/wording.hpp"
+
+#include "support/figures.hpp"
+#include "support/text.hpp"
+
+namespace ulpscope::wording {
+namespace {
+
+std::string share(Index part, Index whole, std::string_view singular, std::string_view plural) {
+  return text(grouped(part), " of ", grouped(whole), " values ", part == 1 ? singular : plural);
+}
+
+}  // namespace
+
+std::string mention(const Origin& origin) {
+  return std::holds_alternative<Index>(origin.name) ? text(origin, " (", origin.kind, ")")
+                                                    : text("`", origin, "`");
+}
+
+std::string capitalised(std::string sentence) {
+  if (sentence[0] >= 'a' && sentence[0] <= 'z') {
+    sentence[0] = static_cast<char>(sentence[0] - 'a' + 'A');
+  }
+  return sentence;
+}
+
+std::string values_beyond(const RangeUse& use) {
+  const std::string limit = figure(use.limit());
+  if (use.largest < use.limit()) {
+    return use.count == 1 ? "its value is infinite, and the format has no infinity"
+                          : share(use.beyond(), use.count, "is", "are") +
+                                " infinite, and the format has no infinity";
+  }
+  if (use.count == 1) {
+    return text("its magnitude, ", figure(use.largest), ", passes ", limit);
+  }
+  return text(share(use.beyond(), use.count, "passes ", "pass "), limit,
+              use.beyond() == 1 ? ", at " : ", the largest ", figure(use.largest));
+}
+
+std::string values_zeroed(const RangeUse& use) {
+  const std::string largest = figure(use.largest_zeroed);
+  if (use.count == 1) {
+    return text("its magnitude, ", largest, ", becomes zero");
+  }
+  return text(share(use.zeroed, use.count, "becomes", "become"),
+              use.zeroed == 1 ? " zero, from " : " zero, the largest ", largest);
+}
+
+}  // namespace ulpscope::wording

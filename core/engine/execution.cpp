@@ -1,0 +1,87 @@
+#include "engine/execution.hpp"
+
+#include <cassert>
+
+#include "ops/branch.hpp"
+
+namespace ulpscope {
+
+Execution::Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path)
+    : program_{std::move(program)},
+      path_{path},
+      last_use_(program_->nodes.size()),
+      values_(program_->nodes.size()),
+      flags_(program_->nodes.size()) {
+  for (NodeId id = 0; id < last_use_.size(); ++id) {
+    last_use_[id] = id;
+    for (const NodeId parent : program_->nodes[id].parents) {
+      last_use_[parent] = id;
+    }
+  }
+  for (const NodeId output : program_->outputs) {
+    last_use_[output] = last_use_.size();
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    values_[program_->inputs[i]] = arguments[i];
+  }
+}
+
+const Tensor& Execution::advance_to(NodeId id) {
+  assert(id + 1 >= next_);
+  for (; next_ <= id; ++next_) {
+    if (next_ > 0) {
+      release_after(next_ - 1);
+    }
+    if (auto fault = fault_of([this] { evaluate(next_); })) {
+      fail(std::move(*fault).at(program_->origin_of(next_)));
+    }
+  }
+  return value(id);
+}
+
+Run Execution::finish() && {
+  advance_to(values_.size() - 1);
+  std::vector<bool> is_untaken = untaken_nodes(*program_, choices_);
+  for (NodeId id = 0; id < flags_.size(); ++id) {
+    if (is_untaken[id]) {
+      flags_[id] = Flags::none;
+    }
+  }
+  return {values_of(program_->outputs), std::move(flags_), std::move(is_untaken)};
+}
+
+void Execution::evaluate(NodeId id) {
+  if (values_[id]) {
+    return;
+  }
+  const Node& node = program_->nodes[id];
+  Arithmetic arithmetic{node.arithmetic, path_};
+  values_[id] = evaluate_node(*program_, id, values_of(node.parents), arithmetic);
+  flags_[id] = arithmetic.flags();
+  if (node.kind == ops::branch_kind) {
+    choices_[id] = node.parents[ops::chosen_operand(value(node.parents[0]), node.parents.size())];
+  }
+}
+
+void Execution::release_after(NodeId user) {
+  const auto release = [&](NodeId id) {
+    if (last_use_[id] == user) {
+      values_[id].reset();
+    }
+  };
+  release(user);
+  for (const NodeId parent : program_->nodes[user].parents) {
+    release(parent);
+  }
+}
+
+std::vector<Tensor> Execution::values_of(const NodeIds& ids) const {
+  std::vector<Tensor> tensors;
+  tensors.reserve(ids.size());
+  for (const NodeId id : ids) {
+    tensors.push_back(value(id));
+  }
+  return tensors;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/branches.hpp"
+#include "engine/interpreter.hpp"
+
+namespace ulpscope {
+
+/// A run that is taken a node at a time, so that several can go side by side while each keeps only
+/// the values that it still needs. The program must be runnable on the arguments.
+class Execution {
+ public:
+  Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path = Path::fastest);
+
+  /// Evaluates the nodes up to this one, which must not have been passed, and gives its value. On a
+  /// value outside an operator's domain it calls `fail`, and names the node.
+  const Tensor& advance_to(NodeId id);
+
+  /// Of the node evaluated last, of its parents, or of a node that is still needed.
+  [[nodiscard]] const Tensor& value(NodeId id) const { return *values_[id]; }
+  [[nodiscard]] Flags flags(NodeId id) const { return flags_[id]; }
+
+  /// Later nodes see this in place of the value computed last. It has the same type.
+  void replace(Tensor value) { values_[next_ - 1] = std::move(value); }
+
+  /// Evaluates the rest, as `advance_to` does.
+  Run finish() &&;
+
+ private:
+  void evaluate(NodeId id);
+  void release_after(NodeId user);
+  [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const;
+
+  CheckedProgram program_;
+  Path path_;
+  NodeId next_ = 0;
+  /// For each node, the last one that needs its value. Outputs are needed past the end.
+  NodeIds last_use_;
+  std::vector<std::optional<Tensor>> values_;
+  std::vector<Flags> flags_;
+  BranchChoices choices_;
+};
+
+}  // namespace ulpscope

@@ -1,0 +1,306 @@
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+#include <vector>
+
+#include "precision/format_names.hpp"
+#include "precision/precision.hpp"
+#include "precision/spellings.hpp"
+#include "support/argument_error.hpp"
+
+namespace ulpscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr auto preset_table = std::to_array<Preset>({
+    {"autocast-float16", "declared,compute=float32,autocast=float16"},
+    {"autocast-bfloat16", "declared,compute=float32,autocast=bfloat16"},
+    {"tf32-matmul", "declared,compute=float32,operands=tf32,scale=none"},
+    {"fp8", "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,saturate"},
+    {"mxfp8", "bfloat16,compute=float32,operands=mxfp8"},
+    {"mxfp4", "bfloat16,compute=float32,operands=mxfp4"},
+    {"nvfp4", "bfloat16,compute=float32,operands=nvfp4"},
+});
+
+template <class Table>
+Words names_in(const Table& table) {
+  Words names;
+  for (const auto& entry : table) {
+    names.emplace_back(entry.name);
+  }
+  return names;
+}
+
+Words operator+(Words lhs, const Words& rhs) {
+  lhs.append_range(rhs);
+  return lhs;
+}
+
+/// A piece between commas, such as "compute=float32".
+struct Setting {
+  std::string key;
+  std::string value;
+};
+
+Words split_parts(std::string_view spelling) {
+  std::string compact = lower_case(spelling);
+  std::erase_if(compact, [](char character) { return character >= 0 && character <= ' '; });
+  Words parts;
+  for (const auto part : std::views::split(compact, ',')) {
+    if (!part.empty()) {
+      parts.emplace_back(part.begin(), part.end());
+    }
+  }
+  return parts;
+}
+
+std::optional<std::uint64_t> natural(std::string_view digits) {
+  std::uint64_t value = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, fault] = std::from_chars(digits.data(), end, value);
+  return stop == end && fault == std::errc{} ? std::optional{value} : std::nullopt;
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string_view spelling) : parts_{split_parts(spelling)} {}
+
+  Precision parse() && {
+    if (parts_.empty()) {
+      throw ArgumentError{R"(the plan is empty: it begins with "declared", a format or a preset)"};
+    }
+    read_base(parts_[0]);
+    for (place_ = 1; place_ < parts_.size(); ++place_) {
+      read_part(parts_[place_]);
+    }
+    finish();
+    return precision_;
+  }
+
+ private:
+  /// Offers the whole plan again, with the nearest of `known` in place of `typed`.
+  [[noreturn]] void refuse(const std::string& complaint, const std::string& typed,
+                           const Words& known) const {
+    const auto nearest = nearest_spelling(typed, known);
+    if (!nearest) {
+      throw ArgumentError{complaint};
+    }
+    Words mended = parts_;
+    std::string& part = mended[place_];
+    part.replace(part.starts_with(typed) ? 0 : part.size() - typed.size(), typed.size(), *nearest);
+    std::string spelling;
+    for (const std::string& each : mended) {
+      spelling += (spelling.empty() ? "" : ",") + each;
+    }
+    throw ArgumentError{text(complaint, ". Did you mean \"", spelling, "\"?")};
+  }
+
+  [[noreturn]] void refuse_value(const Setting& setting, std::string_view wanted,
+                                 const Words& known = {}) const {
+    refuse(text(setting.key, "= takes ", wanted, ", not ", in_quotes(setting.value)), setting.value,
+           known);
+  }
+
+  void read_base(const std::string& name) {
+    if (const auto preset = std::ranges::find(preset_table, name, &Preset::name);
+        preset != preset_table.end()) {
+      const Words expansion = split_parts(preset->spelling);
+      read_base(expansion[0]);
+      std::ranges::for_each(expansion | std::views::drop(1), [&](auto& part) { read_part(part); });
+    } else if (const auto format = find_format(name)) {
+      last_format_ = &precision_.base.emplace(*format);
+    } else if (name != "declared") {
+      refuse(text("there is no format or preset called ", in_quotes(name),
+                  name.contains('=') ? R"(: a plan begins with one, or with "declared")" : ""),
+             name, format_spellings() + names_in(preset_table) + Words{"declared"});
+    }
+  }
+
+  void read_part(const std::string& part) {
+    const std::size_t equals = std::min(part.find('='), part.size());
+    const Setting setting{part.substr(0, equals), part.substr(std::min(equals + 1, part.size()))};
+    const std::string& key = setting.key;
+    if (key == "compute" || key == "accumulate" || key == "autocast") {
+      auto& slot = key == "compute"
+                       ? precision_.compute
+                       : (key == "autocast" ? precision_.autocast : precision_.sums.accumulator);
+      last_format_ = &slot.emplace(read_format(setting));
+    } else if (key == "bias" || key == "encoding") {
+      adjust_last_format(setting);
+    } else if (key == "operands" || key == "weights") {
+      read_quantisation(setting);
+    } else if (key == "scale" || key == "element") {
+      early_settings_.push_back(setting);
+      refine_last_quantisation();
+    } else if (key == "order") {
+      read_order(setting);
+    } else if (key == "round" || key == "seed") {
+      key == "round" ? read_direction(setting) : read_seed(setting);
+    } else if (part == "saturate" || part == "flush") {
+      (part == "flush" ? precision_.rounding.flushes : precision_.rounding.saturates) = true;
+    } else if (key == "saturate" || key == "flush") {
+      throw ArgumentError{text(key, " takes no value: write it alone, or leave it out")};
+    } else {
+      refuse(text("a plan has no setting called ", in_quotes(key)), key,
+             {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights",
+              "scale", "element", "order", "round", "seed", "saturate", "flush"});
+    }
+  }
+
+  [[nodiscard]] Format read_format(const Setting& setting, const Words& others = {}) const {
+    if (const auto format = find_format(setting.value)) {
+      return *format;
+    }
+    refuse_value(setting, listed(Words{"a format"} + others, "or"), format_spellings() + others);
+  }
+
+  void adjust_last_format(const Setting& setting) {
+    if (last_format_ == nullptr) {
+      throw ArgumentError{text(setting.key, "= follows the format that it changes")};
+    }
+    // Which biases are valid depends on the encoding, so the two are judged together at the end.
+    if (setting.key == "encoding") {
+      last_format_->encoding = parse_encoding(setting.value);
+    } else if (const auto bias = natural(setting.value); bias && *bias < (1U << 30)) {
+      last_format_->bias = static_cast<int>(*bias);
+    } else {
+      refuse_value(setting, "a positive whole number");
+    }
+  }
+
+  void read_quantisation(const Setting& setting) {
+    using spellings::block_formats;
+    const auto block =
+        std::ranges::find(block_formats, setting.value, &spellings::BlockFormat::name);
+    auto& slot = setting.key == "weights" ? precision_.weights : precision_.operands;
+    slot = block != block_formats.end()
+               ? Quantisation{block->element, block->scaling}
+               : Quantisation{read_format(setting, names_in(block_formats))};
+    last_quantisation_ = &*slot;
+    last_format_ = block != block_formats.end() ? nullptr : &slot->element;
+    std::erase(unscaled_, last_quantisation_);
+    if (block == block_formats.end()) {
+      unscaled_.push_back(last_quantisation_);
+    }
+    refine_last_quantisation();
+  }
+
+  /// These settings belong to the last quantisation before them, or else to the first after.
+  void refine_last_quantisation() {
+    if (last_quantisation_ != nullptr) {
+      for (const Setting& setting : std::exchange(early_settings_, {})) {
+        setting.key == "scale" ? read_scale(setting) : read_element(setting);
+      }
+    }
+  }
+
+  void read_element(const Setting& setting) {
+    const Format element = read_format(setting);
+    const Scaling scaling = last_quantisation_->scaling;
+    if ((scaling != Scaling::mx_down && scaling != Scaling::mx_up) ||
+        element.width() != last_quantisation_->element.width()) {
+      throw ArgumentError{"element= follows an MX format, and names a format of as many bits"};
+    }
+    last_format_ = &(last_quantisation_->element = element);
+  }
+
+  void read_scale(const Setting& setting) {
+    Quantisation& target = *last_quantisation_;
+    const std::string& value = setting.value;
+    if (target.scaling == Scaling::nvfp4) {
+      throw ArgumentError{"nvfp4 has scales of its own, and takes no scale="};
+    }
+    if (target.scaling == Scaling::mx_down || target.scaling == Scaling::mx_up) {
+      if (value != "down" && value != "up") {
+        refuse_value(setting, "down or up after an MX format", {"down", "up"});
+      }
+      target.scaling = value == "up" ? Scaling::mx_up : Scaling::mx_down;
+      return;
+    }
+    const Words words{"none", "tensor", "channel"};
+    if (ops::is_valid_scale(value)) {
+      target = {target.element, Scaling::fixed, value};
+    } else if (std::ranges::contains(words, value)) {
+      const auto scaling = std::ranges::find(scaling_names, value) - scaling_names.begin();
+      target = {target.element, static_cast<Scaling>(scaling)};
+    } else {
+      refuse_value(setting, "none, tensor, channel or a positive number", words);
+    }
+    // One scale= serves every format before it that has none yet.
+    for (Quantisation* const other : std::exchange(unscaled_, {})) {
+      *other = {other->element, target.scaling, target.scale};
+    }
+  }
+
+  void read_order(const Setting& setting) {
+    using spellings::orders;
+    constexpr std::string_view blocks = "blocks:";
+    SumRule& sums = precision_.sums;
+    const auto size =
+        setting.value.starts_with(blocks) ? natural(setting.value.substr(blocks.size())) : 0;
+    if (const auto order = std::ranges::find(orders, setting.value); order != orders.end()) {
+      sums = {sums.accumulator, static_cast<Order>(order - orders.begin())};
+    } else if (size >= 1U && size <= std::uint64_t{Shape::max_volume}) {
+      sums = {sums.accumulator, Order::blocks, static_cast<Index>(*size)};
+    } else {
+      refuse_value(setting, "forward, reverse, pairwise or blocks:N",
+                   Words{orders.begin(), orders.end()} + Words{"blocks:32"});
+    }
+  }
+
+  void read_direction(const Setting& setting) {
+    using spellings::directions;
+    const auto found = std::ranges::find(directions, setting.value, &spellings::Direction::name);
+    if (found == directions.end()) {
+      refuse_value(setting, listed(names_in(directions), "or"), names_in(directions));
+    }
+    precision_.rounding.direction = found->direction;
+    precision_.rounding.choice = found->choice;
+  }
+
+  void read_seed(const Setting& setting) {
+    const auto seed = natural(setting.value);
+    if (!seed) {
+      refuse_value(setting, "a whole number from 0 to 2^64 - 1");
+    }
+    precision_.seed = *seed;
+  }
+
+  void finish() const {
+    if (!early_settings_.empty()) {
+      throw ArgumentError{text(early_settings_[0].key, "= needs operands= or weights=")};
+    }
+    if (precision_.autocast && precision_.base) {
+      throw ArgumentError{R"(autocast= chooses each node's type, so its base is "declared")"};
+    }
+    const bool is_plain = precision_.rounding == RoundingRule{} && !precision_.sums.accumulator &&
+                          !precision_.operands && !precision_.weights;
+    for (const Format& format : formats_in(precision_)) {
+      if (const auto fault = format_fault(format.exponent_bits, format.fraction_bits, format.bias,
+                                          format.encoding)) {
+        throw ArgumentError{*fault};
+      }
+      if (!is_plain && format.width() > RoundingRule::max_width) {
+        throw ArgumentError{text("these settings need formats of at most ", RoundingRule::max_width,
+                                 " bits, but ", format, " has ", format.width())};
+      }
+    }
+  }
+
+  Words parts_;
+  std::size_t place_ = 0;
+  Precision precision_;
+  Format* last_format_ = nullptr;
+  Quantisation* last_quantisation_ = nullptr;
+  std::vector<Quantisation*> unscaled_;
+  std::vector<Setting> early_settings_;
+};
+
+}  // namespace
+
+std::span<const Preset> presets() { return preset_table; }
+
+Precision parse_precision(std::string_view spelling) { return Parser{spelling}.parse(); }
+
+}  // namespace ulpscope

@@ -1,0 +1,146 @@
+#include "precision/precision.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "precision/spellings.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// Null for a quantisation with no blocks.
+const spellings::BlockFormat* block_format_of(const Quantisation& quantisation) {
+  const Scaling scaling =
+      quantisation.scaling == Scaling::mx_up ? Scaling::mx_down : quantisation.scaling;
+  for (const auto& block : spellings::block_formats) {
+    if (block.scaling == scaling && block.element.width() == quantisation.element.width()) {
+      return &block;
+    }
+  }
+  return nullptr;
+}
+
+std::string spell(const Quantisation& quantisation) {
+  const auto& [element, scaling, scale] = quantisation;
+  if (const auto* const block = block_format_of(quantisation)) {
+    return text(block->name, element != block->element ? text(",element=", element) : "",
+                scaling == Scaling::mx_up ? ",scale=up" : "");
+  }
+  return text(element, ",scale=",
+              scaling == Scaling::fixed ? scale : scaling_names[std::to_underlying(scaling)]);
+}
+
+std::string_view direction_name(const RoundingRule& rule) {
+  return std::ranges::find_if(spellings::directions,
+                              [&](const auto& entry) {
+                                return entry.direction == rule.direction &&
+                                       entry.choice == rule.choice;
+                              })
+      ->name;
+}
+
+std::string order_name(const SumRule& sums) {
+  return sums.order == Order::blocks ? text("blocks:", sums.block_size)
+                                     : text(spellings::orders[std::to_underlying(sums.order)]);
+}
+
+std::string describe(const Quantisation& quantisation) {
+  if (const auto* const block = block_format_of(quantisation)) {
+    return text(block->name);
+  }
+  const auto& [element, scaling, scale] = quantisation;
+  if (scaling == Scaling::fixed) {
+    return text(element, " at the scale ", scale);
+  }
+  return scaling == Scaling::none
+             ? text(element)
+             : text(element, ", scaled by ", scaling_names[std::to_underlying(scaling)]);
+}
+
+std::string describe_types(const Precision& precision) {
+  if (precision.autocast) {
+    return text("products in ", *precision.autocast,
+                ", other nodes as PyTorch's autocast has them");
+  }
+  if (precision.compute) {
+    return precision.base
+               ? text("each node computes in ", *precision.compute, " and rounds once")
+               : text("the file's types, with at least ", *precision.compute, " inside each node");
+  }
+  if (!precision.base) {
+    return "the file's own types";
+  }
+  return precision.sums.accumulator ? "every operation rounds" : "every operation rounds, sums too";
+}
+
+}  // namespace
+
+std::vector<Format> formats_in(const Precision& precision) {
+  std::vector<Format> all;
+  for (const auto& format :
+       {precision.base, precision.compute, precision.autocast, precision.sums.accumulator}) {
+    if (format) {
+      all.push_back(*format);
+    }
+  }
+  for (const auto& quantisation : {precision.operands, precision.weights}) {
+    if (quantisation) {
+      all.push_back(quantisation->element);
+    }
+  }
+  return all;
+}
+
+std::string to_text(const Precision& precision) {
+  const RoundingRule& rounding = precision.rounding;
+  std::string spelling = precision.base ? text(*precision.base) : "declared";
+  const auto add = [&](bool is_set, std::string_view key, const auto& value) {
+    spelling += is_set ? text(",", key, value) : "";
+  };
+  const auto add_format = [&](std::string_view key, const std::optional<Format>& format) {
+    add(format.has_value(), key, format ? text(*format) : "");
+  };
+  add_format("compute=", precision.compute);
+  add_format("autocast=", precision.autocast);
+  add_format("accumulate=", precision.sums.accumulator);
+  add(precision.sums.order != Order::forward, "order=", order_name(precision.sums));
+  add(precision.operands.has_value(),
+      "operands=", precision.operands.transform(spell).value_or(""));
+  add(precision.weights.has_value(), "weights=", precision.weights.transform(spell).value_or(""));
+  add(!rounding.is_nearest(), "round=", direction_name(rounding));
+  add(rounding.choice == RoundingRule::Choice::stochastic, "seed=", precision.seed);
+  add(rounding.saturates, "saturate", "");
+  add(rounding.flushes, "flush", "");
+  return spelling;
+}
+
+std::string describe(const Precision& precision) {
+  const auto& [accumulator, order, block_size] = precision.sums;
+  std::string phrases = describe_types(precision);
+  const auto add = [&](const auto&... parts) { phrases += text("; ", parts...); };
+  if (precision.operands) {
+    add("products read ", describe(*precision.operands));
+  }
+  if (precision.weights) {
+    add("weights in ", describe(*precision.weights));
+  }
+  if (accumulator) {
+    add("sums in ", *accumulator);
+  }
+  if (order != Order::forward) {
+    add(order == Order::blocks ? text("sums in blocks of ", block_size)
+                               : order_name(precision.sums) + " sums");
+  }
+  if (!precision.rounding.is_nearest()) {
+    add("rounding: ", direction_name(precision.rounding));
+  }
+  if (precision.rounding.saturates) {
+    add("overflows saturate");
+  }
+  if (precision.rounding.flushes) {
+    add("no subnormals");
+  }
+  return phrases;
+}
+
+}  // namespace ulpscope

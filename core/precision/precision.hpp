@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ops/quantise.hpp"
+#include "tensor/settings.hpp"
+
+namespace ulpscope {
+
+/// What the spelling `BASE[,SETTING...]` says. It reaches floating-point tensors only.
+struct Precision {
+  /// The format of every stored tensor. Without one, the file's own types stay.
+  std::optional<Format> base;
+  /// The format inside a node. Under the file's own types it only ever widens.
+  std::optional<Format> compute;
+  /// Products take this format, and other nodes what PyTorch's autocast gives them.
+  std::optional<Format> autocast;
+  SumRule sums;
+  RoundingRule rounding;
+  std::uint64_t seed = 0;
+  /// For both operands of each product, and for weights, where this wins.
+  std::optional<Quantisation> operands;
+  std::optional<Quantisation> weights;
+};
+
+struct Preset {
+  std::string_view name;
+  std::string_view spelling;
+};
+
+/// Names for what people deploy. One may stand in place of the base.
+std::span<const Preset> presets();
+
+/// In any letter case. It throws `ArgumentError`, with the nearest valid spelling.
+Precision parse_precision(std::string_view spelling);
+
+/// Every format that it names.
+std::vector<Format> formats_in(const Precision& precision);
+
+/// The full spelling, with no preset and no short form.
+std::string to_text(const Precision& precision);
+
+/// What it assumes, in a few words.
+std::string describe(const Precision& precision);
+
+}  // namespace ulpscope

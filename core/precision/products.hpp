@@ -1,0 +1,28 @@
+#pragma once
+
+// What plans need to know of the operators that multiply and sum.
+
+#include <cstddef>
+#include <vector>
+
+#include "graph/program.hpp"
+
+namespace ulpscope {
+
+/// A matrix product or a convolution.
+bool is_product(const Node& node);
+
+/// Whether an accumulator or an order can change the node's result.
+bool has_sums(const Node& node);
+
+/// The axes of a product's operand that it sums over, ending with the one along which blocks lie.
+/// A stored weight counts as operand 1. Of a convolution's input they are the channels alone.
+Indices summed_axes(const Node& product, std::size_t operand, Index rank);
+
+/// By node id: whether the value is the same for all arguments.
+std::vector<bool> find_constants(const Program& program);
+
+/// The node whose words this one only rearranges or converts, or else the node itself.
+NodeId source_of_words(const Program& program, NodeId id);
+
+}  // namespace ulpscope

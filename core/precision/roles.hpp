@@ -1,0 +1,33 @@
+#pragma once
+
+// The part that each value of a program plays, as far as plans care.
+
+#include <cstddef>
+#include <vector>
+
+#include "graph/program.hpp"
+
+namespace ulpscope {
+
+class Roles {
+ public:
+  explicit Roles(const Program& program);
+
+  /// Whether the operand comes from an earlier step of the same node of the file.
+  [[nodiscard]] bool is_inner(const Node& node, std::size_t operand) const;
+  /// Whether the operand is an infinite constant that starts a reduction or pads its windows.
+  [[nodiscard]] bool is_identity(const Node& node, std::size_t operand) const;
+  /// A constant, or, in a module that takes its weights as arguments, an argument that is the
+  /// second operand of a product.
+  [[nodiscard]] bool is_weight(const Node& product, std::size_t operand) const;
+
+  /// Whether the value leaves its node of the file, and so is stored.
+  [[nodiscard]] bool is_result(NodeId id) const { return is_result_[id]; }
+
+ private:
+  const Program& program_;
+  std::vector<bool> is_constant_;
+  std::vector<bool> is_result_;
+};
+
+}  // namespace ulpscope

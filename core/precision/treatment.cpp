@@ -1,0 +1,175 @@
+#include "precision/treatment.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "precision/autocast.hpp"
+#include "support/argument_error.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// Eight exponent bits where there were fewer, and otherwise one more. Both still run in lanes.
+Format with_more_range(const Format& format) {
+  const int most = std::min(Format::max_exponent_bits, Word::max_width - 1 - format.fraction_bits);
+  return Format::standard(std::min(std::max(format.exponent_bits + 1, 8), most),
+                          format.fraction_bits);
+}
+
+[[noreturn]] void refuse_subject(std::string_view what, const std::string& subject,
+                                 const std::vector<std::string>& known) {
+  const auto nearest = nearest_spelling(subject, known);
+  throw ArgumentError{text("the model has no ", what, " called ", in_quotes(subject),
+                           nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+}
+
+std::string_view without_slashes(std::string_view scope) {
+  const std::size_t first = std::min(scope.find_first_not_of('/'), scope.size());
+  return scope.substr(first, scope.find_last_not_of('/') + 1 - first);
+}
+
+/// What a rule with this selector compares with its subject.
+std::string subject_of(const Origin& origin, NodeRule::Selector selector) {
+  if (selector == NodeRule::Selector::name) {
+    return name_text(origin.name);
+  }
+  return selector == NodeRule::Selector::scope ? origin.scope : origin.kind;
+}
+
+bool matches(const NodeRule& rule, const Origin& origin) {
+  const std::string found = subject_of(origin, rule.selector);
+  if (rule.selector == NodeRule::Selector::name) {
+    return found == rule.subject;
+  }
+  if (rule.selector == NodeRule::Selector::scope) {
+    return text(without_slashes(found), "/").starts_with(text(without_slashes(rule.subject), "/"));
+  }
+  // StableHLO's operations may be named without their dialect.
+  return ("." + lower_case(found)).ends_with("." + lower_case(rule.subject));
+}
+
+void apply_rule(const NodeRule& rule, const Origins& origins, Treatments& treatments) {
+  bool has_matched = false;
+  for (OriginId id = 0; id < origins.size(); ++id) {
+    if (matches(rule, origins[id])) {
+      treatments[id].precision = rule.precision;
+      has_matched = true;
+    }
+  }
+  if (!has_matched) {
+    std::vector<std::string> known;
+    for (const Origin& origin : origins) {
+      known.push_back(subject_of(origin, rule.selector));
+    }
+    constexpr std::array nouns{"node", "scope", "operator"};
+    refuse_subject(nouns[std::to_underlying(rule.selector)], rule.subject, known);
+  }
+}
+
+void apply_keep(const std::vector<std::string>& names, const Program& program,
+                Treatments& treatments) {
+  // The weight is empty for the node itself.
+  std::map<std::string, std::pair<OriginId, std::string>> sites;
+  for (OriginId id = 0; id < treatments.size(); ++id) {
+    sites[name_text((*program.origins)[id].name)] = {id, ""};
+  }
+  for (const auto& [id, weights] : program.payload) {
+    for (const auto& [weight, value] : weights) {
+      if (program.nodes[id].kind != "const") {
+        sites.try_emplace(text(name_text(program.origin_of(id).name), ".", weight),
+                          program.nodes[id].origin, weight);
+      }
+    }
+  }
+  for (const std::string& name : names) {
+    const auto site = sites.find(name);
+    if (site == sites.end()) {
+      std::vector<std::string> known;
+      for (const auto& [each, unused] : sites) {
+        known.push_back(each);
+      }
+      refuse_subject("node or weight", name, known);
+    }
+    const auto& [origin, weight] = site->second;
+    if (weight.empty()) {
+      treatments[origin].is_kept = true;
+    } else {
+      treatments[origin].kept_weights.push_back(weight);
+    }
+  }
+}
+
+}  // namespace
+
+Format wider(const Format& lhs, const Format& rhs) {
+  if (lhs.holds(rhs) || rhs.holds(lhs)) {
+    return lhs.holds(rhs) ? lhs : rhs;
+  }
+  const int fraction_bits = std::max(lhs.fraction_bits, rhs.fraction_bits);
+  Format both = Format::standard(std::max(lhs.exponent_bits, rhs.exponent_bits), fraction_bits);
+  return both.holds(lhs) && both.holds(rhs) ? both : with_more_range(both);
+}
+
+Format Treatment::stored(const Format& declared) const {
+  if (stores_working_format) {
+    Treatment outer = *this;
+    outer.stores_working_format = false;
+    return outer.working(declared);
+  }
+  Format format = precision.base.value_or(declared);
+  format = is_kept ? wider(format, formats::float32) : format;
+  return has_extended_range ? with_more_range(format) : format;
+}
+
+Format Treatment::working(const Format& declared) const {
+  if (!precision.compute || stores_working_format) {
+    return stored(declared);
+  }
+  const bool only_widens = !precision.base || precision.autocast;
+  Format format = *precision.compute;
+  format = only_widens ? wider(precision.base.value_or(declared), format) : format;
+  format = is_kept ? wider(format, formats::float32) : format;
+  const bool lacks_range = format.exponent_bits < stored(declared).exponent_bits;
+  return has_extended_range && lacks_range ? with_more_range(format) : format;
+}
+
+Format Treatment::weight(const Format& declared, const std::string& name) const {
+  if (!rounds_operands) {
+    return declared;
+  }
+  Treatment reader = *this;
+  reader.is_kept = is_kept && std::ranges::contains(kept_weights, name);
+  return reader.stored(declared);
+}
+
+ArithmeticSettings Treatment::arithmetic() const {
+  ArithmeticSettings settings{is_kept ? RoundingRule{} : precision.rounding, precision.sums};
+  if (auto& accumulator = settings.sums.accumulator) {
+    accumulator = is_kept ? wider(*accumulator, formats::float32) : *accumulator;
+    accumulator = has_extended_range ? with_more_range(*accumulator) : *accumulator;
+  }
+  return settings;
+}
+
+std::optional<Quantisation> Treatment::quantisation(bool is_weight) const {
+  const auto& chosen = is_weight && precision.weights ? precision.weights : precision.operands;
+  if (!chosen || is_kept) {
+    return std::nullopt;
+  }
+  // With range to spare there is nothing for a scale to do.
+  return has_extended_range ? Quantisation{with_more_range(chosen->element)} : *chosen;
+}
+
+Treatments treatments_of(const Program& program, const Plan& plan) {
+  Treatments treatments(program.origins->size(), {plan.precision});
+  for (const NodeRule& rule : plan.rules) {
+    apply_rule(rule, *program.origins, treatments);
+  }
+  if (!plan.keep.empty()) {
+    apply_keep(plan.keep, program, treatments);
+  }
+  resolve_autocast(program, treatments);
+  return treatments;
+}
+
+}  // namespace ulpscope

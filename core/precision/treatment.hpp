@@ -1,0 +1,46 @@
+#pragma once
+
+// What a plan gives each node of one file.
+
+#include <string>
+#include <vector>
+
+#include "graph/program.hpp"
+#include "precision/plan.hpp"
+
+namespace ulpscope {
+
+struct Treatment {
+  Precision precision;
+  bool is_kept = false;
+  /// Those of the node's own weights that are kept, such as "bias".
+  std::vector<std::string> kept_weights;
+  /// Whether operands that are stored wider are first rounded to the node's own format.
+  bool rounds_operands = true;
+  /// For a region, all of which is inside one node.
+  bool stores_working_format = false;
+  /// For experiments: every format keeps its precision, but gains far more range.
+  bool has_extended_range = false;
+
+  // Each takes the format that the file declares for a value.
+  /// Between nodes.
+  [[nodiscard]] Format stored(const Format& declared) const;
+  /// Inside the node.
+  [[nodiscard]] Format working(const Format& declared) const;
+  [[nodiscard]] Format weight(const Format& declared, const std::string& name) const;
+
+  [[nodiscard]] ArithmeticSettings arithmetic() const;
+  /// For an operand of a product.
+  [[nodiscard]] std::optional<Quantisation> quantisation(bool is_weight) const;
+};
+
+/// Indexed by origin.
+using Treatments = std::vector<Treatment>;
+
+/// It throws `ArgumentError` if the plan names a node, scope or operator that the program lacks.
+Treatments treatments_of(const Program& program, const Plan& plan);
+
+/// The narrowest format that holds both.
+Format wider(const Format& lhs, const Format& rhs);
+
+}  // namespace ulpscope

@@ -1,0 +1,19 @@
+#pragma once
+
+// Measured numbers as they stand in a sentence.
+
+#include <cstdint>
+#include <string>
+
+namespace ulpscope {
+
+/// "1,024"
+std::string grouped(std::int64_t count);
+
+/// "65,504", "0.125", "1e-8": whole from a thousand to ten million, and otherwise three digits.
+std::string figure(double value);
+
+/// A relative error: "32%", "0.041%", "6e-7" or "14 times".
+std::string proportion(double ratio);
+
+}  // namespace ulpscope

@@ -1,0 +1,74 @@
+#include "tensor/sum_story.hpp"
+
+namespace ulpscope {
+namespace {
+
+constexpr Index steps_kept = 4096;
+
+/// Follows the additions of a sum, and finds the longest run of them that changed nothing.
+class StallFinder {
+ public:
+  void hear(Index step, const ElementType& type, ScalarOperation::Words operands, const Word& sum,
+            Index term) {
+    if (!type.is_float() || type.format().is_zero(operands[1])) {
+      return;
+    }
+    if (sum != operands[0] || !type.format().is_finite(sum)) {
+      current_.reset();
+      return;
+    }
+    if (!current_) {
+      current_ = {{term, {type, sum}, 0}, step};
+    }
+    // One lost term is ordinary rounding.
+    if (++current_->stall.lost_terms > (longest_ ? longest_->stall.lost_terms : 1)) {
+      longest_ = current_;
+    }
+  }
+
+  [[nodiscard]] std::optional<Stall> stall() const {
+    return longest_.transform([](const Run& run) { return run.stall; });
+  }
+  [[nodiscard]] bool begins_at(Index step) const {
+    return longest_ && longest_->first_step == step;
+  }
+
+ private:
+  struct Run {
+    Stall stall;
+    Index first_step;
+  };
+
+  std::optional<Run> current_;
+  std::optional<Run> longest_;
+};
+
+}  // namespace
+
+Recording::Story tell_sum(const OrderedSum& sum, Index element) {
+  // Describing a step is costly, so a first pass finds out which are worth it.
+  StallFinder finder;
+  Index count = 0;
+  std::ignore = sum.compute(element, [&](const ScalarOperation& operation, auto operands,
+                                         const Rounded& result, std::optional<Index> term) {
+    if (operation.name == "add" && term) {
+      finder.hear(count, operation.result_type, operands, result.word, *term);
+    }
+    ++count;
+  });
+
+  Recording::Story story{.stall = finder.stall()};
+  Index step = 0;
+  std::ignore = sum.compute(element, [&](const ScalarOperation& operation, auto operands,
+                                         const Rounded& result, std::optional<Index> term) {
+    if (step < steps_kept || finder.begins_at(step) || step == count - 1) {
+      story.steps.push_back(operation.describe(operands, result));
+      story.steps.back().term = term;
+    }
+    ++step;
+  });
+  story.omitted_steps = count - std::ssize(story.steps);
+  return story;
+}
+
+}  // namespace ulpscope
