@@ -31,6 +31,14 @@ std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters) {
   return symbols;
 }
 
+std::vector<std::string> output_names(const Model& model) {
+  std::vector<std::string> names = model.output_names;
+  while (names.size() < model.outputs.size()) {
+    names.push_back(text("output_", names.size()));
+  }
+  return names;
+}
+
 void warn_of_obstacles(Model& model) {
   if (model.program) {
     for (Diagnostic& obstacle : find_obstacles(*model.program)) {

@@ -78,6 +78,9 @@ class Source {
 /// The names of the open extents, in order of first use.
 std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters);
 
+/// What the file calls each result, or else "output_0" and so on.
+std::vector<std::string> output_names(const Model& model);
+
 /// Adds the obstacles of a valid model to its diagnostics, as warnings.
 void warn_of_obstacles(Model& model);
 

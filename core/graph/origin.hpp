@@ -33,7 +33,7 @@ struct Origin {
   /// Of the result, or of the first of several. They are absent where they could not be read.
   std::optional<ElementType> element;
   std::optional<Shape> shape;
-  /// Whether a loop or a call lowered it more than once. Its nodes are then copies, each with a
+  /// Whether a loop or a call may lower it more than once. Its nodes are then copies, each with a
   /// result of its own, and not the steps of one operation.
   bool is_repeated = false;
 };

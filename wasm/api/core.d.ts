@@ -1,4 +1,5 @@
 // What wasm/bindings exposes. It is private to this folder.
+import type { Comparison, Progress } from "./comparison.ts";
 import type * as api from "./types.ts";
 
 /** The bindings catch every C++ exception, and hand it over as data. */
@@ -13,8 +14,22 @@ export interface InputRequest {
   readonly seed: number;
 }
 
-export interface TaskOptions extends InputRequest {
+export interface PlanRequest {
   readonly plan: string;
+  readonly keep: readonly string[];
+}
+
+export interface TaskOptions extends InputRequest, PlanRequest {}
+
+/** A listener gives false to stop the work. */
+export interface CompareRequest extends InputRequest {
+  readonly plans: readonly PlanRequest[];
+  readonly reference: PlanRequest;
+  readonly maxError: number | undefined;
+  readonly observed: readonly api.Input[];
+  readonly findCauses: boolean;
+  readonly onProgress: ((progress: Progress) => boolean) | undefined;
+  readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
 }
 
 /** A C++ object, which must be deleted. */
@@ -35,7 +50,22 @@ export interface Core {
   recognise(bytes: Uint8Array): Guarded<api.Recognition>;
   readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;
   writeTensors(tensors: readonly api.NamedTensor[], format: string): Guarded<Uint8Array>;
-  parsePlan(text: string): Guarded<api.Plan>;
+  parsePlan(request: PlanRequest): Guarded<api.Plan>;
+  presets(): Guarded<ReturnType<api.Engine["presets"]>>;
+  defaultPlans(source: Source): Guarded<string[]>;
+  checkPlan(source: Source, options: TaskOptions): Guarded<ReturnType<api.Model["checkPlan"]>>;
+  compare(source: Source, request: CompareRequest): Guarded<api.Outcome<Comparison>>;
+  nodeValue(
+    source: Source,
+    options: TaskOptions,
+    node: string,
+  ): Guarded<ReturnType<api.Model["nodeValue"]>>;
+  explain(
+    source: Source,
+    options: TaskOptions,
+    node: string,
+    index: number,
+  ): Guarded<ReturnType<api.Model["explain"]>>;
   operators(): Guarded<api.Operator[]>;
   formats(): Guarded<ReturnType<api.Engine["formats"]>>;
   typeName(dtype: api.ElementType): Guarded<string>;

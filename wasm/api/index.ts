@@ -1,11 +1,14 @@
 import createCore from "#core";
-import { checkedText, unwrap } from "./boundary.ts";
+import { unwrap } from "./boundary.ts";
+import { planRequest } from "./compare.ts";
 import { fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
 import { tensorMethods } from "./tensors.ts";
 import type { Engine } from "./types.ts";
 
 export { ArgumentError } from "./argument-error.ts";
+export type * from "./comparison.ts";
+export type * from "./explanation.ts";
 export type * from "./types.ts";
 
 /** Starts the WebAssembly core, in Node, a page or a worker. One engine serves any number of models. */
@@ -13,7 +16,8 @@ export async function createEngine(): Promise<Engine> {
   const core = await createCore();
   return {
     load: modelLoader(core),
-    parsePlan: (text) => unwrap(core.parsePlan(checkedText(text, "the plan"))),
+    parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),
+    presets: () => unwrap(core.presets()),
     operators: () => unwrap(core.operators()),
     formats: () => unwrap(core.formats()),
     ...fileMethods(core),

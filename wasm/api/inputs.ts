@@ -19,7 +19,7 @@ export function checkedFile(file: SourceFile): SourceFile {
   return file;
 }
 
-function checkedInput(input: Input): Input {
+export function checkedInput(input: Input): Input {
   const isFile = typeof input === "object" && input !== null && "bytes" in input;
   const content = isFile ? checkedFile(input) : checkedTensor(input);
   return { ...content, name: checkedText(input.name ?? "", "an input's name") };

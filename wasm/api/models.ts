@@ -1,5 +1,6 @@
 import type { Core, Source, TaskOptions } from "#core";
-import { checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkedNatural, checkedText, toBytes, unwrap } from "./boundary.ts";
+import { compareWith, planRequest } from "./compare.ts";
 import { checkedFile, checkedList, inputRequest } from "./inputs.ts";
 import type { Engine, NodeSummary, RunOptions, SourceFile } from "./types.ts";
 
@@ -9,7 +10,7 @@ interface Files {
 }
 
 function taskOptions(options: RunOptions): TaskOptions {
-  return { ...inputRequest(options), plan: checkedText(options.plan ?? "declared", "the plan") };
+  return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
 }
 
 /** The caller may reuse its buffers. */
@@ -42,14 +43,28 @@ export function modelLoader(core: Core): Engine["load"] {
   return (file, companions = []) => {
     const files = copyOf(file, companions);
     let nodes: readonly NodeSummary[] | undefined;
+    const defaultPlans = unwrap(core.defaultPlans(sourceOf(files)));
     return {
       ...unwrap(sourceOf(files).summary()),
+      defaultPlans,
       get nodes() {
         nodes ??= unwrap(sourceOf(files).nodes());
         return nodes;
       },
       prepare: (options = {}) => unwrap(sourceOf(files).prepare(inputRequest(options))),
       run: (options = {}) => unwrap(sourceOf(files).run(taskOptions(options))),
+      checkPlan: (options) => unwrap(core.checkPlan(sourceOf(files), taskOptions(options))),
+      compare: (options = {}) =>
+        compareWith((request) => core.compare(sourceOf(files), request), {
+          ...options,
+          plans: options.plans ?? defaultPlans,
+        }),
+      nodeValue: (node, options = {}) =>
+        unwrap(core.nodeValue(sourceOf(files), taskOptions(options), String(node))),
+      explain(node, index, options = {}) {
+        checkedNatural(index, "the index", Number.MAX_SAFE_INTEGER);
+        return unwrap(core.explain(sourceOf(files), taskOptions(options), String(node), index));
+      },
       convert(options) {
         const to = checkedText(options.to, "the target");
         return unwrap(sourceOf(files).convert({ ...taskOptions(options), to }));

@@ -1,5 +1,8 @@
 // Everything here is plain data: it can be posted to a worker, and there is nothing to free.
 
+import type { CompareOptions, Comparison } from "./comparison.ts";
+import type { Explanation } from "./explanation.ts";
+
 export type Encoding = "ieee" | "finiteMaxNaN" | "finiteUnsignedZero" | "finite";
 
 export interface BinaryFormat {
@@ -103,6 +106,8 @@ export interface NodeSummary {
   readonly kind: string;
   /** The exporter's own name for the node, if it left one. */
   readonly label: string | null;
+  /** The enclosing modules or functions, outermost first and joined by "/". */
+  readonly scope: string | null;
   readonly parents: readonly NodeName[];
   /** Null where the file does not say, or says something unreadable. */
   readonly shape: readonly number[] | null;
@@ -133,8 +138,10 @@ export interface InputOptions {
 }
 
 export interface RunOptions extends InputOptions {
-  /** "declared", which is the default, or a format such as "bf16" or "e5m6,bias=12". */
+  /** "declared", which is the default, a spelling such as "bf16,compute=f32", or the JSON form. */
   readonly plan?: string;
+  /** Further nodes and weights to keep in float32. */
+  readonly keep?: readonly NodeName[];
 }
 
 export interface InputSummary {
@@ -174,7 +181,8 @@ export interface Run extends InputReport {
 }
 
 /** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
-export interface ConvertOptions extends Pick<RunOptions, "inputs" | "dimensions" | "plan"> {
+export interface ConvertOptions
+  extends Pick<RunOptions, "inputs" | "dimensions" | "plan" | "keep"> {
   /** "tokens" is the model's structure without its weights. */
   readonly to: "artifact" | "stablehlo" | "tokens";
 }
@@ -200,15 +208,27 @@ export interface Model extends ModelSummary {
   prepare(
     options?: InputOptions,
   ): Outcome<InputReport & { readonly nodes: readonly NodeSummary[] }>;
+  /** The plans that `compare` takes when it is given none. */
+  readonly defaultPlans: readonly string[];
+  /** Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs. */
+  checkPlan(options: RunOptions): Outcome<{ readonly diagnostics: readonly Diagnostic[] }>;
   run(options?: RunOptions): Outcome<Run>;
+  compare(options?: CompareOptions): Outcome<Comparison>;
+  /** The tensor that one node stores, batched as the inputs were. In a loop it is the last one. */
+  nodeValue(node: NodeName, options?: RunOptions): Outcome<{ readonly tensor: Tensor }>;
+  /** Each rounding on the way to one element. The index is row-major in what `nodeValue` gives. */
+  explain(node: NodeName, index: number, options?: RunOptions): Outcome<Explanation>;
   convert(options: ConvertOptions): Outcome<{ readonly text: string }>;
 }
 
 export interface Plan {
-  /** The full spelling, which is the one to store. */
+  /** The one to store: the full spelling, or the JSON form if the plan sets nodes apart. */
   readonly plan: string;
-  /** The format of every float tensor, or null for "declared". */
+  /** The JSON form, for a file. */
+  readonly json: string;
+  /** The format in which float tensors are stored, or null for the file's own types. */
   readonly format: BinaryFormat | null;
+  readonly keep: readonly string[];
   /** What the plan assumes, in a few words. */
   readonly description: string;
 }
@@ -253,7 +273,10 @@ export interface Engine {
   readTensors(source: string | Uint8Array): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
   /** A type that the format lacks is widened to one that holds every value. */
   writeTensors(tensors: readonly NamedTensor[], format: TensorFileFormat): Uint8Array;
-  parsePlan(text: string): Plan;
+  /** Any names given are added to those that the plan keeps in float32. */
+  parsePlan(text: string, keep?: readonly NodeName[]): Plan;
+  /** Names for what people deploy. Each name is a plan. */
+  presets(): readonly (Plan & { readonly name: string })[];
   operators(): readonly Operator[];
   /** The formats that have names, widest first. Each name is a plan. */
   formats(): readonly { readonly name: string; readonly format: BinaryFormat }[];

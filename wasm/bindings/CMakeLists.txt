@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
 add_executable(ulpscope ${sources})
 target_link_libraries(ulpscope PRIVATE ulpscope_tasks embind)
+build_quickly(ulpscope <emscripten/bind.h>)
 set_target_properties(ulpscope PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/core")
 target_link_options(

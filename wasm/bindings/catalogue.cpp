@@ -1,9 +1,8 @@
-// What the core knows without a model: operators, formats and plans.
+// What the core knows without a model: operators and formats.
 
 #include <emscripten/bind.h>
 
 #include "ops/table.hpp"
-#include "precision/plan.hpp"
 #include "values.hpp"
 
 namespace ulpscope::bindings {
@@ -28,18 +27,11 @@ val list_formats() {
   });
 }
 
-val read_plan(const std::string& spelling) {
-  const Plan plan = parse_plan(spelling);
-  return object(
-      {{"plan", to_text(plan)}, {"format", plan.precision.base}, {"description", describe(plan)}});
-}
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(catalogue) {
   emscripten::function("operators", exposed<list_operators>);
   emscripten::function("formats", exposed<list_formats>);
-  emscripten::function("parsePlan", exposed<read_plan>);
 }
 
 }  // namespace ulpscope::bindings

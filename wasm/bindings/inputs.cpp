@@ -58,16 +58,22 @@ File file_from_js(const val& file) {
   return {file["path"].as<std::string>(), bytes_from_js(file["bytes"])};
 }
 
-InputRequest input_request(const val& options) {
-  InputRequest request{.recipes = emscripten::vecFromJSArray<std::string>(options["generate"]),
-                       .seed = options["seed"].as<std::uint32_t>()};
-  for (const val& input : emscripten::vecFromJSArray<val>(options["inputs"])) {
+std::vector<GivenInput> inputs_from_js(const val& list) {
+  std::vector<GivenInput> given;
+  for (const val& input : emscripten::vecFromJSArray<val>(list)) {
     if (input["bytes"].isUndefined()) {
-      request.given.push_back({tensor_from_js(input), name_of(input)});
+      given.push_back({tensor_from_js(input), name_of(input)});
     } else {
-      request.given.push_back({file_from_js(input), name_of(input)});
+      given.push_back({file_from_js(input), name_of(input)});
     }
   }
+  return given;
+}
+
+InputRequest input_request(const val& options) {
+  InputRequest request{.given = inputs_from_js(options["inputs"]),
+                       .recipes = emscripten::vecFromJSArray<std::string>(options["generate"]),
+                       .seed = options["seed"].as<std::uint32_t>()};
   for (const val& entry : emscripten::vecFromJSArray<val>(options["dimensions"])) {
     request.extents[name_of(entry)] = static_cast<Index>(entry["size"].as<double>());
   }

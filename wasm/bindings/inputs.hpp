@@ -9,6 +9,8 @@ namespace ulpscope::bindings {
 
 File file_from_js(const val& file);
 
+std::vector<GivenInput> inputs_from_js(const val& list);
+
 /// From the `TaskOptions` of wasm/api/core.d.ts.
 InputRequest input_request(const val& options);
 

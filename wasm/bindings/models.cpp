@@ -5,14 +5,13 @@
 #include "codecs/files.hpp"
 #include "engine/obstacles.hpp"
 #include "inputs.hpp"
+#include "plans.hpp"
 #include "tasks/convert.hpp"
 #include "tasks/run.hpp"
 #include "values.hpp"
 
 namespace ulpscope::bindings {
 namespace {
-
-Plan plan_of(const val& options) { return parse_plan(options["plan"].as<std::string>()); }
 
 val load(const val& bytes, const val& files) {
   std::vector<File> companions;
@@ -24,14 +23,6 @@ val load(const val& bytes, const val& files) {
 
 val names_of(const Origins& origins, const std::vector<OriginId>& ids) {
   return array(ids, [&](OriginId id) { return origins[id].name; });
-}
-
-std::vector<std::string> output_names(const Model& model) {
-  std::vector<std::string> names = model.output_names;
-  while (names.size() < model.outputs.size()) {
-    names.push_back(text("output_", names.size()));
-  }
-  return names;
 }
 
 val summary(const Source& source) {
@@ -53,6 +44,7 @@ val describe_nodes(const Origins& origins) {
     return object({{"name", origin.name},
                    {"kind", origin.kind},
                    {"label", text_or_null(origin.label)},
+                   {"scope", text_or_null(origin.scope)},
                    {"parents", names_of(origins, origin.parents)},
                    {"shape", origin.shape},
                    {"typeName", origin.element ? to_js(to_text(*origin.element)) : val::null()},
@@ -74,7 +66,7 @@ val run(const Source& source, const val& options) {
   const auto flags_of = [](const NodeFlags& raised) {
     return object({{"node", raised.node}, {"flags", raised.flags}});
   };
-  return outcome(run_model(source, input_request(options), plan_of(options)),
+  return outcome(run_model(source, input_request(options), plan_from_js(options)),
                  [&](const RunReport& report) {
                    return with_input_report(report.inputs,
                                             {{"outputs", report.outputs},
@@ -85,7 +77,7 @@ val run(const Source& source, const val& options) {
 
 val convert(const Source& source, const val& options) {
   const auto target = options["to"].as<std::string>();
-  return outcome(convert_model(source, input_request(options), plan_of(options), target),
+  return outcome(convert_model(source, input_request(options), plan_from_js(options), target),
                  [](const std::string& text) { return object({{"text", text}}); });
 }
 

@@ -148,6 +148,8 @@ val guarded(const std::function<val()>& work) {
     return object({{"value", work()}});
   } catch (const ArgumentError& wrong_call) {
     return thrown("argument", wrong_call.what());
+  } catch (const Stopped&) {
+    return thrown("internal", "the work was stopped");
   } catch (const std::bad_alloc&) {
     return thrown("memory", "there is not enough memory: WebAssembly has 4 GiB in all");
   } catch (const std::exception& bug) {

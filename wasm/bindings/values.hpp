@@ -89,6 +89,9 @@ ElementType element_type_from_js(const val& dtype);
 TensorType tensor_type_from_js(const val& dtype, const val& shape);
 Tensor tensor_from_js(const val& tensor);
 
+/// Ends work that a listener no longer wants.
+struct Stopped {};
+
 /// Gives `{value}`, or `{thrown, message}` for the library to throw. An exception that left the
 /// module would leak, and so would the stack below it.
 val guarded(const std::function<val()>& work);

@@ -5,7 +5,18 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { type Answer, deliver, deliverFailure } from "./answer.ts";
 
 const EXIT_STATUSES = `
-Exit status: 0 for success, 1 when the model is refused, 2 for a wrong call.`;
+Exit status: 0 for success, 1 when the model is refused or misses --max-error, 2 for a wrong call.`;
+
+const PLAN_HELP =
+  "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
+
+function errorLimit(text: string): number {
+  const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (!/\d/.test(text) || !(limit >= 0)) {
+    throw new InvalidArgumentError("It must be a relative error, such as 0.01 or 1%.");
+  }
+  return limit;
+}
 
 function wholeNumberUpTo(most: number) {
   return (text: string) => {
@@ -45,10 +56,14 @@ function addModelCommand(program: Command, name: string, description: string): C
 }
 
 function addRunOptions(command: Command): Command {
+  return addKeepOption(command.option("--plan <plan>", PLAN_HELP, "declared"));
+}
+
+function addKeepOption(command: Command): Command {
   return command.option(
-    "--plan <plan>",
-    "declared, or a format such as bf16, e4m3 or e5m6",
-    "declared",
+    "--keep <name>",
+    "a node or weight to keep in float32; it may be repeated",
+    repeated,
   );
 }
 
@@ -78,12 +93,12 @@ function defineCommands(
       await respond(await serve(options));
     });
 
-  addModelCommand(program, "check", "verify a model's structure, shapes and types").action(
-    async (model, options) => {
-      const { check } = await import("./commands/check.ts");
-      await respond(await check(model, options));
-    },
-  );
+  addRunOptions(
+    addModelCommand(program, "check", "verify a model's structure, shapes and types"),
+  ).action(async (model, options) => {
+    const { check } = await import("./commands/check.ts");
+    await respond(await check(model, options));
+  });
 
   addGenerationOptions(
     addRunOptions(addModelCommand(program, "run", "run a model and print its outputs")),
@@ -92,6 +107,45 @@ function defineCommands(
     .action(async (model, options) => {
       const { run } = await import("./commands/run.ts");
       await respond(await run(model, options));
+    });
+
+  addGenerationOptions(
+    addKeepOption(
+      addModelCommand(
+        program,
+        "compare",
+        "measure plans against a reference, and find what breaks them",
+      ),
+    ),
+  )
+    .option("--plan <plan>", `${PLAN_HELP}; it may be repeated`, repeated)
+    .option("--reference <plan>", "the plan to measure against", "float64")
+    .option("--max-error <limit>", "the relative error past which the exit status is 1", errorLimit)
+    .option(
+      "--observed <[name=]file>",
+      "outputs from your own device; it may be repeated",
+      repeated,
+    )
+    .option(
+      "--nodes <count>",
+      "list the nodes that make the largest errors",
+      wholeNumberUpTo(2 ** 32 - 1),
+    )
+    .action(async (model, options) => {
+      const { compare } = await import("./commands/compare.ts");
+      await respond(await compare(model, options));
+    });
+
+  addGenerationOptions(
+    addRunOptions(
+      addModelCommand(program, "explain", "show each rounding on the way to one element"),
+    ),
+  )
+    .requiredOption("--node <name>", "the node that holds it")
+    .option("--index <number>", "its row-major index", wholeNumberUpTo(Number.MAX_SAFE_INTEGER), 0)
+    .action(async (model, options) => {
+      const { explain } = await import("./commands/explain.ts");
+      await respond(await explain(model, options));
     });
 
   addRunOptions(addModelCommand(program, "convert", "save a model in another form"))

@@ -16,6 +16,7 @@ export interface InputFlags {
 /** The options of every command that runs or rewrites a model. */
 export interface SubjectOptions extends InputFlags {
   readonly plan?: string;
+  readonly keep?: readonly string[];
 }
 
 /** A model, with what the call says to run it on. */
@@ -38,11 +39,18 @@ export function accepted<Result>(outcome: Outcome<Result>, { files }: Subject): 
 }
 
 /** "FILE" or "INPUT=FILE". A path may hold an equals sign too. */
-function readInput(argument: string): Input & SourceFile {
+export function readInput(argument: string): Input & SourceFile {
   const equals = argument.indexOf("=");
   return equals <= 0 || fs.existsSync(argument)
     ? readSource(argument)
     : { ...readSource(argument.slice(equals + 1)), name: argument.slice(0, equals) };
+}
+
+/** A spelling, or the path of a file that holds the JSON form. */
+export function readPlan(argument: string): string {
+  return /\.json$/i.test(argument)
+    ? new TextDecoder().decode(readSource(argument).bytes)
+    : argument;
 }
 
 /** A wrong call is reported before a faulty model, and a faulty model before faulty inputs. */
@@ -50,7 +58,7 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
   const file = readSource(path);
   const inputs = options.inputs?.map(readInput) ?? [];
   const engine = await createEngine();
-  const { plan } = engine.parsePlan(options.plan ?? "declared");
+  const { plan } = engine.parsePlan(readPlan(options.plan ?? "declared"), options.keep);
   const model = openModel(engine, file, inputs);
   const given = { inputs, dimensions: options.dim, generate: options.generate, seed: options.seed };
   return { engine, files: [file, ...inputs], model, given, plan };

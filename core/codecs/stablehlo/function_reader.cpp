@@ -215,7 +215,8 @@ OriginId FunctionReader::add_origin(std::string_view name, std::string_view kind
   Origin origin{.name = names_.unique(name),
                 .kind = std::string{kind},
                 .label = label_of(source, reading_.module, reading_.file),
-                .location = reading_.file.locate(place)};
+                .location = reading_.file.locate(place),
+                .is_repeated = true};
   origin.scope = scope_of(kind.contains('.') ? origin.label : "", is_entry_ ? "" : function_.name);
   if (type != nullptr && type->is_supported()) {
     origin.element = type->tensor.element;

@@ -125,7 +125,16 @@ Outcome<CheckedProgram> in_primitives(const Program& program) {
   NodeIds copies(program.nodes.size());
   const auto attempt = [&](NodeId id, const auto& make_copy) {
     builder.set_origin(program.nodes[id].origin);
-    if (auto fault = fault_of([&] { copies[id] = make_copy(program.nodes[id]); })) {
+    const auto copy = [&](const Node& node) {
+      if (node.arithmetic != ArithmeticSettings{}) {
+        fail(error(codes::unsupported,
+                   "StableHLO cannot express a plan's accumulate=, order=, round=, "
+                   "saturate or flush")
+                 .with_fix("leave that setting out, or save the program as an artifact"));
+      }
+      copies[id] = make_copy(node);
+    };
+    if (auto fault = fault_of([&] { copy(program.nodes[id]); })) {
       if (!std::ranges::contains(refusals, fault->message, &Diagnostic::message)) {
         refusals.push_back(std::move(*fault).at(program.origin_of(id)));
       }

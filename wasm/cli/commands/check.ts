@@ -3,7 +3,7 @@ import { counted } from "../../wording/counts.ts";
 import { remarksOn } from "../../wording/inputs.ts";
 import { MEANING_OF_VERIFIED, STATUS_NAMES, tally } from "../../wording/model.ts";
 import type { Answer } from "../answer.ts";
-import { accepted, type InputFlags, openSubject, type Subject } from "../subject.ts";
+import { accepted, openSubject, type Subject, type SubjectOptions } from "../subject.ts";
 
 interface Verdict {
   readonly status: ModelStatus;
@@ -25,11 +25,19 @@ function checkWithInputs(subject: Subject): Verdict {
   return { status: "runnable", diagnostics: remarksOn(model.diagnostics, report) };
 }
 
-export async function check(path: string, options: InputFlags): Promise<Answer> {
+function withPlanWarnings(subject: Subject, { status, diagnostics }: Verdict): Verdict {
+  const { model, given, plan } = subject;
+  const warnings = accepted(model.checkPlan({ ...given, plan }), subject).diagnostics;
+  return { status, diagnostics: [...warnings, ...diagnostics] };
+}
+
+export async function check(path: string, options: SubjectOptions): Promise<Answer> {
   const subject = await openSubject(path, options);
   const { files, model } = subject;
   const hasInputs = options.inputs !== undefined || options.dim !== undefined;
-  const verdict = hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : model;
+  const plain = hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : model;
+  const hasPlan = subject.plan !== "declared" && model.status !== "invalid";
+  const verdict = hasPlan ? withPlanWarnings(subject, plain) : plain;
   return {
     ok: verdict.status !== "invalid",
     about: { files, diagnostics: verdict.diagnostics },

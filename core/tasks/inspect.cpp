@@ -1,0 +1,74 @@
+#include "tasks/inspect.hpp"
+
+#include "engine/execution.hpp"
+#include "support/argument_error.hpp"
+
+namespace ulpscope {
+namespace {
+
+NodeId find_result(const Program& program, const Planned& planned, const std::string& name) {
+  std::optional<NodeId> found;
+  std::vector<std::string> known;
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    const Origin& origin = program.origin_of(id);
+    if (planned.stored[id]) {
+      known.push_back(name_text(origin.name));
+      found = known.back() == name && (!found || origin.is_repeated) ? id : found;
+    }
+  }
+  if (!found) {
+    const auto nearest = nearest_spelling(name, known);
+    throw ArgumentError{text("no node called ", in_quotes(name), " has a value in this run",
+                             nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+  }
+  return *found;
+}
+
+template <class Result, class Work>
+Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const Plan& plan,
+                        const std::string& name, Work work) {
+  return prepare(source, inputs).and_then([&](const Prepared& prepared) {
+    const CheckedProgram& program = prepared.program;
+    return apply_treatments(program, treatments_of(*program, plan))
+        .and_then([&](const Planned& planned) -> Outcome<Result> {
+          std::optional<Result> result;
+          const NodeId node = find_result(*program, planned, name);
+          if (auto fault = fault_of([&] { result = work(prepared, planned, node); })) {
+            return refusal(std::move(*fault));
+          }
+          return std::move(*result);
+        });
+  });
+}
+
+}  // namespace
+
+Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
+                           const std::string& node) {
+  const auto work = [](const Prepared& prepared, const Planned& planned, NodeId id) {
+    std::vector<Tensor> values;
+    for (const std::vector<Tensor>& arguments : prepared.samples) {
+      values.push_back(Execution{planned.program, arguments}.advance_to(*planned.stored[id]));
+    }
+    return join_samples(values, prepared.report.batching);
+  };
+  return inspect<Tensor>(source, inputs, plan, node, work);
+}
+
+Outcome<ElementReport> explain(const Source& source, const InputRequest& inputs, const Plan& plan,
+                               const std::string& node, Index index) {
+  const auto work = [&](const Prepared& prepared, const Planned& planned, NodeId id) {
+    const Program& program = *prepared.program;
+    const Index count = program.nodes[id].type.shape.element_count();
+    if (const Index total = count * std::ssize(prepared.samples); index >= total) {
+      throw ArgumentError{text(in_quotes(node), " has ", counted(total, "element"),
+                               ", so none at the index ", index)};
+    }
+    return ElementReport{
+        program.origins,
+        explain_element(program, planned, prepared.samples[index / count], id, index % count)};
+  };
+  return inspect<ElementReport>(source, inputs, plan, node, work);
+}
+
+}  // namespace ulpscope

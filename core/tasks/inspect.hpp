@@ -1,0 +1,30 @@
+#pragma once
+
+// Looking at one node under one plan. Nothing is kept from a run, so this runs the model up to it.
+
+#include <memory>
+#include <string>
+
+#include "analysis/explanation.hpp"
+#include "precision/plan.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+// `node` is a name as it is typed. Of a node with several results these take the first, and of one
+// in a loop the last copy. They throw `ArgumentError` on a node or an index that the model lacks.
+
+/// Of all the samples, batched as the inputs were.
+Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
+                           const std::string& node);
+
+struct ElementReport {
+  std::shared_ptr<const Origins> origins;
+  Explanation explanation;
+};
+
+/// `index` is row-major in what `node_value` gives.
+Outcome<ElementReport> explain(const Source& source, const InputRequest& inputs, const Plan& plan,
+                               const std::string& node, Index index);
+
+}  // namespace ulpscope

@@ -1,0 +1,44 @@
+import { remarksOn } from "../../wording/inputs.ts";
+import type { Answer } from "../answer.ts";
+import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
+import { progressBar } from "../report/progress.ts";
+import { inSnakeCase } from "../report/snake-case.ts";
+import { accepted, type InputFlags, openSubject, readInput, readPlan } from "../subject.ts";
+
+export interface CompareCommandOptions extends InputFlags, ComparisonFlags {
+  readonly seed: number;
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly reference: string;
+  readonly maxError?: number;
+  readonly observed?: readonly string[];
+}
+
+export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
+  const { plan, keep, maxError, ...flags } = options;
+  const observed = options.observed?.map(readInput) ?? [];
+  const plans = plan?.map(readPlan);
+  const opened = await openSubject(path, { ...flags, plan: options.reference });
+  const subject = { ...opened, files: [...opened.files, ...observed] };
+  const { model, given, plan: reference } = subject;
+
+  const bar = progressBar(process.stderr);
+  const outcome = model.compare({
+    ...given,
+    plans,
+    keep,
+    reference,
+    maxError,
+    observed,
+    onProgress: bar.show,
+  });
+  bar.clear();
+  const comparison = accepted(outcome, subject);
+  const { diagnostics: _, ...results } = comparison;
+  return {
+    ok: maxError === undefined || comparison.plans.every(({ withinLimit }) => withinLimit),
+    about: { files: subject.files, diagnostics: remarksOn(model.diagnostics, comparison) },
+    json: () => inSnakeCase({ ...results, outputNames: model.outputNames }) as object,
+    text: () => describeComparison(opened, comparison, options),
+  };
+}
