@@ -23,6 +23,16 @@ foreach(library boost nlohmann)
 endforeach()
 include_directories(SYSTEM "${library_headers}")
 
+# For code above the graph, which is most of the source and little of the running time. Parsing the
+# common headers once, and optimising less, makes it compile several times faster.
+function(build_quickly target)
+  target_precompile_headers(
+    ${target} PRIVATE <algorithm> <array> <cmath> <ranges> <set> <unordered_map>
+    "${PROJECT_SOURCE_DIR}/core/graph/diagnostic.hpp" "${PROJECT_SOURCE_DIR}/core/graph/program.hpp"
+    "${PROJECT_SOURCE_DIR}/core/tensor/arithmetic.hpp" ${ARGN})
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-O0>)
+endfunction()
+
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_subdirectory(core)
