@@ -10,6 +10,5 @@ dependencies:
   - libboost-headers
   - mpfr
   - compiler-rt=21
-  - clang-tools=21
   - nodejs=20
   - python=3.12

@@ -4,7 +4,7 @@ import { buildNative, buildProduct } from "./steps/build.js";
 import { format, lint } from "./steps/lint.js";
 import { installPackages } from "./steps/packages.js";
 import { testNative, testProduct } from "./steps/test.js";
-import { installToolchain } from "./steps/toolchain.js";
+import { installLinters, installToolchain } from "./steps/toolchain.js";
 import { findChromium } from "./support/chromium.js";
 import { Failure } from "./support/failure.js";
 
@@ -26,8 +26,8 @@ const tasks = {
   build: [...install, buildProduct],
   // A missing browser is reported at once, and not after minutes of building.
   test: [findChromium, ...install, buildNative, testNative, buildProduct, testProduct],
-  lint: [...install, lint],
-  format: [...install, format],
+  lint: [...install, installLinters, lint],
+  format: [...install, installLinters, format],
 };
 
 try {

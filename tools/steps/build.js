@@ -4,12 +4,12 @@ import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
 import { runTool } from "./toolchain.js";
 
-export function configureNative() {
-  runTool("cmake", ["--preset", "native", "--log-level=WARNING"]);
+export function configureNative(preset = "native") {
+  runTool("cmake", ["--preset", preset, "--log-level=WARNING"]);
 }
 
-export function configureWasm() {
-  runTool("emcmake", ["cmake", "--preset", "wasm", "--log-level=WARNING"]);
+export function configureWasm(preset = "wasm") {
+  runTool("emcmake", ["cmake", "--preset", preset, "--log-level=WARNING"]);
 }
 
 export function buildNative() {

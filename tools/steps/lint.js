@@ -25,6 +25,18 @@ function emscriptenFlags() {
   ];
 }
 
+/**
+ * @param {string} build The folder of the compilation database.
+ * @param {readonly string[]} flags
+ * @param {readonly string[]} filters
+ */
+function tidy(build, flags, ...filters) {
+  // clang-tidy comes without the compiler's own headers.
+  const resources = runTool("clang++", ["-print-resource-dir"], { stdio: "pipe" }).trim();
+  const extra = [`-resource-dir=${resources}`, ...flags].map((flag) => `-extra-arg=${flag}`);
+  runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
+}
+
 export function format() {
   step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
   step("Formatting the TypeScript, JavaScript and CSS", () => {
@@ -41,12 +53,11 @@ export function lint() {
   });
   step("clang-format", () => runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]));
   step("clang-tidy on the core and its tests", () => {
-    configureNative();
-    runTool("run-clang-tidy", ["-quiet", "-p", "build/native"]);
+    configureNative("lint");
+    tidy("build/lint", []);
   });
   step("clang-tidy on the bindings", () => {
-    configureWasm();
-    const flags = emscriptenFlags().map((flag) => `-extra-arg=${flag}`);
-    runTool("run-clang-tidy", ["-quiet", "-p", "build/wasm", ...flags, "/wasm/bindings/"]);
+    configureWasm("lint-wasm");
+    tidy("build/lint-wasm", emscriptenFlags(), "/wasm/bindings/");
   });
 }

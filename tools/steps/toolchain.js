@@ -6,12 +6,14 @@ import { findProgram, run } from "../support/programs.js";
 import { step } from "../support/progress.js";
 
 const PREFIX = inRoot(".toolchain/env");
-/** Written after a whole install, so that an interrupted one is done again. */
-const RECORD = inRoot(".toolchain/installed");
+const LINTERS = inRoot(".toolchain/lint");
 
-/** The packages that environment.yml lists. No YAML reader is installed yet when this runs. */
-function readDependencies() {
-  const text = fs.readFileSync(inRoot("environment.yml"), "utf8");
+/**
+ * The packages that an environment file lists. No YAML reader is installed yet when this runs.
+ * @param {string} file
+ */
+function readDependencies(file) {
+  const text = fs.readFileSync(inRoot(file), "utf8");
   const list = text.slice(text.search(/^dependencies:/m));
   return list.match(/(?<=^ *- +)\S+/gm) ?? [];
 }
@@ -30,28 +32,43 @@ function findInstaller() {
   return installer;
 }
 
-export function installToolchain() {
-  const dependencies = readDependencies();
+/**
+ * @param {string} what
+ * @param {string} file
+ * @param {string} prefix
+ * @param {readonly string[]} dependents Folders that describe the old environment.
+ */
+function installEnvironment(what, file, prefix, dependents) {
+  const dependencies = readDependencies(file);
+  // It is written after a whole install, so that an interrupted one is done again.
+  const record = `${prefix}.installed`;
   // An environment holds its own path in many files, so one that was moved is as good as none.
-  const wanted = [PREFIX, ...dependencies, ""].join("\n");
+  const wanted = [prefix, ...dependencies, ""].join("\n");
   if (
-    fs.existsSync(PREFIX) &&
-    fs.existsSync(RECORD) &&
-    fs.readFileSync(RECORD, "utf8") === wanted
+    fs.existsSync(prefix) &&
+    fs.existsSync(record) &&
+    fs.readFileSync(record, "utf8") === wanted
   ) {
     return;
   }
   const installer = findInstaller();
-  step("Installing the C++ toolchain from conda-forge into .toolchain/ (once)", () => {
-    // What CMake has cached in build/ describes the old toolchain.
-    for (const stale of [RECORD, PREFIX, inRoot("build")]) {
+  step(`Installing ${what} from conda-forge into .toolchain/ (once)`, () => {
+    for (const stale of [record, prefix, ...dependents]) {
       fs.rmSync(stale, { recursive: true, force: true });
     }
     // Unlike `env create --file`, this form means the same to all three installers.
     const channel = ["--override-channels", "--channel", "conda-forge"];
-    run(installer, ["create", "--yes", "--prefix", PREFIX, ...channel, ...dependencies]);
-    fs.writeFileSync(RECORD, wanted);
+    run(installer, ["create", "--yes", "--prefix", prefix, ...channel, ...dependencies]);
+    fs.writeFileSync(record, wanted);
   });
+}
+
+export function installToolchain() {
+  installEnvironment("the C++ toolchain", "environment.yml", PREFIX, [inRoot("build")]);
+}
+
+export function installLinters() {
+  installEnvironment("clang-tidy and clang-format", "environment-lint.yml", LINTERS, []);
 }
 
 /**
@@ -61,12 +78,13 @@ export function installToolchain() {
  * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
 export function runTool(name, args, options = {}) {
-  const programs = path.join(PREFIX, "bin");
+  const folders = [LINTERS, PREFIX].map((prefix) => path.join(prefix, "bin"));
+  const program = folders.map((folder) => path.join(folder, name)).find(fs.existsSync) ?? name;
   const env = {
     ...process.env,
-    PATH: [programs, process.env.PATH].join(path.delimiter),
+    PATH: [...folders, process.env.PATH].join(path.delimiter),
     // conda-forge pairs this Emscripten with a Binaryen that is too old to link at -O3.
     EM_BINARYEN_ROOT: inRoot("node_modules/binaryen"),
   };
-  return run(path.join(programs, name), args, { env, ...options });
+  return run(program, args, { env, ...options });
 }

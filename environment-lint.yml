@@ -1,0 +1,6 @@
+# The C++ linters, which `npm run lint` installs into .toolchain/. They live apart because Emscripten
+# holds the compiler at clang 21, and clang-tidy 22 is four times as quick: it skips system headers.
+channels:
+  - conda-forge
+dependencies:
+  - clang-tools=22
