@@ -4,14 +4,10 @@ import { describe, expect, test } from "vitest";
 import { ArgumentError, createEngine } from "../../dist/api/index.js";
 import { inRoot } from "../../tools/support/paths.js";
 import { BAD_PRODUCT, NO_WEIGHTS, ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { succeeded } from "./outcomes.ts";
 
 const engine = await createEngine();
 const INT8 = { kind: "integer", signed: true, width: 8 } as const;
-
-function succeeded<Result extends { ok: boolean }>(result: Result) {
-  expect(result).toMatchObject({ ok: true });
-  return result as Extract<Result, { ok: true }>;
-}
 
 function outputWords(text: string, plan?: string) {
   return succeeded(engine.load(text).run({ plan })).outputs.flatMap((output) =>
