@@ -71,7 +71,7 @@ test("made-up inputs are said to be so, until real ones are dropped", async ({ p
   await expect(playground.results).toContainText("These inputs are made up");
 
   await playground.drop({ "cut.json": fixtures.ONE_TO_SIX.slice(0, 30) });
-  await expect(playground.results).toContainText("The inputs in cut.json cannot be read");
+  await expect(playground.results).toContainText("The inputs in cut.json cannot be used");
 
   await playground.drop({ "real.json": fixtures.ONE_TO_SIX });
   await expect(playground.row("[1]")).toHaveText(Array(5).fill("15"));

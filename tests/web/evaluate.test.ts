@@ -12,7 +12,8 @@ function connect() {
   const failure = new Promise<never>(() => {});
   const runner = new Connection(() => ({ service, failure, stop: () => {} }));
   async function finish(source: string, plans: string[], earlier: Evaluation | null = null) {
-    const job = { subject: { source, inputs: null, seed: 0 }, plans, earlier };
+    const subject = { source, drops: [], dimensions: {}, generate: null, seed: 0 };
+    const job = { subject, plans, earlier };
     let last: Evaluation | undefined;
     for await (const step of evaluate(runner, job, new AbortController().signal)) {
       last = step;

@@ -11,10 +11,6 @@ export const STATUS_NAMES: Record<ModelStatus, string> = {
 export const MEANING_OF_VERIFIED =
   "Verified means that structure, shapes and types hold. It says nothing about accuracy.";
 
-/** For a refused run, which does not tell where its inputs came from. */
-export const NO_INPUTS_GIVEN =
-  "No inputs were given, so the model ran on its stored arguments, or on made-up ones if it stores none.";
-
 /** "2 errors, 1 note", or nothing. */
 export function tally(diagnostics: readonly Diagnostic[]): string {
   return ["error", "warning", "note"]

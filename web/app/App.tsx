@@ -1,7 +1,8 @@
 import "./app.css";
 import { useCallback, useReducer, useState } from "react";
-import { canRun } from "../core/evaluate.ts";
+import { canRun, describeCrash } from "../core/evaluate.ts";
 import { useEvaluation } from "../core/useEvaluation.ts";
+import { recogniser } from "../core/workers.ts";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { EXAMPLES } from "../opening/examples.ts";
@@ -20,11 +21,19 @@ export function App() {
   const [complaints, setComplaints] = useState<readonly string[]>([]);
   const [destination, setDestination] = useState<Place | null>(null);
 
-  const openFiles = useCallback(async (files: readonly File[]) => {
-    const opening = await readFiles(files);
-    setComplaints(opening.complaints);
-    opening.actions.forEach(dispatch);
-  }, []);
+  const { work } = state;
+  const openFiles = useCallback(
+    async (files: readonly File[]) => {
+      try {
+        const opening = await readFiles(files, work, recogniser);
+        setComplaints(opening.complaints);
+        opening.actions.forEach(dispatch);
+      } catch (error) {
+        setComplaints([describeCrash(error)]);
+      }
+    },
+    [work],
+  );
 
   function goTo(place: Place) {
     dispatch({ type: "view", view: { tab: "source" } });

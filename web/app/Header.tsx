@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { counted } from "../../wasm/wording/counts.ts";
 import { MEANING_OF_VERIFIED, tally } from "../../wasm/wording/model.ts";
-import type { Report } from "../core/service.ts";
+import type { Report } from "../core/session.ts";
 import type { Work } from "../state/workbench.ts";
 
 interface HeaderProps {
@@ -12,6 +12,9 @@ interface HeaderProps {
 }
 
 function statusText({ status, nodes, diagnostics }: Report): string {
+  if (status === "invalid" && diagnostics.every(({ code }) => code === "missing-file")) {
+    return "! Weights are missing";
+  }
   return {
     invalid: `✕ Invalid · ${tally(diagnostics)}`,
     valid: `! Valid but not runnable · ${counted(nodes.length, "node")}`,
@@ -34,7 +37,7 @@ export function Header({ work, report, crashed, children }: HeaderProps) {
       </span>
       <div className="muted hint">
         {work.origin === "example" && (
-          <p className="invitation">This is an example. Drop your own artifact anywhere.</p>
+          <p className="invitation">This is an example. Drop your own model anywhere.</p>
         )}
         {isVerified && <p>{MEANING_OF_VERIFIED}</p>}
       </div>

@@ -30,6 +30,7 @@ export function ModelPanel(props: ModelPanelProps) {
   const diagnostics = evaluation?.report.diagnostics;
   // Lines and columns mean nothing in a text that has changed since its check.
   const marks = evaluation?.subject.source === work.text ? diagnostics : undefined;
+  const listing = evaluation?.report.listing ?? "";
   return (
     <Tabs
       className="panel model"
@@ -37,15 +38,16 @@ export function ModelPanel(props: ModelPanelProps) {
       onSelectionChange={(tab) => onAction({ type: "view", view: { tab: tab as TabName } })}
     >
       <TabList className="tabs" aria-label="Model">
-        <Tab id="source">Source</Tab>
+        <Tab id="source">{work.binary ? "Listing" : "Source"}</Tab>
         <Tab id="inputs">Inputs</Tab>
         <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
       </TabList>
       {/* The editor stays mounted, and so keeps its undo history. */}
       <TabPanel id="source" className="tab-panel" shouldForceMount>
         <Editor
-          key={work.id}
-          initialText={work.text}
+          key={`${work.id} ${listing}`}
+          initialText={work.binary ? listing : work.text}
+          isReadOnly={work.binary !== undefined}
           diagnostics={marks}
           destination={destination}
           onEdit={(text) => onAction({ type: "edit", text })}

@@ -1,7 +1,8 @@
-import { plainError } from "../../wasm/wording/model.ts";
+import { findNode, plainError } from "../../wasm/wording/model.ts";
 import { REFERENCE_PLAN } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
-import type { ColumnResult, Report, Service, Subject } from "./service.ts";
+import type { ColumnResult, Service } from "./service.ts";
+import { isSameSubject, type Report, type Subject } from "./session.ts";
 
 /** What is known so far about a subject. */
 export interface Evaluation {
@@ -18,12 +19,16 @@ export interface Job {
   readonly earlier: Evaluation | null;
 }
 
-export function isSameSubject(left: Subject, right: Subject): boolean {
-  return left.source === right.source && left.inputs === right.inputs && left.seed === right.seed;
+export function canRun(report: Report): boolean {
+  return report.prepared !== null;
 }
 
-export function canRun(report: Report): boolean {
-  return report.status === "runnable" && report.inputProblems.length === 0;
+/** A batch changes it, so it is taken from a run as soon as there is one. */
+export function outputShape({ report, columns }: Evaluation, output: number): readonly number[] {
+  const run = [...columns.values()].find((column) => column.ok);
+  return (
+    (run?.outputs[output] ?? findNode(report.nodes, report.outputs[output] ?? ""))?.shape ?? []
+  );
 }
 
 export function describeCrash(error: unknown): string {

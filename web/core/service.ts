@@ -1,32 +1,17 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
-import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type {
-  Diagnostic,
-  Distance,
-  Engine,
-  Model,
-  Outcome,
-  Plan,
-  Run,
-  Tensor,
-} from "../../wasm/api/types.ts";
-import { plainError } from "../../wasm/wording/model.ts";
-import type { Notation } from "../state/workbench.ts";
-
-/** What all columns have in common. */
-export interface Subject {
-  readonly source: string;
-  /** The text of an inputs file. */
-  readonly inputs: string | null;
-  readonly seed: number;
-}
-
-export interface Report
-  extends Pick<Model, "status" | "diagnostics" | "nodes" | "inputs" | "outputs"> {
-  /** These point into the inputs file. */
-  readonly inputProblems: readonly Diagnostic[];
-}
+import type { Distance, Engine, Outcome, Plan, Run, Tensor } from "../../wasm/api/types.ts";
+import { placed } from "../source/listing.ts";
+import type { HeldFile, Notation } from "../state/workbench.ts";
+import {
+  bytesOf,
+  isSameSubject,
+  openSession,
+  type Report,
+  refusingWrongCalls,
+  type Session,
+  type Subject,
+} from "./session.ts";
 
 export interface ColumnRun extends Run {
   /** One for each output, or null where there is no reference to measure against. */
@@ -37,49 +22,37 @@ export interface ColumnRun extends Run {
 export type ColumnResult = Outcome<ColumnRun>;
 export type Service = ReturnType<typeof createService>;
 
-function refusingWrongCalls<Result>(call: () => Outcome<Result>): Outcome<Result> {
-  try {
-    return call();
-  } catch (error) {
-    if (error instanceof ArgumentError) {
-      return { ok: false, diagnostics: [plainError("wrong-call", error.message)] };
-    }
-    throw error;
-  }
-}
-
 export function createService(loading: Promise<Engine>) {
-  let latest: { readonly source: string; readonly model: Model } | undefined;
+  let latest: { readonly subject: Subject; readonly session: Session } | undefined;
 
-  async function open({ source, inputs }: Subject) {
-    const engine = await loading;
-    if (latest?.source !== source) {
-      latest = { source, model: engine.load(source) };
+  async function open(subject: Subject): Promise<Session> {
+    if (!latest || !isSameSubject(latest.subject, subject)) {
+      latest = { subject, session: await openSession(await loading, subject) };
     }
-    return {
-      engine,
-      model: latest.model,
-      given: inputs === null ? null : engine.readTensors(inputs),
-    };
+    return latest.session;
   }
 
   return {
+    async recognise(file: HeldFile) {
+      return (await loading).recognise(await bytesOf(file));
+    },
+
+    /** Without their folders, which a browser does not tell. */
+    async externalFiles(model: HeldFile): Promise<string[]> {
+      const { externalFiles } = (await loading).load(await bytesOf(model));
+      return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
+    },
+
     async check(subject: Subject): Promise<Report> {
-      const { model, given } = await open(subject);
-      const { status, diagnostics, nodes, inputs, outputs } = model;
-      const inputProblems = given?.ok === false ? given.diagnostics : [];
-      return { status, diagnostics, nodes, inputs, outputs, inputProblems };
+      return (await open(subject)).report;
     },
 
     async run(subject: Subject, plan: string, reference: readonly Tensor[]): Promise<ColumnResult> {
-      const { engine, model, given } = await open(subject);
-      if (given?.ok === false) {
-        return given;
-      }
-      const options = { plan, inputs: given?.tensors, seed: subject.seed };
-      const run = refusingWrongCalls(() => model.run(options));
+      const engine = await loading;
+      const { model, options, report } = await open(subject);
+      const run = refusingWrongCalls(() => model.run({ ...options, plan }));
       if (!run.ok) {
-        return run;
+        return { ...run, diagnostics: run.diagnostics.map((entry) => placed(entry, report.nodes)) };
       }
       const distances = run.outputs.map((output, index) =>
         reference[index] ? engine.distance(output, reference[index]) : null,

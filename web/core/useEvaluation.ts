@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Workbench } from "../state/workbench.ts";
-import { describeCrash, type Evaluation, evaluate, isSameSubject } from "./evaluate.ts";
+import { describeCrash, type Evaluation, evaluate } from "./evaluate.ts";
+import { isSameSubject } from "./session.ts";
 import { runner } from "./workers.ts";
 
 const TYPING_PAUSE_MILLISECONDS = 200;
@@ -14,9 +15,11 @@ interface Progress {
 
 /** While an edit waits for its check, the results from before it remain, marked as `stale`. */
 export function useEvaluation({ work, plans, seed }: Workbench) {
-  const { id: workId, text: source } = work;
-  const inputs = work.inputs?.text ?? null;
-  const subject = useMemo(() => ({ source, inputs, seed }), [source, inputs, seed]);
+  const { id: workId, text: source, binary, drops, dimensions, recipe: generate } = work;
+  const subject = useMemo(
+    () => ({ source, binary, drops, dimensions, generate, seed }),
+    [source, binary, drops, dimensions, generate, seed],
+  );
   const [progress, setProgress] = useState<Progress | null>(null);
   const latest = useRef<Progress | null>(null);
 

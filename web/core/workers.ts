@@ -1,4 +1,5 @@
 import { wrap } from "comlink";
+import type { Recogniser } from "../opening/readFiles.ts";
 import { Connection, type Link } from "./connection.ts";
 import type { Service } from "./service.ts";
 
@@ -20,3 +21,8 @@ export const runner = new Connection(startWorker);
 
 /** Answers quick questions, so that scrolling and menus never wait for a run. */
 export const assistant = new Connection(startWorker);
+
+export const recogniser: Recogniser = {
+  recognise: (file) => assistant.call((core) => core.recognise(file)),
+  externalFiles: (model) => assistant.call((core) => core.externalFiles(model)),
+};

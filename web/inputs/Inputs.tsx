@@ -1,15 +1,45 @@
 import "./inputs.css";
 import { Button, FileTrigger } from "react-aria-components";
-import { findNode, nodeText } from "../../wasm/wording/model.ts";
+import type { InputSummary } from "../../wasm/api/types.ts";
+import { findNode } from "../../wasm/wording/model.ts";
 import { shapeText } from "../../wasm/wording/shapes.ts";
 import type { Evaluation } from "../core/evaluate.ts";
-import type { Action, Workbench } from "../state/workbench.ts";
-import { describeInputSource, inputSource } from "./source.ts";
+import type { Report } from "../core/session.ts";
+import type { Action, Attachment, Workbench } from "../state/workbench.ts";
+import { Dimensions } from "./Dimensions.tsx";
+import { Generation } from "./Generation.tsx";
+import { describeInputSource, madeUpInputs } from "./source.ts";
 
-const INPUTS_FILE = `{"inputs": [
-  {"dtype": "float32", "shape": [2],
-   "bits": ["0x3f800000", "0xc0000000"]}
-]}`;
+function describeOrigin({ source, detail }: InputSummary): string {
+  return source === "random" ? `made up: ${detail}` : (detail ?? "stored in the model");
+}
+
+function InputList({ report }: { readonly report: Report }) {
+  return (
+    <ul aria-label="Inputs">
+      {report.inputs.map((name, index) => {
+        const bound = report.prepared?.inputs[index];
+        const { typeName, shape } = bound ?? findNode(report.nodes, name) ?? {};
+        return (
+          <li key={index}>
+            {typeof name === "number" ? `node ${name}` : name}
+            <code>
+              {typeName} {shape && shapeText(shape)}
+            </code>
+            {bound && <span className="muted input-origin">{describeOrigin(bound)}</span>}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function describeUse({ name, role }: Attachment, { inputFiles }: Report): string {
+  if (role === "data") {
+    return "external data";
+  }
+  return inputFiles.includes(name) ? "" : "replaced by a later file";
+}
 
 interface InputsProps {
   readonly state: Workbench;
@@ -18,50 +48,52 @@ interface InputsProps {
   readonly onFiles: (files: readonly File[]) => void;
 }
 
-export function Inputs({ state, evaluation, onAction, onFiles }: InputsProps) {
+export function Inputs({ state: { work }, evaluation, onAction, onFiles }: InputsProps) {
   if (!evaluation) {
     return <p className="prose">The model has not been checked yet.</p>;
   }
-  const { nodes, inputs, status } = evaluation.report;
-  if (inputs.length === 0 && !state.work.inputs) {
-    const reason = status === "invalid" ? "No inputs could be read." : "The model takes no inputs.";
-    return <p className="prose">{reason}</p>;
+  const { report } = evaluation;
+  const files = work.drops.flat();
+  if (report.inputs.length === 0 && files.length === 0) {
+    const isInvalid = report.status === "invalid";
+    return (
+      <p className="prose">
+        {isInvalid ? "No inputs could be read." : "The model takes no inputs."}
+      </p>
+    );
   }
   return (
     <div className="prose inputs">
-      <h2>{describeInputSource(evaluation, state.work) ?? "Inputs"}</h2>
-      <ul>
-        {[...new Set(inputs)].map((name) => {
-          const node = findNode(nodes, name);
-          return (
-            <li key={name}>
-              {nodeText(nodes, name)}
-              <code>
-                {node?.typeName} {node?.shape && shapeText(node.shape)}
-              </code>
-            </li>
-          );
-        })}
-      </ul>
+      <h2>{describeInputSource(evaluation) ?? "Inputs"}</h2>
       <div className="input-actions">
-        <FileTrigger onSelect={(files) => onFiles([...(files ?? [])])}>
-          <Button className="button">Choose inputs…</Button>
+        <FileTrigger allowsMultiple onSelect={(chosen) => onFiles([...(chosen ?? [])])}>
+          <Button className="button">Choose files…</Button>
         </FileTrigger>
-        {state.work.inputs && (
-          <Button className="button" onPress={() => onAction({ type: "setInputs", inputs: null })}>
-            Remove inputs
-          </Button>
-        )}
-        {inputSource(evaluation) === "random" && (
-          <Button className="button" onPress={() => onAction({ type: "reseed" })}>
-            Draw again
-          </Button>
-        )}
+        <span className="muted">.npy, .npz, .safetensors, .pb, JSON or CSV</span>
       </div>
-      <p className="muted">A file of inputs holds a tensor of words for each argument, in order:</p>
-      <pre>
-        <code>{INPUTS_FILE}</code>
-      </pre>
+      {files.length > 0 && (
+        <ul aria-label="Files">
+          {files.map((file) => (
+            <li key={file.id}>
+              <span>
+                {file.name} <span className="muted">{describeUse(file, report)}</span>
+              </span>
+              <Button
+                className="button"
+                aria-label={`Remove ${file.name}`}
+                onPress={() => onAction({ type: "detach", ids: [file.id] })}
+              >
+                Remove
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Dimensions {...{ work, report, onAction }} />
+      {(madeUpInputs(evaluation).length > 0 || work.recipe) && (
+        <Generation recipe={work.recipe} onAction={onAction} />
+      )}
+      <InputList report={report} />
     </div>
   );
 }

@@ -38,8 +38,8 @@ export function DropTarget({ onFiles }: DropTargetProps) {
 
   return (
     <div className="drop-target" hidden={depth === 0}>
-      <strong>Drop an artifact, a file of inputs, or both</strong>
-      Nothing leaves this machine.
+      <strong>Drop a model, its inputs, or both</strong>
+      ONNX, StableHLO or an artifact. Nothing leaves this machine.
     </div>
   );
 }

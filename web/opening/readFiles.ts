@@ -1,4 +1,5 @@
-import type { Action, TextFile } from "../state/workbench.ts";
+import type { Recognition } from "../../wasm/api/types.ts";
+import type { Action, Attachment, HeldFile, Work } from "../state/workbench.ts";
 
 export interface Opening {
   readonly actions: readonly Action[];
@@ -6,46 +7,84 @@ export interface Opening {
   readonly complaints: readonly string[];
 }
 
-/** Only routes a file. The core decides whether it is sound. */
-function holdsInputs({ text }: TextFile): boolean {
-  return /"inputs"\s*:/.test(text) && !/"(nodes|format)"\s*:/.test(text);
+/** The questions that only the core can answer. */
+export interface Recogniser {
+  recognise(file: HeldFile): Promise<Recognition>;
+  /** The names of the files in which this model keeps weights. */
+  externalFiles(model: HeldFile): Promise<readonly string[]>;
 }
 
-async function readText(file: File): Promise<TextFile | string> {
+interface Found extends Recognition {
+  readonly file: HeldFile;
+}
+
+let filesHeld = 0;
+
+/** A copy, because a `File` can no longer be read once it has changed on the disk. */
+async function hold(file: File, core: Recogniser): Promise<Found | string> {
   const bytes = await file.arrayBuffer().catch(() => null);
   if (!bytes) {
     return `${file.name} could not be read. If it is a folder, open the files in it.`;
   }
-  try {
-    return { name: file.name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
-  } catch {
-    return `${file.name} was not opened: it is not UTF-8 text, as an artifact must be.`;
-  }
+  const held = { id: ++filesHeld, name: file.name, content: new Blob([bytes]) };
+  return { file: held, ...(await core.recognise(held)) };
 }
 
-/** Takes a model, a file of inputs, or one of each. */
-export async function readFiles(files: readonly File[]): Promise<Opening> {
-  const results = await Promise.all(files.map(readText));
-  const complaints = results.filter((result) => typeof result === "string");
-  const texts = results.filter((result) => typeof result !== "string");
-  const models = texts.filter((file) => !holdsInputs(file));
-  // A lone file is opened whatever it holds, so that the core can say what is wrong with it.
-  const lone = models.length + complaints.length === 1 ? models[0] : undefined;
-  const model = lone ?? models.find(({ text }) => text.includes('"nodes"'));
-  const inputs = texts.find(holdsInputs);
+async function openAction({ file, isText }: Found): Promise<Action> {
+  const { name, content } = file;
+  const source = isText ? { name, text: await content.text() } : { name, text: "", binary: file };
+  return { type: "open", file: source, origin: "file" };
+}
 
-  const actions: Action[] = [];
-  if (model) {
-    actions.push({ type: "open", file: model, origin: "file" });
-  }
-  // Inputs that came with other files but no artifact were not meant for the model that is open.
-  if (inputs && (model || files.length === 1)) {
-    actions.push({ type: "setInputs", inputs });
-  } else if (inputs) {
-    complaints.push(`${inputs.name} was not opened, as no artifact came with it.`);
-  }
-  for (const { name } of texts.filter((file) => file !== model && file !== inputs)) {
-    complaints.push(`${name} was not opened: the page takes one artifact and one file of inputs.`);
-  }
-  return { actions, complaints };
+function complaintAbout({ file, kind, description, advice }: Found): string {
+  const reason = {
+    model: "the page takes one model at a time",
+    tensors: "no model came with it",
+    other: advice ? `it is ${description}; ${advice}` : `it is ${description}`,
+  }[kind];
+  return `${file.name} was not opened: ${reason}.`;
+}
+
+/** Takes a model, inputs and external data, together or for the model that is `open`. */
+export async function readFiles(
+  files: readonly File[],
+  open: Work,
+  core: Recogniser,
+): Promise<Opening> {
+  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const unread = results.filter((result) => typeof result === "string");
+  const found = results.filter((result) => typeof result !== "string");
+
+  // Raw weights can look like anything, so a name that the model asks for counts first.
+  const wantedBy = async (model?: HeldFile): Promise<readonly string[]> =>
+    model ? core.externalFiles(model) : [];
+  const wantedBefore = await wantedBy(open.binary);
+  const candidates = found.filter(({ file }) => !wantedBefore.includes(file.name));
+  // Lone text is opened whatever it holds, so that the core can say what is wrong with it.
+  const lone = files.length === 1 ? candidates.filter(({ isText }) => isText) : [];
+  const model =
+    candidates.find(({ kind }) => kind === "model") ?? lone.find(({ kind }) => kind === "other");
+  const wanted = model ? await wantedBy(model.isText ? undefined : model.file) : wantedBefore;
+
+  const rest = found.filter((entry) => entry !== model);
+  const data = rest.filter(({ file }) => wanted.includes(file.name));
+  const others = rest.filter((entry) => !data.includes(entry));
+  // Inputs that came with something unreadable were meant for that, and not for the open model.
+  const hasOwner = model || (unread.length === 0 && others.every(({ kind }) => kind === "tensors"));
+  const tensors = hasOwner ? others.filter(({ kind }) => kind === "tensors") : [];
+
+  const attachments: Attachment[] = [
+    ...data.map(({ file }) => ({ ...file, role: "data" as const })),
+    ...tensors.map(({ file }) => ({ ...file, role: "tensors" as const })),
+  ];
+  return {
+    actions: [
+      ...(model ? [await openAction(model)] : []),
+      ...(attachments.length > 0 ? [{ type: "attach" as const, files: attachments }] : []),
+    ],
+    complaints: [
+      ...unread,
+      ...others.filter((file) => !tensors.includes(file)).map(complaintAbout),
+    ],
+  };
 }

@@ -1,8 +1,9 @@
 import "./problems.css";
 import { Button } from "react-aria-components";
-import type { Report } from "../core/service.ts";
+import type { Report } from "../core/session.ts";
+import { Dimensions } from "../inputs/Dimensions.tsx";
 import type { Place } from "../source/marks.ts";
-import type { Action, Workbench } from "../state/workbench.ts";
+import type { Action, Work, Workbench } from "../state/workbench.ts";
 import { ProblemList } from "./ProblemList.tsx";
 
 interface ObstaclesProps {
@@ -13,9 +14,25 @@ interface ObstaclesProps {
   readonly onGoTo: (place: Place) => void;
 }
 
+function explain({ name, binary }: Work, { status, diagnostics }: Report): [string, string] {
+  const codes = diagnostics.map(({ code }) => code);
+  if (codes.every((code) => code === "missing-file")) {
+    return [`${name} needs its external data`, "Drop the files that are named below."];
+  }
+  if (status === "valid" && codes.includes("awaits-inputs")) {
+    return [`${name} needs inputs`, "Its shapes depend on them. Drop a file of inputs."];
+  }
+  return [
+    `${name} is ${status === "invalid" ? "invalid" : "valid, but cannot be run"}`,
+    binary
+      ? "Choose a problem to see its node in the listing."
+      : "Choose a problem to see it in the source. The model is checked again as you type.",
+  ];
+}
+
 /** Takes the place of the results, and says why there are none. */
 export function Obstacles({ state, report, crash, onAction, onGoTo }: ObstaclesProps) {
-  const { name, inputs } = state.work;
+  const { work } = state;
   const [previous] = state.recent;
   const wayBack = previous && (
     <Button className="button" onPress={() => onAction({ type: "reopen", id: previous.id })}>
@@ -26,32 +43,38 @@ export function Obstacles({ state, report, crash, onAction, onGoTo }: ObstaclesP
   if (!report) {
     return (
       <div className="prose">
-        <h2>{crash ? `${name} could not be checked` : `Checking ${name}…`}</h2>
+        <h2>{crash ? `${work.name} could not be checked` : `Checking ${work.name}…`}</h2>
         {crash && <p role="alert">{crash}</p>}
         {crash && wayBack}
       </div>
     );
   }
-  if (report.status === "runnable") {
+  if (report.inputProblems.length > 0) {
+    const files = work.drops.flat().filter(({ role }) => role === "tensors");
+    const detach = () => onAction({ type: "detach", ids: files.map(({ id }) => id) });
+    const names = report.inputFiles.join(", ");
     return (
       <div className="obstacles">
         <div className="prose">
-          <h2>The inputs in {inputs?.name} cannot be read</h2>
-          <Button className="button" onPress={() => onAction({ type: "setInputs", inputs: null })}>
-            Run without them
-          </Button>
+          <h2>{names ? `The inputs in ${names} cannot be used` : "No inputs could be made up"}</h2>
+          <Dimensions {...{ work, report, onAction }} />
+          {names && (
+            <Button className="button" onPress={detach}>
+              Run without them
+            </Button>
+          )}
         </div>
         <ProblemList diagnostics={report.inputProblems} />
       </div>
     );
   }
+  const [heading, advice] = explain(work, report);
   return (
     <div className="obstacles">
       <div className="prose">
-        <h2>
-          {name} is {report.status === "invalid" ? "invalid" : "valid, but cannot be run"}
-        </h2>
-        <p>Choose a problem to see it in the source. The model is checked again as you type.</p>
+        <h2>{heading}</h2>
+        <p>{advice}</p>
+        <Dimensions {...{ work, report, onAction }} />
         {wayBack}
       </div>
       <ProblemList diagnostics={report.diagnostics} onGoTo={onGoTo} />

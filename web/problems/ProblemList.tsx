@@ -8,8 +8,12 @@ const MOST_SHOWN = 200;
 const SEVERITY_NAMES = { error: "✕ Error", warning: "! Warning", note: "Note" };
 
 function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }) {
-  const { severity, node, line, column, code, message } = diagnostic;
-  const place = [node !== null && `node ${node}`, line !== null && `line ${line}:${column ?? 1}`];
+  const { severity, file, node, line, column, code, message } = diagnostic;
+  const place = [
+    file,
+    node !== null && `node ${node}`,
+    line !== null && `line ${line}:${column ?? 1}`,
+  ];
   return (
     <>
       <span className="problem-heading">
@@ -39,7 +43,7 @@ export function ProblemList({ diagnostics, onGoTo }: ProblemListProps) {
     <ul className="problems" aria-label="Problems">
       {diagnostics.slice(0, MOST_SHOWN).map((diagnostic, index) => (
         <li key={index} data-severity={diagnostic.severity}>
-          {onGoTo ? (
+          {onGoTo && diagnostic.file === null ? (
             <button type="button" className="problem" onClick={() => onGoTo(diagnostic)}>
               <Problem diagnostic={diagnostic} />
             </button>

@@ -2,10 +2,10 @@ import "./results.css";
 import { useState } from "react";
 import { Button } from "react-aria-components";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
-import { findNode, NO_INPUTS_GIVEN } from "../../wasm/wording/model.ts";
 import { elementCount } from "../../wasm/wording/shapes.ts";
-import type { Evaluation } from "../core/evaluate.ts";
-import { describeInputSource, inputSource } from "../inputs/source.ts";
+import { type Evaluation, outputShape } from "../core/evaluate.ts";
+import { InputNotices } from "../inputs/InputNotices.tsx";
+import { describeInputSource } from "../inputs/source.ts";
 import type { Place } from "../source/marks.ts";
 import { type Action, REFERENCE_PLAN, type Workbench } from "../state/workbench.ts";
 import { FindingList } from "./FindingList.tsx";
@@ -29,25 +29,17 @@ export function Results({ state, evaluation, onAction, onGoTo }: ResultsProps) {
   const plans = [REFERENCE_PLAN, ...state.plans];
   // An edit may have taken away the output, or the page, that was chosen.
   const output = state.output < report.outputs.length ? state.output : 0;
-  const shape = findNode(report.nodes, report.outputs[output] ?? "")?.shape ?? [];
+  const shape = outputShape(evaluation, output);
   const total = elementCount(shape);
   const [chosenStart, setStart] = useState(0);
   const start = chosenStart < total ? chosenStart : 0;
   const count = Math.min(PAGE_ROWS, total - start);
-  const allRefused = plans.every((plan) => columns.get(plan)?.ok === false);
-  const mayBeMadeUp = allRefused && report.inputs.length > 0 && !state.work.inputs;
-  const facts = [counted(total, "element"), describeInputSource(evaluation, state.work)];
+  const facts = [counted(total, "element"), describeInputSource(evaluation)];
 
   return (
     <>
-      <Toolbar {...{ report, plans, output, notation, onAction }} />
-      {inputSource(evaluation) === "random" && (
-        <p className="made-up">
-          <strong>These inputs are made up.</strong> The model stores no arguments, so it ran on
-          random ones. Drop a file of inputs to see the errors on real data.
-        </p>
-      )}
-      {mayBeMadeUp && <p className="made-up">{NO_INPUTS_GIVEN}</p>}
+      <Toolbar {...{ evaluation, plans, output, notation, onAction }} />
+      <InputNotices evaluation={evaluation} />
       <ValueTable
         key={`${output} ${start}`}
         {...{ plans, columns, output, shape, notation }}

@@ -1,24 +1,25 @@
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
-import { findNode, nodeText } from "../../wasm/wording/model.ts";
+import { nodeText } from "../../wasm/wording/model.ts";
 import { shapeText } from "../../wasm/wording/shapes.ts";
 import { AddColumn } from "../columns/AddColumn.tsx";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import type { Report } from "../core/service.ts";
+import { type Evaluation, outputShape } from "../core/evaluate.ts";
 import type { Action, Notation } from "../state/workbench.ts";
 
 interface ToolbarProps {
-  readonly report: Report;
+  readonly evaluation: Evaluation;
   readonly plans: readonly string[];
   readonly output: number;
   readonly notation: Notation;
   readonly onAction: (action: Action) => void;
 }
 
-export function Toolbar({ report, plans, output, notation, onAction }: ToolbarProps) {
+export function Toolbar({ evaluation, plans, output, notation, onAction }: ToolbarProps) {
+  const { report } = evaluation;
   const outputs = report.outputs.map((name, index) => ({
     key: index,
     title: `Output ${index}`,
-    detail: `${nodeText(report.nodes, name)} · ${shapeText(findNode(report.nodes, name)?.shape ?? [])}`,
+    detail: `${nodeText(report.nodes, name)} · ${shapeText(outputShape(evaluation, index))}`,
     onChoose: () => onAction({ type: "view", view: { output: index } }),
   }));
   const show = (chosen: Notation) => () => onAction({ type: "view", view: { notation: chosen } });

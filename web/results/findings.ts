@@ -1,7 +1,8 @@
 import type { Diagnostic, Flag, NodeName } from "../../wasm/api/types.ts";
 import { findNode, nodeText } from "../../wasm/wording/model.ts";
 import type { Evaluation } from "../core/evaluate.ts";
-import type { ColumnResult, Report } from "../core/service.ts";
+import type { ColumnResult } from "../core/service.ts";
+import type { Report } from "../core/session.ts";
 import type { Place } from "../source/marks.ts";
 
 export interface Finding {

@@ -1,4 +1,6 @@
+import { json } from "@codemirror/lang-json";
 import { setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Diagnostic } from "../../wasm/api/types.ts";
@@ -8,6 +10,7 @@ import { offsetOf, type Place, toMarks } from "./marks.ts";
 interface EditorProps {
   /** Read once. Another text needs another `key`. */
   readonly initialText: string;
+  readonly isReadOnly: boolean;
   /** Undefined while a check is awaited. The old marks then move along with the edits. */
   readonly diagnostics: readonly Diagnostic[] | undefined;
   /** The cursor goes there whenever this changes. */
@@ -15,7 +18,7 @@ interface EditorProps {
   readonly onEdit: (text: string) => void;
 }
 
-export function Editor({ initialText, diagnostics, destination, onEdit }: EditorProps) {
+export function Editor({ initialText, isReadOnly, diagnostics, destination, onEdit }: EditorProps) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const visited = useRef(destination);
@@ -28,11 +31,15 @@ export function Editor({ initialText, diagnostics, destination, onEdit }: Editor
         reportEdit(state.doc.toString());
       }
     });
-    const editor = new EditorView({ doc, extensions: [extensions, listener] });
+    const language = !isReadOnly && doc.trimStart().startsWith("{") ? json() : [];
+    const editor = new EditorView({
+      doc,
+      extensions: [extensions, language, listener, EditorState.readOnly.of(isReadOnly)],
+    });
     parent.current?.append(editor.dom);
     view.current = editor;
     return () => editor.destroy();
-  }, [doc]);
+  }, [doc, isReadOnly]);
 
   useEffect(() => {
     const editor = view.current;

@@ -1,5 +1,4 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { json } from "@codemirror/lang-json";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -43,7 +42,6 @@ export const extensions = [
   highlightActiveLine(),
   highlightSpecialChars(),
   history(),
-  json(),
   bracketMatching(),
   syntaxHighlighting(colours),
   theme,

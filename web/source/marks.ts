@@ -21,7 +21,7 @@ export function offsetOf(text: Text, { line, column }: Place): number | null {
 export function toMarks(text: Text, diagnostics: readonly Diagnostic[]): Mark[] {
   return diagnostics.flatMap((diagnostic) => {
     const from = offsetOf(text, diagnostic);
-    if (from === null) {
+    if (from === null || diagnostic.file !== null) {
       return [];
     }
     const end = offsetOf(text, { line: diagnostic.endLine, column: diagnostic.endColumn });

@@ -1,17 +1,36 @@
-// All that the user has chosen, as plain JSON. Results are derived from it and never stored in it.
+// All that the user has chosen, as plain data. Results are derived from it and never stored in it.
 
-export interface TextFile {
+export interface HeldFile {
+  /** It stands for the content, which is costly to compare. */
+  readonly id: number;
   readonly name: string;
-  readonly text: string;
+  /** A blob goes to a worker without being copied. */
+  readonly content: Blob;
 }
 
-/** A model's source, with the inputs that were opened for it. */
-export interface Work extends TextFile {
+export interface Attachment extends HeldFile {
+  /** Inputs and weights by name, or an ONNX model's external data. */
+  readonly role: "tensors" | "data";
+}
+
+export interface ModelFile {
+  readonly name: string;
+  /** It is empty for a binary model. */
+  readonly text: string;
+  readonly binary?: HeldFile;
+}
+
+/** A model, with what it is to run on. */
+export interface Work extends ModelFile {
   /** Stays the same through edits. */
   readonly id: number;
   readonly origin: "example" | "file";
   readonly edited: boolean;
-  readonly inputs: TextFile | null;
+  /** Each item holds the files that were dropped together, oldest first. */
+  readonly drops: readonly (readonly Attachment[])[];
+  readonly dimensions: Readonly<Record<string, number>>;
+  /** How inputs are made up, such as "uniform:255". Without one, they suit the model. */
+  readonly recipe: string | null;
 }
 
 export type Notation = "decimals" | "words";
@@ -30,10 +49,13 @@ export interface Workbench {
 }
 
 export type Action =
-  | { readonly type: "open"; readonly file: TextFile; readonly origin: Work["origin"] }
+  | { readonly type: "open"; readonly file: ModelFile; readonly origin: Work["origin"] }
   | { readonly type: "reopen"; readonly id: number }
   | { readonly type: "edit"; readonly text: string }
-  | { readonly type: "setInputs"; readonly inputs: TextFile | null }
+  | { readonly type: "attach"; readonly files: readonly Attachment[] }
+  | { readonly type: "detach"; readonly ids: readonly number[] }
+  | { readonly type: "setDimension"; readonly name: string; readonly size: number | null }
+  | { readonly type: "setRecipe"; readonly recipe: string | null }
   | { readonly type: "reseed" }
   | { readonly type: "addColumn"; readonly plan: string }
   | { readonly type: "removeColumn"; readonly plan: string }
@@ -44,11 +66,12 @@ export type Action =
 
 export const REFERENCE_PLAN = "float64";
 
-function newWork(id: number, { name, text }: TextFile, origin: Work["origin"]): Work {
-  return { id, name, text, origin, edited: false, inputs: null };
+function newWork(id: number, { name, text, binary }: ModelFile, origin: Work["origin"]): Work {
+  const source = binary ? { name, text, binary } : { name, text };
+  return { ...source, id, origin, edited: false, drops: [], dimensions: {}, recipe: null };
 }
 
-export function initialWorkbench(example: TextFile): Workbench {
+export function initialWorkbench(example: ModelFile): Workbench {
   return {
     work: newWork(0, example, "example"),
     recent: [],
@@ -61,7 +84,16 @@ export function initialWorkbench(example: TextFile): Workbench {
 }
 
 function isCopy(older: Work, work: Work): boolean {
-  return older.name === work.name && older.text === work.text && older.inputs === work.inputs;
+  const haveNoFiles = [older, work].every(({ binary, drops }) => !binary && drops.length === 0);
+  return older === work || (haveNoFiles && older.name === work.name && older.text === work.text);
+}
+
+function changeWork(state: Workbench, change: Partial<Work>): Workbench {
+  return { ...state, work: { ...state.work, ...change } };
+}
+
+function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): Work["drops"] {
+  return drops.map((files) => files.filter((file) => !isGone(file))).filter(({ length }) => length);
 }
 
 function switchTo(state: Workbench, work: Work): Workbench {
@@ -80,9 +112,23 @@ export function update(state: Workbench, action: Action): Workbench {
       return work ? switchTo(state, work) : state;
     }
     case "edit":
-      return { ...state, work: { ...state.work, text: action.text, edited: true } };
-    case "setInputs":
-      return { ...state, work: { ...state.work, inputs: action.inputs } };
+      return changeWork(state, { text: action.text, edited: true });
+    case "attach": {
+      const names = action.files.map(({ name }) => name);
+      const earlier = dropsWithout(state.work, ({ name }) => names.includes(name));
+      return changeWork(state, { drops: [...earlier, action.files] });
+    }
+    case "detach":
+      return changeWork(state, {
+        drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),
+      });
+    case "setDimension": {
+      const { [action.name]: _, ...others } = state.work.dimensions;
+      const dimensions = action.size === null ? others : { ...others, [action.name]: action.size };
+      return changeWork(state, { dimensions });
+    }
+    case "setRecipe":
+      return changeWork(state, { recipe: action.recipe });
     case "reseed":
       return { ...state, seed: state.seed + 1 };
     case "addColumn":

@@ -1,0 +1,52 @@
+import { expect } from "@playwright/test";
+import { DIFFERENCE, EXTERNAL_WEIGHTS, node, onnx, weightedSum } from "../fixtures/onnx.ts";
+import { npy } from "../fixtures/tensors.ts";
+import { test } from "./playground.ts";
+
+test("an ONNX model gets its external data and a batch, one after another", async ({
+  playground,
+}) => {
+  await playground.drop({ "m.onnx": [...weightedSum([1, 3], "m.onnx.data")] });
+  await expect(playground.results).toContainText(/needs its external data.*m\.onnx\.data/);
+
+  await playground.drop({ "m.onnx.data": [...EXTERNAL_WEIGHTS] });
+  await expect(playground.source).toContainText("/head/MatMul = MatMul(x, w) : float32 [1]");
+  await expect(playground.results).toContainText("These inputs are made up");
+
+  await playground.drop({ "rows.csv": "a;b;c\r\n1;2;3\r\n2;1;0\r\n" });
+  await expect(playground.row("[1]")).toHaveText(Array(5).fill("12"));
+  await expect(playground.results).toContainText("Inputs from rows.csv, 2 samples");
+});
+
+test("inputs add up, and a later file replaces one for the same input", async ({ playground }) => {
+  await playground.drop({ "b.npy": [...npy([1, 2])], "m.onnx": [...DIFFERENCE] });
+  await expect(playground.results).toContainText("Some inputs are made up: a.");
+
+  await playground.drop({ "a.json": "[5, 7]" });
+  await expect(playground.row("[1]")).toHaveText(Array(5).fill("5"));
+
+  await playground.drop({ "both.json": '{"a": [0, 9], "b": [0, 1]}' });
+  await expect(playground.row("[1]")).toHaveText(Array(5).fill("8"));
+});
+
+test("fields set an open extent, and how inputs are made up", async ({ playground, page }) => {
+  const model = onnx({ inputs: { x: ["batch"] }, nodes: [node("y = Neg x")] });
+  await playground.drop({ "m.onnx": [...model] });
+  await expect(playground.source).toContainText("y = Neg(x)");
+  await page.getByRole("tab", { name: "Inputs" }).click();
+  await page.getByRole("textbox", { name: "batch" }).fill("4");
+  await page.keyboard.press("Enter");
+  await playground.button("Suited to the model").click();
+  await page.getByRole("menuitem", { name: /Ramp/ }).click();
+  await expect(playground.row("[3]")).toHaveText(Array(5).fill("-3"));
+});
+
+test("a problem in a binary model leads to its line in the listing", async ({
+  playground,
+  page,
+}) => {
+  const nodes = [node("h = LSTM x"), node("y = Neg h")];
+  await playground.drop({ "m.onnx": [...onnx({ inputs: { x: [1] }, nodes })] });
+  await playground.button(/Error node h.*LSTM \(1 node\)/).click();
+  await expect(page.locator(".cm-activeLine")).toHaveText("h = LSTM(x)");
+});

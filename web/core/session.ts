@@ -1,0 +1,117 @@
+// A model and its inputs as a worker holds them between calls.
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type {
+  Diagnostic,
+  Engine,
+  InputOptions,
+  InputReport,
+  Model,
+  ModelSummary,
+  NodeSummary,
+  Outcome,
+  SourceFile,
+} from "../../wasm/api/types.ts";
+import { remarksOn } from "../../wasm/wording/inputs.ts";
+import { plainError } from "../../wasm/wording/model.ts";
+import { listModel } from "../source/listing.ts";
+import type { Attachment, HeldFile } from "../state/workbench.ts";
+
+/** What all columns have in common. */
+export interface Subject {
+  /** It is empty for a binary model. */
+  readonly source: string;
+  readonly binary?: HeldFile;
+  /** Each item holds the files that were dropped together, oldest first. */
+  readonly drops: readonly (readonly Attachment[])[];
+  readonly dimensions: Readonly<Record<string, number>>;
+  readonly generate: string | null;
+  readonly seed: number;
+}
+
+export interface Report extends ModelSummary {
+  readonly nodes: readonly NodeSummary[];
+  /** What stands in for the source of a binary model. */
+  readonly listing: string | null;
+  /** Null if the model cannot run. */
+  readonly prepared: InputReport | null;
+  /** Why a sound model cannot run on what it was given. */
+  readonly inputProblems: readonly Diagnostic[];
+  /** The files of inputs that no later one has replaced. */
+  readonly inputFiles: readonly string[];
+}
+
+export interface Session {
+  readonly model: Model;
+  readonly options: InputOptions;
+  readonly report: Report;
+}
+
+export function refusingWrongCalls<Result>(call: () => Outcome<Result>): Outcome<Result> {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof ArgumentError) {
+      return { ok: false, diagnostics: [plainError("wrong-call", error.message)] };
+    }
+    throw error;
+  }
+}
+
+export async function bytesOf({ content }: HeldFile): Promise<Uint8Array> {
+  return new Uint8Array(await content.arrayBuffer());
+}
+
+function readAll(files: readonly HeldFile[]): Promise<SourceFile[]> {
+  return Promise.all(files.map(async (file) => ({ path: file.name, bytes: await bytesOf(file) })));
+}
+
+/** Files add up, so that inputs can be dropped one by one. Where they clash, the latest win. */
+async function prepareLatest(model: Model, { drops, dimensions, generate, seed }: Subject) {
+  const tensorsOf = (files: readonly Attachment[]) =>
+    files.filter(({ role }) => role === "tensors");
+  const groups = await Promise.all(drops.map((files) => readAll(tensorsOf(files))));
+  for (const remaining = groups.filter((files) => files.length > 0); ; remaining.shift()) {
+    const inputs = remaining.flat();
+    const options = { inputs, dimensions, generate: generate ? [generate] : [], seed };
+    const prepared = refusingWrongCalls(() => model.prepare(options));
+    const [fault] = prepared.ok ? [] : prepared.diagnostics;
+    const blamesOldest = remaining[0]?.some(({ path }) => path === fault?.file);
+    if (remaining.length <= 1 || !(blamesOldest || fault?.code === "argument-count")) {
+      return { options, prepared };
+    }
+  }
+}
+
+export async function openSession(engine: Engine, subject: Subject): Promise<Session> {
+  const { source, binary, drops, dimensions } = subject;
+  const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
+  const model = engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
+  const { options, prepared } = await prepareLatest(model, subject);
+
+  const isGiven = options.inputs.length > 0 || Object.keys(dimensions).length > 0;
+  const awaitsInputs = model.diagnostics.some(({ code }) => code === "awaits-inputs");
+  const areInputsAtFault = model.status === "runnable" || (awaitsInputs && isGiven);
+  const nodes = prepared.ok ? prepared.nodes : model.nodes;
+  const diagnostics = prepared.ok ? remarksOn(model.diagnostics, prepared) : model.diagnostics;
+  const report: Report = {
+    status: prepared.ok ? "runnable" : model.status,
+    inputs: model.inputs,
+    outputs: model.outputs,
+    outputNames: model.outputNames,
+    dimensions: model.dimensions,
+    externalFiles: model.externalFiles,
+    ...(binary
+      ? listModel(nodes, model.outputs, diagnostics)
+      : { listing: null, nodes, diagnostics }),
+    prepared: prepared.ok ? prepared : null,
+    inputProblems: !prepared.ok && areInputsAtFault ? prepared.diagnostics : [],
+    inputFiles: options.inputs.map(({ path }) => path),
+  };
+  return { model, options, report };
+}
+
+/** It holds between copies too, such as those that a worker receives. */
+export function isSameSubject(left: Subject, right: Subject): boolean {
+  const choicesOf = ({ source: _, ...choices }: Subject) => JSON.stringify(choices);
+  return left.source === right.source && choicesOf(left) === choicesOf(right);
+}

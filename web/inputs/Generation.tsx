@@ -1,0 +1,54 @@
+import { Button, Input, Label, NumberField } from "react-aria-components";
+import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
+import type { Action } from "../state/workbench.ts";
+
+const DISTRIBUTIONS = [
+  {
+    kind: "",
+    title: "Suited to the model",
+    detail: "Weights are scaled, and roots get positives.",
+  },
+  { kind: "normal", title: "Normal", detail: "Mean 0, with the scale as its deviation." },
+  { kind: "uniform", title: "Uniform", detail: "Between 0 and the scale." },
+  { kind: "ones", title: "Ones", detail: "Every element is the scale." },
+  { kind: "ramp", title: "Ramp", detail: "0, 1, 2 and so on, times the scale." },
+] as const;
+
+interface GenerationProps {
+  /** Such as "uniform:255". */
+  readonly recipe: string | null;
+  readonly onAction: (action: Action) => void;
+}
+
+/** How float inputs are made up. */
+export function Generation({ recipe, onAction }: GenerationProps) {
+  const [chosen = "", scale = "1"] = recipe?.split(":") ?? [];
+  const choose = (kind: string, factor: string | number) =>
+    onAction({ type: "setRecipe", recipe: kind ? `${kind}:${factor}` : null });
+  const choices = DISTRIBUTIONS.map(({ kind, title, detail }) => ({
+    key: title,
+    title,
+    detail,
+    onChoose: () => choose(kind, scale),
+  }));
+  const label = DISTRIBUTIONS.find(({ kind }) => kind === chosen)?.title ?? chosen;
+  return (
+    <fieldset className="fields">
+      <legend>Made-up values</legend>
+      <ChoiceMenu label={label} choices={choices} />
+      {chosen && (
+        <NumberField
+          value={Number(scale)}
+          formatOptions={{ maximumSignificantDigits: 17 }}
+          onChange={(factor) => choose(chosen, Number.isNaN(factor) ? 1 : factor)}
+        >
+          <Label>Scale</Label>
+          <Input />
+        </NumberField>
+      )}
+      <Button className="button" onPress={() => onAction({ type: "reseed" })}>
+        Draw again
+      </Button>
+    </fieldset>
+  );
+}

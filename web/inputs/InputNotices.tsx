@@ -1,0 +1,34 @@
+import type { Evaluation } from "../core/evaluate.ts";
+import { madeUpInputs } from "./source.ts";
+
+const NAMES_SHOWN = 3;
+
+function headline(evaluation: Evaluation): string {
+  const names = madeUpInputs(evaluation).map(({ name }) => name);
+  if (names.length === evaluation.report.inputs.length) {
+    return "These inputs are made up.";
+  }
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return `Some inputs are made up: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`;
+}
+
+/** What must be known about the inputs before the results are believed. */
+export function InputNotices({ evaluation }: { readonly evaluation: Evaluation }) {
+  const remarks = evaluation.report.prepared?.diagnostics ?? [];
+  const warnings = remarks.filter(({ severity }) => severity === "warning");
+  return (
+    <>
+      {madeUpInputs(evaluation).length > 0 && (
+        <p className="made-up">
+          <strong>{headline(evaluation)}</strong> Made-up values can hide an overflow that real ones
+          would cause. Drop a file of inputs to see the errors on real data.
+        </p>
+      )}
+      {warnings.slice(0, NAMES_SHOWN).map(({ node, message }, index) => (
+        <p key={index} className="made-up">
+          <strong>{node === null ? "Inputs:" : `Input ${node}:`}</strong> {message}.
+        </p>
+      ))}
+    </>
+  );
+}
