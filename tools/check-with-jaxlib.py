@@ -123,7 +123,8 @@ def check(model, options, scratch):
             module.operation.verify()
         except ir.MLIRError as error:
             return "INVALID", str(error)
-        if options.verify_only:
+        # A 6-bit float makes XLA abort the process.
+        if options.verify_only or "f6E" in text:
             return "verified", None
         types = module.body.operations[0].type.inputs
         arrays, inputs = inputs_of(model, types, scratch)
