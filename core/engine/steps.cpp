@@ -83,13 +83,16 @@ NodeId reduce(Builder& builder, NodeId x, NodeId initial, const Indices& axes,
                      {{"dimensions", axes}, {"combiner", std::string{combiner}}});
 }
 
+Attributes dot_attributes(const AxisPairs& contracting, const AxisPairs& batching) {
+  return {{"lhs_batching_dimensions", batching.lhs},
+          {"rhs_batching_dimensions", batching.rhs},
+          {"lhs_contracting_dimensions", contracting.lhs},
+          {"rhs_contracting_dimensions", contracting.rhs}};
+}
+
 NodeId dot(Builder& builder, NodeId lhs, NodeId rhs, const AxisPairs& contracting,
            const AxisPairs& batching) {
-  return builder.add("ulpscope.dot", {lhs, rhs},
-                     {{"lhs_batching_dimensions", batching.lhs},
-                      {"rhs_batching_dimensions", batching.rhs},
-                      {"lhs_contracting_dimensions", contracting.lhs},
-                      {"rhs_contracting_dimensions", contracting.rhs}});
+  return builder.add("ulpscope.dot", {lhs, rhs}, dot_attributes(contracting, batching));
 }
 
 }  // namespace ulpscope::steps

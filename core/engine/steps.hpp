@@ -42,6 +42,8 @@ struct AxisPairs {
   Indices rhs;
 };
 
+Attributes dot_attributes(const AxisPairs& contracting, const AxisPairs& batching);
+
 /// The result has the batch axes, then the others of `lhs`, then those of `rhs`.
 NodeId dot(Builder& builder, NodeId lhs, NodeId rhs, const AxisPairs& contracting,
            const AxisPairs& batching = {});

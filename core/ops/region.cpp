@@ -45,11 +45,11 @@ void check_region(const Check& check, std::string_view attribute, const ElementT
   const Program& region = region_of(check.node, attribute);
   check_side(check, attribute, "take", region.inputs, arguments);
   check_side(check, attribute, "return", region.outputs, results);
-  for (NodeId id = 0; id < region.nodes.size(); ++id) {
-    if (!can_run_on_many(region.nodes[id])) {
+  for (const Node& node : region.nodes) {
+    if (!can_run_on_many(node)) {
       fail(error(codes::unsupported, "the ", attribute, " of ", check.name,
-                 " may hold only elementwise operations on scalars, but has ",
-                 region.nodes[id].kind, " of type ", region.nodes[id].type)
+                 " may hold only elementwise operations on scalars, but has ", node.kind,
+                 " of type ", node.type)
                .in_field(attribute));
     }
   }

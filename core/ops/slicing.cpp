@@ -70,10 +70,10 @@ Tensor reverse_kernel(const Call& call) {
 }
 
 std::vector<Padding> paddings_of(const Node& node) {
-  std::vector<Padding> paddings;
-  for (std::size_t axis = 0; axis < node.list("interior_padding").size(); ++axis) {
-    paddings.push_back({node.list("edge_padding_low")[axis], node.list("edge_padding_high")[axis],
-                        node.list("interior_padding")[axis]});
+  std::vector<Padding> paddings(node.list("interior_padding").size());
+  for (std::size_t axis = 0; axis < paddings.size(); ++axis) {
+    paddings[axis] = {node.list("edge_padding_low")[axis], node.list("edge_padding_high")[axis],
+                      node.list("interior_padding")[axis]};
   }
   return paddings;
 }

@@ -30,9 +30,9 @@ std::string integer_entry(const Node& node, std::string_view name) {
 }
 
 std::string padding_entry(const Node& node) {
-  std::vector<Indices> pairs;
-  for (std::size_t axis = 0; axis < node.list("padding_low").size(); ++axis) {
-    pairs.push_back({node.list("padding_low")[axis], node.list("padding_high")[axis]});
+  std::vector<Indices> pairs(node.list("padding_low").size());
+  for (std::size_t axis = 0; axis < pairs.size(); ++axis) {
+    pairs[axis] = {node.list("padding_low")[axis], node.list("padding_high")[axis]};
   }
   return text("padding = dense<", pairs.empty() ? "" : text(pairs), "> : tensor<", pairs.size(),
               "x2xi64>");

@@ -61,6 +61,10 @@ NodeId Composer::compare(NodeId x, Comparison comparison, NodeId y) const {
   return steps::compare(builder_, operands[0], comparison, operands[1]);
 }
 
+NodeId Composer::is_finite(NodeId x) const {
+  return builder_.add("ulpscope.is_finite", {x}, {}, ElementType::boolean());
+}
+
 NodeId Composer::select(NodeId mask, NodeId if_true, NodeId if_false) const {
   const NodeIds operands = in_one_shape({mask, if_true, if_false});
   return steps::select(builder_, operands[0], operands[1], operands[2]);
@@ -77,12 +81,28 @@ NodeId Composer::saturating_convert(NodeId x, const Format& format) const {
   };
   const NodeId zero = builder_.constant(Tensor::scalar(builder_.element_of(x), Word{}));
   const NodeId limit = select(compare(x, Comparison::less, zero), largest(true), largest(false));
-  const NodeId is_finite = builder_.add("ulpscope.is_finite", {plain}, {}, ElementType::boolean());
-  return select(apply("ulpscope.or", {is_finite, is_nan(x)}), plain, limit);
+  return select(apply("ulpscope.or", {is_finite(plain), is_nan(x)}), plain, limit);
 }
 
 NodeId Composer::with_trailing_axes(NodeId x, Index count) const {
   return reshape(x, shape(x) + Shape{Indices(static_cast<std::size_t>(count), 1)});
+}
+
+NodeId Composer::summing(std::string_view kind, NodeIds operands,
+                         const Attributes& attributes) const {
+  const std::optional<Format>& accumulator = node_.arithmetic.sums.accumulator;
+  if (!accumulator) {
+    return builder_.add(kind, std::move(operands), attributes);
+  }
+  for (NodeId& x : operands) {
+    x = steps::convert(builder_, steps::convert(builder_, x, element()), *accumulator);
+  }
+  return steps::convert(builder_, builder_.add(kind, std::move(operands), attributes), element());
+}
+
+NodeId Composer::dot(NodeId lhs, NodeId rhs, const steps::AxisPairs& contracting,
+                     const steps::AxisPairs& batching) const {
+  return summing("ulpscope.dot", {lhs, rhs}, steps::dot_attributes(contracting, batching));
 }
 
 NodeId Composer::fold(NodeId x, NodeId initial, const Indices& axes,
@@ -91,7 +111,11 @@ NodeId Composer::fold(NodeId x, NodeId initial, const Indices& axes,
   for (const Index axis : axes) {
     kept = kept.with(axis, 1);
   }
-  return reshape(steps::reduce(builder_, x, initial, axes, combiner), kept);
+  const NodeId folded = combiner == "add"
+                            ? summing("ulpscope.reduce", {x, initial},
+                                      {{"dimensions", axes}, {"combiner", text(combiner)}})
+                            : steps::reduce(builder_, x, initial, axes, combiner);
+  return reshape(folded, kept);
 }
 
 NodeId Composer::mean(NodeId x, const Indices& axes) const {

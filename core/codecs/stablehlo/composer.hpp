@@ -40,6 +40,7 @@ class Composer {
   NodeId divide(NodeId x, NodeId y) const { return apply("ulpscope.divide", {x, y}); }
   NodeId compare(NodeId x, Comparison comparison, NodeId y) const;
   NodeId is_nan(NodeId x) const { return compare(x, Comparison::not_equal, x); }
+  NodeId is_finite(NodeId x) const;
   NodeId select(NodeId mask, NodeId if_true, NodeId if_false) const;
   /// sqrt(maximum(x, 0))
   NodeId clamped_root(NodeId x) const;
@@ -50,6 +51,12 @@ class Composer {
   NodeId reshape(NodeId x, const Shape& to) const { return steps::reshape(builder_, x, to); }
   /// The same elements with `count` more axes of extent 1 at the end.
   NodeId with_trailing_axes(NodeId x, Index count) const;
+
+  /// A node that sums. Where a plan gave the source's node an accumulator, it has that format, and
+  /// its result is rounded back.
+  NodeId summing(std::string_view kind, NodeIds operands, const Attributes& attributes) const;
+  NodeId dot(NodeId lhs, NodeId rhs, const steps::AxisPairs& contracting,
+             const steps::AxisPairs& batching = {}) const;
 
   /// Reduces axes, which stay with extent 1.
   NodeId fold(NodeId x, NodeId initial, const Indices& axes, std::string_view combiner) const;

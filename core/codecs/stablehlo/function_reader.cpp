@@ -239,7 +239,7 @@ void FunctionReader::narrow_locations(const Operation& operation, std::size_t fi
     std::optional<std::string_view> part;
     if (field == "parents" && !operation.operands.empty()) {
       const std::string_view last = operation.operands.back().name;
-      part = {operation.operands[0].name.data(), last.data() + last.size()};
+      part = std::string_view{&operation.operands[0].name.front(), &last.back() + 1};
     } else if ((field == "shape" || field == "dtype" || field == "out_shape") &&
                operation.result_types.size() == 1) {
       part = operation.result_types[0].text;

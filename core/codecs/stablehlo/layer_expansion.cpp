@@ -31,7 +31,7 @@ NodeId slice(const Composer& c) {
 }
 
 NodeId sum_of_all(const Composer& c, NodeId x) {
-  return steps::reduce(c.builder(), x, c.number(0), indices_below(c.shape(x).rank()), "add");
+  return c.reshape(c.sum(x, indices_below(c.shape(x).rank())), {});
 }
 
 NodeId reduce_each_axis(const Composer& c) {
@@ -54,20 +54,18 @@ NodeId matmul(const Composer& c) {
   const Shape lhs = c.shape(c.operand(0));
   const Shape rhs = c.shape(c.operand(1));
   if (lhs.rank() == 1 || rhs.rank() <= 2) {
-    return steps::dot(c.builder(), c.operand(0), c.operand(1),
-                      {{lhs.rank() - 1}, {std::max<Index>(rhs.rank() - 2, 0)}});
+    return c.dot(c.operand(0), c.operand(1),
+                 {{lhs.rank() - 1}, {std::max<Index>(rhs.rank() - 2, 0)}});
   }
   const Index rank = c.shape().rank() - 2;
   const Shape batch = c.shape().before(rank);
   const NodeId left = c.stretch(c.operand(0), batch + lhs.from(lhs.rank() - 2));
   const NodeId right = c.stretch(c.operand(1), batch + rhs.from(rhs.rank() - 2));
-  return steps::dot(c.builder(), left, right, {{rank + 1}, {rank}},
-                    {indices_below(rank), indices_below(rank)});
+  return c.dot(left, right, {{rank + 1}, {rank}}, {indices_below(rank), indices_below(rank)});
 }
 
 NodeId linear(const Composer& c) {
-  const NodeId product =
-      steps::dot(c.builder(), c.operand(), c.weight("weight"), {{c.shape().rank() - 1}, {1}});
+  const NodeId product = c.dot(c.operand(), c.weight("weight"), {{c.shape().rank() - 1}, {1}});
   return c.add(product, c.weight("bias"));
 }
 
@@ -105,18 +103,18 @@ NodeId conv(const Composer& c) {
       c.operand(), Shape{shape.before(channel_axis).element_count()} + shape.from(channel_axis));
   const Indices layout = indices_below(rank + 2);
   const NodeId sums =
-      c.builder().add("ulpscope.convolution", {input, grouped_filters(c, node.integer("groups"))},
-                      {{"input_dimensions", layout},
-                       {"kernel_dimensions", layout},
-                       {"output_dimensions", layout},
-                       {"window_strides", capped(node.list("stride"))},
-                       {"padding_low", node.list("padding")},
-                       {"padding_high", node.list("padding_after")},
-                       {"lhs_dilation", repeated(rank, 1)},
-                       {"rhs_dilation", capped(node.list("dilation"))},
-                       {"reversed_dimensions", Indices{}},
-                       {"feature_group_count", node.integer("groups")},
-                       {"batch_group_count", Index{1}}});
+      c.summing("ulpscope.convolution", {input, grouped_filters(c, node.integer("groups"))},
+                {{"input_dimensions", layout},
+                 {"kernel_dimensions", layout},
+                 {"output_dimensions", layout},
+                 {"window_strides", capped(node.list("stride"))},
+                 {"padding_low", node.list("padding")},
+                 {"padding_high", node.list("padding_after")},
+                 {"lhs_dilation", repeated(rank, 1)},
+                 {"rhs_dilation", capped(node.list("dilation"))},
+                 {"reversed_dimensions", Indices{}},
+                 {"feature_group_count", node.integer("groups")},
+                 {"batch_group_count", Index{1}}});
   return c.add(c.reshape(sums, c.shape()), c.with_trailing_axes(c.weight("bias"), rank));
 }
 
@@ -127,14 +125,14 @@ NodeId pool(const Composer& c, NodeId x, NodeId initial, const std::string& comb
     list.append_range(capped(c.node().list(name)));
     return list;
   };
-  return c.builder().add("ulpscope.reduce_window", {x, initial},
-                         {{"window_dimensions", on_all_axes("kernel", 1)},
-                          {"window_strides", on_all_axes("stride", 1)},
-                          {"padding_low", on_all_axes("padding", 0)},
-                          {"padding_high", on_all_axes("padding", 0)},
-                          {"base_dilations", repeated(rank, 1)},
-                          {"window_dilations", repeated(rank, 1)},
-                          {"combiner", combiner}});
+  return c.summing("ulpscope.reduce_window", {x, initial},
+                   {{"window_dimensions", on_all_axes("kernel", 1)},
+                    {"window_strides", on_all_axes("stride", 1)},
+                    {"padding_low", on_all_axes("padding", 0)},
+                    {"padding_high", on_all_axes("padding", 0)},
+                    {"base_dilations", repeated(rank, 1)},
+                    {"window_dilations", repeated(rank, 1)},
+                    {"combiner", combiner}});
 }
 
 NodeId average_pool(const Composer& c) {

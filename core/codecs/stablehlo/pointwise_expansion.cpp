@@ -3,6 +3,9 @@
 #include <map>
 
 #include "codecs/stablehlo/composer.hpp"
+#include "codecs/stablehlo/settings.hpp"
+#include "ops/formulas.hpp"
+#include "ops/quantise.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::stablehlo {
@@ -111,7 +114,8 @@ NodeId conversion(const Composer& c) {
     fail(error(codes::unsupported, "StableHLO has no conversion that rounds ",
                node.choice("rounding")));
   }
-  if (c.element().is_float() && node.attributes.has("saturate") && node.flag("saturate")) {
+  if (c.element().is_float() &&
+      (ops::is_set(node, "saturate") || node.arithmetic.rounding.saturates)) {
     return c.saturating_convert(c.operand(), c.element().format());
   }
   return c.builder().add("ulpscope.convert", node.parents, {}, c.element());
@@ -150,6 +154,7 @@ Expansion pointwise_expansion(std::string_view kind) {
       {"gelu", gelu},
       {"rand_uniform", draws},
       {"bernoulli_mask", bernoulli_mask},
+      {ops::quantise_kind, quantisation},
       {"cast", conversion},
       {"ulpscope.convert", conversion},
   };

@@ -4,6 +4,7 @@
 
 #include "codecs/stablehlo/composer.hpp"
 #include "codecs/stablehlo/operations.hpp"
+#include "codecs/stablehlo/settings.hpp"
 #include "codecs/stablehlo/types.hpp"
 #include "engine/obstacles.hpp"
 #include "ops/branch.hpp"
@@ -78,6 +79,12 @@ void tighten(Builder& builder, Node& node) {
   }
 }
 
+bool uses_accumulator(const Node& node) {
+  const bool is_fold = node.kind == "ulpscope.reduce" || node.kind == "ulpscope.reduce_window";
+  return node.kind == "ulpscope.dot" || node.kind == "ulpscope.convolution" ||
+         (is_fold && node.attributes.has("combiner") && node.choice("combiner") == "add");
+}
+
 void rewrite_regions(Node& node) {
   for (const auto& [name, value] : Attributes{node.attributes}) {
     if (const auto* const region = std::get_if<Region>(&value)) {
@@ -94,6 +101,7 @@ void rewrite_regions(Node& node) {
 NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
   write_type(node.type);
   require_meaning(program, id);
+  require_expressible_settings(node);
   const Composer composer{builder, program, id, node};
   if (node.kind == "const") {
     return composer.weight("value");
@@ -112,6 +120,9 @@ NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
     fail(error(codes::unsupported, "StableHLO has nothing like ", node.kind, " on ",
                node.type.element));
   }
+  if (node.arithmetic.sums.accumulator && uses_accumulator(node)) {
+    return composer.summing(node.kind, node.parents, node.attributes);
+  }
   rewrite_regions(node);
   tighten(builder, node);
   return builder.add_typed(node.kind, node.parents, node.attributes, node.type);
@@ -125,16 +136,7 @@ Outcome<CheckedProgram> in_primitives(const Program& program) {
   NodeIds copies(program.nodes.size());
   const auto attempt = [&](NodeId id, const auto& make_copy) {
     builder.set_origin(program.nodes[id].origin);
-    const auto copy = [&](const Node& node) {
-      if (node.arithmetic != ArithmeticSettings{}) {
-        fail(error(codes::unsupported,
-                   "StableHLO cannot express a plan's accumulate=, order=, round=, "
-                   "saturate or flush")
-                 .with_fix("leave that setting out, or save the program as an artifact"));
-      }
-      copies[id] = make_copy(node);
-    };
-    if (auto fault = fault_of([&] { copy(program.nodes[id]); })) {
+    if (auto fault = fault_of([&] { copies[id] = make_copy(program.nodes[id]); })) {
       if (!std::ranges::contains(refusals, fault->message, &Diagnostic::message)) {
         refusals.push_back(std::move(*fault).at(program.origin_of(id)));
       }

@@ -41,14 +41,14 @@ OriginNames::OriginNames(const syntax::Function& function, bool is_entry)
   for (const syntax::Operation& operation : function.body->operations) {
     if (!operation.results.empty()) {
       const std::string_view name = operation.results[0].name;
-      uses_.emplace(name, Uses{name.data(), 1});
+      uses_.emplace(name, Uses{&name.front(), 1});
     }
   }
 }
 
 std::string OriginNames::unique(std::string_view name) {
   Uses& uses = uses_[name];
-  if (uses.outermost == name.data() || ++uses.count == 1) {
+  if (uses.outermost == &name.front() || ++uses.count == 1) {
     return text(prefix_, name);
   }
   return text(prefix_, name, "~", uses.count);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codecs/artifact/arithmetic.hpp"
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/tensors.hpp"
@@ -36,6 +37,9 @@ Operation read_operation(const Record& record) {
     record["kind"].refuse(unknown_operator(node.kind, known));
   }
   artifact::read_attributes(record, node, read_region);
+  if (const auto settings = record.find("arithmetic")) {
+    node.arithmetic = artifact::read_arithmetic(settings->record());
+  }
   return {std::move(node), read_count(record["arity"])};
 }
 

@@ -1,5 +1,6 @@
 #include "codecs/tokens/writer.hpp"
 
+#include "codecs/artifact/arithmetic.hpp"
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/tensors.hpp"
@@ -26,6 +27,9 @@ std::string write_operation(const Operation& operation) {
   writer.add_string("kind", node.kind).add("arity", text(operation.arity));
   writer.add("dtype", artifact::write_dtype(node.type.element)).add("shape", text(node.type.shape));
   artifact::write_attributes(writer, node, write_region);
+  if (node.arithmetic != ArithmeticSettings{}) {
+    writer.add("arithmetic", artifact::write_arithmetic(node.arithmetic));
+  }
   if (!operation.weights.empty()) {
     ObjectWriter weights;
     for (const auto& [name, value] : operation.weights) {

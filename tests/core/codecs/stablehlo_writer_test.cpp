@@ -2,6 +2,8 @@
 
 #include "codecs/modules.hpp"
 #include "codecs/stablehlo/writer.hpp"
+#include "codecs/tokens/writer.hpp"
+#include "ops/quantise.hpp"
 
 namespace ulpscope::testing {
 namespace {
@@ -15,6 +17,7 @@ struct Example {
   Shape result;
   Attributes attributes;
   std::vector<std::pair<std::string, Shape>> weights;
+  ArithmeticSettings arithmetic;
 };
 
 /// The kernel and its spelling in StableHLO are separate code, so each is the other's judge.
@@ -40,9 +43,12 @@ void check_same_as_kernel(const Example& example, bool with_nan = false) {
                     Weight{name == "eps" ? numbers(formats::float64, {}, {0.1}) : random(shape)});
   }
   graph.add(example.kind, parents, {float32, example.result}, example.attributes, weights);
+  Program program = graph.program();
+  program.nodes.back().arithmetic = example.arithmetic;
+  const CheckedProgram checked = check(std::move(program)).value();
   INFO(example.kind);
-  CHECK(outputs_of(program_of(stablehlo::write(graph.checked()).value()), arguments) ==
-        outputs_of(graph.checked(), arguments));
+  CHECK(outputs_of(program_of(stablehlo::write(checked).value()), arguments) ==
+        outputs_of(checked, arguments));
 }
 
 TEST_CASE("the artifact's elementwise operators are written with their own roundings and quirks") {
@@ -100,6 +106,31 @@ TEST_CASE("the artifact's pools and top_k_mask are written with their ways with 
   check_same_as_kernel({"max_pool", {{2, 5, 3}}, {2, 3, 2}, window}, true);
   check_same_as_kernel({"avg_pool", {{2, 5, 3}}, {2, 3, 2}, window});
   check_same_as_kernel({"top_k_mask", {{3, 7}}, {3, 7}, {{"k", Index{3}}}}, true);
+}
+
+TEST_CASE("a plan's accumulator and quantisation are written as conversions") {
+  const ArithmeticSettings wide{.sums = {.accumulator = formats::float64}};
+  check_same_as_kernel({"matmul", {{3, 40}, {40, 3}}, {3, 3}, {}, {}, wide});
+  check_same_as_kernel({"softmax", {{3, 40}}, {3, 40}, {{"axis", Index{1}}}, {}, wide});
+  const Format e4m3 = Format::standard(4, 3, Encoding::finite_max_nan);
+  for (const Scaling scaling : {Scaling::none, Scaling::fixed, Scaling::tensor, Scaling::channel}) {
+    const Attributes attributes = ops::quantise_attributes({e4m3, scaling, "0.003"}, {1});
+    check_same_as_kernel({text(ops::quantise_kind),
+                          {{3, 9}},
+                          {3, 9},
+                          attributes,
+                          {},
+                          {.rounding = {.saturates = true}}});
+  }
+}
+
+TEST_CASE("an order of summing is refused as StableHLO, and kept in a skeleton") {
+  Graph graph;
+  graph.add("sum", {graph.input({float32, {4}})}, {float32, {}});
+  Program program = graph.program();
+  program.nodes[1].arithmetic.sums.order = Order::pairwise;
+  CHECK(codes_of(stablehlo::write(check(program).value()).error()) == Texts{"unsupported@1"});
+  CHECK(program_of(tokens::write(program))->nodes[1].arithmetic.sums.order == Order::pairwise);
 }
 
 TEST_CASE("a saturating conversion stops at the largest number") {

@@ -1,0 +1,90 @@
+#include "codecs/stablehlo/settings.hpp"
+
+#include "codecs/stablehlo/types.hpp"
+#include "number/decimal.hpp"
+#include "ops/quantise.hpp"
+
+namespace ulpscope::stablehlo {
+namespace {
+
+[[noreturn]] void refuse(std::string_view what) {
+  fail(error(codes::unsupported, "StableHLO cannot express ", what)
+           .with_fix("leave that out of the plan, or convert to an artifact"));
+}
+
+/// Where the peak gives no usable scale, it is 1.
+NodeId dynamic_scale(const Composer& c, NodeId x, const Quantisation& quantisation) {
+  const Format format = c.builder().element_of(x).format();
+  const auto constant = [&](const Format& from, const Word& word) {
+    return c.builder().constant(Arithmetic{}.cast(Tensor::scalar(from, word), format));
+  };
+  const Indices axes = quantisation.scaling == Scaling::tensor ? indices_below(c.shape().rank())
+                                                               : c.node().list("axes");
+  const NodeId zero = constant(format, format.zero());
+  const NodeId peak = c.fold(c.apply("abs", {x}), zero, axes, "maximum");
+  const NodeId scale =
+      c.divide(peak, constant(quantisation.element, quantisation.element.largest()));
+  const NodeId is_positive = c.compare(scale, Comparison::greater, zero);
+  const NodeId is_usable = c.apply("ulpscope.and", {is_positive, c.is_finite(scale)});
+  return c.select(is_usable, scale, constant(format, format.one()));
+}
+
+}  // namespace
+
+void require_expressible_settings(const Node& node) {
+  const auto& [rounding, sums, key] = node.arithmetic;
+  if (!rounding.is_nearest()) {
+    refuse("a rounding other than to nearest");
+  }
+  if (rounding.flushes) {
+    refuse("the flushing of subnormals");
+  }
+  if (sums.order != Order::forward) {
+    refuse("an order of summing");
+  }
+  if (sums.accumulator) {
+    write_type({*sums.accumulator, {}});
+  }
+  // Presets saturate for the sake of their conversions, and compute in float32 between them.
+  const bool converts =
+      node.kind == "cast" || node.kind == "ulpscope.convert" || node.kind == ops::quantise_kind;
+  const ElementType& element = node.type.element;
+  if (rounding.saturates && !converts && element.is_float() &&
+      !element.format().holds(formats::float32)) {
+    refuse(text("arithmetic that saturates in ", element));
+  }
+}
+
+NodeId quantisation(const Composer& c) {
+  const Quantisation quantisation = ops::quantisation_of(c.node());
+  if (quantisation.scaling > Scaling::channel) {
+    refuse("the scales of a block format");
+  }
+  write_type({quantisation.element, {}});
+  Builder& builder = c.builder();
+  const Format& given = c.element().format();
+  const Format format = formats::float32.holds(given) ? formats::float32 : given;
+  const bool saturates = c.node().arithmetic.rounding.saturates;
+  const auto rounded = [&](NodeId x, const Format& to, bool must_saturate) {
+    return must_saturate && to != format ? c.saturating_convert(x, to)
+                                         : steps::convert(builder, x, to);
+  };
+  const auto through_elements = [&](NodeId x) {
+    const NodeId elements =
+        rounded(x, quantisation.element, saturates || quantisation.is_dynamic());
+    return steps::convert(builder, elements, format);
+  };
+
+  const NodeId x = steps::convert(builder, c.operand(), format);
+  if (quantisation.scaling == Scaling::none) {
+    return rounded(through_elements(x), given, saturates);
+  }
+  const NodeId scale =
+      quantisation.is_dynamic()
+          ? dynamic_scale(c, x, quantisation)
+          : builder.constant(Tensor::scalar(
+                format, parse_decimal(format, quantisation.scale, Rounding::nearest_even)->word));
+  return rounded(c.multiply(through_elements(c.divide(x, scale)), scale), given, saturates);
+}
+
+}  // namespace ulpscope::stablehlo
