@@ -15,6 +15,7 @@ import pathlib
 import subprocess
 import sys
 import tempfile
+import warnings
 
 import numpy
 import onnx
@@ -150,6 +151,7 @@ def report_distances(name, module, x, folder):
 
 
 def main():
+    warnings.simplefilter("ignore")
     torch.manual_seed(0)
     torch.set_grad_enabled(False)
     cases = {

@@ -113,7 +113,7 @@ class Writer {
       const OriginId source = inquiry_.program->nodes[*operand].origin;
       sentence += text(": rounding has moved ", mention(source), " by ",
                        proportion(inquiry_.column.nodes[source].has.relative_error()),
-                       ", and out of its domain");
+                       ", out of the domain of this node");
     }
     if (cause_.runners_up.empty()) {
       return sentence + ".";

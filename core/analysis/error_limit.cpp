@@ -1,5 +1,6 @@
 #include "analysis/error_limit.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -34,9 +35,11 @@ Format narrowest_format(const Program& program, const Treatments& treatments) {
 }
 
 double default_error_limit(const Format& narrowest) {
-  // A little over half of the format's digits must be right. The power fits the limits in common
-  // use for the two 16-bit formats, and the result is cut to one digit so that people can read it.
-  const double digits = 0.58 * narrowest.precision() * std::log10(2.0);
+  // Healthy models lose a third of a narrow format's bits, and one more. Of a wide format most may
+  // go before anyone minds. The result is cut to one digit, so that people can read it.
+  const double precision = narrowest.precision();
+  const double bits = std::min((2 * precision / 3) - 1, (precision / 4) + 4);
+  const double digits = bits * std::log10(2.0);
   const auto exponent = static_cast<int>(std::ceil(digits));
   const std::string decimal = text(std::lround(std::pow(10, exponent - digits)), "e-", exponent);
   return std::strtod(decimal.c_str(), nullptr);

@@ -15,8 +15,14 @@ namespace {
 /// Beyond those of sums, which limit themselves.
 constexpr std::size_t most_stories = 2048;
 
+/// The decimal of a huge or tiny number would take long to write out, and be cut anyway.
+bool is_moderate(const Format& format, const Word& word) {
+  return !format.is_finite(word) || format.is_zero(word) ||
+         std::abs(format.leading_exponent(word)) < 1100;
+}
+
 std::optional<RoundingDetail> detail_of(const ScalarStep& step) {
-  constexpr std::size_t longest_decimal = 60;
+  constexpr std::size_t longest_decimal = 32;
   constexpr int extra_bits = 24;
   if (!step.precise || !step.precise->type.format().is_finite(step.precise->word)) {
     return std::nullopt;
@@ -31,9 +37,7 @@ std::optional<RoundingDetail> detail_of(const ScalarStep& step) {
   RoundingDetail detail{.below = in(format, Rounding::toward_negative),
                         .above = in(format, Rounding::toward_positive)};
 
-  // The decimal of a huge or tiny power of two would take long to write out, and be cut anyway.
-  const bool is_moderate = wide.is_zero(exact) || std::abs(wide.leading_exponent(exact)) < 1100;
-  detail.exact = step.is_complete && is_moderate ? exact_decimal(wide, exact) : "";
+  detail.exact = step.is_complete && is_moderate(wide, exact) ? exact_decimal(wide, exact) : "";
   if (detail.exact.empty() || detail.exact.size() > longest_decimal) {
     const Format shown = Format::standard(wide.exponent_bits, format.fraction_bits + extra_bits);
     detail.exact = shortest_decimal(shown, in(shown, Rounding::nearest_even));
@@ -144,6 +148,14 @@ ScalarStep rounding_of_constant(const Weight& weight, Index element, const Eleme
 }
 
 }  // namespace
+
+std::string readable_decimal(const Element& element) {
+  constexpr std::size_t few_digits = 12;
+  const auto& [type, word] = element;
+  const bool is_short = !type.is_float() || is_moderate(type.format(), word);
+  const std::string exact = is_short ? to_decimal(type, word, true) : "";
+  return is_short && exact.size() <= few_digits ? exact : to_decimal(type, word);
+}
 
 Explanation explain_element(const Program& declared, const Planned& planned,
                             std::span<const Tensor> arguments, NodeId node, Index element) {

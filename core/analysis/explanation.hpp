@@ -50,6 +50,10 @@ struct Explanation {
   std::optional<Stall> stall;
 };
 
+/// Every digit where there are few, so that the steps can be checked by hand, and otherwise the
+/// fewest that read back.
+std::string readable_decimal(const Element& element);
+
 /// `node` is a declared node with a stored value. It calls `fail` if the run is refused before it.
 Explanation explain_element(const Program& declared, const Planned& planned,
                             std::span<const Tensor> arguments, NodeId node, Index element);

@@ -18,10 +18,11 @@
 namespace ulpscope {
 namespace {
 
-/// An error needs range, but few digits.
-constexpr Format error_format = Format::standard(11, 4);
-/// The most errors held at once, which is 256 MiB of them.
+/// Errors are held exactly where they fit in 256 MiB, since only then does a tie that rounding made
+/// come about again. Otherwise they keep their range and few digits, and are taken in parts.
+constexpr Index most_held_exactly = Index{1} << 25;
 constexpr Index most_held = Index{1} << 27;
+constexpr Format compact_format = Format::standard(11, 4);
 constexpr std::size_t most_suspects = 4;
 
 using Group = std::span<const OriginId>;
@@ -33,7 +34,13 @@ class RoundingSearch {
         program_{*inquiry.program},
         reference_{inquiry.reference.planned},
         target_{target},
-        end_{target ? *target + 1 : program_.nodes.size()} {
+        end_{target ? *target + 1 : program_.nodes.size()},
+        sizes_(inquiry.column.nodes.size()) {
+    for (NodeId id = 0; id < end_; ++id) {
+      const Node& node = program_.nodes[id];
+      const bool is_held = reference_.stored[id] && node.type.element.is_float();
+      sizes_[node.origin] += is_held ? node.type.shape.element_count() : 0;
+    }
     baseline_ = target ? probe({}) : inquiry.reference.outputs[0];
   }
 
@@ -56,22 +63,16 @@ class RoundingSearch {
  private:
   /// The nodes that made any error, in groups whose errors fit in memory. Most models need one.
   [[nodiscard]] std::vector<std::vector<OriginId>> groups() const {
-    std::vector<Index> sizes(inquiry_.column.nodes.size());
-    for (NodeId id = 0; id < end_; ++id) {
-      const Node& node = program_.nodes[id];
-      const bool is_held = reference_.stored[id] && node.type.element.is_float();
-      sizes[node.origin] += is_held ? node.type.shape.element_count() : 0;
-    }
     std::vector<std::vector<OriginId>> groups(1);
     Index held = 0;
     for (const OriginId origin : inquiry_.origins_in_order()) {
-      if (sizes[origin] > 0 && inquiry_.column.nodes[origin].made.relative_error() > 0) {
-        if (held > 0 && held + sizes[origin] > most_held) {
+      if (sizes_[origin] > 0 && inquiry_.column.nodes[origin].made.relative_error() > 0) {
+        if (held > 0 && held + sizes_[origin] > most_held) {
           groups.emplace_back();
           held = 0;
         }
         groups.back().push_back(origin);
-        held += sizes[origin];
+        held += sizes_[origin];
       }
     }
     return groups;
@@ -103,6 +104,11 @@ class RoundingSearch {
   void hold_errors(Group group) {
     errors_.clear();
     const std::vector<bool> is_member = members(group);
+    Index size = 0;
+    for (const OriginId origin : group) {
+      size += sizes_[origin];
+    }
+    const bool is_exact = size <= most_held_exactly;
     ShadowedRun run{*inquiry_.column.planned, reference_, inquiry_.arguments};
     for (NodeId id = 0; id < end_; ++id) {
       if (!reference_.stored[id]) {
@@ -110,8 +116,9 @@ class RoundingSearch {
       }
       const auto [stored, exact] = run.advance_to(id);
       if (is_member[program_.nodes[id].origin] && stored.element_type().is_float()) {
+        const Tensor errors = difference(stored, exact);
         errors_.emplace(id,
-                        finite_part(Arithmetic{}.cast(difference(stored, exact), error_format)));
+                        finite_part(is_exact ? errors : Arithmetic{}.cast(errors, compact_format)));
       }
     }
     inquiry_.count_runs(2);
@@ -121,7 +128,8 @@ class RoundingSearch {
   static Tensor finite_part(const Tensor& errors) {
     Arithmetic arithmetic;
     const Tensor sizes = arithmetic.apply(Operation::absolute, {errors});
-    const Tensor infinity = Tensor::scalar(error_format, error_format.beyond(false));
+    const Format& format = errors.element_type().format();
+    const Tensor infinity = Tensor::scalar(format, format.beyond(false));
     return select(arithmetic.compare(sizes, Comparison::less, infinity), errors,
                   constant(errors, 0));
   }
@@ -168,6 +176,8 @@ class RoundingSearch {
   const Planned& reference_;
   std::optional<NodeId> target_;
   NodeId end_;
+  /// By origin: how many errors it can make before the end.
+  std::vector<Index> sizes_;
   std::vector<Tensor> baseline_;
   /// By declared node.
   std::map<NodeId, Tensor> errors_;

@@ -149,7 +149,7 @@ class Rewriter {
   /// The parents of `node` have been read.
   [[nodiscard]] Format result_format(const Node& node, const Operator& definition) const {
     const Format& format = node.type.element.format();
-    if (definition.keeps_types || (node.kind == "input" && !retypes_inputs_)) {
+    if (node.kind == "input" ? !retypes_inputs_ : definition.keeps_types) {
       return format;
     }
     const bool is_final = roles_.is_result(id_) || node.attributes.has("saturate");

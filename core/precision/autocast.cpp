@@ -91,15 +91,14 @@ class Resolver {
  private:
   void gather(const Node& node) {
     Evidence& evidence = evidence_[node.origin];
-    evidence.is_low |= (is_product(node) && evidence.operation != "resize") ||
-                       (evidence.operation == "add" && adds_bias(node));
+    evidence.is_low |= is_product(node) || (evidence.operation == "add" && adds_bias(node));
     evidence.is_float32 |= evidence.operation == "reduce" && node.attributes.has("combiner") &&
                            node.choice("combiner") == "add";
     for (const NodeId parent : node.parents) {
       const Node& operand = program_.nodes[parent];
-      const bool is_settled =
-          evidence.widest && std::ranges::contains(channel_norms, evidence.operation);
-      if (operand.origin != node.origin && operand.type.element.is_float() && !is_settled &&
+      const bool is_statistic = std::ranges::contains(channel_norms, evidence.operation) &&
+                                operand.origin != (*program_.origins)[node.origin].parents[0];
+      if (operand.origin != node.origin && operand.type.element.is_float() && !is_statistic &&
           !is_number(parent)) {
         const Format format = stored_format(operand);
         evidence.widest = evidence.widest ? wider(*evidence.widest, format) : format;

@@ -40,8 +40,8 @@ std::string figure(double value) {
 }
 
 std::string proportion(double ratio) {
-  if (ratio >= 9.95) {
-    return figure(ratio) + " times";
+  if (ratio >= 2) {
+    return figure(ratio) + " times its size";
   }
   if (ratio < 1e-5) {
     return significant(ratio, 2);

@@ -13,7 +13,7 @@ std::string grouped(std::int64_t count);
 /// "65,504", "0.125", "1e-8": whole from a thousand to ten million, and otherwise three digits.
 std::string figure(double value);
 
-/// A relative error: "32%", "0.041%", "6e-7" or "14 times".
+/// A relative error: "32%", "0.041%", "6e-7" or "14 times its size".
 std::string proportion(double ratio);
 
 }  // namespace ulpscope

@@ -4,7 +4,7 @@ import type { Flag, NodeName } from "./types.ts";
 export interface Value {
   readonly typeName: string;
   readonly word: string;
-  /** The shortest that reads back as the word. */
+  /** Exact where that is short, and otherwise the shortest that reads back as the word. */
   readonly decimal: string;
 }
 

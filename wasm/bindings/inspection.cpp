@@ -13,7 +13,7 @@ val describe_value(const Element& element) {
   const auto& [type, word] = element;
   return object({{"typeName", to_text(type)},
                  {"word", word.hexadecimal(type.width())},
-                 {"decimal", to_decimal(type, word)}});
+                 {"decimal", readable_decimal(element)}});
 }
 
 val describe_rounding(const ElementType& type, const RoundingDetail& rounding) {

@@ -130,6 +130,13 @@ TEST_CASE(
   CHECK(cause.runs < 30);
 }
 
+TEST_CASE("a rounding that makes a tie, and so turns a choice, is blamed") {
+  Graph graph;
+  const NodeId scores = vector(graph, {1.0001, 1.0003});
+  graph.add("top_k_mask", {scores}, {float32, {2}}, {{"k", Index{1}}});
+  CHECK(Trial{graph, "f16"}.cause().origin == scores);
+}
+
 TEST_CASE("error that is spread evenly is blamed on no one node") {
   std::mt19937 generator{2};
   Graph graph;
@@ -179,7 +186,7 @@ TEST_CASE("a healthy model stays within the default limit of each common plan") 
           default_error_limit(narrowest_format(*trial.program, trial.column.treatments)));
   }
   CHECK(default_error_limit(formats::float16) == 0.01);
-  CHECK(default_error_limit(formats::bfloat16) == 0.04);
+  CHECK(default_error_limit(formats::bfloat16) == 0.05);
 }
 
 TEST_CASE("fp8: clipping under a fixed scale") {

@@ -16,7 +16,7 @@ TEST_CASE("figures read as people write them") {
   CHECK(proportion(0.3244) == "32%");
   CHECK(proportion(0.999) == "99.9%");
   CHECK(proportion(6e-7) == "6e-7");
-  CHECK(proportion(14) == "14 times");
+  CHECK(proportion(14) == "14 times its size");
 }
 
 }  // namespace
