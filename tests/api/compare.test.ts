@@ -131,6 +131,14 @@ test("a plan with kept nodes is stored as JSON, and runs from it", () => {
   expect(outputs.flatMap((output) => engine.words(output))).toEqual(ROW_SUM_WORDS.declared);
 });
 
+test("a skeleton keeps a plan's settings", () => {
+  const model = engine.load(ROW_SUMS);
+  const { text } = succeeded(model.convert({ to: "tokens", plan: "bf16,order=reverse" }));
+  const inputs = [rows("256", "1", "1", "0", "0", "0")];
+  const { outputs } = succeeded(engine.load(text).run({ inputs }));
+  expect(outputs.flatMap((output) => engine.decimals(output))).toEqual(["258", "0"]);
+});
+
 test("StableHLO refuses the settings that it cannot express", () => {
   const model = engine.load(ROW_SUMS);
   expect(model.convert({ to: "stablehlo", plan: "bf16,compute=f32" }).ok).toBe(true);

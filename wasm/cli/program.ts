@@ -126,6 +126,7 @@ function defineCommands(
       "outputs from your own device; it may be repeated",
       repeated,
     )
+    .option("--labels <file>", "the right class of each sample, for the accuracy")
     .option(
       "--nodes <count>",
       "list the nodes that make the largest errors",

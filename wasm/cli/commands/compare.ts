@@ -12,13 +12,15 @@ export interface CompareCommandOptions extends InputFlags, ComparisonFlags {
   readonly reference: string;
   readonly maxError?: number;
   readonly observed?: readonly string[];
+  readonly labels?: string;
 }
 
 export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
-  const { plan, keep, maxError, ...flags } = options;
+  const { plan, keep, maxError, labels, ...flags } = options;
+  const inputs = [...(options.inputs ?? []), ...(labels ? [`labels=${labels}`] : [])];
   const observed = options.observed?.map(readInput) ?? [];
   const plans = plan?.map(readPlan);
-  const opened = await openSubject(path, { ...flags, plan: options.reference });
+  const opened = await openSubject(path, { ...flags, inputs, plan: options.reference });
   const subject = { ...opened, files: [...opened.files, ...observed] };
   const { model, given, plan: reference } = subject;
 
