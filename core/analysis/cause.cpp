@@ -100,6 +100,8 @@ Cause find_cause(Inquiry& inquiry, double limit) {
   if (cause.origin) {
     cause.affected = affected_by(inquiry, *cause.origin, limit);
     cause.shows_in = first_symptom(inquiry, cause);
+  } else {
+    cause.shows_in = first_amplifier(inquiry, limit);
   }
   cause.message = cause_message(inquiry, cause, effect);
   cause.runs = inquiry.runs();

@@ -149,6 +149,15 @@ class Writer {
   [[nodiscard]] std::string spread() const {
     const std::string sentence = text("no one node is to blame: the error of ",
                                       proportion(inquiry_.error()), " is spread over the model.");
+    if (cause_.shows_in) {
+      const auto error_of = [this](OriginId id) {
+        return proportion(inquiry_.column.nodes[id].has.relative_error());
+      };
+      const OriginId operand =
+          inquiry_.program->nodes[*worst_operand(inquiry_, *cause_.shows_in)].origin;
+      return text(sentence, " Small errors together grow from ", error_of(operand), " to ",
+                  error_of(*cause_.shows_in), " in ", mention(*cause_.shows_in), ".");
+    }
     if (cause_.runners_up.empty()) {
       return sentence;
     }

@@ -67,4 +67,17 @@ std::optional<NodeId> worst_operand(const Inquiry& inquiry, OriginId origin) {
   return worst;
 }
 
+std::optional<OriginId> first_amplifier(const Inquiry& inquiry, double limit) {
+  constexpr double least_gain = 10;
+  const auto error_of = [&](OriginId id) { return inquiry.column.nodes[id].has.relative_error(); };
+  const std::vector<OriginId> order = inquiry.origins_in_order();
+  const auto first = std::ranges::find_if(order, [&](OriginId id) { return error_of(id) > limit; });
+  const auto operand = first != order.end() ? worst_operand(inquiry, *first) : std::nullopt;
+  if (!operand ||
+      error_of(*first) < least_gain * error_of(inquiry.program->nodes[*operand].origin)) {
+    return std::nullopt;
+  }
+  return *first;
+}
+
 }  // namespace ulpscope

@@ -19,4 +19,8 @@ std::vector<OriginId> affected_by(const Inquiry& inquiry, OriginId origin, doubl
 /// The declared node, among the float operands of this origin, that has the greatest error.
 std::optional<NodeId> worst_operand(const Inquiry& inquiry, OriginId origin);
 
+/// The first origin whose error passes the limit and is many times that of its operands, as where
+/// small errors turn a choice or meet a cancellation.
+std::optional<OriginId> first_amplifier(const Inquiry& inquiry, double limit);
+
 }  // namespace ulpscope

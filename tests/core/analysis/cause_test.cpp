@@ -150,6 +150,18 @@ TEST_CASE("error that is spread evenly is blamed on no one node") {
   CHECK(cause.runs < 30);
 }
 
+TEST_CASE("errors that turn a choice only together name the node that makes the choice") {
+  Graph graph;
+  // Either rounding alone leaves the second score ahead.
+  const NodeId first = vector(graph, {0.9999});
+  const NodeId scores =
+      graph.add("concat", {first, vector(graph, {1.0003})}, {float32, {2}}, {{"axis", Index{0}}});
+  const NodeId choice = graph.add("top_k_mask", {scores}, {float32, {2}}, {{"k", Index{1}}});
+  const Cause cause = Trial{graph, "f16"}.cause();
+  CHECK(cause.kind == Kind::spread);
+  CHECK(cause.shows_in == choice);
+}
+
 /// Three layers. The middle one reads `factor` times its usual input in one channel, which it
 /// weighs by `weight`.
 Graph layers_with_outlier(double factor, double weight) {
