@@ -99,6 +99,29 @@ bool is_text(std::string_view bytes) {
   });
 }
 
+/// A table's heading may begin with a bracket too, as in "[mm]".
+bool opens_json(std::string_view content) {
+  const std::size_t next = content.find_first_not_of("[ \t\r\n");
+  const bool has_item =
+      next == content.npos || R"({]"-0123456789)"sv.contains(content[next]) ||
+      std::ranges::any_of(std::array{"true", "false", "null", "NaN", "Infinity"},
+                          [&](auto word) { return content.substr(next).starts_with(word); });
+  return content.starts_with('{') || (content.starts_with('[') && has_item);
+}
+
+/// JSON below a comment or a code fence is still JSON, whose reader can say what is in the way.
+bool has_json_below(std::string_view content) {
+  const std::string_view head = content.substr(0, 1024);
+  const std::size_t line = std::min(head.find("\n{"), head.find("\n["));
+  return line != head.npos && opens_json(content.substr(line + 1));
+}
+
+Recognition recognise_json(std::string_view content) {
+  const bool is_graph = content.contains(R"("nodes")") || content.contains(R"("format")");
+  return is_graph ? Recognition{artifact, "a graph artifact"}
+                  : Recognition{json_tensors, "JSON with no graph"};
+}
+
 Recognition recognise_text(std::string_view content) {
   content.remove_prefix(std::min(content.find_first_not_of(white_space), content.size()));
   if (content.empty()) {
@@ -107,10 +130,8 @@ Recognition recognise_text(std::string_view content) {
   if (content.starts_with('{') && content.contains(R"("ulpscope.tokens.)")) {
     return {tokens, "a token skeleton"};
   }
-  if (content.starts_with('{') || content.starts_with('[')) {
-    const bool is_graph = content.contains(R"("nodes")") || content.contains(R"("format")");
-    return is_graph ? Recognition{artifact, "a graph artifact"}
-                    : Recognition{json_tensors, "JSON with no graph"};
+  if (opens_json(content)) {
+    return recognise_json(content);
   }
   const std::string start = lower_case(content.substr(0, 16));
   if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
@@ -122,6 +143,9 @@ Recognition recognise_text(std::string_view content) {
   if (content.contains("func.func") || content.contains("stablehlo.") ||
       content.starts_with("module")) {
     return {stablehlo, "a StableHLO module"};
+  }
+  if (has_json_below(content)) {
+    return recognise_json(content);
   }
   return looks_like_table(content) ? Recognition{table, "a table of numbers"}
                                    : Recognition{FileFormat::text, "text of an unknown kind"};

@@ -51,12 +51,14 @@ class Binder {
         bind_given(input, *matching.offers[input]);
       }
     });
-    settle_extents();
-    for_each_input([&](std::size_t input) {
-      if (!matching.offers[input]) {
-        bind_missing(input);
-      }
-    });
+    if (errors_.empty()) {
+      settle_extents();
+      for_each_input([&](std::size_t input) {
+        if (!matching.offers[input]) {
+          bind_missing(input);
+        }
+      });
+    }
     if (!errors_.empty()) {
       errors_.append_range(report().notes);
       return std::unexpected{std::move(errors_)};

@@ -51,6 +51,7 @@ test.each([
   ["a stated delimiter", "sep=|\n1.5|-2|3\n4|5|1000"],
   ["quotes and thousands", '"1.5","-2", 3\n4,5,"1,000.0"'],
   ["a title, a header and blank lines", "Run,7\n\na,b,c\n1.5,-2,3\n,,\n4,5,1000\n\n"],
+  ["units in brackets", "[mm],[kg],[s]\n1.5,-2,3\n4,5,1000"],
   ["empty columns around", ",a,b,c,\n,1.5,-2,3,\n,4,5,1000,"],
   ["pandas' row and column numbers", ",0,1,2\n0,1.5,-2,3\n1,4,5,1000"],
   ["pandas' column numbers", "0,1,2\n1.5,-2,3\n4,5,1000"],
@@ -66,6 +67,8 @@ test.each([
   ["1,2,3\n\n4,,6", 3, "column 2 of this row is empty"],
   ["1,2,3\n4,5", 2, "this row has 2 cells"],
   ["1\n#N/A\n3", 2, "not a number"],
+  ["1,2\n3,4\nend", 3, "this row has 1 cell"],
+  ["// rows\n[[1, 2],\n[3, 4]]", 1, "not valid JSON"],
   ["[[1, 2],\n[3]]", 2, "this array has 1 item"],
   ['{"x":\n[null]}', 2, "a number"],
 ])("the text %j is refused at line %d", (text, line, words) => {

@@ -31,11 +31,10 @@ export function Editor({ initialText, isReadOnly, diagnostics, destination, onEd
         reportEdit(state.doc.toString());
       }
     });
-    const language = !isReadOnly && doc.trimStart().startsWith("{") ? json() : [];
-    const editor = new EditorView({
-      doc,
-      extensions: [extensions, language, listener, EditorState.readOnly.of(isReadOnly)],
-    });
+    // A listing reads best with a node to a line.
+    const manner = isReadOnly ? EditorState.readOnly.of(true) : EditorView.lineWrapping;
+    const language = doc.trimStart().startsWith("{") ? json() : [];
+    const editor = new EditorView({ doc, extensions: [extensions, manner, language, listener] });
     parent.current?.append(editor.dom);
     view.current = editor;
     return () => editor.destroy();

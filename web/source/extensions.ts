@@ -46,6 +46,5 @@ export const extensions = [
   syntaxHighlighting(colours),
   theme,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "Model source", tabindex: "0" }),
 ];

@@ -62,14 +62,16 @@ std::vector<std::string_view> filled_lines(std::string_view text) {
 }
 
 char find_delimiter(const std::vector<std::string_view>& lines) {
+  const auto numeric = std::ranges::find_last_if(
+      lines, [](std::string_view line) { return line.find_first_of(digits) != line.npos; });
+  const std::string_view line = numeric.empty() ? lines.back() : numeric.front();
   for (const char delimiter : {';', '\t', ','}) {
-    const std::string_view line = delimiter == '\t' ? trimmed(lines.back()) : lines.back();
-    if (has_outside_quotes(line, delimiter)) {
+    if (has_outside_quotes(delimiter == '\t' ? trimmed(line) : line, delimiter)) {
       return delimiter;
     }
   }
   // Rows of one cell have no delimiter, and their headings may have spaces.
-  return has_outside_quotes(trimmed(lines.back()), ' ') ? ' ' : ';';
+  return has_outside_quotes(trimmed(line), ' ') ? ' ' : ';';
 }
 
 std::vector<std::string> split_cells(std::string_view line, char delimiter) {

@@ -13,7 +13,7 @@ namespace ulpscope {
 /// The lines that hold anything, as views into the text. Comments after "#" hold nothing.
 std::vector<std::string_view> filled_lines(std::string_view text);
 
-/// A tab, a semicolon, a comma or a space. It is read off the last line, which is never a title.
+/// A tab, a semicolon, a comma or a space. It is read off the last line with a digit.
 char find_delimiter(const std::vector<std::string_view>& lines);
 
 /// The cells without their quotes and surrounding space. Empty cells at the end are left out.
