@@ -2,6 +2,7 @@
 
 // An ONNX file as it stands, before any operator is understood.
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,7 +16,15 @@ namespace ulpscope::onnx {
 
 struct FileAttribute {
   /// As `AttributeProto.AttributeType` numbers them. The earliest files leave it out.
-  enum Type : Index { unstated = 0, real = 1, integer = 2, string, tensor, reals = 6, integers };
+  enum Type : std::uint8_t {
+    unstated = 0,
+    real = 1,
+    integer = 2,
+    string,
+    tensor,
+    reals = 6,
+    integers
+  };
 
   Index type = unstated;
   /// The one integer, or all of a list.

@@ -29,6 +29,7 @@ class OnnxSource final : public Source {
 
   [[nodiscard]] std::vector<Parameter> parameters() const override {
     std::vector<Parameter> declared;
+    declared.reserve(graph_.inputs.size());
     for (const FileInput& input : graph_.inputs) {
       declared.push_back(
           {model_.inputs[declared.size()], element_type(input.data_type), input.extents});

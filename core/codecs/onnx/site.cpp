@@ -107,7 +107,7 @@ Tensor Site::tensor(std::string_view attribute) const {
 
 std::string Site::choice(std::string_view attribute,
                          std::initializer_list<std::string_view> choices) const {
-  const std::string written =
+  std::string written =
       has(attribute) ? attribute_of(attribute, FileAttribute::string).characters : "";
   if (written.empty()) {
     return text(*choices.begin());
@@ -134,7 +134,7 @@ Index Site::axis(Index written, Index rank) const {
   return written < 0 ? written + rank : written;
 }
 
-Indices Site::axes(Indices written, Index rank) const {
+Indices Site::axes(const Indices& written, Index rank) const {
   Indices found;
   for (const Index each : written) {
     if (std::ranges::contains(found, axis(each, rank))) {

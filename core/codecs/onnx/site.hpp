@@ -56,7 +56,7 @@ class Site {
   /// Counted from the front. A negative one counts from the end.
   [[nodiscard]] Index axis(Index written, Index rank) const;
   /// The same for several, which must differ.
-  [[nodiscard]] Indices axes(Indices written, Index rank) const;
+  [[nodiscard]] Indices axes(const Indices& written, Index rank) const;
 
   /// `what` has `count` entries, each from `least` to 2^31.
   void require_list(std::string_view what, const Indices& values, Index count, Index least) const;

@@ -51,20 +51,20 @@ Indices Value::known_integers() const {
     fail(error(codes::type_mismatch, operation_of(*this), " needs integers, but got ", element()));
   }
   const Tensor list = Arithmetic{}.cast(known_list(*this), int64);
-  Indices values;
+  Indices values(static_cast<std::size_t>(list.element_count()));
   ElementReader elements{list};
-  for (Index i = 0; i < list.element_count(); ++i) {
-    values.push_back(static_cast<Index>(elements.next_word().low()));
+  for (Index& value : values) {
+    value = static_cast<Index>(elements.next_word().low());
   }
   return values;
 }
 
 std::vector<double> Value::known_numbers() const {
   const Tensor list = Arithmetic{}.cast(known_list(*this), formats::float64);
-  std::vector<double> values;
+  std::vector<double> values(static_cast<std::size_t>(list.element_count()));
   ElementReader elements{list};
-  for (Index i = 0; i < list.element_count(); ++i) {
-    values.push_back(std::bit_cast<double>(elements.next_word().low()));
+  for (double& value : values) {
+    value = std::bit_cast<double>(elements.next_word().low());
   }
   return values;
 }

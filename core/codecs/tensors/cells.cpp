@@ -91,7 +91,7 @@ std::vector<std::string> split_cells(std::string_view line, char delimiter) {
 }
 
 std::optional<std::string> plain_number(std::string_view cell, DecimalMark mark) {
-  const std::string lower = lower_case(cell);
+  std::string lower = lower_case(cell);
   if (lower == "true" || lower == "false") {
     return lower == "true" ? "1" : "0";
   }

@@ -27,7 +27,7 @@ std::optional<Value> filled_input(const Site& site, std::size_t place) {
 }
 
 Index checked_length(const Site& site, double length) {
-  if (!(length >= 0 && length <= max_list_length)) {
+  if (std::isnan(length) || length < 0 || length > max_list_length) {
     site.refuse(codes::invalid_attribute, "can give an axis from 0 to 2^24 elements");
   }
   return static_cast<Index>(length);
@@ -100,6 +100,7 @@ std::vector<double> positions_of(const Site& site, const Stretch& stretch) {
     return offset + stretch.shrunk(place + 0.5) - 0.5;
   };
   std::vector<double> positions;
+  positions.reserve(static_cast<std::size_t>(stretch.to));
   for (Index place = 0; place < stretch.to; ++place) {
     positions.push_back(position(static_cast<double>(place)));
   }
