@@ -84,6 +84,7 @@ class Comparer {
   void report_reference() {
     PlanReport& report = report_.reference;
     report.plan = request_.reference;
+    report_.reference_samples = reference_.outputs;
     report.outputs = joined(reference_.outputs, prepared_.report.batching);
     report.qualities = measure_outputs(reference_.outputs, reference_.outputs, prepared_.labels);
     const auto lost =
@@ -193,12 +194,17 @@ class Comparer {
 
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
-    const CheckedProgram& program = prepared.program;
-    return apply_treatments(program, treatments_of(*program, request.reference))
-        .and_then([&](const Planned& reference) {
-          return Comparer{source.model(), prepared, request, reference}.run();
-        });
+    return compare_prepared(source.model(), prepared, request);
   });
+}
+
+Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
+                                        const CompareRequest& request) {
+  const CheckedProgram& program = prepared.program;
+  return apply_treatments(program, treatments_of(*program, request.reference))
+      .and_then([&](const Planned& reference) {
+        return Comparer{model, prepared, request, reference}.run();
+      });
 }
 
 std::vector<Plan> default_plans(const Origins& origins) {

@@ -47,6 +47,7 @@ struct CompareReport {
   InputReport inputs;
   /// It has no statistics of nodes.
   PlanReport reference;
+  SampleOutputs reference_samples;
   std::vector<PlanReport> plans;
   std::optional<ObservedReport> observed;
 };
@@ -74,6 +75,10 @@ struct CompareRequest {
 };
 
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request);
+
+/// The same once the inputs have been prepared. Those of the request are not looked at.
+Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
+                                        const CompareRequest& request);
 
 /// The file's own types, and the three ways in which models are most often narrowed.
 std::vector<Plan> default_plans(const Origins& origins);

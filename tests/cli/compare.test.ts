@@ -83,9 +83,7 @@ test("explain shows where a sum stalls", () => {
 test("a terminal gets a progress bar, which is wiped afterwards", () => {
   const terminal = Object.assign(new PassThrough(), { isTTY: true });
   const bar = progressBar(terminal as never);
-  bar.show({ stage: "cause", plan: 1, done: 0.5 });
+  bar.draw(0.5, "running");
   bar.clear();
-  expect(String(terminal.read())).toBe(
-    "\r\u001b[K[############............] finding the cause in plan 2\r\u001b[K",
-  );
+  expect(String(terminal.read())).toBe("\r\u001b[K[############............] running\r\u001b[K");
 });

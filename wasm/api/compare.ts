@@ -1,8 +1,9 @@
-import type { CompareRequest, Guarded, PlanRequest } from "#core";
+import type { CompareRequest, Guarded, PlanRequest, TuneRequest } from "#core";
 import { ArgumentError } from "./argument-error.ts";
-import { checkedText, unwrap } from "./boundary.ts";
+import { checkedNatural, checkedText, unwrap } from "./boundary.ts";
 import type { CompareOptions } from "./comparison.ts";
 import { checkedInput, checkedList, inputRequest } from "./inputs.ts";
+import type { TuneOptions } from "./tuning.ts";
 import type { NodeName } from "./types.ts";
 
 export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanRequest {
@@ -16,13 +17,15 @@ export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanR
 class Listeners {
   #failure: { readonly error: unknown } | undefined;
 
-  wrap<News>(listener?: (news: News) => void): ((news: News) => boolean) | undefined {
+  wrap<News>(
+    listener?: (news: News) => unknown,
+    goesOn: (answer: unknown) => boolean = () => true,
+  ): ((news: News) => boolean) | undefined {
     return (
       listener &&
       ((news) => {
         try {
-          listener(news);
-          return true;
+          return goesOn(listener(news));
         } catch (error) {
           this.#failure = { error };
           return false;
@@ -39,6 +42,30 @@ class Listeners {
   }
 }
 
+function checkedLimit(limit: number | undefined): number | undefined {
+  if (limit !== undefined && !(typeof limit === "number" && limit >= 0)) {
+    throw new ArgumentError(`the error limit must be a number from 0 up, not ${limit}`);
+  }
+  return limit;
+}
+
+export function tuneWith<Value>(
+  tune: (request: TuneRequest) => Guarded<Value>,
+  options: TuneOptions,
+): Value {
+  const { plan = "declared", keep, reference = "float64", maxError, budget = 1000 } = options;
+  const listeners = new Listeners();
+  const result = tune({
+    ...inputRequest(options),
+    ...planRequest(plan, keep),
+    reference: planRequest(reference),
+    maxError: checkedLimit(maxError),
+    budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
+    onProgress: listeners.wrap(options.onProgress, (answer) => answer !== false),
+  });
+  return listeners.unwrap(result);
+}
+
 export function compareWith<Value>(
   compare: (request: CompareRequest) => Guarded<Value>,
   options: CompareOptions & { readonly plans: readonly string[] },
@@ -51,15 +78,12 @@ export function compareWith<Value>(
     observed = [],
     findCauses = true,
   } = options;
-  if (maxError !== undefined && !(typeof maxError === "number" && maxError >= 0)) {
-    throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
-  }
   const listeners = new Listeners();
   const result = compare({
     ...inputRequest(options),
     plans: checkedList(plans, "plans").map((plan) => planRequest(plan, keep)),
     reference: planRequest(reference),
-    maxError,
+    maxError: checkedLimit(maxError),
     observed: checkedList(observed, "observed").map(checkedInput),
     findCauses: findCauses !== false,
     onProgress: listeners.wrap(options.onProgress),

@@ -1,5 +1,6 @@
 // What wasm/bindings exposes. It is private to this folder.
 import type { Comparison, Progress } from "./comparison.ts";
+import type { Fix, TuneProgress } from "./tuning.ts";
 import type * as api from "./types.ts";
 
 /** The bindings catch every C++ exception, and hand it over as data. */
@@ -32,6 +33,13 @@ export interface CompareRequest extends InputRequest {
   readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
 }
 
+export interface TuneRequest extends TaskOptions {
+  readonly reference: PlanRequest;
+  readonly maxError: number | undefined;
+  readonly budget: number;
+  readonly onProgress: ((progress: TuneProgress) => boolean) | undefined;
+}
+
 /** A C++ object, which must be deleted. */
 export interface Source {
   summary(): Guarded<api.ModelSummary>;
@@ -55,6 +63,7 @@ export interface Core {
   defaultPlans(source: Source): Guarded<string[]>;
   checkPlan(source: Source, options: TaskOptions): Guarded<ReturnType<api.Model["checkPlan"]>>;
   compare(source: Source, request: CompareRequest): Guarded<api.Outcome<Comparison>>;
+  tune(source: Source, request: TuneRequest): Guarded<api.Outcome<Fix>>;
   nodeValue(
     source: Source,
     options: TaskOptions,

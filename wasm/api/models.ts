@@ -1,6 +1,6 @@
 import type { Core, Source, TaskOptions } from "#core";
 import { checkedNatural, checkedText, toBytes, unwrap } from "./boundary.ts";
-import { compareWith, planRequest } from "./compare.ts";
+import { compareWith, planRequest, tuneWith } from "./compare.ts";
 import { checkedFile, checkedList, inputRequest } from "./inputs.ts";
 import type { Engine, NodeSummary, RunOptions, SourceFile } from "./types.ts";
 
@@ -59,6 +59,7 @@ export function modelLoader(core: Core): Engine["load"] {
           ...options,
           plans: options.plans ?? defaultPlans,
         }),
+      tune: (options) => tuneWith((request) => core.tune(sourceOf(files), request), options),
       nodeValue: (node, options = {}) =>
         unwrap(core.nodeValue(sourceOf(files), taskOptions(options), String(node))),
       explain(node, index, options = {}) {

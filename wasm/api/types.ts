@@ -2,6 +2,7 @@
 
 import type { CompareOptions, Comparison } from "./comparison.ts";
 import type { Explanation } from "./explanation.ts";
+import type { Fix, TuneOptions } from "./tuning.ts";
 
 export type Encoding = "ieee" | "finiteMaxNaN" | "finiteUnsignedZero" | "finite";
 
@@ -214,6 +215,8 @@ export interface Model extends ModelSummary {
   checkPlan(options: RunOptions): Outcome<{ readonly diagnostics: readonly Diagnostic[] }>;
   run(options?: RunOptions): Outcome<Run>;
   compare(options?: CompareOptions): Outcome<Comparison>;
+  /** Finds few nodes and weights to keep in float32, so that the limit holds on every sample. */
+  tune(options: TuneOptions): Outcome<Fix>;
   /** The tensor that one node stores, batched as the inputs were. In a loop it is the last one. */
   nodeValue(node: NodeName, options?: RunOptions): Outcome<{ readonly tensor: Tensor }>;
   /** Each rounding on the way to one element. The index is row-major in what `nodeValue` gives. */

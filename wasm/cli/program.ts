@@ -139,6 +139,20 @@ function defineCommands(
 
   addGenerationOptions(
     addRunOptions(
+      addModelCommand(program, "tune", "find few nodes to keep in float32 so that a limit holds"),
+    ),
+  )
+    .option("--reference <plan>", "the plan to measure against", "float64")
+    .option("--max-error <limit>", "the relative error to stay within", errorLimit)
+    .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)
+    .option("-o, --output <file>", "write the fixed plan as JSON")
+    .action(async (model, options) => {
+      const { tune } = await import("./commands/tune.ts");
+      await respond(await tune(model, options));
+    });
+
+  addGenerationOptions(
+    addRunOptions(
       addModelCommand(program, "explain", "show each rounding on the way to one element"),
     ),
   )

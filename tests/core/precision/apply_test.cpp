@@ -18,15 +18,15 @@ using formats::float32;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 CheckedProgram planned(const CheckedProgram& program, std::string_view spelling,
-                       std::vector<std::string> keep = {}) {
+                       const std::vector<std::string>& keep = {}) {
   Plan plan = parse_plan(spelling);
-  plan.keep = std::move(keep);
+  plan.keep.append_range(keep);
   return apply_plan(program, plan).value();
 }
 
 Run run_under(std::string_view plan, const Graph& graph, const std::vector<Tensor>& arguments,
-              std::vector<std::string> keep = {}) {
-  return interpret(planned(graph.checked(), plan, std::move(keep)), arguments).value();
+              const std::vector<std::string>& keep = {}) {
+  return interpret(planned(graph.checked(), plan, keep), arguments).value();
 }
 
 double sum_under(std::string_view plan, const std::vector<double>& terms) {
@@ -108,8 +108,8 @@ TEST_CASE("a kept node hands its result unrounded to kept nodes alone") {
   const NodeId big = graph.constant(vector_of(float32, {256}));
   const NodeId sum = graph.add("add", {big, graph.constant(vector_of(float32, {1 + 0x1p-9}))});
   graph.add("sub", {sum, big});
-  const auto result = [&](std::vector<std::string> keep) {
-    return values_of(run_under("bf16,compute=f32", graph, {}, std::move(keep)).outputs[0])[0];
+  const auto result = [&](const std::vector<std::string>& keep) {
+    return values_of(run_under("bf16,compute=f32", graph, {}, keep).outputs[0])[0];
   };
   CHECK(result({}) == 0);
   CHECK(result({"2"}) == 0);

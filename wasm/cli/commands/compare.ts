@@ -32,7 +32,8 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
     reference,
     maxError,
     observed,
-    onProgress: bar.show,
+    onProgress: ({ plan: place, done }) =>
+      bar.draw(done, place === null ? "running" : `finding the cause in plan ${place + 1}`),
   });
   bar.clear();
   const comparison = accepted(outcome, subject);

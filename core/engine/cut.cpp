@@ -1,0 +1,48 @@
+#include "engine/cut.hpp"
+
+namespace ulpscope {
+
+Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
+  std::vector<bool> is_needed(program.nodes.size());
+  const auto need = [&](const NodeIds& ids) {
+    for (const NodeId id : ids) {
+      is_needed[id] = true;
+    }
+  };
+  need(program.inputs);
+  need(program.outputs);
+  for (NodeId id = program.nodes.size(); id-- > 0;) {
+    if (is_needed[id] && !known.contains(id)) {
+      need(program.nodes[id].parents);
+    }
+  }
+
+  Program part{.origins = program.origins};
+  NodeIds places(program.nodes.size());
+  const auto moved = [&](NodeIds ids) {
+    for (NodeId& id : ids) {
+      id = places[id];
+    }
+    return ids;
+  };
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    if (!is_needed[id]) {
+      continue;
+    }
+    const Node& node = program.nodes[id];
+    places[id] = part.nodes.size();
+    if (known.contains(id) && node.kind != "input") {
+      part.nodes.push_back({.kind = "const", .type = node.type, .origin = node.origin});
+      part.payload[places[id]] = {{"value", {known.at(id)}}};
+    } else {
+      part.nodes.push_back(node);
+      part.nodes.back().parents = moved(node.parents);
+      part.payload[places[id]] = program.weights_of(id);
+    }
+  }
+  part.inputs = moved(program.inputs);
+  part.outputs = moved(program.outputs);
+  return part;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/sites.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+struct TuneProgress {
+  Index trials;
+  /// The best answer so far.
+  std::optional<std::vector<std::string>> keep;
+};
+
+struct TuneRequest {
+  InputRequest inputs;
+  Plan plan;
+  Plan reference{{.base = formats::float64}};
+  /// Without one, the limit is the one that suits the plan.
+  std::optional<double> max_error;
+  /// The most sets to try.
+  Index budget = 1000;
+  /// Hears of each trial, and gives false to end the search with the best answer so far.
+  std::function<bool(const TuneProgress&)> on_progress;
+};
+
+struct TuneReport {
+  enum class Result : std::uint8_t {
+    /// The limit holds, and would not without any one of the names.
+    minimal,
+    /// The limit holds, but the search ended before it had tried to drop each name.
+    sufficient,
+    /// The search ended before it found a set.
+    unfinished,
+    /// No set was found, and keeping everything does not do it.
+    impossible,
+  };
+
+  Result result;
+  std::string message;
+  /// Beyond what the plan kept already. It is empty unless the limit holds.
+  std::vector<std::string> keep;
+  /// With those kept.
+  Plan plan;
+  /// Of the worst output of the worst sample, from whole runs.
+  double error_before = 0;
+  double error = 0;
+  double limit = 0;
+  Cost cost_before;
+  Cost cost;
+  Index trials = 0;
+  InputReport inputs;
+};
+
+/// Finds few nodes and weights to keep in float32, so that the limit holds on every sample.
+Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request);
+
+}  // namespace ulpscope

@@ -1,0 +1,45 @@
+// What `Model.tune` takes and gives.
+import type { InputReport, RunOptions } from "./types.ts";
+
+export interface TuneProgress {
+  /** How many sets have been tried. */
+  readonly trials: number;
+  /** The best answer so far. */
+  readonly keep: readonly string[] | null;
+}
+
+export interface TuneOptions extends RunOptions {
+  /** Without it, the limit is the one that suits the plan's narrowest format. */
+  readonly maxError?: number;
+  /** The default is "float64". */
+  readonly reference?: string;
+  /** The most sets to try. The default is 1,000. */
+  readonly budget?: number;
+  /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */
+  readonly onProgress?: (progress: TuneProgress) => unknown;
+}
+
+export interface Fix extends InputReport {
+  /**
+   * The limit holds for "minimal", where no one name can be dropped, and for "sufficient", where the
+   * search ended early. It does not for "unfinished", nor for "impossible", where keeping
+   * everything does not do it.
+   */
+  readonly result: "minimal" | "sufficient" | "unfinished" | "impossible";
+  readonly message: string;
+  /** Beyond what the plan kept already. */
+  readonly keep: readonly string[];
+  /** With those kept. */
+  readonly plan: string;
+  /** Of the worst output of the worst sample, from whole runs. */
+  readonly relativeError: number;
+  readonly relativeErrorBefore: number;
+  readonly limit: number;
+  /** Of the constants and weights in the file, each in the format that it is stored in. */
+  readonly weightBytes: number;
+  readonly weightBytesBefore: number;
+  /** Of products and convolutions, in one sample. */
+  readonly multiplyAdds: number;
+  readonly keptMultiplyAdds: number;
+  readonly trials: number;
+}
