@@ -4,3 +4,5 @@ channels:
   - conda-forge
 dependencies:
   - clang-tools=22
+  # For the compiler's own headers, which clang-tidy needs and does not bring.
+  - clang-22

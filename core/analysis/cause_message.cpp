@@ -147,8 +147,8 @@ class Writer {
   }
 
   [[nodiscard]] std::string spread() const {
-    const std::string sentence = text("no one node is to blame: the error of ",
-                                      proportion(inquiry_.error()), " is spread over the model.");
+    std::string sentence = text("no one node is to blame: the error of ",
+                                proportion(inquiry_.error()), " is spread over the model.");
     if (cause_.shows_in) {
       const auto error_of = [this](OriginId id) {
         return proportion(inquiry_.column.nodes[id].has.relative_error());

@@ -37,7 +37,9 @@ Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
     } else {
       part.nodes.push_back(node);
       part.nodes.back().parents = moved(node.parents);
-      part.payload[places[id]] = program.weights_of(id);
+      if (const Weights& weights = program.weights_of(id); !weights.empty()) {
+        part.payload[places[id]] = weights;
+      }
     }
   }
   part.inputs = moved(program.inputs);

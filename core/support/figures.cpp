@@ -11,7 +11,7 @@ namespace {
 std::string significant(double value, int digits) {
   std::array<char, 32> buffer{};
   std::snprintf(buffer.data(), buffer.size(), "%.*g", digits, value);
-  const std::string text = buffer.data();
+  std::string text = buffer.data();
   const std::size_t mark = text.find('e');
   if (mark == text.npos) {
     return text;

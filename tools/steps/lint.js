@@ -31,9 +31,7 @@ function emscriptenFlags() {
  * @param {readonly string[]} filters
  */
 function tidy(build, flags, ...filters) {
-  // clang-tidy comes without the compiler's own headers.
-  const resources = runTool("clang++", ["-print-resource-dir"], { stdio: "pipe" }).trim();
-  const extra = [`-resource-dir=${resources}`, ...flags].map((flag) => `-extra-arg=${flag}`);
+  const extra = flags.map((flag) => `-extra-arg=${flag}`);
   runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "codecs/onnx/operators/families.hpp"
-#include "codecs/onnx/pruning.hpp"
+#include "engine/cut.hpp"
 #include "engine/node_rules.hpp"
 
 namespace ulpscope::onnx {
@@ -67,7 +67,10 @@ class Lowering {
     model_.origins = origins_;
     model_.output_names = graph_.outputs;
     if (model_.diagnostics.empty()) {
-      model_.program = std::move(builder_).finish(outputs).transform(without_unused_nodes);
+      // Arithmetic that only decided a shape has done its work at the declared types, and must not
+      // run again under a plan.
+      model_.program = std::move(builder_).finish(outputs).transform(
+          [](const auto& whole) { return check(cut_at(*whole, {})).value(); });
       model_.diagnostics = std::move(unforeseen_);
     }
     return std::move(model_);
