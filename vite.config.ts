@@ -15,7 +15,7 @@ export default defineConfig({
     outDir: "../dist/web",
     emptyOutDir: true,
     reportCompressedSize: false,
-    // React and the editor are both on the first screen, so splitting them off would gain nothing.
+    // React and its widgets are all on the first screen, so splitting them would gain nothing.
     chunkSizeWarningLimit: 1000,
   },
 });

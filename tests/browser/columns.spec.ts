@@ -2,30 +2,83 @@ import { expect } from "@playwright/test";
 import { counting, LOG_OF_TINY, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { test } from "./playground.ts";
 
-test("columns are added by name or by plan, and removed", async ({ playground, page }) => {
+test("columns are added, changed, moved and removed", async ({ playground, page }) => {
   await playground.drop({ "sums.json": ROW_SUMS });
-  await playground.showWords();
-  for (const plan of ["declared", "bfloat16", "float16", "float8_e4m3fn"]) {
-    await playground.button(`Remove ${plan}`).click();
-  }
-  await playground.button("+ Add column").click();
-  await playground.button(/^float8_e5m2 /).click();
-  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(playground.status).toContainText("2 nodes");
+  await playground.choose("fp8", "Remove");
+  await playground.choose("declared", "Remove");
+  await playground.choose("float16", "Move left");
+  await playground.show("Words");
+  await expect(playground.row("[0]")).toHaveText(["0x4070200000000000", "0x5c08", "0x4381"]);
 
-  await playground.button("+ Add column").press("Enter");
-  const plan = page.getByRole("textbox", { name: "Plan" });
-  for (const [text, complaint] of [
-    ["float17", "float17"],
-    ["FLOAT64", "has a column already"],
-  ] as const) {
-    await plan.fill(text);
-    await plan.press("Enter");
-    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(complaint);
-  }
-  await plan.fill("e5m6");
-  await plan.press("Enter");
-  // With a bias of 15, 256 has the exponent field 23, above 2 and then 6 fraction bits.
-  await expect(playground.row("[0]")).toHaveText(["0x4070200000000000", "0x5c", "0x5c0"]);
+  // With no float32 inside the sum, 256 + 1 rounds back to 256, twice.
+  await playground.choose("bfloat16", "Change the plan…");
+  await page.getByLabel("Compute in").fill("");
+  await playground.button("Change").click();
+  await expect(playground.row("[0]").last()).toHaveText("0x4380");
+
+  await playground.addColumn("float17");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("float17");
+  await playground.button(/^tf32-matmul/).click();
+  await expect(playground.row("[0]").last()).toHaveText("0x43810000");
+});
+
+test("the designer shows a format's range, and makes a column of it", async ({
+  playground,
+  page,
+}) => {
+  await playground.drop({ "sums.json": ROW_SUMS });
+  await playground.show("Words");
+  await playground.button("+ Add column").click();
+  await playground.show("Custom format");
+  await page.getByLabel("Fraction bits").fill("10");
+  await expect(page.getByRole("definition")).toHaveText([
+    "16 bits",
+    "65504",
+    "6.104e-5",
+    "5.960e-8",
+    /2−10/,
+  ]);
+  await page.getByLabel("Fraction bits").fill("6");
+  await playground.button("Add").click();
+  // With a bias of 15, 256 has the exponent field 23, above 6 fraction bits.
+  await expect(playground.row("[0]").nth(5)).toHaveText("0x5c0");
+});
+
+test("a column is judged against the limit, and its errors are shown in three ways", async ({
+  playground,
+  page,
+}) => {
+  await playground.drop({ "sums.json": ROW_SUMS });
+  await playground.addColumn("bfloat16");
+  // The error is 2 / hypot(258, 0.875).
+  await expect(playground.results.getByRole("columnheader").last()).toContainText(
+    /2\.1 digits.*within 0\.04.*error 7\.8e-3/,
+  );
+  await expect(playground.row("[0]").last().locator("mark")).toHaveText("6");
+  await page.getByLabel("Error limit").fill("1e-3");
+  await page.keyboard.press("Enter");
+  await expect(playground.header("bfloat16")).toContainText("✕ over 0.001");
+  await expect(playground.findings).toContainText(/✕ bfloat16:.*reduce_sum/);
+
+  await playground.show("Ulps");
+  await expect(playground.row("[0]")).toHaveText(["258", "0", "0", "0", "0", "-1"]);
+  await playground.show("Heat map");
+  // 2 over the reference's RMS of 182.4.
+  await playground.button("worst 1.1e-2 at [0]").click({ position: { x: 120, y: 40 } });
+  await expect(playground.inspector.getByRole("heading")).toHaveText("reduce_sum 1[1]");
+});
+
+test("observed outputs become a column, and are matched to a plan", async ({ playground }) => {
+  await playground.drop({ "sums.json": ROW_SUMS });
+  await playground.addColumn("float8_e5m2");
+  await playground.drop({ "device.json": "[256, 0.875]" }, ".drop-observed");
+  await expect(playground.header("observed")).toContainText("error 7.8e-3");
+  await expect(playground.findings).toContainText("closest to float8_e5m2, at a distance of 0");
+
+  await playground.drop({ "wrong.json": "[1, 2, 3]" }, ".drop-observed");
+  await expect(playground.header("observed")).toContainText("Refused");
+  await expect(playground.header("float16")).toContainText("Same values");
 });
 
 test("a refusal stops only its own column", async ({ playground }) => {
@@ -36,27 +89,21 @@ test("a refusal stops only its own column", async ({ playground }) => {
     /^-20\.7944/,
     /^-20\.[78]/,
     "",
-    "",
+    /^-20\.[78]/,
   ]);
   await expect(playground.header("float16")).toContainText("Refused");
-  await expect(playground.results).toContainText("refused at node 1 (log)");
+  await expect(playground.findings).toContainText(/✕ float16:.*log/);
 });
 
-test("a long output is drawn only where it is seen", async ({ playground, page }) => {
+test("a long output is drawn only where it is seen, and keys move through it", async ({
+  playground,
+  page,
+}) => {
   await playground.drop({ "long.json": counting(20_000) });
-  await expect(playground.row("[7]")).toHaveText(Array(5).fill("7"));
-  await page.getByRole("region", { name: "Output values" }).press("End");
-  await expect(playground.row("[19999]").first()).toHaveText("19999");
-  await expect(playground.row("[19999]").first()).toBeInViewport();
+  await expect(playground.row("[3]")).toHaveText(Array(5).fill("3"));
+  await playground.row("[3]").first().click();
+  await page.keyboard.press("End");
+  await expect(playground.button("19999").first()).toBeFocused();
+  await expect(playground.button("19999").first()).toBeInViewport();
   expect(await page.getByRole("row").count()).toBeLessThan(100);
-});
-
-test("each output of a model can be shown", async ({ playground, page }) => {
-  await playground.button("Examples").click();
-  await page.getByRole("menuitem", { name: "Attention" }).click();
-  await expect(playground.results).toContainText("48 elements");
-  await playground.button("Output 0").click();
-  await page.getByRole("menuitem", { name: "Output 1" }).click();
-  await expect(playground.results).toContainText("36 elements");
-  await expect(playground.row("[0, 5]")).toHaveText(Array(5).fill(/^0\./));
 });

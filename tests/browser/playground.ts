@@ -6,16 +6,19 @@ export class Playground {
   readonly status: Locator;
   readonly results: Locator;
   readonly source: Locator;
+  readonly findings: Locator;
+  readonly inspector: Locator;
 
   constructor(page: Page) {
     this.page = page;
     this.status = page.getByRole("status", { name: "Model status" });
     this.results = page.getByRole("region", { name: "Results" });
+    this.findings = page.getByRole("list", { name: "Findings" });
+    this.inspector = page.getByRole("region", { name: "Inspector" });
     this.source = page.getByRole("textbox", { name: "Model source" });
   }
 
-  /** Drops files onto the editor, which would take them itself if the page did not. */
-  async drop(files: Record<string, string | number[]>): Promise<void> {
+  async drop(files: Record<string, string | number[]>, target = "main"): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle((entries) => {
       const transfer = new DataTransfer();
       for (const [name, content] of entries) {
@@ -25,7 +28,7 @@ export class Playground {
       return transfer;
     }, Object.entries(files));
     for (const type of ["dragenter", "dragover", "drop"]) {
-      await this.page.locator(".cm-content").dispatchEvent(type, { dataTransfer });
+      await this.page.locator(target).dispatchEvent(type, { dataTransfer });
     }
   }
 
@@ -33,8 +36,28 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  header(plan: string): Locator {
-    return this.page.locator(`th[data-plan="${plan}"]`);
+  header(title: string): Locator {
+    return this.page.locator(`th[data-title="${title}"]`);
+  }
+
+  /** A node or a folded scope in the graph. */
+  box(title: string): Locator {
+    return this.page.locator(`.box[aria-label^="${title},"]`);
+  }
+
+  async openTab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name }).click();
+  }
+
+  async choose(menu: string, item: string | RegExp): Promise<void> {
+    await this.button(menu).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  async addColumn(plan: string): Promise<void> {
+    await this.button("+ Add column").click();
+    await this.page.getByRole("textbox", { name: "Plan" }).fill(plan);
+    await this.page.keyboard.press("Enter");
   }
 
   /** An element's value in each column. */
@@ -43,8 +66,8 @@ export class Playground {
     return this.page.getByRole("row").filter({ has: header }).getByRole("cell");
   }
 
-  async showWords(): Promise<void> {
-    await this.page.getByRole("radio", { name: "Words" }).click();
+  async show(name: string): Promise<void> {
+    await this.page.getByRole("radio", { name, exact: true }).click();
   }
 }
 
@@ -56,7 +79,7 @@ export const test = base.extend<{ playground: Playground }>({
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     const playground = new Playground(page);
     await page.goto("/");
-    await expect(playground.header("float8_e4m3fn")).toContainText("flags");
+    await expect(playground.findings).toContainText("overflows float16");
     await use(playground);
     expect(errors).toEqual([]);
   },

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { positionText } from "../../wasm/wording/shapes.ts";
-import { describeDistance } from "../../web/columns/verdict.ts";
+import { settingOf, withSetting } from "../../web/columns/spelling.ts";
 import { markDigits } from "../../web/results/digits.ts";
+import { weightRanges } from "../../web/source/weights.ts";
 
 test.each([
   ["0.4183", "0.41827365", ["0.418", "3", ""]],
@@ -16,14 +17,19 @@ test.each([
   expect(markDigits(decimal, reference)).toEqual(parts);
 });
 
-test.each([
-  [true, 0.001, "3.0 digits"],
-  [true, 0, "Same values"],
-  [true, 40, "0.0 digits"],
-  [false, Number.POSITIVE_INFINITY, "NaN or ∞"],
-  [false, 0, "NaN or ∞"],
-])("finite %s with error %s reads as %s", (finite, relativeError, headline) => {
-  expect(describeDistance({ finite, relativeError }).headline).toBe(headline);
+test("a setting is changed in place, and a bias stays with its format", () => {
+  const text = "e5m6,bias=9,compute=e8m9,bias=100,saturate";
+  expect(settingOf(text, "compute")).toBe("e8m9,bias=100");
+  expect(withSetting(text, "compute", "float32")).toBe("e5m6,bias=9,compute=float32,saturate");
+  expect(withSetting(text, "saturate", false)).toBe("e5m6,bias=9,compute=e8m9,bias=100");
+  expect(withSetting("", "flush", true)).toBe("declared,flush");
+});
+
+test("only long arrays of numbers are folded", () => {
+  const numbers = "0.25, ".repeat(30);
+  const text = `{"shape": [2, 3], "weight": [[${numbers}1]], "a": 1} dense<[${numbers}1]> : tensor<31xf32>`;
+  const folded = weightRanges(text).map(({ from, to }) => text.slice(from, to));
+  expect(folded).toEqual([`[${numbers}1]`, `[${numbers}1]`]);
 });
 
 test("positions are row-major", () => {

@@ -3,8 +3,7 @@ import { createEngine } from "../../wasm/api/index.ts";
 import { Connection } from "../../web/core/connection.ts";
 import { type Evaluation, evaluate } from "../../web/core/evaluate.ts";
 import { createService } from "../../web/core/service.ts";
-import { listFindings } from "../../web/results/findings.ts";
-import { BAD_PRODUCT, LOG_OF_TINY, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
 
 /** The real core, in this thread. */
 function connect() {
@@ -12,15 +11,23 @@ function connect() {
   const failure = new Promise<never>(() => {});
   const runner = new Connection(() => ({ service, failure, stop: () => {} }));
   async function finish(source: string, plans: string[], earlier: Evaluation | null = null) {
-    const subject = { source, drops: [], dimensions: {}, generate: null, seed: 0 };
-    const job = { subject, plans, earlier };
+    const subject = { source, drops: [], dimensions: {}, generate: null, seed: 0, scale: null };
+    const job = {
+      subject,
+      plans,
+      earlier,
+      limit: null,
+      observed: [],
+      mayTakeLong: false,
+      onProgress() {},
+    };
     let last: Evaluation | undefined;
     for await (const step of evaluate(runner, job, new AbortController().signal)) {
       last = step;
     }
     return last ?? expect.unreachable();
   }
-  return { finish, run: vi.spyOn(service, "run") };
+  return { finish, run: vi.spyOn(service, "compare") };
 }
 
 test("an invalid model runs no column", async () => {
@@ -34,26 +41,33 @@ test("an added column is the only one that runs, until the source changes", asyn
   const first = await finish(ROW_SUMS, ["float16"]);
   const second = await finish(ROW_SUMS, ["float16", "bfloat16"], first);
   await finish(`${ROW_SUMS} `, ["bfloat16"], second);
-  const plans = run.mock.calls.map(([, plan]) => plan);
-  expect(plans).toEqual(["float64", "float16", "bfloat16", "float64", "bfloat16"]);
+  const plans = run.mock.calls.map(([, request]) => request.plans.join());
+  expect(plans).toEqual(["float16", "bfloat16", "bfloat16"]);
 });
 
-test("columns that overflow at one node share a finding", async () => {
+test("every column has its verdict before a cause is sought, and only where one is needed", async () => {
+  const { finish, run } = connect();
   // 256 becomes 65,536, which only bfloat16 holds.
-  const source = ROW_SUMS.replace("0x43800000", "0x47800000");
-  const evaluation = await connect().finish(source, ["float16", "bfloat16", "float8_e5m2"]);
-  expect(listFindings(evaluation)).toMatchObject([{ plans: ["float16", "float8_e5m2"], node: 0 }]);
+  const { columns } = await finish(ROW_SUMS.replace("0x43800000", "0x47800000"), [
+    "float16",
+    "bfloat16",
+  ]);
+  expect(run.mock.calls.map(([, { plans, findCauses }]) => [...plans, findCauses])).toEqual([
+    ["float16", false],
+    ["bfloat16", false],
+    ["float16", true],
+  ]);
+  expect(columns.get("float16")).toMatchObject({ cause: { kind: "overflow", name: 0 } });
 });
 
-test("columns that are refused for one reason share a finding", async () => {
-  const evaluation = await connect().finish(LOG_OF_TINY, ["float16", "bfloat16", "float8_e5m2"]);
-  expect(listFindings(evaluation)).toMatchObject([{ plans: ["float16", "float8_e5m2"], node: 1 }]);
-});
-
-test("a crash in the reference leaves the other columns, with no error to show", async () => {
+test("a crash costs one column, which the next job tries again", async () => {
   const { finish, run } = connect();
   run.mockRejectedValueOnce(new Error("out of memory"));
-  const { columns } = await finish(ROW_SUMS, ["float16"]);
-  expect(columns.get("float64")).toMatchObject({ ok: false, diagnostics: [{ code: "crash" }] });
-  expect(columns.get("float16")).toMatchObject({ ok: true, distances: [null] });
+  const first = await finish(ROW_SUMS, ["float16", "bfloat16"]);
+  expect([...first.columns.values()]).toMatchObject([
+    { diagnostics: [{ code: "crash" }] },
+    { ok: true },
+  ]);
+  const second = await finish(ROW_SUMS, ["float16", "bfloat16"], first);
+  expect(second.columns.get("float16")).toMatchObject({ ok: true, relativeError: 0 });
 });

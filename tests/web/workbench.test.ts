@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { columnOf, planText, withNodePlan } from "../../web/state/columns.ts";
 import {
   type Action,
   type Attachment,
   initialWorkbench,
+  type Selection,
   update,
 } from "../../web/state/workbench.ts";
 
@@ -51,10 +53,17 @@ test("a file that is dropped again takes the place of its earlier version", () =
   expect(state.work.drops).toMatchObject([[{ id: 2 }], [{ id: 3 }]]);
 });
 
-test("a plan has at most one column", () => {
-  const add = (plan: string): Action => ({ type: "addColumn", plan });
-  const state = after(add("float64"), add("float128"), add("float128"));
-  expect(state.plans).toEqual([...start.plans, "float128"]);
+test("a new file keeps the columns, but not the nodes that were set apart", () => {
+  const half = columnOf("float16");
+  const columns = [half, withNodePlan(half, "3", "keep"), columnOf("float128")];
+  const state = after({ type: "setColumns", columns, selected: 2 }, open("a"));
+  expect(state.work.columns?.map(planText)).toEqual(["float16", "float128"]);
+});
+
+test("another tensor starts at its first element, and another column does not", () => {
+  const select = (selection: Partial<Selection>): Action => ({ type: "select", selection });
+  expect(after(select({ element: 5 }), select({ column: 2 })).selection.element).toBe(5);
+  expect(after(select({ element: 5 }), select({ node: 2 })).selection.element).toBe(0);
 });
 
 test("the state survives JSON", () => {

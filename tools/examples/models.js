@@ -36,6 +36,26 @@ function attention() {
   return graph.text([context, weights]);
 }
 
+/** Activations in the hundreds fit float16, but the products of queries and keys do not. */
+function attentionOverflow() {
+  const graph = new Graph();
+  const random = new Random(65504);
+  /** @type {(label: string, node: import("./graph.js").Node) => import("./graph.js").Node} */
+  const named = (label, node) => Object.assign(node, { debug_target: label });
+  const shape = [8, 8];
+  const x = named("x", graph.input([8, 16], random.values(128, 100)));
+  const queries = named("queries", graph.linear(x, 16, random));
+  const keys = named("keys", graph.linear(x, 16, random));
+  const values = named("values", graph.linear(x, 16, random));
+  const transposed = graph.add("transpose", [keys], { shape: [16, 8], axis1: 0, axis2: 1 });
+  const scores = named("scores", graph.add("matmul", [queries, transposed], { shape }));
+  const scale = named("scale", graph.add("const", [], { values: [2 ** -15] }));
+  const scaled = named("scaled", graph.add("mul_elem", [scores, graph.broadcast(scale, shape)]));
+  const weights = named("weights", graph.add("softmax", [scaled], { axis: 1 }));
+  const context = named("context", graph.add("matmul", [weights, values], { shape: [8, 16] }));
+  return graph.text([named("output", graph.linear(context, 16, random))]);
+}
+
 /** A running sum stops growing once a term is less than half of its last place. */
 function stalledSum() {
   const graph = new Graph();
@@ -74,6 +94,7 @@ export function buildExamples() {
   return {
     "rmsnorm-outlier.json": rmsNormOutlier(),
     "attention.json": attention(),
+    "attention-overflow.json": attentionOverflow(),
     "stalled-sum.json": stalledSum(),
     "mixed-precision.json": mixedPrecision(),
     "three-mistakes.json": threeMistakes(),

@@ -37,7 +37,7 @@ export function Header({ work, report, crashed, children }: HeaderProps) {
       </span>
       <div className="muted hint">
         {work.origin === "example" && (
-          <p className="invitation">This is an example. Drop your own model anywhere.</p>
+          <p className="invitation">This is an example. Drop or paste your own model anywhere.</p>
         )}
         {isVerified && <p>{MEANING_OF_VERIFIED}</p>}
       </div>

@@ -1,20 +1,21 @@
+import { lazy, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
-import type { Evaluation } from "../core/evaluate.ts";
+import { Boundary } from "../common/Boundary.tsx";
+import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
 import { ProblemList } from "../problems/ProblemList.tsx";
-import { Editor } from "../source/Editor.tsx";
-import type { Place } from "../source/marks.ts";
-import type { Action, Tab as TabName, Workbench } from "../state/workbench.ts";
+import type { Tab as TabName } from "../state/workbench.ts";
+import type { Bench } from "./useBench.ts";
+
+const SourcePanel = lazy(async () => ({
+  default: (await import("../source/SourcePanel.tsx")).SourcePanel,
+}));
 
 interface ModelPanelProps {
-  readonly state: Workbench;
-  readonly evaluation: Evaluation | null;
-  readonly destination: Place | null;
-  readonly onAction: (action: Action) => void;
+  readonly bench: Bench;
   readonly onFiles: (files: readonly File[]) => void;
-  readonly onGoTo: (place: Place) => void;
 }
 
 /** Notes are listed with the problems, but a model that has only notes is sound. */
@@ -24,41 +25,41 @@ function countProblems(diagnostics: readonly Diagnostic[]): string {
   return notes > 0 ? `${problems} · ${counted(notes, "note")}` : problems;
 }
 
-export function ModelPanel(props: ModelPanelProps) {
-  const { state, evaluation, destination, onAction, onFiles, onGoTo } = props;
-  const { work } = state;
-  const diagnostics = evaluation?.report.diagnostics;
-  // Lines and columns mean nothing in a text that has changed since its check.
-  const marks = evaluation?.subject.source === work.text ? diagnostics : undefined;
-  const listing = evaluation?.report.listing ?? "";
+export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
+  const { state, evaluation, report, dispatch } = bench;
+  const { tab } = state.view;
+  const diagnostics = report?.diagnostics;
+  // The editor is loaded when it is first seen. It then stays, and so keeps its undo history.
+  const [hasEditor, setHasEditor] = useState(false);
+  if (tab === "source" && !hasEditor) {
+    setHasEditor(true);
+  }
   return (
     <Tabs
       className="panel model"
-      selectedKey={state.tab}
-      onSelectionChange={(tab) => onAction({ type: "view", view: { tab: tab as TabName } })}
+      selectedKey={tab}
+      onSelectionChange={(chosen) => bench.setView({ tab: chosen as TabName })}
     >
       <TabList className="tabs" aria-label="Model">
-        <Tab id="source">{work.binary ? "Listing" : "Source"}</Tab>
+        <Tab id="graph">Graph</Tab>
+        <Tab id="source">Source</Tab>
         <Tab id="inputs">Inputs</Tab>
         <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
       </TabList>
-      {/* The editor stays mounted, and so keeps its undo history. */}
-      <TabPanel id="source" className="tab-panel" shouldForceMount>
-        <Editor
-          key={`${work.id} ${listing}`}
-          initialText={work.binary ? listing : work.text}
-          isReadOnly={work.binary !== undefined}
-          diagnostics={marks}
-          destination={destination}
-          onEdit={(text) => onAction({ type: "edit", text })}
-        />
+      <TabPanel id="graph" className="tab-panel stacked" shouldForceMount>
+        <Boundary>
+          <GraphPanel bench={bench} />
+        </Boundary>
+      </TabPanel>
+      <TabPanel id="source" className="tab-panel stacked" shouldForceMount>
+        <Boundary>{hasEditor && <SourcePanel bench={bench} />}</Boundary>
       </TabPanel>
       <TabPanel id="inputs" className="tab-panel">
-        <Inputs state={state} evaluation={evaluation} onAction={onAction} onFiles={onFiles} />
+        <Inputs state={state} evaluation={evaluation} onAction={dispatch} onFiles={onFiles} />
       </TabPanel>
       <TabPanel id="problems" className="tab-panel">
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}
-        <ProblemList diagnostics={diagnostics ?? []} onGoTo={onGoTo} />
+        <ProblemList diagnostics={diagnostics ?? []} onGoTo={bench.goTo} />
       </TabPanel>
     </Tabs>
   );

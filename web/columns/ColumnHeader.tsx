@@ -1,60 +1,115 @@
 import "./columns.css";
-import { useCallback } from "react";
-import { Button } from "react-aria-components";
-import type { ColumnResult, Service } from "../core/service.ts";
-import { useAnswer } from "../core/useAnswer.ts";
-import { REFERENCE_PLAN } from "../state/workbench.ts";
+import { useRef, useState } from "react";
+import { Popover } from "react-aria-components";
+import { errorText } from "../../wasm/wording/figures.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { type Choice, ChoiceMenu } from "../common/ChoiceMenu.tsx";
+import { type Column, columnOf } from "../state/columns.ts";
 import { BitStrip } from "./BitStrip.tsx";
-import { describeDistance, type Verdict } from "./verdict.ts";
+import { PlanEditor } from "./PlanEditor.tsx";
+import { verdictOf } from "./verdict.ts";
 
 interface ColumnHeaderProps {
-  readonly plan: string;
-  /** Undefined while the column runs. */
-  readonly result: ColumnResult | undefined;
-  readonly output: number;
-  readonly onRemove: () => void;
+  readonly bench: Bench;
+  readonly view: ColumnView;
+  /** The focus would otherwise vanish with the column. */
+  readonly onLeave: () => void;
 }
 
-function verdictOf({ plan, result, output }: ColumnHeaderProps): Verdict {
-  if (!result) {
-    return { headline: "Running…", detail: "", isBad: false };
+function choicesFor({ bench, view, onLeave }: ColumnHeaderProps, onEdit: () => void): Choice[] {
+  const { columns, dispatch } = bench;
+  const index = view.place - 1;
+  const column = columns[index];
+  const set = (changed: readonly Column[], selected: number | null) =>
+    dispatch({ type: "setColumns", columns: changed, selected });
+  const choice = (title: string, onChoose: () => void) => ({ key: title, title, onChoose });
+  const remove = (act: () => void) =>
+    choice("Remove", () => {
+      act();
+      onLeave();
+    });
+
+  if (!column) {
+    const isDropped = view.kind === "observed" && bench.state.work.observed.length > 0;
+    return isDropped ? [remove(() => dispatch({ type: "observe", files: [] }))] : [];
   }
-  if (!result.ok) {
-    return { headline: "Refused", detail: "the reason is below", isBad: true };
-  }
-  return plan === REFERENCE_PLAN
-    ? { headline: "Reference", detail: "errors are against this", isBad: false }
-    : describeDistance(result.distances[output] ?? null);
+  const others = columns.toSpliced(index, 1);
+  const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
+  const reunite = () => set(columns.with(index, columnOf(column.plan)), null);
+  return [
+    choice("Select", () => bench.select({ column: view.place })),
+    { ...choice("Change the plan…", onEdit), detail: column.plan },
+    ...(view.key === column.plan
+      ? []
+      : [choice("Give every node the column's precision", reunite)]),
+    ...(index > 0 ? [choice("Move left", move(index - 1))] : []),
+    ...(index < others.length ? [choice("Move right", move(index + 1))] : []),
+    remove(() => set(others, null)),
+  ];
 }
 
 export function ColumnHeader(props: ColumnHeaderProps) {
-  const { plan, result, output, onRemove } = props;
-  const parsed = useAnswer(useCallback((core: Service) => core.parsePlan(plan), [plan]));
-  const { format = null, description = "" } = parsed?.ok ? parsed : {};
-  const { headline, detail, isBad } = verdictOf(props);
+  const { bench, view } = props;
+  const { columns, evaluation, selectedNode, shown } = bench;
+  const cell = useRef<HTMLTableCellElement>(null);
+  const [isEditing, setEditing] = useState(false);
+  const stage = evaluation?.activity.stage;
+  const isWorking =
+    !bench.isCancelled && stage !== "asking" && (stage !== "finished" || bench.isStale);
+  const { headline, standing, detail, isBad } = verdictOf(view, shown.output, isWorking);
+  const here = selectedNode && view.statistics.get(selectedNode.name);
+  const choices = choicesFor(props, () => setEditing(true));
+  const column = columns[view.place - 1];
+
+  function replace(next: Column) {
+    // A new spelling leaves alone the nodes that have their own precision.
+    const isPlain = next.nodes.length + next.keep.length === 0;
+    const merged = isPlain ? { ...next, ...column, plan: next.plan } : next;
+    setEditing(false);
+    bench.dispatch({
+      type: "setColumns",
+      columns: columns.with(view.place - 1, merged),
+      selected: view.place,
+    });
+  }
+
   return (
-    <th scope="col" className="column-header" data-plan={plan}>
+    <th
+      ref={cell}
+      scope="col"
+      className="column-header"
+      data-title={view.title}
+      data-active={view === bench.active}
+      style={{ boxShadow: `inset 0 3px ${view.colour}` }}
+    >
       <div className="column-name">
-        <span>{plan}</span>
-        {plan !== REFERENCE_PLAN && (
-          <Button className="remove-column" aria-label={`Remove ${plan}`} onPress={onRemove}>
-            ×
-          </Button>
-        )}
+        {choices.length > 0 ? <ChoiceMenu label={view.title} choices={choices} /> : view.title}
       </div>
-      <div className="column-type muted">
-        {format ? <BitStrip format={format} /> : result?.ok && `gives ${result.typeNames[output]}`}
+      <div className="column-description muted" title={view.description}>
+        {view.description}
       </div>
-      <div className="column-description muted" title={description}>
-        {description}
-      </div>
+      <div className="column-type">{view.format && <BitStrip format={view.format} />}</div>
       <div className="verdict" data-bad={isBad}>
         {headline}
+      </div>{" "}
+      <div className="column-detail muted" data-bad={isBad}>
+        {standing}
+      </div>{" "}
+      <div className="column-detail muted">
+        {here ? `error ${errorText(here.error)} at this node` : detail}
       </div>
-      <div className="column-detail muted">{detail}</div>
-      <div className="column-flags muted">
-        {result?.ok && `flags: ${result.flags.join(", ") || "none"}`}
-      </div>
+      {column && (
+        <Popover
+          className="popover plan-editor"
+          aria-label={`Change ${view.title}`}
+          triggerRef={cell}
+          isOpen={isEditing}
+          onOpenChange={setEditing}
+        >
+          <PlanEditor initial={column.plan} taken={[]} verb="Change" onDone={replace} />
+        </Popover>
+      )}
     </th>
   );
 }

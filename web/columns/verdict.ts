@@ -1,28 +1,58 @@
-import type { Distance } from "../../wasm/api/types.ts";
+import type { OutputComparison } from "../../wasm/api/comparison.ts";
+import { digitsText, errorText, shareText } from "../../wasm/wording/figures.ts";
+import type { ColumnView } from "../app/columnViews.ts";
 
 export interface Verdict {
   readonly headline: string;
+  /** How it stands to the limit. */
+  readonly standing: string;
   readonly detail: string;
   readonly isBad: boolean;
 }
 
-/** Words for a distance that the core measured. */
-export function describeDistance(distance: Distance | null): Verdict {
-  if (!distance) {
-    return { headline: "Not compared", detail: "no float64 result", isBad: false };
-  }
-  const { finite, relativeError } = distance;
-  if (!Number.isFinite(relativeError)) {
-    const headline = finite ? "0 digits" : "NaN or ∞";
-    return { headline, detail: "error ∞", isBad: true };
-  }
-  const detail = `error ${relativeError === 0 ? 0 : relativeError.toExponential(1)}`;
+export function limitText(limit: number): string {
+  return limit > 0 && limit < 0.001 ? limit.toExponential() : String(limit);
+}
+
+function headlineOf({ finite, relativeError, correctDigits }: OutputComparison): string {
   if (!finite) {
-    return { headline: "NaN or ∞", detail: `as in float64, else ${detail}`, isBad: true };
+    return "NaN or ∞";
   }
-  if (relativeError === 0) {
-    return { headline: "Same values", detail, isBad: false };
+  return relativeError === 0 ? "Same values" : `${digitsText(correctDigits)} digits`;
+}
+
+function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
+  if (accuracy !== null) {
+    return `accuracy ${shareText(accuracy)}`;
   }
-  const digits = Math.max(0, -Math.log10(relativeError));
-  return { headline: `${digits.toFixed(1)} digits`, detail, isBad: digits < 1 };
+  return topAgreement === null ? null : `top-1 ${shareText(topAgreement)}`;
+}
+
+/** The figures are the chosen output's, but the limit holds for every output. */
+export function verdictOf(view: ColumnView, index: number, isWorking: boolean): Verdict {
+  const { kind, outputs, comparison, failure } = view;
+  const output = outputs?.[index];
+  if (failure.length > 0 || outputs?.length === 0) {
+    const headline = failure[0]?.code === "crash" ? "Failed" : "Refused";
+    return { headline, standing: "✕ the reason is below", detail: "", isBad: true };
+  }
+  if (!output) {
+    return { headline: isWorking ? "Running…" : "Not run", standing: "", detail: "", isBad: false };
+  }
+  if (kind === "reference") {
+    const detail = output.accuracy === null ? "" : `accuracy ${shareText(output.accuracy)}`;
+    const headline = output.finite ? "Reference" : "NaN or ∞";
+    return { headline, standing: "errors are against this", detail, isBad: !output.finite };
+  }
+  const figures = [`error ${errorText(output.relativeError)}`, shareOf(output)];
+  const verdict = { headline: headlineOf(output), detail: figures.filter(Boolean).join(" · ") };
+  if (!comparison) {
+    return { ...verdict, standing: "", isBad: !output.finite };
+  }
+  const limit = limitText(comparison.limit);
+  if (comparison.withinLimit) {
+    return { ...verdict, standing: `✓ within ${limit}`, isBad: false };
+  }
+  const elsewhere = output.relativeError <= comparison.limit ? " elsewhere" : "";
+  return { ...verdict, standing: `✕ over ${limit}${elsewhere}`, isBad: true };
 }

@@ -3,19 +3,20 @@ import { Button, Menu, MenuItem, MenuTrigger, Popover, Text } from "react-aria-c
 export interface Choice {
   readonly key: string | number;
   readonly title: string;
-  readonly detail: string;
+  readonly detail?: string;
   readonly onChoose: () => void;
 }
 
 interface ChoiceMenuProps {
   readonly label: string;
   readonly choices: readonly Choice[];
+  readonly isSmall?: boolean;
 }
 
-export function ChoiceMenu({ label, choices }: ChoiceMenuProps) {
+export function ChoiceMenu({ label, choices, isSmall }: ChoiceMenuProps) {
   return (
     <MenuTrigger>
-      <Button className="button opens-menu">{label}</Button>
+      <Button className={`button opens-menu${isSmall ? " small" : ""}`}>{label}</Button>
       <Popover className="popover" placement="bottom end">
         <Menu className="menu">
           {choices.map(({ key, title, detail, onChoose }) => (
@@ -27,9 +28,11 @@ export function ChoiceMenu({ label, choices }: ChoiceMenuProps) {
               onAction={onChoose}
             >
               <Text slot="label">{title}</Text>
-              <Text slot="description" className="muted">
-                {detail}
-              </Text>
+              {detail && (
+                <Text slot="description" className="muted">
+                  {detail}
+                </Text>
+              )}
             </MenuItem>
           ))}
         </Menu>

@@ -1,25 +1,37 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
-import type { Distance, Engine, Outcome, Plan, Run, Tensor } from "../../wasm/api/types.ts";
-import { placed } from "../source/listing.ts";
-import type { HeldFile, Notation } from "../state/workbench.ts";
+import type { Comparison } from "../../wasm/api/comparison.ts";
+import type {
+  ConvertOptions,
+  Engine,
+  NodeName,
+  Outcome,
+  Plan,
+  Tensor,
+} from "../../wasm/api/types.ts";
+import type { HeldFile } from "../state/workbench.ts";
+import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
+import { formatFacts, planFacts } from "./plans.ts";
 import {
   bytesOf,
   isSameSubject,
   openSession,
   type Report,
+  readAll,
   refusingWrongCalls,
   type Session,
   type Subject,
 } from "./session.ts";
 
-export interface ColumnRun extends Run {
-  /** One for each output, or null where there is no reference to measure against. */
-  readonly distances: readonly (Distance | null)[];
-  readonly typeNames: readonly string[];
+const PROGRESS_MILLISECONDS = 120;
+
+export interface ComparisonRequest {
+  readonly plans: readonly string[];
+  readonly limit: number | null;
+  readonly findCauses: boolean;
+  readonly observed: readonly HeldFile[];
 }
 
-export type ColumnResult = Outcome<ColumnRun>;
 export type Service = ReturnType<typeof createService>;
 
 export function createService(loading: Promise<Engine>) {
@@ -43,27 +55,74 @@ export function createService(loading: Promise<Engine>) {
       return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
     },
 
+    async outline(source: string | HeldFile) {
+      const engine = await loading;
+      const { nodes, inputs } = engine.load(
+        typeof source === "string" ? source : await bytesOf(source),
+      );
+      return { ok: true as const, nodes, inputs };
+    },
+
     async check(subject: Subject): Promise<Report> {
       return (await open(subject)).report;
     },
 
-    async run(subject: Subject, plan: string, reference: readonly Tensor[]): Promise<ColumnResult> {
-      const engine = await loading;
-      const { model, options, report } = await open(subject);
-      const run = refusingWrongCalls(() => model.run({ ...options, plan }));
-      if (!run.ok) {
-        return { ...run, diagnostics: run.diagnostics.map((entry) => placed(entry, report.nodes)) };
+    async compare(
+      subject: Subject,
+      { plans, limit, findCauses, observed: files }: ComparisonRequest,
+      listener: (done: number) => void,
+    ): Promise<Outcome<Comparison>> {
+      const { model, options } = await open(subject);
+      const request = { plans, findCauses, maxError: limit ?? undefined };
+      const observed = await readAll(files);
+      let toldAt = Date.now();
+      function onProgress({ stage, done }: { stage: string; done: number }) {
+        if (Date.now() - toldAt > PROGRESS_MILLISECONDS && (stage === "cause") === findCauses) {
+          toldAt = Date.now();
+          listener(done);
+        }
       }
-      const distances = run.outputs.map((output, index) =>
-        reference[index] ? engine.distance(output, reference[index]) : null,
+      return refusingWrongCalls(() =>
+        model.compare({ ...options, ...request, observed, onProgress }),
       );
-      const typeNames = run.outputs.map(({ dtype }) => engine.typeName(dtype));
-      return { ...run, distances, typeNames };
     },
 
-    async spell(tensors: readonly Tensor[], notation: Notation): Promise<string[][]> {
+    async nodeValue(subject: Subject, plan: string, node: NodeName) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => model.nodeValue(node, { ...options, plan }));
+    },
+
+    async explain(subject: Subject, plan: string, node: NodeName, element: number) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => model.explain(node, element, { ...options, plan }));
+    },
+
+    async convert(subject: Subject, to: ConvertOptions["to"]) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => model.convert({ ...options, to }));
+    },
+
+    async spell(tensors: readonly Tensor[], notation: "decimals" | "words"): Promise<string[][]> {
       const engine = await loading;
       return tensors.map((tensor) => engine[notation](tensor));
+    },
+
+    async ulps(tensors: readonly Tensor[], reference: Tensor): Promise<string[][]> {
+      const engine = await loading;
+      return tensors.map((tensor) => ulpTexts(engine, tensor, reference));
+    },
+
+    async heat(tensor: Tensor, reference: Tensor) {
+      return heatOf(await loading, tensor, reference);
+    },
+
+    async inspect(element: Tensor, reference: Tensor | undefined, flips: bigint) {
+      const engine = await loading;
+      return {
+        ...readWord(engine, element, flips),
+        reference: reference ? read(engine, reference) : null,
+        ulps: (reference && ulpTexts(engine, element, reference)[0]) ?? null,
+      };
     },
 
     async parsePlan(text: string): Promise<Outcome<Plan>> {
@@ -71,8 +130,26 @@ export function createService(loading: Promise<Engine>) {
       return refusingWrongCalls(() => ({ ok: true, ...engine.parsePlan(text) }));
     },
 
-    async formats() {
-      return (await loading).formats();
+    async planFacts(spellings: readonly string[]) {
+      const engine = await loading;
+      return new Map(spellings.map((spelling) => [spelling, planFacts(engine, spelling)]));
+    },
+
+    async design(spelling: string) {
+      const engine = await loading;
+      return refusingWrongCalls(() => {
+        const { format, plan } = engine.parsePlan(spelling);
+        return { ok: true, plan, format, facts: format && formatFacts(engine, format) };
+      });
+    },
+
+    async catalogue() {
+      const engine = await loading;
+      const everyday = ["float16", "bfloat16"].map((name) => ({
+        name,
+        ...engine.parsePlan(`${name},compute=float32`),
+      }));
+      return { presets: [...everyday, ...engine.presets()], formats: engine.formats() };
     },
   };
 }

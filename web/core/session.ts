@@ -13,8 +13,9 @@ import type {
 } from "../../wasm/api/types.ts";
 import { remarksOn } from "../../wasm/wording/inputs.ts";
 import { plainError } from "../../wasm/wording/model.ts";
-import { listModel } from "../source/listing.ts";
-import type { Attachment, HeldFile } from "../state/workbench.ts";
+import { LONGEST_SOURCE, listModel } from "../source/listing.ts";
+import type { Attachment, HeldFile, Scale } from "../state/workbench.ts";
+import { scaledInputs } from "./scaling.ts";
 
 /** What all columns have in common. */
 export interface Subject {
@@ -26,12 +27,16 @@ export interface Subject {
   readonly dimensions: Readonly<Record<string, number>>;
   readonly generate: string | null;
   readonly seed: number;
+  readonly scale: Scale | null;
 }
 
 export interface Report extends ModelSummary {
   readonly nodes: readonly NodeSummary[];
-  /** What stands in for the source of a binary model. */
+  /** What stands in for the source of a binary or very large model. */
   readonly listing: string | null;
+  readonly defaultPlans: readonly string[];
+  /** The scale that is in effect. */
+  readonly scale: Scale | null;
   /** Null if the model cannot run. */
   readonly prepared: InputReport | null;
   /** Why a sound model cannot run on what it was given. */
@@ -61,7 +66,7 @@ export async function bytesOf({ content }: HeldFile): Promise<Uint8Array> {
   return new Uint8Array(await content.arrayBuffer());
 }
 
-function readAll(files: readonly HeldFile[]): Promise<SourceFile[]> {
+export function readAll(files: readonly HeldFile[]): Promise<SourceFile[]> {
   return Promise.all(files.map(async (file) => ({ path: file.name, bytes: await bytesOf(file) })));
 }
 
@@ -93,21 +98,25 @@ export async function openSession(engine: Engine, subject: Subject): Promise<Ses
   const areInputsAtFault = model.status === "runnable" || (awaitsInputs && isGiven);
   const nodes = prepared.ok ? prepared.nodes : model.nodes;
   const diagnostics = prepared.ok ? remarksOn(model.diagnostics, prepared) : model.diagnostics;
+  const scale = subject.scale?.exponent ? subject.scale : null;
+  const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
   const report: Report = {
+    defaultPlans: model.defaultPlans,
+    scale: scaled ? scale : null,
     status: prepared.ok ? "runnable" : model.status,
     inputs: model.inputs,
     outputs: model.outputs,
     outputNames: model.outputNames,
     dimensions: model.dimensions,
     externalFiles: model.externalFiles,
-    ...(binary
+    ...(binary || source.length > LONGEST_SOURCE
       ? listModel(nodes, model.outputs, diagnostics)
       : { listing: null, nodes, diagnostics }),
     prepared: prepared.ok ? prepared : null,
     inputProblems: !prepared.ok && areInputsAtFault ? prepared.diagnostics : [],
     inputFiles: options.inputs.map(({ path }) => path),
   };
-  return { model, options, report };
+  return { model, options: scaled ? { ...options, inputs: scaled } : options, report };
 }
 
 /** It holds between copies too, such as those that a worker receives. */

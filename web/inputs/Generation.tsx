@@ -8,10 +8,10 @@ const DISTRIBUTIONS = [
     title: "Suited to the model",
     detail: "Weights are scaled, and roots get positives.",
   },
-  { kind: "normal", title: "Normal", detail: "Mean 0, with the scale as its deviation." },
-  { kind: "uniform", title: "Uniform", detail: "Between 0 and the scale." },
-  { kind: "ones", title: "Ones", detail: "Every element is the scale." },
-  { kind: "ramp", title: "Ramp", detail: "0, 1, 2 and so on, times the scale." },
+  { kind: "normal", title: "Normal", detail: "Mean 0, with the spread as its deviation." },
+  { kind: "uniform", title: "Uniform", detail: "Between 0 and the spread." },
+  { kind: "ones", title: "Ones", detail: "Every element is the spread." },
+  { kind: "ramp", title: "Ramp", detail: "0, 1, 2 and so on, times the spread." },
 ] as const;
 
 interface GenerationProps {
@@ -42,7 +42,7 @@ export function Generation({ recipe, onAction }: GenerationProps) {
           formatOptions={{ maximumSignificantDigits: 17 }}
           onChange={(factor) => choose(chosen, Number.isNaN(factor) ? 1 : factor)}
         >
-          <Label>Scale</Label>
+          <Label>Spread</Label>
           <Input />
         </NumberField>
       )}

@@ -1,4 +1,5 @@
 import type { Evaluation } from "../core/evaluate.ts";
+import { scaleText } from "./ScaleSlider.tsx";
 import { madeUpInputs } from "./source.ts";
 
 const NAMES_SHOWN = 3;
@@ -14,18 +15,26 @@ function headline(evaluation: Evaluation): string {
 
 /** What must be known about the inputs before the results are believed. */
 export function InputNotices({ evaluation }: { readonly evaluation: Evaluation }) {
+  const { scale } = evaluation.report;
   const remarks = evaluation.report.prepared?.diagnostics ?? [];
   const warnings = remarks.filter(({ severity }) => severity === "warning");
   return (
     <>
       {madeUpInputs(evaluation).length > 0 && (
-        <p className="made-up">
+        <p className="notice">
           <strong>{headline(evaluation)}</strong> Made-up values can hide an overflow that real ones
           would cause. Drop a file of inputs to see the errors on real data.
         </p>
       )}
+      {scale && (
+        <p className="notice">
+          <strong>
+            Input {scale.input} is scaled: {scaleText(scale.exponent)}.
+          </strong>
+        </p>
+      )}
       {warnings.slice(0, NAMES_SHOWN).map(({ node, message }, index) => (
-        <p key={index} className="made-up">
+        <p key={index} className="notice">
           <strong>{node === null ? "Inputs:" : `Input ${node}:`}</strong> {message}.
         </p>
       ))}

@@ -8,6 +8,7 @@ import type { Report } from "../core/session.ts";
 import type { Action, Attachment, Workbench } from "../state/workbench.ts";
 import { Dimensions } from "./Dimensions.tsx";
 import { Generation } from "./Generation.tsx";
+import { ScaleSlider } from "./ScaleSlider.tsx";
 import { describeInputSource, madeUpInputs } from "./source.ts";
 
 function describeOrigin({ source, detail }: InputSummary): string {
@@ -89,6 +90,11 @@ export function Inputs({ state: { work }, evaluation, onAction, onFiles }: Input
           ))}
         </ul>
       )}
+      <ScaleSlider
+        inputs={report.prepared?.inputs ?? []}
+        scale={work.scale}
+        onChange={(scale) => onAction({ type: "setScale", scale })}
+      />
       <Dimensions {...{ work, report, onAction }} />
       {(madeUpInputs(evaluation).length > 0 || work.recipe) && (
         <Generation recipe={work.recipe} onAction={onAction} />

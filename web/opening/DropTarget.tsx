@@ -3,10 +3,12 @@ import { useEffect, useState } from "react";
 
 interface DropTargetProps {
   readonly onFiles: (files: readonly File[]) => void;
+  /** Null while there are no columns to put outputs beside. */
+  readonly onObserved: ((files: readonly File[]) => void) | null;
 }
 
 /** Makes the whole window take files. */
-export function DropTarget({ onFiles }: DropTargetProps) {
+export function DropTarget({ onFiles, onObserved }: DropTargetProps) {
   // Each element that a drag crosses reports an entry and an exit, so they are counted.
   const [depth, setDepth] = useState(0);
 
@@ -14,14 +16,14 @@ export function DropTarget({ onFiles }: DropTargetProps) {
     const controller = new AbortController();
     function listen(
       type: `drag${"enter" | "leave" | "over"}` | "drop",
-      act?: (files: File[]) => void,
+      act?: (files: File[], target: EventTarget | null) => void,
     ) {
       const handle = (event: DragEvent) => {
         if (event.dataTransfer?.types.includes("Files")) {
           // Otherwise the browser would leave the page, or the editor would paste the file.
           event.preventDefault();
           event.stopPropagation();
-          act?.([...event.dataTransfer.files]);
+          act?.([...event.dataTransfer.files], event.target);
         }
       };
       window.addEventListener(type, handle, { capture: true, signal: controller.signal });
@@ -29,17 +31,23 @@ export function DropTarget({ onFiles }: DropTargetProps) {
     listen("dragenter", () => setDepth((count) => count + 1));
     listen("dragleave", () => setDepth((count) => Math.max(0, count - 1)));
     listen("dragover");
-    listen("drop", (files) => {
+    listen("drop", (files, target) => {
+      const isObserved = target instanceof Element && target.closest(".drop-observed");
       setDepth(0);
-      onFiles(files);
+      ((isObserved && onObserved) || onFiles)(files);
     });
     return () => controller.abort();
-  }, [onFiles]);
+  }, [onFiles, onObserved]);
 
   return (
     <div className="drop-target" hidden={depth === 0}>
       <strong>Drop a model, its inputs, or both</strong>
       ONNX, StableHLO or an artifact. Nothing leaves this machine.
+      {onObserved && (
+        <p className="drop-observed">
+          Or drop outputs from your device here, to see them as a column
+        </p>
+      )}
     </div>
   );
 }

@@ -1,20 +1,23 @@
+import type { ReactNode } from "react";
 import { Button, FileTrigger } from "react-aria-components";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
 import type { Action, Work } from "../state/workbench.ts";
 import { EXAMPLES } from "./examples.ts";
+import type { Opener } from "./useOpening.ts";
 
 interface OpenControlsProps {
   readonly recent: readonly Work[];
-  readonly onFiles: (files: readonly File[]) => void;
+  readonly opener: Opener;
+  readonly children: ReactNode;
   readonly onAction: (action: Action) => void;
 }
 
-export function OpenControls({ recent, onFiles, onAction }: OpenControlsProps) {
+export function OpenControls({ recent, opener, onAction, children }: OpenControlsProps) {
   const examples = EXAMPLES.map((example) => ({
     key: example.name,
     title: example.title,
     detail: example.summary,
-    onChoose: () => onAction({ type: "open", file: example, origin: "example" }),
+    onChoose: () => opener.openExample(example),
   }));
   const earlier = recent.map((work) => ({
     key: work.id,
@@ -24,9 +27,10 @@ export function OpenControls({ recent, onFiles, onAction }: OpenControlsProps) {
   }));
   return (
     <div className="open-controls">
+      {children}
       {earlier.length > 0 && <ChoiceMenu label="Recent" choices={earlier} />}
       <ChoiceMenu label="Examples" choices={examples} />
-      <FileTrigger allowsMultiple onSelect={(files) => onFiles([...(files ?? [])])}>
+      <FileTrigger allowsMultiple onSelect={(files) => opener.openFiles([...(files ?? [])])}>
         <Button className="button primary">Open…</Button>
       </FileTrigger>
     </div>

@@ -18,7 +18,13 @@ interface Found extends Recognition {
   readonly file: HeldFile;
 }
 
-let filesHeld = 0;
+/** It starts from the clock, so that ids differ from those of files restored after a reload. */
+let lastId = Date.now();
+
+export function heldFile(name: string, content: BlobPart): HeldFile {
+  lastId += 1;
+  return { id: lastId, name, content: new Blob([content]) };
+}
 
 /** A copy, because a `File` can no longer be read once it has changed on the disk. */
 async function hold(file: File, core: Recogniser): Promise<Found | string> {
@@ -26,7 +32,7 @@ async function hold(file: File, core: Recogniser): Promise<Found | string> {
   if (!bytes) {
     return `${file.name} could not be read. If it is a folder, open the files in it.`;
   }
-  const held = { id: ++filesHeld, name: file.name, content: new Blob([bytes]) };
+  const held = heldFile(file.name, bytes);
   return { file: held, ...(await core.recognise(held)) };
 }
 
@@ -43,6 +49,20 @@ function complaintAbout({ file, kind, description, advice }: Found): string {
     other: advice ? `it is ${description}; ${advice}` : `it is ${description}`,
   }[kind];
   return `${file.name} was not opened: ${reason}.`;
+}
+
+export async function readObserved(files: readonly File[], core: Recogniser): Promise<Opening> {
+  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const complaints = results.flatMap((result) => {
+    if (typeof result === "string") {
+      return [result];
+    }
+    const { file, kind, description } = result;
+    return kind === "tensors" ? [] : [`${file.name} holds no outputs: it is ${description}.`];
+  });
+  const held = results.flatMap((result) => (typeof result === "string" ? [] : [result.file]));
+  const isSound = complaints.length === 0 && held.length > 0;
+  return { actions: isSound ? [{ type: "observe", files: held }] : [], complaints };
 }
 
 /** Takes a model, inputs and external data, together or for the model that is `open`. */

@@ -1,18 +1,10 @@
 import "./problems.css";
 import { Button } from "react-aria-components";
+import type { Bench } from "../app/useBench.ts";
 import type { Report } from "../core/session.ts";
 import { Dimensions } from "../inputs/Dimensions.tsx";
-import type { Place } from "../source/marks.ts";
-import type { Action, Work, Workbench } from "../state/workbench.ts";
+import type { Work } from "../state/workbench.ts";
 import { ProblemList } from "./ProblemList.tsx";
-
-interface ObstaclesProps {
-  readonly state: Workbench;
-  readonly report: Report | null;
-  readonly crash: string | null;
-  readonly onAction: (action: Action) => void;
-  readonly onGoTo: (place: Place) => void;
-}
 
 function explain({ name, binary }: Work, { status, diagnostics }: Report): [string, string] {
   const codes = diagnostics.map(({ code }) => code);
@@ -25,13 +17,14 @@ function explain({ name, binary }: Work, { status, diagnostics }: Report): [stri
   return [
     `${name} is ${status === "invalid" ? "invalid" : "valid, but cannot be run"}`,
     binary
-      ? "Choose a problem to see its node in the listing."
-      : "Choose a problem to see it in the source. The model is checked again as you type.",
+      ? "Choose a problem to see its node."
+      : "Choose a problem to see it in the graph or the source. The model is checked again as you type.",
   ];
 }
 
 /** Takes the place of the results, and says why there are none. */
-export function Obstacles({ state, report, crash, onAction, onGoTo }: ObstaclesProps) {
+export function Obstacles({ bench }: { readonly bench: Bench }) {
+  const { state, report, crash, dispatch: onAction, goTo } = bench;
   const { work } = state;
   const [previous] = state.recent;
   const wayBack = previous && (
@@ -77,7 +70,7 @@ export function Obstacles({ state, report, crash, onAction, onGoTo }: ObstaclesP
         <Dimensions {...{ work, report, onAction }} />
         {wayBack}
       </div>
-      <ProblemList diagnostics={report.diagnostics} onGoTo={onGoTo} />
+      <ProblemList diagnostics={report.diagnostics} onGoTo={goTo} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import "./problems.css";
-import type { Diagnostic } from "../../wasm/api/types.ts";
+import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
 import { grouped } from "../../wasm/wording/counts.ts";
 import { details } from "../../wasm/wording/model.ts";
 import type { Place } from "../source/marks.ts";
@@ -34,7 +34,7 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }) {
 interface ProblemListProps {
   readonly diagnostics: readonly Diagnostic[];
   /** Absent where the diagnostics point into a file that the editor does not show. */
-  readonly onGoTo?: (place: Place) => void;
+  readonly onGoTo?: (node: NodeName | null, place: Place) => void;
 }
 
 export function ProblemList({ diagnostics, onGoTo }: ProblemListProps) {
@@ -44,7 +44,11 @@ export function ProblemList({ diagnostics, onGoTo }: ProblemListProps) {
       {diagnostics.slice(0, MOST_SHOWN).map((diagnostic, index) => (
         <li key={index} data-severity={diagnostic.severity}>
           {onGoTo && diagnostic.file === null ? (
-            <button type="button" className="problem" onClick={() => onGoTo(diagnostic)}>
+            <button
+              type="button"
+              className="problem"
+              onClick={() => onGoTo(diagnostic.node, diagnostic)}
+            >
               <Problem diagnostic={diagnostic} />
             </button>
           ) : (

@@ -1,50 +1,64 @@
-import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
-import { nodeText } from "../../wasm/wording/model.ts";
-import { shapeText } from "../../wasm/wording/shapes.ts";
+import { Button } from "react-aria-components";
+import type { Bench } from "../app/useBench.ts";
 import { AddColumn } from "../columns/AddColumn.tsx";
+import { LimitField } from "../columns/LimitField.tsx";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { type Evaluation, outputShape } from "../core/evaluate.ts";
-import type { Action, Notation } from "../state/workbench.ts";
+import { extentsText, nodeTitle } from "../common/nodes.ts";
+import { Segments } from "../common/Segments.tsx";
+
+const NOTATIONS = { decimals: "Decimals", words: "Words", ulps: "Ulps", heat: "Heat map" };
 
 interface ToolbarProps {
-  readonly evaluation: Evaluation;
-  readonly plans: readonly string[];
-  readonly output: number;
-  readonly notation: Notation;
-  readonly onAction: (action: Action) => void;
+  readonly bench: Bench;
+  readonly onObserved: (files: readonly File[]) => void;
 }
 
-export function Toolbar({ evaluation, plans, output, notation, onAction }: ToolbarProps) {
-  const { report } = evaluation;
-  const outputs = report.outputs.map((name, index) => ({
-    key: index,
-    title: `Output ${index}`,
-    detail: `${nodeText(report.nodes, name)} · ${shapeText(outputShape(evaluation, index))}`,
-    onChoose: () => onAction({ type: "view", view: { output: index } }),
-  }));
-  const show = (chosen: Notation) => () => onAction({ type: "view", view: { notation: chosen } });
+function TensorChoice({ bench }: { readonly bench: Bench }) {
+  const { report, nodes, views, shown, selectedNode, select } = bench;
+  if (selectedNode) {
+    return (
+      <Button className="button small" onPress={() => select({ node: null })}>
+        ← Output
+      </Button>
+    );
+  }
+  const outputs = report?.outputs.map((name, index) => {
+    const missed = views.filter(
+      ({ comparison, outputs }) =>
+        comparison && (outputs?.[index]?.relativeError ?? 0) > comparison.limit,
+    );
+    const warning = missed.length > 0 ? ` · ✕ ${missed.map(({ title }) => title).join(", ")}` : "";
+    return {
+      key: index,
+      title: `Output ${index}`,
+      detail: `${report.outputNames[index]} · ${extentsText(nodes.get(name)?.shape ?? null)}${warning}`,
+      onChoose: () => select({ output: index }),
+    };
+  });
+  return outputs && outputs.length > 1 ? (
+    <ChoiceMenu label={`Output ${shown.output}`} choices={outputs} isSmall />
+  ) : (
+    <h2>Output</h2>
+  );
+}
+
+export function Toolbar({ bench, onObserved }: ToolbarProps) {
+  const { state, shown, dispatch, setView } = bench;
+  const { node, shape } = shown;
   return (
     <div className="toolbar">
-      {outputs.length > 1 ? (
-        <ChoiceMenu label={`Output ${output}`} choices={outputs} />
-      ) : (
-        <h2>Output</h2>
-      )}
-      <span className="muted output-detail">{outputs[output]?.detail}</span>
-      <ToggleButtonGroup
-        className="segments"
-        aria-label="Notation"
-        selectedKeys={[notation]}
-        disallowEmptySelection
-      >
-        <ToggleButton id="decimals" onPress={show("decimals")}>
-          Decimals
-        </ToggleButton>
-        <ToggleButton id="words" onPress={show("words")}>
-          Words
-        </ToggleButton>
-      </ToggleButtonGroup>
-      <AddColumn shown={plans} onAdd={(plan) => onAction({ type: "addColumn", plan })} />
+      <TensorChoice bench={bench} />
+      <span className="muted output-detail">
+        {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
+      </span>
+      <LimitField limit={state.limit} onChange={(limit) => dispatch({ type: "setLimit", limit })} />
+      <Segments
+        label="Notation"
+        titles={NOTATIONS}
+        chosen={state.view.notation}
+        onChoose={(notation) => setView({ notation })}
+      />
+      <AddColumn bench={bench} onObserved={onObserved} />
     </div>
   );
 }

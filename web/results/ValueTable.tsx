@@ -1,33 +1,33 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useMemo, useRef } from "react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
 import { positionText } from "../../wasm/wording/shapes.ts";
+import type { Bench } from "../app/useBench.ts";
 import { ColumnHeader } from "../columns/ColumnHeader.tsx";
-import type { Evaluation } from "../core/evaluate.ts";
-import type { Notation } from "../state/workbench.ts";
+import { HeatMap } from "./HeatMap.tsx";
 import { useCells } from "./useCells.ts";
 import { ValueCell } from "./ValueCell.tsx";
 import { columnWidth, textWidth } from "./widths.ts";
 
-const ROW_HEIGHT = 26;
+const ROW_HEIGHT = 24;
 /** The virtualiser does not know of the header, which pushes the rows down by about this many. */
 const OVERSCAN = 12;
+const PAGE_STEP = 10;
 
 interface ValueTableProps {
-  /** The first is the reference. */
-  readonly plans: readonly string[];
-  readonly columns: Evaluation["columns"];
-  readonly output: number;
-  readonly shape: readonly number[];
-  readonly rows: { readonly start: number; readonly count: number };
-  readonly notation: Notation;
-  readonly onRemove: (plan: string) => void;
+  readonly bench: Bench;
+  /** The elements on this page. */
+  readonly start: number;
+  readonly count: number;
 }
 
-export function ValueTable(props: ValueTableProps) {
-  const { plans, columns, output, shape, rows, notation, onRemove } = props;
+export function ValueTable({ bench, start, count }: ValueTableProps) {
+  const { views, active, shown, select } = bench;
+  const { tensors, shape, element } = shown;
+  const { notation } = bench.state.view;
+  const rowCount = notation === "heat" ? 0 : count;
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
-    count: rows.count,
+    count: rowCount,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: OVERSCAN,
@@ -35,58 +35,99 @@ export function ValueTable(props: ValueTableProps) {
   const visible = virtualizer.getVirtualItems().map(({ index }) => index);
   const first = visible[0] ?? 0;
   const end = first + visible.length;
+  const spell = useCells(tensors, notation, start + first, start + end);
+  const indexWidth = textWidth(positionText(shape, Math.max(0, start + count - 1)).length);
+  const place = active?.place ?? 0;
 
-  const tensors = useMemo(
-    () => [...columns.values()].flatMap((column) => (column.ok && column.outputs[output]) || []),
-    [columns, output],
-  );
-  const spell = useCells(tensors, notation, rows.start + first, rows.start + end);
-  const shown = plans.map((plan) => {
-    const result = columns.get(plan);
-    const tensor = result?.ok ? result.outputs[output] : undefined;
-    return { plan, result, tensor, width: columnWidth(plan, tensor) };
-  });
-  const indexWidth = textWidth(
-    positionText(shape, Math.max(0, rows.start + rows.count - 1)).length + 1,
-  );
-
-  // A new column comes last, where it may be out of sight.
-  const columnsSeen = useRef(plans.length);
+  // Keeps the selected row clear of the header, which stays at the top.
   useEffect(() => {
-    if (plans.length > columnsSeen.current) {
-      scroller.current?.scrollTo({ left: scroller.current.scrollWidth });
+    const box = scroller.current;
+    if (box && rowCount > 0) {
+      const top = (element - start) * ROW_HEIGHT;
+      const room = box.clientHeight - (box.querySelector("thead")?.clientHeight ?? 0);
+      box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + ROW_HEIGHT - room));
     }
-    columnsSeen.current = plans.length;
-  }, [plans.length]);
+  }, [element, start, rowCount]);
 
-  function remove(plan: string) {
-    // The focus would otherwise vanish with the column's button.
-    scroller.current?.focus({ preventScroll: true });
-    onRemove(plan);
+  useEffect(() => {
+    const box = scroller.current;
+    const [corner, ...headers] = box?.querySelectorAll<HTMLElement>("thead th") ?? [];
+    const header = headers[place];
+    if (box && corner && header) {
+      const least = header.offsetLeft + header.offsetWidth - box.clientWidth;
+      box.scrollLeft = Math.min(
+        header.offsetLeft - corner.offsetWidth,
+        Math.max(box.scrollLeft, least),
+      );
+    }
+  }, [place]);
+
+  // After a far jump the cell to focus is drawn only once the scrolling has happened.
+  const wantsFocus = useRef(false);
+  useEffect(() => {
+    const cell = scroller.current?.querySelector<HTMLElement>('td [aria-pressed="true"]');
+    if (wantsFocus.current && cell) {
+      wantsFocus.current = false;
+      cell.focus({ preventScroll: true });
+    }
+  });
+
+  function move(event: KeyboardEvent) {
+    const within = (index: number) => ({
+      element: Math.max(start, Math.min(start + count - 1, index)),
+    });
+    const change = {
+      ArrowUp: within(element - 1),
+      ArrowDown: within(element + 1),
+      PageUp: within(element - PAGE_STEP),
+      PageDown: within(element + PAGE_STEP),
+      Home: within(0),
+      End: within(Infinity),
+      ArrowLeft: { column: Math.max(0, place - 1) },
+      ArrowRight: { column: Math.min(views.length - 1, place + 1) },
+    }[event.key];
+    if (change) {
+      event.preventDefault();
+      wantsFocus.current = true;
+      select(change);
+    }
   }
 
   function renderRow(row: number) {
-    const index = rows.start + row;
-    const texts = shown.map(({ tensor }) => tensor && spell(tensor, index));
-    const reference = notation === "decimals" ? texts[0] : undefined;
+    const index = start + row;
+    const texts = tensors.map((tensor) => tensor && spell(tensor, index));
     return (
       <tr key={row} aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
         <th scope="row">{positionText(shape, index)}</th>
-        {plans.map((plan, column) => (
-          <ValueCell key={plan} text={texts[column]} reference={reference} />
+        {views.map(({ key, place: column }) => (
+          <ValueCell
+            key={key}
+            text={texts[column]}
+            reference={notation === "decimals" ? texts[0] : undefined}
+            isSelected={index === element && column === place}
+            onSelect={() => select({ column, element: index })}
+            onKeyDown={move}
+          />
         ))}
       </tr>
     );
   }
 
+  function renderHeat(column: number) {
+    const [reference] = tensors;
+    const tensor = tensors[column];
+    const onSelect = (index: number) => select({ column, element: index });
+    return column > 0 && tensor && reference && <HeatMap {...{ tensor, reference, onSelect }} />;
+  }
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it.
-    <section ref={scroller} className="value-scroller" aria-label="Output values" tabIndex={0}>
-      <table className="values" aria-rowcount={rows.count + 1}>
+    <section ref={scroller} className="value-scroller" aria-label="Values" tabIndex={0}>
+      <table className="values" aria-rowcount={Math.max(1, rowCount) + 1}>
         <colgroup>
           <col style={{ width: Math.max(indexWidth, 76) }} />
-          {shown.map(({ plan, width }) => (
-            <col key={plan} style={{ width }} />
+          {views.map(({ key, place: column }) => (
+            <col key={key} style={{ width: columnWidth(tensors[column]) }} />
           ))}
         </colgroup>
         <thead>
@@ -94,11 +135,11 @@ export function ValueTable(props: ValueTableProps) {
             <th scope="col" className="muted">
               element
             </th>
-            {shown.map(({ plan, result }) => (
+            {views.map((view) => (
               <ColumnHeader
-                key={plan}
-                {...{ plan, result, output }}
-                onRemove={() => remove(plan)}
+                key={view.key}
+                {...{ bench, view }}
+                onLeave={() => scroller.current?.focus({ preventScroll: true })}
               />
             ))}
           </tr>
@@ -106,7 +147,15 @@ export function ValueTable(props: ValueTableProps) {
         <tbody>
           <Gap rows={first} />
           {visible.map(renderRow)}
-          <Gap rows={rows.count - end} />
+          <Gap rows={rowCount - end} />
+          {notation === "heat" && (
+            <tr>
+              <th scope="row">error</th>
+              {views.map((view) => (
+                <td key={view.key}>{renderHeat(view.place)}</td>
+              ))}
+            </tr>
+          )}
         </tbody>
       </table>
     </section>

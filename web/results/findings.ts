@@ -1,61 +1,50 @@
-import type { Diagnostic, Flag, NodeName } from "../../wasm/api/types.ts";
-import { findNode, nodeText } from "../../wasm/wording/model.ts";
+import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
+import { errorText } from "../../wasm/wording/figures.ts";
+import type { ColumnView } from "../app/columnViews.ts";
 import type { Evaluation } from "../core/evaluate.ts";
-import type { ColumnResult } from "../core/service.ts";
-import type { Report } from "../core/session.ts";
-import type { Place } from "../source/marks.ts";
 
 export interface Finding {
+  readonly severity: Diagnostic["severity"];
   /** The columns of which it is true. */
-  readonly plans: readonly string[];
+  readonly views: readonly ColumnView[];
+  /** Names stand in backticks. */
   readonly text: string;
   readonly node: NodeName | null;
-  readonly place: Place | undefined;
 }
 
-/** Rounding and underflow are everyday, and the column's header shows them. */
-const ALARMS: Partial<Record<Flag, string>> = {
-  overflow: "overflow",
-  divideByZero: "division by zero",
-  invalid: "invalid operation",
-};
+const ORDER = { error: 0, warning: 1, note: 2 };
 
-interface ColumnFinding extends Omit<Finding, "plans"> {
-  /** Equal for one fault in several columns, whose messages may quote different values. */
-  readonly fault: string;
+function ofColumn({ comparison, failure }: ColumnView): Omit<Finding, "views">[] {
+  const { cause, warnings = [] } = comparison ?? {};
+  const told = [...failure.slice(0, 1), ...warnings].map(({ severity, message, node, fix }) => ({
+    severity,
+    text: fix ? `${message}. Fix: ${fix}` : message,
+    node,
+  }));
+  return cause ? [{ severity: "error", text: cause.message, node: cause.name }, ...told] : told;
 }
 
-function refusalOf(error: Diagnostic, { nodes }: Report): ColumnFinding {
-  const { node, code, message, fix } = error;
-  const where = node === null ? "" : ` at ${nodeText(nodes, node)}`;
-  const text = `refused${where}: ${message}${fix === null ? "" : `. Fix: ${fix}`}`;
-  return { fault: `${code} ${node ?? message}`, text, node, place: error };
-}
-
-function findingOf(result: ColumnResult, report: Report): ColumnFinding | undefined {
-  if (!result.ok) {
-    const [error] = result.diagnostics;
-    return error && refusalOf(error, report);
+function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed"]): Finding[] {
+  if (!observed?.ok) {
+    return [];
   }
-  for (const { node, flags } of result.nodeFlags) {
-    const alarms = flags.flatMap((flag) => ALARMS[flag] ?? []);
-    if (alarms.length > 0) {
-      const text = `${alarms.join(" and ")}, first at ${nodeText(report.nodes, node)}`;
-      return { fault: text, text, node, place: findNode(report.nodes, node) };
+  const { closest, distances } = observed;
+  const text =
+    closest === null
+      ? "No column has its NaNs and infinities where these outputs have them."
+      : `closest to ${views[closest + 1]?.title}, at a distance of ${errorText(distances[closest] ?? Infinity)}.`;
+  return [{ severity: "note", views: views.slice(-1), text, node: null }];
+}
+
+/** Causes come first, and warnings after them. Columns that agree share one finding. */
+export function listFindings(views: readonly ColumnView[], observed: Evaluation["observed"]) {
+  const byText = new Map<string, Finding>();
+  for (const view of views) {
+    for (const finding of ofColumn(view)) {
+      const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
+      byText.set(finding.text, { ...finding, views: [...others, view] });
     }
   }
-  return undefined;
-}
-
-/** Each column's refusal or first alarming flag. Columns that agree share one finding. */
-export function listFindings({ report, columns }: Evaluation): Finding[] {
-  const byFault = new Map<string, Finding>();
-  for (const [plan, result] of columns) {
-    const finding = findingOf(result, report);
-    if (finding) {
-      const first = byFault.get(finding.fault) ?? { ...finding, plans: [] };
-      byFault.set(finding.fault, { ...first, plans: [...first.plans, plan] });
-    }
-  }
-  return [...byFault.values()];
+  const findings = [...ofObserved(views, observed), ...byText.values()];
+  return findings.toSorted((left, right) => ORDER[left.severity] - ORDER[right.severity]);
 }

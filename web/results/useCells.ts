@@ -1,6 +1,6 @@
 import { useCallback } from "react";
 import type { Tensor } from "../../wasm/api/types.ts";
-import { elementCount } from "../../wasm/wording/shapes.ts";
+import { elementsOf } from "../common/formats.ts";
 import type { Service } from "../core/service.ts";
 import { useAnswer } from "../core/useAnswer.ts";
 import type { Notation } from "../state/workbench.ts";
@@ -8,16 +8,18 @@ import type { Notation } from "../state/workbench.ts";
 /** Rows are fetched in whole blocks, so that most scrolling needs no new text. */
 const BLOCK = 128;
 
-/** A copy, because posting a view would send all of the buffer behind it. */
-function elementsOf({ dtype, shape, data }: Tensor, start: number, end: number): Tensor {
-  const wordBytes = data.length / Math.max(1, elementCount(shape));
-  const part = data.slice(start * wordBytes, end * wordBytes);
-  return { dtype, shape: [wordBytes === 0 ? 0 : part.length / wordBytes], data: part };
+/** The reference has no error to show, so among ulps it keeps its decimals. */
+async function spell(core: Service, parts: readonly Tensor[], notation: Notation) {
+  const [reference, ...others] = parts;
+  if (notation !== "ulps" || !reference) {
+    return core.spell(parts, notation === "words" ? "words" : "decimals");
+  }
+  return [...(await core.spell([reference], "decimals")), ...(await core.ulps(others, reference))];
 }
 
 /** Gives an element's text, for elements from `first` to `last`, once the core has spelled it. */
 export function useCells(
-  tensors: readonly Tensor[],
+  columns: readonly (Tensor | undefined)[],
   notation: Notation,
   first: number,
   last: number,
@@ -26,10 +28,12 @@ export function useCells(
   const end = (Math.floor(last / BLOCK) + 2) * BLOCK;
   const question = useCallback(
     async (core: Service) => {
+      const lacksReference = notation === "ulps" && !columns[0];
+      const tensors = lacksReference ? [] : columns.filter((tensor) => tensor !== undefined);
       const parts = tensors.map((tensor) => elementsOf(tensor, start, end));
-      return { tensors, notation, start, texts: await core.spell(parts, notation) };
+      return { tensors, notation, start, texts: await spell(core, parts, notation) };
     },
-    [tensors, notation, start, end],
+    [columns, notation, start, end],
   );
   const answer = useAnswer(question);
   return (tensor, index) =>

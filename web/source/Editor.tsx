@@ -1,4 +1,5 @@
 import { json } from "@codemirror/lang-json";
+import { foldEffect } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -6,24 +7,28 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { extensions } from "./extensions.ts";
 import { offsetOf, type Place, toMarks } from "./marks.ts";
+import { stablehlo } from "./stablehlo.ts";
+import { weightRanges } from "./weights.ts";
 
 interface EditorProps {
   /** Read once. Another text needs another `key`. */
   readonly initialText: string;
-  readonly isReadOnly: boolean;
+  readonly label: string;
   /** Undefined while a check is awaited. The old marks then move along with the edits. */
-  readonly diagnostics: readonly Diagnostic[] | undefined;
+  readonly diagnostics?: readonly Diagnostic[];
   /** The cursor goes there whenever this changes. */
-  readonly destination: Place | null;
-  readonly onEdit: (text: string) => void;
+  readonly destination?: Place | null;
+  /** Without it, the text cannot be changed. */
+  readonly onEdit?: (text: string) => void;
 }
 
-export function Editor({ initialText, isReadOnly, diagnostics, destination, onEdit }: EditorProps) {
+export function Editor({ initialText, label, diagnostics, destination, onEdit }: EditorProps) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const visited = useRef(destination);
+  const visited = useRef<Place>(null);
   const [doc] = useState(initialText);
-  const reportEdit = useEffectEvent(onEdit);
+  const reportEdit = useEffectEvent((text: string) => onEdit?.(text));
+  const isReadOnly = onEdit === undefined;
 
   useEffect(() => {
     const listener = EditorView.updateListener.of(({ docChanged, state }) => {
@@ -33,12 +38,19 @@ export function Editor({ initialText, isReadOnly, diagnostics, destination, onEd
     });
     // A listing reads best with a node to a line.
     const manner = isReadOnly ? EditorState.readOnly.of(true) : EditorView.lineWrapping;
-    const language = doc.trimStart().startsWith("{") ? json() : [];
-    const editor = new EditorView({ doc, extensions: [extensions, manner, language, listener] });
+    const language = doc.trimStart().startsWith("{") ? json() : stablehlo;
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
+    const editor = new EditorView({
+      doc,
+      extensions: [extensions, language, listener, attributes, manner],
+    });
+    editor.dispatch({
+      effects: weightRanges(editor.state.doc.toString()).map((range) => foldEffect.of(range)),
+    });
     parent.current?.append(editor.dom);
     view.current = editor;
     return () => editor.destroy();
-  }, [doc, isReadOnly]);
+  }, [doc, label, isReadOnly]);
 
   useEffect(() => {
     const editor = view.current;
@@ -65,5 +77,5 @@ export function Editor({ initialText, isReadOnly, diagnostics, destination, onEd
     editor.focus();
   }, [destination]);
 
-  return <div ref={parent} style={{ height: "100%" }} />;
+  return <div ref={parent} className="stacked" />;
 }

@@ -1,5 +1,11 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  codeFolding,
+  foldKeymap,
+  HighlightStyle,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import {
@@ -13,6 +19,9 @@ import { tags } from "@lezer/highlight";
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--muted)" },
+  { tag: tags.comment, color: "var(--muted)" },
+  { tag: tags.keyword, color: "var(--column-3)" },
+  { tag: tags.typeName, color: "var(--caution)" },
   { tag: tags.string, color: "var(--good)" },
   { tag: [tags.number, tags.bool, tags.null], color: "var(--accent)" },
 ]);
@@ -31,6 +40,11 @@ const theme = EditorView.theme({
   ".cm-lintRange-error": { backgroundColor: "var(--bad-surface)" },
   ".cm-lintRange-warning": { backgroundColor: "var(--caution-surface)" },
   ".cm-tooltip, .cm-panels": { background: "var(--raised)", color: "var(--text)" },
+  ".cm-foldPlaceholder": {
+    background: "var(--raised)",
+    borderColor: "var(--strong-line)",
+    color: "var(--muted)",
+  },
   ".cm-tooltip": { maxWidth: "360px" },
   ".cm-button, .cm-textfield": { background: "var(--surface)" },
 });
@@ -44,7 +58,7 @@ export const extensions = [
   history(),
   bracketMatching(),
   syntaxHighlighting(colours),
+  codeFolding({ placeholderText: "numbers…" }),
   theme,
-  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  EditorView.contentAttributes.of({ "aria-label": "Model source", tabindex: "0" }),
+  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, ...foldKeymap]),
 ];

@@ -1,6 +1,9 @@
-// A binary model has no text to show, so its nodes are listed, one to a line.
+// A binary or very large model has no text to show, so its nodes are listed, one to a line.
 import type { Diagnostic, NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { shapeText } from "../../wasm/wording/shapes.ts";
+
+/** In characters. A longer text would be slow to check at every keystroke. */
+export const LONGEST_SOURCE = 2_000_000;
 
 export interface Listed {
   readonly listing: string;
@@ -18,10 +21,15 @@ function lineOf({ name, kind, parents, typeName, shape }: NodeSummary): string {
   return inOneLine(`${name} = ${kind}${operands}${type}`);
 }
 
-export function placed(diagnostic: Diagnostic, nodes: readonly NodeSummary[]): Diagnostic {
+/** A place in the file means nothing in the listing, so it moves into the message. */
+function placed(diagnostic: Diagnostic, nodes: readonly NodeSummary[]): Diagnostic {
   const line = nodes.find(({ name }) => name === diagnostic.node)?.line ?? null;
-  if (line === null || diagnostic.line !== null) {
+  if (diagnostic.file !== null || (line === null && diagnostic.line === null)) {
     return diagnostic;
+  }
+  if (line === null) {
+    const message = `${diagnostic.message} (line ${diagnostic.line} of the file)`;
+    return { ...diagnostic, message, line: null, column: null, endLine: null, endColumn: null };
   }
   const endColumn = String(diagnostic.node).length + 1;
   return { ...diagnostic, line, column: 1, endLine: line, endColumn };

@@ -1,4 +1,9 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
+import type { NodeName } from "../../wasm/api/types.ts";
+import { type Column, columnOf, withoutRepeats } from "./columns.ts";
+
+/** Goes up whenever a stored state of the last version would be misread. */
+export const STATE_VERSION = 1;
 
 export interface HeldFile {
   /** It stands for the content, which is costly to compare. */
@@ -20,7 +25,13 @@ export interface ModelFile {
   readonly binary?: HeldFile;
 }
 
-/** A model, with what it is to run on. */
+/** Multiplies one input by a power of two. */
+export interface Scale {
+  readonly input: NodeName;
+  readonly exponent: number;
+}
+
+/** A model, with what it is to run on and in which precisions. */
 export interface Work extends ModelFile {
   /** Stays the same through edits. */
   readonly id: number;
@@ -31,21 +42,51 @@ export interface Work extends ModelFile {
   readonly dimensions: Readonly<Record<string, number>>;
   /** How inputs are made up, such as "uniform:255". Without one, they suit the model. */
   readonly recipe: string | null;
+  readonly scale: Scale | null;
+  /** Outputs from another device. */
+  readonly observed: readonly HeldFile[];
+  /** Those after the reference. Null stands for the ones that suit the model. */
+  readonly columns: readonly Column[] | null;
 }
 
-export type Notation = "decimals" | "words";
-export type Tab = "source" | "inputs" | "problems";
+/** What every panel looks at. */
+export interface Selection {
+  /** The reference is column 0. Null stands for the column that fares worst. */
+  readonly column: number | null;
+  /** Its tensor takes the place of the output. */
+  readonly node: NodeName | null;
+  readonly output: number;
+  /** A row-major index. */
+  readonly element: number;
+}
+
+export type Notation = "decimals" | "words" | "ulps" | "heat";
+export type Tab = "graph" | "source" | "inputs" | "problems";
+export type SourceForm = "original" | "artifact" | "stablehlo" | "tokens";
+export type Panel = "model" | "errors" | "range" | "inspector";
+
+export interface View {
+  readonly notation: Notation;
+  readonly tab: Tab;
+  readonly sourceForm: SourceForm;
+  readonly errorsTab: "picture" | "table";
+  /** Whether scopes are folded, unless `folds` says otherwise. Null folds those of a large graph. */
+  readonly foldsAll: boolean | null;
+  readonly folds: Readonly<Record<string, boolean>>;
+  readonly putAway: readonly Panel[];
+  readonly theme: "system" | "light" | "dark";
+}
 
 export interface Workbench {
+  readonly version: typeof STATE_VERSION;
   readonly work: Work;
   /** What was open before, latest first. Opening a file therefore never loses anything. */
   readonly recent: readonly Work[];
-  /** A plan for each column after the reference, in its full spelling. */
-  readonly plans: readonly string[];
   readonly seed: number;
-  readonly output: number;
-  readonly notation: Notation;
-  readonly tab: Tab;
+  /** Null gives each column the limit that suits its narrowest format. */
+  readonly limit: number | null;
+  readonly selection: Selection;
+  readonly view: View;
 }
 
 export type Action =
@@ -54,32 +95,45 @@ export type Action =
   | { readonly type: "edit"; readonly text: string }
   | { readonly type: "attach"; readonly files: readonly Attachment[] }
   | { readonly type: "detach"; readonly ids: readonly number[] }
+  | { readonly type: "observe"; readonly files: readonly HeldFile[] }
   | { readonly type: "setDimension"; readonly name: string; readonly size: number | null }
   | { readonly type: "setRecipe"; readonly recipe: string | null }
+  | { readonly type: "setScale"; readonly scale: Scale | null }
+  | { readonly type: "setLimit"; readonly limit: number | null }
   | { readonly type: "reseed" }
-  | { readonly type: "addColumn"; readonly plan: string }
-  | { readonly type: "removeColumn"; readonly plan: string }
   | {
-      readonly type: "view";
-      readonly view: Partial<Pick<Workbench, "output" | "notation" | "tab">>;
-    };
+      readonly type: "setColumns";
+      readonly columns: readonly Column[] | null;
+      readonly selected: number | null;
+    }
+  | { readonly type: "select"; readonly selection: Partial<Selection> }
+  | { readonly type: "view"; readonly view: Partial<View> };
 
-export const REFERENCE_PLAN = "float64";
+const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
+const FRESH_VIEW = { sourceForm: "original", foldsAll: null, folds: {} } as const;
 
 function newWork(id: number, { name, text, binary }: ModelFile, origin: Work["origin"]): Work {
   const source = binary ? { name, text, binary } : { name, text };
-  return { ...source, id, origin, edited: false, drops: [], dimensions: {}, recipe: null };
+  const inputs = { drops: [], dimensions: {}, recipe: null, scale: null, observed: [] };
+  return { ...source, ...inputs, id, origin, edited: false, columns: null };
 }
 
 export function initialWorkbench(example: ModelFile): Workbench {
   return {
+    version: STATE_VERSION,
     work: newWork(0, example, "example"),
     recent: [],
-    plans: ["declared", "bfloat16", "float16", "float8_e4m3fn"],
     seed: 0,
-    output: 0,
-    notation: "decimals",
-    tab: "source",
+    limit: null,
+    selection: NO_SELECTION,
+    view: {
+      ...FRESH_VIEW,
+      notation: "decimals",
+      tab: "graph",
+      errorsTab: "picture",
+      putAway: [],
+      theme: "system",
+    },
   };
 }
 
@@ -98,15 +152,34 @@ function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): W
 
 function switchTo(state: Workbench, work: Work): Workbench {
   const recent = [state.work, ...state.recent].filter((older) => !isCopy(older, work));
-  return { ...state, work, recent, output: 0 };
+  return {
+    ...state,
+    work,
+    recent,
+    selection: NO_SELECTION,
+    view: { ...state.view, ...FRESH_VIEW },
+  };
+}
+
+/** A user's file keeps the columns, less what they say about the nodes of another model. */
+function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
+  const id = 1 + Math.max(state.work.id, ...state.recent.map((work) => work.id));
+  const plain = state.work.columns?.map(({ plan }) => columnOf(plan));
+  const columns = plain && origin === "file" ? withoutRepeats(plain) : null;
+  return switchTo(state, { ...newWork(id, file, origin), columns });
+}
+
+function select(state: Workbench, change: Partial<Selection>): Workbench {
+  const { node, output } = { ...state.selection, ...change };
+  const isSameTensor = node === state.selection.node && output === state.selection.output;
+  const element = isSameTensor ? state.selection.element : 0;
+  return { ...state, selection: { ...state.selection, element, ...change } };
 }
 
 export function update(state: Workbench, action: Action): Workbench {
   switch (action.type) {
-    case "open": {
-      const id = 1 + Math.max(state.work.id, ...state.recent.map((work) => work.id));
-      return { ...switchTo(state, newWork(id, action.file, action.origin)), tab: "source" };
-    }
+    case "open":
+      return open(state, action.file, action.origin);
     case "reopen": {
       const work = state.recent.find(({ id }) => id === action.id);
       return work ? switchTo(state, work) : state;
@@ -122,6 +195,8 @@ export function update(state: Workbench, action: Action): Workbench {
       return changeWork(state, {
         drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),
       });
+    case "observe":
+      return changeWork(state, { observed: action.files });
     case "setDimension": {
       const { [action.name]: _, ...others } = state.work.dimensions;
       const dimensions = action.size === null ? others : { ...others, [action.name]: action.size };
@@ -129,15 +204,19 @@ export function update(state: Workbench, action: Action): Workbench {
     }
     case "setRecipe":
       return changeWork(state, { recipe: action.recipe });
+    case "setScale":
+      return changeWork(state, { scale: action.scale });
+    case "setLimit":
+      return { ...state, limit: action.limit };
     case "reseed":
       return { ...state, seed: state.seed + 1 };
-    case "addColumn":
-      return [REFERENCE_PLAN, ...state.plans].includes(action.plan)
-        ? state
-        : { ...state, plans: [...state.plans, action.plan] };
-    case "removeColumn":
-      return { ...state, plans: state.plans.filter((plan) => plan !== action.plan) };
+    case "setColumns": {
+      const columns = action.columns && withoutRepeats(action.columns);
+      return select(changeWork(state, { columns }), { column: action.selected });
+    }
+    case "select":
+      return select(state, action.selection);
     case "view":
-      return { ...state, ...action.view };
+      return { ...state, view: { ...state.view, ...action.view } };
   }
 }

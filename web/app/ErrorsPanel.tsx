@@ -1,0 +1,32 @@
+import { Boundary } from "../common/Boundary.tsx";
+import { Segments } from "../common/Segments.tsx";
+import { NodeTable } from "../nodes/NodeTable.tsx";
+import { ErrorPicture } from "../pictures/ErrorPicture.tsx";
+import type { Bench } from "./useBench.ts";
+
+const CAPTIONS = {
+  picture: "relative to float64 · lines: accumulated · dots: made by the node itself",
+  table:
+    "the error that each node made, its IEEE flags, and the doublings left before it overflows",
+};
+
+export function ErrorsPanel({ bench }: { readonly bench: Bench }) {
+  const { errorsTab } = bench.state.view;
+  return (
+    <section className="panel errors" aria-label="Error through the graph">
+      <div className="panel-heading">
+        <h2>Error through the graph</h2>
+        <span className="muted">{CAPTIONS[errorsTab]}</span>
+        <Segments
+          label="Show the errors as"
+          titles={{ picture: "Picture", table: "Nodes" }}
+          chosen={errorsTab}
+          onChoose={(chosen) => bench.setView({ errorsTab: chosen })}
+        />
+      </div>
+      <Boundary>
+        {errorsTab === "picture" ? <ErrorPicture bench={bench} /> : <NodeTable bench={bench} />}
+      </Boundary>
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import { useCallback, useMemo, useState } from "react";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import type { Service } from "../core/service.ts";
+import type { Report } from "../core/session.ts";
+import { useAnswer } from "../core/useAnswer.ts";
+import { type Running, useEvaluation } from "../core/useEvaluation.ts";
+import type { Place } from "../source/marks.ts";
+import { type Column, columnOf } from "../state/columns.ts";
+import type { Action, Selection, View, Workbench } from "../state/workbench.ts";
+import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
+import { type Shown, useShown } from "./useShown.ts";
+
+/** The state, what follows from it, and the ways to change it. Every panel is given this. */
+export interface Bench extends Running {
+  readonly state: Workbench;
+  readonly report: Report | null;
+  readonly nodes: ReadonlyMap<NodeName, NodeSummary>;
+  /** The plans after the reference, with the model's defaults filled in. */
+  readonly columns: readonly Column[];
+  readonly views: readonly ColumnView[];
+  /** The selected column. */
+  readonly active: ColumnView | undefined;
+  readonly selectedNode: NodeSummary | undefined;
+  /** The selected node, or else the active column's cause. */
+  readonly focus: NodeSummary | undefined;
+  readonly shown: Shown;
+  /** Where the user last asked to be taken. Each request is a new object. */
+  readonly destination: Place | null;
+  readonly dispatch: (action: Action) => void;
+  readonly select: (selection: Partial<Selection>) => void;
+  readonly setView: (view: Partial<View>) => void;
+  /** Selects a node, and shows it in whichever of the graph and the source is open. */
+  readonly goTo: (node: NodeName | null, place?: Place) => void;
+}
+
+export function useBench(state: Workbench, dispatch: (action: Action) => void): Bench {
+  const { work, selection, view } = state;
+  const running = useEvaluation(state);
+  const { evaluation } = running;
+  const report = evaluation?.report ?? null;
+  const nodes = useMemo(() => new Map(report?.nodes.map((node) => [node.name, node])), [report]);
+  const columns = useMemo(
+    () => work.columns ?? report?.defaultPlans.map(columnOf) ?? [],
+    [work.columns, report],
+  );
+  const facts = useAnswer(
+    useCallback((core: Service) => core.planFacts(columns.map(({ plan }) => plan)), [columns]),
+  );
+  const views = useMemo(
+    () => viewColumns(columns, facts ?? new Map(), work.observed, evaluation),
+    [columns, facts, work.observed, evaluation],
+  );
+
+  const active = views[selection.column ?? -1] ?? worstColumn(views) ?? views[0];
+  const nodeNamed = (name: NodeName | null = null) => (name === null ? undefined : nodes.get(name));
+  const selectedNode = nodeNamed(selection.node);
+  const shown = useShown(evaluation, views, selectedNode, selection);
+  const [request, setRequest] = useState<{ workId: number; place: Place } | null>(null);
+
+  const select = (change: Partial<Selection>) => dispatch({ type: "select", selection: change });
+  const setView = (change: Partial<View>) => dispatch({ type: "view", view: change });
+  function goTo(node: NodeName | null, place: Place | undefined = nodeNamed(node)) {
+    const isDrawn = nodeNamed(node) !== undefined;
+    const putAway = view.putAway.filter((panel) => panel !== "model");
+    const tab = view.tab === "source" || !isDrawn ? "source" : "graph";
+    select({ node: isDrawn ? node : null });
+    setView({ tab, putAway, sourceForm: "original" });
+    const { line = null, column = null } = place ?? {};
+    setRequest({ workId: work.id, place: { line, column } });
+  }
+
+  return {
+    ...running,
+    ...{ state, report, nodes, columns, views, active, selectedNode, shown },
+    ...{ dispatch, select, setView, goTo },
+    focus: selectedNode ?? nodeNamed(active?.comparison?.cause?.name),
+    destination: request?.workId === work.id ? request.place : null,
+  };
+}

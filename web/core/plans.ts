@@ -1,0 +1,45 @@
+// What the page says about a plan or a format before anything has run.
+import type { BinaryFormat, Engine, Tensor } from "../../wasm/api/types.ts";
+import { read } from "./elements.ts";
+
+export interface PlanFacts {
+  /** A preset's name, or else the base. */
+  readonly title: string;
+  readonly description: string;
+  /** That of quantised operands if they have a plain one, and else the stored one. */
+  readonly format: BinaryFormat | null;
+}
+
+export function planFacts(engine: Engine, spelling: string): PlanFacts {
+  const { plan, description, format } = engine.parsePlan(spelling);
+  const preset = engine.presets().find((entry) => entry.plan === plan);
+  const narrow = /(?:operands|autocast)=(\w+)/.exec(plan)?.[1];
+  // Most plans begin with the same words, and a header has room only for the first few.
+  const [usual, ...particular] = description.split("; ");
+  return {
+    title: preset?.name ?? plan.replace(/,.*/, ""),
+    description: [...particular, usual].join("; "),
+    format: engine.formats().find(({ name }) => name === narrow)?.format ?? format,
+  };
+}
+
+export interface FormatFacts {
+  readonly largest: string;
+  readonly smallestNormal: string;
+  readonly smallest: string;
+}
+
+export function formatFacts(engine: Engine, format: BinaryFormat): FormatFacts {
+  // The shortest decimal would call float16's largest number 65500.
+  const text = (element: Tensor) => {
+    const { exact, decimal, position } = read(engine, element);
+    const rounded = position > 0 && position < Infinity ? position.toExponential(3) : decimal;
+    return exact.length <= 10 ? exact : rounded;
+  };
+  const huge = engine.tensorFromDecimals("float128", [1], ["1.18973149535723176508575932662e4932"]);
+  return {
+    largest: text(engine.cast(huge, format, "towardZero").tensor),
+    smallestNormal: text(engine.tensor(format, [1], [1n << BigInt(format.fraction_bits)])),
+    smallest: text(engine.tensor(format, [1], [1n])),
+  };
+}

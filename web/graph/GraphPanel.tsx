@@ -1,0 +1,114 @@
+import "./graph.css";
+import { useMemo } from "react";
+import { Button } from "react-aria-components";
+import type { Bench } from "../app/useBench.ts";
+import { stylist } from "./appearance.ts";
+import { type Box, drawingOf, foldableScopes, scopesOf } from "./boxes.ts";
+import { Canvas } from "./Canvas.tsx";
+import { NodeCard } from "./NodeCard.tsx";
+import { NodeSearch } from "./NodeSearch.tsx";
+import { useLayout } from "./useLayout.ts";
+import { type Outline, useOutline } from "./useOutline.ts";
+
+/** A graph with more nodes than this opens with its scopes folded. */
+const MOST_UNFOLDED = 40;
+
+function useDrawing({ state, focus, selectedNode }: Bench, outline: Outline | null) {
+  const { folds } = state.view;
+  const foldsAll = state.view.foldsAll ?? (outline?.nodes.length ?? 0) > MOST_UNFOLDED;
+  const foldable = useMemo(() => foldableScopes(outline?.nodes ?? []), [outline]);
+  const drawing = useMemo(() => {
+    const around = focus ? scopesOf(focus) : [];
+    // The selected node is always seen, and the cause unless the user has folded it away.
+    function isFolded(scope: string): boolean {
+      if (!foldable.has(scope) || (selectedNode && around.includes(scope))) {
+        return false;
+      }
+      return Object.hasOwn(folds, scope)
+        ? folds[scope] === true
+        : foldsAll && !around.includes(scope);
+    }
+    const weight = focus?.parents.length === 0 ? focus.name : undefined;
+    return drawingOf(outline?.nodes ?? [], outline?.inputs ?? [], isFolded, weight);
+  }, [outline, foldable, folds, foldsAll, focus, selectedNode]);
+  return { drawing, foldable, foldsAll };
+}
+
+export function GraphPanel({ bench }: { readonly bench: Bench }) {
+  const { report, views, active, selectedNode, focus, destination, select, setView } = bench;
+  const outline = useOutline(bench);
+  const { drawing, foldable, foldsAll } = useDrawing(bench, outline);
+  const placed = useLayout(drawing);
+
+  function setFolded(scope: string, isFolded: boolean) {
+    setView({ folds: { ...bench.state.view.folds, [scope]: isFolded } });
+    if (isFolded) {
+      select({ node: null });
+    }
+  }
+  function choose({ scope, nodes: [node] }: Box) {
+    if (scope === null) {
+      select({ node: node.name });
+    } else {
+      setFolded(scope, false);
+    }
+  }
+
+  if (!outline || outline.nodes.length === 0) {
+    return (
+      <p className="prose muted">{outline ? "No nodes could be read." : "Reading the model…"}</p>
+    );
+  }
+  return (
+    <>
+      <div className="toolbar">
+        <NodeSearch nodes={outline.nodes} onFind={bench.goTo} />
+        {foldable.size > 0 && (
+          <Button
+            className="button small"
+            onPress={() => setView({ foldsAll: !foldsAll, folds: {} })}
+          >
+            {foldsAll ? "Unfold all" : "Fold all"}
+          </Button>
+        )}
+        {report?.prepared && (
+          <label className="muted colour-by">
+            Colour: error made in
+            <select
+              value={active?.place}
+              onChange={({ target }) => select({ column: Number(target.value) })}
+            >
+              {views.map(({ key, place, title }) => (
+                <option key={key} value={place}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+      </div>
+      {typeof placed === "string" || placed.drawing.boxes.length === 0 ? (
+        <p className="prose muted canvas">
+          {placed === "failed" ? "The graph could not be laid out." : "Laying out the graph…"}
+        </p>
+      ) : (
+        <Canvas
+          {...placed}
+          appearanceOf={stylist(bench)}
+          selected={selectedNode?.name}
+          focus={focus?.name}
+          request={destination}
+          onChoose={choose}
+        />
+      )}
+      {selectedNode && (
+        <NodeCard
+          bench={bench}
+          node={selectedNode}
+          scope={scopesOf(selectedNode).findLast((scope) => foldable.has(scope))}
+          onFold={(scope) => setFolded(scope, true)}
+        />
+      )}
+    </>
+  );
+}

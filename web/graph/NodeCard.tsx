@@ -1,0 +1,104 @@
+import { Button } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
+import { errorText } from "../../wasm/wording/figures.ts";
+import type { Bench } from "../app/useBench.ts";
+import { extentsText, nodeTitle } from "../common/nodes.ts";
+import { nodePlan, planText, withNodePlan } from "../state/columns.ts";
+
+const PRECISIONS = [
+  { choice: null, title: "As the column" },
+  { choice: "keep", title: "float32" },
+  { choice: "bfloat16,compute=float32", title: "bfloat16" },
+  { choice: "float16,compute=float32", title: "float16" },
+  { choice: "float64", title: "float64" },
+];
+
+interface NodeCardProps {
+  readonly bench: Bench;
+  readonly node: NodeSummary;
+  /** The innermost scope around it that can be folded. */
+  readonly scope: string | undefined;
+  readonly onFold: (scope: string) => void;
+}
+
+function Precision({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
+  const { active, columns, dispatch } = bench;
+  const index = (active?.place ?? 0) - 1;
+  const column = columns[index];
+  if (!column) {
+    return null;
+  }
+  const name = String(node.name);
+  const choose = (choice: string | null) => {
+    const changed = columns.with(index, withNodePlan(column, name, choice));
+    const texts = changed.map(planText);
+    // The change may make it the twin of an earlier column, which then takes its place.
+    const selected = 1 + texts.indexOf(texts[index] ?? "");
+    dispatch({ type: "setColumns", columns: changed, selected });
+  };
+  return (
+    <fieldset className="chips">
+      <legend className="muted">Its precision in {active?.title}</legend>
+      {PRECISIONS.map(({ choice, title }) => (
+        <button
+          key={title}
+          type="button"
+          className="button small"
+          aria-pressed={nodePlan(column, name) === choice}
+          onClick={() => choose(choice)}
+        >
+          {title}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function NodeCard({ bench, node, scope, onFold }: NodeCardProps) {
+  const { active, report } = bench;
+  const statistics = active?.statistics.get(node.name);
+  const problems = report?.diagnostics.filter(
+    (diagnostic) => diagnostic.node === node.name && diagnostic.severity !== "note",
+  );
+  const facts = [
+    typeof node.name === "number" ? `node ${node.name}` : node.label,
+    node.kind,
+    `${node.typeName ?? ""} ${extentsText(node.shape)}`,
+    statistics && `made ${errorText(statistics.errorMade)}, has ${errorText(statistics.error)}`,
+  ];
+
+  function showSource() {
+    bench.goTo(node.name, problems?.[0] ?? node);
+    bench.setView({ tab: "source" });
+  }
+
+  return (
+    <section className="node-card" aria-label="Selected node">
+      <div className="node-card-heading">
+        <h2>{nodeTitle(node)}</h2>
+        <Button className="button small" onPress={showSource}>
+          Show in source
+        </Button>
+        <Button
+          className="icon-button"
+          aria-label="Deselect"
+          onPress={() => bench.select({ node: null })}
+        >
+          ×
+        </Button>
+      </div>
+      <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
+      {problems?.slice(0, 1).map(({ code, message }) => (
+        <p key={code} className="bad">
+          ✕ {message}
+        </p>
+      ))}
+      <Precision bench={bench} node={node} />
+      {scope !== undefined && (
+        <Button className="button small" onPress={() => onFold(scope)}>
+          Fold {scope}
+        </Button>
+      )}
+    </section>
+  );
+}

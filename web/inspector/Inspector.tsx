@@ -1,0 +1,92 @@
+import "./inspector.css";
+import { useCallback, useState } from "react";
+import { Button } from "react-aria-components";
+import type { Tensor } from "../../wasm/api/types.ts";
+import { elementCount, positionText } from "../../wasm/wording/shapes.ts";
+import type { Bench } from "../app/useBench.ts";
+import { elementsOf, formatOf } from "../common/formats.ts";
+import { nodeTitle } from "../common/nodes.ts";
+import type { Service } from "../core/service.ts";
+import { useAnswer } from "../core/useAnswer.ts";
+import { Bits } from "./Bits.tsx";
+import { NumberLine } from "./NumberLine.tsx";
+import { Steps } from "./Steps.tsx";
+
+interface WordProps {
+  readonly tensor: Tensor;
+  readonly reference: Tensor | undefined;
+  readonly element: number;
+}
+
+function Word({ tensor, reference, element }: WordProps) {
+  // Flips belong to one element of one tensor, and are forgotten with it.
+  const [trial, setTrial] = useState({ tensor, element, flips: 0n });
+  const flips = trial.tensor === tensor && trial.element === element ? trial.flips : 0n;
+  const flip = (mask: bigint) => setTrial({ tensor, element, flips: flips ^ mask });
+  const question = useCallback(
+    (core: Service) => {
+      const one = (whole: Tensor) => elementsOf(whole, element, element + 1);
+      return core.inspect(one(tensor), reference && one(reference), flips);
+    },
+    [tensor, reference, element, flips],
+  );
+  const report = useAnswer(question);
+  const format = formatOf(tensor.dtype);
+  if (!report) {
+    return null;
+  }
+  const isOff = flips === 0n && report.ulps !== null && /\d/.test(report.ulps);
+  return (
+    <>
+      {format && <Bits format={format} word={BigInt(report.word)} flips={flips} onFlip={flip} />}
+      <p className="reading" aria-live="polite">
+        <span>
+          {report.word} {flips === 0n ? "=" : "would be"} <strong>{report.exact}</strong>
+        </span>{" "}
+        {report.reference && <span className="muted">float64 {report.reference.decimal}</span>}{" "}
+        {isOff && <span className="muted">{report.ulps} ulp</span>}
+        {flips !== 0n && (
+          <Button className="button small" onPress={() => flip(flips)}>
+            Undo flips
+          </Button>
+        )}
+      </p>
+      <NumberLine value={report} reference={report.reference} />
+    </>
+  );
+}
+
+export function Inspector({ bench }: { readonly bench: Bench }) {
+  const { active, shown, evaluation } = bench;
+  const { node, shape, element, tensors } = shown;
+  const tensor = tensors[active?.place ?? 0];
+  const hasValue = tensor !== undefined && element < elementCount(tensor.shape);
+  return (
+    <section className="panel inspector" aria-label="Inspector">
+      <div className="panel-heading">
+        <h2>{node ? `${nodeTitle(node)}${positionText(shape, element)}` : "Inspector"}</h2>
+        <span className="muted">{active?.title} · click a bit to flip it</span>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
+      <div className="inspector-body" tabIndex={0}>
+        {hasValue ? (
+          <Word
+            key={active?.key}
+            {...{ tensor, element }}
+            reference={active?.kind === "reference" ? undefined : tensors[0]}
+          />
+        ) : (
+          <p className="muted">This column has no value here so far.</p>
+        )}
+        {hasValue && node && evaluation && active?.plan && (
+          <Steps
+            subject={evaluation.subject}
+            plan={active.plan}
+            node={node.name}
+            {...{ bench, element }}
+          />
+        )}
+      </div>
+    </section>
+  );
+}

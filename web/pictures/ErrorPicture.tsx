@@ -1,0 +1,142 @@
+import "./pictures.css";
+import { scaleLinear } from "d3-scale";
+import { type KeyboardEvent, type MouseEvent, useMemo } from "react";
+import type { Bench } from "../app/useBench.ts";
+import { nodeTitle, shortened } from "../common/nodes.ts";
+import { useSize } from "../common/useSize.ts";
+import { decadesOf, plottedNodes, type Series, seriesOf, spreadOut } from "./series.ts";
+
+const MARGIN = { top: 14, bottom: 22, left: 52 };
+const LABEL_WIDTH = 74;
+
+export function ErrorPicture({ bench }: { readonly bench: Bench }) {
+  const { report, views, active, focus, select } = bench;
+  const [frame, { width, height }] = useSize();
+  const nodes = useMemo(() => plottedNodes(report, views), [report, views]);
+  const series = useMemo(() => seriesOf(nodes, views), [nodes, views]);
+  const [least, most] = decadesOf(series);
+  const right = width - (width < 500 ? 66 : 104);
+  const floor = height - MARGIN.bottom;
+  const x = scaleLinear([0, Math.max(1, nodes.length - 1)], [MARGIN.left + 8, right]);
+  const y = scaleLinear([least, most], [floor, MARGIN.top]).clamp(true);
+  const focused = focus ? nodes.indexOf(focus) : -1;
+  const stride = Math.ceil(nodes.length / Math.max(1, (right - MARGIN.left) / LABEL_WIDTH));
+  const labelHeights = spreadOut(
+    series.map(({ line, lostAt }) =>
+      lostAt === null ? y(line.at(-1)?.decade ?? least) : Infinity,
+    ),
+    13,
+  );
+
+  function choose(place: number) {
+    const node = nodes[Math.max(0, Math.min(nodes.length - 1, Math.round(place)))];
+    select({ node: node?.name ?? null });
+  }
+  const click = ({ clientX, currentTarget }: MouseEvent) =>
+    choose(x.invert(clientX - currentTarget.getBoundingClientRect().left));
+  function step(event: KeyboardEvent) {
+    const place = { ArrowLeft: focused - 1, ArrowRight: focused + 1, Home: 0, End: Infinity }[
+      event.key
+    ];
+    if (place !== undefined) {
+      event.preventDefault();
+      choose(place);
+    }
+  }
+
+  function renderSeries({ view, line, dots, lostAt, breaks }: Series, index: number) {
+    const last = line.at(-1);
+    const path = line.map(({ place, decade }) => `${x(place)} ${y(decade)}`);
+    return (
+      <g key={view.key} color={view.colour} data-series={view.title}>
+        {last && (
+          <path
+            className="line"
+            d={`M${path.join("L")}`}
+            strokeWidth={view === active ? 2.6 : 1.6}
+          />
+        )}
+        <path
+          className="dots"
+          d={dots.map(({ place, decade }) => `M${x(place)} ${y(decade)}h0`).join("")}
+          strokeWidth={nodes.length > 200 ? 2.5 : 5}
+        />
+        {breaks.map((place) => (
+          <text
+            key={place}
+            className="series-label"
+            x={x(place)}
+            y={MARGIN.top - 4}
+            textAnchor="middle"
+          >
+            ∞
+          </text>
+        ))}
+        {lostAt === null ? (
+          <text className="series-label" x={right + 8} y={(labelHeights[index] ?? 0) + 4}>
+            {view.title.length > 15 ? `${view.title.slice(0, 14)}…` : view.title}
+          </text>
+        ) : (
+          <>
+            <path
+              className="line lost"
+              d={`M${path.at(-1) ?? `${x(lostAt)} ${floor}`}L${x(lostAt)} ${MARGIN.top}`}
+            />
+            <text
+              className="series-label"
+              x={x(lostAt) + (lostAt > nodes.length / 2 ? -6 : 6)}
+              y={
+                MARGIN.top -
+                2 +
+                13 * series.slice(0, index).filter((other) => other.lostAt !== null).length
+              }
+              textAnchor={lostAt > nodes.length / 2 ? "end" : "start"}
+            >
+              ✕ {view.title}: NaN or ∞
+            </text>
+          </>
+        )}
+      </g>
+    );
+  }
+
+  return (
+    <div
+      ref={frame}
+      className="picture"
+      role="slider"
+      tabIndex={0}
+      aria-label="Node in the picture of errors"
+      aria-valuemin={0}
+      aria-valuemax={Math.max(0, nodes.length - 1)}
+      aria-valuenow={Math.max(0, focused)}
+      aria-valuetext={focus ? nodeTitle(focus) : "none"}
+      onClick={click}
+      onKeyDown={step}
+    >
+      {nodes.length === 0 && <p className="prose muted">No column has run yet.</p>}
+      {nodes.length > 0 && width > 0 && (
+        <svg width={width} height={height} aria-hidden="true">
+          {focused >= 0 && <rect className="band" x={x(focused) - 14} width={28} height={floor} />}
+          {y.ticks(Math.min(most - least, height / 36)).map((decade) => (
+            <g key={decade} transform={`translate(0 ${y(decade)})`}>
+              <line className="grid" x1={MARGIN.left} x2={right} />
+              <text x={MARGIN.left - 8} dy={4} textAnchor="end">
+                {decade === 0 ? 1 : `1e${decade}`}
+              </text>
+            </g>
+          ))}
+          {nodes.map(
+            (node, place) =>
+              place % stride === 0 && (
+                <text key={node.name} x={x(place)} y={height - 6} textAnchor="middle">
+                  {shortened(nodeTitle(node), 11)}
+                </text>
+              ),
+          )}
+          {series.map(renderSeries)}
+        </svg>
+      )}
+    </div>
+  );
+}

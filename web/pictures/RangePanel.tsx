@@ -1,0 +1,131 @@
+import "./pictures.css";
+import { scaleLinear } from "d3-scale";
+import type { NodeComparison } from "../../wasm/api/comparison.ts";
+import { counted, grouped } from "../../wasm/wording/counts.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { exponentRange } from "../common/formats.ts";
+import { nodeTitle } from "../common/nodes.ts";
+import { useSize } from "../common/useSize.ts";
+
+const LEFT = 84;
+const ROW = 16;
+const AXIS = 24;
+/** The picture always spans float16's range, which is the one most often met. */
+const LEAST_SPAN = [-26, 18] as const;
+
+function describeUse({ range }: NodeComparison, title: string): string {
+  const { count = 0, overflowed = 0, saturated = 0, zeroed = 0, subnormal = 0 } = range ?? {};
+  const counts = {
+    overflow: overflowed,
+    saturate: saturated,
+    "become 0": zeroed,
+    "are subnormal": subnormal,
+  };
+  const harms = Object.entries(counts)
+    .filter(([, number]) => number > 0)
+    .map(([harm, number]) => `${grouped(number)} ${harm}`);
+  return `Of ${counted(count, "value")} in ${title}, ${harms.join(", ") || "none is out of range"}`;
+}
+
+interface HistogramProps {
+  readonly node: NodeComparison;
+  readonly views: readonly ColumnView[];
+  readonly summary: string;
+}
+
+function Histogram({ node, views, summary }: HistogramProps) {
+  const [frame, { width, height }] = useSize();
+  const { first, counts } = node.exponents;
+  const rows = views.flatMap((view) => {
+    const format = view.statistics.get(node.name)?.range?.format;
+    return format ? [{ view, ...exponentRange(format) }] : [];
+  });
+  const span = [
+    Math.min(LEAST_SPAN[0], first - 2),
+    Math.max(LEAST_SPAN[1], first + counts.length + 2),
+  ];
+  const x = scaleLinear(span, [LEFT, width - 16]).clamp(true);
+  const base = height - AXIS - rows.length * ROW - 4;
+  const tall = scaleLinear([0, Math.max(1, ...counts)], [0, Math.max(0, base - 4)]);
+  const own = node.range && exponentRange(node.range.format);
+  const bars = counts.map((count, index) => ({ count, exponent: first + index }));
+
+  return (
+    <div className="picture" ref={frame}>
+      {width > LEFT && (
+        <svg width={width} height={height} role="img" aria-label={summary}>
+          {bars.map(({ count, exponent }) => {
+            const size = count > 0 ? Math.max(2, tall(count)) : 0;
+            const isOut = own && (exponent >= own.end || exponent < own.subnormal);
+            return (
+              <rect
+                key={exponent}
+                className={isOut ? "bar out" : "bar"}
+                x={x(exponent)}
+                y={base - size}
+                width={Math.max(1, x(exponent + 1) - x(exponent) - 1)}
+                height={size}
+              >
+                <title>{`${counted(count, "value")} from 2^${exponent}`}</title>
+              </rect>
+            );
+          })}
+          {own && own.end < (span[1] ?? 0) && (
+            <line className="edge" x1={x(own.end)} x2={x(own.end)} y2={height - AXIS} />
+          )}
+          {rows.map(({ view, subnormal, normal, end }, row) => (
+            <g key={view.key} transform={`translate(0 ${base + 6 + row * ROW})`} fill={view.colour}>
+              <text x={14} y={9}>
+                {view.title.length > 11 ? `${view.title.slice(0, 10)}…` : view.title}
+              </text>
+              <rect
+                x={x(subnormal)}
+                width={x(end) - x(subnormal)}
+                height={10}
+                rx={2}
+                opacity={0.3}
+              />
+              <rect x={x(normal)} width={x(end) - x(normal)} height={10} rx={2} />
+            </g>
+          ))}
+          {x.ticks(width / 80).map((exponent) => (
+            <text key={exponent} x={x(exponent)} y={height - 7} textAnchor="middle">
+              2
+              <tspan dy={-5} fontSize={9}>
+                {exponent}
+              </tspan>
+            </text>
+          ))}
+        </svg>
+      )}
+    </div>
+  );
+}
+
+/** The exponents are the selected column's, before rounding. */
+export function RangePanel({ bench }: { readonly bench: Bench }) {
+  const { views, active, focus, shown } = bench;
+  const node = focus ?? shown.node;
+  const measured = [active, ...views].find(
+    (view) => node && view?.statistics.get(node.name)?.range,
+  );
+  const statistics = node && measured?.statistics.get(node.name);
+  const summary = statistics && measured ? describeUse(statistics, measured.title) : "";
+  return (
+    <section className="panel range" aria-label="Range">
+      <div className="panel-heading">
+        <h2>{node ? nodeTitle(node) : "Range"}</h2>
+        <span className="muted">its values against each column's stored range</span>
+      </div>
+      {statistics ? (
+        <>
+          <p className="muted range-summary">{summary}</p>
+          <Histogram node={statistics} views={views} summary={summary} />
+        </>
+      ) : (
+        <p className="prose muted">It has no floating-point values in any column so far.</p>
+      )}
+    </section>
+  );
+}

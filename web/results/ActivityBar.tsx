@@ -1,0 +1,45 @@
+import { Button } from "react-aria-components";
+import { counted } from "../../wasm/wording/counts.ts";
+import type { Bench } from "../app/useBench.ts";
+
+/** Shows how long work is going, and asks before work that would take minutes. */
+export function ActivityBar({ bench }: { readonly bench: Bench }) {
+  const { evaluation, views, done, isCancelled, cancel, proceed } = bench;
+  const activity = evaluation?.activity;
+  const offer = (text: string, verb: string) => (
+    <div className="activity notice">
+      <span role="status">{text}</span>
+      <Button className="button small primary" onPress={proceed}>
+        {verb}
+      </Button>
+    </div>
+  );
+
+  if (isCancelled) {
+    return offer("Cancelled. The columns that had finished are kept.", "Resume");
+  }
+  if (!activity || activity.stage === "finished") {
+    const hasCrashed = views.some(({ failure }) => failure[0]?.code === "crash");
+    return hasCrashed && offer("A column could not be run.", "Try again");
+  }
+  if (activity.stage === "asking") {
+    const minutes = counted(Math.round(activity.seconds / 60), "minute");
+    const advice = "Fewer columns or a smaller batch would be quicker.";
+    return offer(`By its size, this model may take about ${minutes}. ${advice}`, "Run it");
+  }
+  const title = views.find(({ key }) => "plan" in activity && key === activity.plan)?.title ?? "";
+  const text = {
+    run: `Running ${title}…`,
+    cause: `Finding the cause in ${title}…`,
+    observed: "Comparing the observed outputs…",
+  }[activity.stage];
+  return (
+    <div className="activity">
+      <span role="status">{text}</span>
+      <progress aria-label="Progress" value={done} />
+      <Button className="button small" onPress={cancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { useMemo } from "react";
+import { grouped } from "../../wasm/wording/counts.ts";
+import type { Bench } from "../app/useBench.ts";
+import { Segments } from "../common/Segments.tsx";
+import type { Service } from "../core/service.ts";
+import type { Subject } from "../core/session.ts";
+import { useProbe } from "../core/useAnswer.ts";
+import { ProblemList } from "../problems/ProblemList.tsx";
+import type { SourceForm } from "../state/workbench.ts";
+import { Editor } from "./Editor.tsx";
+import { LONGEST_SOURCE } from "./listing.ts";
+
+interface ConvertedProps {
+  readonly subject: Subject;
+  readonly form: Exclude<SourceForm, "original">;
+}
+
+function Converted({ subject, form }: ConvertedProps) {
+  const converted = useProbe(
+    useMemo(() => (core: Service) => core.convert(subject, form), [subject, form]),
+  );
+  if (!converted) {
+    return <p className="prose muted">Converting…</p>;
+  }
+  if (!converted.ok) {
+    return <ProblemList diagnostics={converted.diagnostics} />;
+  }
+  const { text } = converted;
+  return (
+    <>
+      {text.length > LONGEST_SOURCE && (
+        <p className="notice">
+          These are the first {grouped(LONGEST_SOURCE)} characters. <code>ulpscope convert</code>{" "}
+          writes all of them.
+        </p>
+      )}
+      <Editor label="Converted model" initialText={text.slice(0, LONGEST_SOURCE)} />
+    </>
+  );
+}
+
+export function SourcePanel({ bench }: { readonly bench: Bench }) {
+  const { state, evaluation, report, destination, dispatch } = bench;
+  const { work, view } = state;
+  const form = view.sourceForm;
+  const isListed = work.binary !== undefined || work.text.length > LONGEST_SOURCE;
+  const listing = isListed ? (report?.listing ?? "") : null;
+  // Lines and columns mean nothing in a text that has changed since its check.
+  const marks = evaluation?.subject.source === work.text ? report?.diagnostics : undefined;
+  const original = isListed ? "Listing" : "File";
+  return (
+    <>
+      <div className="toolbar">
+        <Segments<SourceForm>
+          label="View as"
+          titles={{ original, artifact: "Artifact", stablehlo: "StableHLO", tokens: "Tokens" }}
+          chosen={form}
+          onChoose={(sourceForm) => bench.setView({ sourceForm })}
+        />
+      </div>
+      <div className="stacked" hidden={form !== "original"}>
+        <Editor
+          key={listing}
+          label="Model source"
+          initialText={listing ?? work.text}
+          diagnostics={marks}
+          destination={view.tab === "source" ? destination : null}
+          onEdit={isListed ? undefined : (text) => dispatch({ type: "edit", text })}
+        />
+      </div>
+      {form !== "original" && evaluation && <Converted subject={evaluation.subject} form={form} />}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+export const REFERENCE_PLAN = "float64";
+
+/** Gives the nodes that it matches a plan of their own. */
+export interface Rule {
+  readonly name?: string;
+  readonly scope?: string;
+  readonly operator?: string;
+  readonly plan: string;
+}
+
+/** A plan, in the shape of its JSON form. */
+export interface Column {
+  /** The full spelling. */
+  readonly plan: string;
+  readonly nodes: readonly Rule[];
+  readonly keep: readonly string[];
+}
+
+/** Takes what the core gives as a plan: a full spelling, or the JSON form. */
+export function columnOf(text: string): Column {
+  const parts: Partial<Column> = text.startsWith("{") ? JSON.parse(text) : {};
+  return { plan: parts.plan ?? text, nodes: parts.nodes ?? [], keep: parts.keep ?? [] };
+}
+
+/** What the core is given. It also tells columns apart. */
+export function planText({ plan, nodes, keep }: Column): string {
+  const isPlain = nodes.length === 0 && keep.length === 0;
+  return isPlain ? plan : JSON.stringify({ format: "ulpscope.plan.v1", plan, nodes, keep });
+}
+
+/** "keep" keeps the node in float32, and null leaves it to the column. */
+export function withNodePlan(column: Column, name: string, choice: string | null): Column {
+  const nodes = column.nodes.filter((rule) => rule.name !== name);
+  const keep = column.keep.filter((kept) => kept !== name);
+  if (choice === "keep") {
+    return { ...column, nodes, keep: [...keep, name] };
+  }
+  return { ...column, keep, nodes: choice === null ? nodes : [...nodes, { name, plan: choice }] };
+}
+
+export function nodePlan({ nodes, keep }: Column, name: string): string | null {
+  return keep.includes(name)
+    ? "keep"
+    : (nodes.findLast((rule) => rule.name === name)?.plan ?? null);
+}
+
+export function withoutRepeats(columns: readonly Column[]): Column[] {
+  return [...new Map(columns.map((column) => [planText(column), column])).values()];
+}
