@@ -36,6 +36,12 @@ test("an invalid model runs no column", async () => {
   expect(columns.size).toBe(0);
 });
 
+test("the reference runs even when every other column has been removed", async () => {
+  const { reference } = await connect().finish(ROW_SUMS, []);
+  const bytes = reference?.outputs[0]?.tensor.data.slice() ?? new Uint8Array();
+  expect([...new Float64Array(bytes.buffer)]).toEqual([258, 0.875]);
+});
+
 test("an added column is the only one that runs, until the source changes", async () => {
   const { finish, run } = connect();
   const first = await finish(ROW_SUMS, ["float16"]);

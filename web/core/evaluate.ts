@@ -2,6 +2,7 @@ import { proxy } from "comlink";
 import type { Comparison, ObservedComparison, PlanComparison } from "../../wasm/api/comparison.ts";
 import type { Outcome } from "../../wasm/api/types.ts";
 import { plainError } from "../../wasm/wording/model.ts";
+import { REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
 import { secondsPerColumn } from "./estimate.ts";
@@ -134,6 +135,12 @@ export async function* evaluate(
   for (const plan of waiting) {
     yield { ...evaluation, activity: { stage: "run", plan } };
     evaluation = withColumn(evaluation, plan, await compare({ plans: [plan] }), false);
+  }
+  if (prepared && plans.length === 0 && !evaluation.reference) {
+    // The reference runs beside each column, so with none it needs a run of its own.
+    yield { ...evaluation, activity: { stage: "run", plan: REFERENCE_PLAN } };
+    const outcome = await compare({ plans: [REFERENCE_PLAN] });
+    evaluation = { ...evaluation, reference: outcome.ok ? outcome.reference : null };
   }
   if (prepared && (observed.length > 0 || evaluation.holdsOutputs)) {
     yield { ...evaluation, activity: { stage: "observed" } };
