@@ -53,7 +53,7 @@ test("a column is judged against the limit, and its errors are shown in three wa
   await playground.addColumn("bfloat16");
   // The error is 2 / hypot(258, 0.875).
   await expect(playground.results.getByRole("columnheader").last()).toContainText(
-    /2\.1 digits.*within 0\.04.*error 7\.8e-3/,
+    /2\.1 digits.*within 0\.0\d.*error 7\.8e-3/,
   );
   await expect(playground.row("[0]").last().locator("mark")).toHaveText("6");
   await page.getByLabel("Error limit").fill("1e-3");

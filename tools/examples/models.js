@@ -49,8 +49,8 @@ function attentionOverflow() {
   const values = named("values", graph.linear(x, 16, random));
   const transposed = graph.add("transpose", [keys], { shape: [16, 8], axis1: 0, axis2: 1 });
   const scores = named("scores", graph.add("matmul", [queries, transposed], { shape }));
-  const scale = named("scale", graph.add("const", [], { values: [2 ** -15] }));
-  const scaled = named("scaled", graph.add("mul_elem", [scores, graph.broadcast(scale, shape)]));
+  const scale = named("scale", graph.add("const", [], { shape, values: Array(64).fill(2 ** -15) }));
+  const scaled = named("scaled", graph.add("mul_elem", [scores, scale]));
   const weights = named("weights", graph.add("softmax", [scaled], { axis: 1 }));
   const context = named("context", graph.add("matmul", [weights, values], { shape: [8, 16] }));
   return graph.text([named("output", graph.linear(context, 16, random))]);

@@ -19,6 +19,8 @@ export interface Shown {
   readonly fault: string | null;
 }
 
+const NO_VALUE = "This node has no tensor of its own: it only passes values on, or is not run.";
+
 type Value = Outcome<{ readonly tensor: Tensor }>;
 
 /** Fetches a node's tensor in each column that has run, one after another. */
@@ -79,6 +81,8 @@ export function useShown(
   const shape = tensors.find(Boolean)?.shape ?? node?.shape ?? [];
   const element = selection.element < elementCount(shape) ? selection.element : 0;
   const reference = values?.get(views[0]?.plan ?? "");
-  const fault = reference?.ok === false ? (reference.diagnostics[0]?.message ?? null) : null;
+  const [refusal] = reference?.ok === false ? reference.diagnostics : [];
+  const hasNoValue = refusal?.code === "wrong-call";
+  const fault = hasNoValue ? NO_VALUE : (refusal?.message ?? null);
   return { node, output, shape, element, tensors, fault };
 }

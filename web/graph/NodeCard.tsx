@@ -93,7 +93,7 @@ export function NodeCard({ bench, node, scope, onFold }: NodeCardProps) {
           ✕ {message}
         </p>
       ))}
-      <Precision bench={bench} node={node} />
+      {report?.prepared && <Precision bench={bench} node={node} />}
       {scope !== undefined && (
         <Button className="button small" onPress={() => onFold(scope)}>
           Fold {scope}

@@ -61,6 +61,12 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
   const { node, shape, element, tensors } = shown;
   const tensor = tensors[active?.place ?? 0];
   const hasValue = tensor !== undefined && element < elementCount(tensor.shape);
+  // The core explains a node's first result, which need not be the output that is shown.
+  const outputs = evaluation?.report.outputs ?? [];
+  const isFirstResult =
+    bench.selectedNode || outputs.filter((name) => name === node?.name).length === 1;
+  const hasSteps =
+    isFirstResult && bench.views.some(({ statistics }) => node && statistics.has(node.name));
   return (
     <section className="panel inspector" aria-label="Inspector">
       <div className="panel-heading">
@@ -78,7 +84,10 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
         ) : (
           <p className="muted">This column has no value here so far.</p>
         )}
-        {hasValue && node && evaluation && active?.plan && (
+        {hasValue && !hasSteps && (
+          <p className="muted">To see rounding steps, select the node that computes it.</p>
+        )}
+        {hasValue && hasSteps && node && evaluation && active?.plan && (
           <Steps
             subject={evaluation.subject}
             plan={active.plan}

@@ -1,6 +1,7 @@
 import "./pictures.css";
 import { scaleLinear } from "d3-scale";
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
+import type { NodeSummary } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
@@ -105,8 +106,12 @@ function Histogram({ node, views, summary }: HistogramProps) {
 
 /** The exponents are the selected column's, before rounding. */
 export function RangePanel({ bench }: { readonly bench: Bench }) {
-  const { views, active, focus, shown } = bench;
-  const node = focus ?? shown.node;
+  const { report, views, active, focus, shown } = bench;
+  const isMeasured = ({ name }: NodeSummary) =>
+    views.some(({ statistics }) => statistics.get(name)?.range);
+  const output = shown.node && isMeasured(shown.node) ? shown.node : undefined;
+  // An output may be an integer, or only be passed on by a loop or a call.
+  const node = focus ?? output ?? report?.nodes.findLast(isMeasured);
   const measured = [active, ...views].find(
     (view) => node && view?.statistics.get(node.name)?.range,
   );

@@ -1,4 +1,4 @@
-import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Report } from "../core/session.ts";
 
@@ -24,18 +24,35 @@ export interface Series {
   readonly breaks: readonly number[];
 }
 
+/** The nodes that depend on an input. */
+function reachedFrom(inputs: readonly NodeName[], nodes: readonly NodeSummary[]): Set<NodeName> {
+  const reached = new Set(inputs);
+  for (const { name, parents } of nodes) {
+    if (parents.some((parent) => reached.has(parent))) {
+      reached.add(name);
+    }
+  }
+  return reached;
+}
+
 /** Weights, and what follows from them alone, are off the data's path and would make lines jump. */
 export function plottedNodes(report: Report | null, views: readonly ColumnView[]): NodeSummary[] {
   const { nodes = [], inputs = [] } = report ?? {};
-  const reached = new Set(inputs);
-  return nodes.filter(({ name, parents }) => {
-    if (inputs.length === 0 || parents.some((parent) => reached.has(parent))) {
-      reached.add(name);
+  const reached = reachedFrom(inputs, nodes);
+  const causes = views.map(({ comparison }) => comparison?.cause?.name);
+  const isMeasured = (name: NodeName) =>
+    views.some(({ statistics }) => statistics.get(name)?.range);
+  // No edge leads into the body of a loop or a call, so its nodes count as on the path.
+  const hasBodies = nodes.some(({ kind }) => /while|call|case|loop|scan|\bif$/i.test(kind));
+  const isOnPath = ({ name, kind }: NodeSummary) => {
+    if (inputs.includes(name)) {
+      return inputs.length <= FEW_INPUTS;
     }
-    const isOnPath = reached.has(name) && (parents.length > 0 || inputs.length <= FEW_INPUTS);
-    const isCause = views.some(({ comparison }) => comparison?.cause?.name === name);
-    return isCause || (isOnPath && views.some(({ statistics }) => statistics.get(name)?.range));
-  });
+    return hasBodies || inputs.length === 0 ? !/const|initializer/i.test(kind) : reached.has(name);
+  };
+  return nodes.filter(
+    (node) => causes.includes(node.name) || (isOnPath(node) && isMeasured(node.name)),
+  );
 }
 
 export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnView[]): Series[] {
