@@ -51,9 +51,14 @@ test("the View menu puts panels away, and sets the theme", async ({ playground, 
   await expect(page.locator(".inspector")).toHaveCount(0);
 });
 
-test("a phone needs no sideways scrolling of the page", async ({ playground, page }) => {
+test("a phone shows the cause first, and needs no sideways scrolling of the page", async ({
+  playground,
+  page,
+}) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await expect(playground.button("Open…")).toBeInViewport({ ratio: 1 });
   await expect(playground.findings).toBeInViewport();
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await playground.button("Show scores").click();
+  await expect(playground.box("scores")).toBeInViewport();
 });

@@ -1,4 +1,4 @@
-import { lazy, useState } from "react";
+import { lazy, useEffect, useRef, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
@@ -26,7 +26,7 @@ function countProblems(diagnostics: readonly Diagnostic[]): string {
 }
 
 export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
-  const { state, evaluation, report, dispatch } = bench;
+  const { state, evaluation, report, destination, dispatch } = bench;
   const { tab } = state.view;
   const diagnostics = report?.diagnostics;
   // The editor is loaded when it is first seen. It then stays, and so keeps its undo history.
@@ -34,8 +34,17 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
   if (tab === "source" && !hasEditor) {
     setHasEditor(true);
   }
+  // On a phone this panel lies far below the button that leads to it.
+  const panel = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (destination) {
+      panel.current?.scrollIntoView({ block: "nearest" });
+    }
+  }, [destination]);
+
   return (
     <Tabs
+      ref={panel}
       className="panel model"
       selectedKey={tab}
       onSelectionChange={(chosen) => bench.setView({ tab: chosen as TabName })}

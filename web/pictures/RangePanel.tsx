@@ -15,7 +15,10 @@ const AXIS = 24;
 /** The picture always spans float16's range, which is the one most often met. */
 const LEAST_SPAN = [-26, 18] as const;
 
-function describeUse({ range }: NodeComparison, title: string): string {
+function describeUse({ range, exponents }: NodeComparison, title: string): string {
+  if (exponents.counts.length === 0) {
+    return `In ${title}, every value is zero, infinite or NaN`;
+  }
   const { count = 0, overflowed = 0, saturated = 0, zeroed = 0, subnormal = 0 } = range ?? {};
   const counts = {
     overflow: overflowed,
@@ -37,7 +40,8 @@ interface HistogramProps {
 
 function Histogram({ node, views, summary }: HistogramProps) {
   const [frame, { width, height }] = useSize();
-  const { first, counts } = node.exponents;
+  const { counts } = node.exponents;
+  const first = counts.length > 0 ? node.exponents.first : 0;
   const rows = views.flatMap((view) => {
     const format = view.statistics.get(node.name)?.range?.format;
     return format ? [{ view, ...exponentRange(format) }] : [];
@@ -108,9 +112,9 @@ function Histogram({ node, views, summary }: HistogramProps) {
 export function RangePanel({ bench }: { readonly bench: Bench }) {
   const { report, views, active, focus, shown } = bench;
   const isMeasured = ({ name }: NodeSummary) =>
-    views.some(({ statistics }) => statistics.get(name)?.range);
+    views.some(({ statistics }) => statistics.get(name)?.exponents.counts.length);
   const output = shown.node && isMeasured(shown.node) ? shown.node : undefined;
-  // An output may be an integer, or only be passed on by a loop or a call.
+  // An output may be an integer or all zeros, or only be passed on by a loop or a call.
   const node = focus ?? output ?? report?.nodes.findLast(isMeasured);
   const measured = [active, ...views].find(
     (view) => node && view?.statistics.get(node.name)?.range,
