@@ -1,6 +1,7 @@
 #include "codecs/files.hpp"
 
 #include "codecs/artifact/reader.hpp"
+#include "codecs/formula/reader.hpp"
 #include "codecs/onnx/reader.hpp"
 #include "codecs/onnx/tensor.hpp"
 #include "codecs/recognition.hpp"
@@ -39,6 +40,8 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
       return stablehlo::read(content);
     case FileFormat::tokens:
       return tokens::read(content);
+    case FileFormat::formula:
+      return formula::read(content);
     case FileFormat::onnx:
       return onnx::read(bytes, companions);
     // A slip while editing can leave an artifact unlike one, and its reader says where.
@@ -49,7 +52,7 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
     default:
       refuse(found, found.is_tensors()
                         ? "it holds tensors and no graph: give it as the inputs of a model"
-                        : "give an ONNX model, StableHLO text or a graph artifact");
+                        : "give an ONNX model, StableHLO text, a formula or a graph artifact");
   }
 }
 

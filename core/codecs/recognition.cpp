@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "codecs/formula/scanner.hpp"
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/numpy.hpp"
 #include "codecs/tensors/table.hpp"
@@ -140,6 +141,17 @@ Recognition recognise_text(std::string_view content) {
   if (content.starts_with("HloModule")) {
     return {other, "XLA's HLO text", "save StableHLO instead, such as with lower(...).as_text()"};
   }
+  constexpr Recognition as_table{table, "a table of numbers"};
+  // Excel's line that states the delimiter looks like an assignment.
+  const bool states_delimiter = start.starts_with("sep=") && start.find_first_of("\r\n") == 5;
+  if (states_delimiter && (start[4] < '0' || start[4] > '9')) {
+    return as_table;
+  }
+  constexpr Recognition as_formula{FileFormat::formula, "a formula"};
+  // This goes first, since a comment may say anything.
+  if (formula::begins_as_formula(content)) {
+    return as_formula;
+  }
   if (content.contains("func.func") || content.contains("stablehlo.") ||
       content.starts_with("module")) {
     return {stablehlo, "a StableHLO module"};
@@ -147,7 +159,10 @@ Recognition recognise_text(std::string_view content) {
   if (has_json_below(content)) {
     return recognise_json(content);
   }
-  return looks_like_table(content) ? Recognition{table, "a table of numbers"}
+  if (formula::resembles_formula(content)) {
+    return as_formula;
+  }
+  return looks_like_table(content) ? as_table
                                    : Recognition{FileFormat::text, "text of an unknown kind"};
 }
 

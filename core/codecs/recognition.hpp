@@ -11,6 +11,7 @@ enum class FileFormat : std::uint8_t {
   artifact,
   stablehlo,
   tokens,
+  formula,
   onnx,
   npy,
   npz,

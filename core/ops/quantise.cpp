@@ -191,10 +191,18 @@ Shape quantise_shape(const Check& check) {
   if (quantisation.scaling == Scaling::fixed && !is_valid_scale(quantisation.scale)) {
     fail(error(codes::invalid_attribute, "a fixed scale is a positive decimal").in_field("scale"));
   }
+  if (quantisation.scaling != Scaling::none && is_set(node, "saturate")) {
+    fail(error(codes::invalid_attribute, "saturate goes with no scaling").in_field("saturate"));
+  }
   return check.shape();
 }
 
 Tensor quantise_kernel(const Call& call) {
+  if (is_set(call.node, "saturate")) {
+    const Format element = quantisation_of(call.node).element;
+    return in_type(call.arithmetic, call.arithmetic.saturating_cast(call.operand(), element),
+                   call.element());
+  }
   return quantise(call.arithmetic, call.operand(), quantisation_of(call.node),
                   call.node.list("axes"));
 }
@@ -251,6 +259,7 @@ Operators quantisations() {
                       {"encoding", choice, false, {encoding_names.begin(), encoding_names.end()}},
                       {"scaling", choice, false, {scaling_names.begin(), scaling_names.end()}},
                       {"scale", text, true},
+                      {"saturate", boolean, true},
                       {"axes", naturals}},
        .shape_rule = quantise_shape,
        .kernel = quantise_kernel},

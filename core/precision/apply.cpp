@@ -215,7 +215,10 @@ class Rewriter {
       }
     };
     Tensor value = weight.value;
-    if (format != declared_format) {
+    // A literal was rounded to nearest for its declared format, and the plan may round otherwise.
+    const bool rounds_anew =
+        is_constant && weight.unrounded && treatment().arithmetic().rounding != RoundingRule{};
+    if (format != declared_format || rounds_anew) {
       const Tensor& exact = weight.unrounded ? *weight.unrounded : weight.value;
       value = arithmetic.cast(exact, format);
       record(exact, value, std::nullopt);

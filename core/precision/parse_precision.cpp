@@ -3,7 +3,7 @@
 #include <ranges>
 #include <vector>
 
-#include "precision/format_names.hpp"
+#include "codecs/format_names.hpp"
 #include "precision/precision.hpp"
 #include "precision/spellings.hpp"
 #include "support/argument_error.hpp"

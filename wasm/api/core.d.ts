@@ -15,6 +15,11 @@ export interface InputRequest {
   readonly seed: number;
 }
 
+export interface ParameterSetting {
+  readonly name: string;
+  readonly decimal: string;
+}
+
 export interface PlanRequest {
   readonly plan: string;
   readonly keep: readonly string[];
@@ -55,6 +60,9 @@ export interface Source {
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 export interface Core {
   load(bytes: Uint8Array, companions: readonly api.SourceFile[]): Guarded<Source>;
+  parameters(source: Source): Guarded<api.Model["parameters"]>;
+  withParameters(source: Source, settings: readonly ParameterSetting[]): Guarded<Source>;
+  formulaNames(): Guarded<ReturnType<api.Engine["formulaNames"]>>;
   recognise(bytes: Uint8Array): Guarded<api.Recognition>;
   readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;
   writeTensors(tensors: readonly api.NamedTensor[], format: string): Guarded<Uint8Array>;

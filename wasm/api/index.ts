@@ -9,6 +9,7 @@ import type { Engine } from "./types.ts";
 export { ArgumentError } from "./argument-error.ts";
 export type * from "./comparison.ts";
 export type * from "./explanation.ts";
+export type * from "./formulas.ts";
 export type * from "./tuning.ts";
 export type * from "./types.ts";
 
@@ -20,6 +21,7 @@ export async function createEngine(): Promise<Engine> {
     parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),
     presets: () => unwrap(core.presets()),
     operators: () => unwrap(core.operators()),
+    formulaNames: () => unwrap(core.formulaNames()),
     formats: () => unwrap(core.formats()),
     ...fileMethods(core),
     ...tensorMethods(core),

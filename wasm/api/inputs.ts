@@ -1,4 +1,4 @@
-import type { Core, InputRequest } from "#core";
+import type { Core, InputRequest, ParameterSetting } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
 import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
@@ -36,6 +36,13 @@ export function inputRequest(options: InputOptions): InputRequest {
     generate: checkedList(generate, "generate").map((recipe) => checkedText(recipe, "a recipe")),
     seed: checkedNatural(seed, "the seed", 2 ** 32 - 1),
   };
+}
+
+export function parameterSettings({ parameters = {} }: InputOptions): ParameterSetting[] {
+  if (typeof parameters !== "object" || parameters === null) {
+    throw new ArgumentError("parameters must be an object of names and values");
+  }
+  return Object.entries(parameters).map(([name, value]) => ({ name, decimal: String(value) }));
 }
 
 export function fileMethods(core: Core): FileMethods {

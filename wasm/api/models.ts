@@ -1,8 +1,8 @@
 import type { Core, Source, TaskOptions } from "#core";
 import { checkedNatural, checkedText, toBytes, unwrap } from "./boundary.ts";
 import { compareWith, planRequest, tuneWith } from "./compare.ts";
-import { checkedFile, checkedList, inputRequest } from "./inputs.ts";
-import type { Engine, NodeSummary, RunOptions, SourceFile } from "./types.ts";
+import { checkedFile, checkedList, inputRequest, parameterSettings } from "./inputs.ts";
+import type { Engine, InputOptions, NodeSummary, RunOptions, SourceFile } from "./types.ts";
 
 interface Files {
   readonly bytes: Uint8Array;
@@ -40,6 +40,26 @@ export function modelLoader(core: Core): Engine["load"] {
     return held.source;
   }
 
+  let adjusted:
+    | { readonly files: Files; readonly key: string; readonly source: Source }
+    | undefined;
+
+  /** Parameters can change shapes and loops, so a formula is lowered again for them. */
+  function sourceFor(files: Files, options: InputOptions): Source {
+    const settings = parameterSettings(options);
+    const key = JSON.stringify(settings);
+    if (adjusted?.files === files && adjusted.key === key) {
+      return adjusted.source;
+    }
+    adjusted?.source.delete();
+    adjusted = undefined;
+    if (settings.length === 0) {
+      return sourceOf(files);
+    }
+    adjusted = { files, key, source: unwrap(core.withParameters(sourceOf(files), settings)) };
+    return adjusted.source;
+  }
+
   return (file, companions = []) => {
     const files = copyOf(file, companions);
     let nodes: readonly NodeSummary[] | undefined;
@@ -47,28 +67,33 @@ export function modelLoader(core: Core): Engine["load"] {
     return {
       ...unwrap(sourceOf(files).summary()),
       defaultPlans,
+      parameters: unwrap(core.parameters(sourceOf(files))),
       get nodes() {
         nodes ??= unwrap(sourceOf(files).nodes());
         return nodes;
       },
-      prepare: (options = {}) => unwrap(sourceOf(files).prepare(inputRequest(options))),
-      run: (options = {}) => unwrap(sourceOf(files).run(taskOptions(options))),
-      checkPlan: (options) => unwrap(core.checkPlan(sourceOf(files), taskOptions(options))),
+      prepare: (options = {}) => unwrap(sourceFor(files, options).prepare(inputRequest(options))),
+      run: (options = {}) => unwrap(sourceFor(files, options).run(taskOptions(options))),
+      checkPlan: (options) =>
+        unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
       compare: (options = {}) =>
-        compareWith((request) => core.compare(sourceOf(files), request), {
+        compareWith((request) => core.compare(sourceFor(files, options), request), {
           ...options,
           plans: options.plans ?? defaultPlans,
         }),
-      tune: (options) => tuneWith((request) => core.tune(sourceOf(files), request), options),
+      tune: (options) =>
+        tuneWith((request) => core.tune(sourceFor(files, options), request), options),
       nodeValue: (node, options = {}) =>
-        unwrap(core.nodeValue(sourceOf(files), taskOptions(options), String(node))),
+        unwrap(core.nodeValue(sourceFor(files, options), taskOptions(options), String(node))),
       explain(node, index, options = {}) {
         checkedNatural(index, "the index", Number.MAX_SAFE_INTEGER);
-        return unwrap(core.explain(sourceOf(files), taskOptions(options), String(node), index));
+        return unwrap(
+          core.explain(sourceFor(files, options), taskOptions(options), String(node), index),
+        );
       },
       convert(options) {
         const to = checkedText(options.to, "the target");
-        return unwrap(sourceOf(files).convert({ ...taskOptions(options), to }));
+        return unwrap(sourceFor(files, options).convert({ ...taskOptions(options), to }));
       },
     };
   };

@@ -2,6 +2,7 @@
 
 import type { CompareOptions, Comparison } from "./comparison.ts";
 import type { Explanation } from "./explanation.ts";
+import type { FormulaName, FormulaParameter } from "./formulas.ts";
 import type { Fix, TuneOptions } from "./tuning.ts";
 
 export type Encoding = "ieee" | "finiteMaxNaN" | "finiteUnsignedZero" | "finite";
@@ -136,6 +137,8 @@ export interface InputOptions {
   readonly generate?: readonly string[];
   /** For made-up inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
   readonly seed?: number;
+  /** Values for a formula's parameters. Each is read as the decimal that it prints as. */
+  readonly parameters?: Readonly<Record<string, number | string>>;
 }
 
 export interface RunOptions extends InputOptions {
@@ -183,7 +186,7 @@ export interface Run extends InputReport {
 
 /** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
 export interface ConvertOptions
-  extends Pick<RunOptions, "inputs" | "dimensions" | "plan" | "keep"> {
+  extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep"> {
   /** "tokens" is the model's structure without its weights. */
   readonly to: "artifact" | "stablehlo" | "tokens";
 }
@@ -205,6 +208,8 @@ export interface ModelSummary {
 export interface Model extends ModelSummary {
   /** As many nodes as could be read, also of an invalid model. Open extents count as 1. */
   readonly nodes: readonly NodeSummary[];
+  /** Of a formula, in the order declared. Other models have none. */
+  readonly parameters: readonly FormulaParameter[];
   /** Does all that comes before a run. The nodes have the shapes that these inputs give them. */
   prepare(
     options?: InputOptions,
@@ -281,6 +286,7 @@ export interface Engine {
   /** Names for what people deploy. Each name is a plan. */
   presets(): readonly (Plan & { readonly name: string })[];
   operators(): readonly Operator[];
+  formulaNames(): readonly FormulaName[];
   /** The formats that have names, widest first. Each name is a plan. */
   formats(): readonly { readonly name: string; readonly format: BinaryFormat }[];
   /** For people, such as "bfloat16", "int32" or "float8_e4m3fn". */

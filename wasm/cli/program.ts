@@ -42,17 +42,30 @@ function addDimensions(text: string, earlier: Record<string, number> = {}) {
   return { ...earlier, ...Object.fromEntries(entries) };
 }
 
+function addParameter(text: string, earlier: Record<string, string> = {}) {
+  const [, name, value] = /^\s*(\w+)\s*=\s*(\S+)\s*$/.exec(text) ?? [];
+  if (name === undefined || value === undefined) {
+    throw new InvalidArgumentError("It must be a name and a number, such as n=4096.");
+  }
+  return { ...earlier, [name]: value };
+}
+
 function addModelCommand(program: Command, name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
-    .argument("<model>", "an ONNX model, StableHLO text or a graph artifact")
+    .argument("<model>", "an ONNX model, StableHLO text, a formula or a graph artifact")
     .option(
       "--inputs <[name=]file>",
       "tensors, as .npy, .npz, .safetensors, .pb, JSON or CSV; it may be repeated",
       repeated,
     )
-    .option("--dim <name=size>", "the size of an open extent, such as batch=8", addDimensions);
+    .option("--dim <name=size>", "the size of an open extent, such as batch=8", addDimensions)
+    .option(
+      "--set <name=value>",
+      "a parameter of a formula, such as n=4096; it may be repeated",
+      addParameter,
+    );
 }
 
 function addRunOptions(command: Command): Command {

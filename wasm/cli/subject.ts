@@ -9,6 +9,7 @@ import { openModel } from "./opening.ts";
 export interface InputFlags {
   readonly inputs?: readonly string[];
   readonly dim?: Readonly<Record<string, number>>;
+  readonly set?: Readonly<Record<string, string>>;
   readonly generate?: readonly string[];
   readonly seed?: number;
 }
@@ -60,6 +61,12 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
   const engine = await createEngine();
   const { plan } = engine.parsePlan(readPlan(options.plan ?? "declared"), options.keep);
   const model = openModel(engine, file, inputs);
-  const given = { inputs, dimensions: options.dim, generate: options.generate, seed: options.seed };
+  const given = {
+    inputs,
+    dimensions: options.dim,
+    generate: options.generate,
+    seed: options.seed,
+    parameters: options.set,
+  };
   return { engine, files: [file, ...inputs], model, given, plan };
 }

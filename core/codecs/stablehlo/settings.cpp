@@ -2,6 +2,7 @@
 
 #include "codecs/stablehlo/types.hpp"
 #include "number/decimal.hpp"
+#include "ops/formulas.hpp"
 #include "ops/quantise.hpp"
 
 namespace ulpscope::stablehlo {
@@ -70,8 +71,8 @@ NodeId quantisation(const Composer& c) {
                                          : steps::convert(builder, x, to);
   };
   const auto through_elements = [&](NodeId x) {
-    const NodeId elements =
-        rounded(x, quantisation.element, saturates || quantisation.is_dynamic());
+    const bool clips = saturates || quantisation.is_dynamic() || ops::is_set(c.node(), "saturate");
+    const NodeId elements = rounded(x, quantisation.element, clips);
     return steps::convert(builder, elements, format);
   };
 

@@ -34,7 +34,7 @@ function withPlanWarnings(subject: Subject, { status, diagnostics }: Verdict): V
 export async function check(path: string, options: SubjectOptions): Promise<Answer> {
   const subject = await openSubject(path, options);
   const { files, model } = subject;
-  const hasInputs = options.inputs !== undefined || options.dim !== undefined;
+  const hasInputs = [options.inputs, options.dim, options.set].some((given) => given !== undefined);
   const plain = hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : model;
   const hasPlan = subject.plan !== "declared" && model.status !== "invalid";
   const verdict = hasPlan ? withPlanWarnings(subject, plain) : plain;

@@ -1,5 +1,7 @@
 // Reductions over axes, and running sums.
 
+#include "codecs/onnx/operators/reductions.hpp"
+
 #include "codecs/onnx/operators/families.hpp"
 
 namespace ulpscope::onnx {
@@ -24,20 +26,32 @@ Rule reduction(std::string_view op_type, Value (*reduce)(const Value&, const Ind
           }};
 }
 
-/// A NaN counts as the greatest, as in NumPy.
 Results arg_max(const Site& site) {
   const Value x = site.input();
   const Index axis = site.axis(site.integer("axis", 0), x.rank());
   if (x.shape()[axis] == 0) {
     site.refuse(codes::invalid_axis, "has nothing to choose on axis ", axis, " of ", x.shape());
   }
+  const Value place = place_of_greatest(x, axis, site.flag("select_last_index"));
+  return without_axes_unless_kept(site, place, {axis});
+}
+
+Results cumulative_sum(const Site& site) {
+  const Value x = site.input();
+  const Index axis = site.axis(site.scalar_input(1).known_integers()[0], x.rank());
+  const bool is_exclusive = site.flag("exclusive");
+  return site.flag("reverse") ? reverse(running_sum(reverse(x, axis), axis, is_exclusive), axis)
+                              : running_sum(x, axis, is_exclusive);
+}
+
+}  // namespace
+
+Value place_of_greatest(const Value& x, Index axis, bool takes_last) {
   const Value is_greatest = compare(x, "EQ", greatest(x, {axis}));
   const Value is_chosen = make("ulpscope.or", {is_greatest, compare(x, "NE", x)});
-  const Value places = iota(site.builder(), x.shape(), axis);
-  const Value place = site.flag("select_last_index")
-                          ? greatest(select(is_chosen, places, places.lowest()), {axis})
-                          : least(select(is_chosen, places, places.highest()), {axis});
-  return without_axes_unless_kept(site, place, {axis});
+  const Value places = iota(x.builder(), x.shape(), axis);
+  return takes_last ? greatest(select(is_chosen, places, places.lowest()), {axis})
+                    : least(select(is_chosen, places, places.highest()), {axis});
 }
 
 /// Each window reaches back to the start of the axis.
@@ -61,16 +75,6 @@ Value running_sum(const Value& x, Index axis, bool is_exclusive) {
                {"window_dilations", ones},
                {"combiner", text("add")}});
 }
-
-Results cumulative_sum(const Site& site) {
-  const Value x = site.input();
-  const Index axis = site.axis(site.scalar_input(1).known_integers()[0], x.rank());
-  const bool is_exclusive = site.flag("exclusive");
-  return site.flag("reverse") ? reverse(running_sum(reverse(x, axis), axis, is_exclusive), axis)
-                              : running_sum(x, axis, is_exclusive);
-}
-
-}  // namespace
 
 Rules reduction_rules() {
   return {

@@ -1,4 +1,4 @@
-#include "precision/format_names.hpp"
+#include "codecs/format_names.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,202 @@
+// Operators, casts, and functions of each element.
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "codecs/formula/functions.hpp"
+#include "ops/quantise.hpp"
+
+namespace ulpscope::formula {
+namespace {
+
+/// Says in the formula's own words what `onnx::elementwise` would refuse.
+void check_broadcast(const Call& call) {
+  Shape common;
+  for (const Value& operand : call.operands) {
+    const auto wider = broadcast_shapes(common, operand.shape());
+    if (!wider) {
+      fail(error(codes::shape_mismatch, in_quotes(call.expression.word), " cannot broadcast ",
+                 common, " against ", operand.shape())
+               .expecting(common, operand.shape()));
+    }
+    common = *wider;
+  }
+}
+
+Function pointwise(std::string_view name, int count, std::string_view description,
+                   std::function<Value(const Call&)> lower) {
+  return {name, count == 1 ? "x" : "x, y", description, count,
+          [lower = std::move(lower)](const Call& call) {
+            check_broadcast(call);
+            return lower(call);
+          }};
+}
+
+Function on_floats(std::string_view name, int count, std::string_view description,
+                   std::string_view kind, const Attributes& attributes = {}) {
+  return pointwise(name, count, description, [kind, attributes](const Call& call) {
+    Values operands;
+    std::ranges::transform(call.operands, std::back_inserter(operands), as_float);
+    return onnx::elementwise(kind, operands, attributes);
+  });
+}
+
+Function comparison(std::string_view name, std::string_view description,
+                    std::string_view direction) {
+  return pointwise(name, 2, description, [direction](const Call& call) {
+    const Values both = of_one_type(call.operands);
+    return onnx::compare(both[0], direction, both[1]);
+  });
+}
+
+Function logic(std::string_view name, int count, std::string_view description,
+               std::string_view kind) {
+  return pointwise(name, count, description, [kind](const Call& call) {
+    if (!std::ranges::all_of(call.operands, [](const Value& x) { return x.element().is_bool(); })) {
+      fail(error(codes::type_mismatch, in_quotes(call.expression.word), " takes comparisons")
+               .with_fix("put each comparison in brackets, as in (x > 0) & (x < 1)"));
+    }
+    return onnx::elementwise(kind, call.operands);
+  });
+}
+
+/// Python's, which has the sign of the divisor.
+Value modulo(const Call& call) {
+  const Value y = call.real(1);
+  const Value rest = onnx::elementwise("ulpscope.remainder", {call.real(0), y});
+  const Value zero = y.number(0);
+  const Value signs_differ =
+      onnx::compare(onnx::compare(rest, "LT", zero), "NE", onnx::compare(y, "LT", zero));
+  const Value wraps = onnx::make("ulpscope.and", {signs_differ, onnx::compare(rest, "NE", zero)});
+  return rest + onnx::select(wraps, y, zero);
+}
+
+/// The quotient can miss a whole number, and scales are chosen by its floor or ceiling.
+Value binary_logarithm(const Call& call) {
+  const Value x = call.real();
+  const Value two = x.number(2);
+  const Value quotient = onnx::make("ulpscope.log", {x}) / onnx::make("ulpscope.log", {two});
+  const Value whole = onnx::make("ulpscope.round_even", {quotient});
+  const Value is_power = onnx::compare(onnx::elementwise("pow", {two, whole}), "EQ", x);
+  return onnx::select(is_power, whole, quotient);
+}
+
+Value where(const Call& call) {
+  check_broadcast(call);
+  const Value condition = onnx::convert(call.operands[0], ElementType::boolean());
+  const Values choices = of_one_type({call.operands[1], call.operands[2]});
+  return onnx::select(condition, choices[0], choices[1]);
+}
+
+Value clip(const Call& call) {
+  check_broadcast(call);
+  const Value raised = onnx::maximum(call.real(0), call.real(1));
+  return onnx::minimum(raised, call.real(2));
+}
+
+Value is_nan(const Call& call) { return onnx::compare(call.operands[0], "NE", call.operands[0]); }
+
+Value is_finite(const Call& call) {
+  return onnx::make("ulpscope.is_finite", {call.real()}, {}, ElementType::boolean());
+}
+
+Value as_type(const Call& call) {
+  const Expression& name = *call.find("format");
+  const auto format = name.kind == Expression::Kind::name ? format_named(name) : std::nullopt;
+  if (!format) {
+    refuse(name, error(codes::invalid_type, in_quotes(name.source), " is not a float format"));
+  }
+  return cast(call.real(), *format, call.flag("saturate"));
+}
+
+}  // namespace
+
+/// A conversion would be retyped by a plan. This node holds its format as an attribute instead.
+Value cast(const Value& x, const Format& format, bool saturates) {
+  Attributes attributes = ops::quantise_attributes({.element = format}, {});
+  if (saturates) {
+    attributes.set("saturate", true);
+  }
+  return onnx::make(ops::quantise_kind, {x}, std::move(attributes));
+}
+
+const Function& function_of_operator(std::string_view symbol, std::size_t operand_count) {
+  using Spelling = std::pair<std::string_view, std::string_view>;
+  constexpr auto unary =
+      std::to_array<Spelling>({{"-", "negative"}, {"+", "array"}, {"~", "logical_not"}});
+  constexpr auto binary = std::to_array<Spelling>({{"+", "add"},
+                                                   {"-", "subtract"},
+                                                   {"*", "multiply"},
+                                                   {"/", "divide"},
+                                                   {"//", "floor_divide"},
+                                                   {"%", "mod"},
+                                                   {"**", "power"},
+                                                   {"@", "matmul"},
+                                                   {"==", "equal"},
+                                                   {"!=", "not_equal"},
+                                                   {"<", "less"},
+                                                   {"<=", "less_equal"},
+                                                   {">", "greater"},
+                                                   {">=", "greater_equal"},
+                                                   {"&", "logical_and"},
+                                                   {"|", "logical_or"}});
+  const auto table = operand_count == 1 ? std::span<const Spelling>{unary} : binary;
+  return *find_function(std::ranges::find(table, symbol, &Spelling::first)->second);
+}
+
+Functions elementwise_functions() {
+  return {
+      on_floats("add", 2, "x + y", "add"),
+      on_floats("subtract", 2, "x - y", "sub"),
+      on_floats("multiply", 2, "x * y", "mul_elem"),
+      on_floats("divide", 2, "x / y", "ulpscope.divide"),
+      on_floats("floor_divide", 2, "x // y", "div", {{"rounding_mode", text("floor")}}),
+      pointwise("mod", 2, "x % y, with the sign of y", modulo),
+      on_floats("power", 2, "x ** y, rounded once", "pow"),
+      on_floats("negative", 1, "-x", "neg"),
+      on_floats("maximum", 2, "The greater of x and y, or a NaN if either is one", "max_elem"),
+      on_floats("minimum", 2, "The lesser of x and y, or a NaN if either is one", "min_elem"),
+      on_floats("abs", 1, "The magnitude of x", "abs"),
+      on_floats("sign", 1, "-1 or 1, or x itself if it is a zero or a NaN", "ulpscope.sign"),
+      on_floats("floor", 1, "The whole number at or below x", "ulpscope.floor"),
+      on_floats("ceil", 1, "The whole number at or above x", "ulpscope.ceil"),
+      on_floats("round", 1, "The nearest whole number, ties to even", "ulpscope.round_even"),
+      on_floats("sqrt", 1, "The square root of x", "ulpscope.sqrt"),
+      on_floats("rsqrt", 1, "1 / sqrt(x), rounded once", "ulpscope.rsqrt"),
+      on_floats("cbrt", 1, "The cube root of x", "ulpscope.cbrt"),
+      on_floats("exp", 1, "e to the power x", "exp"),
+      on_floats("expm1", 1, "exp(x) - 1, rounded once", "ulpscope.expm1"),
+      on_floats("log", 1, "The natural logarithm of x", "ulpscope.log"),
+      on_floats("log1p", 1, "log(1 + x), rounded once", "ulpscope.log1p"),
+      pointwise("log2", 1, "log(x) / log(2), but exact at powers of two", binary_logarithm),
+      on_floats("sin", 1, "The sine of x", "sin"),
+      on_floats("cos", 1, "The cosine of x", "cos"),
+      on_floats("tan", 1, "The tangent of x", "ulpscope.tan"),
+      on_floats("arctan2", 2, "The angle whose tangent is x / y", "ulpscope.atan2"),
+      on_floats("tanh", 1, "The hyperbolic tangent of x", "tanh"),
+      on_floats("erf", 1, "The error function of x", "erf"),
+      on_floats("erfc", 1, "1 - erf(x), rounded once", "ulpscope.erfc"),
+      on_floats("relu", 1, "The greater of x and 0", "relu"),
+      on_floats("sigmoid", 1, "1 / (1 + exp(-x)), rounded once", "ulpscope.logistic"),
+      on_floats("softplus", 1, "log(1 + exp(x))", "softplus"),
+      on_floats("gelu", 1, "x times the normal distribution function of x", "gelu",
+                {{"approximate", text("none")}}),
+      comparison("equal", "x == y", "EQ"),
+      comparison("not_equal", "x != y", "NE"),
+      comparison("less", "x < y", "LT"),
+      comparison("less_equal", "x <= y", "LE"),
+      comparison("greater", "x > y", "GT"),
+      comparison("greater_equal", "x >= y", "GE"),
+      logic("logical_and", 2, "x & y", "ulpscope.and"),
+      logic("logical_or", 2, "x | y", "ulpscope.or"),
+      logic("logical_not", 1, "~x", "ulpscope.not"),
+      pointwise("isnan", 1, "Whether x is a NaN", is_nan),
+      pointwise("isfinite", 1, "Whether x is neither an infinity nor a NaN", is_finite),
+      {"where", "condition, x, y", "x where the condition is not zero, and y elsewhere", 3, where},
+      {"clip", "x, min, max", "x, kept between two bounds", 3, clip},
+      {"astype", "x, format, saturate=False", "Rounds to a format under every plan", 1, as_type},
+  };
+}
+
+}  // namespace ulpscope::formula

@@ -1,0 +1,103 @@
+#include "codecs/formula/literals.hpp"
+
+#include <bit>
+
+#include "codecs/formula/functions.hpp"
+#include "number/cast.hpp"
+#include "number/decimal.hpp"
+#include "tensor/arithmetic.hpp"
+#include "tensor/movement.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope::formula {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// It leaves room in a word for the bits that stochastic rounding adds.
+constexpr Format literal_format = Format::standard(Format::max_exponent_bits, 450);
+
+constexpr std::string_view pi =
+    "3.1415926535897932384626433832795028841971693993751058209749445923078164062862089986280348"
+    "253421170679821480865132823066470938446095505822317253594081284811";
+
+std::optional<Tensor> list_literal(const Expression& list, const Variables& variables) {
+  std::vector<Tensor> rows;
+  for (const Expression& item : list.operands) {
+    const auto row = literal(item, variables);
+    if (!row) {
+      return std::nullopt;
+    }
+    const Shape shape = Shape{1} + row->shape();
+    if (!rows.empty() && shape != rows[0].shape()) {
+      const Shape first = rows[0].shape().from(1);
+      refuse(item, error(codes::shape_mismatch, "this item has the shape ", row->shape(),
+                         ", but the first has ", first)
+                       .expecting(first, row->shape()));
+    }
+    rows.push_back(reshape(*row, shape));
+  }
+  return rows.empty() ? Tensor::splat(literal_format, {0}, {}) : concatenate(rows, 0);
+}
+
+}  // namespace
+
+std::optional<Tensor> exact_number(std::string_view decimal) {
+  const auto cut = parse_decimal(literal_format, decimal, Rounding::toward_zero);
+  if (!cut) {
+    return std::nullopt;
+  }
+  // Rounding to odd: the last bit remembers that something was cut off, so no false tie arises.
+  return Tensor::scalar(literal_format,
+                        cut->flags == Flags::none ? cut->word : cut->word.with_bit(0));
+}
+
+std::optional<Tensor> scalar_literal(const Expression& expression, const Variables& variables) {
+  const std::string_view word = expression.word;
+  if (expression.kind == Kind::number) {
+    std::string digits{word};
+    std::erase(digits, '_');
+    auto number = exact_number(digits);
+    if (!number) {
+      refuse(expression, error(codes::syntax, in_quotes(word), " is not a number")
+                             .with_fix("write a decimal such as 1.5e-3, and * for a product"));
+    }
+    return number;
+  }
+  if (expression.kind == Kind::unary && word != "~") {
+    const auto number = scalar_literal(expression.operands[0], variables);
+    return number && word == "-" ? Arithmetic{}.negate(*number) : number;
+  }
+  const bool is_named = word == "pi" || word == "inf" || word == "nan";
+  if (expression.kind == Kind::name && is_named && !variables.has(word)) {
+    return exact_number(word == "pi" ? pi : word);
+  }
+  return std::nullopt;
+}
+
+std::optional<Tensor> literal(const Expression& expression, const Variables& variables) {
+  if (expression.kind == Kind::list) {
+    return list_literal(expression, variables);
+  }
+  if (expression.kind != Kind::call || expression.operands.size() != 1 ||
+      !expression.operands[0].keyword.empty()) {
+    return scalar_literal(expression, variables);
+  }
+  const auto format = format_named(expression);
+  auto numbers = format || expression.is_call("array") ? literal(expression.operands[0], variables)
+                                                       : std::nullopt;
+  if (numbers && format) {
+    return Arithmetic{}.cast(Arithmetic{}.cast(*numbers, *format), literal_format);
+  }
+  return numbers;
+}
+
+Tensor scalar_of(double value) {
+  return Tensor::scalar(formats::float64, Word{std::bit_cast<std::uint64_t>(value)});
+}
+
+double nearest_double(const Tensor& scalar) {
+  return scalar::to_double(scalar.element_type().format(), scalar.at(0));
+}
+
+}  // namespace ulpscope::formula

@@ -1,0 +1,73 @@
+#pragma once
+
+// A parsed formula. Its texts are views into the file.
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "graph/diagnostic.hpp"
+
+namespace ulpscope::formula {
+
+struct Expression {
+  enum class Kind : std::uint8_t {
+    /// A bound that a slice leaves out.
+    absent,
+    number,
+    name,
+    /// In square brackets, or a tuple.
+    list,
+    unary,
+    binary,
+    /// A method or an attribute is a call too, with its object as the first operand.
+    call,
+    /// The tensor, and then a subscript for each axis.
+    index,
+    /// Start, stop and step.
+    slice,
+  };
+
+  Kind kind = Kind::absent;
+  /// The digits, the name or the operator.
+  std::string_view word;
+  std::vector<Expression> operands;
+  /// Of an argument that is given by name.
+  std::string_view keyword;
+  /// All of it, as it was written.
+  std::string_view source;
+  Location location;
+  int height = 0;
+
+  [[nodiscard]] bool is_name(std::string_view name) const {
+    return kind == Kind::name && word == name;
+  }
+  [[nodiscard]] bool is_call(std::string_view name) const {
+    return kind == Kind::call && word == name;
+  }
+};
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    expression,
+    assignment,
+    loop,
+    /// It could not be parsed. It has a target if it began with one.
+    faulty,
+  };
+
+  Kind kind = Kind::faulty;
+  /// A name, or a name with subscripts. Of a loop, its counter.
+  Expression target;
+  Expression value;
+  std::vector<Statement> body;
+};
+
+/// It goes on after an error, with the next statement.
+std::vector<Statement> parse(std::string_view text, Diagnostics& diagnostics);
+
+[[noreturn]] inline void refuse(const Expression& place, Diagnostic reason) {
+  fail(std::move(reason).at(place.location));
+}
+
+}  // namespace ulpscope::formula
