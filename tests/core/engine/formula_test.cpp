@@ -118,6 +118,16 @@ TEST_CASE("blocked places of a masked softmax are never read") {
   CHECK(run->flags() == Flags::none);
 }
 
+TEST_CASE("an allowed NaN or -infinity spoils its line, but an allowed scalar gives 1") {
+  const auto mask = [](const Shape& shape, const std::vector<double>& allowed) {
+    return Attributes{{"mask", numbers(ElementType::boolean(), shape, allowed)}};
+  };
+  const Tensor x = numbers(float32, {2, 2}, {-infinity, 1, 1, nan});
+  CHECK(result_of("hard_masked_softmax", {x}, mask({2, 2}, {1, 0, 1, 1})) == "NaN NaN NaN NaN");
+  CHECK(result_of("hard_masked_softmax", {numbers(float32, {}, {nan})}, mask({}, {1})) == "1");
+  CHECK(result_of("hard_masked_softmax", {numbers(float32, {}, {nan})}, mask({}, {0})) == "0");
+}
+
 TEST_CASE("the default epsilon of layernorm vanishes in e4m3") {
   const Attributes axis{{"axis", Index{0}}};
   CHECK(result_of("layernorm", {vector_of(e4m3, {2, 2})}, axis) == "NaN NaN");
