@@ -8,12 +8,15 @@ import type { Place } from "../source/marks.ts";
 import { type Column, columnOf } from "../state/columns.ts";
 import type { Action, Selection, View, Workbench } from "../state/workbench.ts";
 import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
+import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
 
 /** The state, what follows from it, and the ways to change it. Every panel is given this. */
 export interface Bench extends Running {
   readonly state: Workbench;
   readonly report: Report | null;
+  /** The graph, which may be known before the report. */
+  readonly outline: Outline | null;
   readonly nodes: ReadonlyMap<NodeName, NodeSummary>;
   /** The plans after the reference, with the model's defaults filled in. */
   readonly columns: readonly Column[];
@@ -38,7 +41,8 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const running = useEvaluation(state);
   const { evaluation } = running;
   const report = evaluation?.report ?? null;
-  const nodes = useMemo(() => new Map(report?.nodes.map((node) => [node.name, node])), [report]);
+  const outline = useOutline(work, running);
+  const nodes = useMemo(() => new Map(outline?.nodes.map((node) => [node.name, node])), [outline]);
   const columns = useMemo(
     () => work.columns ?? report?.defaultPlans.map(columnOf) ?? [],
     [work.columns, report],
@@ -71,7 +75,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
 
   return {
     ...running,
-    ...{ state, report, nodes, columns, views, active, selectedNode, shown },
+    ...{ state, report, outline, nodes, columns, views, active, selectedNode, shown },
     ...{ dispatch, select, setView, goTo },
     focus: selectedNode ?? nodeNamed(active?.comparison?.cause?.name),
     destination: request?.workId === work.id ? request.place : null,

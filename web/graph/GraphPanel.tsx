@@ -8,12 +8,11 @@ import { Canvas } from "./Canvas.tsx";
 import { NodeCard } from "./NodeCard.tsx";
 import { NodeSearch } from "./NodeSearch.tsx";
 import { useLayout } from "./useLayout.ts";
-import { type Outline, useOutline } from "./useOutline.ts";
 
 /** A graph with more nodes than this opens with its scopes folded. */
 const MOST_UNFOLDED = 40;
 
-function useDrawing({ state, focus, selectedNode }: Bench, outline: Outline | null) {
+function useDrawing({ outline, state, focus, selectedNode }: Bench) {
   const { folds } = state.view;
   const foldsAll = state.view.foldsAll ?? (outline?.nodes.length ?? 0) > MOST_UNFOLDED;
   const foldable = useMemo(() => foldableScopes(outline?.nodes ?? []), [outline]);
@@ -35,9 +34,9 @@ function useDrawing({ state, focus, selectedNode }: Bench, outline: Outline | nu
 }
 
 export function GraphPanel({ bench }: { readonly bench: Bench }) {
-  const { report, views, active, selectedNode, focus, destination, select, setView } = bench;
-  const outline = useOutline(bench);
-  const { drawing, foldable, foldsAll } = useDrawing(bench, outline);
+  const { report, outline, views, active, selectedNode, focus, destination, select, setView } =
+    bench;
+  const { drawing, foldable, foldsAll } = useDrawing(bench);
   const placed = useLayout(drawing);
 
   function setFolded(scope: string, isFolded: boolean) {

@@ -15,7 +15,8 @@ export function markDigits(decimal: string, reference: string): Marked {
   const ours = split(decimal);
   const theirs = split(reference);
   const lineUp = ours.exponent === theirs.exponent && ours.whole.length === theirs.whole.length;
-  if (!lineUp) {
+  const isLost = /^-?0$/.test(decimal) && /[1-9]/.test(theirs.digits);
+  if (!lineUp || isLost) {
     return ["", decimal, ""];
   }
   const padded = `${theirs.whole}.${theirs.fraction.padEnd(ours.fraction.length, "0")}`;

@@ -4,7 +4,7 @@ import { elementCount } from "../../wasm/wording/shapes.ts";
 
 const CHARACTER = 7.5;
 const PADDING = 25;
-const NARROWEST_COLUMN = 176;
+const NARROWEST_COLUMN = 158;
 
 export function textWidth(characters: number): number {
   return Math.ceil(characters * CHARACTER + PADDING);
