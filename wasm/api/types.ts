@@ -110,6 +110,7 @@ export interface NodeSummary {
   readonly label: string | null;
   /** The enclosing modules or functions, outermost first and joined by "/". */
   readonly scope: string | null;
+  /** Its operands. A loop, a conditional and the first call of a function also list their bodies' results. */
   readonly parents: readonly NodeName[];
   /** Null where the file does not say, or says something unreadable. */
   readonly shape: readonly number[] | null;

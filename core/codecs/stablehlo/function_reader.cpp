@@ -34,6 +34,23 @@ void check_counts(const syntax::Operation& operation) {
   }
 }
 
+/// Shows the way that values take through a call, a loop or a conditional: from its operands into
+/// each body, and from there back to it. A function hangs from its first call alone, since later
+/// ones would make cycles.
+void link_bodies(const Step& step, Origins& origins) {
+  const std::vector<OriginId> operands = origins[step.origin].parents;
+  for (const auto& body : step.bodies) {
+    const std::vector<OriginId>& arguments = body->argument_origins;
+    if (!arguments.empty() && !origins[arguments[0]].parents.empty()) {
+      continue;
+    }
+    for (std::size_t i = 0; i < std::min(arguments.size(), operands.size()); ++i) {
+      origins[arguments[i]].parents = {operands[i]};
+    }
+    origins[step.origin].parents.append_range(body->result_origins);
+  }
+}
+
 }  // namespace
 
 FunctionReader::FunctionReader(Reading& reading, const syntax::Function& function, bool is_entry)
@@ -83,6 +100,8 @@ Body FunctionReader::read_block(const syntax::Block& block, const Types* wanted)
     reading_.diagnostics.push_back(std::move(*fault));
   }
   scopes_.close(mark);
+  body.argument_origins = origins_of(body.arguments);
+  body.result_origins = origins_of(body.results);
   return body;
 }
 
@@ -162,6 +181,7 @@ void FunctionReader::read_operands(const Operation& operation, Step& step) {
   } else {
     read_nodes(operation, row, step);
   }
+  link_bodies(step, *reading_.origins);
   // An operator's own rule explains a mismatch better, so it speaks first.
   if (reading_.diagnostics.size() == reported) {
     check_stated_types(operation, step.operands);

@@ -22,6 +22,9 @@ struct Body {
   Slots arguments;
   std::vector<Step> steps;
   Slots results;
+  /// For a caller, to which these slots mean nothing.
+  std::vector<OriginId> argument_origins;
+  std::vector<OriginId> result_origins;
 };
 
 struct Step {
