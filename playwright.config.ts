@@ -5,6 +5,7 @@ export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: true,
   fullyParallel: true,
+  workers: "100%",
   reporter: "list",
   // Only a hang should fail a test, and never a slow or busy machine.
   timeout: 120_000,

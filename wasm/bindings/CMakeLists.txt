@@ -9,4 +9,6 @@ target_link_options(
   -msimd128 -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node
   -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
   # No eval, so that the page runs under a strict content security policy.
-  -sDYNAMIC_EXECUTION=0)
+  -sDYNAMIC_EXECUTION=0
+  # Above this level Binaryen runs, which takes over two minutes to save 6% of the download.
+  -O1)
