@@ -24,13 +24,18 @@ Tensor keep_greater(Arithmetic& arithmetic, const Tensor& best, const Tensor& ca
   return select(arithmetic.compare(candidate, Comparison::greater, best), candidate, best);
 }
 
-Tensor maximum_along(Arithmetic& arithmetic, Tensor x, Index axis) {
-  // Any order gives the same, so the axis is folded onto itself, which keeps the lanes full.
+Tensor fold_axis_by_halves(Tensor x, Index axis, const Combine& combine) {
   for (Index length = x.shape()[axis]; length > 1; length = x.shape()[axis]) {
     const Index half = (length + 1) / 2;
-    x = arithmetic.maximum(slice(x, axis, 0, half), slice(x, axis, length - half, half));
+    x = combine(slice(x, axis, 0, half), slice(x, axis, length - half, half));
   }
   return x;
+}
+
+Tensor maximum_along(Arithmetic& arithmetic, Tensor x, Index axis) {
+  return fold_axis_by_halves(std::move(x), axis, [&](const Tensor& lhs, const Tensor& rhs) {
+    return arithmetic.maximum(lhs, rhs);
+  });
 }
 
 Tensor clamped_square_root(Arithmetic& arithmetic, const Tensor& x) {

@@ -24,6 +24,12 @@ Tensor is_nan(Arithmetic& arithmetic, const Tensor& x);
 /// a NaN only if it came first.
 Tensor keep_greater(Arithmetic& arithmetic, const Tensor& best, const Tensor& candidate);
 
+using Combine = std::function<Tensor(const Tensor&, const Tensor&)>;
+
+/// Folds an axis that is not empty onto itself until its extent is 1, which keeps the lanes full.
+/// The halves of an odd extent overlap, so `combine` must mind neither order nor repeats.
+Tensor fold_axis_by_halves(Tensor x, Index axis, const Combine& combine);
+
 /// The maximum along an axis that is not empty, and that stays with extent 1.
 Tensor maximum_along(Arithmetic& arithmetic, Tensor x, Index axis);
 

@@ -34,15 +34,10 @@ void check_combiner(const Check& check) {
   }
 }
 
-/// Folds each of the last axes onto itself until one element is left, which keeps the lanes full.
-/// The halves of an odd extent overlap.
-template <class Combine>
-Tensor fold_by_halves(Tensor x, Index axis_count, Combine combine) {
+/// Folds the last axes away.
+Tensor fold_by_halves(Tensor x, Index axis_count, const Combine& combine) {
   for (Index axis = x.rank() - axis_count; axis < x.rank(); ++axis) {
-    for (Index length = x.shape()[axis]; length > 1; length = x.shape()[axis]) {
-      const Index half = (length + 1) / 2;
-      x = combine(slice(x, axis, 0, half), slice(x, axis, length - half, half));
-    }
+    x = fold_axis_by_halves(x, axis, combine);
   }
   return reshape(x, x.shape().before(x.rank() - axis_count));
 }
