@@ -1,110 +1,29 @@
 // The commands and their options. A command's code is loaded only when it is called, because
 // test harnesses start this program thousands of times.
 import { createRequire } from "node:module";
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { type Answer, deliver, deliverFailure } from "./answer.ts";
+import {
+  addGenerationOptions,
+  addKeepOption,
+  addModelCommand,
+  addRunOptions,
+  errorLimit,
+  PLAN_HELP,
+  repeated,
+  wholeNumberUpTo,
+} from "./options.ts";
+import { definePageCommands } from "./page-commands.ts";
 
 const EXIT_STATUSES = `
 Exit status: 0 for success, 1 when the model is refused or misses --max-error, 2 for a wrong call.`;
-
-const PLAN_HELP =
-  "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
-
-function errorLimit(text: string): number {
-  const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
-  if (!/\d/.test(text) || !(limit >= 0)) {
-    throw new InvalidArgumentError("It must be a relative error, such as 0.01 or 1%.");
-  }
-  return limit;
-}
-
-function wholeNumberUpTo(most: number) {
-  return (text: string) => {
-    if (!/^\d+$/.test(text) || Number(text) > most) {
-      throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
-    }
-    return Number(text);
-  };
-}
-
-function repeated(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, text];
-}
-
-function addDimensions(text: string, earlier: Record<string, number> = {}) {
-  const entries = text.split(/(?<==\d+),/).map((entry) => {
-    const [, name, size] = /^(.+)=(\d+)$/.exec(entry.trim()) ?? [];
-    if (name === undefined) {
-      throw new InvalidArgumentError("It must be a name and a size, such as batch=8.");
-    }
-    return [name, Number(size)];
-  });
-  return { ...earlier, ...Object.fromEntries(entries) };
-}
-
-function addParameter(text: string, earlier: Record<string, string> = {}) {
-  const [, name, value] = /^\s*(\w+)\s*=\s*(\S+)\s*$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) {
-    throw new InvalidArgumentError("It must be a name and a number, such as n=4096.");
-  }
-  return { ...earlier, [name]: value };
-}
-
-function addModelCommand(program: Command, name: string, description: string): Command {
-  return program
-    .command(name)
-    .description(description)
-    .argument("<model>", "an ONNX model, StableHLO text, a formula or a graph artifact")
-    .option(
-      "--inputs <[name=]file>",
-      "tensors, as .npy, .npz, .safetensors, .pb, JSON or CSV; it may be repeated",
-      repeated,
-    )
-    .option("--dim <name=size>", "the size of an open extent, such as batch=8", addDimensions)
-    .option(
-      "--set <name=value>",
-      "a parameter of a formula, such as n=4096; it may be repeated",
-      addParameter,
-    );
-}
-
-function addRunOptions(command: Command): Command {
-  return addKeepOption(command.option("--plan <plan>", PLAN_HELP, "declared"));
-}
-
-function addKeepOption(command: Command): Command {
-  return command.option(
-    "--keep <name>",
-    "a node or weight to keep in float32; it may be repeated",
-    repeated,
-  );
-}
-
-function addGenerationOptions(command: Command): Command {
-  return command
-    .option(
-      "--generate <[name=]kind[:scale]>",
-      "make inputs up as normal, uniform, ones or ramp; it may be repeated",
-      repeated,
-    )
-    .option("--seed <number>", "the seed of made-up inputs", wholeNumberUpTo(2 ** 32 - 1), 0);
-}
 
 function defineCommands(
   program: Command,
   args: readonly string[],
   respond: (answer: Answer) => Promise<void>,
 ): void {
-  // A misspelt command should be reported as that, and not as an argument to `serve`.
-  const namesNoCommand = args[0]?.startsWith("-") ?? true;
-  program
-    .command("serve", { isDefault: namesNoCommand })
-    .description("serve the playground on this machine (the default command)")
-    .option("--port <number>", "the port, or 0 for any free one", wholeNumberUpTo(65535))
-    .action(async (options) => {
-      const { serve } = await import("./commands/serve.ts");
-      await respond(await serve(options));
-    });
+  definePageCommands(program, args, respond);
 
   addRunOptions(
     addModelCommand(program, "check", "verify a model's structure, shapes and types"),

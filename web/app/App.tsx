@@ -1,20 +1,14 @@
 import "./app.css";
 import { useEffect, useReducer } from "react";
-import { Boundary } from "../common/Boundary.tsx";
 import { canRun } from "../core/evaluate.ts";
-import { Inspector } from "../inspector/Inspector.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { OpenControls } from "../opening/OpenControls.tsx";
 import { useOpening } from "../opening/useOpening.ts";
-import { RangePanel } from "../pictures/RangePanel.tsx";
-import { Obstacles } from "../problems/Obstacles.tsx";
-import { Results } from "../results/Results.tsx";
 import { useStorage } from "../state/useStorage.ts";
-import { type Panel, update, type Workbench } from "../state/workbench.ts";
-import { ErrorsPanel } from "./ErrorsPanel.tsx";
+import { update, type Workbench } from "../state/workbench.ts";
 import { Header } from "./Header.tsx";
-import { ModelPanel } from "./ModelPanel.tsx";
+import { Panels } from "./Panels.tsx";
 import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 
@@ -26,7 +20,6 @@ export function App({ initial }: { readonly initial: Workbench }) {
   const storage = useStorage(state);
   const { report } = bench;
   const isRunnable = report !== null && canRun(report);
-  const shows = (panel: Panel) => !view.putAway.includes(panel);
 
   useEffect(() => {
     document.documentElement.dataset.theme = view.theme;
@@ -44,29 +37,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
       </Header>
       <main className="workbench">
         <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
-        <div className="panels" key={work.id}>
-          {shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />}
-          <div className="answers" data-stale={bench.isStale}>
-            <section className="panel answer" aria-label="Results" aria-busy={bench.isStale}>
-              <Boundary>
-                {isRunnable ? (
-                  <Results bench={bench} onObserved={opener.observe} />
-                ) : (
-                  <Obstacles bench={bench} />
-                )}
-              </Boundary>
-            </section>
-            {isRunnable && shows("errors") && <ErrorsPanel bench={bench} />}
-            {isRunnable && (shows("range") || shows("inspector")) && (
-              <div className="details">
-                <Boundary>
-                  {shows("range") && <RangePanel bench={bench} />}
-                  {shows("inspector") && <Inspector bench={bench} />}
-                </Boundary>
-              </div>
-            )}
-          </div>
-        </div>
+        <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
       </main>
     </div>

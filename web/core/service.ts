@@ -1,16 +1,10 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
 import type { Comparison } from "../../wasm/api/comparison.ts";
-import type {
-  ConvertOptions,
-  Engine,
-  NodeName,
-  Outcome,
-  Plan,
-  Tensor,
-} from "../../wasm/api/types.ts";
+import type { Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
+import { exportingMethods } from "./exporting.ts";
 import { formatFacts, planFacts } from "./plans.ts";
 import {
   bytesOf,
@@ -45,6 +39,8 @@ export function createService(loading: Promise<Engine>) {
   }
 
   return {
+    ...exportingMethods(open),
+
     async recognise(file: HeldFile) {
       return (await loading).recognise(await bytesOf(file));
     },
@@ -95,11 +91,6 @@ export function createService(loading: Promise<Engine>) {
     async explain(subject: Subject, plan: string, node: NodeName, element: number) {
       const { model, options } = await open(subject);
       return refusingWrongCalls(() => model.explain(node, element, { ...options, plan }));
-    },
-
-    async convert(subject: Subject, to: ConvertOptions["to"]) {
-      const { model, options } = await open(subject);
-      return refusingWrongCalls(() => model.convert({ ...options, to }));
     },
 
     async spell(tensors: readonly Tensor[], notation: "decimals" | "words"): Promise<string[][]> {
