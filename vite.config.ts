@@ -1,11 +1,13 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { contentPolicy } from "./tools/vite/content-policy.js";
+import { englishOnly } from "./tools/vite/english-only.js";
 
 export default defineConfig({
   root: "web",
   // Relative addresses let any static host serve the page under any path.
   base: "./",
-  plugins: [react()],
+  plugins: [react(), contentPolicy(), englishOnly()],
   worker: {
     format: "es",
     // Emscripten's loader imports this only when it runs in Node.
