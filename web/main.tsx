@@ -1,5 +1,4 @@
 import "@fontsource-variable/inter";
-import "@fontsource-variable/jetbrains-mono";
 import "./common/theme.css";
 import "./common/controls.css";
 import { StrictMode } from "react";

@@ -15,7 +15,8 @@ const PAGE_FOLDER = new URL("../../web/", import.meta.url);
 
 async function listen(port: number): Promise<http.Server> {
   // With `dev`, files are looked up for each request, so a rebuild needs no restart.
-  const server = http.createServer(sirv(fileURLToPath(PAGE_FOLDER), { dev: true, etag: true }));
+  const options = { dev: true, etag: true, brotli: true, gzip: true };
+  const server = http.createServer(sirv(fileURLToPath(PAGE_FOLDER), options));
   try {
     await once(server.listen(port, LOOPBACK), "listening");
   } catch (error) {
