@@ -31,9 +31,9 @@ export interface Running {
   readonly proceed: () => void;
 }
 
-export function useEvaluation({ work, seed, limit }: Workbench): Running {
+export function useEvaluation({ work }: Workbench): Running {
   const { id: workId, text: source, binary, drops, dimensions, recipe: generate, scale } = work;
-  const { columns, observed } = work;
+  const { columns, observed, seed, limit } = work;
   const subject = useMemo(
     () => ({ source, binary, drops, dimensions, generate, seed, scale }),
     [source, binary, drops, dimensions, generate, seed, scale],

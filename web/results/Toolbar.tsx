@@ -51,7 +51,10 @@ export function Toolbar({ bench, onObserved }: ToolbarProps) {
       <span className="muted output-detail">
         {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
       </span>
-      <LimitField limit={state.limit} onChange={(limit) => dispatch({ type: "setLimit", limit })} />
+      <LimitField
+        limit={state.work.limit}
+        onChange={(limit) => dispatch({ type: "setLimit", limit })}
+      />
       <Segments
         label="Notation"
         titles={NOTATIONS}

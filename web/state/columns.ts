@@ -8,12 +8,21 @@ export interface Rule {
   readonly plan: string;
 }
 
-/** A plan, in the shape of its JSON form. */
+/** Values for a formula's parameters, by name. */
+export type Parameters = Readonly<Record<string, number>>;
+
+/** A plan, in the shape of its JSON form, and what else sets a column apart. */
 export interface Column {
   /** The full spelling. */
   readonly plan: string;
   readonly nodes: readonly Rule[];
   readonly keep: readonly string[];
+  /** Without it, the column is named after its plan. */
+  readonly title?: string;
+  /** They win over the work's own. */
+  readonly parameters?: Parameters;
+  /** The name of an output, which the column shows in place of the first. */
+  readonly output?: string;
 }
 
 /** Takes what the core gives as a plan: a full spelling, or the JSON form. */
@@ -22,10 +31,21 @@ export function columnOf(text: string): Column {
   return { plan: parts.plan ?? text, nodes: parts.nodes ?? [], keep: parts.keep ?? [] };
 }
 
-/** What the core is given. It also tells columns apart. */
+/** What the core is given. */
 export function planText({ plan, nodes, keep }: Column): string {
   const isPlain = nodes.length === 0 && keep.length === 0;
   return isPlain ? plan : JSON.stringify({ format: "ulpscope.plan.v1", plan, nodes, keep });
+}
+
+export function parametersKey(parameters: Parameters = {}): string {
+  const settings = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  return settings.toSorted().join(", ");
+}
+
+/** Tells columns apart. For a column that is only a plan, it is the plan's text. */
+export function columnKey(column: Column): string {
+  const choices = [parametersKey(column.parameters), column.output];
+  return [planText(column), ...choices.filter(Boolean)].join("\n");
 }
 
 /** "keep" keeps the node in float32, and null leaves it to the column. */
@@ -45,5 +65,5 @@ export function nodePlan({ nodes, keep }: Column, name: string): string | null {
 }
 
 export function withoutRepeats(columns: readonly Column[]): Column[] {
-  return [...new Map(columns.map((column) => [planText(column), column])).values()];
+  return [...new Map(columns.map((column) => [columnKey(column), column])).values()];
 }

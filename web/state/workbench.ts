@@ -1,6 +1,8 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
 import type { NodeName } from "../../wasm/api/types.ts";
-import { type Column, columnOf, withoutRepeats } from "./columns.ts";
+import type { Lesson } from "../../wasm/lessons/schema.ts";
+import { type Column, columnOf, type Parameters, withoutRepeats } from "./columns.ts";
+import { atStep, followChange, NO_PROGRESS, putAwayBy, type Study } from "./study.ts";
 
 /** Goes up whenever a stored state of the last version would be misread. */
 export const STATE_VERSION = 1;
@@ -16,6 +18,8 @@ export interface HeldFile {
 export interface Attachment extends HeldFile {
   /** Inputs and weights by name, or an ONNX model's external data. */
   readonly role: "tensors" | "data";
+  /** The input that the file is for, where that was said. */
+  readonly input?: string;
 }
 
 export interface ModelFile {
@@ -35,18 +39,27 @@ export interface Scale {
 export interface Work extends ModelFile {
   /** Stays the same through edits. */
   readonly id: number;
-  readonly origin: "example" | "file";
+  /** "formula" is one that was begun on the page. */
+  readonly origin: "example" | "file" | "formula" | "lesson" | "link";
   readonly edited: boolean;
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
   readonly dimensions: Readonly<Record<string, number>>;
   /** How inputs are made up, such as "uniform:255". Without one, they suit the model. */
   readonly recipe: string | null;
+  /** Those for single inputs, such as "mask=ones". */
+  readonly inputRecipes?: readonly string[];
+  readonly seed: number;
   readonly scale: Scale | null;
+  /** Null gives each column the limit that suits its narrowest format. */
+  readonly limit: number | null;
   /** Outputs from another device. */
   readonly observed: readonly HeldFile[];
   /** Those after the reference. Null stands for the ones that suit the model. */
   readonly columns: readonly Column[] | null;
+  /** Those of a formula that have been moved from their defaults. */
+  readonly parameters?: Parameters;
+  readonly study?: Study;
 }
 
 /** What every panel looks at. */
@@ -63,7 +76,7 @@ export interface Selection {
 export type Notation = "decimals" | "words" | "ulps" | "heat";
 export type Tab = "graph" | "source" | "inputs" | "problems";
 export type SourceForm = "original" | "artifact" | "stablehlo" | "tokens";
-export type Panel = "model" | "errors" | "range" | "inspector";
+export type Panel = "model" | Lesson["panels"][number];
 
 export interface View {
   readonly notation: Notation;
@@ -82,15 +95,30 @@ export interface Workbench {
   readonly work: Work;
   /** What was open before, latest first. Opening a file therefore never loses anything. */
   readonly recent: readonly Work[];
-  readonly seed: number;
-  /** Null gives each column the limit that suits its narrowest format. */
-  readonly limit: number | null;
+  /** The id of the next work to be opened. */
+  readonly nextId: number;
   readonly selection: Selection;
   readonly view: View;
+  /** Whether the index of lessons stands in front of the work. */
+  readonly showsIndex?: boolean;
+}
+
+/** A whole work, and how it was being looked at. What is left out is as for a new file. */
+export interface Loaded {
+  readonly work: Omit<Work, "id">;
+  readonly selection?: Partial<Selection>;
+  readonly view?: Partial<View>;
 }
 
 export type Action =
   | { readonly type: "open"; readonly file: ModelFile; readonly origin: Work["origin"] }
+  | ({ readonly type: "load" } & Loaded)
+  | { readonly type: "openLesson"; readonly name: string | null; readonly lesson: Lesson }
+  | { readonly type: "showIndex"; readonly isShown: boolean }
+  | { readonly type: "reveal"; readonly prediction: Study["prediction"] }
+  /** Puts a step of the lesson on the workbench. With `study`, of that lesson. */
+  | { readonly type: "goToStep"; readonly step: number; readonly study?: Study }
+  | { readonly type: "setParameters"; readonly parameters: Parameters }
   | { readonly type: "reopen"; readonly id: number }
   | { readonly type: "edit"; readonly text: string }
   | { readonly type: "attach"; readonly files: readonly Attachment[] }
@@ -112,10 +140,14 @@ export type Action =
 const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
 const FRESH_VIEW = { sourceForm: "original", foldsAll: null, folds: {} } as const;
 
-function newWork(id: number, { name, text, binary }: ModelFile, origin: Work["origin"]): Work {
+export function newWork(
+  id: number,
+  { name, text, binary }: ModelFile,
+  origin: Work["origin"],
+): Work {
   const source = binary ? { name, text, binary } : { name, text };
   const inputs = { drops: [], dimensions: {}, recipe: null, scale: null, observed: [] };
-  return { ...source, ...inputs, id, origin, edited: false, columns: null };
+  return { ...source, ...inputs, id, origin, edited: false, seed: 0, limit: null, columns: null };
 }
 
 export function initialWorkbench(example: ModelFile): Workbench {
@@ -123,8 +155,7 @@ export function initialWorkbench(example: ModelFile): Workbench {
     version: STATE_VERSION,
     work: newWork(0, example, "example"),
     recent: [],
-    seed: 0,
-    limit: null,
+    nextId: 1,
     selection: NO_SELECTION,
     view: {
       ...FRESH_VIEW,
@@ -138,12 +169,17 @@ export function initialWorkbench(example: ModelFile): Workbench {
 }
 
 function isCopy(older: Work, work: Work): boolean {
-  const haveNoFiles = [older, work].every(({ binary, drops }) => !binary && drops.length === 0);
-  return older === work || (haveNoFiles && older.name === work.name && older.text === work.text);
+  const choicesOf = ({ id: _, text: __, ...choices }: Work) => JSON.stringify(choices);
+  return older.text === work.text && choicesOf(older) === choicesOf(work);
+}
+
+/** A built-in lesson with no edits is one click away, and need not be listed or stored. */
+export function isSpare({ study, edited }: Work): boolean {
+  return Boolean(study?.name) && !edited;
 }
 
 function changeWork(state: Workbench, change: Partial<Work>): Workbench {
-  return { ...state, work: { ...state.work, ...change } };
+  return { ...state, work: followChange({ ...state.work, ...change }) };
 }
 
 function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): Work["drops"] {
@@ -152,21 +188,52 @@ function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): W
 
 function switchTo(state: Workbench, work: Work): Workbench {
   const recent = [state.work, ...state.recent].filter((older) => !isCopy(older, work));
+  // What a lesson has put away comes back with the next work.
+  const usual = state.work.study ? [] : state.view.putAway;
+  const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
+  const isWritten = work.study || work.origin === "formula" || work.name.endsWith(".ulp");
   return {
     ...state,
     work,
     recent,
     selection: NO_SELECTION,
-    view: { ...state.view, ...FRESH_VIEW },
+    view: { ...state.view, ...FRESH_VIEW, putAway, tab: isWritten ? "source" : state.view.tab },
+    showsIndex: false,
   };
 }
 
-/** A user's file keeps the columns, less what they say about the nodes of another model. */
+function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
+  const opened = switchTo(state, { ...work, id: state.nextId });
+  return {
+    ...opened,
+    nextId: state.nextId + 1,
+    selection: { ...opened.selection, ...selection },
+    view: { ...opened.view, ...view },
+  };
+}
+
+/** A lesson as a learner first meets it. */
+export function lessonStart(name: string | null, lesson: Lesson): Loaded {
+  const blank = newWork(0, { name: lesson.title, text: "" }, "lesson");
+  const work = atStep(blank, { ...NO_PROGRESS, name, lesson }, 0);
+  return { work, view: { notation: "decimals" } };
+}
+
+function goToStep(state: Workbench, step: number, study = state.work.study): Workbench {
+  if (!study) {
+    return state;
+  }
+  const isSameStep = step === state.work.study?.step;
+  const selection = isSameStep ? state.selection : NO_SELECTION;
+  return { ...state, work: atStep(state.work, study, step), selection };
+}
+
+/** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */
 function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
-  const id = 1 + Math.max(state.work.id, ...state.recent.map((work) => work.id));
   const plain = state.work.columns?.map(({ plan }) => columnOf(plan));
-  const columns = plain && origin === "file" ? withoutRepeats(plain) : null;
-  return switchTo(state, { ...newWork(id, file, origin), columns });
+  const kept = { columns: plain ? withoutRepeats(plain) : null, limit: state.work.limit };
+  const keeps = origin === "file" && !state.work.study;
+  return load(state, { work: { ...newWork(0, file, origin), ...(keeps ? kept : {}) } });
 }
 
 function select(state: Workbench, change: Partial<Selection>): Workbench {
@@ -180,6 +247,25 @@ export function update(state: Workbench, action: Action): Workbench {
   switch (action.type) {
     case "open":
       return open(state, action.file, action.origin);
+    case "load":
+      return load(state, action);
+    case "openLesson":
+      return load(state, lessonStart(action.name, action.lesson));
+    case "showIndex":
+      return { ...state, showsIndex: action.isShown };
+    case "reveal": {
+      const { work } = state;
+      const study = work.study && {
+        ...work.study,
+        prediction: action.prediction,
+        isRevealed: true,
+      };
+      return { ...state, work: { ...work, study } };
+    }
+    case "goToStep":
+      return goToStep(state, action.step, action.study);
+    case "setParameters":
+      return changeWork(state, { parameters: action.parameters });
     case "reopen": {
       const work = state.recent.find(({ id }) => id === action.id);
       return work ? switchTo(state, work) : state;
@@ -207,9 +293,9 @@ export function update(state: Workbench, action: Action): Workbench {
     case "setScale":
       return changeWork(state, { scale: action.scale });
     case "setLimit":
-      return { ...state, limit: action.limit };
+      return changeWork(state, { limit: action.limit });
     case "reseed":
-      return { ...state, seed: state.seed + 1 };
+      return changeWork(state, { seed: state.work.seed + 1 });
     case "setColumns": {
       const columns = action.columns && withoutRepeats(action.columns);
       return select(changeWork(state, { columns }), { column: action.selected });

@@ -1,0 +1,75 @@
+// How following a lesson, or writing one, changes the work.
+import type { Lesson, Progress } from "../../wasm/lessons/schema.ts";
+import { type Setup, setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
+import { columnKey, parametersKey } from "./columns.ts";
+import type { Panel, Work } from "./workbench.ts";
+
+/** A lesson, and how far someone has come with it. */
+export interface Study extends Progress {
+  /** The stable name of a built-in lesson, or null for a teacher's own. */
+  readonly name: string | null;
+  readonly lesson: Lesson;
+}
+
+export const NO_PROGRESS: Progress = {
+  prediction: null,
+  isRevealed: false,
+  step: 0,
+  isWriting: false,
+};
+
+/** Those that a lesson shows only if it asks for them. */
+export const OPTIONAL_PANELS: Lesson["panels"] = [
+  "reference",
+  "findings",
+  "plot",
+  "errors",
+  "range",
+  "inspector",
+];
+
+export function putAwayBy({ panels }: Lesson): Panel[] {
+  return OPTIONAL_PANELS.filter((panel) => !panels.includes(panel));
+}
+
+export function areResultsHidden({ study }: Work): boolean {
+  return study !== undefined && !study.isRevealed && !study.isWriting;
+}
+
+export function setupOf({ text, parameters = {}, columns }: Work): Setup {
+  return { formula: text, parameters, columns: columns ?? [] };
+}
+
+/** Spaces and comments aside, since nobody types a fix to the letter. */
+export function isSameSetup(left: Setup, right: Setup): boolean {
+  const gist = ({ formula, parameters, columns }: Setup) =>
+    JSON.stringify([
+      formula.replace(/#.*|\s/g, ""),
+      parametersKey(parameters),
+      columns.map(columnKey),
+    ]);
+  return gist(left) === gist(right);
+}
+
+/** Puts one step of a lesson on the workbench. */
+export function atStep(work: Work, study: Study, step: number): Work {
+  const { formula, parameters, columns } = setupAt(study.lesson, step);
+  return { ...work, text: formula, parameters, columns, edited: false, study: { ...study, step } };
+}
+
+/** A teacher's change goes into the lesson. A learner's counts as the next fix if it is that. */
+export function followChange(work: Work): Work {
+  const { study } = work;
+  if (!study) {
+    return work;
+  }
+  const { lesson, step } = study;
+  if (study.isWriting) {
+    return { ...work, study: { ...study, lesson: withSetupAt(lesson, step, setupOf(work)) } };
+  }
+  const isFixed =
+    study.isRevealed &&
+    step < lesson.fixes.length &&
+    isSameSetup(setupOf(work), setupAt(lesson, step + 1));
+  return isFixed ? { ...work, study: { ...study, step: step + 1 } } : work;
+}
