@@ -102,4 +102,12 @@ export interface Core {
   distance(tensor: api.Tensor, reference: api.Tensor): Guarded<api.Distance>;
 }
 
-export default function createCore(): Promise<Core>;
+export interface CoreOptions {
+  /** Takes the place of Emscripten's own fetching and compiling. */
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance) => void,
+  ): void;
+}
+
+export default function createCore(options?: CoreOptions): Promise<Core>;
