@@ -4,7 +4,7 @@ import * as v from "valibot";
 export const LESSON_FORMAT = "ulpscope.lesson.v1";
 
 const MOST_CHARACTERS = 100_000;
-const MOST_ITEMS = 32;
+export const MOST_ITEMS = 32;
 
 /** JSON has no strings of several lines, so a file may list the lines. */
 const Text = v.pipe(
@@ -27,7 +27,7 @@ const Rule = v.strictObject({
 });
 
 /** A bare plan stands for a column with nothing else to say. */
-const Column = v.pipe(
+export const ColumnSchema = v.pipe(
   v.unknown(),
   v.transform((column) => (typeof column === "string" ? { plan: column } : column)),
   v.strictObject({
@@ -45,7 +45,7 @@ const Fix = v.strictObject({
   advice: Text,
   formula: v.optional(Text),
   parameters: v.optional(ParametersSchema),
-  columns: v.optional(listOf(Column)),
+  columns: v.optional(listOf(ColumnSchema)),
   result: v.optional(Text, ""),
 });
 
@@ -67,7 +67,7 @@ export const LessonSchema = v.pipe(
     answer: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
     formula: Text,
     parameters: v.optional(ParametersSchema, {}),
-    columns: listOf(Column),
+    columns: listOf(ColumnSchema),
     panels: v.optional(listOf(v.picklist(LESSON_PANELS)), ["reference"]),
     result: v.optional(Text, ""),
     fixes: v.optional(listOf(Fix), []),
