@@ -1,10 +1,15 @@
 import "./app.css";
-import { useEffect, useReducer } from "react";
+import { lazy, useEffect, useReducer } from "react";
+import { Boundary } from "../common/Boundary.tsx";
 import { canRun } from "../core/evaluate.ts";
+import { Entrances } from "../lessons/Entrances.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { OpenControls } from "../opening/OpenControls.tsx";
 import { useOpening } from "../opening/useOpening.ts";
+import { IS_EMBEDDED } from "../sharing/embedding.ts";
+import { ShareButton } from "../sharing/ShareButton.tsx";
+import { useHistory } from "../sharing/useHistory.ts";
 import { useStorage } from "../state/useStorage.ts";
 import { update, type Workbench } from "../state/workbench.ts";
 import { Header } from "./Header.tsx";
@@ -12,33 +17,65 @@ import { Panels } from "./Panels.tsx";
 import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 
+const FetchDialog = lazy(async () => ({
+  default: (await import("../sharing/FetchDialog.tsx")).FetchDialog,
+}));
+const WayOut = lazy(async () => ({ default: (await import("../sharing/WayOut.tsx")).WayOut }));
+
 export function App({ initial }: { readonly initial: Workbench }) {
   const [state, dispatch] = useReducer(update, initial);
   const { work, view } = state;
   const bench = useBench(state, dispatch);
-  const opener = useOpening(work, dispatch);
-  const storage = useStorage(state);
-  const { report } = bench;
+  const opener = useOpening(work, bench.columns, dispatch);
+  const isArriving = useHistory(state, dispatch, opener);
+  const storage = useStorage(IS_EMBEDDED ? null : state);
+  const { report, crash, columns, evaluation } = bench;
   const isRunnable = report !== null && canRun(report);
 
   useEffect(() => {
     document.documentElement.dataset.theme = view.theme;
   }, [view.theme]);
 
+  // Whoever follows a link should not first see other work.
+  if (isArriving) {
+    return <main className="prose muted">Opening…</main>;
+  }
   return (
-    <div className="app" data-storage={storage}>
-      <Header work={work} report={report} crashed={bench.crash !== null}>
+    <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
+      <Header work={work} report={report} crashed={crash !== null}>
         {storage === "failed" && (
           <span className="muted">This browser is not saving your work.</span>
         )}
-        <OpenControls recent={state.recent} opener={opener} onAction={dispatch}>
-          <ViewMenu view={view} onChange={bench.setView} />
-        </OpenControls>
+        <div className="header-controls">
+          {IS_EMBEDDED ? (
+            <Boundary>
+              <WayOut state={state} defaultColumns={columns} />
+            </Boundary>
+          ) : (
+            <>
+              <ViewMenu view={view} onChange={bench.setView} />
+              <Entrances onAction={dispatch} />
+              <OpenControls recent={state.recent} opener={opener} onAction={dispatch} />
+              {!state.showsIndex && (
+                <ShareButton
+                  state={state}
+                  defaultColumns={report || crash ? columns : null}
+                  subject={isRunnable ? evaluation?.subject : undefined}
+                />
+              )}
+            </>
+          )}
+        </div>
       </Header>
       <main className="workbench">
         <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
+        <Boundary>
+          {opener.remote && (
+            <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />
+          )}
+        </Boundary>
       </main>
     </div>
   );

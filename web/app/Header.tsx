@@ -24,7 +24,7 @@ function statusText({ status, nodes, diagnostics }: Report): string {
 
 export function Header({ work, report, crashed, children }: HeaderProps) {
   const unchecked = crashed ? "Not checked" : "Checking…";
-  const isVerified = report !== null && report.status !== "invalid";
+  const isVerified = report !== null && report.status !== "invalid" && !work.study;
   return (
     <header className="header">
       <h1>ulpscope</h1>

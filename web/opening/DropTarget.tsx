@@ -42,7 +42,7 @@ export function DropTarget({ onFiles, onObserved }: DropTargetProps) {
   return (
     <div className="drop-target" hidden={depth === 0}>
       <strong>Drop a model, its inputs, or both</strong>
-      ONNX, StableHLO or an artifact. Nothing leaves this machine.
+      ONNX, StableHLO, an artifact, a formula or a workspace file. Nothing leaves this machine.
       {onObserved && (
         <p className="drop-observed">
           Or drop outputs from your device here, to see them as a column

@@ -1,10 +1,17 @@
 import type { Recognition } from "../../wasm/api/types.ts";
+import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import type { Action, Attachment, HeldFile, Work } from "../state/workbench.ts";
 
 export interface Opening {
   readonly actions: readonly Action[];
   /** A sentence for each file that was left unopened. */
   readonly complaints: readonly string[];
+  /** Shared work that waits for the user's word, because it has files to fetch. */
+  readonly remote?: PartialSnapshot;
+}
+
+export function refusal(complaint: string): Opening {
+  return { actions: [], complaints: [complaint] };
 }
 
 /** The questions that only the core can answer. */

@@ -1,31 +1,50 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { Route } from "../../wasm/sharing/addresses.ts";
+import { SharingError } from "../../wasm/sharing/refusal.ts";
+import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import { describeCrash } from "../core/evaluate.ts";
-import { recogniser } from "../core/workers.ts";
+import { type Column, columnOf } from "../state/columns.ts";
 import type { Action, Work } from "../state/workbench.ts";
-import type { Example } from "./examples.ts";
-import { heldFile, type Opening, readFiles, readObserved } from "./readFiles.ts";
+import { advisor } from "./advisor.ts";
+import { type Example, exampleText } from "./examples.ts";
+import { readDropped } from "./readDropped.ts";
+import { heldFile, type Opening, readObserved, refusal } from "./readFiles.ts";
 
 export interface Opener {
   readonly complaints: readonly string[];
+  /** Shared work that waits for the user's word, because it has files to fetch. */
+  readonly remote: PartialSnapshot | undefined;
+  /** Puts away the complaints, and declines what waits. */
   readonly dismiss: () => void;
   readonly openFiles: (files: readonly File[]) => void;
   readonly openExample: (example: Example) => void;
+  /** Settles once the work is open, refused, or waiting. */
+  readonly openRoute: (route: Route) => Promise<void>;
   /** Takes files as outputs that were observed elsewhere. */
   readonly observe: (files: readonly File[]) => void;
 }
 
-async function readExample({ name, model, inputs }: Example): Promise<Opening> {
-  try {
-    const file = { name, text: (await model()).default };
-    const actions: Action[] = [{ type: "open", file, origin: "example" }];
-    if (inputs) {
-      const held = heldFile(name.replace(/\.\w+$/, ".inputs.json"), (await inputs()).default);
-      actions.push({ type: "attach", files: [{ ...held, role: "tensors" }] });
-    }
-    return { actions, complaints: [] };
-  } catch {
-    return { actions: [], complaints: [`${name} could not be downloaded.`] };
+const NOTHING: Opening = { actions: [], complaints: [] };
+
+async function readExample({ name, inputs, plans }: Example): Promise<Opening> {
+  const file = { name, text: (await exampleText(name)) ?? "" };
+  const actions: Action[] = [{ type: "open", file, origin: "example" }];
+  if (inputs) {
+    const held = heldFile(inputs, (await exampleText(inputs)) ?? "");
+    actions.push({ type: "attach", files: [{ ...held, role: "tensors" }] });
   }
+  if (plans) {
+    actions.push({ type: "setColumns", columns: plans.map(columnOf), selected: null });
+  }
+  return { actions, complaints: [] };
+}
+
+/** A browser rejects an import that it cannot download with a `TypeError`. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof TypeError) {
+    return `A part of the page could not be loaded (${error.message}). Reloading keeps your work.`;
+  }
+  return error instanceof SharingError ? error.message : describeCrash(error);
 }
 
 /** What was pasted outside any field, as files. */
@@ -38,21 +57,28 @@ function pastedFiles({ target, clipboardData }: ClipboardEvent): File[] {
   return files.length === 0 && text.trim() ? [new File([text], "pasted text")] : files;
 }
 
-export function useOpening(work: Work, dispatch: (action: Action) => void): Opener {
-  const [complaints, setComplaints] = useState<readonly string[]>([]);
+/** `columns` are those of `work`, with its defaults filled in. */
+export function useOpening(
+  work: Work,
+  columns: readonly Column[],
+  dispatch: (action: Action) => void,
+): Opener {
+  const [latest, setLatest] = useState<Omit<Opening, "actions">>(NOTHING);
   const queue = useRef(Promise.resolve());
 
   /** In turn, so that a slow file cannot replace one that was opened after it. */
-  function apply(read: () => Promise<Opening>) {
-    queue.current = queue.current.then(read).then(
-      (opening) => {
-        setComplaints(opening.complaints);
-        opening.actions.forEach(dispatch);
-      },
-      (error) => setComplaints([describeCrash(error)]),
-    );
+  function apply(read: () => Promise<Opening>): Promise<void> {
+    queue.current = queue.current
+      .then(read)
+      .catch((error) => refusal(describeFailure(error)))
+      .then(({ actions, ...rest }) => {
+        setLatest(rest);
+        actions.forEach(dispatch);
+      });
+    return queue.current;
   }
-  const openFiles = (files: readonly File[]) => apply(() => readFiles(files, work, recogniser));
+  const openFiles = (files: readonly File[]) =>
+    apply(() => readDropped(files, work, columns, advisor));
 
   const paste = useEffectEvent((event: ClipboardEvent) => {
     const files = pastedFiles(event);
@@ -67,10 +93,13 @@ export function useOpening(work: Work, dispatch: (action: Action) => void): Open
   }, []);
 
   return {
-    complaints,
-    dismiss: () => setComplaints([]),
+    complaints: latest.complaints,
+    remote: latest.remote,
+    dismiss: () => setLatest(NOTHING),
     openFiles,
     openExample: (example) => apply(() => readExample(example)),
-    observe: (files) => apply(() => readObserved(files, recogniser)),
+    openRoute: (route) =>
+      apply(async () => (await import("../sharing/opening.ts")).openRoute(route, advisor)),
+    observe: (files) => apply(() => readObserved(files, advisor)),
   };
 }

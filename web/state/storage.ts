@@ -1,16 +1,32 @@
 // The state outlasts a reload in IndexedDB, which holds files as they are.
-import { get, set } from "idb-keyval";
-import { STATE_VERSION, type Workbench } from "./workbench.ts";
+import { get, update } from "idb-keyval";
+import { merged, worksOf } from "./merging.ts";
+import { STATE_VERSION, type Work, type Workbench } from "./workbench.ts";
 
 /** A copy of the page under another path of the same host has work of its own. */
 const KEY = `ulpscope ${location.pathname}`;
-const RECENT_STORED = 8;
+
+/** The works as this tab last read or wrote them. */
+let known: readonly Work[] = [];
+
+/** At first, version 1 had one seed and one limit for all works, and no `nextId`. */
+type Stored = Workbench & Partial<Pick<Work, "seed" | "limit">>;
+
+function upgraded(stored: Stored | undefined): Workbench | null {
+  if (stored?.version !== STATE_VERSION) {
+    return null;
+  }
+  const { seed = 0, limit = null, nextId = 0, ...state } = stored;
+  const whole = (work: Work) => ({ ...{ seed, limit }, ...work });
+  return { ...state, nextId, work: whole(state.work), recent: state.recent.map(whole) };
+}
 
 /** Null if there is none, if another version stored it, or if the browser forbids storage. */
 export async function restore(): Promise<Workbench | null> {
   try {
-    const stored = await get<Workbench>(KEY);
-    return stored?.version === STATE_VERSION ? stored : null;
+    const state = upgraded(await get<Stored>(KEY));
+    known = worksOf(state);
+    return state;
   } catch {
     return null;
   }
@@ -19,7 +35,8 @@ export async function restore(): Promise<Workbench | null> {
 /** Gives whether the browser took it. */
 export async function store(state: Workbench): Promise<boolean> {
   try {
-    await set(KEY, { ...state, recent: state.recent.slice(0, RECENT_STORED) });
+    await update<Stored>(KEY, (stored) => merged(state, known, worksOf(upgraded(stored))));
+    known = worksOf(state);
     return true;
   } catch {
     return false;

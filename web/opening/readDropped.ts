@@ -1,0 +1,103 @@
+// Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
+import type { Outcome, Plan } from "../../wasm/api/types.ts";
+import { type Route, routeInText } from "../../wasm/sharing/addresses.ts";
+import { isWorkspace } from "../../wasm/sharing/mark.ts";
+import { type Column, columnOf, withoutRepeats } from "../state/columns.ts";
+import type { Work } from "../state/workbench.ts";
+import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
+
+/** The questions that only the core can answer. */
+export interface Advisor extends Recogniser {
+  parsePlan(text: string): Promise<Outcome<Plan>>;
+}
+
+/** Far more than any link, lesson or plan. */
+const LARGEST_NOTE = 2 ** 22;
+
+type Sorted = { readonly file: File } & (
+  | { readonly kind: "other" | "workspace" }
+  | { readonly kind: "link"; readonly route: Route }
+  | { readonly kind: "lesson" | "plan"; readonly text: string }
+);
+
+async function sort(file: File): Promise<Sorted> {
+  if (await isWorkspace(file)) {
+    return { file, kind: "workspace" };
+  }
+  const text = file.size <= LARGEST_NOTE ? await file.text() : "";
+  const route = routeInText(text);
+  if (route) {
+    return { file, kind: "link", route };
+  }
+  const kind = /^\s*\{/.test(text) && /"format"\s*:\s*"ulpscope\.(lesson|plan)\./.exec(text)?.[1];
+  return kind === "lesson" || kind === "plan" ? { file, kind, text } : { file, kind: "other" };
+}
+
+/** Null for a file that is only a part of some work. */
+async function readWhole(sorted: Sorted, core: Advisor): Promise<Opening | null> {
+  const shared = () => import("../sharing/opening.ts");
+  switch (sorted.kind) {
+    case "workspace":
+      return (await shared()).openWorkspace(sorted.file, core);
+    case "link":
+      return (await shared()).openRoute(sorted.route, core);
+    case "lesson":
+      return (await shared()).openLessonFile(sorted.file.name, sorted.text, core);
+    default:
+      return null;
+  }
+}
+
+/** A plan becomes a further column, or the only one of a model that comes with it. */
+async function withPlans(
+  opening: Opening,
+  files: readonly Sorted[],
+  columns: readonly Column[],
+  core: Advisor,
+): Promise<Opening> {
+  const complaints = [...opening.complaints];
+  const added: Column[] = [];
+  for (const sorted of files) {
+    const parsed = sorted.kind === "plan" ? await core.parsePlan(sorted.text) : null;
+    if (parsed?.ok) {
+      added.push(columnOf(parsed.plan));
+    } else if (parsed) {
+      complaints.push(`${sorted.file.name} was not opened: ${parsed.diagnostics[0]?.message}.`);
+    }
+  }
+  if (added.length === 0) {
+    return { ...opening, complaints };
+  }
+  const hasNewModel = opening.actions.some(({ type }) => type === "open");
+  const all = withoutRepeats([...(hasNewModel ? [] : columns), ...added]);
+  const selected = 1 + all.findLastIndex((column) => added.includes(column));
+  return {
+    actions: [...opening.actions, { type: "setColumns", columns: all, selected }],
+    complaints,
+  };
+}
+
+/** `columns` are those of the work that is `open`, with its defaults filled in. */
+export async function readDropped(
+  files: readonly File[],
+  open: Work,
+  columns: readonly Column[],
+  core: Advisor,
+): Promise<Opening> {
+  // `readFiles` says what is wrong with a file that cannot be read.
+  const unread = (file: File): Sorted => ({ file, kind: "other" });
+  const all = await Promise.all(files.map((file) => sort(file).catch(() => unread(file))));
+  for (const sorted of all) {
+    const opening = await readWhole(sorted, core);
+    if (opening) {
+      const left = files
+        .filter((file) => file !== sorted.file)
+        .map(
+          ({ name }) => `${name} was not opened: ${sorted.file.name} is a whole work by itself.`,
+        );
+      return { ...opening, complaints: [...opening.complaints, ...left] };
+    }
+  }
+  const others = all.filter(({ kind }) => kind === "other").map(({ file }) => file);
+  return withPlans(await readFiles(others, open, core), all, columns, core);
+}

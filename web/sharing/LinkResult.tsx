@@ -1,0 +1,79 @@
+import { type ReactNode, useCallback, useState } from "react";
+import { isLocal, isWebAddress } from "../../wasm/sharing/addresses.ts";
+import { LONGEST_SAFE_LINK } from "../../wasm/sharing/limits.ts";
+import { counted } from "../../wasm/wording/counts.ts";
+import { describeFailure } from "../opening/useOpening.ts";
+import { Contents } from "./Contents.tsx";
+import { CopyField } from "./CopyField.tsx";
+import { OWN_ADDRESS } from "./embedding.ts";
+import { linkFor, type Offer } from "./linking.ts";
+import { useTask } from "./useTask.ts";
+
+interface LinkResultProps {
+  readonly offer: Offer;
+  readonly contents: readonly string[];
+  /** What else to try, if the link cannot be made. */
+  readonly children: ReactNode;
+}
+
+function frameFor(link: string): string {
+  const url = new URL(link);
+  url.search = "?embed";
+  const source = url.href.replaceAll("&", "&amp;");
+  return `<iframe src="${source}" title="ulpscope" width="100%" height="640"></iframe>`;
+}
+
+function LocalWarning({ onChange }: { readonly onChange: (base: string) => void }) {
+  return (
+    <div className="share-warning">
+      <p>
+        <strong>Only this machine can open a link to {location.host}.</strong> To publish the
+        playground, run <code>npm run build</code> and put <code>dist/web</code> on any static host,
+        such as GitHub Pages.
+      </p>
+      <label className="share-row">
+        Link to a published copy
+        <input
+          type="url"
+          placeholder="https://example.org/ulpscope/"
+          onChange={(event) => onChange(event.target.value.trim())}
+        />
+      </label>
+    </div>
+  );
+}
+
+export function LinkResult({ offer, contents, children }: LinkResultProps) {
+  const [typed, setTyped] = useState("");
+  const result = useTask(useCallback(() => linkFor(offer, OWN_ADDRESS), [offer]));
+  if (!result) {
+    return <p className="muted">Making the link…</p>;
+  }
+  if ("error" in result) {
+    return (
+      <>
+        <p role="alert">
+          <strong>{describeFailure(result.error)}</strong>
+        </p>
+        {children}
+      </>
+    );
+  }
+  const link = new URL(new URL(result.value).hash, isWebAddress(typed) ? typed : OWN_ADDRESS).href;
+  return (
+    <>
+      <CopyField label="Link" text={link} isPrimary />
+      <p className="muted">
+        {counted(link.length, "character")}. No server stores anything: it is all in the link.
+        {link.length > LONGEST_SAFE_LINK &&
+          " Some chat and mail programs cut off a link this long, and a workspace file is safer there."}
+      </p>
+      {isLocal(OWN_ADDRESS) && <LocalWarning onChange={setTyped} />}
+      <Contents holder="link" items={contents} />
+      <details>
+        <summary>Embed it in a page</summary>
+        <CopyField label="Frame" text={frameFor(link)} />
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import { lazy, Suspense, useState } from "react";
+import { Button } from "react-aria-components";
+import { Boundary } from "../common/Boundary.tsx";
+import type { ShareProps } from "./ShareDialog.tsx";
+
+const ShareDialog = lazy(async () => ({
+  default: (await import("./ShareDialog.tsx")).ShareDialog,
+}));
+
+export function ShareButton({
+  label = "Share",
+  ...props
+}: ShareProps & { readonly label?: string }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button className="button" aria-haspopup="dialog" onPress={() => setOpen(true)}>
+        {label}
+      </Button>
+      {isOpen && (
+        <Boundary>
+          <Suspense>
+            <ShareDialog {...props} onClose={() => setOpen(false)} />
+          </Suspense>
+        </Boundary>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { useMemo, useState } from "react";
+import { Button } from "react-aria-components";
+import { setupAt } from "../../wasm/lessons/steps.ts";
+import { Segments } from "../common/Segments.tsx";
+import type { Subject } from "../core/session.ts";
+import type { Column } from "../state/columns.ts";
+import { isSameSetup, setupOf } from "../state/study.ts";
+import { type Loaded, lessonStart } from "../state/workbench.ts";
+import { AddressWay } from "./AddressWay.tsx";
+import { describeContents } from "./describing.ts";
+import { LinkResult } from "./LinkResult.tsx";
+import { Sheet } from "./Sheet.tsx";
+import { StructureWay } from "./StructureWay.tsx";
+import { snapshotOf } from "./snapshots.ts";
+import { WorkspaceWay } from "./WorkspaceWay.tsx";
+
+export interface ShareProps {
+  readonly state: Loaded;
+  /** Those that the work has while it has chosen none. Null until the model has been checked. */
+  readonly defaultColumns?: readonly Column[] | null;
+  /** With it, the structure can be shared without the weights. */
+  readonly subject?: Subject;
+}
+
+const WAYS = {
+  link: "Link",
+  workspace: "Workspace",
+  structure: "Structure only",
+  address: "Your host",
+};
+type Way = keyof typeof WAYS;
+
+const OTHER_WAYS: readonly (readonly [Way, string])[] = [
+  ["workspace", "is a file that holds everything, and gives the same bits."],
+  ["structure", "leaves the weights and the inputs out."],
+  ["address", "links to the model at an address of yours."],
+];
+
+/** Someone who has only followed a lesson, or who is writing it, means to share the lesson. */
+function isLessonMeant({ work }: Loaded): boolean {
+  const { study } = work;
+  return (
+    study !== undefined &&
+    isSameSetup(setupOf({ ...work, id: 0 }), setupAt(study.lesson, study.step))
+  );
+}
+
+export function ShareDialog(props: ShareProps & { readonly onClose: () => void }) {
+  const { defaultColumns, subject, onClose } = props;
+  // Nothing can change it behind the dialog, though its owner may make it anew at each render.
+  const [state] = useState(props.state);
+  const [way, setWay] = useState<Way>("link");
+  const [isFromStart, setFromStart] = useState(() => isLessonMeant(state));
+  const { study } = state.work;
+
+  const offer = useMemo(() => {
+    const start = study && isFromStart ? lessonStart(study.name, study.lesson) : null;
+    const lessonName = (start && study?.name) ?? undefined;
+    return { snapshot: snapshotOf(start ?? state, defaultColumns ?? []), lessonName };
+  }, [state, study, isFromStart, defaultColumns]);
+  const { snapshot, lessonName } = offer;
+
+  if (state.work.columns === null && defaultColumns === null) {
+    return (
+      <Sheet title="Share" onClose={onClose}>
+        <p className="muted">Checking the model…</p>
+      </Sheet>
+    );
+  }
+  const hasStructure = subject !== undefined && !study;
+  const isOffered = ([name]: readonly [string, string]) => name !== "structure" || hasStructure;
+  const titles = Object.fromEntries(Object.entries(WAYS).filter(isOffered)) as typeof WAYS;
+  return (
+    <Sheet title="Share" onClose={onClose}>
+      <Segments label="How to share" titles={titles} chosen={way} onChoose={setWay} />
+      {study && (
+        <label>
+          <input
+            type="checkbox"
+            checked={isFromStart}
+            onChange={(event) => setFromStart(event.target.checked)}
+          />{" "}
+          Start the lesson at its question, with the results hidden
+        </label>
+      )}
+      {way === "link" && (
+        <LinkResult
+          offer={offer}
+          contents={lessonName ? ["The lesson's name, and no more"] : describeContents(snapshot)}
+        >
+          {OTHER_WAYS.filter(isOffered).map(([name, effect]) => (
+            <p key={name} className="share-row">
+              <Button className="button" onPress={() => setWay(name)}>
+                {WAYS[name]}
+              </Button>
+              {effect}
+            </p>
+          ))}
+        </LinkResult>
+      )}
+      {way === "workspace" && <WorkspaceWay snapshot={snapshot} />}
+      {way === "structure" && subject && <StructureWay snapshot={snapshot} subject={subject} />}
+      {way === "address" && <AddressWay snapshot={snapshot} />}
+    </Sheet>
+  );
+}

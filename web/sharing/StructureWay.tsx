@@ -1,0 +1,42 @@
+import { useMemo } from "react";
+import { type Snapshot, structureOf } from "../../wasm/sharing/snapshot.ts";
+import type { Service } from "../core/service.ts";
+import type { Subject } from "../core/session.ts";
+import { useProbe } from "../core/useAnswer.ts";
+import { describeContents } from "./describing.ts";
+import { LinkResult } from "./LinkResult.tsx";
+import { SaveWorkspace } from "./WorkspaceWay.tsx";
+
+const KEPT =
+  "Operators, shapes, types, scalars, and integer constants, which include quantised weights";
+
+interface StructureWayProps {
+  readonly snapshot: Snapshot;
+  readonly subject: Subject;
+}
+
+export function StructureWay({ snapshot, subject }: StructureWayProps) {
+  const tokens = useProbe(
+    useMemo(() => (core: Service) => core.convert(subject, "tokens"), [subject]),
+  );
+  const offer = useMemo(
+    () => (tokens?.ok ? { snapshot: structureOf(snapshot, tokens.text) } : null),
+    [snapshot, tokens],
+  );
+  return (
+    <>
+      <p>
+        The graph with no names, float weights or inputs, and the columns with no nodes set apart.
+        It runs on made-up values, so its numbers will differ from yours.
+      </p>
+      {!tokens && <p className="muted">Taking the weights out…</p>}
+      {tokens?.ok === false && <p role="alert">{tokens.diagnostics[0]?.message}</p>}
+      {offer && (
+        <LinkResult offer={offer} contents={describeContents(offer.snapshot, KEPT)}>
+          <p>The structure alone can go in a workspace file.</p>
+          <SaveWorkspace snapshot={offer.snapshot} />
+        </LinkResult>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { useState } from "react";
+import { Button } from "react-aria-components";
+import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
+import { writeWorkspace } from "../../wasm/sharing/workspaces.ts";
+import { saveFile } from "../common/saveFile.ts";
+import { describeFailure } from "../opening/useOpening.ts";
+import { Contents } from "./Contents.tsx";
+import { describeContents } from "./describing.ts";
+
+export function SaveWorkspace({ snapshot }: { readonly snapshot: Snapshot }) {
+  const [isPacking, setPacking] = useState(false);
+  const [complaint, setComplaint] = useState<string | null>(null);
+
+  async function save() {
+    setPacking(true);
+    try {
+      const stem = snapshot.model.name.replace(/\.\w+$/, "");
+      saveFile(`${stem}.ulpscope`, await writeWorkspace(snapshot));
+    } catch (error) {
+      setComplaint(describeFailure(error));
+    }
+    setPacking(false);
+  }
+
+  return (
+    <div className="share-row">
+      <Button className="button primary" isPending={isPacking} onPress={save}>
+        {isPacking ? "Packing…" : "Save workspace file"}
+      </Button>
+      {complaint && (
+        <p className="bad" role="alert">
+          {complaint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function WorkspaceWay({ snapshot }: { readonly snapshot: Snapshot }) {
+  return (
+    <>
+      <p>One file that holds everything. Whoever drops it on the playground sees the same bits.</p>
+      <SaveWorkspace snapshot={snapshot} />
+      <Contents holder="file" items={describeContents(snapshot)} />
+    </>
+  );
+}

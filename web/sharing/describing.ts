@@ -1,0 +1,35 @@
+// What a link or a workspace file gives away, in plain words.
+import { sizeText } from "../../wasm/sharing/refusal.ts";
+import type { PartialSnapshot, SharedFile } from "../../wasm/sharing/snapshot.ts";
+import { counted } from "../../wasm/wording/counts.ts";
+
+type Content = PartialSnapshot["model"]["content"];
+
+const ROLES = { tensors: "inputs or weights", data: "weights", observed: "outputs" };
+
+function describeFile({ name, content }: SharedFile<Content>, held: string): string {
+  return content instanceof Blob
+    ? `${held}: ${name}, ${sizeText(content.size)}`
+    : `The name, address, size and hash of ${name}, and none of its content`;
+}
+
+function describeLesson({ lesson, progress }: PartialSnapshot): string[] {
+  const text = typeof lesson === "string" ? "The lesson's name" : "The lesson's text and answers";
+  return lesson === undefined
+    ? []
+    : [progress ? `${text}, your answer and your place in it` : text];
+}
+
+/** `model` says what the model's file is, where that is not the whole model. */
+export function describeContents(
+  snapshot: PartialSnapshot,
+  model = "The whole model, with any weights and values in it",
+): string[] {
+  const { files = [], columns } = snapshot;
+  return [
+    describeFile(snapshot.model, model),
+    ...files.map((file) => describeFile(file, `Every value of your ${ROLES[file.role]}`)),
+    ...describeLesson(snapshot),
+    `The plans of ${counted(columns.length, "column")}, your settings, and what you have selected`,
+  ];
+}

@@ -1,0 +1,9 @@
+/**
+ * In a frame, or with `?embed`, the page is a guest: it neither shows nor overwrites the visitor's
+ * stored work, and it leaves the browser's history alone.
+ */
+export const IS_EMBEDDED =
+  window.top !== window || new URLSearchParams(location.search).has("embed");
+
+/** Where the whole playground is. */
+export const OWN_ADDRESS = location.origin + location.pathname;
