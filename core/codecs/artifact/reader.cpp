@@ -2,6 +2,7 @@
 
 #include "codecs/artifact/document.hpp"
 #include "codecs/artifact/lowering.hpp"
+#include "codecs/artifact/origins.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/artifact/torchlean_notes.hpp"
 #include "engine/checker.hpp"
@@ -77,9 +78,14 @@ class ArtifactSource final : public Source {
       warn_of_obstacles(model_);
       read_samples(root, "arguments", model_.arguments);
       read_samples(root, "reference_outputs", model_.reference_outputs);
+    }
+    if (model_.program && !has_origins(root)) {
       model_.diagnostics.append_range(torchlean_notes(document, **model_.program));
     }
     narrow_locations(document, model_.diagnostics);
+    if (model_.program && has_origins(root)) {
+      join_origins(root, document, model_);
+    }
   }
 
   /// Samples do not change what the graph computes, so a fault in them is only a warning.

@@ -5,6 +5,7 @@
 #include "codecs/artifact/arithmetic.hpp"
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/node_attributes.hpp"
+#include "codecs/artifact/origins.hpp"
 #include "codecs/artifact/places.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/artifact/weights.hpp"
@@ -20,7 +21,8 @@ std::string write_region(const Program& region);
 
 class NodeWriter {
  public:
-  explicit NodeWriter(const Program& program) : program_{program} {
+  explicit NodeWriter(const Program& program, bool writes_origins = false)
+      : program_{program}, writes_origins_{writes_origins} {
     for (NodeId id = 0; id < program.nodes.size(); ++id) {
       write_node(id);
       ids_.push_back(lines_.size() - 1);
@@ -89,6 +91,9 @@ class NodeWriter {
 
     ObjectWriter writer;
     writer.add("id", text(lines_.size()));
+    if (writes_origins_) {
+      writer.add("origin", write_origin((*program_.origins)[node.origin]));
+    }
     const bool is_extension = is_saved_as_call(node);
     if (is_extension) {
       writer.add_string("kind", "custom").add_string("primitive", "call");
@@ -117,6 +122,7 @@ class NodeWriter {
   }
 
   const Program& program_;
+  bool writes_origins_;
   std::vector<std::string> lines_;
   NodeIds ids_;
   Index place_ = 0;
@@ -133,14 +139,19 @@ std::string write_region(const Program& region) {
       .finish();
 }
 
-}  // namespace
-
-std::string write(const CheckedProgram& program, std::optional<std::span<const Tensor>> arguments) {
-  const NodeWriter nodes{*program};
+/// With a note, the origins are written too.
+std::string write_file(const CheckedProgram& program,
+                       std::optional<std::span<const Tensor>> arguments,
+                       std::optional<std::string_view> note) {
+  const NodeWriter nodes{*program, note.has_value()};
   std::string file = "{\n  \"format\": \"torchlean.ir.v2\"";
   const auto add = [&](std::string_view key, std::string_view json) {
     file.append(",\n  ").append(json_string(key)).append(": ").append(json);
   };
+  if (note) {
+    add("note", json_string(*note));
+    add("origins", json_string(origins_format));
+  }
   add("input_ids", text(nodes.written(program->inputs)));
   add("output_ids", text(nodes.written(program->outputs)));
   add("nodes", json_array_in_lines(nodes.lines(), std::identity{}));
@@ -148,6 +159,17 @@ std::string write(const CheckedProgram& program, std::optional<std::span<const T
     add("arguments", json_array_in_lines(*arguments, write_tensor));
   }
   return file.append("\n}\n");
+}
+
+}  // namespace
+
+std::string write(const CheckedProgram& program, std::optional<std::span<const Tensor>> arguments) {
+  return write_file(program, arguments, std::nullopt);
+}
+
+std::string write_with_origins(const CheckedProgram& program, std::span<const Tensor> arguments,
+                               std::string_view note) {
+  return write_file(program, arguments, note);
 }
 
 }  // namespace ulpscope::artifact

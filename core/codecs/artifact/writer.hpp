@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "engine/checked_program.hpp"
 
@@ -12,5 +13,10 @@ namespace ulpscope::artifact {
 /// the same bits and flags. `arguments` are saved as its samples.
 std::string write(const CheckedProgram& program,
                   std::optional<std::span<const Tensor>> arguments = std::nullopt);
+
+/// The same with each node's origin, as codecs/artifact/origins.hpp reads it, and a note for
+/// people.
+std::string write_with_origins(const CheckedProgram& program, std::span<const Tensor> arguments,
+                               std::string_view note);
 
 }  // namespace ulpscope::artifact
