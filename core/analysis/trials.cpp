@@ -25,7 +25,7 @@ Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutp
       remembered_(samples.size()),
       order_(samples.size()) {
   std::iota(order_.begin(), order_.end(), 0);
-  if (const auto planned = apply_treatments(program, treatments_of(*program, plan))) {
+  if (const auto planned = apply_treatments(program, treatments_of(*program, plan), rounded_)) {
     remember(*planned);
   }
 }
@@ -70,7 +70,8 @@ std::vector<bool> Trials::find_changed(std::span<const Site> kept) const {
 }
 
 double Trials::error(std::span<const Site> kept, double enough) {
-  const auto planned = apply_treatments(program_, treatments_of(*program_, plan_with(kept)));
+  const auto planned =
+      apply_treatments(program_, treatments_of(*program_, plan_with(kept)), rounded_);
   if (!planned) {
     return infinity;
   }

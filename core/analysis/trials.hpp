@@ -10,7 +10,7 @@
 namespace ulpscope {
 
 /// Runs of one plan with different sites kept in float32. What lies upstream of them all is the
-/// same in every run, and is computed once.
+/// same in every run, and is computed once. So are the weights of the nodes that are not kept.
 class Trials {
  public:
   /// All of these must outlive it. `reference` has the outputs of each sample.
@@ -36,6 +36,7 @@ class Trials {
   const Plan& plan_;
   const SampleOutputs& samples_;
   const SampleOutputs& reference_;
+  RoundedWeights rounded_;
   /// By sample and declared node: the plan's own values, as far as they fit in memory.
   std::vector<std::map<NodeId, Tensor>> remembered_;
   /// The sample that failed last goes first, since it is the likeliest to fail again.

@@ -36,9 +36,10 @@ class Rewriter {
  public:
   /// With `retypes_inputs`, as in a region, the inputs too take their planned types.
   Rewriter(const Program& source, std::span<const Treatment> treatments, bool retypes_inputs,
-           RoundingObserver observer = {})
+           RoundingObserver observer = {}, RoundedWeights* rounded = nullptr)
       : source_{source},
         observer_{std::move(observer)},
+        rounded_{rounded},
         treatments_{treatments},
         retypes_inputs_{retypes_inputs},
         roles_{source},
@@ -107,7 +108,7 @@ class Rewriter {
     if (computes && node.type.element.is_float()) {
       node.arithmetic = merged(node.arithmetic, settings_for("node", has_sums(node)));
     }
-    Weights weights = planned_weights(node);
+    Weights weights = remembered_weights(node);
     const NodeId id = append(std::move(node));
     if (!weights.empty()) {
       planned_.payload[id] = std::move(weights);
@@ -186,6 +187,18 @@ class Rewriter {
                    .type = type,
                    .attributes = ops::quantise_attributes(*quantisation, axes),
                    .arithmetic = settings_for(text("quantise", operand))});
+  }
+
+  Weights remembered_weights(const Node& node) {
+    if (rounded_ == nullptr || treatment().is_kept || source_.weights_of(id_).empty()) {
+      return planned_weights(node);
+    }
+    // Under autocast, a node's type can follow that of a kept operand.
+    Weights& weights = (*rounded_)[{id_, to_text(node.type.element)}];
+    if (weights.empty()) {
+      weights = planned_weights(node);
+    }
+    return weights;
   }
 
   Weights planned_weights(const Node& node) {
@@ -293,6 +306,7 @@ class Rewriter {
 
   const Program& source_;
   RoundingObserver observer_;
+  RoundedWeights* rounded_;
   std::span<const Treatment> treatments_;
   bool retypes_inputs_;
   Roles roles_;
@@ -313,6 +327,11 @@ class Rewriter {
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
                                   const RoundingObserver& observer) {
   return Rewriter{*program, treatments, false, observer}.run();
+}
+
+Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
+                                  RoundedWeights& rounded) {
+  return Rewriter{*program, treatments, false, {}, &rounded}.run();
 }
 
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan) {

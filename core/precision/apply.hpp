@@ -1,8 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/checked_program.hpp"
@@ -34,6 +37,14 @@ using RoundingObserver = std::function<void(const StoredRounding&)>;
 
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
                                   const RoundingObserver& observer = {});
+
+/// By declared node and the name of its planned type: its weights, where it is not kept.
+using RoundedWeights = std::map<std::pair<NodeId, std::string>, Weights>;
+
+/// For many rewrites of one program that differ only in what they keep. Weights are taken from
+/// `rounded` where they can be, and are otherwise added to it.
+Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
+                                  RoundedWeights& rounded);
 
 /// It throws `ArgumentError` if the plan names something that the program lacks.
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan);

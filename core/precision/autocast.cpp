@@ -96,8 +96,9 @@ class Resolver {
                            node.choice("combiner") == "add";
     for (const NodeId parent : node.parents) {
       const Node& operand = program_.nodes[parent];
+      const std::vector<OriginId>& operands = (*program_.origins)[node.origin].parents;
       const bool is_statistic = std::ranges::contains(channel_norms, evidence.operation) &&
-                                operand.origin != (*program_.origins)[node.origin].parents[0];
+                                !operands.empty() && operand.origin != operands[0];
       if (operand.origin != node.origin && operand.type.element.is_float() && !is_statistic &&
           !is_number(parent)) {
         const Format format = stored_format(operand);

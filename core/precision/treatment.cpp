@@ -66,6 +66,31 @@ void apply_rule(const NodeRule& rule, const Origins& origins, Treatments& treatm
   }
 }
 
+/// By origin: whether any of its nodes gives or reads a float.
+std::vector<bool> find_float_work(const Program& program) {
+  const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
+  std::vector<bool> has_floats(program.origins->size());
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    if (is_float(id) || std::ranges::any_of(program.nodes[id].parents, is_float)) {
+      has_floats[program.nodes[id].origin] = true;
+    }
+  }
+  return has_floats;
+}
+
+/// A call or a loop only hands on what its body computes, and lists that body's results last.
+[[noreturn]] void refuse_idle_name(const Origins& origins, const Origin& origin,
+                                   const std::vector<bool>& has_floats) {
+  const bool hands_on = !origin.parents.empty() && has_floats[origin.parents.back()] &&
+                        origin.element && origin.element->is_float();
+  throw ArgumentError{text("there is nothing to keep in ", in_quotes(name_text(origin.name)), " (",
+                           origin.kind, "), which computes with no floats of its own in this run",
+                           hands_on
+                               ? text(". Keep the nodes that compute its value, such as ",
+                                      in_quotes(name_text(origins[origin.parents.back()].name)))
+                               : "")};
+}
+
 void apply_keep(const std::vector<std::string>& names, const Program& program,
                 Treatments& treatments) {
   // The weight is empty for the node itself.
@@ -81,6 +106,7 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
       }
     }
   }
+  const std::vector<bool> has_floats = find_float_work(program);
   for (const std::string& name : names) {
     const auto site = sites.find(name);
     if (site == sites.end()) {
@@ -91,6 +117,9 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
       refuse_subject("node or weight", name, known);
     }
     const auto& [origin, weight] = site->second;
+    if (!has_floats[origin]) {
+      refuse_idle_name(*program.origins, (*program.origins)[origin], has_floats);
+    }
     if (weight.empty()) {
       treatments[origin].is_kept = true;
     } else {

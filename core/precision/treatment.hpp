@@ -37,7 +37,8 @@ struct Treatment {
 /// Indexed by origin.
 using Treatments = std::vector<Treatment>;
 
-/// It throws `ArgumentError` if the plan names a node, scope or operator that the program lacks.
+/// It throws `ArgumentError` if the plan names a node, scope or operator that the program lacks, or
+/// keeps a node that has nothing to do with floats.
 Treatments treatments_of(const Program& program, const Plan& plan);
 
 /// The narrowest format that holds both.
