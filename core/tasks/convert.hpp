@@ -8,9 +8,16 @@
 
 namespace ulpscope {
 
-/// The planned program as text: an "artifact", "stablehlo" or "tokens". The model must be valid,
-/// but need not be runnable. It throws `ArgumentError` on any other target.
-Outcome<std::string> convert_model(const Source& source, const InputRequest& inputs,
-                                   const Plan& plan, std::string_view target);
+struct Converted {
+  std::string text;
+  /// What the text cannot carry.
+  Diagnostics warnings;
+};
+
+/// The planned program as an "artifact", "stablehlo" or "tokens", or the plan as a "block-list".
+/// The model must be valid, but need not be runnable. It throws `ArgumentError` on any other
+/// target.
+Outcome<Converted> convert_model(const Source& source, const InputRequest& inputs, const Plan& plan,
+                                 std::string_view target);
 
 }  // namespace ulpscope

@@ -6,24 +6,6 @@
 namespace ulpscope {
 namespace {
 
-NodeId find_result(const Program& program, const Planned& planned, const std::string& name) {
-  std::optional<NodeId> found;
-  std::vector<std::string> known;
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    const Origin& origin = program.origin_of(id);
-    if (planned.stored[id]) {
-      known.push_back(name_text(origin.name));
-      found = known.back() == name && (!found || origin.is_repeated) ? id : found;
-    }
-  }
-  if (!found) {
-    const auto nearest = nearest_spelling(name, known);
-    throw ArgumentError{text("no node called ", in_quotes(name), " has a value in this run",
-                             nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
-  }
-  return *found;
-}
-
 template <class Result, class Work>
 Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const Plan& plan,
                         const std::string& name, Work work) {
@@ -42,6 +24,24 @@ Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const 
 }
 
 }  // namespace
+
+NodeId find_result(const Program& program, const Planned& planned, const std::string& name) {
+  std::optional<NodeId> found;
+  std::vector<std::string> known;
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    const Origin& origin = program.origin_of(id);
+    if (planned.stored[id]) {
+      known.push_back(name_text(origin.name));
+      found = known.back() == name && (!found || origin.is_repeated) ? id : found;
+    }
+  }
+  if (!found) {
+    const auto nearest = nearest_spelling(name, known);
+    throw ArgumentError{text("no node called ", in_quotes(name), " has a value in this run",
+                             nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+  }
+  return *found;
+}
 
 Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
                            const std::string& node) {

@@ -14,6 +14,9 @@ namespace ulpscope {
 // `node` is a name as it is typed. Of a node with several results these take the first, and of one
 // in a loop the last copy. They throw `ArgumentError` on a node or an index that the model lacks.
 
+/// The declared node that holds the value.
+NodeId find_result(const Program& program, const Planned& planned, const std::string& name);
+
 /// Of all the samples, batched as the inputs were.
 Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
                            const std::string& node);

@@ -1,7 +1,9 @@
 #include "tasks/tune.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
@@ -48,19 +50,18 @@ class Tuner {
   }
 
   TuneReport run() && {
+    report_.error_before = trials_.confirmed_error({});
+    report_.cost_before = cost_of(program_, treatments_of(program_, request_.plan));
+    adopt({}, report_.error_before);
+
     const auto [best, is_complete] = search_small_selection(
         sites_.size(), [this](const Selection& selection) { return judge(selection); });
-    const std::vector<Site> kept = sites_in(best.value_or(Selection{}));
-    report_.keep = names_of(kept);
-    report_.plan = trials_.plan_with(kept);
-    report_.error_before = trials_.confirmed_error({});
-    report_.error = kept.empty() ? report_.error_before : trials_.confirmed_error(kept);
-    report_.cost_before = cost_of(program_, treatments_of(program_, request_.plan));
-    report_.cost = cost_of(program_, treatments_of(program_, report_.plan));
-    if (best && report_.error <= report_.limit) {
-      report_.result = is_complete ? minimal : sufficient;
-    } else {
-      report_.result = is_complete ? impossible : unfinished;
+    if (best && !best->empty()) {
+      const std::vector<Site> kept = sites_in(*best);
+      adopt(kept, trials_.confirmed_error(kept));
+    }
+    if (is_complete) {
+      report_.result = report_.result == sufficient ? minimal : impossible;
     }
     report_.message = message();
     return std::move(report_);
@@ -78,33 +79,38 @@ class Tuner {
     return sites;
   }
 
-  [[nodiscard]] std::vector<std::string> names_of(const std::vector<Site>& sites) const {
-    std::vector<std::string> names;
-    names.reserve(sites.size());
-    for (const Site& site : sites) {
-      names.push_back(name_of(*program_.origins, site));
+  /// Makes this set the answer so far.
+  void adopt(const std::vector<Site>& kept, double error) {
+    report_.result = error <= report_.limit ? sufficient : unfinished;
+    report_.keep.clear();
+    for (const Site& site : kept) {
+      report_.keep.push_back(name_of(*program_.origins, site));
     }
-    return names;
+    report_.plan = trials_.plan_with(kept);
+    report_.error = error;
+    report_.cost = cost_of(program_, treatments_of(program_, report_.plan));
   }
 
   std::optional<bool> judge(const Selection& selection) {
-    const bool goes_on = report_.trials < request_.budget &&
-                         (!request_.on_progress || request_.on_progress({report_.trials, best_}));
-    if (!goes_on) {
+    report_.message = message();
+    if (report_.trials >= request_.budget ||
+        (request_.on_progress && !request_.on_progress(report_))) {
       return std::nullopt;
     }
     ++report_.trials;
     const std::vector<Site> sites = sites_in(selection);
-    const bool works = trials_.error(sites, report_.limit) <= report_.limit;
-    best_ = works ? names_of(sites) : best_;
-    return works;
+    const double error = sites.empty() ? report_.error_before : trials_.error(sites, report_.limit);
+    if (error <= report_.limit) {
+      adopt(sites, error);
+    }
+    return error <= report_.limit;
   }
 
   [[nodiscard]] std::string why_impossible() const {
-    const double floor = trials_.confirmed_error(sites_);
     if (!is_reference_finite_) {
       return "the reference itself is not finite.";
     }
+    const double floor = trials_.confirmed_error(sites_);
     return std::isfinite(floor)
                ? text("with everything kept the error is still ", proportion(floor),
                       ". The limit is too tight for float32, or the model needs a wider format.")
@@ -137,11 +143,16 @@ class Tuner {
   bool is_reference_finite_;
   Trials trials_;
   std::vector<Site> sites_;
-  std::optional<std::vector<std::string>> best_;
   TuneReport report_;
 };
 
 }  // namespace
+
+std::string_view to_text(TuneReport::Result result) {
+  constexpr std::array<std::string_view, 4> names{"minimal", "sufficient", "unfinished",
+                                                  "impossible"};
+  return names[std::to_underlying(result)];
+}
 
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {

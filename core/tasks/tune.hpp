@@ -4,30 +4,13 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/sites.hpp"
 #include "tasks/prepare.hpp"
 
 namespace ulpscope {
-
-struct TuneProgress {
-  Index trials;
-  /// The best answer so far.
-  std::optional<std::vector<std::string>> keep;
-};
-
-struct TuneRequest {
-  InputRequest inputs;
-  Plan plan;
-  Plan reference{{.base = formats::float64}};
-  /// Without one, the limit is the one that suits the plan.
-  std::optional<double> max_error;
-  /// The most sets to try.
-  Index budget = 1000;
-  /// Hears of each trial, and gives false to end the search with the best answer so far.
-  std::function<bool(const TuneProgress&)> on_progress;
-};
 
 struct TuneReport {
   enum class Result : std::uint8_t {
@@ -41,13 +24,13 @@ struct TuneReport {
     impossible,
   };
 
-  Result result;
+  Result result = Result::unfinished;
   std::string message;
   /// Beyond what the plan kept already. It is empty unless the limit holds.
   std::vector<std::string> keep;
   /// With those kept.
   Plan plan;
-  /// Of the worst output of the worst sample, from whole runs.
+  /// Of the worst output of the worst sample. At the end of a search they are from whole runs.
   double error_before = 0;
   double error = 0;
   double limit = 0;
@@ -55,6 +38,20 @@ struct TuneReport {
   Cost cost;
   Index trials = 0;
   InputReport inputs;
+};
+
+std::string_view to_text(TuneReport::Result result);
+
+struct TuneRequest {
+  InputRequest inputs;
+  Plan plan;
+  Plan reference{{.base = formats::float64}};
+  /// Without one, the limit is the one that suits the plan.
+  std::optional<double> max_error;
+  /// The most sets to try.
+  Index budget = 1000;
+  /// Gets the best answer so far before each trial, and gives false to end the search with it.
+  std::function<bool(const TuneReport&)> on_progress;
 };
 
 /// Finds few nodes and weights to keep in float32, so that the limit holds on every sample.

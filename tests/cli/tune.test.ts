@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { createEngine } from "../../dist/api/index.js";
 import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
-import { folderWith } from "./harness.ts";
+import { folderWith, PROGRAM } from "./harness.ts";
 
 /** The square of 300 overflows float16, and its root fits again. */
 const LENGTH = `
@@ -50,4 +51,27 @@ test("a budget or a listener ends the search, with the best answer so far", asyn
     result: "sufficient",
     keep: expect.arrayContaining(["%square", "%root"]),
   });
+});
+
+test("Ctrl-C gives the best answer so far", () => {
+  // The signal is raised from inside the search, as soon as that has a set that works.
+  const interrupt = `
+    process.stderr.isTTY = true;
+    process.stderr.write = (text) => {
+      if (text.includes("kept so far")) {
+        process.kill(process.pid, "SIGINT");
+        for (;;);
+      }
+    };`;
+  const { path, read } = folderWith({ "m.mlir": LENGTH, "interrupt.mjs": interrupt });
+  const call = ["tune", path("m.mlir"), "--plan", "f16", "-o", path("fix.json"), "--json"];
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    ["--import", path("interrupt.mjs"), PROGRAM, ...call],
+    { encoding: "utf8" },
+  );
+  const keep = expect.arrayContaining(["%square", "%root"]);
+  expect(JSON.parse(stdout)).toMatchObject({ result: "sufficient", keep, relative_error: 0 });
+  expect(JSON.parse(read("fix.json"))).toMatchObject({ keep });
+  expect(status).toBe(0);
 });

@@ -20,16 +20,20 @@ export interface Progress {
   readonly done: number;
 }
 
+/** What a plan is held to. */
+export interface MeasureOptions {
+  /** The default is "float64". */
+  readonly reference?: string;
+  /** Without it, a plan has the limit that suits its narrowest format. */
+  readonly maxError?: number;
+}
+
 /** A listener may throw, which stops the work and is thrown on. It must not use the engine. */
-export interface CompareOptions extends InputOptions {
+export interface CompareOptions extends InputOptions, MeasureOptions {
   /** The default is the model's `defaultPlans`. */
   readonly plans?: readonly string[];
   /** Nodes and weights that every one of the plans keeps in float32. */
   readonly keep?: readonly NodeName[];
-  /** The default is "float64". */
-  readonly reference?: string;
-  /** Without it, each plan has the limit that suits its narrowest format. */
-  readonly maxError?: number;
   /** Outputs from another device, matched by name or else by order. */
   readonly observed?: readonly Input[];
   /** The default is true. Finding a cause takes up to about 30 runs of the model. */

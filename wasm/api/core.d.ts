@@ -1,6 +1,7 @@
 // What wasm/bindings exposes. It is private to this folder.
 import type { Comparison, Progress } from "./comparison.ts";
-import type { Fix, TuneProgress } from "./tuning.ts";
+import type { Extract } from "./extraction.ts";
+import type { Fix } from "./tuning.ts";
 import type * as api from "./types.ts";
 
 /** The bindings catch every C++ exception, and hand it over as data. */
@@ -27,22 +28,28 @@ export interface PlanRequest {
 
 export interface TaskOptions extends InputRequest, PlanRequest {}
 
-/** A listener gives false to stop the work. */
-export interface CompareRequest extends InputRequest {
-  readonly plans: readonly PlanRequest[];
+export interface Measure {
   readonly reference: PlanRequest;
   readonly maxError: number | undefined;
+}
+
+/** A listener gives false to stop the work. */
+export interface CompareRequest extends InputRequest, Measure {
+  readonly plans: readonly PlanRequest[];
   readonly observed: readonly api.Input[];
   readonly findCauses: boolean;
   readonly onProgress: ((progress: Progress) => boolean) | undefined;
   readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
 }
 
-export interface TuneRequest extends TaskOptions {
-  readonly reference: PlanRequest;
-  readonly maxError: number | undefined;
+export interface TuneRequest extends TaskOptions, Measure {
   readonly budget: number;
-  readonly onProgress: ((progress: TuneProgress) => boolean) | undefined;
+  readonly onProgress: ((soFar: Fix) => boolean) | undefined;
+}
+
+export interface ExtractRequest extends TaskOptions, Measure {
+  readonly nodes: readonly string[];
+  readonly whole: boolean;
 }
 
 /** A C++ object, which must be deleted. */
@@ -72,6 +79,7 @@ export interface Core {
   checkPlan(source: Source, options: TaskOptions): Guarded<ReturnType<api.Model["checkPlan"]>>;
   compare(source: Source, request: CompareRequest): Guarded<api.Outcome<Comparison>>;
   tune(source: Source, request: TuneRequest): Guarded<api.Outcome<Fix>>;
+  extract(source: Source, request: ExtractRequest): Guarded<api.Outcome<Extract>>;
   nodeValue(
     source: Source,
     options: TaskOptions,
@@ -100,6 +108,8 @@ export interface Core {
     rounding: api.Rounding,
   ): Guarded<ReturnType<api.Engine["cast"]>>;
   distance(tensor: api.Tensor, reference: api.Tensor): Guarded<api.Distance>;
+  ulps(tensor: api.Tensor, reference: api.Tensor): Guarded<api.Tensor>;
+  timesPowerOfTwo(tensor: api.Tensor, exponent: number): Guarded<api.Tensor>;
 }
 
 export interface CoreOptions {

@@ -1,8 +1,8 @@
 import createCore, { type Core } from "#core";
 import { unwrap } from "./boundary.ts";
-import { planRequest } from "./compare.ts";
 import { fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
+import { planRequest } from "./requests.ts";
 import { tensorMethods } from "./tensors.ts";
 import type { Engine } from "./types.ts";
 

@@ -5,6 +5,7 @@ import type { Engine } from "./types.ts";
 export { ArgumentError } from "./argument-error.ts";
 export type * from "./comparison.ts";
 export type * from "./explanation.ts";
+export type * from "./extraction.ts";
 export type * from "./formulas.ts";
 export type * from "./tuning.ts";
 export type * from "./types.ts";

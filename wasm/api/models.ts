@@ -1,16 +1,13 @@
-import type { Core, Source, TaskOptions } from "#core";
+import type { Core, Source } from "#core";
 import { checkedNatural, checkedText, toBytes, unwrap } from "./boundary.ts";
-import { compareWith, planRequest, tuneWith } from "./compare.ts";
 import { checkedFile, checkedList, inputRequest, parameterSettings } from "./inputs.ts";
-import type { Engine, InputOptions, NodeSummary, RunOptions, SourceFile } from "./types.ts";
+import { Listeners } from "./listeners.ts";
+import { compareRequest, extractRequest, taskOptions, tuneRequest } from "./requests.ts";
+import type { Engine, InputOptions, NodeSummary, SourceFile } from "./types.ts";
 
 interface Files {
   readonly bytes: Uint8Array;
   readonly companions: readonly SourceFile[];
-}
-
-function taskOptions(options: RunOptions): TaskOptions {
-  return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
 }
 
 /** The caller may reuse its buffers. */
@@ -76,13 +73,18 @@ export function modelLoader(core: Core): Engine["load"] {
       run: (options = {}) => unwrap(sourceFor(files, options).run(taskOptions(options))),
       checkPlan: (options) =>
         unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
-      compare: (options = {}) =>
-        compareWith((request) => core.compare(sourceFor(files, options), request), {
-          ...options,
-          plans: options.plans ?? defaultPlans,
-        }),
-      tune: (options) =>
-        tuneWith((request) => core.tune(sourceFor(files, options), request), options),
+      compare(options = {}) {
+        const listeners = new Listeners();
+        const request = compareRequest(options, defaultPlans, listeners);
+        return listeners.unwrap(core.compare(sourceFor(files, options), request));
+      },
+      tune(options) {
+        const listeners = new Listeners();
+        const request = tuneRequest(options, listeners);
+        return listeners.unwrap(core.tune(sourceFor(files, options), request));
+      },
+      extract: (options) =>
+        unwrap(core.extract(sourceFor(files, options), extractRequest(options))),
       nodeValue: (node, options = {}) =>
         unwrap(core.nodeValue(sourceFor(files, options), taskOptions(options), String(node))),
       explain(node, index, options = {}) {

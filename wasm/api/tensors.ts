@@ -5,7 +5,15 @@ import type { ElementRange, Engine, Tensor } from "./types.ts";
 
 type TensorMethods = Pick<
   Engine,
-  "typeName" | "tensor" | "tensorFromDecimals" | "words" | "decimals" | "cast" | "distance"
+  | "typeName"
+  | "tensor"
+  | "tensorFromDecimals"
+  | "words"
+  | "decimals"
+  | "cast"
+  | "distance"
+  | "ulps"
+  | "timesPowerOfTwo"
 >;
 
 const joinLines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("");
@@ -48,5 +56,13 @@ export function tensorMethods(core: Core): TensorMethods {
     },
     distance: (tensor, reference) =>
       unwrap(core.distance(checkedTensor(tensor), checkedTensor(reference))),
+    ulps(tensor, reference) {
+      const errors = unwrap(core.ulps(checkedTensor(tensor), checkedTensor(reference)));
+      return new Float64Array(errors.data.buffer);
+    },
+    timesPowerOfTwo(tensor, exponent) {
+      checkedNatural(Math.abs(exponent), "the size of the exponent", 1000);
+      return unwrap(core.timesPowerOfTwo(checkedTensor(tensor), exponent));
+    },
   };
 }

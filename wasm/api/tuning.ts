@@ -1,18 +1,17 @@
 // What `Model.tune` takes and gives.
+import type { MeasureOptions } from "./comparison.ts";
 import type { InputReport, RunOptions } from "./types.ts";
 
 export interface TuneProgress {
   /** How many sets have been tried. */
   readonly trials: number;
-  /** The best answer so far. */
+  /** The smallest set that has met the limit so far. */
   readonly keep: readonly string[] | null;
+  /** What the search would answer if it ended now, but for the whole run that confirms it. */
+  readonly soFar: Fix;
 }
 
-export interface TuneOptions extends RunOptions {
-  /** Without it, the limit is the one that suits the plan's narrowest format. */
-  readonly maxError?: number;
-  /** The default is "float64". */
-  readonly reference?: string;
+export interface TuneOptions extends RunOptions, MeasureOptions {
   /** The most sets to try. The default is 1,000. */
   readonly budget?: number;
   /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */

@@ -2,6 +2,7 @@
 
 import type { CompareOptions, Comparison } from "./comparison.ts";
 import type { Explanation } from "./explanation.ts";
+import type { Extract, ExtractOptions } from "./extraction.ts";
 import type { FormulaName, FormulaParameter } from "./formulas.ts";
 import type { Fix, TuneOptions } from "./tuning.ts";
 
@@ -188,8 +189,11 @@ export interface Run extends InputReport {
 /** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
 export interface ConvertOptions
   extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep"> {
-  /** "tokens" is the model's structure without its weights. */
-  readonly to: "artifact" | "stablehlo" | "tokens";
+  /**
+   * "tokens" is the model's structure without its weights. "block-list" is the kept nodes of an ONNX
+   * model, as the JSON array that its float16 converters take.
+   */
+  readonly to: "artifact" | "stablehlo" | "tokens" | "block-list";
 }
 
 export interface ModelSummary {
@@ -223,11 +227,16 @@ export interface Model extends ModelSummary {
   compare(options?: CompareOptions): Outcome<Comparison>;
   /** Finds few nodes and weights to keep in float32, so that the limit holds on every sample. */
   tune(options: TuneOptions): Outcome<Fix>;
+  /** Cuts out the nodes at fault, or those given, with the values that flowed into them. */
+  extract(options: ExtractOptions): Outcome<Extract>;
   /** The tensor that one node stores, batched as the inputs were. In a loop it is the last one. */
   nodeValue(node: NodeName, options?: RunOptions): Outcome<{ readonly tensor: Tensor }>;
   /** Each rounding on the way to one element. The index is row-major in what `nodeValue` gives. */
   explain(node: NodeName, index: number, options?: RunOptions): Outcome<Explanation>;
-  convert(options: ConvertOptions): Outcome<{ readonly text: string }>;
+  /** The diagnostics warn of what the text cannot carry. */
+  convert(
+    options: ConvertOptions,
+  ): Outcome<{ readonly text: string; readonly diagnostics: readonly Diagnostic[] }>;
 }
 
 export interface Plan {
@@ -315,4 +324,12 @@ export interface Engine {
     rounding?: Rounding,
   ): { readonly tensor: Tensor; readonly flags: readonly Flag[] };
   distance(tensor: Tensor, reference: Tensor): Distance;
+  /**
+   * Each element's signed error, in units of the last place that its format has at the reference.
+   * It is 0 where both hold NaN or the same infinity. Any other NaN gives NaN, and any other
+   * infinity, or a NaN in the reference alone, an infinite error.
+   */
+  ulps(tensor: Tensor, reference: Tensor): Float64Array;
+  /** Each float is rounded once, to its own format. The exponent is from -1000 to 1000. */
+  timesPowerOfTwo(tensor: Tensor, exponent: number): Tensor;
 }

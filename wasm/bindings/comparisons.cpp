@@ -1,5 +1,7 @@
 // Comparing plans. wasm/api/comparison.ts has the shapes.
 
+#include "comparisons.hpp"
+
 #include <emscripten/bind.h>
 
 #include "inputs.hpp"
@@ -60,20 +62,6 @@ val describe_outputs(const std::vector<Tensor>& tensors,
   return list;
 }
 
-val describe_cause(const Origins& origins, const Cause& cause) {
-  const auto name_of = [&](OriginId id) { return origins[id].name; };
-  const auto describe_suspect = [&](const Suspect& suspect) {
-    return object({{"name", name_of(suspect.origin)}, {"effect", suspect.effect}});
-  };
-  return object({{"kind", to_text(cause.kind)},
-                 {"name", cause.origin.transform(name_of)},
-                 {"message", cause.message},
-                 {"showsIn", cause.shows_in.transform(name_of)},
-                 {"affected", array(cause.affected, name_of)},
-                 {"runnersUp", array(cause.runners_up, describe_suspect)},
-                 {"runs", cause.runs}});
-}
-
 val describe_column(const Origins& origins, const PlanReport& report) {
   return object({{"plan", to_text(report.plan)},
                  {"description", describe(report.plan)},
@@ -81,7 +69,7 @@ val describe_column(const Origins& origins, const PlanReport& report) {
                  {"relativeError", report.error},
                  {"limit", report.limit},
                  {"withinLimit", report.is_within_limit()},
-                 {"cause", report.cause ? describe_cause(origins, *report.cause) : val::null()},
+                 {"cause", describe_cause(origins, report.cause)},
                  {"warnings", report.warnings},
                  {"outputs", describe_outputs(report.outputs, report.qualities)},
                  {"nodes", describe_nodes(origins, report.nodes)}});
@@ -120,13 +108,11 @@ void tell(const val& listener, const val& news) {
 val compare(const Source& source, const val& options) {
   CompareRequest request{.inputs = input_request(options),
                          .reference = plan_from_js(options["reference"]),
+                         .max_error = limit_from_js(options),
                          .observed = inputs_from_js(options["observed"]),
                          .finds_causes = options["findCauses"].as<bool>()};
   for (const val& plan : emscripten::vecFromJSArray<val>(options["plans"])) {
     request.plans.push_back(plan_from_js(plan));
-  }
-  if (const val limit = options["maxError"]; limit.isNumber()) {
-    request.max_error = limit.as<double>();
   }
   if (const val listener = options["onProgress"]; !listener.isUndefined()) {
     request.on_progress = [listener](const CompareProgress& progress) {
@@ -144,6 +130,28 @@ val compare(const Source& source, const val& options) {
 }
 
 }  // namespace
+
+val describe_cause(const Origins& origins, const std::optional<Cause>& cause) {
+  if (!cause) {
+    return val::null();
+  }
+  const auto name_of = [&](OriginId id) { return origins[id].name; };
+  const auto describe_suspect = [&](const Suspect& suspect) {
+    return object({{"name", name_of(suspect.origin)}, {"effect", suspect.effect}});
+  };
+  return object({{"kind", to_text(cause->kind)},
+                 {"name", cause->origin.transform(name_of)},
+                 {"message", cause->message},
+                 {"showsIn", cause->shows_in.transform(name_of)},
+                 {"affected", array(cause->affected, name_of)},
+                 {"runnersUp", array(cause->runners_up, describe_suspect)},
+                 {"runs", cause->runs}});
+}
+
+std::optional<double> limit_from_js(const val& options) {
+  const val limit = options["maxError"];
+  return limit.isNumber() ? std::optional{limit.as<double>()} : std::nullopt;
+}
 
 EMSCRIPTEN_BINDINGS(comparisons) { emscripten::function("compare", exposed<compare>); }
 

@@ -78,7 +78,9 @@ val run(const Source& source, const val& options) {
 val convert(const Source& source, const val& options) {
   const auto target = options["to"].as<std::string>();
   return outcome(convert_model(source, input_request(options), plan_from_js(options), target),
-                 [](const std::string& text) { return object({{"text", text}}); });
+                 [](const Converted& converted) {
+                   return object({{"text", converted.text}, {"diagnostics", converted.warnings}});
+                 });
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <emscripten/bind.h>
 
 #include "analysis/distance.hpp"
+#include "analysis/ulps.hpp"
 #include "codecs/element_text.hpp"
+#include "precision/scaling.hpp"
 #include "support/argument_error.hpp"
 #include "tensor/arithmetic.hpp"
 #include "values.hpp"
@@ -52,6 +54,14 @@ val distance(const val& tensor, const val& reference) {
   return object({{"finite", measured.is_finite()}, {"relativeError", measured.relative_error()}});
 }
 
+val ulps(const val& tensor, const val& reference) {
+  return to_js(errors_in_ulps(tensor_from_js(tensor), tensor_from_js(reference)));
+}
+
+val scale(const val& tensor, int exponent) {
+  return to_js(times_power_of_two(tensor_from_js(tensor), exponent));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(tensors) {
@@ -62,6 +72,8 @@ EMSCRIPTEN_BINDINGS(tensors) {
   emscripten::function("decimals", exposed<decimals>);
   emscripten::function("cast", exposed<cast>);
   emscripten::function("distance", exposed<distance>);
+  emscripten::function("ulps", exposed<ulps>);
+  emscripten::function("timesPowerOfTwo", exposed<scale>);
 }
 
 }  // namespace ulpscope::bindings

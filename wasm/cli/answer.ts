@@ -2,8 +2,8 @@
 import { CommanderError } from "commander";
 import { ArgumentError } from "../api/argument-error.ts";
 import type { Diagnostic, SourceFile } from "../api/types.ts";
+import { harmless } from "../wording/harmless.ts";
 import { plainError } from "../wording/model.ts";
-import { harmless } from "./report/harmless.ts";
 
 /** What a command has to say. Only the form that was asked for is built. */
 export interface Answer {

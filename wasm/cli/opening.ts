@@ -12,7 +12,7 @@ function isInside(folder: string, file: string): boolean {
 }
 
 /** The core has refused paths that climb out of the folder, but it cannot see symbolic links. */
-function readExternalData(model: SourceFile, location: string): SourceFile[] {
+export function readExternalData(model: SourceFile, location: string): SourceFile[] {
   const file = path.join(path.dirname(model.path), location);
   if (!fs.existsSync(file) || !fs.statSync(file).isFile()) {
     return [];

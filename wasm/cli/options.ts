@@ -1,10 +1,10 @@
 // The options that several commands have.
 import { type Command, InvalidArgumentError } from "commander";
 
-export const PLAN_HELP =
+const PLAN_HELP =
   "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
 
-export function errorLimit(text: string): number {
+function errorLimit(text: string): number {
   const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
   if (!/\d/.test(text) || !(limit >= 0)) {
     throw new InvalidArgumentError("It must be a relative error, such as 0.01 or 1%.");
@@ -66,12 +66,24 @@ export function addRunOptions(command: Command): Command {
   return addKeepOption(command.option("--plan <plan>", PLAN_HELP, "declared"));
 }
 
-export function addKeepOption(command: Command): Command {
+export function addPlansOptions(command: Command): Command {
+  return addKeepOption(
+    command.option("--plan <plan>", `${PLAN_HELP}; it may be repeated`, repeated),
+  );
+}
+
+function addKeepOption(command: Command): Command {
   return command.option(
     "--keep <name>",
     "a node or weight to keep in float32; it may be repeated",
     repeated,
   );
+}
+
+export function addMeasureOptions(command: Command, limitHelp: string): Command {
+  return command
+    .option("--reference <plan>", "the plan to measure against", "float64")
+    .option("--max-error <limit>", limitHelp, errorLimit);
 }
 
 export function addGenerationOptions(command: Command): Command {

@@ -3,13 +3,13 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { type Answer, deliver, deliverFailure } from "./answer.ts";
+import { defineFixCommands } from "./fix-commands.ts";
 import {
   addGenerationOptions,
-  addKeepOption,
+  addMeasureOptions,
   addModelCommand,
+  addPlansOptions,
   addRunOptions,
-  errorLimit,
-  PLAN_HELP,
   repeated,
   wholeNumberUpTo,
 } from "./options.ts";
@@ -41,18 +41,13 @@ function defineCommands(
       await respond(await run(model, options));
     });
 
-  addGenerationOptions(
-    addKeepOption(
-      addModelCommand(
-        program,
-        "compare",
-        "measure plans against a reference, and find what breaks them",
-      ),
-    ),
-  )
-    .option("--plan <plan>", `${PLAN_HELP}; it may be repeated`, repeated)
-    .option("--reference <plan>", "the plan to measure against", "float64")
-    .option("--max-error <limit>", "the relative error past which the exit status is 1", errorLimit)
+  const comparing = addModelCommand(
+    program,
+    "compare",
+    "measure plans against a reference, and find what breaks them",
+  );
+  addGenerationOptions(addPlansOptions(comparing));
+  addMeasureOptions(comparing, "the relative error past which the exit status is 1")
     .option(
       "--observed <[name=]file>",
       "outputs from your own device; it may be repeated",
@@ -69,19 +64,7 @@ function defineCommands(
       await respond(await compare(model, options));
     });
 
-  addGenerationOptions(
-    addRunOptions(
-      addModelCommand(program, "tune", "find few nodes to keep in float32 so that a limit holds"),
-    ),
-  )
-    .option("--reference <plan>", "the plan to measure against", "float64")
-    .option("--max-error <limit>", "the relative error to stay within", errorLimit)
-    .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)
-    .option("-o, --output <file>", "write the fixed plan as JSON")
-    .action(async (model, options) => {
-      const { tune } = await import("./commands/tune.ts");
-      await respond(await tune(model, options));
-    });
+  defineFixCommands(program, respond);
 
   addGenerationOptions(
     addRunOptions(

@@ -34,6 +34,14 @@ export function nodeText(nodes: readonly NodeSummary[], name: NodeName): string 
   return `node ${name} (${node.label ? `${node.kind}, ${node.label}` : node.kind})`;
 }
 
+/** The core speaks of an artifact's nodes by number. This puts their labels in place of that. */
+export function withLabels(message: string, nodes: readonly NodeSummary[]): string {
+  return message.replace(/\bnode (\d+)(?= \()/gi, (whole, id) => {
+    const label = findNode(nodes, Number(id))?.label;
+    return label ? `\`${label}\`` : whole;
+  });
+}
+
 /** The parts of a diagnostic that follow its message, each with its heading. */
 export function details(diagnostic: Diagnostic): { heading: string; text: string }[] {
   return (["expected", "found", "fix"] as const).flatMap((heading) => {

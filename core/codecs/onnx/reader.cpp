@@ -26,6 +26,7 @@ class OnnxSource final : public Source {
   }
 
   [[nodiscard]] const Model& model() const override { return model_; }
+  [[nodiscard]] const FileGraph& graph() const { return graph_; }
 
   [[nodiscard]] std::vector<Parameter> parameters() const override {
     std::vector<Parameter> declared;
@@ -82,6 +83,18 @@ std::unique_ptr<Source> read(std::string_view bytes, std::span<const File> exter
   ExternalData external{external_data};
   FileGraph graph = read_graph(bytes, external);
   return std::make_unique<OnnxSource>(std::move(graph), external.wanted());
+}
+
+std::optional<std::set<std::string>> node_names_of(const Source& source) {
+  const auto* const file = dynamic_cast<const OnnxSource*>(&source);
+  if (file == nullptr) {
+    return std::nullopt;
+  }
+  std::set<std::string> names;
+  for (const FileNode& node : file->graph().nodes) {
+    names.emplace(node.name);
+  }
+  return names;
 }
 
 }  // namespace ulpscope::onnx

@@ -41,7 +41,7 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   return {
     ok: maxError === undefined || comparison.plans.every(({ withinLimit }) => withinLimit),
     about: { files: subject.files, diagnostics: remarksOn(model.diagnostics, comparison) },
-    json: () => inSnakeCase({ ...results, outputNames: model.outputNames }) as object,
+    json: () => inSnakeCase({ ...results, outputNames: model.outputNames }),
     text: () => describeComparison(opened, comparison, options),
   };
 }

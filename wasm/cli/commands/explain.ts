@@ -80,7 +80,7 @@ export async function explain(path: string, options: ExplainCommandOptions): Pro
   return {
     ok: true,
     about: { files, diagnostics: remarksOn(model.diagnostics, inputs) },
-    json: () => inSnakeCase({ plan, ...explanation }) as object,
+    json: () => inSnakeCase({ plan, ...explanation }),
     text: () => describeExplanation(explanation, options),
   };
 }

@@ -1,13 +1,15 @@
-import type { Fix } from "../../api/tuning.ts";
-import { grouped } from "../../wording/counts.ts";
-import { shareText } from "../../wording/figures.ts";
+import { createEngine } from "../../api/index.ts";
+import type { Fix, TuneOptions } from "../../api/tuning.ts";
+import { describeCost, meetsLimit } from "../../wording/fixes.ts";
 import { remarksOn } from "../../wording/inputs.ts";
-import type { Answer } from "../answer.ts";
+import { plainError } from "../../wording/model.ts";
+import { type Answer, Refused } from "../answer.ts";
 import { writeWhole } from "../files.ts";
+import { unlessInterrupted } from "../interruption.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
-import { accepted, openSubject, readPlan, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubject, readPlan, type Subject, type SubjectOptions } from "../subject.ts";
 
 export interface TuneCommandOptions extends SubjectOptions {
   readonly seed: number;
@@ -17,48 +19,64 @@ export interface TuneCommandOptions extends SubjectOptions {
   readonly output?: string;
 }
 
-function describeCost(fix: Fix): string[] {
-  const bytes = (count: number) => grouped(Math.ceil(count));
-  const share = shareText(fix.keptMultiplyAdds / fix.multiplyAdds);
-  return [
-    `Weights take ${bytes(fix.weightBytes)} bytes, and took ${bytes(fix.weightBytesBefore)}.`,
-    ...(fix.multiplyAdds > 0 ? [`${share} of the multiply-adds are in kept nodes.`] : []),
-  ];
-}
-
 function describeFix(fix: Fix): string[] {
   const names = fix.keep.map((name) => `  ${name}`);
   return ["", fix.message, ...(names.length > 0 ? ["", ...names, "", ...describeCost(fix)] : [])];
 }
 
+/** After Ctrl-C, the best answer so far is confirmed on a subject that `reopen` gives. */
+async function search(
+  subject: Subject,
+  request: TuneOptions & { readonly budget: number },
+  reopen: () => Promise<Subject>,
+): Promise<Fix> {
+  const bar = progressBar(process.stderr);
+  let best: Fix | undefined;
+  const outcome = unlessInterrupted(() =>
+    subject.model.tune({
+      ...request,
+      onProgress({ trials, keep, soFar }) {
+        best = soFar;
+        const standing = keep ? `${keep.length} kept so far` : "looking for a fix";
+        bar.draw(trials / request.budget, `${standing}; Ctrl-C takes the best so far`);
+      },
+    }),
+  );
+  bar.clear();
+  if (outcome) {
+    return accepted(outcome, subject);
+  }
+  if (!best) {
+    const message = "the search was interrupted before its first trial";
+    throw new Refused(subject.files, [plainError("interrupted", message)]);
+  }
+  if (!meetsLimit(best)) {
+    return best;
+  }
+  const { model } = await reopen();
+  const confirmed = accepted(model.tune({ ...request, plan: best.plan, budget: 0 }), subject);
+  return meetsLimit(confirmed) ? { ...best, relativeError: confirmed.relativeError } : confirmed;
+}
+
 export async function tune(path: string, options: TuneCommandOptions): Promise<Answer> {
   const { maxError, budget, output } = options;
   const reference = readPlan(options.reference);
-  const subject = await openSubject(path, options);
-  const { engine, files, model, given, plan } = subject;
+  const open = () => openSubject(path, options);
+  const subject = await open();
+  const { files, model, given, plan } = subject;
+  const fix = await search(subject, { ...given, plan, reference, maxError, budget }, open);
 
-  const bar = progressBar(process.stderr);
-  const outcome = model.tune({
-    ...given,
-    plan,
-    reference,
-    maxError,
-    budget,
-    onProgress: ({ trials, keep }) =>
-      bar.draw(trials / budget, keep ? `${keep.length} kept so far` : "looking for a fix"),
-  });
-  bar.clear();
-  const fix = accepted(outcome, subject);
-  const isMet = fix.result === "minimal" || fix.result === "sufficient";
-  const written = isMet ? output : undefined;
+  const written = meetsLimit(fix) ? output : undefined;
   if (written) {
-    await writeWhole(written, `${engine.parsePlan(fix.plan).json}\n`);
+    // The subject's own engine may have been interrupted.
+    const { json } = (await createEngine()).parsePlan(fix.plan);
+    await writeWhole(written, `${json}\n`);
   }
   const { diagnostics: _, ...results } = fix;
   return {
-    ok: isMet,
+    ok: meetsLimit(fix),
     about: { files, diagnostics: remarksOn(model.diagnostics, fix) },
-    json: () => inSnakeCase({ ...results, ok: isMet }) as object,
+    json: () => inSnakeCase({ ...results, ok: meetsLimit(fix) }),
     text: () => [
       `Plan:   ${plan}`,
       ...describeInputLines(subject, fix, options.seed),

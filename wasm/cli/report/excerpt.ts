@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import { harmless } from "./harmless.ts";
+import { harmless } from "../../wording/harmless.ts";
 
 /** In UTF-16 code units. An exporter may put a whole model on one line. */
 const WINDOW = 100;

@@ -1,17 +1,18 @@
-/** The library's data with the command line's keys. Tensors are left out: `run` prints those. */
-export function inSnakeCase(value: unknown): unknown {
+function converted(value: unknown): unknown {
   if (Array.isArray(value)) {
-    return value.map(inSnakeCase);
+    return value.map(converted);
   }
-  if (typeof value !== "object" || value === null) {
-    return value;
-  }
+  return typeof value === "object" && value !== null ? inSnakeCase(value) : value;
+}
+
+/** The library's data with the command line's keys. Tensors are left out: `run` prints those. */
+export function inSnakeCase(data: object): object {
   return Object.fromEntries(
-    Object.entries(value)
+    Object.entries(data)
       .filter(([key]) => key !== "tensor")
       .map(([key, item]) => [
         key === "typeName" ? "type" : key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-        inSnakeCase(item),
+        converted(item),
       ]),
   );
 }

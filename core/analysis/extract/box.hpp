@@ -1,0 +1,42 @@
+#pragma once
+
+// Rectangular pieces of tensors.
+
+#include <string>
+#include <vector>
+
+#include "tensor/tensor.hpp"
+
+namespace ulpscope::extract {
+
+/// Consecutive indices of one axis.
+struct Stretch {
+  Index start = 0;
+  Index count = 0;
+
+  [[nodiscard]] Index end() const { return start + count; }
+  friend bool operator==(const Stretch&, const Stretch&) = default;
+};
+
+/// A stretch for each axis.
+using Box = std::vector<Stretch>;
+
+Box whole_box(const Shape& shape);
+
+/// The smallest box that holds these elements, which are consecutive in row-major order, and whose
+/// own elements are so too. The shape is not empty.
+Box box_around(const Shape& shape, Stretch elements);
+
+/// From the first element of the box to its last, in row-major order.
+Stretch elements_across(const Shape& shape, const Box& box);
+
+/// The smallest box that holds both.
+Box hull(const Box& lhs, const Box& rhs);
+
+Shape shape_of(const Box& box);
+Tensor crop(Tensor tensor, const Box& box);
+
+/// In NumPy's spelling, such as "[0, 2:5, :]".
+std::string to_text(const Box& box, const Shape& shape);
+
+}  // namespace ulpscope::extract

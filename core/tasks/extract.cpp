@@ -1,0 +1,223 @@
+#include "tasks/extract.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "analysis/extract/candidates.hpp"
+#include "codecs/artifact/reader.hpp"
+#include "codecs/artifact/writer.hpp"
+#include "engine/interpreter.hpp"
+#include "support/argument_error.hpp"
+#include "support/figures.hpp"
+#include "tasks/compare.hpp"
+#include "tasks/inspect.hpp"
+
+namespace ulpscope {
+namespace {
+
+using extract::Candidate;
+using extract::Candidates;
+
+constexpr Code nothing_to_extract{"nothing-to-extract"};
+/// An artifact takes about ten bytes for each.
+constexpr Index most_values = Index{1} << 24;
+
+/// The plan without the rules and the kept names that find nothing in the program.
+Plan fitted_to(const Program& program, Plan plan) {
+  const auto finds_nothing = [&](const Plan& probe) {
+    try {
+      treatments_of(program, probe);
+      return false;
+    } catch (const ArgumentError&) {
+      return true;
+    }
+  };
+  std::erase_if(plan.rules, [&](const NodeRule& rule) { return finds_nothing({.rules = {rule}}); });
+  std::erase_if(plan.keep,
+                [&](const std::string& name) { return finds_nothing({.keep = {name}}); });
+  return plan;
+}
+
+/// What tells one fault from another.
+struct FaultName {
+  Cause::Kind kind;
+  std::optional<NodeName> node;
+
+  friend bool operator==(const FaultName&, const FaultName&) = default;
+};
+
+std::optional<FaultName> name_of_fault(const Origins& origins, const std::optional<Cause>& cause) {
+  return cause.transform([&](const Cause& found) {
+    return FaultName{found.kind,
+                     found.origin.transform([&](OriginId id) { return origins[id].name; })};
+  });
+}
+
+std::size_t worst_sample(const Prepared& prepared, const Planned& planned,
+                         const Planned& reference) {
+  std::vector<double> errors;
+  for (const std::vector<Tensor>& arguments : prepared.samples) {
+    const auto run = interpret(planned.program, arguments);
+    const auto expected = interpret(reference.program, arguments);
+    errors.push_back(run && expected ? largest_error(run->outputs, expected->outputs)
+                                     : std::numeric_limits<double>::infinity());
+  }
+  return static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
+}
+
+class Extractor {
+ public:
+  Extractor(const Prepared& prepared, const ExtractRequest& request, const Planned& planned,
+            const Planned& reference)
+      : prepared_{prepared},
+        request_{request},
+        sample_{prepared.samples.size() > 1 ? worst_sample(prepared, planned, reference) : 0},
+        scene_{.program = *prepared.program,
+               .arguments = prepared.samples[sample_],
+               .planned = planned,
+               .reference = reference,
+               .keeps_tensors_whole = request.keeps_tensors_whole} {}
+
+  Outcome<ExtractReport> run() && {
+    const extract::Members selection = selected_members();
+    const Prepared alone{.program = prepared_.program, .samples = {prepared_.samples[sample_]}};
+    const auto comparison = compare_prepared({}, alone,
+                                             {.plans = {request_.plan},
+                                              .reference = request_.reference,
+                                              .max_error = request_.max_error});
+    if (!comparison) {
+      return std::unexpected{comparison.error()};
+    }
+    const PlanReport& column = comparison->plans[0];
+    scene_.limit = column.limit;
+    fault_ = name_of_fault(*scene_.program.origins, column.cause);
+    if (!request_.nodes.empty()) {
+      return cut_selection(selection);
+    }
+    if (column.cause && column.cause->origin) {
+      return cut_fault(*column.cause);
+    }
+    const char* const reason = column.cause               ? "no one node is to blame"
+                               : column.is_within_limit() ? "the plan is within its error limit"
+                                                          : "the reference itself is not finite";
+    return refusal(error(nothing_to_extract, "there is no fault to cut out, since ", reason)
+                       .with_fix("select the nodes to cut out"));
+  }
+
+ private:
+  [[nodiscard]] extract::Members selected_members() const {
+    extract::Members members(scene_.program.origins->size());
+    for (const std::string& name : request_.nodes) {
+      members[scene_.program.nodes[find_result(scene_.program, scene_.planned, name)].origin] =
+          true;
+    }
+    return members;
+  }
+
+  [[nodiscard]] Outcome<ExtractReport> cut_fault(const Cause& cause) const {
+    extract::Widening widening{scene_, cause};
+    while (const auto round = widening.next_round()) {
+      for (const Candidate& candidate : *round) {
+        auto extract = write_and_run(candidate);
+        if (extract && name_of_fault(*extract->origins, extract->cause) == fault_) {
+          return report(std::move(*extract), candidate);
+        }
+      }
+    }
+    return refusal(error(nothing_to_extract, "no cut of at most ", grouped(most_values),
+                         " values shows the same fault")
+                       .with_fix("select the nodes to cut out")
+                       .at((*scene_.program.origins)[*cause.origin]));
+  }
+
+  /// Its tensors are cut down only if the piece still shows the model's fault.
+  [[nodiscard]] Outcome<ExtractReport> cut_selection(const extract::Members& members) const {
+    const NodeIds outputs = extract::loose_ends(scene_.program, scene_.planned, members);
+    const auto candidates = extract::candidates_for(
+        scene_, extract::outline_of(scene_.program, scene_.planned, members, outputs));
+    if (!candidates) {
+      return std::unexpected{candidates.error()};
+    }
+    for (const Candidate& piece : std::span{*candidates}.first(candidates->size() - 1)) {
+      auto extract = fault_ && fault_->node ? write_and_run(piece) : std::unexpected{Diagnostics{}};
+      if (extract && name_of_fault(*extract->origins, extract->cause) == fault_) {
+        return report(std::move(*extract), piece);
+      }
+    }
+    return write_and_run(candidates->back()).transform([&](Extract extract) {
+      return report(std::move(extract), candidates->back());
+    });
+  }
+
+  /// What is judged is the text, as whoever receives it will run it.
+  [[nodiscard]] Outcome<Extract> write_and_run(const Candidate& candidate) const {
+    const auto& [program, arguments] = candidate.part;
+    Extract extract{.value_count = candidate.part.value_count()};
+    if (extract.value_count > most_values) {
+      return refusal(error(codes::limit_exceeded, "the extract would hold ",
+                           grouped(extract.value_count), " values, and the limit is ",
+                           grouped(most_values)));
+    }
+    extract.text = artifact::write_with_origins(
+        program, arguments,
+        text("Cut from a larger model under ", to_text(request_.plan.precision),
+             ". It contains values of that model's inputs and weights."));
+    const std::unique_ptr<Source> source = artifact::read(extract.text);
+    return prepare(*source, {})
+        .and_then([&](const Prepared& prepared) {
+          extract.plan = fitted_to(*prepared.program, request_.plan);
+          return compare_prepared({}, prepared,
+                                  {.plans = {extract.plan},
+                                   .reference = fitted_to(*prepared.program, request_.reference),
+                                   .max_error = scene_.limit});
+        })
+        .transform([&](const CompareReport& comparison) {
+          extract.origins = comparison.origins;
+          extract.error = comparison.plans[0].error;
+          extract.cause = comparison.plans[0].cause;
+          return std::move(extract);
+        });
+  }
+
+  [[nodiscard]] ExtractReport report(Extract extract, const Candidate& candidate) const {
+    const bool is_same = fault_ && name_of_fault(*extract.origins, extract.cause) == fault_;
+    std::string message = text("The extract has ", counted(std::ssize(*extract.origins), "node"),
+                               " and ", counted(extract.value_count, "value"));
+    if (prepared_.samples.size() > 1) {
+      message += text(", from sample ", sample_);
+    }
+    message += candidate.piece.empty() ? "." : text(", and computes only ", candidate.piece, ".");
+    if (is_same) {
+      message += " Run alone, it shows the same fault.";
+    } else if (extract.cause) {
+      message += " Run alone, it shows a fault that is not the model's.";
+    } else {
+      message += " Run alone, it shows no fault.";
+    }
+    return {std::move(extract), scene_.limit, is_same, std::move(message), prepared_.report};
+  }
+
+  const Prepared& prepared_;
+  const ExtractRequest& request_;
+  std::size_t sample_;
+  extract::Scene scene_;
+  /// Of the whole model.
+  std::optional<FaultName> fault_;
+};
+
+}  // namespace
+
+Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest& request) {
+  return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
+    const auto apply = [&](const Plan& plan) {
+      return apply_treatments(prepared.program, treatments_of(*prepared.program, plan));
+    };
+    return apply(request.plan).and_then([&](const Planned& planned) {
+      return apply(request.reference).and_then([&](const Planned& reference) {
+        return Extractor{prepared, request, planned, reference}.run();
+      });
+    });
+  });
+}
+
+}  // namespace ulpscope

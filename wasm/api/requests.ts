@@ -1,0 +1,75 @@
+// From the options of each task to what the core takes: checked, and with defaults filled in.
+import type {
+  CompareRequest,
+  ExtractRequest,
+  Measure,
+  PlanRequest,
+  TaskOptions,
+  TuneRequest,
+} from "#core";
+import { ArgumentError } from "./argument-error.ts";
+import { checkedNatural, checkedText } from "./boundary.ts";
+import type { CompareOptions, MeasureOptions } from "./comparison.ts";
+import type { ExtractOptions } from "./extraction.ts";
+import { checkedInput, checkedList, inputRequest } from "./inputs.ts";
+import type { Listeners } from "./listeners.ts";
+import type { Fix, TuneOptions } from "./tuning.ts";
+import type { NodeName, RunOptions } from "./types.ts";
+
+export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanRequest {
+  return { plan: checkedText(plan, "a plan"), keep: checkedList(keep, "keep").map(String) };
+}
+
+export function taskOptions(options: RunOptions): TaskOptions {
+  return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
+}
+
+function measure({ reference = "float64", maxError }: MeasureOptions): Measure {
+  if (maxError !== undefined && !(typeof maxError === "number" && maxError >= 0)) {
+    throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
+  }
+  return { reference: planRequest(reference), maxError };
+}
+
+export function compareRequest(
+  options: CompareOptions,
+  defaultPlans: readonly string[],
+  listeners: Listeners,
+): CompareRequest {
+  const { plans = defaultPlans, keep, observed = [], findCauses = true } = options;
+  return {
+    ...inputRequest(options),
+    ...measure(options),
+    plans: checkedList(plans, "plans").map((plan) => planRequest(plan, keep)),
+    observed: checkedList(observed, "observed").map(checkedInput),
+    findCauses: findCauses !== false,
+    onProgress: listeners.wrap(options.onProgress),
+    onPartial: listeners.wrap(options.onPartial),
+  };
+}
+
+export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneRequest {
+  const { budget = 1000, onProgress } = options;
+  const tell =
+    onProgress &&
+    ((soFar: Fix) => {
+      const keep = soFar.result === "sufficient" ? soFar.keep : null;
+      return onProgress({ trials: soFar.trials, keep, soFar });
+    });
+  return {
+    ...taskOptions(options),
+    ...measure(options),
+    budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
+    onProgress: listeners.wrap(tell, (answer) => answer !== false),
+  };
+}
+
+export function extractRequest(options: ExtractOptions): ExtractRequest {
+  const { nodes = [], whole } = options;
+  return {
+    ...taskOptions(options),
+    ...measure(options),
+    nodes: checkedList(nodes, "nodes").map(String),
+    whole: whole === true,
+  };
+}

@@ -1,0 +1,74 @@
+import { ArgumentError } from "../../api/argument-error.ts";
+import type { Diagnostic } from "../../api/types.ts";
+import type { ComparisonExport, PlanExport } from "../../exporting/kinds.ts";
+import { nodeTable } from "../../exporting/node-table.ts";
+import { exportPlanned } from "../../exporting/planned.ts";
+import { markdownReport } from "../../exporting/report.ts";
+import { describeInputs, remarksOn } from "../../wording/inputs.ts";
+import type { Answer } from "../answer.ts";
+import { writeWhole } from "../files.ts";
+import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../subject.ts";
+
+export interface ExportCommandOptions extends InputFlags {
+  readonly to: PlanExport | ComparisonExport;
+  readonly output: string;
+  readonly seed: number;
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly reference: string;
+  readonly maxError?: number;
+}
+
+interface Exported {
+  readonly subject: Subject;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+async function exportOnePlan(
+  path: string,
+  to: PlanExport,
+  options: ExportCommandOptions,
+): Promise<Exported> {
+  const [chosen, ...others] = options.plan ?? [];
+  if (others.length > 0) {
+    throw new ArgumentError(`--to ${to} takes one plan`);
+  }
+  const subject = await openSubject(path, { ...options, plan: chosen });
+  const { engine, model, given, plan } = subject;
+  return { subject, ...accepted(exportPlanned(engine, model, to, { ...given, plan }), subject) };
+}
+
+async function exportComparison(path: string, options: ExportCommandOptions): Promise<Exported> {
+  const { keep, ...flags } = options;
+  const plans = options.plan?.map(readPlan);
+  const subject = await openSubject(path, { ...flags, plan: options.reference });
+  const { model, files, given, plan: reference } = subject;
+  const { nodes } = accepted(model.prepare(given), subject);
+  const comparison = accepted(
+    model.compare({ ...given, plans, keep, reference, maxError: options.maxError }),
+    subject,
+  );
+  const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));
+  const paths = files.slice(1).map((file) => file.path);
+  const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
+  const text =
+    options.to === "csv"
+      ? nodeTable(nodes, compared)
+      : markdownReport({ name: path, nodes, inputs, reference }, compared);
+  return { subject, text, diagnostics: remarksOn(model.diagnostics, comparison) };
+}
+
+export async function exportFile(path: string, options: ExportCommandOptions): Promise<Answer> {
+  const { to, output } = options;
+  const { subject, text, diagnostics } = await (to === "csv" || to === "report"
+    ? exportComparison(path, options)
+    : exportOnePlan(path, to, options));
+  await writeWhole(output, text);
+  return {
+    ok: true,
+    about: { files: subject.files, diagnostics },
+    json: () => ({ output }),
+    text: () => [`Wrote ${output} (${to})`],
+  };
+}

@@ -1,0 +1,48 @@
+import { EXTRACT_HOLDS_DATA } from "../../wording/fixes.ts";
+import { remarksOn } from "../../wording/inputs.ts";
+import type { Answer } from "../answer.ts";
+import { writeWhole } from "../files.ts";
+import { inSnakeCase } from "../report/snake-case.ts";
+import { accepted, openSubject, readPlan, type SubjectOptions } from "../subject.ts";
+
+export interface ExtractCommandOptions extends SubjectOptions {
+  readonly reference: string;
+  readonly maxError?: number;
+  readonly node?: readonly string[];
+  readonly whole?: boolean;
+  readonly output: string;
+}
+
+/** As one word of a POSIX shell. */
+function shellWord(text: string): string {
+  return /^[\w./,:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export async function extract(path: string, options: ExtractCommandOptions): Promise<Answer> {
+  const { maxError, node: nodes, whole, output } = options;
+  const reference = readPlan(options.reference);
+  const subject = await openSubject(path, options);
+  const { files, model, given, plan } = subject;
+  const outcome = model.extract({ ...given, plan, reference, maxError, nodes, whole });
+  const found = accepted(outcome, subject);
+  await writeWhole(output, found.text);
+
+  const { diagnostics: _diagnostics, text: _text, ...results } = found;
+  const command = [
+    ...["ulpscope", "compare", output, "--plan", found.plan, "--max-error", String(found.limit)],
+    ...(options.reference === "float64" ? [] : ["--reference", options.reference]),
+  ];
+  return {
+    ok: true,
+    about: { files, diagnostics: remarksOn(model.diagnostics, found) },
+    json: () => inSnakeCase({ ...results, output, notice: EXTRACT_HOLDS_DATA }),
+    text: () => [
+      found.message,
+      ...(found.cause ? [`Cause: ${found.cause.message}`] : []),
+      "",
+      EXTRACT_HOLDS_DATA,
+      `Wrote ${output}. To run it:`,
+      `  ${command.map(shellWord).join(" ")}`,
+    ],
+  };
+}

@@ -1,0 +1,90 @@
+// A Markdown report for a bug tracker. What a user has named stands only in code spans, and never
+// in a table, because only there is it safe from markup, links and mentions alike.
+import type { PlanComparison } from "../api/comparison.ts";
+import type { NodeSummary } from "../api/types.ts";
+import { grouped } from "../wording/counts.ts";
+import { errorText } from "../wording/figures.ts";
+import { harmless } from "../wording/harmless.ts";
+import { withLabels } from "../wording/model.ts";
+import { type ComparedPlan, parametersText } from "./kinds.ts";
+
+const WARNINGS_SHOWN = 3;
+
+export interface ReportSubject {
+  /** Of the model's file. */
+  readonly name: string;
+  readonly nodes: readonly NodeSummary[];
+  /** It reads on from the word "inputs". Null for a model that takes none. */
+  readonly inputs: string | null;
+  readonly reference: string;
+}
+
+function code(text: string): string {
+  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = "`".repeat(longestRun + 1);
+  const padding = longestRun > 0 || text === "" ? " " : "";
+  return [fence, padding, harmless(text), padding, fence].join("");
+}
+
+/** The core puts names in backticks. If a name has one of its own, they no longer pair up. */
+function sentence(message: string, nodes: readonly NodeSummary[]): string {
+  const labelled = withLabels(message, nodes);
+  if (nodes.some(({ name, label }) => `${name}${label}`.includes("`"))) {
+    return code(labelled);
+  }
+  const plain = (text: string) => harmless(text).replace(/[\\*_[\]<>&~$]/g, "\\$&");
+  return labelled
+    .split("`")
+    .map((piece, place) => (place % 2 ? code(piece) : plain(piece)))
+    .join("");
+}
+
+function verdict({ outputs, finite, withinLimit }: PlanComparison): string {
+  if (outputs.length === 0) {
+    return "refused";
+  }
+  if (withinLimit) {
+    return "within the limit";
+  }
+  return finite ? "over the limit" : "NaN or infinity";
+}
+
+function tableRow({ comparison }: ComparedPlan, place: number): string {
+  const { relativeError, limit } = comparison;
+  return `| ${place + 1} | ${errorText(relativeError)} | ${limit} | ${verdict(comparison)} |`;
+}
+
+function section(compared: ComparedPlan, place: number, nodes: readonly NodeSummary[]): string[] {
+  const { plan, cause, warnings } = compared.comparison;
+  const parameters = parametersText(compared);
+  const notable = warnings.filter(({ severity }) => severity !== "note");
+  const untold = notable.length - WARNINGS_SHOWN;
+  const findings = [
+    ...(cause ? [`- **Cause (${cause.kind}):** ${sentence(cause.message, nodes)}`] : []),
+    ...notable.slice(0, WARNINGS_SHOWN).map(({ message }) => `- ${sentence(message, nodes)}`),
+    ...(untold > 0 ? [`- Further warnings: ${grouped(untold)}`] : []),
+  ];
+  return [
+    `**Plan ${place + 1}:** ${code(plan)}${parameters && `, with ${code(parameters)}`}`,
+    ...(findings.length > 0 ? [findings.join("\n")] : []),
+  ];
+}
+
+export function markdownReport(subject: ReportSubject, plans: readonly ComparedPlan[]): string {
+  const { name, nodes, inputs, reference } = subject;
+  const paragraphs = [
+    `## Precision of ${code(name)}`,
+    [
+      ...(inputs === null ? [] : [`Inputs: ${code(inputs)}.`]),
+      `An error is that of the worst output, relative and in the L2 norm, against ${code(reference)}.`,
+    ].join(" "),
+    [
+      "| plan | error | limit | verdict |",
+      "| --- | --- | --- | --- |",
+      ...plans.map(tableRow),
+    ].join("\n"),
+    ...plans.flatMap((plan, place) => section(plan, place, nodes)),
+    "Simulated by ulpscope. A device sums in its own order, so expect errors of this size, and not these bits.",
+  ];
+  return `${paragraphs.join("\n\n")}\n`;
+}
