@@ -27,7 +27,8 @@ test("columns fill in one by one, and a run can be cancelled and resumed", async
 }) => {
   await spoilNextRun(page, "hang");
   await playground.drop({ "sums.json": ROW_SUMS });
-  await expect(playground.row("[0]")).toHaveText(["258", "258", "258", "", ""]);
+  // On a machine with several cores, the column after it does not wait.
+  await expect(playground.row("[0]")).toHaveText(["258", "258", "258", "", /^(258)?$/]);
   await expect(page.getByRole("progressbar")).toBeVisible();
   await playground.button("Cancel").click();
   await expect(playground.header("float16")).toContainText("Not run");

@@ -1,4 +1,5 @@
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { test as base } from "./guarded.ts";
 
 /** The page, as the tests speak of it. */
 export class Playground {

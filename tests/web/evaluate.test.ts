@@ -1,34 +1,8 @@
-import { expect, test, vi } from "vitest";
-import { createEngine } from "../../wasm/api/index.ts";
-import { Connection } from "../../web/core/connection.ts";
-import { type Evaluation, evaluate } from "../../web/core/evaluate.ts";
-import { createService } from "../../web/core/service.ts";
+import { expect, test } from "vitest";
+import { bytesPerWorker } from "../../web/core/lanes.ts";
+import { columnOf } from "../../web/state/columns.ts";
 import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
-
-/** The real core, in this thread. */
-function connect() {
-  const service = createService(createEngine());
-  const failure = new Promise<never>(() => {});
-  const runner = new Connection(() => ({ service, failure, stop: () => {} }));
-  async function finish(source: string, plans: string[], earlier: Evaluation | null = null) {
-    const subject = { source, drops: [], dimensions: {}, generate: null, seed: 0, scale: null };
-    const job = {
-      subject,
-      plans,
-      earlier,
-      limit: null,
-      observed: [],
-      mayTakeLong: false,
-      onProgress() {},
-    };
-    let last: Evaluation | undefined;
-    for await (const step of evaluate(runner, job, new AbortController().signal)) {
-      last = step;
-    }
-    return last ?? expect.unreachable();
-  }
-  return { finish, run: vi.spyOn(service, "compare") };
-}
+import { connect } from "./core.ts";
 
 test("an invalid model runs no column", async () => {
   const { report, columns } = await connect().finish(BAD_PRODUCT, ["float16"]);
@@ -45,8 +19,8 @@ test("the reference runs even when every other column has been removed", async (
 test("an added column is the only one that runs, until the source changes", async () => {
   const { finish, run } = connect();
   const first = await finish(ROW_SUMS, ["float16"]);
-  const second = await finish(ROW_SUMS, ["float16", "bfloat16"], first);
-  await finish(`${ROW_SUMS} `, ["bfloat16"], second);
+  const second = await finish(ROW_SUMS, ["float16", "bfloat16"], { earlier: first });
+  await finish(`${ROW_SUMS} `, ["bfloat16"], { earlier: second });
   const plans = run.mock.calls.map(([, request]) => request.plans.join());
   expect(plans).toEqual(["float16", "bfloat16", "bfloat16"]);
 });
@@ -74,6 +48,52 @@ test("a crash costs one column, which the next job tries again", async () => {
     { diagnostics: [{ code: "crash" }] },
     { ok: true },
   ]);
-  const second = await finish(ROW_SUMS, ["float16", "bfloat16"], first);
+  const second = await finish(ROW_SUMS, ["float16", "bfloat16"], { earlier: first });
   expect(second.columns.get("float16")).toMatchObject({ ok: true, relativeError: 0 });
+});
+
+const COUNT = "n = param(10, 1, 5000)\ns = sum(ones(n))";
+
+test("a slider reruns only the columns that follow it", async () => {
+  const { finish, run } = connect();
+  const columns = ["float16", { ...columnOf("bfloat16"), parameters: { n: 300 } }];
+  const earlier = await finish(COUNT, columns, { seeksCauses: false });
+  run.mockClear();
+  const moved = await finish(COUNT, columns, {
+    earlier,
+    parameters: { n: 20 },
+    seeksCauses: false,
+  });
+  expect(run.mock.calls.map(([, { plans }]) => plans.join())).toEqual(["float16"]);
+  expect(moved.columns.size).toBe(2);
+});
+
+test("a parameter that an edit has removed is passed over", async () => {
+  const { columns } = await connect().finish("s = 1 + 1", ["float16"], { parameters: { n: 3 } });
+  expect([...columns.values()]).toMatchObject([{ ok: true, relativeError: 0 }]);
+});
+
+test.each([
+  { room: 1, started: 1 },
+  { room: 2, started: 2 },
+  { room: 9, started: 3 },
+])("with room for $room, $started of 3 workers run at once", async ({ room, started }) => {
+  const plans = ["float32", "float16", "bfloat16", "float8_e5m2"];
+  const { subject, report } = await connect().finish(COUNT, []);
+  const budgetBytes = room * bytesPerWorker(subject, report);
+  const { finish, run, start } = connect({ lanes: 3, budgetBytes });
+  // No run ends until that many are under way, so with fewer workers this would hang.
+  let open = () => {};
+  const gate = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  run.mockImplementation(async () => {
+    if (run.mock.calls.length === started) {
+      open();
+    }
+    await gate;
+    return { ok: false, diagnostics: [] };
+  });
+  expect((await finish(COUNT, plans)).columns.size).toBe(4);
+  expect(start).toHaveBeenCalledTimes(started);
 });

@@ -3,7 +3,7 @@ import * as v from "valibot";
 
 export const LESSON_FORMAT = "ulpscope.lesson.v1";
 
-const MOST_CHARACTERS = 100_000;
+export const MOST_CHARACTERS = 100_000;
 export const MOST_ITEMS = 32;
 
 /** JSON has no strings of several lines, so a file may list the lines. */

@@ -3,6 +3,7 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
 import { Boundary } from "../common/Boundary.tsx";
+import { Sliders } from "../formulas/Sliders.tsx";
 import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
 import { ProblemList } from "../problems/ProblemList.tsx";
@@ -27,12 +28,19 @@ function countProblems(diagnostics: readonly Diagnostic[]): string {
 
 export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
   const { state, evaluation, report, destination, dispatch } = bench;
-  const { tab } = state.view;
+  const { isFormula } = bench;
+  // A formula takes no inputs.
+  const tab = isFormula && state.view.tab === "inputs" ? "source" : state.view.tab;
   const diagnostics = report?.diagnostics;
   // The editor is loaded when it is first seen. It then stays, and so keeps its undo history.
   const [hasEditor, setHasEditor] = useState(false);
   if (tab === "source" && !hasEditor) {
     setHasEditor(true);
+  }
+  // Nor is a graph laid out at each keystroke before anyone has looked at it.
+  const [hasGraph, setHasGraph] = useState(false);
+  if (tab === "graph" && !hasGraph) {
+    setHasGraph(true);
   }
   // On a phone this panel lies far below the button that leads to it.
   const panel = useRef<HTMLDivElement>(null);
@@ -51,14 +59,12 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
     >
       <TabList className="tabs" aria-label="Model">
         <Tab id="graph">Graph</Tab>
-        <Tab id="source">Source</Tab>
-        <Tab id="inputs">Inputs</Tab>
+        <Tab id="source">{isFormula ? "Formula" : "Source"}</Tab>
+        {!isFormula && <Tab id="inputs">Inputs</Tab>}
         <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
       </TabList>
-      <TabPanel id="graph" className="tab-panel stacked" shouldForceMount>
-        <Boundary>
-          <GraphPanel bench={bench} />
-        </Boundary>
+      <TabPanel id="graph" className="tab-panel stacked graph-panel" shouldForceMount>
+        <Boundary>{hasGraph && <GraphPanel bench={bench} />}</Boundary>
       </TabPanel>
       <TabPanel id="source" className="tab-panel stacked" shouldForceMount>
         <Boundary>{hasEditor && <SourcePanel bench={bench} />}</Boundary>
@@ -70,6 +76,7 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}
         <ProblemList diagnostics={diagnostics ?? []} onGoTo={bench.goTo} />
       </TabPanel>
+      <Sliders bench={bench} />
     </Tabs>
   );
 }

@@ -1,24 +1,80 @@
+import "./panels.css";
+import { lazy } from "react";
 import { Boundary } from "../common/Boundary.tsx";
 import { canRun } from "../core/evaluate.ts";
+import { plottedSection } from "../formulas/vectors.ts";
 import { Inspector } from "../inspector/Inspector.tsx";
 import type { Opener } from "../opening/useOpening.ts";
 import { RangePanel } from "../pictures/RangePanel.tsx";
 import { Obstacles } from "../problems/Obstacles.tsx";
 import { Results } from "../results/Results.tsx";
-import type { Panel } from "../state/workbench.ts";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
 import type { Bench } from "./useBench.ts";
 
-export function Panels({ bench, opener }: { readonly bench: Bench; readonly opener: Opener }) {
-  const { report } = bench;
-  const { work, view } = bench.state;
-  const isRunnable = report !== null && canRun(report);
-  const shows = (panel: Panel) => !view.putAway.includes(panel);
+const PlotPanel = lazy(async () => ({
+  default: (await import("../formulas/PlotPanel.tsx")).PlotPanel,
+}));
+const LessonIndex = lazy(async () => ({
+  default: (await import("../lessons/LessonIndex.tsx")).LessonIndex,
+}));
+const LessonPanel = lazy(async () => ({
+  default: (await import("../lessons/LessonPanel.tsx")).LessonPanel,
+}));
+const LessonForm = lazy(async () => ({
+  default: (await import("../lessons/LessonForm.tsx")).LessonForm,
+}));
+
+/** The panels under the table. */
+function Pictures({ bench }: { readonly bench: Bench }) {
+  const { shows } = bench;
+  const plotted = bench.isFormula && shows("plot") && plottedSection(bench.shown);
   return (
-    <div className="panels" key={work.id}>
-      {shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />}
+    <>
+      {plotted && (
+        <Boundary>
+          <PlotPanel bench={bench} section={plotted} />
+        </Boundary>
+      )}
+      {shows("errors") && <ErrorsPanel bench={bench} />}
+      {(shows("range") || shows("inspector")) && (
+        <div className="details">
+          <Boundary>
+            {shows("range") && <RangePanel bench={bench} />}
+            {shows("inspector") && <Inspector bench={bench} />}
+          </Boundary>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Panels({ bench, opener }: { readonly bench: Bench; readonly opener: Opener }) {
+  const { state, report, isFormula } = bench;
+  const { id, study } = state.work;
+  if (state.showsIndex) {
+    return (
+      <Boundary>
+        <LessonIndex work={state.work} onAction={bench.dispatch} />
+      </Boundary>
+    );
+  }
+  const isRunnable = report !== null && canRun(report);
+  const model = bench.shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />;
+  const Lesson = study?.isWriting ? LessonForm : LessonPanel;
+  return (
+    <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>
+      {study ? (
+        <section className="panel lesson" aria-label="Lesson">
+          <Boundary>
+            <Lesson bench={bench} study={study} />
+          </Boundary>
+        </section>
+      ) : (
+        model
+      )}
       <div className="answers" data-stale={bench.isStale}>
+        {study && model}
         <section className="panel answer" aria-label="Results" aria-busy={bench.isStale}>
           <Boundary>
             {isRunnable ? (
@@ -28,15 +84,7 @@ export function Panels({ bench, opener }: { readonly bench: Bench; readonly open
             )}
           </Boundary>
         </section>
-        {isRunnable && shows("errors") && <ErrorsPanel bench={bench} />}
-        {isRunnable && (shows("range") || shows("inspector")) && (
-          <div className="details">
-            <Boundary>
-              {shows("range") && <RangePanel bench={bench} />}
-              {shows("inspector") && <Inspector bench={bench} />}
-            </Boundary>
-          </div>
-        )}
+        {isRunnable && !bench.isHidden && <Pictures bench={bench} />}
       </div>
     </div>
   );

@@ -9,12 +9,15 @@ import {
 } from "react-aria-components";
 import type { Panel, View } from "../state/workbench.ts";
 
-const PANELS: readonly (readonly [Panel, string])[] = [
-  ["model", "Graph and source"],
-  ["errors", "Error through the graph"],
-  ["range", "Range"],
-  ["inspector", "Inspector"],
-];
+export const PANEL_TITLES: Readonly<Record<Panel, string>> = {
+  model: "Graph and source",
+  reference: "Reference and verdicts",
+  findings: "Causes and warnings",
+  plot: "Plot of a formula's vector",
+  errors: "Error through the graph",
+  range: "Range",
+  inspector: "Inspector",
+};
 
 const THEMES: readonly (readonly [View["theme"], string])[] = [
   ["system", "As the system"],
@@ -28,7 +31,7 @@ interface ViewMenuProps {
 }
 
 export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) {
-  const panels = PANELS.map(([panel]) => panel);
+  const panels = Object.keys(PANEL_TITLES) as Panel[];
   return (
     <MenuTrigger>
       <Button className="button opens-menu">View</Button>
@@ -42,9 +45,9 @@ export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) 
             }
           >
             <Header className="menu-heading muted">Panels</Header>
-            {PANELS.map(([panel, title]) => (
+            {panels.map((panel) => (
               <MenuItem key={panel} id={panel} className="menu-item ticked">
-                {title}
+                {PANEL_TITLES[panel]}
               </MenuItem>
             ))}
           </MenuSection>

@@ -5,11 +5,21 @@ import type {
 } from "../../wasm/api/comparison.ts";
 import type { BinaryFormat, Diagnostic, NodeName } from "../../wasm/api/types.ts";
 import { counted } from "../../wasm/wording/counts.ts";
+import { plainError } from "../../wasm/wording/model.ts";
 import { formatOf } from "../common/formats.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 import type { PlanFacts } from "../core/plans.ts";
-import { type Column, planText, REFERENCE_PLAN } from "../state/columns.ts";
+import { runOf } from "../core/runs.ts";
+import type { Subject } from "../core/session.ts";
+import {
+  type Column,
+  columnKey,
+  parametersKey,
+  planText,
+  REFERENCE_PLAN,
+} from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
+import { asShown, listedOutputs, withFirst } from "./chosenOutputs.ts";
 
 const COLOURS = 6;
 
@@ -21,19 +31,72 @@ export interface ColumnView {
   readonly place: number;
   /** What the core is given to run it. Observed outputs have none. */
   readonly plan: string | null;
+  /** What it runs on, with its own parameters. Null until the model has been checked. */
+  readonly subject: Subject | null;
+  readonly runKey: string | null;
+  /** Whether its parameters differ from those of the reference column. */
+  readonly hasOwnReference: boolean;
+  /** The place of the output that it shows as its first. */
+  readonly firstOutput: number;
   readonly title: string;
   readonly description: string;
   readonly format: BinaryFormat | null;
   readonly colour: string;
   /** Null until it has run. */
   readonly outputs: readonly OutputComparison[] | null;
+  /** What each output is judged against. Null for the reference itself. */
+  readonly references: readonly OutputComparison[] | null;
   readonly comparison: PlanComparison | null;
   readonly statistics: ReadonlyMap<NodeName, NodeComparison>;
   /** Why it has no result. */
   readonly failure: readonly Diagnostic[];
 }
 
-const BLANK = { colour: "var(--muted)", comparison: null, statistics: new Map(), failure: [] };
+type Results = Omit<
+  ColumnView,
+  "kind" | "key" | "place" | "plan" | "title" | "description" | "format" | "colour"
+>;
+
+const BLANK: Results = {
+  subject: null,
+  runKey: null,
+  hasOwnReference: false,
+  firstOutput: 0,
+  outputs: null,
+  references: null,
+  comparison: null,
+  statistics: new Map(),
+  failure: [],
+};
+
+function resultsOf(column: Column, evaluation: Evaluation, listed: readonly number[]): Results {
+  const { report } = evaluation;
+  const { key: runKey, subject, hasOwnReference } = runOf(evaluation.subject, column);
+  const chosen = column.output === undefined ? 0 : report.outputNames.indexOf(column.output);
+  const blank = { ...BLANK, subject, runKey, hasOwnReference };
+  const result = evaluation.columns.get(runKey);
+  if (!result?.ok) {
+    return { ...blank, failure: result?.diagnostics ?? [] };
+  }
+  if (chosen < 0) {
+    const message = `The column shows \`${column.output}\`, but no output has that name`;
+    return { ...blank, failure: [plainError("wrong-call", message)] };
+  }
+  const comparison = report.isFormula ? asShown(result, report, listed, chosen) : result;
+  return {
+    ...blank,
+    firstOutput: chosen,
+    outputs: comparison.outputs,
+    references: withFirst(result.reference.outputs, chosen),
+    comparison,
+    statistics: new Map(comparison.nodes.map((node) => [node.name, node])),
+  };
+}
+
+/** What sets a column apart, other than its plan. */
+function choicesOf({ output, parameters }: Column): string {
+  return [output, parametersKey(parameters)].filter(Boolean).join(", ");
+}
 
 function titleOf(
   column: Column,
@@ -46,7 +109,8 @@ function titleOf(
   );
   const title = isShared ? column.plan.replaceAll(",", ", ") : short(column);
   const apart = column.nodes.length + column.keep.length;
-  return apart > 0 ? `${title} + ${counted(apart, "node")}` : title;
+  const planned = apart > 0 ? `${title} + ${counted(apart, "node")}` : title;
+  return [planned, choicesOf(column)].filter(Boolean).join(", ");
 }
 
 export function viewColumns(
@@ -61,29 +125,31 @@ export function viewColumns(
     key: "reference",
     place: 0,
     plan: REFERENCE_PLAN,
+    subject: evaluation?.subject ?? null,
+    runKey: REFERENCE_PLAN,
+    colour: "var(--muted)",
     title: REFERENCE_PLAN,
     description: "the reference",
     format: formatOf(REFERENCE_PLAN),
     outputs: evaluation?.reference?.outputs ?? null,
   };
+  const listed = listedOutputs(evaluation?.report ?? null, columns);
   const planned = columns.map((column, index): ColumnView => {
-    const plan = planText(column);
-    const result = evaluation?.columns.get(plan);
-    const comparison = result?.ok ? result : null;
-    const dtype = comparison?.outputs[0]?.tensor.dtype;
+    const results = evaluation ? resultsOf(column, evaluation, listed) : BLANK;
+    const { description = "", format } = facts.get(column.plan) ?? {};
+    const dtype = results.outputs?.[0]?.tensor.dtype;
+    // Such a title tends to name a cast in the formula, which the plan's bits would contradict.
+    const isNamedApart = column.title && choicesOf(column);
     return {
+      ...results,
       kind: "plan",
-      key: plan,
+      key: columnKey(column),
       place: index + 1,
-      plan,
-      title: titleOf(column, columns, facts),
-      description: facts.get(column.plan)?.description ?? "",
-      format: facts.get(column.plan)?.format ?? (dtype ? formatOf(dtype) : null),
+      plan: planText(column),
+      title: column.title || titleOf(column, columns, facts),
+      description: isNamedApart ? `${choicesOf(column)}; in ${column.plan}` : description,
+      format: isNamedApart ? null : (format ?? (dtype ? formatOf(dtype) : null)),
       colour: `var(--column-${index % COLOURS})`,
-      outputs: comparison?.outputs ?? null,
-      comparison,
-      statistics: new Map(comparison?.nodes.map((node) => [node.name, node])),
-      failure: result?.ok === false ? result.diagnostics : [],
     };
   });
   const outcome = evaluation?.observed;
@@ -96,6 +162,8 @@ export function viewColumns(
     title: "observed",
     description: observedFiles.map(({ name }) => name).join(", ") || "stored in the model",
     format: null,
+    colour: "var(--muted)",
+    references: reference.outputs,
     outputs: outcome?.ok ? outcome.outputs : null,
     failure: outcome?.ok === false ? outcome.diagnostics : [],
   };

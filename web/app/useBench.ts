@@ -1,12 +1,21 @@
 import { useCallback, useMemo, useState } from "react";
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import type { Evaluation } from "../core/evaluate.ts";
 import type { Service } from "../core/service.ts";
 import type { Report } from "../core/session.ts";
 import { useAnswer } from "../core/useAnswer.ts";
 import { type Running, useEvaluation } from "../core/useEvaluation.ts";
 import type { Place } from "../source/marks.ts";
 import { type Column, columnOf } from "../state/columns.ts";
-import type { Action, Selection, View, Workbench } from "../state/workbench.ts";
+import { areResultsHidden } from "../state/study.ts";
+import {
+  type Action,
+  isWritten,
+  type Panel,
+  type Selection,
+  type View,
+  type Workbench,
+} from "../state/workbench.ts";
 import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
 import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
@@ -27,6 +36,11 @@ export interface Bench extends Running {
   /** The selected node, or else the active column's cause. */
   readonly focus: NodeSummary | undefined;
   readonly shown: Shown;
+  /** It stays true while a formula is too broken to be recognised. */
+  readonly isFormula: boolean;
+  /** Whether a lesson is waiting for the learner's prediction. */
+  readonly isHidden: boolean;
+  readonly shows: (panel: Panel) => boolean;
   /** Where the user last asked to be taken. Each request is a new object. */
   readonly destination: Place | null;
   readonly dispatch: (action: Action) => void;
@@ -36,10 +50,20 @@ export interface Bench extends Running {
   readonly goTo: (node: NodeName | null, place?: Place) => void;
 }
 
+function withoutResults(evaluation: Evaluation | null): Evaluation | null {
+  const activity = { stage: "finished" } as const;
+  return evaluation && { ...evaluation, reference: null, columns: new Map(), activity };
+}
+
 export function useBench(state: Workbench, dispatch: (action: Action) => void): Bench {
   const { work, selection, view } = state;
   const running = useEvaluation(state);
-  const { evaluation } = running;
+  // Every panel draws from this, so none can give a lesson's answer away.
+  const isHidden = areResultsHidden(work);
+  const evaluation = useMemo(
+    () => (isHidden ? withoutResults(running.evaluation) : running.evaluation),
+    [isHidden, running.evaluation],
+  );
   const report = evaluation?.report ?? null;
   const outline = useOutline(work, running);
   const nodes = useMemo(() => new Map(outline?.nodes.map((node) => [node.name, node])), [outline]);
@@ -55,10 +79,12 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
     [columns, facts, work.observed, evaluation],
   );
 
-  const active = views[selection.column ?? -1] ?? worstColumn(views) ?? views[0];
+  const shows = (panel: Panel) => !view.putAway.includes(panel);
+  const chosen = selection.column === 0 && !shows("reference") ? null : selection.column;
+  const active = views[chosen ?? -1] ?? worstColumn(views) ?? views[0];
   const nodeNamed = (name: NodeName | null = null) => (name === null ? undefined : nodes.get(name));
   const selectedNode = nodeNamed(selection.node);
-  const shown = useShown(evaluation, views, selectedNode, selection);
+  const shown = useShown({ evaluation, columns, views, active, selectedNode }, selection);
   const [request, setRequest] = useState<{ workId: number; place: Place } | null>(null);
 
   const select = (change: Partial<Selection>) => dispatch({ type: "select", selection: change });
@@ -76,7 +102,8 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   return {
     ...running,
     ...{ state, report, outline, nodes, columns, views, active, selectedNode, shown },
-    ...{ dispatch, select, setView, goTo },
+    ...{ evaluation, isHidden, shows, dispatch, select, setView, goTo },
+    isFormula: isWritten(work) || report?.isFormula === true,
     focus: selectedNode ?? nodeNamed(active?.comparison?.cause?.name),
     destination: request?.workId === work.id ? request.place : null,
   };

@@ -2,7 +2,7 @@ import "./columns.css";
 import { useState } from "react";
 import { Button, DialogTrigger, Popover } from "react-aria-components";
 import type { Bench } from "../app/useBench.ts";
-import type { Column } from "../state/columns.ts";
+import { type Column, columnKey, REFERENCE_PLAN } from "../state/columns.ts";
 import { PlanEditor } from "./PlanEditor.tsx";
 
 interface AddColumnProps {
@@ -11,7 +11,7 @@ interface AddColumnProps {
 }
 
 export function AddColumn({ bench, onObserved }: AddColumnProps) {
-  const { columns, views, dispatch } = bench;
+  const { columns, dispatch } = bench;
   const [isOpen, setOpen] = useState(false);
 
   function add(column: Column) {
@@ -29,7 +29,7 @@ export function AddColumn({ bench, onObserved }: AddColumnProps) {
       <Popover className="popover plan-editor" placement="bottom end" aria-label="Add a column">
         <PlanEditor
           initial=""
-          taken={views.flatMap(({ plan }) => plan ?? [])}
+          taken={[REFERENCE_PLAN, ...columns.map(columnKey)]}
           verb="Add"
           onDone={add}
         >

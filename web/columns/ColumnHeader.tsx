@@ -5,8 +5,9 @@ import { errorText } from "../../wasm/wording/figures.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { type Choice, ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { type Column, columnOf } from "../state/columns.ts";
+import { type Column, columnOf, planText } from "../state/columns.ts";
 import { BitStrip } from "./BitStrip.tsx";
+import { ColumnChoices } from "./ColumnChoices.tsx";
 import { PlanEditor } from "./PlanEditor.tsx";
 import { verdictOf } from "./verdict.ts";
 
@@ -17,7 +18,13 @@ interface ColumnHeaderProps {
   readonly onLeave: () => void;
 }
 
-function choicesFor({ bench, view, onLeave }: ColumnHeaderProps, onEdit: () => void): Choice[] {
+/** The plan, the column's other choices, or those of a copy. */
+type Editing = "plan" | "choices" | "copy";
+
+function choicesFor(
+  { bench, view, onLeave }: ColumnHeaderProps,
+  onEdit: (editing: Editing) => void,
+): Choice[] {
   const { columns, dispatch } = bench;
   const index = view.place - 1;
   const column = columns[index];
@@ -36,11 +43,17 @@ function choicesFor({ bench, view, onLeave }: ColumnHeaderProps, onEdit: () => v
   }
   const others = columns.toSpliced(index, 1);
   const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
-  const reunite = () => set(columns.with(index, columnOf(column.plan)), null);
+  const reunite = () => set(columns.with(index, { ...column, ...columnOf(column.plan) }), null);
   return [
     choice("Select", () => bench.select({ column: view.place })),
-    { ...choice("Change the plan…", onEdit), detail: column.plan },
-    ...(view.key === column.plan
+    { ...choice("Change the plan…", () => onEdit("plan")), detail: column.plan },
+    ...(bench.isFormula
+      ? [
+          choice("Title, parameters and output…", () => onEdit("choices")),
+          choice("Add a variation…", () => onEdit("copy")),
+        ]
+      : []),
+    ...(planText(column) === column.plan
       ? []
       : [choice("Give every node the column's precision", reunite)]),
     ...(index > 0 ? [choice("Move left", move(index - 1))] : []),
@@ -53,24 +66,30 @@ export function ColumnHeader(props: ColumnHeaderProps) {
   const { bench, view } = props;
   const { columns, evaluation, selectedNode, shown } = bench;
   const cell = useRef<HTMLTableCellElement>(null);
-  const [isEditing, setEditing] = useState(false);
+  const [editing, setEditing] = useState<Editing | null>(null);
   const stage = evaluation?.activity.stage;
   const isWorking =
     !bench.isCancelled && stage !== "asking" && (stage !== "finished" || bench.isStale);
   const { headline, standing, detail, isBad } = verdictOf(view, shown.output, isWorking);
   const here = selectedNode && view.statistics.get(selectedNode.name);
-  const choices = choicesFor(props, () => setEditing(true));
+  const choices = bench.isHidden ? [] : choicesFor(props, setEditing);
+  const isJudged = bench.shows("reference") && !bench.isHidden;
   const column = columns[view.place - 1];
 
   function replace(next: Column) {
     // A new spelling leaves alone the nodes that have their own precision.
     const isPlain = next.nodes.length + next.keep.length === 0;
-    const merged = isPlain ? { ...next, ...column, plan: next.plan } : next;
-    setEditing(false);
+    const merged = isPlain ? { ...next, ...column, plan: next.plan } : { ...column, ...next };
+    put(merged);
+  }
+  function put(changed: Column) {
+    const place = editing === "copy" ? view.place + 1 : view.place;
+    const replaced = editing === "copy" ? 0 : 1;
+    setEditing(null);
     bench.dispatch({
       type: "setColumns",
-      columns: columns.with(view.place - 1, merged),
-      selected: view.place,
+      columns: columns.toSpliced(place - 1, replaced, changed),
+      selected: place,
     });
   }
 
@@ -80,7 +99,7 @@ export function ColumnHeader(props: ColumnHeaderProps) {
       scope="col"
       className="column-header"
       data-title={view.title}
-      data-active={view === bench.active}
+      data-active={view === bench.active && !bench.isHidden}
       style={{ boxShadow: `inset 0 3px ${view.colour}` }}
     >
       <div className="column-name">
@@ -90,24 +109,39 @@ export function ColumnHeader(props: ColumnHeaderProps) {
         {view.description}
       </div>
       <div className="column-type">{view.format && <BitStrip format={view.format} />}</div>
-      <div className="verdict" data-bad={isBad}>
-        {headline}
-      </div>{" "}
-      <div className="column-detail muted" data-bad={isBad}>
-        {standing}
-      </div>{" "}
-      <div className="column-detail muted">
-        {here ? `error ${errorText(here.error)} at this node` : detail}
-      </div>
+      {isJudged && (
+        <>
+          <div className="verdict" data-bad={isBad}>
+            {headline}
+          </div>{" "}
+          <div className="column-detail muted" data-bad={isBad}>
+            {standing}
+          </div>{" "}
+          <div className="column-detail muted">
+            {here ? `error ${errorText(here.error)} at this node` : detail}
+          </div>
+        </>
+      )}
       {column && (
         <Popover
           className="popover plan-editor"
           aria-label={`Change ${view.title}`}
           triggerRef={cell}
-          isOpen={isEditing}
-          onOpenChange={setEditing}
+          isOpen={editing !== null}
+          onOpenChange={() => setEditing(null)}
         >
-          <PlanEditor initial={column.plan} taken={[]} verb="Change" onDone={replace} />
+          {editing === "plan" ? (
+            <PlanEditor initial={column.plan} taken={[]} verb="Change" onDone={replace} />
+          ) : (
+            <ColumnChoices
+              initial={editing === "copy" ? { ...column, title: undefined } : column}
+              others={editing === "copy" ? columns : columns.toSpliced(view.place - 1, 1)}
+              parameters={bench.report?.parameters ?? []}
+              outputs={bench.report?.outputNames ?? []}
+              verb={editing === "copy" ? "Add" : "Change"}
+              onDone={put}
+            />
+          )}
         </Popover>
       )}
     </th>

@@ -10,6 +10,8 @@ export interface Verdict {
   readonly isBad: boolean;
 }
 
+const FAILURES: Partial<Record<string, string>> = { crash: "Failed", "out-of-memory": "Too large" };
+
 export function limitText(limit: number): string {
   return limit > 0 && limit < 0.001 ? limit.toExponential() : String(limit);
 }
@@ -33,7 +35,7 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   const { kind, outputs, comparison, failure } = view;
   const output = outputs?.[index];
   if (failure.length > 0 || outputs?.length === 0) {
-    const headline = failure[0]?.code === "crash" ? "Failed" : "Refused";
+    const headline = FAILURES[failure[0]?.code ?? ""] ?? "Refused";
     return { headline, standing: "✕ the reason is below", detail: "", isBad: true };
   }
   if (!output) {
@@ -44,7 +46,12 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
     const headline = output.finite ? "Reference" : "NaN or ∞";
     return { headline, standing: "errors are against this", detail, isBad: !output.finite };
   }
-  const figures = [`error ${errorText(output.relativeError)}`, shareOf(output)];
+  const isApart = view.hasOwnReference || (index === 0 && view.firstOutput > 0);
+  const figures = [
+    `error ${errorText(output.relativeError)}`,
+    shareOf(output),
+    isApart && "own reference",
+  ];
   const verdict = { headline: headlineOf(output), detail: figures.filter(Boolean).join(" · ") };
   if (!comparison) {
     return { ...verdict, standing: "", isBad: !output.finite };

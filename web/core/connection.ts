@@ -31,6 +31,14 @@ export class Connection<Service> {
     return result;
   }
 
+  /** Stops the worker once the calls so far are done. The next call starts another. */
+  release(): void {
+    this.#queue = this.#queue.then(() => {
+      this.#link?.stop();
+      this.#link = undefined;
+    });
+  }
+
   async #attempt<Result>(work: (service: Service) => Promise<Result>, signal?: AbortSignal) {
     this.#link ??= this.#start();
     const link = this.#link;

@@ -2,7 +2,7 @@
 // and no verdict rests on them.
 import type { Engine, Tensor } from "../../wasm/api/types.ts";
 import { ulpsText } from "../../wasm/wording/figures.ts";
-import { exponentRange, formatOf } from "../common/formats.ts";
+import { formatOf } from "../common/formats.ts";
 
 export function numbersOf(engine: Engine, tensor: Tensor): Float64Array {
   if (!formatOf(tensor.dtype)) {
@@ -19,29 +19,13 @@ function difference(value: number, reference: number): number {
   return Number.isFinite(value - reference) ? value - reference : Infinity;
 }
 
-/** `Math.log2` rounds up just below a power of two. */
-function exponentOf(value: number): number {
-  const guess = Math.floor(Math.log2(Math.abs(value)));
-  return 2 ** guess > Math.abs(value) ? guess - 1 : guess;
-}
-
 /** Each element's distance from the reference, in the last place that its format has there. */
 export function ulpTexts(engine: Engine, tensor: Tensor, reference: Tensor): string[] {
-  const format = formatOf(tensor.dtype);
-  const references = numbersOf(engine, reference);
-  return Array.from(numbersOf(engine, tensor), (value, index) => {
-    const expected = references[index] ?? Number.NaN;
-    const distance = difference(value, expected);
-    if (distance === 0) {
-      return "0";
+  return Array.from(engine.ulps(tensor, reference), (ulps) => {
+    if (!Number.isFinite(ulps)) {
+      return Number.isNaN(ulps) ? "nan" : "inf";
     }
-    if (!Number.isFinite(distance)) {
-      return Number.isNaN(value) ? "nan" : "inf";
-    }
-    const place = format
-      ? Math.max(exponentOf(expected), exponentRange(format).normal) - format.fraction_bits
-      : 0;
-    return `${distance > 0 ? "+" : "-"}${ulpsText(Math.abs(distance) / 2 ** place)}`;
+    return ulps === 0 ? "0" : `${ulps > 0 ? "+" : "-"}${ulpsText(Math.abs(ulps))}`;
   });
 }
 

@@ -6,7 +6,7 @@ export interface PlanFacts {
   /** A preset's name, or else the base. */
   readonly title: string;
   readonly description: string;
-  /** That of quantised operands if they have a plain one, and else the stored one. */
+  /** That of quantised operands if they have a plain one, or of a narrow accumulator, or the stored one. */
   readonly format: BinaryFormat | null;
 }
 
@@ -14,12 +14,17 @@ export function planFacts(engine: Engine, spelling: string): PlanFacts {
   const { plan, description, format } = engine.parsePlan(spelling);
   const preset = engine.presets().find((entry) => entry.plan === plan);
   const narrow = /(?:operands|autocast)=(\w+)/.exec(plan)?.[1];
+  const summing = /accumulate=(\w+)/.exec(plan)?.[1];
+  const accumulator = summing ? engine.parsePlan(summing).format : null;
+  const isNarrower = accumulator && format && accumulator.fraction_bits < format.fraction_bits;
   // Most plans begin with the same words, and a header has room only for the first few.
   const [usual, ...particular] = description.split("; ");
   return {
     title: preset?.name ?? plan.replace(/,.*/, ""),
     description: [...particular, usual].join("; "),
-    format: engine.formats().find(({ name }) => name === narrow)?.format ?? format,
+    format:
+      engine.formats().find(({ name }) => name === narrow)?.format ??
+      (isNarrower ? accumulator : format),
   };
 }
 

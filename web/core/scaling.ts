@@ -1,12 +1,8 @@
 import type { Engine, Input, InputOptions, InputReport, Model } from "../../wasm/api/types.ts";
 import { formatOf } from "../common/formats.ts";
 import type { Scale } from "../state/workbench.ts";
-import { numbersOf } from "./elements.ts";
 
-/**
- * The same inputs with one multiplied by a power of two. That is exact in float64, and the core
- * rounds the product to the input's type. Null if the model has no such float input.
- */
+/** The same inputs with one multiplied by a power of two. Null if there is no such float input. */
 export function scaledInputs(
   engine: Engine,
   model: Model,
@@ -27,9 +23,7 @@ export function scaledInputs(
     }
     let { tensor } = value;
     if (name === scale.input && formatOf(tensor.dtype)) {
-      const products = numbersOf(engine, tensor).map((number) => number * 2 ** scale.exponent);
-      const data = new Uint8Array(products.buffer);
-      tensor = engine.cast({ dtype: "float64", shape: tensor.shape, data }, tensor.dtype).tensor;
+      tensor = engine.timesPowerOfTwo(tensor, scale.exponent);
       isScaled = true;
     }
     inputs.push({ ...tensor, name: String(name) });

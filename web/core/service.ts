@@ -2,12 +2,18 @@
 // away and replaced at any moment.
 import type { Comparison } from "../../wasm/api/comparison.ts";
 import type { Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
+import type { Setup } from "../../wasm/lessons/steps.ts";
+import type { Quote } from "../lessons/markup.ts";
 import type { HeldFile } from "../state/workbench.ts";
+import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
+import { lineOf } from "./lines.ts";
 import { formatFacts, planFacts } from "./plans.ts";
+import { quotedValues } from "./quoting.ts";
 import {
   bytesOf,
+  isSameModel,
   isSameSubject,
   openSession,
   type Report,
@@ -26,6 +32,14 @@ export interface ComparisonRequest {
   readonly observed: readonly HeldFile[];
 }
 
+/** A tensor, and the one against which it is judged. */
+export interface Judged {
+  readonly tensor: Tensor;
+  readonly reference?: Tensor;
+}
+
+export type Spelling = "decimals" | "fullDecimals" | "words" | "ulps";
+
 export type Service = ReturnType<typeof createService>;
 
 export function createService(loading: Promise<Engine>) {
@@ -33,7 +47,9 @@ export function createService(loading: Promise<Engine>) {
 
   async function open(subject: Subject): Promise<Session> {
     if (!latest || !isSameSubject(latest.subject, subject)) {
-      latest = { subject, session: await openSession(await loading, subject) };
+      const model =
+        latest && isSameModel(latest.subject, subject) ? latest.session.model : undefined;
+      latest = { subject, session: await openSession(await loading, subject, model) };
     }
     return latest.session;
   }
@@ -93,14 +109,34 @@ export function createService(loading: Promise<Engine>) {
       return refusingWrongCalls(() => model.explain(node, element, { ...options, plan }));
     },
 
-    async spell(tensors: readonly Tensor[], notation: "decimals" | "words"): Promise<string[][]> {
+    async spell(
+      parts: readonly (Partial<Judged> & { readonly spelling: Spelling })[],
+    ): Promise<string[][]> {
       const engine = await loading;
-      return tensors.map((tensor) => engine[notation](tensor));
+      return parts.map(({ tensor, reference, spelling }) => {
+        if (!tensor) {
+          return [];
+        }
+        if (spelling === "ulps") {
+          return reference ? ulpTexts(engine, tensor, reference) : [];
+        }
+        return spelling === "fullDecimals"
+          ? fullDecimals(engine, tensor)
+          : engine[spelling](tensor);
+      });
     },
 
-    async ulps(tensors: readonly Tensor[], reference: Tensor): Promise<string[][]> {
+    async lines(vectors: readonly Judged[]) {
       const engine = await loading;
-      return tensors.map((tensor) => ulpTexts(engine, tensor, reference));
+      return vectors.map(({ tensor, reference }) => lineOf(engine, tensor, reference));
+    },
+
+    async quote(setup: Setup, quotes: readonly Quote[]) {
+      return { ok: true as const, values: quotedValues(await loading, setup, quotes) };
+    },
+
+    async formulaNames() {
+      return (await loading).formulaNames();
     },
 
     async heat(tensor: Tensor, reference: Tensor) {
@@ -123,7 +159,13 @@ export function createService(loading: Promise<Engine>) {
 
     async planFacts(spellings: readonly string[]) {
       const engine = await loading;
-      return new Map(spellings.map((spelling) => [spelling, planFacts(engine, spelling)]));
+      // A lesson's file may misspell a plan. Its column then says so when it runs.
+      return new Map(
+        spellings.flatMap((spelling) => {
+          const facts = refusingWrongCalls(() => ({ ok: true, ...planFacts(engine, spelling) }));
+          return facts.ok ? [[spelling, facts] as const] : [];
+        }),
+      );
     },
 
     async design(spelling: string) {

@@ -1,5 +1,6 @@
 // A model and its inputs as a worker holds them between calls.
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import type {
   Diagnostic,
   Engine,
@@ -14,6 +15,7 @@ import type {
 import { remarksOn } from "../../wasm/wording/inputs.ts";
 import { plainError } from "../../wasm/wording/model.ts";
 import { LONGEST_SOURCE, listModel } from "../source/listing.ts";
+import { type Parameters, parametersKey } from "../state/columns.ts";
 import type { Attachment, HeldFile, Scale } from "../state/workbench.ts";
 import { scaledInputs } from "./scaling.ts";
 
@@ -25,9 +27,11 @@ export interface Subject {
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
   readonly dimensions: Readonly<Record<string, number>>;
-  readonly generate: string | null;
+  readonly generate: readonly string[];
   readonly seed: number;
   readonly scale: Scale | null;
+  /** Those that the formula does not have are passed over, since an edit may have removed them. */
+  readonly parameters?: Parameters;
 }
 
 export interface Report extends ModelSummary {
@@ -35,6 +39,8 @@ export interface Report extends ModelSummary {
   /** What stands in for the source of a binary or very large model. */
   readonly listing: string | null;
   readonly defaultPlans: readonly string[];
+  readonly isFormula: boolean;
+  readonly parameters: readonly FormulaParameter[];
   /** The scale that is in effect. */
   readonly scale: Scale | null;
   /** Null if the model cannot run. */
@@ -66,18 +72,29 @@ export async function bytesOf({ content }: HeldFile): Promise<Uint8Array> {
   return new Uint8Array(await content.arrayBuffer());
 }
 
-export function readAll(files: readonly HeldFile[]): Promise<SourceFile[]> {
-  return Promise.all(files.map(async (file) => ({ path: file.name, bytes: await bytesOf(file) })));
+export function readAll(
+  files: readonly (HeldFile & Pick<Attachment, "input">)[],
+): Promise<SourceFile[]> {
+  return Promise.all(
+    files.map(async (file) => ({ path: file.name, name: file.input, bytes: await bytesOf(file) })),
+  );
+}
+
+export function knownParameters({ parameters }: Model, values: Parameters = {}): Parameters {
+  const isKnown = ([name]: [string, number]) => parameters.some((known) => known.name === name);
+  return Object.fromEntries(Object.entries(values).filter(isKnown));
 }
 
 /** Files add up, so that inputs can be dropped one by one. Where they clash, the latest win. */
-async function prepareLatest(model: Model, { drops, dimensions, generate, seed }: Subject) {
+async function prepareLatest(model: Model, subject: Subject) {
+  const { drops, dimensions, generate, seed } = subject;
+  const parameters = knownParameters(model, subject.parameters);
   const tensorsOf = (files: readonly Attachment[]) =>
     files.filter(({ role }) => role === "tensors");
   const groups = await Promise.all(drops.map((files) => readAll(tensorsOf(files))));
   for (const remaining = groups.filter((files) => files.length > 0); ; remaining.shift()) {
     const inputs = remaining.flat();
-    const options = { inputs, dimensions, generate: generate ? [generate] : [], seed };
+    const options = { inputs, dimensions, generate, seed, parameters };
     const prepared = refusingWrongCalls(() => model.prepare(options));
     const [fault] = prepared.ok ? [] : prepared.diagnostics;
     const blamesOldest = remaining[0]?.some(({ path }) => path === fault?.file);
@@ -87,10 +104,19 @@ async function prepareLatest(model: Model, { drops, dimensions, generate, seed }
   }
 }
 
-export async function openSession(engine: Engine, subject: Subject): Promise<Session> {
-  const { source, binary, drops, dimensions } = subject;
+async function loadModel(engine: Engine, { source, binary, drops }: Subject): Promise<Model> {
   const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
-  const model = engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
+  return engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
+}
+
+/** `loaded` is the subject's model, if that is at hand. */
+export async function openSession(
+  engine: Engine,
+  subject: Subject,
+  loaded?: Model,
+): Promise<Session> {
+  const { source, binary, dimensions } = subject;
+  const model = loaded ?? (await loadModel(engine, subject));
   const { options, prepared } = await prepareLatest(model, subject);
 
   const isGiven = options.inputs.length > 0 || Object.keys(dimensions).length > 0;
@@ -102,6 +128,8 @@ export async function openSession(engine: Engine, subject: Subject): Promise<Ses
   const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
   const report: Report = {
     defaultPlans: model.defaultPlans,
+    isFormula: model.inputs.length === 0 && engine.recognise(source).description === "a formula",
+    parameters: model.parameters,
     scale: scaled ? scale : null,
     status: prepared.ok ? "runnable" : model.status,
     inputs: model.inputs,
@@ -119,8 +147,14 @@ export async function openSession(engine: Engine, subject: Subject): Promise<Ses
   return { model, options: scaled ? { ...options, inputs: scaled } : options, report };
 }
 
-/** It holds between copies too, such as those that a worker receives. */
-export function isSameSubject(left: Subject, right: Subject): boolean {
-  const choicesOf = ({ source: _, ...choices }: Subject) => JSON.stringify(choices);
+/** Parameters aside. It holds between copies too, such as those that a worker receives. */
+export function isSameModel(left: Subject, right: Subject): boolean {
+  const choicesOf = ({ source: _, parameters: __, ...choices }: Subject) => JSON.stringify(choices);
   return left.source === right.source && choicesOf(left) === choicesOf(right);
+}
+
+export function isSameSubject(left: Subject, right: Subject): boolean {
+  return (
+    isSameModel(left, right) && parametersKey(left.parameters) === parametersKey(right.parameters)
+  );
 }

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "react";
-import { planText } from "../state/columns.ts";
-import type { Workbench } from "../state/workbench.ts";
-import { describeCrash, type Evaluation, evaluate } from "./evaluate.ts";
-import { isSameSubject } from "./session.ts";
-import { runner } from "./workers.ts";
+import type { Work, Workbench } from "../state/workbench.ts";
+import { canRun, describeCrash, type Evaluation, evaluate } from "./evaluate.ts";
+import { isSameSubject, type Subject } from "./session.ts";
+import { columnWorkers } from "./workers.ts";
 
+/** Work that takes longer than this waits for such a pause in the typing. Quicker work starts at once. */
 const TYPING_PAUSE_MILLISECONDS = 200;
 /** A rerun that ends within this time replaces the old results at once, with no blanks between. */
 const QUICK_MILLISECONDS = 500;
@@ -31,24 +31,31 @@ export interface Running {
   readonly proceed: () => void;
 }
 
-export function useEvaluation({ work }: Workbench): Running {
-  const { id: workId, text: source, binary, drops, dimensions, recipe: generate, scale } = work;
-  const { columns, observed, seed, limit } = work;
-  const subject = useMemo(
-    () => ({ source, binary, drops, dimensions, generate, seed, scale }),
-    [source, binary, drops, dimensions, generate, seed, scale],
-  );
+function useSubject(work: Work): Subject {
+  const { text: source, binary, drops, dimensions, seed, scale, parameters } = work;
+  const { recipe, inputRecipes } = work;
+  return useMemo(() => {
+    const generate = [...(recipe ? [recipe] : []), ...(inputRecipes ?? [])];
+    return { source, binary, drops, dimensions, generate, seed, scale, parameters };
+  }, [source, binary, drops, dimensions, recipe, inputRecipes, seed, scale, parameters]);
+}
+
+export function useEvaluation({ work, view }: Workbench): Running {
+  const { id: workId, columns, observed, limit } = work;
+  const subject = useSubject(work);
+  const seeksCauses = !view.putAway.includes("findings");
   const [consent, setConsent] = useState<{ readonly workId: number } | null>(null);
   const request = useMemo(() => {
-    const plans = columns?.map(planText) ?? null;
-    return { subject, plans, limit, observed, mayTakeLong: consent?.workId === workId };
-  }, [subject, columns, limit, observed, consent, workId]);
+    const mayTakeLong = consent?.workId === workId;
+    return { subject, columns, limit, observed, seeksCauses, mayTakeLong };
+  }, [subject, columns, limit, observed, seeksCauses, consent, workId]);
 
   const [cancelled, setCancelled] = useState<object | null>(null);
   const isCancelled = cancelled === request;
   const [done, setDone] = useState(0);
   const [published, setPublished] = useState<Published | null>(null);
   const latest = useRef<Published | null>(null);
+  const isSlow = useRef(false);
 
   useEffect(() => {
     if (isCancelled) {
@@ -57,30 +64,38 @@ export function useEvaluation({ work }: Workbench): Running {
     const controller = new AbortController();
     const { signal } = controller;
     const earlier = latest.current?.workId === workId ? latest.current.evaluation : null;
+    const isTyping = earlier !== null && earlier.subject.source !== request.subject.source;
     let isHeldBack = earlier !== null;
 
-    function publish(evaluation: Evaluation | null, crash: string | null) {
-      if (!signal.aborted) {
-        latest.current = { workId, evaluation, crash, request };
-        setDone(0);
-        if (!isHeldBack || !evaluation || evaluation.activity.stage === "finished") {
-          setPublished(latest.current);
-        }
+    function publish(evaluation: Evaluation | null, crash: string | null = null) {
+      if (signal.aborted) {
+        return;
+      }
+      latest.current = { workId, evaluation, crash, request };
+      // Half a line is seldom valid, so its errors wait, unless there are errors on show already.
+      const isHalfTyped =
+        isTyping && canRun(earlier.report) && evaluation && !canRun(evaluation.report);
+      const isWhole = evaluation?.activity.stage === "finished" && !isHalfTyped;
+      if (!isHeldBack || !evaluation || isWhole) {
+        setPublished(latest.current);
       }
     }
     async function start() {
-      const onProgress = (share: number) => signal.aborted || setDone(share);
+      const startedAt = performance.now();
+      const onProgress = (share: number) => signal.aborted || isHeldBack || setDone(share);
+      function onStep(step: Evaluation) {
+        isSlow.current = performance.now() - startedAt > TYPING_PAUSE_MILLISECONDS;
+        publish(step);
+      }
       try {
-        for await (const step of evaluate(runner, { ...request, earlier, onProgress }, signal)) {
-          publish(step, null);
-        }
+        setDone(0);
+        onStep(await evaluate(columnWorkers, { ...request, earlier, onProgress, onStep }, signal));
       } catch (error) {
         publish(null, describeCrash(error));
       }
     }
 
-    const isTyping = earlier !== null && earlier.subject.source !== request.subject.source;
-    const starter = setTimeout(start, isTyping ? TYPING_PAUSE_MILLISECONDS : 0);
+    const starter = setTimeout(start, isTyping && isSlow.current ? TYPING_PAUSE_MILLISECONDS : 0);
     const releaser = setTimeout(() => {
       isHeldBack = false;
       setPublished(latest.current);

@@ -1,6 +1,10 @@
 import { expose } from "comlink";
-import { createEngine } from "../../wasm/api/index.ts";
+import { engineFrom } from "../../wasm/api/engine.ts";
 import { createService } from "./service.ts";
 
-// The engine is not awaited here, because a message that came meanwhile would find no listener.
-expose(createService(createEngine()));
+// The page compiles the core once for all workers. Calls may come before it does.
+const compiled = new Promise<WebAssembly.Module>((resolve) => {
+  addEventListener("message", ({ data }) => data instanceof WebAssembly.Module && resolve(data));
+});
+
+expose(createService(compiled.then(engineFrom)));

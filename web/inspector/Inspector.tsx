@@ -58,19 +58,26 @@ function Word({ tensor, reference, element }: WordProps) {
 
 export function Inspector({ bench }: { readonly bench: Bench }) {
   const { active, shown, evaluation } = bench;
-  const { node, shape, element, tensors } = shown;
+  const { node, element, tensors, references } = shown;
   const tensor = tensors[active?.place ?? 0];
+  const shape = tensor?.shape ?? shown.shape;
   const hasValue = tensor !== undefined && element < elementCount(tensor.shape);
   // The core explains a node's first result, which need not be the output that is shown.
   const outputs = evaluation?.report.outputs ?? [];
   const isFirstResult =
-    bench.selectedNode || outputs.filter((name) => name === node?.name).length === 1;
+    bench.selectedNode ||
+    bench.isFormula ||
+    outputs.filter((name) => name === node?.name).length === 1;
   const hasSteps =
     isFirstResult && bench.views.some(({ statistics }) => node && statistics.has(node.name));
   return (
     <section className="panel inspector" aria-label="Inspector">
       <div className="panel-heading">
-        <h2>{node ? `${nodeTitle(node)}${positionText(shape, element)}` : "Inspector"}</h2>
+        <h2>
+          {node
+            ? `${nodeTitle(node)}${shape.length > 0 ? positionText(shape, element) : ""}`
+            : "Inspector"}
+        </h2>
         <span className="muted">{active?.title} · click a bit to flip it</span>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
@@ -79,7 +86,7 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
           <Word
             key={active?.key}
             {...{ tensor, element }}
-            reference={active?.kind === "reference" ? undefined : tensors[0]}
+            reference={references[active?.place ?? 0]}
           />
         ) : (
           <p className="muted">This column has no value here so far.</p>
@@ -87,9 +94,9 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
         {hasValue && !hasSteps && (
           <p className="muted">To see rounding steps, select the node that computes it.</p>
         )}
-        {hasValue && hasSteps && node && evaluation && active?.plan && (
+        {hasValue && hasSteps && node && active?.subject && active.plan && (
           <Steps
-            subject={evaluation.subject}
+            subject={active.subject}
             plan={active.plan}
             node={node.name}
             {...{ bench, element }}

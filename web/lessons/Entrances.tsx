@@ -9,10 +9,7 @@ export function Entrances({ onAction }: { readonly onAction: (action: Action) =>
       <Button className="button" onPress={() => onAction({ type: "showIndex", isShown: true })}>
         Lessons
       </Button>
-      <Button
-        className="button"
-        onPress={() => onAction({ type: "open", file: NEW_FORMULA, origin: "formula" })}
-      >
+      <Button className="button" onPress={() => onAction({ type: "load", ...NEW_FORMULA })}>
         New formula
       </Button>
     </>

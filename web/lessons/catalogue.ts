@@ -1,4 +1,5 @@
 // The built-in lessons. Import this lazily: it holds the text of them all.
+/// <reference types="vite/client" />
 import { parse } from "valibot";
 import { type Lesson, LessonSchema } from "../../wasm/lessons/schema.ts";
 

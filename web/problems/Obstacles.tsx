@@ -6,13 +6,19 @@ import { Dimensions } from "../inputs/Dimensions.tsx";
 import type { Work } from "../state/workbench.ts";
 import { ProblemList } from "./ProblemList.tsx";
 
-function explain({ name, binary }: Work, { status, diagnostics }: Report): [string, string] {
+function explain(
+  { name, binary }: Pick<Work, "name" | "binary">,
+  { status, diagnostics }: Report,
+): [string, string] {
   const codes = diagnostics.map(({ code }) => code);
   if (codes.every((code) => code === "missing-file")) {
     return [`${name} needs its external data`, "Drop the files that are named below."];
   }
   if (status === "valid" && codes.includes("awaits-inputs")) {
     return [`${name} needs inputs`, "Its shapes depend on them. Drop a file of inputs."];
+  }
+  if (status === "valid" && codes.includes("limit-exceeded")) {
+    return [`${name} is too large to run`, "Make the tensors that are named below smaller."];
   }
   return [
     `${name} is ${status === "invalid" ? "invalid" : "valid, but cannot be run"}`,
@@ -27,7 +33,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
   const { state, report, crash, dispatch: onAction, goTo } = bench;
   const { work } = state;
   const [previous] = state.recent;
-  const wayBack = previous && (
+  const wayBack = previous && !bench.isFormula && (
     <Button className="button" onPress={() => onAction({ type: "reopen", id: previous.id })}>
       Back to {previous.name}
     </Button>
@@ -61,7 +67,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       </div>
     );
   }
-  const [heading, advice] = explain(work, report);
+  const [heading, advice] = explain(work.study ? { name: "The formula" } : work, report);
   return (
     <div className="obstacles">
       <div className="prose">

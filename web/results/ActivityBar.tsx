@@ -27,7 +27,11 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
     const advice = "Fewer columns or a smaller batch would be quicker.";
     return offer(`By its size, this model may take about ${minutes}. ${advice}`, "Run it");
   }
-  const title = views.find(({ plan }) => "plan" in activity && plan === activity.plan)?.title ?? "";
+  const keys = "keys" in activity ? activity.keys : [];
+  const title = views
+    .filter(({ runKey }) => runKey !== null && keys.includes(runKey))
+    .map((view) => view.title)
+    .join(", ");
   const text = {
     run: `Running ${title}…`,
     cause: `Finding the cause in ${title}…`,

@@ -1,12 +1,13 @@
 import "./results.css";
 import { Button } from "react-aria-components";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
-import { elementCount } from "../../wasm/wording/shapes.ts";
 import type { Bench } from "../app/useBench.ts";
 import { InputNotices } from "../inputs/InputNotices.tsx";
 import { describeInputSource } from "../inputs/source.ts";
 import { ActivityBar } from "./ActivityBar.tsx";
 import { FindingList } from "./FindingList.tsx";
+import { OutOfMemory } from "./OutOfMemory.tsx";
+import { countRows, rowOf, selectionAt } from "./rows.ts";
 import { Toolbar } from "./Toolbar.tsx";
 import { ValueTable } from "./ValueTable.tsx";
 
@@ -34,15 +35,31 @@ export function Results({ bench, onObserved }: ResultsProps) {
   if (!evaluation) {
     return null;
   }
-  const total = elementCount(shown.shape);
-  const start = shown.element - (shown.element % PAGE_ROWS);
+  const total = countRows(shown.sections);
+  const start = rowOf(shown) - (rowOf(shown) % PAGE_ROWS);
   const count = Math.min(PAGE_ROWS, total - start);
   const facts = [counted(total, "element"), describeInputSource(evaluation)];
+  const { notation } = bench.state.view;
+  const hasLegend = notation !== "decimals" || bench.shows("reference");
 
+  if (bench.isHidden) {
+    return (
+      <>
+        <div className="toolbar">
+          <h2>Results</h2>
+          <span className="muted">
+            They are hidden until you have answered, or asked to see them.
+          </span>
+        </div>
+        <ValueTable bench={bench} start={start} count={count} />
+      </>
+    );
+  }
   return (
     <>
       <Toolbar bench={bench} onObserved={onObserved} />
       <ActivityBar bench={bench} />
+      <OutOfMemory bench={bench} />
       <InputNotices evaluation={evaluation} />
       {shown.fault && <p className="notice">{shown.fault}</p>}
       <ValueTable bench={bench} start={start} count={count} />
@@ -53,7 +70,7 @@ export function Results({ bench, onObserved }: ResultsProps) {
             <Button
               className="button small"
               isDisabled={start === 0}
-              onPress={() => select({ element: start - PAGE_ROWS })}
+              onPress={() => select(selectionAt(shown.sections, start - PAGE_ROWS))}
             >
               Earlier
             </Button>
@@ -61,15 +78,17 @@ export function Results({ bench, onObserved }: ResultsProps) {
             <Button
               className="button small"
               isDisabled={start + count === total}
-              onPress={() => select({ element: start + count })}
+              onPress={() => select(selectionAt(shown.sections, start + count))}
             >
               Later
             </Button>
           </span>
         )}
-        <span>{LEGENDS[bench.state.view.notation]}</span>
+        {hasLegend && <span>{LEGENDS[notation]}</span>}
       </div>
-      <FindingList bench={bench} />
+      {(bench.shows("findings") || bench.views.some(({ failure }) => failure.length > 0)) && (
+        <FindingList bench={bench} />
+      )}
     </>
   );
 }

@@ -1,9 +1,10 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useRef } from "react";
-import { positionText } from "../../wasm/wording/shapes.ts";
 import type { Bench } from "../app/useBench.ts";
 import { ColumnHeader } from "../columns/ColumnHeader.tsx";
+import type { Spelling } from "../core/service.ts";
 import { HeatMap } from "./HeatMap.tsx";
+import { labelOf, locate, longestLabel, rowOf, selectionAt } from "./rows.ts";
 import { useCells } from "./useCells.ts";
 import { ValueCell } from "./ValueCell.tsx";
 import { columnWidth, textWidth } from "./widths.ts";
@@ -15,15 +16,25 @@ const PAGE_STEP = 10;
 
 interface ValueTableProps {
   readonly bench: Bench;
-  /** The elements on this page. */
+  /** The rows on this page. */
   readonly start: number;
   readonly count: number;
 }
 
+function spellingOf({ state, isFormula }: Bench): Spelling {
+  const { notation } = state.view;
+  if (notation === "words" || notation === "ulps") {
+    return notation;
+  }
+  return isFormula ? "fullDecimals" : "decimals";
+}
+
 export function ValueTable({ bench, start, count }: ValueTableProps) {
-  const { views, active, shown, select } = bench;
-  const { tensors, shape, element } = shown;
+  const { active, shown, select, isHidden } = bench;
+  const { sections, tensors, references } = shown;
   const { notation } = bench.state.view;
+  const showsReference = bench.shows("reference");
+  const views = showsReference ? bench.views : bench.views.slice(1);
   const rowCount = notation === "heat" ? 0 : count;
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
@@ -35,24 +46,26 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
   const visible = virtualizer.getVirtualItems().map(({ index }) => index);
   const first = visible[0] ?? 0;
   const end = first + visible.length;
-  const spell = useCells(tensors, notation, start + first, start + end);
-  const indexWidth = textWidth(positionText(shape, Math.max(0, start + count - 1)).length);
+  const spell = useCells(sections, spellingOf(bench), start + first, start + end);
+  const indexWidth = textWidth(longestLabel(sections));
   const place = active?.place ?? 0;
+  const selectedRow = rowOf(shown);
+  const position = active ? views.indexOf(active) : 0;
 
   // Keeps the selected row clear of the header, which stays at the top.
   useEffect(() => {
     const box = scroller.current;
     if (box && rowCount > 0) {
-      const top = (element - start) * ROW_HEIGHT;
+      const top = (selectedRow - start) * ROW_HEIGHT;
       const room = box.clientHeight - (box.querySelector("thead")?.clientHeight ?? 0);
       box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + ROW_HEIGHT - room));
     }
-  }, [element, start, rowCount]);
+  }, [selectedRow, start, rowCount]);
 
   useEffect(() => {
     const box = scroller.current;
     const [corner, ...headers] = box?.querySelectorAll<HTMLElement>("thead th") ?? [];
-    const header = headers[place];
+    const header = headers[position];
     if (box && corner && header) {
       const least = header.offsetLeft + header.offsetWidth - box.clientWidth;
       box.scrollLeft = Math.min(
@@ -60,7 +73,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         Math.max(box.scrollLeft, least),
       );
     }
-  }, [place]);
+  }, [position]);
 
   // After a far jump the cell to focus is drawn only once the scrolling has happened.
   const wantsFocus = useRef(false);
@@ -73,18 +86,18 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
   });
 
   function move(event: KeyboardEvent) {
-    const within = (index: number) => ({
-      element: Math.max(start, Math.min(start + count - 1, index)),
-    });
+    const toRow = (row: number) =>
+      selectionAt(sections, Math.max(start, Math.min(start + count - 1, row)));
+    const toColumn = (next: number) => ({ column: views[next]?.place ?? place });
     const change = {
-      ArrowUp: within(element - 1),
-      ArrowDown: within(element + 1),
-      PageUp: within(element - PAGE_STEP),
-      PageDown: within(element + PAGE_STEP),
-      Home: within(0),
-      End: within(Infinity),
-      ArrowLeft: { column: Math.max(0, place - 1) },
-      ArrowRight: { column: Math.min(views.length - 1, place + 1) },
+      ArrowUp: toRow(selectedRow - 1),
+      ArrowDown: toRow(selectedRow + 1),
+      PageUp: toRow(selectedRow - PAGE_STEP),
+      PageDown: toRow(selectedRow + PAGE_STEP),
+      Home: toRow(0),
+      End: toRow(Infinity),
+      ArrowLeft: toColumn(position - 1),
+      ArrowRight: toColumn(position + 1),
     }[event.key];
     if (change) {
       event.preventDefault();
@@ -94,30 +107,48 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
   }
 
   function renderRow(row: number) {
-    const index = start + row;
-    const texts = tensors.map((tensor) => tensor && spell(tensor, index));
+    const found = locate(sections, start + row);
+    if (!found) {
+      return null;
+    }
+    const { section, element } = found;
+    const beginsSection = element === 0 && row > 0;
     return (
-      <tr key={row} aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
-        <th scope="row">{positionText(shape, index)}</th>
-        {views.map(({ key, place: column }) => (
-          <ValueCell
-            key={key}
-            text={texts[column]}
-            reference={notation === "decimals" ? texts[0] : undefined}
-            isSelected={index === element && column === place}
-            onSelect={() => select({ column, element: index })}
-            onKeyDown={move}
-          />
-        ))}
+      <tr
+        key={row}
+        aria-rowindex={row + 2}
+        data-begins={beginsSection}
+        style={{ height: ROW_HEIGHT }}
+      >
+        <th scope="row">{labelOf(section, element)}</th>
+        {views.map(({ key, place: column }) => {
+          if (isHidden) {
+            return (
+              <td key={key} className="muted">
+                ?
+              </td>
+            );
+          }
+          const { text, reference } = spell(section, column, element);
+          return (
+            <ValueCell
+              key={key}
+              text={text}
+              reference={showsReference ? reference : undefined}
+              isSelected={start + row === selectedRow && column === place}
+              onSelect={() => select({ column, output: section.output, element })}
+              onKeyDown={move}
+            />
+          );
+        })}
       </tr>
     );
   }
 
   function renderHeat(column: number) {
-    const [reference] = tensors;
-    const tensor = tensors[column];
+    const [tensor, reference] = [tensors[column], references[column]];
     const onSelect = (index: number) => select({ column, element: index });
-    return column > 0 && tensor && reference && <HeatMap {...{ tensor, reference, onSelect }} />;
+    return tensor && reference && <HeatMap {...{ tensor, reference, onSelect }} />;
   }
 
   return (
@@ -127,7 +158,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         <colgroup>
           <col style={{ width: Math.max(indexWidth, 76) }} />
           {views.map(({ key, place: column }) => (
-            <col key={key} style={{ width: columnWidth(tensors[column]) }} />
+            <col key={key} style={{ width: columnWidth(tensors[column], bench.isFormula) }} />
           ))}
         </colgroup>
         <thead>

@@ -1,43 +1,76 @@
 import { useCallback } from "react";
 import type { Tensor } from "../../wasm/api/types.ts";
+import { elementCount } from "../../wasm/wording/shapes.ts";
+import type { Section } from "../app/useShown.ts";
 import { elementsOf } from "../common/formats.ts";
-import type { Service } from "../core/service.ts";
+import type { Service, Spelling } from "../core/service.ts";
 import { useAnswer } from "../core/useAnswer.ts";
-import type { Notation } from "../state/workbench.ts";
 
 /** Rows are fetched in whole blocks, so that most scrolling needs no new text. */
 const BLOCK = 128;
 
-/** The reference has no error to show, so among ulps it keeps its decimals. */
-async function spell(core: Service, parts: readonly Tensor[], notation: Notation) {
-  const [reference, ...others] = parts;
-  if (notation !== "ulps" || !reference) {
-    return core.spell(parts, notation === "words" ? "words" : "decimals");
-  }
-  return [...(await core.spell([reference], "decimals")), ...(await core.ulps(others, reference))];
+export interface Cell {
+  readonly text: string | undefined;
+  /** The decimal that it is judged against, if it is a decimal itself. */
+  readonly reference: string | undefined;
 }
 
-/** Gives an element's text, for elements from `first` to `last`, once the core has spelled it. */
+/** The elements from `from` up to `to` of one section, in every column. */
+async function spellSection(
+  core: Service,
+  section: Section,
+  spelling: Spelling,
+  from: number,
+  to: number,
+) {
+  const cut = (tensor: Tensor | undefined) => tensor && elementsOf(tensor, from, to);
+  const isDecimal = spelling === "decimals" || spelling === "fullDecimals";
+  const own = section.tensors.map((tensor, place) => ({
+    tensor: cut(tensor),
+    reference: cut(section.references[place]),
+    // The reference has no error to show, so among ulps it keeps its decimals.
+    spelling: place === 0 && spelling === "ulps" ? ("decimals" as const) : spelling,
+  }));
+  const references = isDecimal ? own.map(({ reference }) => ({ tensor: reference, spelling })) : [];
+  const texts = await core.spell([...own, ...references]);
+  return { output: section.output, from, texts, references: texts.slice(own.length) };
+}
+
+/**
+ * Gives the cells of the rows from `first` to `last`, once the core has spelled them. After a
+ * rerun the old texts stay for that moment, so that the table does not flicker under a slider.
+ */
 export function useCells(
-  columns: readonly (Tensor | undefined)[],
-  notation: Notation,
+  sections: readonly Section[],
+  spelling: Spelling,
   first: number,
   last: number,
-): (tensor: Tensor, index: number) => string | undefined {
+): (section: Section, column: number, element: number) => Cell {
   const start = Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK;
   const end = (Math.floor(last / BLOCK) + 2) * BLOCK;
   const question = useCallback(
     async (core: Service) => {
-      const lacksReference = notation === "ulps" && !columns[0];
-      const tensors = lacksReference ? [] : columns.filter((tensor) => tensor !== undefined);
-      const parts = tensors.map((tensor) => elementsOf(tensor, start, end));
-      return { tensors, notation, start, texts: await spell(core, parts, notation) };
+      let offset = 0;
+      const spelled = sections.flatMap((section) => {
+        const count = elementCount(section.shape);
+        const [from, to] = [Math.max(0, start - offset), Math.min(count, end - offset)];
+        offset += count;
+        return from < to ? [spellSection(core, section, spelling, from, to)] : [];
+      });
+      return { layout: layoutOf(sections, spelling), parts: await Promise.all(spelled) };
     },
-    [columns, notation, start, end],
+    [sections, spelling, start, end],
   );
   const answer = useAnswer(question);
-  return (tensor, index) =>
-    answer?.notation === notation
-      ? answer.texts[answer.tensors.indexOf(tensor)]?.[index - answer.start]
-      : undefined;
+  const parts = answer?.layout === layoutOf(sections, spelling) ? answer.parts : [];
+  return (section, column, element) => {
+    const part = section.tensors[column] && parts.find(({ output }) => output === section.output);
+    const index = element - (part?.from ?? 0);
+    return { text: part?.texts[column]?.[index], reference: part?.references[column]?.[index] };
+  };
+}
+
+/** While this stays the same, an old text is in the right row and column. */
+function layoutOf(sections: readonly Section[], spelling: Spelling): string {
+  return JSON.stringify([spelling, sections.map(({ name, tensors }) => [name, tensors.length])]);
 }

@@ -39,10 +39,7 @@ const OTHER_WAYS: readonly (readonly [Way, string])[] = [
 /** Someone who has only followed a lesson, or who is writing it, means to share the lesson. */
 function isLessonMeant({ work }: Loaded): boolean {
   const { study } = work;
-  return (
-    study !== undefined &&
-    isSameSetup(setupOf({ ...work, id: 0 }), setupAt(study.lesson, study.step))
-  );
+  return study !== undefined && isSameSetup(setupOf(work), setupAt(study.lesson, study.step));
 }
 
 export function ShareDialog(props: ShareProps & { readonly onClose: () => void }) {

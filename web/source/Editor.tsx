@@ -1,18 +1,21 @@
+import { isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { foldEffect } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Diagnostic } from "../../wasm/api/types.ts";
+import { formulaLanguage } from "../formulas/language.ts";
 import { extensions } from "./extensions.ts";
 import { offsetOf, type Place, toMarks } from "./marks.ts";
 import { stablehlo } from "./stablehlo.ts";
 import { weightRanges } from "./weights.ts";
 
 interface EditorProps {
-  /** Read once. Another text needs another `key`. */
-  readonly initialText: string;
+  /** A text other than the one last typed replaces it, as a step that can be undone. */
+  readonly text: string;
+  readonly isFormula?: boolean;
   readonly label: string;
   /** Undefined while a check is awaited. The old marks then move along with the edits. */
   readonly diagnostics?: readonly Diagnostic[];
@@ -22,35 +25,64 @@ interface EditorProps {
   readonly onEdit?: (text: string) => void;
 }
 
-export function Editor({ initialText, label, diagnostics, destination, onEdit }: EditorProps) {
+function languageOf(text: string, isFormula: boolean) {
+  if (isFormula) {
+    return formulaLanguage;
+  }
+  return text.trimStart().startsWith("{") ? json() : stablehlo;
+}
+
+const language = new Compartment();
+
+export function Editor(props: EditorProps) {
+  const { text, isFormula = false, label, diagnostics, destination, onEdit } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const visited = useRef<Place>(null);
-  const [doc] = useState(initialText);
-  const reportEdit = useEffectEvent((text: string) => onEdit?.(text));
+  const [doc] = useState(text);
+  const held = useRef(text);
+  const reportEdit = useEffectEvent((typed: string) => {
+    held.current = typed;
+    onEdit?.(typed);
+  });
   const isReadOnly = onEdit === undefined;
 
   useEffect(() => {
-    const listener = EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) {
+    const listener = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      if (docChanged && !transactions.some((change) => change.annotation(Transaction.remote))) {
         reportEdit(state.doc.toString());
       }
     });
     // A listing reads best with a node to a line.
     const manner = isReadOnly ? EditorState.readOnly.of(true) : EditorView.lineWrapping;
-    const language = doc.trimStart().startsWith("{") ? json() : stablehlo;
     const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
     const editor = new EditorView({
       doc,
-      extensions: [extensions, language, listener, attributes, manner],
-    });
-    editor.dispatch({
-      effects: weightRanges(editor.state.doc.toString()).map((range) => foldEffect.of(range)),
+      extensions: [extensions, language.of([]), listener, attributes, manner],
     });
     parent.current?.append(editor.dom);
     view.current = editor;
     return () => editor.destroy();
   }, [doc, label, isReadOnly]);
+
+  useEffect(() => {
+    const editor = view.current;
+    const folds = editor && !isFormula ? weightRanges(editor.state.doc.toString()) : [];
+    const reconfigure = language.reconfigure(languageOf(doc, isFormula));
+    editor?.dispatch({ effects: [reconfigure, ...folds.map((range) => foldEffect.of(range))] });
+  }, [doc, isFormula]);
+
+  // Before the browser can deliver another key, which would make `text` an old one.
+  useLayoutEffect(() => {
+    const editor = view.current;
+    if (editor && text !== held.current) {
+      held.current = text;
+      editor.dispatch({
+        changes: { from: 0, to: editor.state.doc.length, insert: text },
+        annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
+      });
+    }
+  }, [text]);
 
   useEffect(() => {
     const editor = view.current;

@@ -1,11 +1,14 @@
 import { useMemo } from "react";
+import { Button } from "react-aria-components";
 import { grouped } from "../../wasm/wording/counts.ts";
 import type { Bench } from "../app/useBench.ts";
 import { Segments } from "../common/Segments.tsx";
 import type { Service } from "../core/service.ts";
 import type { Subject } from "../core/session.ts";
 import { useProbe } from "../core/useAnswer.ts";
+import { beginWriting, blankLesson } from "../lessons/drafts.ts";
 import { ProblemList } from "../problems/ProblemList.tsx";
+import { setupOf } from "../state/study.ts";
 import type { SourceForm } from "../state/workbench.ts";
 import { Editor } from "./Editor.tsx";
 import { LONGEST_SOURCE } from "./listing.ts";
@@ -34,7 +37,7 @@ function Converted({ subject, form }: ConvertedProps) {
           writes all of them.
         </p>
       )}
-      <Editor label="Converted model" initialText={text.slice(0, LONGEST_SOURCE)} />
+      <Editor label="Converted model" text={text.slice(0, LONGEST_SOURCE)} />
     </>
   );
 }
@@ -48,21 +51,31 @@ export function SourcePanel({ bench }: { readonly bench: Bench }) {
   // Lines and columns mean nothing in a text that has changed since its check.
   const marks = evaluation?.subject.source === work.text ? report?.diagnostics : undefined;
   const original = isListed ? "Listing" : "File";
+  const write = () =>
+    dispatch(beginWriting(blankLesson(setupOf({ ...work, columns: bench.columns }))));
   return (
     <>
-      <div className="toolbar">
-        <Segments<SourceForm>
-          label="View as"
-          titles={{ original, artifact: "Artifact", stablehlo: "StableHLO", tokens: "Tokens" }}
-          chosen={form}
-          onChoose={(sourceForm) => bench.setView({ sourceForm })}
-        />
-      </div>
+      {!work.study && (
+        <div className="toolbar">
+          <Segments<SourceForm>
+            label="View as"
+            titles={{ original, artifact: "Artifact", stablehlo: "StableHLO", tokens: "Tokens" }}
+            chosen={form}
+            onChoose={(sourceForm) => bench.setView({ sourceForm })}
+          />
+          {bench.isFormula && (
+            <Button className="button small" onPress={write}>
+              Write a lesson
+            </Button>
+          )}
+        </div>
+      )}
       <div className="stacked" hidden={form !== "original"}>
         <Editor
           key={listing}
           label="Model source"
-          initialText={listing ?? work.text}
+          text={listing ?? work.text}
+          isFormula={bench.isFormula}
           diagnostics={marks}
           destination={view.tab === "source" ? destination : null}
           onEdit={isListed ? undefined : (text) => dispatch({ type: "edit", text })}

@@ -45,8 +45,25 @@ const theme = EditorView.theme({
     borderColor: "var(--strong-line)",
     color: "var(--muted)",
   },
+  ".cm-tooltip-autocomplete > ul > li[aria-selected]": {
+    background: "var(--text)",
+    color: "var(--surface)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--monospace)" },
   ".cm-tooltip": { maxWidth: "360px" },
   ".cm-button, .cm-textfield": { background: "var(--surface)" },
+});
+
+/** Left to itself, Chromium styles such text inline, which the page's security policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) {
+      return false;
+    }
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
 });
 
 /** Tab is left unbound, so that it moves the focus on. */
@@ -60,5 +77,6 @@ export const extensions = [
   syntaxHighlighting(colours),
   codeFolding({ placeholderText: "numbers…" }),
   theme,
+  typingOverSelection,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, ...foldKeymap]),
 ];

@@ -1,4 +1,5 @@
 import { StreamLanguage } from "@codemirror/language";
+import { tokenAt } from "./tokens.ts";
 
 const TOKENS: readonly (readonly [RegExp, string | null])[] = [
   [/^\/\/.*/, "comment"],
@@ -10,13 +11,4 @@ const TOKENS: readonly (readonly [RegExp, string | null])[] = [
   [/^[\w.]+/, null],
 ];
 
-/** For colour only. The core has the parser. */
-export const stablehlo = StreamLanguage.define({
-  token(stream) {
-    const found = TOKENS.find(([pattern]) => stream.match(pattern));
-    if (!found) {
-      stream.next();
-    }
-    return found?.[1] ?? null;
-  },
-});
+export const stablehlo = StreamLanguage.define({ token: tokenAt(TOKENS) });

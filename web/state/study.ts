@@ -36,7 +36,7 @@ export function areResultsHidden({ study }: Work): boolean {
   return study !== undefined && !study.isRevealed && !study.isWriting;
 }
 
-export function setupOf({ text, parameters = {}, columns }: Work): Setup {
+export function setupOf({ text, parameters = {}, columns }: Omit<Work, "id">): Setup {
   return { formula: text, parameters, columns: columns ?? [] };
 }
 
@@ -54,7 +54,9 @@ export function isSameSetup(left: Setup, right: Setup): boolean {
 /** Puts one step of a lesson on the workbench. */
 export function atStep(work: Work, study: Study, step: number): Work {
   const { formula, parameters, columns } = setupAt(study.lesson, step);
-  return { ...work, text: formula, parameters, columns, edited: false, study: { ...study, step } };
+  const name = study.lesson.title || "Untitled lesson";
+  const setup = { text: formula, parameters, columns };
+  return { ...work, ...setup, name, edited: false, study: { ...study, step } };
 }
 
 /** A teacher's change goes into the lesson. A learner's counts as the next fix if it is that. */

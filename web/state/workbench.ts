@@ -178,6 +178,11 @@ export function isSpare({ study, edited }: Work): boolean {
   return Boolean(study?.name) && !edited;
 }
 
+/** Whether it is known to be a formula before the core has read it. */
+export function isWritten({ study, origin, name }: Work): boolean {
+  return study !== undefined || origin === "formula" || /\.ulp$/i.test(name);
+}
+
 function changeWork(state: Workbench, change: Partial<Work>): Workbench {
   return { ...state, work: followChange({ ...state.work, ...change }) };
 }
@@ -191,13 +196,17 @@ function switchTo(state: Workbench, work: Work): Workbench {
   // What a lesson has put away comes back with the next work.
   const usual = state.work.study ? [] : state.view.putAway;
   const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
-  const isWritten = work.study || work.origin === "formula" || work.name.endsWith(".ulp");
   return {
     ...state,
     work,
     recent,
     selection: NO_SELECTION,
-    view: { ...state.view, ...FRESH_VIEW, putAway, tab: isWritten ? "source" : state.view.tab },
+    view: {
+      ...state.view,
+      ...FRESH_VIEW,
+      putAway,
+      tab: isWritten(work) ? "source" : state.view.tab,
+    },
     showsIndex: false,
   };
 }
@@ -225,7 +234,9 @@ function goToStep(state: Workbench, step: number, study = state.work.study): Wor
   }
   const isSameStep = step === state.work.study?.step;
   const selection = isSameStep ? state.selection : NO_SELECTION;
-  return { ...state, work: atStep(state.work, study, step), selection };
+  const isSamePanels = study.lesson.panels === state.work.study?.lesson.panels;
+  const view = isSamePanels ? state.view : { ...state.view, putAway: putAwayBy(study.lesson) };
+  return { ...state, work: atStep(state.work, study, step), selection, view };
 }
 
 /** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */

@@ -1,0 +1,170 @@
+// Styled by attributes alone, so that a copy of it needs no style sheet.
+import { scaleLinear, scaleLog } from "d3-scale";
+import { line } from "d3-shape";
+import type { Ref } from "react";
+import type { Point } from "../core/lines.ts";
+
+const MARGIN = { top: 16, right: 18, bottom: 24, left: 68 };
+const LEGEND = { row: 18, sample: 34, character: 7, gap: 18 };
+/** Each line has its own dashes and marker, so that colour is never the only difference. */
+const DASHES = [undefined, "8 4", "2 4", "10 3 2 3", "4 4", "14 4"];
+const MARKERS = [
+  "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
+  "M-3.2-3.2h6.4v6.4h-6.4z",
+  "M0-4.4l4.2 7.4h-8.4z",
+  "M0-4.6l4.6 4.6-4.6 4.6-4.6-4.6z",
+  "M0 4.4l4.2-7.4h-8.4z",
+  "M-4.4 0l7.4-4.2v8.4z",
+  "M4.4 0l-7.4-4.2v8.4z",
+];
+const MOST_MARKERS = 12;
+
+export interface Line {
+  readonly key: string;
+  readonly title: string;
+  readonly colour: string;
+  /** Chooses the dashes and the marker. */
+  readonly place: number;
+  readonly points: readonly Point[];
+}
+
+interface ChartProps {
+  readonly ref: Ref<SVGSVGElement>;
+  readonly title: string;
+  readonly lines: readonly Line[];
+  readonly isLogarithmic: boolean;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Entries flow from left to right, and wrap. */
+function layOutLegend(lines: readonly Line[], width: number) {
+  let [x, y] = [14, LEGEND.row / 2];
+  return lines.map((entry) => {
+    const length = LEGEND.sample + 6 + entry.title.length * LEGEND.character;
+    if (x > 14 && x + length > width) {
+      [x, y] = [14, y + LEGEND.row];
+    }
+    const placed = { entry, x, y };
+    x += length + LEGEND.gap;
+    return placed;
+  });
+}
+
+function Stroke({ entry, path, marks }: { entry: Line; path: string; marks: readonly Point[] }) {
+  const { colour, place } = entry;
+  return (
+    <g stroke={colour} strokeWidth={1.7} strokeLinejoin="round">
+      <path d={path} fill="none" strokeDasharray={DASHES[place % DASHES.length]} />
+      {marks.map(([x, y]) => (
+        <path
+          key={x}
+          d={MARKERS[place % MARKERS.length]}
+          transform={`translate(${x} ${y})`}
+          fill="var(--surface)"
+        />
+      ))}
+    </g>
+  );
+}
+
+function tickText(value: number): string {
+  const size = Math.abs(value);
+  const tidy = Number(value.toPrecision(7));
+  return size !== 0 && (size < 1e-3 || size >= 1e7) ? tidy.toExponential() : String(tidy);
+}
+
+export function Chart({ ref, title, lines, isLogarithmic, width, height }: ChartProps) {
+  const legend = layOutLegend(lines, width);
+  const top = (legend.at(-1)?.y ?? 0) + LEGEND.row / 2 + MARGIN.top;
+  const [right, floor] = [width - MARGIN.right, height - MARGIN.bottom];
+  const isDrawn = ([, value]: Point) => Number.isFinite(value) && (!isLogarithmic || value > 0);
+  const values = lines.flatMap(({ points }) => points.filter(isDrawn).map(([, value]) => value));
+  const sorted = values.length > 0 ? values.toSorted((a, b) => a - b) : [1];
+  const last = Math.max(1, ...lines.map(({ points }) => points.at(-1)?.[0] ?? 0));
+  const x = scaleLinear([0, last], [MARGIN.left, right]);
+  const domain = [sorted[0] ?? 1, sorted.at(-1) ?? 1];
+  const y = (
+    isLogarithmic ? scaleLog(domain, [floor, top]) : scaleLinear(domain, [floor, top])
+  ).nice();
+  const rungs = Math.max(2, Math.floor((floor - top) / 32));
+  // Over few decades, a logarithmic scale offers ticks between the powers of ten too.
+  const levels = y
+    .ticks(rungs)
+    .filter((level) => !isLogarithmic || /^1e/.test(level.toExponential(3).replace(".000", "")));
+  const pathOf = line<Point>(
+    ([element]) => x(element),
+    ([, value]) => y(value),
+  )
+    .defined(isDrawn)
+    .digits(1);
+
+  function renderLine(entry: Line, index: number) {
+    const { points, colour } = entry;
+    // Markers are staggered, so that lines which coincide can all be seen.
+    const stride = Math.ceil(points.length / MOST_MARKERS);
+    const offset = Math.floor((index * stride) / lines.length);
+    const marks = points.filter((point, place) => place % stride === offset && isDrawn(point));
+    const lost = points.filter(
+      ([, value], place) => !Number.isFinite(value) && Number.isFinite(points[place - 1]?.[1] ?? 0),
+    );
+    return (
+      <g key={entry.key} data-line={entry.title}>
+        <Stroke
+          entry={entry}
+          path={pathOf(points) ?? ""}
+          marks={marks.map(([element, value]) => [x(element), y(value)])}
+        />
+        {lost.slice(0, MOST_MARKERS).map(([element, value]) => (
+          <text
+            key={element}
+            x={x(element)}
+            y={top - 4 + 12 * index}
+            fill={colour}
+            textAnchor={element > last / 2 ? "end" : "start"}
+          >
+            ✕ {entry.title}: {Number.isNaN(value) ? "NaN" : "∞"}
+          </text>
+        ))}
+      </g>
+    );
+  }
+
+  return (
+    <svg
+      {...{ ref, width, height }}
+      viewBox={`0 0 ${width} ${height}`}
+      role="img"
+      fontFamily="Inter Variable, Inter, system-ui, sans-serif"
+      fontSize={12}
+    >
+      <title>{title}</title>
+      <rect {...{ width, height }} fill="var(--surface)" />
+      {levels.map((level) => (
+        <g key={level} transform={`translate(0 ${y(level)})`}>
+          <line x1={MARGIN.left} x2={right} stroke="var(--line)" />
+          <text x={MARGIN.left - 8} dy={4} textAnchor="end" fill="var(--muted)">
+            {tickText(level)}
+          </text>
+        </g>
+      ))}
+      {x
+        .ticks(Math.max(2, width / 110))
+        .filter(Number.isInteger)
+        .map((element) => (
+          <text key={element} x={x(element)} y={height - 7} textAnchor="middle" fill="var(--muted)">
+            {element}
+          </text>
+        ))}
+      {lines.map(renderLine)}
+      {legend.map(({ entry, x: left, y: middle }) => (
+        <g key={entry.key} transform={`translate(${left} ${middle})`}>
+          <Stroke entry={entry} path={`M0 0h${LEGEND.sample}`} marks={[[LEGEND.sample / 2, 0]]} />
+          <text x={LEGEND.sample + 6} dy={4} fill="var(--text)">
+            {entry.title}
+          </text>
+        </g>
+      ))}
+    </svg>
+  );
+}

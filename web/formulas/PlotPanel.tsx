@@ -1,0 +1,90 @@
+import "./formulas.css";
+import { useCallback, useRef, useState } from "react";
+import { Button } from "react-aria-components";
+import type { Bench } from "../app/useBench.ts";
+import type { Section } from "../app/useShown.ts";
+import { nodeTitle } from "../common/nodes.ts";
+import { Segments } from "../common/Segments.tsx";
+import { saveFile } from "../common/saveFile.ts";
+import { useSize } from "../common/useSize.ts";
+import type { Service } from "../core/service.ts";
+import { useAnswer } from "../core/useAnswer.ts";
+import { Chart } from "./Chart.tsx";
+
+const MEASURES = { values: "Values", errors: "Errors" };
+
+/** Colours come from the page's variables, which a file does not have. */
+function standalone(chart: SVGSVGElement): string {
+  const copy = chart.cloneNode(true) as SVGSVGElement;
+  const originals = chart.querySelectorAll("*");
+  for (const [place, element] of copy.querySelectorAll("*").entries()) {
+    for (const paint of ["fill", "stroke"]) {
+      if (element.getAttribute(paint)?.startsWith("var(")) {
+        const style = getComputedStyle(originals.item(place));
+        element.setAttribute(paint, style.getPropertyValue(paint));
+      }
+    }
+  }
+  return new XMLSerializer().serializeToString(copy);
+}
+
+export function PlotPanel({
+  bench,
+  section,
+}: {
+  readonly bench: Bench;
+  readonly section: Section;
+}) {
+  const { views, selectedNode } = bench;
+  const showsReference = bench.shows("reference");
+  const [measure, setMeasure] = useState<keyof typeof MEASURES>("values");
+  const [frame, { width, height }] = useSize();
+  const chart = useRef<SVGSVGElement>(null);
+  const question = useCallback(
+    async (core: Service) => {
+      const isError = measure === "errors";
+      const drawn = views.flatMap((view) => {
+        const tensor = section.tensors[view.place];
+        const reference = isError ? section.references[view.place] : undefined;
+        const isWanted = isError ? reference : view.place > 0 || showsReference;
+        return tensor && isWanted ? [{ view, tensor, reference }] : [];
+      });
+      const points = await core.lines(
+        drawn.map(({ tensor, reference }) => ({ tensor, reference })),
+      );
+      const lines = drawn.map(({ view: { key, title, colour, place } }, index) => ({
+        ...{ key, title, colour, place },
+        points: points[index] ?? [],
+      }));
+      return { lines, isLogarithmic: isError };
+    },
+    [views, section, measure, showsReference],
+  );
+  const plot = useAnswer(question);
+  const name = selectedNode ? nodeTitle(selectedNode) : section.name || "result";
+  const caption = measure === "values" ? "by element" : "distance from float64, by element";
+
+  function save() {
+    if (chart.current) {
+      saveFile(`${name}.svg`, standalone(chart.current));
+    }
+  }
+
+  return (
+    <section className="panel plot" aria-label="Plot">
+      <div className="panel-heading">
+        <h2>{name}</h2>
+        <span className="muted">{caption}</span>
+        <Segments label="Plot the" titles={MEASURES} chosen={measure} onChoose={setMeasure} />
+        <Button className="button small" isDisabled={!plot} onPress={save}>
+          Save as SVG
+        </Button>
+      </div>
+      <div ref={frame} className="chart">
+        {plot && width > 0 && (
+          <Chart ref={chart} title={`${name}, ${caption}`} {...plot} {...{ width, height }} />
+        )}
+      </div>
+    </section>
+  );
+}

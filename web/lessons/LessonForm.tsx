@@ -1,0 +1,179 @@
+import "./lessons.css";
+import "./form.css";
+import { useId } from "react";
+import { Button } from "react-aria-components";
+import { writeLesson } from "../../wasm/lessons/files.ts";
+import { type Lesson, MOST_CHARACTERS, MOST_ITEMS } from "../../wasm/lessons/schema.ts";
+import type { Bench } from "../app/useBench.ts";
+import { PANEL_TITLES } from "../app/ViewMenu.tsx";
+import { Segments } from "../common/Segments.tsx";
+import { saveFile } from "../common/saveFile.ts";
+import { ShareButton } from "../sharing/ShareButton.tsx";
+import { NO_PROGRESS, OPTIONAL_PANELS, type Study } from "../state/study.ts";
+import { ChangeList } from "./ChangeList.tsx";
+import { ChoicesField } from "./ChoicesField.tsx";
+import { withoutStep } from "./drafts.ts";
+import { paragraphsOf, quotesOf } from "./markup.ts";
+import { Prose } from "./Prose.tsx";
+
+interface TextFieldProps {
+  readonly label: string;
+  readonly text: string;
+  readonly lesson: Lesson;
+  /** The step from which it quotes values. */
+  readonly step: number;
+  readonly onChange: (text: string) => void;
+}
+
+function TextField({ label, text, lesson, step, onChange }: TextFieldProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        value={text}
+        maxLength={MOST_CHARACTERS}
+        onChange={({ target }) => onChange(target.value)}
+      />
+      {quotesOf(paragraphsOf(text)).length > 0 && (
+        <div className="preview">
+          <Prose {...{ text, lesson, step }} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface StepsProps {
+  readonly bench: Bench;
+  readonly study: Study;
+  readonly onChange: (lesson: Lesson, step?: number) => void;
+}
+
+/** The workbench edits the formula, sliders and columns of whichever step is chosen here. */
+function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
+  const { fixes } = lesson;
+  const fix = fixes[step - 1];
+  const titles = Object.fromEntries(["Start", ...fixes.map((_, at) => `Fix ${at + 1}`)].entries());
+  const change = (part: "advice" | "result") => (text: string) =>
+    onChange(
+      fix
+        ? { ...lesson, fixes: fixes.with(step - 1, { ...fix, [part]: text }) }
+        : { ...lesson, result: text },
+    );
+  const add = () =>
+    onChange({ ...lesson, fixes: [...fixes, { advice: "", result: "" }] }, fixes.length + 1);
+  const example = `{${bench.report?.outputNames[0] ?? "s"} in ${bench.views[1]?.title ?? "float16"}}`;
+  return (
+    <fieldset className="steps-field">
+      <legend>Steps</legend>
+      <div className="lesson-actions">
+        <Segments
+          label="The step on the workbench"
+          titles={titles}
+          chosen={String(step)}
+          onChoose={(chosen) => onChange(lesson, Number(chosen))}
+        />
+        <Button className="button small" isDisabled={fixes.length >= MOST_ITEMS} onPress={add}>
+          + Add a fix
+        </Button>
+      </div>
+      {fix && (
+        <>
+          <p className="muted">Make the fix in the formula, the sliders or the columns.</p>
+          <ChangeList lesson={lesson} step={step} />
+          <TextField
+            label="What to do"
+            text={fix.advice}
+            {...{ lesson, step: step - 1 }}
+            onChange={change("advice")}
+          />
+        </>
+      )}
+      <TextField
+        label="What the result shows"
+        text={(fix ?? lesson).result}
+        {...{ lesson, step }}
+        onChange={change("result")}
+      />
+      <p className="muted">
+        Write <code>{example}</code> to quote a value.
+      </p>
+      {fix && (
+        <Button
+          className="button small"
+          onPress={() => onChange(withoutStep(lesson, step), step - 1)}
+        >
+          Remove this fix
+        </Button>
+      )}
+    </fieldset>
+  );
+}
+
+export function LessonForm({ bench, study }: { readonly bench: Bench; readonly study: Study }) {
+  const { dispatch } = bench;
+  const { lesson } = study;
+  const titleId = useId();
+  const change = (changed: Lesson, step = study.step) =>
+    dispatch({ type: "goToStep", step, study: { ...study, lesson: changed } });
+  const tryOut = () => dispatch({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
+  const save = () => saveFile(`${lesson.title || "lesson"}.json`, writeLesson(lesson));
+  function togglePanel(toggled: Lesson["panels"][number]) {
+    const isShown = (panel: typeof toggled) =>
+      lesson.panels.includes(panel) !== (panel === toggled);
+    change({ ...lesson, panels: OPTIONAL_PANELS.filter(isShown) });
+  }
+
+  return (
+    <div className="lesson-text lesson-form">
+      <h2>Write a lesson</h2>
+      <div className="field">
+        <label htmlFor={titleId}>Title</label>
+        <input
+          id={titleId}
+          value={lesson.title}
+          maxLength={MOST_CHARACTERS}
+          onChange={({ target }) => change({ ...lesson, title: target.value })}
+        />
+      </div>
+      <TextField
+        label="Question"
+        text={lesson.question}
+        {...{ lesson, step: 0 }}
+        onChange={(question) => change({ ...lesson, question })}
+      />
+      <ChoicesField lesson={lesson} onChange={change} />
+      <Steps {...{ bench, study }} onChange={change} />
+      <TextField
+        label="Why it happens"
+        text={lesson.reason}
+        {...{ lesson, step: lesson.fixes.length }}
+        onChange={(reason) => change({ ...lesson, reason })}
+      />
+      <details>
+        <summary>Panels that learners see</summary>
+        {OPTIONAL_PANELS.map((panel) => (
+          <label key={panel} className="panel-choice">
+            <input
+              type="checkbox"
+              checked={lesson.panels.includes(panel)}
+              onChange={() => togglePanel(panel)}
+            />
+            {PANEL_TITLES[panel]}
+          </label>
+        ))}
+      </details>
+      <div className="lesson-actions lesson-footer">
+        <ShareButton state={bench.state} label="Link for the class" />
+        <Button className="button" onPress={tryOut}>
+          Try it
+        </Button>
+        <Button className="button" onPress={save}>
+          Save as a file
+        </Button>
+      </div>
+    </div>
+  );
+}

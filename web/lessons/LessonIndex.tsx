@@ -1,0 +1,50 @@
+import "./lessons.css";
+import "./index.css";
+import { Button } from "react-aria-components";
+import { NEW_FORMULA } from "../formulas/starter.ts";
+import { setupOf } from "../state/study.ts";
+import type { Action, Work } from "../state/workbench.ts";
+import { CATALOGUE } from "./catalogue.ts";
+import { beginWriting, blankLesson } from "./drafts.ts";
+import { Prose } from "./Prose.tsx";
+
+interface LessonIndexProps {
+  readonly work: Work;
+  readonly onAction: (action: Action) => void;
+}
+
+export function LessonIndex({ work, onAction }: LessonIndexProps) {
+  const write = () => onAction(beginWriting(blankLesson(setupOf(NEW_FORMULA.work))));
+  return (
+    <section className="panel lesson-index" aria-label="Lessons">
+      <div className="lesson-text">
+        <h2>Lessons in mixed precision</h2>
+        <p>
+          Each is small enough to follow by hand. Predict what will happen, see it, and mend it.
+          Every number is computed in your browser, bit for bit.
+        </p>
+        <div className="lesson-actions">
+          <Button className="button" onPress={write}>
+            Write your own
+          </Button>
+          <Button
+            className="button"
+            onPress={() => onAction({ type: "showIndex", isShown: false })}
+          >
+            Back to {work.name}
+          </Button>
+        </div>
+        <ul>
+          {CATALOGUE.map(({ name, number, lesson }) => (
+            <li key={name}>
+              <a href={`#lesson/${name}`}>
+                {number}. {lesson.title}
+              </a>
+              <Prose text={lesson.question} lesson={lesson} step={0} />
+            </li>
+          ))}
+        </ul>
+      </div>
+    </section>
+  );
+}

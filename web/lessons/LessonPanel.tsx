@@ -1,0 +1,159 @@
+import "./lessons.css";
+import { type ReactNode, useEffect, useRef } from "react";
+import { Button } from "react-aria-components";
+import { setupAt } from "../../wasm/lessons/steps.ts";
+import type { Bench } from "../app/useBench.ts";
+import { isSameSetup, NO_PROGRESS, type Study, setupOf } from "../state/study.ts";
+import { ChangeList } from "./ChangeList.tsx";
+import { CATALOGUE } from "./catalogue.ts";
+import { beginWriting } from "./drafts.ts";
+import { Judgement, Prediction } from "./Prediction.tsx";
+import { Prose } from "./Prose.tsx";
+
+function Part({ heading, children }: { readonly heading: string; readonly children: ReactNode }) {
+  return (
+    <section className="lesson-part">
+      <h3 tabIndex={-1}>{heading}</h3>
+      {children}
+    </section>
+  );
+}
+
+function Navigation({ place }: { readonly place: number }) {
+  const [previous, next] = [CATALOGUE[place - 1], CATALOGUE[place + 1]];
+  return (
+    <nav className="lesson-navigation" aria-label="Lessons">
+      <a href="#lessons">All lessons</a>
+      {previous && <a href={`#lesson/${previous.name}`}>← Previous</a>}
+      {next && <a href={`#lesson/${next.name}`}>Next →</a>}
+    </nav>
+  );
+}
+
+export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly study: Study }) {
+  const { dispatch, state } = bench;
+  const { name, lesson, isRevealed } = study;
+  const { fixes } = lesson;
+  const step = Math.min(study.step, fixes.length);
+  const place = CATALOGUE.findIndex((entry) => entry.name === name);
+  const next = place < 0 ? undefined : CATALOGUE[place + 1];
+  const isFinished = isRevealed && step === fixes.length;
+  const hasStrayed = !isSameSetup(setupOf(state.work), setupAt(lesson, step));
+
+  // The button that was pressed goes away, so the focus moves on to what it brought.
+  const article = useRef<HTMLElement>(null);
+  const wantsFocus = useRef(false);
+  useEffect(() => {
+    if (wantsFocus.current) {
+      wantsFocus.current = false;
+      const heading = article.current?.querySelectorAll("h3")[isRevealed ? step + 1 : 0];
+      heading?.focus({ preventScroll: true });
+      // As much as fits of what follows it, such as the next fix, comes into view too.
+      [...(article.current?.querySelectorAll(".lesson-part") ?? [])]
+        .at(-1)
+        ?.scrollIntoView({ block: "nearest" });
+      heading?.parentElement?.scrollIntoView({ block: "nearest" });
+    }
+  });
+  const act: Bench["dispatch"] = (action) => {
+    wantsFocus.current = true;
+    dispatch(action);
+  };
+  const goTo = (to: number) => act({ type: "goToStep", step: to });
+  const restart = () => act({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
+  const edit = () =>
+    dispatch(
+      name === null
+        ? { type: "goToStep", step: 0, study: { ...study, isWriting: true } }
+        : beginWriting(lesson),
+    );
+
+  function renderResult(text: string, at: number) {
+    return (
+      <>
+        <Prose text={text} lesson={lesson} step={at} />
+        {at < step && (
+          <Button className="button small" onPress={() => goTo(at)}>
+            Go back to this
+          </Button>
+        )}
+      </>
+    );
+  }
+
+  return (
+    <article ref={article} className="lesson-text">
+      {place >= 0 && <Navigation place={place} />}
+      <h2>
+        {place >= 0 && `${CATALOGUE[place]?.number}. `}
+        {lesson.title}
+      </h2>
+      <Part heading="Question">
+        <Prose text={lesson.question} lesson={lesson} step={0} />
+        {!isRevealed && (
+          <Prediction
+            lesson={lesson}
+            onReveal={(prediction) => act({ type: "reveal", prediction })}
+          />
+        )}
+      </Part>
+      {isRevealed && (
+        <Part heading="Result">
+          <Judgement study={study} />
+          {renderResult(lesson.result, 0)}
+        </Part>
+      )}
+      {[...fixes.slice(0, isRevealed ? step + 1 : 0).entries()].map(([index, fix]) => (
+        <Part
+          key={index}
+          heading={fixes.length > 1 ? `Fix ${index + 1} of ${fixes.length}` : "Fix"}
+        >
+          <Prose text={fix.advice} lesson={lesson} step={index} />
+          {index < step ? (
+            renderResult(fix.result, index + 1)
+          ) : (
+            <>
+              <ChangeList lesson={lesson} step={index + 1} />
+              <div className="lesson-actions">
+                <Button className="button primary" onPress={() => goTo(index + 1)}>
+                  Apply the fix
+                </Button>
+                <span className="muted">or make the change yourself</span>
+              </div>
+            </>
+          )}
+        </Part>
+      ))}
+      {isFinished && lesson.reason && (
+        <Part heading="Why">
+          <Prose text={lesson.reason} lesson={lesson} step={step} />
+        </Part>
+      )}
+      {isFinished && next && (
+        <a className="button primary" href={`#lesson/${next.name}`}>
+          Next: {next.lesson.title}
+        </a>
+      )}
+      {hasStrayed && (
+        <p className="strayed">
+          The table shows your own changes, while the text quotes the lesson's run.{" "}
+          <Button className="button small" onPress={() => goTo(step)}>
+            Undo my changes
+          </Button>
+        </p>
+      )}
+      <div className="lesson-actions lesson-footer">
+        {isRevealed && (
+          <Button className="button small" onPress={restart}>
+            Start again
+          </Button>
+        )}
+        {(isRevealed || name === null) && (
+          <Button className="button small" onPress={edit}>
+            {name === null ? "Edit this lesson" : "Edit a copy"}
+          </Button>
+        )}
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,31 @@
+// The changes that a teacher makes to a lesson on the page.
+import { LESSON_FORMAT, type Lesson } from "../../wasm/lessons/schema.ts";
+import { type Setup, setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
+import { NO_PROGRESS } from "../state/study.ts";
+import { type Action, lessonStart } from "../state/workbench.ts";
+
+export function blankLesson(setup: Setup): Lesson {
+  const texts = { title: "", question: "", choices: [], result: "", fixes: [], reason: "" };
+  return { format: LESSON_FORMAT, ...texts, ...setup, panels: ["reference", "plot"] };
+}
+
+/** Opens it as a work of its own, so that whatever it was made from stays as it is. */
+export function beginWriting(lesson: Lesson): Action {
+  const start = lessonStart(null, lesson);
+  const study = { ...NO_PROGRESS, name: null, lesson, isWriting: true };
+  return { type: "load", ...start, work: { ...start.work, study } };
+}
+
+export function withoutChoice(lesson: Lesson, place: number): Lesson {
+  const { answer } = lesson;
+  const moved = answer !== undefined && answer > place ? answer - 1 : answer;
+  const choices = lesson.choices.toSpliced(place, 1);
+  return { ...lesson, choices, answer: answer === place ? undefined : moved };
+}
+
+/** The next step keeps what it took over from this one. */
+export function withoutStep(lesson: Lesson, step: number): Lesson {
+  const shorter = { ...lesson, fixes: lesson.fixes.toSpliced(step - 1, 1) };
+  const isLast = step === lesson.fixes.length;
+  return isLast ? shorter : withSetupAt(shorter, step, setupAt(lesson, step + 1));
+}

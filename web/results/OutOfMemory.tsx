@@ -1,0 +1,38 @@
+import { Button } from "react-aria-components";
+import type { Bench } from "../app/useBench.ts";
+import { extentsText, nodeTitle, shortened } from "../common/nodes.ts";
+
+function adviceFor({ report }: Bench): string {
+  if (report?.isFormula) {
+    return "Make it smaller in the formula.";
+  }
+  const open = report?.dimensions ?? [];
+  return open.length > 0
+    ? `Give ${open.join(" or ")} a smaller size under Inputs.`
+    : "Export the model with a smaller batch or shorter sequences.";
+}
+
+/** Says which tensor did not fit, and what can be done about it. */
+export function OutOfMemory({ bench }: { readonly bench: Bench }) {
+  const refusal = bench.views
+    .flatMap(({ failure }) => failure)
+    .find(({ code }) => code === "out-of-memory");
+  if (!refusal) {
+    return null;
+  }
+  const node = refusal.node === null ? undefined : bench.nodes.get(refusal.node);
+  const title = node ? `${nodeTitle(node)} (${extentsText(node.shape)})` : "A tensor";
+  return (
+    <div className="activity notice">
+      <span role="alert">
+        <strong>{title} does not fit in memory.</strong> A run has 4 GiB in all, and holds each
+        tensor in float64 too, for the reference. {adviceFor(bench)}
+      </span>
+      {node && (
+        <Button className="button small" onPress={() => bench.goTo(node.name)}>
+          Go to {shortened(nodeTitle(node), 22)}
+        </Button>
+      )}
+    </div>
+  );
+}
