@@ -8,6 +8,7 @@
 #include "precision/apply.hpp"
 #include "support/argument_error.hpp"
 #include "tasks/block_list.hpp"
+#include "tasks/chosen_outputs.hpp"
 
 namespace ulpscope {
 namespace {
@@ -27,13 +28,14 @@ Outcome<std::string> write(const CheckedProgram& program, const Prepared& prepar
 }  // namespace
 
 Outcome<Converted> convert_model(const Source& source, const InputRequest& inputs, const Plan& plan,
-                                 std::string_view target) {
+                                 std::string_view target, const std::vector<std::string>& outputs) {
   const std::vector<std::string> targets{"artifact", "stablehlo", "tokens", "block-list"};
   if (!std::ranges::contains(targets, target)) {
     throw ArgumentError{
         text("a model converts to ", listed(targets, "or"), ", not to ", in_quotes(target))};
   }
-  return prepare_to_save(source, inputs).and_then([&](const Prepared& prepared) {
+  return prepare_to_save(source, inputs).and_then([&](const Prepared& whole) {
+    const Prepared prepared = with_chosen_outputs(whole, source.model(), outputs);
     if (target == "block-list") {
       return write_block_list(source, *prepared.program, plan);
     }

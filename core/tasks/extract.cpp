@@ -9,6 +9,7 @@
 #include "engine/interpreter.hpp"
 #include "support/argument_error.hpp"
 #include "support/figures.hpp"
+#include "tasks/chosen_outputs.hpp"
 #include "tasks/compare.hpp"
 #include "tasks/inspect.hpp"
 
@@ -208,7 +209,8 @@ class Extractor {
 }  // namespace
 
 Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest& request) {
-  return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
+  return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
+    const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     const auto apply = [&](const Plan& plan) {
       return apply_treatments(prepared.program, treatments_of(*prepared.program, plan));
     };

@@ -17,6 +17,8 @@ struct ExtractRequest {
   Plan reference{{.base = formats::float64}};
   /// Without one, the limit is the one that suits the plan.
   std::optional<double> max_error;
+  /// The names of those that count. With none, all do.
+  std::vector<std::string> outputs;
   /// The nodes to cut out. With none, they are those at fault.
   std::vector<std::string> nodes;
   bool keeps_tensors_whole = false;

@@ -8,6 +8,7 @@
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
 #include "support/figures.hpp"
+#include "tasks/chosen_outputs.hpp"
 #include "tasks/compare.hpp"
 
 namespace ulpscope {
@@ -155,10 +156,11 @@ std::string_view to_text(TuneReport::Result result) {
 }
 
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
-  return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
+  return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
+    const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     const CompareRequest diagnosis{
         .plans = {request.plan}, .reference = request.reference, .max_error = request.max_error};
-    return compare_prepared(source.model(), prepared, diagnosis)
+    return compare_prepared({}, prepared, diagnosis)
         .transform([&](const CompareReport& comparison) {
           return Tuner{prepared, request, comparison}.run();
         });

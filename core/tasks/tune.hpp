@@ -48,6 +48,8 @@ struct TuneRequest {
   Plan reference{{.base = formats::float64}};
   /// Without one, the limit is the one that suits the plan.
   std::optional<double> max_error;
+  /// The names of those that count. With none, all do.
+  std::vector<std::string> outputs;
   /// The most sets to try.
   Index budget = 1000;
   /// Gets the best answer so far before each trial, and gives false to end the search with it.

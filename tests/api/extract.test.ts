@@ -176,3 +176,19 @@ test("origins that cannot hold are refused where they stand", () => {
   expect(errorsAfter("/norm/Square", "/stem/Abs")).toMatchObject([{ code: "invalid-id", line: 9 }]);
   expect(errorsAfter('"/stem/Abs"', "[]")).toMatchObject([{ code: "invalid-field", line: 8 }]);
 });
+
+test("a fix, an extract and a saved program can answer for some outputs alone", () => {
+  const model = engine.load(
+    onnx({
+      inputs: { x: [3, 4] },
+      nodes: [node("a = Mul x x"), node("b = Exp x"), node("root = Sqrt a"), node("log = Log b")],
+      outputs: ["log", "root"],
+    }),
+  );
+  const options = { inputs: [ROWS], plan: HALF, outputs: ["root"] };
+  expect(model.tune(options)).toMatchObject({ result: "minimal", keep: ["a", "root"] });
+  expect(cut(model, options).cause).toMatchObject({ name: "a" });
+  const { text } = succeeded(model.convert({ ...options, to: "artifact" }));
+  expect(engine.load(text).outputs).toHaveLength(1);
+  expect(() => model.tune({ ...options, outputs: ["a"] })).toThrow(/only log and root/);
+});

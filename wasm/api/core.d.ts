@@ -42,14 +42,18 @@ export interface CompareRequest extends InputRequest, Measure {
   readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
 }
 
-export interface TuneRequest extends TaskOptions, Measure {
+export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
   readonly budget: number;
   readonly onProgress: ((soFar: Fix) => boolean) | undefined;
 }
 
-export interface ExtractRequest extends TaskOptions, Measure {
+export interface ExtractRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
   readonly nodes: readonly string[];
   readonly whole: boolean;
+}
+
+export interface ConvertRequest extends TaskOptions, Required<api.OutputChoice> {
+  readonly to: string;
 }
 
 /** A C++ object, which must be deleted. */
@@ -58,9 +62,7 @@ export interface Source {
   nodes(): Guarded<api.NodeSummary[]>;
   prepare(options: InputRequest): Guarded<ReturnType<api.Model["prepare"]>>;
   run(options: TaskOptions): Guarded<api.Outcome<api.Run>>;
-  convert(
-    options: TaskOptions & { readonly to: string },
-  ): Guarded<ReturnType<api.Model["convert"]>>;
+  convert(request: ConvertRequest): Guarded<ReturnType<api.Model["convert"]>>;
   delete(): void;
 }
 

@@ -1,8 +1,8 @@
 // What `Model.extract` takes and gives.
 import type { Cause, MeasureOptions } from "./comparison.ts";
-import type { InputReport, NodeName, RunOptions } from "./types.ts";
+import type { InputReport, NodeName, OutputChoice, RunOptions } from "./types.ts";
 
-export interface ExtractOptions extends RunOptions, MeasureOptions {
+export interface ExtractOptions extends RunOptions, MeasureOptions, OutputChoice {
   /** The nodes to cut out. Without any, they are those at fault. */
   readonly nodes?: readonly NodeName[];
   /** Leaves tensors whole, where they would be cut down to the element or the row at fault. */

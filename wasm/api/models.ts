@@ -1,8 +1,14 @@
 import type { Core, Source } from "#core";
-import { checkedNatural, checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkedNatural, toBytes, unwrap } from "./boundary.ts";
 import { checkedFile, checkedList, inputRequest, parameterSettings } from "./inputs.ts";
 import { Listeners } from "./listeners.ts";
-import { compareRequest, extractRequest, taskOptions, tuneRequest } from "./requests.ts";
+import {
+  compareRequest,
+  convertRequest,
+  extractRequest,
+  taskOptions,
+  tuneRequest,
+} from "./requests.ts";
 import type { Engine, InputOptions, NodeSummary, SourceFile } from "./types.ts";
 
 interface Files {
@@ -93,10 +99,7 @@ export function modelLoader(core: Core): Engine["load"] {
           core.explain(sourceFor(files, options), taskOptions(options), String(node), index),
         );
       },
-      convert(options) {
-        const to = checkedText(options.to, "the target");
-        return unwrap(sourceFor(files, options).convert({ ...taskOptions(options), to }));
-      },
+      convert: (options) => unwrap(sourceFor(files, options).convert(convertRequest(options))),
     };
   };
 }

@@ -1,6 +1,7 @@
 // From the options of each task to what the core takes: checked, and with defaults filled in.
 import type {
   CompareRequest,
+  ConvertRequest,
   ExtractRequest,
   Measure,
   PlanRequest,
@@ -14,7 +15,7 @@ import type { ExtractOptions } from "./extraction.ts";
 import { checkedInput, checkedList, inputRequest } from "./inputs.ts";
 import type { Listeners } from "./listeners.ts";
 import type { Fix, TuneOptions } from "./tuning.ts";
-import type { NodeName, RunOptions } from "./types.ts";
+import type { ConvertOptions, NodeName, OutputChoice, RunOptions } from "./types.ts";
 
 export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanRequest {
   return { plan: checkedText(plan, "a plan"), keep: checkedList(keep, "keep").map(String) };
@@ -29,6 +30,10 @@ function measure({ reference = "float64", maxError }: MeasureOptions): Measure {
     throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
   }
   return { reference: planRequest(reference), maxError };
+}
+
+function chosenOutputs({ outputs = [] }: OutputChoice): Required<OutputChoice> {
+  return { outputs: checkedList(outputs, "outputs").map((name) => checkedText(name, "an output")) };
 }
 
 export function compareRequest(
@@ -58,6 +63,7 @@ export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneReq
     });
   return {
     ...taskOptions(options),
+    ...chosenOutputs(options),
     ...measure(options),
     budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
     onProgress: listeners.wrap(tell, (answer) => answer !== false),
@@ -68,8 +74,14 @@ export function extractRequest(options: ExtractOptions): ExtractRequest {
   const { nodes = [], whole } = options;
   return {
     ...taskOptions(options),
+    ...chosenOutputs(options),
     ...measure(options),
     nodes: checkedList(nodes, "nodes").map(String),
     whole: whole === true,
   };
+}
+
+export function convertRequest(options: ConvertOptions): ConvertRequest {
+  const to = checkedText(options.to, "the target");
+  return { ...taskOptions(options), ...chosenOutputs(options), to };
 }

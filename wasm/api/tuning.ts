@@ -1,6 +1,6 @@
 // What `Model.tune` takes and gives.
 import type { MeasureOptions } from "./comparison.ts";
-import type { InputReport, RunOptions } from "./types.ts";
+import type { InputReport, OutputChoice, RunOptions } from "./types.ts";
 
 export interface TuneProgress {
   /** How many sets have been tried. */
@@ -11,7 +11,7 @@ export interface TuneProgress {
   readonly soFar: Fix;
 }
 
-export interface TuneOptions extends RunOptions, MeasureOptions {
+export interface TuneOptions extends RunOptions, MeasureOptions, OutputChoice {
   /** The most sets to try. The default is 1,000. */
   readonly budget?: number;
   /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */

@@ -186,9 +186,15 @@ export interface Run extends InputReport {
   readonly nodeFlags: readonly { readonly node: NodeName; readonly flags: readonly Flag[] }[];
 }
 
+export interface OutputChoice {
+  /** Those of the model's `outputNames` that count. Without any, all do. */
+  readonly outputs?: readonly string[];
+}
+
 /** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
 export interface ConvertOptions
-  extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep"> {
+  extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep">,
+    OutputChoice {
   /**
    * "tokens" is the model's structure without its weights. "block-list" is the kept nodes of an ONNX
    * model, as the JSON array that its float16 converters take.

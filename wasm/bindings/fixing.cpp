@@ -32,6 +32,7 @@ val tune(const Source& source, const val& options) {
                       .plan = plan_from_js(options),
                       .reference = plan_from_js(options["reference"]),
                       .max_error = limit_from_js(options),
+                      .outputs = emscripten::vecFromJSArray<std::string>(options["outputs"]),
                       .budget = options["budget"].as<std::uint32_t>()};
   if (const val listener = options["onProgress"]; !listener.isUndefined()) {
     request.on_progress = [listener](const TuneReport& so_far) {
@@ -57,12 +58,14 @@ val describe_extract(const ExtractReport& report) {
 }
 
 val extract(const Source& source, const val& options) {
-  const ExtractRequest request{.inputs = input_request(options),
-                               .plan = plan_from_js(options),
-                               .reference = plan_from_js(options["reference"]),
-                               .max_error = limit_from_js(options),
-                               .nodes = emscripten::vecFromJSArray<std::string>(options["nodes"]),
-                               .keeps_tensors_whole = options["whole"].as<bool>()};
+  const ExtractRequest request{
+      .inputs = input_request(options),
+      .plan = plan_from_js(options),
+      .reference = plan_from_js(options["reference"]),
+      .max_error = limit_from_js(options),
+      .outputs = emscripten::vecFromJSArray<std::string>(options["outputs"]),
+      .nodes = emscripten::vecFromJSArray<std::string>(options["nodes"]),
+      .keeps_tensors_whole = options["whole"].as<bool>()};
   return outcome(extract_model(source, request), describe_extract);
 }
 

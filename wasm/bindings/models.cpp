@@ -77,10 +77,12 @@ val run(const Source& source, const val& options) {
 
 val convert(const Source& source, const val& options) {
   const auto target = options["to"].as<std::string>();
-  return outcome(convert_model(source, input_request(options), plan_from_js(options), target),
-                 [](const Converted& converted) {
-                   return object({{"text", converted.text}, {"diagnostics", converted.warnings}});
-                 });
+  const auto outputs = emscripten::vecFromJSArray<std::string>(options["outputs"]);
+  return outcome(
+      convert_model(source, input_request(options), plan_from_js(options), target, outputs),
+      [](const Converted& converted) {
+        return object({{"text", converted.text}, {"diagnostics", converted.warnings}});
+      });
 }
 
 }  // namespace

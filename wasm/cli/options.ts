@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from "commander";
 const PLAN_HELP =
   "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
 
-function errorLimit(text: string): number {
+export function errorLimit(text: string): number {
   const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
   if (!/\d/.test(text) || !(limit >= 0)) {
     throw new InvalidArgumentError("It must be a relative error, such as 0.01 or 1%.");

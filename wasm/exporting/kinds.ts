@@ -13,6 +13,8 @@ export interface ComparedPlan {
   readonly comparison: PlanComparison;
   /** The formula's parameters that were set for this plan's run. */
   readonly parameters?: Readonly<Record<string, number | string>>;
+  /** The output by which it is judged, where that has been chosen. */
+  readonly output?: string | undefined;
 }
 
 /** "n=4096, rate=0.1", or nothing. */

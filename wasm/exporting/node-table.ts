@@ -4,7 +4,7 @@ import { shapeText } from "../wording/shapes.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
 
 const FIELDS = [
-  ...["plan", "parameters", "node", "label", "kind", "scope", "shape", "type", "cause"],
+  ...["plan", "parameters", "output", "node", "label", "kind", "scope", "shape", "type", "cause"],
   ...["error", "error_made", "not_finite", "flags"],
   ...["largest", "headroom_bits", "overflowed", "saturated", "zeroed", "subnormal"],
 ];
@@ -22,7 +22,8 @@ function rowsOf(nodes: readonly NodeSummary[], compared: ComparedPlan): Cell[][]
   return measured.map(({ name, typeName, error, errorMade, notFinite, flags, range }) => {
     const { label, kind, scope, shape } = summaries.get(name) ?? {};
     return [
-      ...[plan, parametersText(compared), name, label, kind, scope, shape && shapeText(shape)],
+      ...[plan, parametersText(compared), compared.output],
+      ...[name, label, kind, scope, shape && shapeText(shape)],
       ...[typeName, name === cause?.name ? cause.kind : null],
       ...[error, errorMade, notFinite, flags.join(" ")],
       ...[range?.largest, range?.headroom, range?.overflowed, range?.saturated],

@@ -1,4 +1,4 @@
-import type { Engine, Model, RunOptions } from "../api/types.ts";
+import type { Engine, Model, OutputChoice, RunOptions } from "../api/types.ts";
 import type { PlanExport } from "./kinds.ts";
 
 /** The plan, or the model under it, as the text of a file. */
@@ -6,7 +6,7 @@ export function exportPlanned(
   engine: Engine,
   model: Model,
   to: PlanExport,
-  options: RunOptions & { readonly plan: string },
+  options: RunOptions & OutputChoice & { readonly plan: string },
 ): ReturnType<Model["convert"]> {
   if (to !== "plan") {
     return model.convert({ ...options, to });

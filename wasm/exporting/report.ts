@@ -64,8 +64,13 @@ function section(compared: ComparedPlan, place: number, nodes: readonly NodeSumm
     ...notable.slice(0, WARNINGS_SHOWN).map(({ message }) => `- ${sentence(message, nodes)}`),
     ...(untold > 0 ? [`- Further warnings: ${grouped(untold)}`] : []),
   ];
+  const heading = [
+    `**Plan ${place + 1}:** ${code(plan)}`,
+    parameters && `with ${code(parameters)}`,
+    compared.output && `for the output ${code(compared.output)}`,
+  ];
   return [
-    `**Plan ${place + 1}:** ${code(plan)}${parameters && `, with ${code(parameters)}`}`,
+    heading.filter(Boolean).join(", "),
     ...(findings.length > 0 ? [findings.join("\n")] : []),
   ];
 }

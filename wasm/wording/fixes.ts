@@ -1,5 +1,6 @@
 // What the command line and the page both say about a fix and an extract.
 import type { Fix } from "../api/tuning.ts";
+import type { NodeName, NodeSummary } from "../api/types.ts";
 import { grouped } from "./counts.ts";
 import { shareText } from "./figures.ts";
 
@@ -8,6 +9,15 @@ export const EXTRACT_HOLDS_DATA =
 
 export function meetsLimit({ result }: Fix): boolean {
   return result === "minimal" || result === "sufficient";
+}
+
+/** The node behind a kept name. In an artifact that is "3", or "3.weight" for a weight of node 3. */
+export function keptNode(
+  nodes: ReadonlyMap<NodeName, NodeSummary>,
+  name: string,
+): NodeSummary | undefined {
+  const [, id] = /^(\d+)(?:\..+)?$/.exec(name) ?? [];
+  return nodes.get(name) ?? nodes.get(Number(id));
 }
 
 /** Sentences on what a fix costs. */

@@ -1,6 +1,7 @@
 import { createEngine } from "../../api/index.ts";
 import type { Fix, TuneOptions } from "../../api/tuning.ts";
-import { describeCost, meetsLimit } from "../../wording/fixes.ts";
+import type { NodeSummary } from "../../api/types.ts";
+import { describeCost, keptNode, meetsLimit } from "../../wording/fixes.ts";
 import { remarksOn } from "../../wording/inputs.ts";
 import { plainError } from "../../wording/model.ts";
 import { type Answer, Refused } from "../answer.ts";
@@ -19,8 +20,12 @@ export interface TuneCommandOptions extends SubjectOptions {
   readonly output?: string;
 }
 
-function describeFix(fix: Fix): string[] {
-  const names = fix.keep.map((name) => `  ${name}`);
+function describeFix(fix: Fix, summaries: readonly NodeSummary[]): string[] {
+  const nodes = new Map(summaries.map((node) => [node.name, node]));
+  const names = fix.keep.map((name) => {
+    const { kind, label } = keptNode(nodes, name) ?? {};
+    return `  ${name} (${label ? `${kind}, ${label}` : kind})`;
+  });
   return ["", fix.message, ...(names.length > 0 ? ["", ...names, "", ...describeCost(fix)] : [])];
 }
 
@@ -64,6 +69,8 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   const open = () => openSubject(path, options);
   const subject = await open();
   const { files, model, given, plan } = subject;
+  // They are read now, since the search may leave the engine interrupted.
+  const { nodes } = model;
   const fix = await search(subject, { ...given, plan, reference, maxError, budget }, open);
 
   const written = meetsLimit(fix) ? output : undefined;
@@ -80,7 +87,7 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
     text: () => [
       `Plan:   ${plan}`,
       ...describeInputLines(subject, fix, options.seed),
-      ...describeFix(fix),
+      ...describeFix(fix, nodes),
       ...(written ? [`Wrote ${written}`] : []),
     ],
   };

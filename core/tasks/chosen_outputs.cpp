@@ -1,0 +1,31 @@
+#include "tasks/chosen_outputs.hpp"
+
+#include <algorithm>
+
+#include "engine/checker.hpp"
+#include "support/argument_error.hpp"
+
+namespace ulpscope {
+
+Prepared with_chosen_outputs(Prepared prepared, const Model& model,
+                             const std::vector<std::string>& names) {
+  if (names.empty()) {
+    return prepared;
+  }
+  constexpr std::size_t most_listed = 10;
+  const std::vector<std::string> known = output_names(model);
+  Program program = *prepared.program;
+  program.outputs.clear();
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end()) {
+      throw ArgumentError{text("the model has no output called ", in_quotes(name), ", only ",
+                               listed(known, "and", most_listed))};
+    }
+    program.outputs.push_back(prepared.program->outputs.at(found - known.begin()));
+  }
+  prepared.program = check(std::move(program)).value();
+  return prepared;
+}
+
+}  // namespace ulpscope
