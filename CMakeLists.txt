@@ -35,8 +35,13 @@ endfunction()
 
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(
+    -msimd128 -fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
+    # Above this level Binaryen runs, which takes over two minutes to save 6% of the download.
+    -O1)
   add_subdirectory(core)
   add_subdirectory(wasm/bindings)
+  add_subdirectory(tests/bench)
 else()
   enable_testing()
   add_subdirectory(core)

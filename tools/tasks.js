@@ -1,5 +1,6 @@
 // What the scripts of package.json do. This runs before anything is installed, so it and the
 // files that it imports use only what comes with Node.
+import { bench } from "./steps/bench.js";
 import { buildNative, buildProduct } from "./steps/build.js";
 import { format, lint } from "./steps/lint.js";
 import { installPackages } from "./steps/packages.js";
@@ -26,6 +27,7 @@ const tasks = {
   build: [...install, buildProduct],
   // A missing browser is reported at once, and not after minutes of building.
   test: [findChromium, ...install, buildNative, testNative, buildProduct, testProduct],
+  bench: [...install, buildProduct, bench],
   lint: [...install, installLinters, lint],
   format: [...install, installLinters, format],
 };

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { inRoot } from "../support/paths.js";
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
+import { compressPage } from "./compress.js";
 import { runTool } from "./toolchain.js";
 
 export function configureNative(preset = "native") {
@@ -27,11 +28,12 @@ export function buildProduct() {
   });
   step("Building the library and the command line", () => {
     // tsc leaves behind the output of a source file that is gone.
-    for (const folder of ["dist/api", "dist/cli", "dist/wording"]) {
-      fs.rmSync(inRoot(folder), { recursive: true, force: true });
+    for (const folder of fs.readdirSync(inRoot("wasm"))) {
+      fs.rmSync(inRoot(`dist/${folder}`), { recursive: true, force: true });
     }
     runPackage("tsc", ["--project", "tsconfig.build.json"]);
     fs.chmodSync(inRoot("dist/cli/main.js"), 0o755);
   });
   step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));
+  step("Compressing the page", compressPage);
 }

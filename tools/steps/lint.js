@@ -54,8 +54,8 @@ export function lint() {
     configureNative("lint");
     tidy("build/lint", []);
   });
-  step("clang-tidy on the bindings", () => {
+  step("clang-tidy on the bindings and the benchmark", () => {
     configureWasm("lint-wasm");
-    tidy("build/lint-wasm", emscriptenFlags(), "/wasm/bindings/");
+    tidy("build/lint-wasm", emscriptenFlags(), "/wasm/bindings/", "/tests/bench/");
   });
 }

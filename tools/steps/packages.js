@@ -26,7 +26,9 @@ function arePackagesInstalled() {
 export function installPackages() {
   if (!arePackagesInstalled()) {
     step("Installing the npm packages", () => {
-      run("npm", ["ci", "--include=dev", "--include=optional", "--no-audit", "--no-fund"]);
+      // The package's own `prepare` script would start this build a second time.
+      const quietly = ["--ignore-scripts", "--no-audit", "--no-fund"];
+      run("npm", ["ci", "--include=dev", "--include=optional", ...quietly]);
     });
   }
 }
