@@ -117,6 +117,7 @@ void compare_sample(Reference& reference, std::span<Column> columns,
   }
   const auto& stored = reference.planned.stored;
   Execution run{reference.planned.program, arguments};
+  run.ignore_flags();
   for (NodeId declared = 0; declared < stored.size(); ++declared) {
     if (stored[declared]) {
       const Tensor& value = run.advance_to(*stored[declared]);

@@ -1,20 +1,29 @@
 #include "analysis/inquiry.hpp"
 
 #include <limits>
+#include <tuple>
+#include <utility>
 
-#include "engine/interpreter.hpp"
+#include "engine/execution.hpp"
+#include "engine/obstacles.hpp"
 
 namespace ulpscope {
 
 double Inquiry::error() const { return largest_error(column.outputs[0], reference.outputs[0]); }
 
 double Inquiry::error_under(const Treatments& treatments) {
-  const auto run = apply_treatments(program, treatments).and_then([this](const Planned& planned) {
-    return interpret(planned.program, arguments);
-  });
+  double error = std::numeric_limits<double>::infinity();
+  const auto planned = apply_treatments(program, treatments);
+  if (planned && find_obstacles(planned->program).empty()) {
+    // A run that is refused keeps the infinite error.
+    std::ignore = fault_of([&] {
+      Execution run{planned->program, arguments};
+      run.ignore_flags();
+      error = largest_error(std::move(run).finish().outputs, reference.outputs[0]);
+    });
+  }
   count_runs(1);
-  return run ? largest_error(run->outputs, reference.outputs[0])
-             : std::numeric_limits<double>::infinity();
+  return error;
 }
 
 std::vector<OriginId> Inquiry::origins_in_order() const {

@@ -139,6 +139,7 @@ class RoundingSearch {
     inquiry_.count_runs(1);
     const std::vector<bool> is_member = members(group);
     Execution run{reference_.program, inquiry_.arguments};
+    run.ignore_flags();
     for (const auto& [id, errors] : errors_) {
       if (is_member[program_.nodes[id].origin]) {
         const Tensor& value = run.advance_to(*reference_.stored[id]);

@@ -21,7 +21,9 @@ class ShadowedRun {
       : planned_{planned},
         reference_{reference},
         run_{planned.program, arguments},
-        shadow_{reference.program, arguments} {}
+        shadow_{reference.program, arguments} {
+    shadow_.ignore_flags();
+  }
 
   /// Takes each declared node that has a stored value, in order.
   Step advance_to(NodeId declared) {

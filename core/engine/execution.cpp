@@ -56,8 +56,9 @@ void Execution::evaluate(NodeId id) {
   }
   const Node& node = program_->nodes[id];
   Arithmetic arithmetic{node.arithmetic, path_};
+  arithmetic.raise(ignored_);
   values_[id] = evaluate_node(*program_, id, values_of(node.parents), arithmetic);
-  flags_[id] = arithmetic.flags();
+  flags_[id] = without(arithmetic.flags(), ignored_);
   if (node.kind == ops::branch_kind) {
     choices_[id] = node.parents[ops::chosen_operand(value(node.parents[0]), node.parents.size())];
   }

@@ -15,6 +15,9 @@ class Execution {
  public:
   Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path = Path::fastest);
 
+  /// From now on no flags are gathered, which makes a run quicker where few would be raised.
+  void ignore_flags() { ignored_ = Flags::all; }
+
   /// Evaluates the nodes up to this one, which must not have been passed, and gives its value. On a
   /// value outside an operator's domain it calls `fail`, and names the node.
   const Tensor& advance_to(NodeId id);
@@ -36,6 +39,7 @@ class Execution {
 
   CheckedProgram program_;
   Path path_;
+  Flags ignored_ = Flags::none;
   NodeId next_ = 0;
   /// For each node, the last one that needs its value. Outputs are needed past the end.
   NodeIds last_use_;

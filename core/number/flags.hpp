@@ -14,6 +14,7 @@ enum class Flags : std::uint8_t {
   overflow = 4,
   underflow = 8,
   inexact = 16,
+  all = 31,
 };
 
 constexpr Flags operator|(Flags lhs, Flags rhs) {
@@ -21,6 +22,10 @@ constexpr Flags operator|(Flags lhs, Flags rhs) {
 }
 
 constexpr Flags& operator|=(Flags& lhs, Flags rhs) { return lhs = lhs | rhs; }
+
+constexpr Flags without(Flags flags, Flags removed) {
+  return static_cast<Flags>(static_cast<unsigned>(flags) & ~static_cast<unsigned>(removed));
+}
 
 /// Whether every flag of `wanted` is in `raised`.
 constexpr bool has(Flags raised, Flags wanted) { return (raised | wanted) == raised; }

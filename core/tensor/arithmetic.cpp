@@ -3,79 +3,18 @@
 #include "tensor/arithmetic.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
 #include "support/split_mix.hpp"
-#include "tensor/blocks.hpp"
+#include "tensor/element_loop.hpp"
+#include "tensor/lanes/kernels.hpp"
 #include "tensor/recording.hpp"
 #include "tensor/scalar_operation.hpp"
-#include "tensor/storage.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
-
-/// Computes the elements that no kernel in lanes has decided.
-class ElementLoop {
- public:
-  ElementLoop(std::span<const Tensor> operands, const ScalarOperation& operation,
-              const RoundingRule& rule, std::uint64_t key)
-      : operation_{operation}, rule_{rule}, key_{key}, count_{operands.size()} {
-    for (std::size_t i = 0; i < count_; ++i) {
-      sizes_[i] = operands[i].element_type().word_size();
-    }
-  }
-
-  void fill(const Block& block, const lanes::BlockKernel& fast, Flags& flags) {
-    if (fast) {
-      undecided_.clear();
-      fast(block, flags, undecided_);
-      if (rule_.flushes) {
-        leave_subnormals_undecided(block);
-      }
-      for (const std::size_t element : undecided_) {
-        flags |= compute(block, element);
-      }
-    } else {
-      for (std::size_t element = 0; element < block.count; ++element) {
-        flags |= compute(block, element);
-      }
-    }
-    done_ += block.count;
-  }
-
- private:
-  Flags compute(const Block& block, std::size_t element) {
-    for (std::size_t i = 0; i < count_; ++i) {
-      words_[i] = load_word(block.operands[i], sizes_[i], element);
-    }
-    const Rounded result = operation_.apply(std::span{words_}.first(count_), rule_,
-                                            stochastic_draw(key_, done_ + element));
-    store_word(block.result, result_size_, element, result.word);
-    return result.flags;
-  }
-
-  void leave_subnormals_undecided(const Block& block) {
-    const Format& format = operation_.result_type.format();
-    for (std::size_t element = 0; element < block.count; ++element) {
-      if (format.category(load_word(block.result, result_size_, element)) == Category::subnormal) {
-        undecided_.push_back(element);
-      }
-    }
-  }
-
-  const ScalarOperation& operation_;
-  RoundingRule rule_;
-  std::uint64_t key_;
-  std::size_t count_;
-  std::size_t result_size_ = operation_.result_type.word_size();
-  std::array<std::size_t, Block::max_operands> sizes_{};
-  std::array<Word, Block::max_operands> words_;
-  lanes::Undecided undecided_;
-  std::size_t done_ = 0;
-};
 
 /// Each broadcast to the shape of their result.
 std::vector<Tensor> spread(std::span<const Tensor> operands) {
@@ -128,15 +67,18 @@ Recording::Teller elementwise_teller(std::vector<Tensor> operands, const ScalarO
 Tensor Arithmetic::apply(Operation operation, std::initializer_list<Tensor> operands) {
   const ElementType& type = operands.begin()->element_type();
   const ScalarOperation scalar = ScalarOperation::of(operation, type, type);
-  const bool in_lanes = scalar.directed ? rounds_in_lanes(type) : tries_lanes(type);
-  return map(operands, scalar, scalar.directed ? settings_.rounding : RoundingRule{},
-             in_lanes ? lanes::operation_kernel(operation, type.format()) : nullptr);
+  const RoundingRule rule = scalar.directed ? settings_.rounding : RoundingRule{};
+  return map(operands, scalar, rule, [&](std::uint64_t key) {
+    return type.is_float() ? lanes::operation_kernel(operation, type.format(), rule, key)
+                           : lanes::integer_kernel(operation, type);
+  });
 }
 
 Tensor Arithmetic::evaluate(scalar::Function function, const Tensor& x) {
   const Format& format = x.element_type().format();
-  return map({x}, ScalarOperation::of(function, format), settings_.rounding,
-             rounds_in_lanes(format) ? lanes::function_kernel(function, format) : nullptr);
+  return map({x}, ScalarOperation::of(function, format), settings_.rounding, [&](std::uint64_t) {
+    return settings_.rounding.is_nearest() ? lanes::function_kernel(function, format) : nullptr;
+  });
 }
 
 Tensor Arithmetic::compare(const Tensor& x, Comparison comparison, const Tensor& y) {
@@ -144,8 +86,10 @@ Tensor Arithmetic::compare(const Tensor& x, Comparison comparison, const Tensor&
   const auto decide = [&](std::span<const Word> words) {
     return Rounded{Word{holds(comparison, compare_exactly(type, words[0], words[1])) ? 1U : 0U}};
   };
-  return map({x, y}, {"compare", type, ElementType::boolean(), decide}, {},
-             tries_lanes(type) ? lanes::comparison_kernel(comparison, type.format()) : nullptr);
+  return map({x, y}, {"compare", type, ElementType::boolean(), decide}, {}, [&](std::uint64_t) {
+    return type.is_float() ? lanes::comparison_kernel(comparison, type.format())
+                           : lanes::integer_kernel(comparison, type.integer_format());
+  });
 }
 
 Tensor Arithmetic::cast(const Tensor& x, const ElementType& type, Rounding rounding) {
@@ -169,11 +113,8 @@ Tensor Arithmetic::cast(const Tensor& x, const ElementType& type, RoundingRule r
   if (is_exact || !type.is_float()) {
     rule = {.saturates = rule.saturates && type.is_float(), .flushes = rule.flushes && is_exact};
   }
-  const bool is_directed = rule.choice == RoundingRule::Choice::directed;
-  const ScalarOperation scalar = ScalarOperation::cast(from, type, rule.direction);
-  const bool in_lanes = is_directed && tries_lanes(from) && tries_lanes(type);
-  return map({x}, scalar, rule,
-             in_lanes ? lanes::cast_kernel(from.format(), type.format(), rule.direction) : nullptr);
+  return map({x}, ScalarOperation::cast(from, type, rule.direction), rule,
+             [&](std::uint64_t key) { return lanes::cast_kernel(from, type, rule, key); });
 }
 
 Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType& result_type,
@@ -183,7 +124,7 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType
 }
 
 Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
-                       const RoundingRule& rule, const lanes::BlockKernel& fast) {
+                       const RoundingRule& rule, const KernelMaker& make_kernel) {
   const std::uint64_t key = next_key();
   std::span<const Tensor> sources = operands;
   std::vector<Tensor> copies;
@@ -193,9 +134,10 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOpera
     copies[0] = copies[0].dense();
     sources = copies;
   }
-  ElementLoop loop{sources, operation, rule, key};
+  const bool tries_lanes = make_kernel && path_ == Path::fastest;
+  ElementLoop loop{sources, operation, rule, key, tries_lanes ? make_kernel(key) : nullptr};
   Tensor result = map_blocks(sources, operation.result_type,
-                             [&](const Block& block) { loop.fill(block, fast, flags_); });
+                             [&](const Block& block) { loop.fill(block, flags_); });
   if (recording_ == nullptr) {
     return result;
   }

@@ -7,7 +7,7 @@
 
 #include "number/elementary.hpp"
 #include "number/flags.hpp"
-#include "tensor/lanes/elementwise.hpp"
+#include "tensor/blocks.hpp"
 #include "tensor/operation.hpp"
 #include "tensor/settings.hpp"
 #include "tensor/tensor.hpp"
@@ -39,6 +39,8 @@ class Arithmetic {
       : settings_{settings}, path_{path}, recording_{recording} {}
 
   [[nodiscard]] Flags flags() const { return flags_; }
+  /// No work is spent on a flag that is raised, so a caller that wants none raises them all first.
+  void raise(Flags flags) { flags_ |= flags; }
 
   Tensor apply(Operation operation, std::initializer_list<Tensor> operands);
   Tensor add(const Tensor& x, const Tensor& y) { return apply(Operation::add, {x, y}); }
@@ -76,19 +78,15 @@ class Arithmetic {
   Tensor sum(const Tensor& x, Index axis_count = 1);
 
  private:
+  /// It is given the key of the operation's draws, and may give an empty kernel.
+  using KernelMaker = std::function<BlockKernel(std::uint64_t key)>;
+
   Tensor map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
-             const RoundingRule& rule, const lanes::BlockKernel& fast);
+             const RoundingRule& rule, const KernelMaker& make_kernel);
   Tensor cast(const Tensor& x, const ElementType& type, RoundingRule rule);
   Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank,
                   bool multiplies);
 
-  [[nodiscard]] bool tries_lanes(const ElementType& type) const {
-    return path_ == Path::fastest && type.is_float();
-  }
-  /// Lanes round to nearest, and leave overflows and subnormals to the rule.
-  [[nodiscard]] bool rounds_in_lanes(const ElementType& type) const {
-    return tries_lanes(type) && settings_.rounding.is_nearest();
-  }
   /// Each operation on tensors draws from a key of its own.
   std::uint64_t next_key();
 

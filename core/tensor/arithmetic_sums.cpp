@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "tensor/arithmetic.hpp"
+#include "tensor/binary128_sums.hpp"
 #include "tensor/lanes/product.hpp"
+#include "tensor/lanes/vector.hpp"
 #include "tensor/ordered_sum.hpp"
 #include "tensor/sum_story.hpp"
 
@@ -17,10 +19,9 @@ struct Totals {
   Flags flags;
 };
 
-/// Each run of terms is one contraction in lanes, and the runs are added as whole tensors.
-Totals sum_in_lanes(Contraction contraction, const Shape& shape, const SumRule& rule) {
+/// Each run of terms is one contraction in tiles, and the runs are added as whole tensors.
+Totals sum_in_runs(Contraction contraction, const Shape& shape, const SumRule& rule, Flags flags) {
   auto& [type, lhs, rhs] = contraction;
-  Flags flags = Flags::none;
   if (rule.order == Order::reverse) {
     std::ranges::reverse(lhs.terms);
     std::ranges::reverse(rhs.terms);
@@ -40,32 +41,75 @@ Totals sum_in_lanes(Contraction contraction, const Shape& shape, const SumRule& 
   return {std::move(sums), flags | adder.flags()};
 }
 
-/// No result means that the lanes cannot give what the settings ask for.
-std::optional<Totals> try_lanes(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
-                                Index term_rank, const Shape& shape,
-                                const ArithmeticSettings& settings) {
-  const Format& format = lhs.element_type().format();
+/// The operands of a contraction, and the shape of its result.
+struct Product {
+  const Tensor& lhs;
+  const Tensor& rhs;
+  Index batch_rank;
+  Index term_rank;
+  const Shape& shape;
+  /// Without this, the left operand is all ones.
+  bool multiplies;
+
+  /// Runs `sum` on the contraction of the operands in a format that holds them.
+  template <class Sum>
+  [[nodiscard]] Totals widened_to(const Format& format, Sum sum) const {
+    Arithmetic widener;
+    const Tensor left = lhs.element_type() == format ? lhs : widener.cast(lhs, format);
+    const Tensor right = rhs.element_type() == format ? rhs : widener.cast(rhs, format);
+    Totals totals = sum(Contraction{left, right, batch_rank, term_rank});
+    totals.flags |= widener.flags();
+    return totals;
+  }
+};
+
+/// Tiles round to nearest. No result means that they cannot give what the settings ask for.
+std::optional<Totals> try_tiles(const Product& product, const ArithmeticSettings& settings,
+                                Flags raised) {
+  const Format& format = product.lhs.element_type().format();
   const Format accumulator = settings.sums.accumulator.value_or(format);
-  if (settings.rounding.flushes || !accumulator.holds(format) ||
+  const RoundingRule& rule = settings.rounding;
+  if (!rule.is_nearest() || rule.flushes || !accumulator.holds(format) ||
       !lanes::can_contract(accumulator)) {
     return std::nullopt;
   }
-  Arithmetic widener;
-  const Tensor left = accumulator == format ? lhs : widener.cast(lhs, accumulator);
-  const Tensor right = accumulator == format ? rhs : widener.cast(rhs, accumulator);
-  Totals totals = sum_in_lanes({left, right, batch_rank, term_rank}, shape, settings.sums);
-  totals.flags |= widener.flags();
-  if (settings.rounding.saturates && has(totals.flags, Flags::overflow)) {
+  // Saturation makes no difference until something overflows, so that must be seen.
+  raised = without(raised, rule.saturates ? Flags::overflow : Flags::none);
+  Totals totals = product.widened_to(accumulator, [&](Contraction contraction) {
+    return sum_in_runs(std::move(contraction), product.shape, settings.sums, raised);
+  });
+  if (rule.saturates && has(totals.flags, Flags::overflow)) {
     return std::nullopt;
   }
   return totals;
 }
 
-Totals sum_exactly(const OrderedSum& sum, const TensorType& type) {
+/// Narrow formats under any settings, some ten times slower than tiles.
+std::optional<Totals> try_ruled_lanes(const Product& product, const ArithmeticSettings& settings) {
+  const Format& format = product.lhs.element_type().format();
+  const Format accumulator = settings.sums.accumulator.value_or(format);
+  // What becomes of an infinity or a NaN that the accumulator cannot take is left to the
+  // definition.
+  const bool takes_specials = accumulator.has_infinity() && product.multiplies;
+  if (!(takes_specials || accumulator.holds(format)) || !lanes::is_narrow(format) ||
+      !lanes::is_narrow(accumulator)) {
+    return std::nullopt;
+  }
+  return product.widened_to(formats::float64, [&](const Contraction& contraction) {
+    TensorBuffer sums{accumulator, product.shape};
+    const Flags flags = lanes::contract_by_rule(contraction, accumulator, settings,
+                                                product.multiplies, sums.data());
+    return Totals{std::move(sums).finish(), flags};
+  });
+}
+
+/// `shortcut`, if there is one, gives the sums that it can.
+Totals sum_one_by_one(const OrderedSum& sum, const std::optional<Binary128Sums>& shortcut,
+                      const TensorType& type, Flags flags) {
   TensorBuffer result{type.element, type.shape};
-  Flags flags = Flags::none;
   for (std::size_t i = 0; i < result.size(); ++i) {
-    const Rounded total = sum.compute(i);
+    const std::optional<Word> quick = shortcut ? shortcut->compute(i, flags) : std::nullopt;
+    const Rounded total = quick ? Rounded{*quick} : sum.compute(i);
     result.set(i, total.word);
     flags |= total.flags;
   }
@@ -103,11 +147,20 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
   };
 
   std::optional<Totals> totals;
-  if (rounds_in_lanes(type)) {
-    totals = try_lanes(lhs, rhs, batch_rank, term_rank, shape, settings);
+  if (path_ == Path::fastest && type.is_float()) {
+    const Product product{lhs, rhs, batch_rank, term_rank, shape, multiplies};
+    totals = try_tiles(product, settings, flags_).or_else([&] {
+      return try_ruled_lanes(product, settings);
+    });
   }
   if (!totals) {
-    totals = sum_exactly(ordered_sum(), {accumulator, shape});
+    const OrderedSum sum = ordered_sum();
+    std::optional<Binary128Sums> shortcut;
+    if (path_ == Path::fastest && type == formats::float128 &&
+        settings == ArithmeticSettings{.key = settings.key}) {
+      shortcut.emplace(sum.contraction());
+    }
+    totals = sum_one_by_one(sum, shortcut, {accumulator, shape}, flags_);
   }
   flags_ |= totals->flags;
   if (recording_ != nullptr) {

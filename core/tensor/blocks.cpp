@@ -46,7 +46,8 @@ Tensor map_blocks(std::span<const Tensor> operands, const ElementType& result_ty
   const std::size_t word_size = result_type.word_size();
   for (std::size_t done = 0; done < result.size(); done += Block::capacity) {
     Block block{.result = result.data() + (done * word_size),
-                .count = std::min(Block::capacity, result.size() - done)};
+                .count = std::min(Block::capacity, result.size() - done),
+                .start = done};
     for (std::size_t i = 0; i < readers.size(); ++i) {
       block.operands[i] = readers[i].next(block.count);
     }

@@ -19,4 +19,11 @@ Contraction::Contraction(const Tensor& left, const Tensor& right, Index batch_ra
       lhs{locate(left, batch_rank, term_rank)},
       rhs{locate(right, batch_rank, term_rank)} {}
 
+Contraction::Starts Contraction::starts_of(std::size_t element) const {
+  const std::size_t line = element / rhs.lines.size();
+  const std::size_t batch = line / lhs.lines.size();
+  return {lhs.batches[batch] + lhs.lines[line % lhs.lines.size()],
+          rhs.batches[batch] + rhs.lines[element % rhs.lines.size()]};
+}
+
 }  // namespace ulpscope

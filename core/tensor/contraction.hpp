@@ -25,6 +25,18 @@ struct Contraction {
   /// Both tensors have the axes [batch..., line..., term...], and must outlive the contraction.
   Contraction(const Tensor& left, const Tensor& right, Index batch_rank, Index term_rank);
 
+  /// The places from which the terms of one result are counted.
+  struct Starts {
+    std::ptrdiff_t lhs;
+    std::ptrdiff_t rhs;
+  };
+
+  [[nodiscard]] std::size_t result_count() const {
+    return lhs.batches.size() * lhs.lines.size() * rhs.lines.size();
+  }
+  /// Of the result with this row-major index.
+  [[nodiscard]] Starts starts_of(std::size_t element) const;
+
   ElementType type;
   Operand lhs;
   Operand rhs;

@@ -26,10 +26,7 @@ OrderedSum::OrderedSum(Contraction contraction, const ArithmeticSettings& settin
 
 Rounded OrderedSum::compute(std::size_t element, const Listener& listener) const {
   const auto& [type, lhs, rhs] = contraction_;
-  const std::size_t line = element / rhs.lines.size();
-  const std::size_t batch = line / lhs.lines.size();
-  const std::ptrdiff_t row = lhs.batches[batch] + lhs.lines[line % lhs.lines.size()];
-  const std::ptrdiff_t column = rhs.batches[batch] + rhs.lines[element % rhs.lines.size()];
+  const auto [row, column] = contraction_.starts_of(element);
 
   Flags flags = Flags::none;
   std::uint64_t step_count = 0;

@@ -40,6 +40,8 @@ class OrderedSum {
   /// Without `multiplies`, the left operand is all ones and a term is just its right operand.
   OrderedSum(Contraction contraction, const ArithmeticSettings& settings, bool multiplies);
 
+  [[nodiscard]] const Contraction& contraction() const { return contraction_; }
+
   /// Hears of each step, and of the term that it makes or adds.
   using Listener = std::function<void(const ScalarOperation&, ScalarOperation::Words operands,
                                       const Rounded& result, std::optional<Index> term)>;

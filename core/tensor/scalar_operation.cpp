@@ -48,6 +48,9 @@ auto on_widened(const Format& from, Compute compute) {
 ScalarOperation ScalarOperation::of(Operation operation, const ElementType& type,
                                     const ElementType& result) {
   ScalarOperation scalar{operation_names[std::to_underlying(operation)], type, result};
+  scalar.heeds_only_signs = operation == Operation::add || operation == Operation::subtract ||
+                            operation == Operation::multiply || operation == Operation::divide ||
+                            operation == Operation::fused_multiply_add;
   if (type == result) {
     scalar.plain = [=](Words words) { return apply_exactly(operation, type, words); };
   }

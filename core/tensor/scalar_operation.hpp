@@ -46,6 +46,8 @@ struct ScalarOperation {
   std::function<Rounded(Words, const Format&, Rounding)> directed;
   /// Whether the operand itself is what gets rounded.
   bool is_cast = false;
+  /// Whether, beside an infinity or a NaN, all finite operands of one sign but zero act alike.
+  bool heeds_only_signs = false;
 
   /// Floats may be rounded to a `result` type other than that of the operands.
   static ScalarOperation of(Operation operation, const ElementType& type,

@@ -4,7 +4,9 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "number/word.hpp"
@@ -34,6 +36,30 @@ void with_word_size(std::size_t size, Function function) {
     default:
       std::unreachable();
   }
+}
+
+/// The least unsigned type of `Size` bytes or more, and at most of 8.
+template <std::size_t Size>
+using UnsignedWord =
+    std::conditional_t<Size <= 2, std::conditional_t<Size == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<Size == 4, std::uint32_t, std::uint64_t>>;
+
+template <std::size_t Size>
+  requires(Size <= 8)
+UnsignedWord<Size> load_small_word(const std::byte* words, std::size_t index) {
+  UnsignedWord<Size> word = 0;
+  std::memcpy(&word, words + (index * Size), Size);
+  return word;
+}
+
+/// `with_word_size` for words that are known to have at most 8 bytes.
+template <class Function>
+void with_small_word_size(std::size_t size, Function function) {
+  with_word_size(size, [&]<std::size_t Size> {
+    if constexpr (Size <= 8) {
+      function.template operator()<Size>();
+    }
+  });
 }
 
 Word load_word(const std::byte* words, std::size_t size, std::size_t index);

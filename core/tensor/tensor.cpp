@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 #include <utility>
 
 #include "tensor/limits.hpp"
@@ -125,9 +126,13 @@ Tensor TensorBuffer::finish() && {
 ElementReader::ElementReader(const Tensor& tensor)
     : storage_{tensor.storage()},
       word_size_{tensor.element_type().word_size()},
-      walk_{tensor.layout()} {}
+      walk_{tensor.layout()},
+      is_splat_{std::ranges::all_of(tensor.layout().strides, std::logical_not{})} {}
 
 const std::byte* ElementReader::next(std::size_t count) {
+  if (is_splat_ && gathered_.size() >= count * word_size_) {
+    return gathered_.data();
+  }
   for (std::size_t done = 0; done < count;) {
     const Walk::Run run = walk_.next(count - done);
     const std::byte* const first = storage_ + (static_cast<std::size_t>(run.position) * word_size_);

@@ -106,6 +106,8 @@ class ElementReader {
   std::size_t word_size_;
   Walk walk_;
   std::vector<std::byte> gathered_;
+  /// All the words are one, so what was gathered once serves again.
+  bool is_splat_;
 };
 
 }  // namespace ulpscope

@@ -3,7 +3,9 @@
 // Numbers of about 106 bits, as pairs of binary64. WebAssembly has no fused multiply-add, so exact
 // products come from splitting the factors.
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace ulpscope::elementary {
@@ -81,6 +83,11 @@ constexpr DoubleDouble operator/(DoubleDouble lhs, DoubleDouble rhs) {
 constexpr int nearest_integer(double value) {
   constexpr double shifter = 0x1.8p52;
   return static_cast<int>((value + shifter) - shifter);
+}
+
+/// For the exponent of a normal number. Unlike `std::ldexp`, it costs no call.
+constexpr double power_of_two(int exponent) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
 }
 
 /// The sum of coefficients[n] × x^n, by Horner's rule. Terms from `wide_count` on are summed in

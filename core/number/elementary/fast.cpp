@@ -50,7 +50,7 @@ constexpr double moderate = 600;
 
 DoubleDouble moderate_exp(double x) {
   const auto [value, exponent] = exp(x);
-  const double scale = std::ldexp(1.0, exponent);
+  const double scale = power_of_two(exponent);
   return {value.high * scale, value.low * scale};
 }
 
@@ -76,7 +76,7 @@ DoubleDouble log(DoubleDouble x) {
   if (std::frexp(x.high, &doublings) < 0.75) {
     --doublings;
   }
-  const double scale = std::ldexp(1.0, -doublings);
+  const double scale = power_of_two(-doublings);
   const DoubleDouble reduced{x.high * scale, x.low * scale};
   const auto [position, value] = log_table().nearest(reduced.high);
   const DoubleDouble ratio = (reduced - position) / (reduced + position);

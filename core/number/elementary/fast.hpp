@@ -14,6 +14,8 @@ struct Approximation {
   /// Each function shows its error to be below 2^-72, so there is a factor of four to spare. About
   /// one binary64 result in 30,000 is too near a breakpoint for this bound.
   static constexpr double error = 0x1p-70;
+  /// The same for `approximate_quickly`, whose functions show 2^-64.
+  static constexpr double quick_error = 0x1p-62;
 
   DoubleDouble value;
   int exponent = 0;
@@ -25,6 +27,8 @@ bool is_fast_operand(const Format& format, double value);
 // Operands lie inside the function's domain. No result means that the bound cannot be promised.
 
 std::optional<Approximation> approximate(scalar::Function function, double x);
+/// It has only the functions that models use most.
+std::optional<Approximation> approximate_quickly(scalar::Function function, double x);
 /// The base is positive.
 std::optional<Approximation> approximate_power(double base, double exponent);
 std::optional<Approximation> approximate_atan2(double y, double x);

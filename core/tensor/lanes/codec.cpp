@@ -1,7 +1,6 @@
 #include "tensor/lanes/codec.hpp"
 
 #include <cassert>
-#include <tuple>
 #include <type_traits>
 
 #include "tensor/element_type.hpp"
@@ -10,14 +9,9 @@
 namespace ulpscope::lanes {
 namespace {
 
-template <std::size_t Size>
-using Unsigned =
-    std::tuple_element_t<std::countr_zero(Size),
-                         std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>;
-
 /// `Count` words of `Size` bytes, as they lie in a tensor.
 template <std::size_t Size, std::size_t Count>
-using Packed __attribute__((ext_vector_type(Count))) = Unsigned<Size>;
+using Packed __attribute__((ext_vector_type(Count))) = UnsignedWord<Size>;
 
 /// Calls `step(first, bytes)` for each vector's worth of words. All calls but the last get `bytes`
 /// as a constant, which turns their copies into single moves.
@@ -43,7 +37,8 @@ Codec<Real>::Codec(const Format& format)
       sign_bit_{Bits{1} << (format.width() - 1)},
       largest_word_{static_cast<Bits>(format.largest().low())},
       nan_word_{static_cast<Bits>(format.default_nan().low())},
-      smallest_normal_{power_of_two<Real>(format.min_exponent())} {
+      smallest_normal_{power_of_two<Real>(format.min_exponent())},
+      lift_{power_of_two<Real>(shift_)} {
   assert(holds<Real>(format));
 }
 
@@ -76,25 +71,55 @@ Mask<Real> Codec<Real>::word_of(Vector<Real> values) const {
   if (format_.has_infinity()) {
     words = size == infinity<Real> ? Mask<Real>{} + (largest_word_ + 1) : words;
   }
+  return is_nan(values) ? Mask<Real>{} + nan_word_ : signed_word(words, values);
+}
 
+template <class Real>
+Mask<Real> Codec<Real>::nearest_word_of(Vector<Real> values) const {
+  const Vector<Real> size = magnitude(values);
+  const Vector<Real> scale = at_least(binade(size), splat(smallest_normal_));
+  const Vector<Real> lifted = scale * lift_;
+  // The hidden bit adds one to the exponent field, so this sum also covers subnormals and a carry.
+  const Mask<Real> significand = bits_of(size + lifted) - bits_of(lifted);
+  const Mask<Real> binades = (bits_of(scale) - bits_of(splat(smallest_normal_))) >> shift_;
+  return signed_word(binades + significand, values);
+}
+
+template <class Real>
+Mask<Real> Codec<Real>::signed_word(Mask<Real> word, Vector<Real> values) const {
   Mask<Real> negative = bits_of(values) < 0;
   if (!format_.has_negative_zero()) {
-    negative &= words != 0;
+    negative &= word != 0;
   }
-  return is_nan(values) ? Mask<Real>{} + nan_word_ : words | (negative & sign_bit_);
+  return word | (negative & sign_bit_);
 }
 
 template <class Real>
 void Codec<Real>::decode(const std::byte* words, std::size_t count, Real* values) const {
   const Codec codec = *this;  // A copy cannot alias the arrays, so its fields stay in registers.
-  const bool is_native = format_ == Traits<Real>::format;
+  const bool is_own = is_native<Real>(format_);
   with_word_size(word_size_, [&]<std::size_t Size> {
     if constexpr (Size <= sizeof(Real)) {
-      for_each_vector<Real, Size>(count, [&](std::size_t first, auto bytes) {
+      for_each_vector<Real, Size>(count, [=](std::size_t first, auto bytes) {
         Packed<Size, lane_count<Real>> packed{};
         std::memcpy(&packed, words + (first * Size), bytes);
         const auto wide = __builtin_convertvector(packed, Mask<Real>);
-        store(values + first, is_native ? from_bits<Real>(wide) : codec.value_of(wide));
+        store(values + first, is_own ? from_bits<Real>(wide) : codec.value_of(wide));
+      });
+    }
+  });
+}
+
+template <class Real>
+template <class WordOf>
+void Codec<Real>::write(const Real* values, std::size_t count, std::byte* words,
+                        WordOf word_of) const {
+  with_word_size(word_size_, [&]<std::size_t Size> {
+    if constexpr (Size <= sizeof(Real)) {
+      for_each_vector<Real, Size>(count, [=](std::size_t first, auto bytes) {
+        const auto packed =
+            __builtin_convertvector(word_of(load(values + first)), Packed<Size, lane_count<Real>>);
+        std::memcpy(words + (first * Size), &packed, bytes);
       });
     }
   });
@@ -102,19 +127,18 @@ void Codec<Real>::decode(const std::byte* words, std::size_t count, Real* values
 
 template <class Real>
 void Codec<Real>::encode(const Real* values, std::size_t count, std::byte* words) const {
-  const Codec codec = *this;
-  const bool is_native = format_ == Traits<Real>::format;
-  with_word_size(word_size_, [&]<std::size_t Size> {
-    if constexpr (Size <= sizeof(Real)) {
-      for_each_vector<Real, Size>(count, [&](std::size_t first, auto bytes) {
-        const Vector<Real> vector = load(values + first);
-        const Mask<Real> native = is_nan(vector) ? Mask<Real>{} + codec.nan_word_ : bits_of(vector);
-        const auto packed = __builtin_convertvector(is_native ? native : codec.word_of(vector),
-                                                    Packed<Size, lane_count<Real>>);
-        std::memcpy(words + (first * Size), &packed, bytes);
-      });
-    }
-  });
+  if (is_native<Real>(format_)) {
+    write(values, count, words, [nan = Mask<Real>{} + nan_word_](Vector<Real> x) {
+      return is_nan(x) ? nan : bits_of(x);
+    });
+  } else {
+    write(values, count, words, [*this](Vector<Real> x) { return word_of(x); });
+  }
+}
+
+template <class Real>
+void Codec<Real>::encode_nearest(const Real* values, std::size_t count, std::byte* words) const {
+  write(values, count, words, [*this](Vector<Real> x) { return nearest_word_of(x); });
 }
 
 template class Codec<float>;

@@ -15,15 +15,25 @@ class Codec {
  public:
   explicit Codec(const Format& format);
 
+  [[nodiscard]] const Format& format() const { return format_; }
+
   void decode(const std::byte* words, std::size_t count, Real* values) const;
   /// Each value must be one of the format's. A NaN becomes its default NaN.
   void encode(const Real* values, std::size_t count, std::byte* words) const;
+
+  /// Rounds to nearest on the way, as `Rounder` does and within its limits. No value is a NaN, or
+  /// larger than the format's largest.
+  void encode_nearest(const Real* values, std::size_t count, std::byte* words) const;
 
  private:
   using Bits = Traits<Real>::Bits;
 
   [[nodiscard]] Vector<Real> value_of(Mask<Real> words) const;
   [[nodiscard]] Mask<Real> word_of(Vector<Real> values) const;
+  [[nodiscard]] Mask<Real> nearest_word_of(Vector<Real> values) const;
+  [[nodiscard]] Mask<Real> signed_word(Mask<Real> word, Vector<Real> values) const;
+  template <class WordOf>
+  void write(const Real* values, std::size_t count, std::byte* words, WordOf word_of) const;
 
   Format format_;
   std::size_t word_size_;
@@ -35,6 +45,7 @@ class Codec {
   Bits largest_word_;
   Bits nan_word_;
   Real smallest_normal_;
+  Real lift_;
 };
 
 }  // namespace ulpscope::lanes

@@ -20,7 +20,14 @@ class NativeArithmetic {
   using Real = LaneReal;
   using V = Vector<Real>;
 
-  NativeArithmetic(const Format& /*format*/, Flags raised) : flags_{raised} {}
+  explicit NativeArithmetic(const Format& /*format*/) {}
+
+  /// A copy that need not look for these flags.
+  [[nodiscard]] NativeArithmetic after(Flags raised) const {
+    NativeArithmetic copy = *this;
+    copy.flags_ = raised;
+    return copy;
+  }
 
   V add(V x, V y) {
     const V sum = x + y;
@@ -112,7 +119,7 @@ class NativeArithmetic {
     return flags;
   }
 
-  Flags flags_;
+  Flags flags_ = Flags::none;
 };
 
 }  // namespace ulpscope::lanes

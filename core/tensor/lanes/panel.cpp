@@ -1,69 +1,115 @@
 #include "tensor/lanes/panel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "tensor/element_type.hpp"
+#include "tensor/lanes/tile.hpp"
 #include "tensor/storage.hpp"
 
 namespace ulpscope::lanes {
+namespace {
 
-template <class Real>
-Bounds bounds_of(std::span<const Real> values) {
-  const Vector<Real> infinite = splat(infinity<Real>);
-  Vector<Real> largest{};
-  Vector<Real> smallest = infinite;
-  for (std::size_t i = 0; i < values.size(); i += lane_count<Real>) {
-    // The order of the operands turns a NaN into infinity.
-    const Vector<Real> size = at_most(infinite, magnitude(load(&values[i])));
-    largest = at_least(largest, size);
-    smallest = at_most(smallest, size == 0 ? infinite : size);
+/// Copies `Count` lines, term by term, into a band of `Width` lines.
+template <std::size_t Size, std::size_t Count, std::size_t Width>
+void gather(const std::byte* storage, std::array<std::ptrdiff_t, Count> starts, Places terms,
+            std::byte* target) {
+  constexpr auto size = static_cast<std::ptrdiff_t>(Size);
+  const auto is_gap = [](std::ptrdiff_t left, std::ptrdiff_t right) { return right != left + 1; };
+  if (std::ranges::adjacent_find(starts, is_gap) == starts.end()) {
+    for (const std::ptrdiff_t term : terms) {
+      std::memcpy(target, storage + ((starts[0] + term) * size), Count * Size);
+      target += Width * Size;
+    }
+    return;
   }
-  Bounds bounds;
-  for (std::size_t lane = 0; lane < lane_count<Real>; ++lane) {
-    bounds.largest = std::max<double>(bounds.largest, largest[lane]);
-    bounds.smallest = std::min<double>(bounds.smallest, smallest[lane]);
+  for (const std::ptrdiff_t term : terms) {
+    for (std::size_t line = 0; line < Count; ++line) {
+      std::memcpy(target + (line * Size), storage + ((starts[line] + term) * size), Size);
+    }
+    target += Width * Size;
   }
-  return bounds;
 }
 
-template <class Real>
-Panel<Real>::Panel(const Format& format) : format_{format}, codec_{format} {}
+/// It goes by fours of lines, since rows of an image often end in the middle of a band.
+template <std::size_t Size, std::size_t Width>
+void gather_bands(const std::byte* storage, std::ptrdiff_t batch, Places lines, Places terms,
+                  std::byte* words) {
+  constexpr std::size_t count = std::min<std::size_t>(Width, 4);
+  for (std::size_t first = 0; first < round_up(lines.size(), Width); first += count) {
+    std::array<std::ptrdiff_t, count> starts;
+    for (std::size_t line = 0; line < count; ++line) {
+      starts[line] = batch + lines[std::min(first + line, lines.size() - 1)];
+    }
+    const std::size_t place = (first / Width * Width * terms.size()) + (first % Width);
+    gather<Size, count, Width>(storage, starts, terms, words + (place * Size));
+  }
+}
 
-template <class Real>
-void Panel<Real>::pack(const std::byte* storage, std::ptrdiff_t batch,
-                       std::span<const std::ptrdiff_t> lines, std::size_t width,
-                       std::span<const std::ptrdiff_t> terms, Flags& flags) {
-  const std::size_t count = width * terms.size();
-  const std::size_t word_size = ElementType{format_}.word_size();
-  words_.resize(count * word_size);
-  with_word_size(word_size, [&]<std::size_t Size> {
-    for (std::size_t line = 0; line < width; ++line) {
-      const std::ptrdiff_t start = batch + lines[std::min(line, lines.size() - 1)];
-      std::byte* const target = &words_[line * Size];
-      for (std::size_t term = 0; term < terms.size(); ++term) {
-        const auto place = static_cast<std::size_t>(start + terms[term]);
-        std::memcpy(target + (term * width * Size), storage + (place * Size), Size);
-      }
+bool has_signalling_nan(const Format& format, const std::byte* words, std::size_t count) {
+  const std::uint64_t size_bits = Word::ones(format.width() - 1).low();
+  const std::uint64_t infinite = format.beyond(false).low();
+  const std::uint64_t quiet = format.default_nan().low();
+  bool found = false;
+  with_small_word_size(ElementType{format}.word_size(), [&]<std::size_t Size> {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t size = load_small_word<Size>(words, i) & size_bits;
+      found |= (size > infinite) & (size < quiet);
     }
   });
+  return found;
+}
 
+}  // namespace
+
+template <class Real, std::size_t Width>
+Panel<Real, Width>::Panel(const Format& format)
+    : codec_{format}, word_size_{ElementType{format}.word_size()} {}
+
+template <class Real, std::size_t Width>
+void Panel<Real, Width>::pack(const std::byte* storage, std::ptrdiff_t batch, Places lines,
+                              Places terms, Flags& flags) {
+  band_count_ = round_up(lines.size(), Width) / Width;
+  band_size_ = Width * terms.size();
+  const std::size_t count = band_count_ * band_size_;
   values_.resize(round_up(count, lane_count<Real>));
-  codec_.decode(words_.data(), count, values_.data());
-  bounds_ = bounds_of<Real>(values_);
+  const Format& format = codec_.format();
+  auto* words = reinterpret_cast<std::byte*>(values_.data());
+  if (is_native<Real>(format)) {
+    store(&values_[values_.size() - lane_count<Real>], Vector<Real>{});
+    gather_bands<sizeof(Real), Width>(storage, batch, lines, terms, words);
+  } else {
+    words_.resize(count * word_size_);
+    words = words_.data();
+    with_small_word_size(word_size_, [&]<std::size_t Size> {
+      gather_bands<Size, Width>(storage, batch, lines, terms, words);
+    });
+    codec_.decode(words, count, values_.data());
+  }
 
-  if (std::isinf(bounds_.largest) && format_.has_infinity() && !has(flags, Flags::invalid)) {
-    for (std::size_t i = 0; i < count; ++i) {
-      if (std::isnan(values_[i]) &&
-          format_.category(load_word(words_.data(), word_size, i)) == Category::signalling_nan) {
-        flags |= Flags::invalid;
-      }
-    }
+  bounds_ = bounds_of<Real>(values_);
+  if (bounds_.has_nan && format.has_infinity() && !has(flags, Flags::invalid) &&
+      has_signalling_nan(format, words, count)) {
+    flags |= Flags::invalid;
   }
 }
 
-template Bounds bounds_of(std::span<const float>);
-template Bounds bounds_of(std::span<const double>);
-template class Panel<float>;
-template class Panel<double>;
+template <class Real, std::size_t Width>
+int Panel<Real, Width>::digits() const {
+  Mask<Real> used{};
+  for (std::size_t i = 0; i < values_.size(); i += lane_count<Real>) {
+    used |= bits_of(load(&values_[i]));
+  }
+  constexpr Format lane = Traits<Real>::format;
+  const auto bits = static_cast<std::uint64_t>(__builtin_reduce_or(used));
+  return lane.precision() - std::min(std::countr_zero(bits), lane.fraction_bits);
+}
+
+template class Panel<float, 1>;
+template class Panel<double, 1>;
+template class Panel<float, tile_rows>;
+template class Panel<float, tile_columns<float>>;
+// A tile of binary64 is square.
+template class Panel<double, tile_rows>;
 
 }  // namespace ulpscope::lanes

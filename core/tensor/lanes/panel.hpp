@@ -5,39 +5,36 @@
 #include <vector>
 
 #include "number/flags.hpp"
+#include "tensor/lanes/bounds.hpp"
 #include "tensor/lanes/codec.hpp"
 
 namespace ulpscope::lanes {
 
-/// How large and how small the magnitudes of some values get.
-struct Bounds {
-  /// Infinite if any value is not finite.
-  double largest = 0;
-  /// Zeros are left out, since they cannot make a product underflow.
-  double smallest = infinity<double>;
-};
+using Places = std::span<const std::ptrdiff_t>;
 
-/// `values` holds whole vectors.
-template <class Real>
-Bounds bounds_of(std::span<const Real> values);
-
-/// A few lines of an operand, decoded and laid out term by term, as the inner kernel reads them.
-template <class Real>
+/// Some lines of an operand, decoded and laid out as the inner kernel reads them: in bands of
+/// `Width` lines, each of them term by term.
+template <class Real, std::size_t Width>
 class Panel {
  public:
   explicit Panel(const Format& format);
 
-  /// Takes `width` lines. Where fewer are left, the last is repeated, which can raise no new flag.
-  /// A signalling NaN raises `invalid` here, because decoding forgets it.
-  void pack(const std::byte* storage, std::ptrdiff_t batch, std::span<const std::ptrdiff_t> lines,
-            std::size_t width, std::span<const std::ptrdiff_t> terms, Flags& flags);
+  /// The last line is repeated to fill its band, which can raise no new flag. A signalling NaN
+  /// raises `invalid` here, because decoding forgets it.
+  void pack(const std::byte* storage, std::ptrdiff_t batch, Places lines, Places terms,
+            Flags& flags);
 
-  [[nodiscard]] const Real* values() const { return values_.data(); }
+  [[nodiscard]] std::size_t band_count() const { return band_count_; }
+  [[nodiscard]] const Real* band(std::size_t index) const { return &values_[index * band_size_]; }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  /// The most significant bits that any of its normal numbers uses.
+  [[nodiscard]] int digits() const;
 
  private:
-  Format format_;
   Codec<Real> codec_;
+  std::size_t word_size_;
+  std::size_t band_count_ = 0;
+  std::size_t band_size_ = 0;
   std::vector<std::byte> words_;
   std::vector<Real> values_;
   Bounds bounds_;

@@ -4,26 +4,25 @@
 #include <span>
 #include <vector>
 
-#include "tensor/lanes/native_arithmetic.hpp"
+#include "tensor/lanes/narrow_tiles.hpp"
+#include "tensor/lanes/native_tiles.hpp"
 #include "tensor/lanes/panel.hpp"
-#include "tensor/lanes/tile.hpp"
 
 namespace ulpscope::lanes {
 namespace {
 
 // A panel of the right operand stays in the first-level cache, and those of the left in the second.
+constexpr std::size_t panel_bytes = 16384;
 constexpr std::size_t block_terms = 256;
 constexpr std::size_t block_rows = 256;
-
-using Places = std::span<const std::ptrdiff_t>;
+constexpr std::size_t block_columns = 512;
 
 Places part(Places places, std::size_t first, std::size_t most) {
   return places.subspan(first, std::min(most, places.size() - first));
 }
 
-/// Cuts a contraction into tiles. Flags are sticky, and following them costs far more than the
-/// arithmetic, so a tile runs on `Quiet` wherever it cannot raise a new one, and else on `Checked`.
-template <TileArithmetic Quiet, TileArithmetic Checked, std::size_t Rows>
+/// Cuts a contraction into blocks that suit the caches, and those into tiles for `Tiles` to run.
+template <class Tiles, std::size_t Rows>
 class TiledProduct {
  public:
   TiledProduct(const Contraction& contraction, Flags flags)
@@ -32,87 +31,120 @@ class TiledProduct {
         format_{contraction.type.format()},
         word_size_{contraction.type.word_size()},
         codec_{format_},
-        quiet_{format_},
+        tiles_{format_},
         largest_{scalar::to_double(format_, format_.largest())},
         smallest_normal_{power_of_two<double>(format_.min_exponent())},
         left_panels_(round_up(std::min(lhs_.lines.size(), block_rows), Rows) / Rows,
-                     Panel<Real>{format_}),
+                     LeftPanel{format_}),
         right_panel_{format_},
         flags_{flags} {}
 
   Flags run(std::byte* result) {
+    const std::size_t row_count = lhs_.lines.size();
+    const std::size_t column_count = rhs_.lines.size();
     for (std::size_t batch = 0; batch < lhs_.batches.size(); ++batch) {
-      for (std::size_t row = 0; row < lhs_.lines.size(); row += block_rows) {
-        const Places rows = part(lhs_.lines, row, block_rows);
-        sums_.assign(round_up(rows.size(), Rows) * round_up(rhs_.lines.size(), columns), 0);
-        for (std::size_t term = 0; term < lhs_.terms.size(); term += block_terms) {
-          accumulate_block(batch, rows, term);
+      for (std::size_t row = 0; row < row_count; row += block_rows) {
+        for (std::size_t column = 0; column < column_count; column += block_columns) {
+          const Part block{batch, part(lhs_.lines, row, block_rows),
+                           part(rhs_.lines, column, block_columns)};
+          sums_.assign(round_up(block.rows.size(), Rows) * block.padded_width(), 0);
+          for (std::size_t term = 0; term < lhs_.terms.size(); term += block_terms) {
+            add_terms(block, term);
+          }
+          const std::size_t corner = (((batch * row_count) + row) * column_count) + column;
+          write(block, result + (corner * word_size_));
         }
-        write_rows(rows.size(), result);
-        result += rows.size() * rhs_.lines.size() * word_size_;
       }
     }
     return flags_;
   }
 
  private:
-  using Real = Quiet::Real;
+  using Real = Tiles::Real;
   static constexpr std::size_t columns = tile_columns<Real>;
-  static constexpr std::size_t tile_size = Rows * columns;
+  static constexpr std::size_t tile_size = Tile<Real, Rows>::size;
+  using LeftPanel = Panel<Real, Rows>;
 
-  /// The sums lie tile by tile, each column of tiles together.
-  void accumulate_block(std::size_t batch, Places rows, std::size_t first_term) {
+  /// A block of the result. Its sums lie tile by tile, and the tiles in row-major order.
+  struct Part {
+    std::size_t batch;
+    Places rows;
+    Places lines;
+
+    [[nodiscard]] std::size_t padded_width() const { return round_up(lines.size(), columns); }
+  };
+
+  void add_terms(const Part& block, std::size_t first_term) {
     const Places left_terms = part(lhs_.terms, first_term, block_terms);
     const Places right_terms = part(rhs_.terms, first_term, block_terms);
-    const std::span panels = std::span{left_panels_}.first(round_up(rows.size(), Rows) / Rows);
+    const std::span panels =
+        std::span{left_panels_}.first(round_up(block.rows.size(), Rows) / Rows);
     for (std::size_t i = 0; i < panels.size(); ++i) {
-      panels[i].pack(lhs_.storage, lhs_.batches[batch], part(rows, i * Rows, Rows), Rows,
+      panels[i].pack(lhs_.storage, lhs_.batches[block.batch], part(block.rows, i * Rows, Rows),
                      left_terms, flags_);
     }
-    Real* tile = sums_.data();
-    for (std::size_t column = 0; column < rhs_.lines.size(); column += columns) {
-      right_panel_.pack(rhs_.storage, rhs_.batches[batch], part(rhs_.lines, column, columns),
-                        columns, right_terms, flags_);
-      for (const Panel<Real>& left : panels) {
-        accumulate(left, left_terms.size(), tile);
-        tile += tile_size;
+    // With few terms a panel takes many lines, which share the cost of judging its risks.
+    const std::size_t width = round_up(panel_bytes / sizeof(Real) / right_terms.size(), columns);
+    for (std::size_t column = 0; column < block.lines.size(); column += width) {
+      right_panel_.pack(rhs_.storage, rhs_.batches[block.batch], part(block.lines, column, width),
+                        right_terms, flags_);
+      for (std::size_t i = 0; i < panels.size(); ++i) {
+        const std::span strip = std::span{sums_}.subspan(
+            ((i * block.padded_width()) + column) * Rows, right_panel_.band_count() * tile_size);
+        const Bounds sums = first_term == 0 ? Bounds{} : bounds_of<Real>(strip);
+        add_to_strip(panels[i], left_terms.size(), sums, strip);
       }
     }
   }
 
-  void accumulate(const Panel<Real>& left, std::size_t terms, Real* tile) {
-    if (is_quiet(left.bounds(), right_panel_.bounds(), bounds_of<Real>({tile, tile_size}), terms)) {
-      accumulate_tile<Rows>(quiet_, terms, left.values(), right_panel_.values(), tile);
-      return;
+  void add_to_strip(const LeftPanel& left, std::size_t terms, const Bounds& sums,
+                    std::span<Real> strip) {
+    const Risks risks = assess(left, terms, sums);
+    for (std::size_t band = 0; band < right_panel_.band_count(); ++band) {
+      const Tile<Real, Rows> tile{terms, left.band(0), right_panel_.band(band),
+                                  strip.subspan(band * tile_size).template first<tile_size>()};
+      tiles_.run(tile, risks, flags_);
     }
-    Checked checked{format_, flags_};
-    accumulate_tile<Rows>(checked, terms, left.values(), right_panel_.values(), tile);
-    flags_ = checked.flags();
   }
 
-  [[nodiscard]] bool is_quiet(const Bounds& left, const Bounds& right, const Bounds& sums,
-                              std::size_t terms) const {
+  [[nodiscard]] Risks assess(const LeftPanel& left, std::size_t terms, const Bounds& sums) const {
+    const Bounds& lhs = left.bounds();
+    const Bounds& rhs = right_panel_.bounds();
+    Risks risks{.flags = Flags::inexact,
+                .largest_product = lhs.largest * rhs.largest,
+                .has_infinity = lhs.has_infinity || rhs.has_infinity || sums.has_infinity};
     // Rounding at most doubles a product, and at most doubles what a term adds to a sum.
-    const double peak =
-        sums.largest + (4 * static_cast<double>(terms) * left.largest * right.largest);
-    const bool no_new_overflow =
-        peak <= largest_ ||
-        (std::isinf(quiet_.reach()) && has(flags_, Flags::overflow | Flags::invalid));
-    const bool no_new_underflow =
-        has(flags_, Flags::underflow) || left.smallest * right.smallest > smallest_normal_;
-    return has(flags_, Flags::inexact) && no_new_overflow && no_new_underflow &&
-           !(peak > quiet_.reach());
+    risks.largest_sum = sums.largest + (4 * static_cast<double>(terms) * risks.largest_product);
+    if (!(risks.largest_sum <= largest_)) {
+      risks.flags |= Flags::overflow | Flags::invalid;
+    }
+    if (risks.has_infinity) {
+      risks.flags |= Flags::invalid;
+    }
+    if (!(lhs.smallest * rhs.smallest > smallest_normal_)) {
+      risks.flags |= Flags::underflow;
+    }
+    risks.has_exact_products = !has(flags_, Flags::inexact) && risks.flags == Flags::inexact &&
+                               !(lhs.has_nan || rhs.has_nan || sums.has_nan) &&
+                               products_fit(left.digits(), right_panel_.digits());
+    return risks;
   }
 
-  void write_rows(std::size_t row_count, std::byte* result) {
-    const std::size_t column_count = rhs_.lines.size();
-    row_.resize(round_up(column_count, columns));
-    for (std::size_t row = 0; row < row_count; ++row) {
-      for (std::size_t column = 0; column < column_count; column += columns) {
-        const std::size_t place = (column * round_up(row_count, Rows)) + (row * columns);
-        std::copy_n(&sums_[place], columns, &row_[column]);
+  [[nodiscard]] bool products_fit(int left_digits, int right_digits) const {
+    return std::min(left_digits, right_digits) == 1 ||
+           left_digits + right_digits <= format_.precision();
+  }
+
+  void write(const Part& block, std::byte* corner) {
+    const std::size_t width = block.padded_width();
+    std::array<Real, block_columns> line;
+    for (std::size_t row = 0; row < block.rows.size(); ++row) {
+      const Real* const first = &sums_[(row / Rows * Rows * width) + (row % Rows * columns)];
+      for (std::size_t column = 0; column < width; column += columns) {
+        std::memcpy(&line[column], first + (column * Rows), columns * sizeof(Real));
       }
-      codec_.encode(row_.data(), column_count, result + (row * column_count * word_size_));
+      codec_.encode(line.data(), block.lines.size(),
+                    corner + (row * rhs_.lines.size() * word_size_));
     }
   }
 
@@ -121,42 +153,38 @@ class TiledProduct {
   Format format_;
   std::size_t word_size_;
   Codec<Real> codec_;
-  Quiet quiet_;
+  Tiles tiles_;
   double largest_;
   double smallest_normal_;
-  std::vector<Panel<Real>> left_panels_;
-  Panel<Real> right_panel_;
+  std::vector<LeftPanel> left_panels_;
+  Panel<Real, columns> right_panel_;
   std::vector<Real> sums_;
-  std::vector<Real> row_;
   Flags flags_;
 };
 
-template <TileArithmetic Quiet, TileArithmetic Checked>
+template <class Tiles>
 Flags contract_with(const Contraction& contraction, std::byte* result, Flags flags) {
   // Sums, vectors and depthwise convolutions have one row, and a full tile would repeat it.
   if (contraction.lhs.lines.size() == 1) {
-    return TiledProduct<Quiet, Checked, 1>{contraction, flags}.run(result);
+    return TiledProduct<Tiles, 1>{contraction, flags}.run(result);
   }
-  return TiledProduct<Quiet, Checked, tile_rows>{contraction, flags}.run(result);
+  return TiledProduct<Tiles, tile_rows>{contraction, flags}.run(result);
 }
 
 }  // namespace
 
-bool can_contract(const Format& format) {
-  return format == formats::float64 || NarrowArithmetic::suits(format);
-}
+bool can_contract(const Format& format) { return format == formats::float64 || is_narrow(format); }
 
 void contract(const Contraction& contraction, std::byte* result, Flags& flags) {
   const Format& format = contraction.type.format();
   if (format == formats::float32) {
-    flags = contract_with<QuietNative<float>, NativeArithmetic<float>>(contraction, result, flags);
+    flags = contract_with<NativeTiles<float>>(contraction, result, flags);
   } else if (format == formats::float64) {
-    flags =
-        contract_with<QuietNative<double>, NativeArithmetic<double>>(contraction, result, flags);
-  } else if (QuietNarrow<float>::suits(format)) {
-    flags = contract_with<QuietNarrow<float>, NarrowInHalves>(contraction, result, flags);
+    flags = contract_with<NativeTiles<double>>(contraction, result, flags);
+  } else if (NarrowTiles<float>::suits(format)) {
+    flags = contract_with<NarrowTiles<float>>(contraction, result, flags);
   } else {
-    flags = contract_with<QuietNarrow<double>, NarrowArithmetic>(contraction, result, flags);
+    flags = contract_with<NarrowTiles<double>>(contraction, result, flags);
   }
 }
 

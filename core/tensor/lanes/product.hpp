@@ -4,12 +4,18 @@
 
 #include "number/flags.hpp"
 #include "tensor/contraction.hpp"
+#include "tensor/settings.hpp"
 
 namespace ulpscope::lanes {
 
 bool can_contract(const Format& format);
 
-/// A contraction under the default settings, in SIMD lanes.
+/// A contraction under the default settings.
 void contract(const Contraction& contraction, std::byte* result, Flags& flags);
+
+/// A contraction under any settings. Its operands are numbers of a narrow format, held as binary64,
+/// and the accumulator is narrow too. `multiplies` is as for `OrderedSum`.
+Flags contract_by_rule(const Contraction& contraction, const Format& accumulator,
+                       const ArithmeticSettings& settings, bool multiplies, std::byte* result);
 
 }  // namespace ulpscope::lanes

@@ -34,6 +34,10 @@ class Rounder {
   }
 
   [[nodiscard]] Real largest() const { return largest_; }
+  [[nodiscard]] Real smallest_normal() const { return smallest_normal_; }
+
+  /// Up to this size no result is a NaN.
+  [[nodiscard]] Real reach() const { return std::numeric_limits<Real>::max() / (2 * lift_); }
 
   /// To nearest, a number is tiny below this midpoint.
   [[nodiscard]] Real tiny_below() const { return smallest_normal_ - (smallest_subnormal_ / 4); }
@@ -44,6 +48,15 @@ class Rounder {
     return (size + lifted) - lifted;
   }
 
+  /// The same toward zero.
+  [[nodiscard]] V truncated_size(V size) const {
+    const V near = nearest_size(size);
+    return near > size ? near - spacing(size) : near;
+  }
+
+  /// The format's last place at this size.
+  [[nodiscard]] V spacing(V size) const { return scale_of(size) * last_place_; }
+
   V nearest(V x) {
     const V size = magnitude(x);
     return finish(x, nearest_size(size), size < tiny_below());
@@ -53,18 +66,34 @@ class Rounder {
     if (rounding == Rounding::nearest_even) {
       return nearest(x);
     }
-    const V size = magnitude(x);
-    const V spacing = scale_of(size) * last_place_;
-    const V near = nearest_size(size);
-    if (rounding == Rounding::nearest_away) {
-      return finish(x, size - near == spacing / 2 ? near + spacing : near, size < tiny_below());
+    if (rounding != Rounding::nearest_away) {
+      return round(x, goes_away(x, rounding));
     }
-    const Mask<Real> away = goes_away(x, rounding);
-    const V below = near > size ? near - spacing : near;
-    const V above = near < size ? near + spacing : near;
+    const V size = magnitude(x);
+    const V step = spacing(size);
+    const V near = nearest_size(size);
+    return finish(x, size - near == step / 2 ? near + step : near, size < tiny_below());
+  }
+
+  /// Away from zero in the lanes of `away`, and toward it in the others.
+  V round(V x, Mask<Real> away) {
+    const V size = magnitude(x);
+    const V below = truncated_size(size);
+    const V above = below < size ? below + spacing(size) : below;
     const Mask<Real> tiny =
         away ? size <= smallest_normal_ - (smallest_subnormal_ / 2) : size < smallest_normal_;
     return finish(x, away ? above : below, tiny);
+  }
+
+  /// For a direction other than to nearest.
+  static Mask<Real> goes_away(V x, Rounding rounding) {
+    if (rounding == Rounding::toward_positive) {
+      return x > 0;
+    }
+    if (rounding == Rounding::toward_negative) {
+      return x < 0;
+    }
+    return rounding == Rounding::away_from_zero ? ~Mask<Real>{} : Mask<Real>{};
   }
 
   [[nodiscard]] Flags flags() const {
@@ -76,16 +105,6 @@ class Rounder {
   /// The binade that sets the spacing.
   [[nodiscard]] V scale_of(V size) const {
     return at_most(at_least(binade(size), splat(smallest_normal_)), splat(top_binade_));
-  }
-
-  static Mask<Real> goes_away(V x, Rounding rounding) {
-    if (rounding == Rounding::toward_positive) {
-      return x > 0;
-    }
-    if (rounding == Rounding::toward_negative) {
-      return x < 0;
-    }
-    return rounding == Rounding::away_from_zero ? ~Mask<Real>{} : Mask<Real>{};
   }
 
   V finish(V x, V rounded_size, Mask<Real> tiny) {

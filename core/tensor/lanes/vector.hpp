@@ -3,6 +3,7 @@
 // 128-bit vectors of binary32 or binary64. The compiler's vector types give one source for
 // WebAssembly SIMD and for the host.
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <concepts>
@@ -89,7 +90,22 @@ Vector<Real> from_bits(Mask<Real> bits) {
 
 template <class AnyMask>
 bool any(AnyMask mask) {
+#ifdef __wasm_simd128__
+  // The compiler does not find this instruction by itself.
+  using Bytes = signed char __attribute__((vector_size(16)));
+  return __builtin_wasm_any_true_v128(std::bit_cast<Bytes>(mask));
+#else
   return __builtin_reduce_or(mask) != 0;
+#endif
+}
+
+template <AnyVector V>
+RealOf<V> greatest_lane(V x) {
+  RealOf<V> greatest = x[0];
+  for (std::size_t lane = 1; lane < lane_count<RealOf<V>>; ++lane) {
+    greatest = std::max<RealOf<V>>(greatest, x[lane]);
+  }
+  return greatest;
 }
 
 template <AnyVector V>
@@ -136,6 +152,15 @@ V sum_error(V x, V y, V sum) {
   return (x - (sum - y_part)) + (y - y_part);
 }
 
+/// `x + y`, rounded to odd, which a later rounding to fewer digits cannot tell from the exact sum.
+inline Vector<double> sum_to_odd(Vector<double> x, Vector<double> y) {
+  const Vector<double> sum = x + y;
+  const Vector<double> error = sum_error(x, y, sum);
+  const Mask<double> bits = bits_of(sum);
+  const Mask<double> truncated = (bits ^ bits_of(error)) < 0 ? bits - 1 : bits;
+  return magnitude(error) > 0 ? from_bits<double>(truncated | 1) : sum;
+}
+
 /// Whether a `Real` holds every number of the format, with its normal numbers normal.
 template <class Real>
 constexpr bool holds(const Format& format) {
@@ -144,9 +169,23 @@ constexpr bool holds(const Format& format) {
          format.max_exponent() <= lane.max_exponent();
 }
 
+/// Whether a binary64 product of the format's numbers is exact, and a binary64 sum, quotient or
+/// root lands on one of its numbers or midpoints only where that cannot change its rounding
+/// (Figueroa 1995, Roux 2014). Rounding the hardware's result again then gives the right word.
+constexpr bool is_narrow(const Format& format) {
+  return format.precision() <= 25 && format.least_exponent() >= -511 &&
+         format.max_exponent() <= 510;
+}
+
 template <class Real>
 Real power_of_two(int exponent) {
   return std::ldexp(Real{1}, exponent);
+}
+
+/// Whether the format's words are the lane's own.
+template <class Real>
+constexpr bool is_native(const Format& format) {
+  return format == Traits<Real>::format;
 }
 
 }  // namespace ulpscope::lanes

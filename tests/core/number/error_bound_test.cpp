@@ -83,9 +83,12 @@ TEST_CASE("a double-double value is within a quarter of its bound") {
       if (!needs_evaluation(reference.function, x) || !elementary::is_fast_operand(float64, x)) {
         continue;
       }
+      INFO(std::string{reference.name}, " of ", Word{std::bit_cast<std::uint64_t>(x)});
       if (const auto value = elementary::approximate(reference.function, x)) {
-        INFO(std::string{reference.name}, " of ", Word{std::bit_cast<std::uint64_t>(x)});
         REQUIRE(relative_error(*value, true_value(reference, x)) < Approximation::error / 4);
+      }
+      if (const auto value = elementary::approximate_quickly(reference.function, x)) {
+        REQUIRE(relative_error(*value, true_value(reference, x)) < Approximation::quick_error / 4);
       }
     }
   }

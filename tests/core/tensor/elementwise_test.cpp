@@ -2,6 +2,7 @@
 // so each kernel also runs on one element at a time, which leaves its other lanes as padding.
 
 #include "tensor/fixtures.hpp"
+#include "tensor/lanes/kernels.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::testing {
@@ -24,9 +25,13 @@ constexpr std::array functions{exp,   log, sin,  cos,  tanh,  erf,     expm1,
 
 /// The operands are vectors of one length. The first `alone_count` elements also run one by one.
 void check_kernel(const std::string& name, const std::vector<Tensor>& operands, Index alone_count,
-                  const Kernel& kernel) {
+                  const Kernel& kernel, const ArithmeticSettings& settings = {}) {
   const std::string title = name + " from " + to_text(operands[0].element_type());
-  require_same_paths(title, [&](Arithmetic& arithmetic) { return kernel(arithmetic, operands); });
+  for (const Flags raised : {Flags::none, Flags::inexact}) {
+    require_same_paths(
+        title, [&](Arithmetic& arithmetic) { return kernel(arithmetic, operands); }, raised,
+        settings);
+  }
 
   for (Index i = 0; i < std::min(alone_count, operands[0].element_count()); ++i) {
     std::vector<Tensor> elements;
@@ -38,7 +43,7 @@ void check_kernel(const std::string& name, const std::vector<Tensor>& operands, 
     // The kernels stop looking for a flag once it is raised, and must go on looking for the rest.
     require_same_paths(
         call, [&](Arithmetic& arithmetic) { return kernel(arithmetic, elements); },
-        i % 4 == 3 ? Flags::inexact : Flags::none);
+        std::array{Flags::none, Flags::inexact, Flags::none, Flags::all}[i % 4], settings);
   }
 }
 
@@ -51,12 +56,15 @@ void check_unary(const Tensor& x, Index alone_count) {
   }
 }
 
-void check_binary(const Tensor& x, const Tensor& y, Index alone_count) {
+void check_binary(const Tensor& x, const Tensor& y, Index alone_count,
+                  const ArithmeticSettings& settings = {}) {
   for (const Operation operation : binary_operations) {
-    check_kernel("operation " + std::to_string(std::to_underlying(operation)), {x, y}, alone_count,
-                 [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
-                   return arithmetic.apply(operation, {operands[0], operands[1]});
-                 });
+    check_kernel(
+        "operation " + std::to_string(std::to_underlying(operation)), {x, y}, alone_count,
+        [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+          return arithmetic.apply(operation, {operands[0], operands[1]});
+        },
+        settings);
   }
 }
 
@@ -78,7 +86,7 @@ void check_functions(const Tensor& x, Index alone_count) {
   }
 }
 
-void check_casts(const Tensor& x, const Format& to, Index alone_count) {
+void check_casts(const Tensor& x, const ElementType& to, Index alone_count) {
   for (const Rounding rounding : all_roundings) {
     check_kernel("cast " + describe(rounding), {x}, alone_count,
                  [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
@@ -91,6 +99,15 @@ void check_casts(const Tensor& x, const Format& to, Index alone_count) {
 Tensor draw_vector(Sampler& sampler, const Format& format) {
   const Index length = sampler.pick({200, 512, 1024}) + sampler.between(-1, 3);
   return scattered(sampler, generate(format, {length}, [&] { return sampler.word(format); }));
+}
+
+/// Many lie near an end of the other format's range.
+Tensor draw_near_ends(Sampler& sampler, const Format& from, const Format& to) {
+  return generate(from, {sampler.between(60, 63)}, [&] {
+    const int end = sampler.pick({to.least_exponent(), to.min_exponent(), to.max_exponent()});
+    return sampler.pick(
+        {sampler.word(from), sampler.word_near(from, end + sampler.between(-2, 1))});
+  });
 }
 
 Tensor draw_partners(Sampler& sampler, const Tensor& tensor) {
@@ -181,16 +198,82 @@ TEST_CASE("functions in lanes match the exact path on samples") {
   }
 }
 
+TEST_CASE("functions of moderate numbers in lanes match the exact path") {
+  Sampler sampler;
+  for (const Format& format : {formats::float32, formats::float64}) {
+    const auto moderate = [&] { return sampler.word_near(format, sampler.between(-6, 9)); };
+    check_functions(generate(format, {sample_count(3000)}, moderate), 30);
+  }
+}
+
+TEST_CASE("powers in lanes match the exact path") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(5))) {
+    const Tensor x = generate(format, {130}, [&] {
+      const int dropped = sampler.between(0, format.fraction_bits);
+      return sampler.pick(
+          {sampler.word(format),
+           sampler.word_near(format, sampler.between(-3, 3)) >> dropped << dropped});
+    });
+    for (const Tensor& y :
+         {constant(x, 2), constant(x, 3), constant(x, 1, 2), draw_partners(sampler, x)}) {
+      check_kernel("power", {x, broadcast(y, x.shape())}, 40,
+                   [](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+                     return arithmetic.apply(Operation::power, {operands[0], operands[1]});
+                   });
+    }
+  }
+}
+
+TEST_CASE("arithmetic and casts in lanes match the exact path under any rule") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(10))) {
+    for (std::uint64_t key = 0; key < 8; ++key) {
+      const ArithmeticSettings settings{.rounding = draw_rule(sampler), .key = key};
+      const Tensor x =
+          generate(format, {key == 0 ? 515 : 21}, [&] { return sampler.word(format); });
+      check_binary(x, draw_partners(sampler, x), 20, settings);
+      const Format& from = key % 2 == 0 ? formats::float32 : formats::float64;
+      check_kernel(
+          "cast", {draw_near_ends(sampler, from, format)}, 20,
+          [&](Arithmetic& arithmetic, std::span<const Tensor> operands) {
+            return arithmetic.cast(operands[0], format);
+          },
+          settings);
+    }
+  }
+}
+
+TEST_CASE("integers in lanes match the exact path") {
+  Sampler sampler;
+  std::vector<ElementType> types{ElementType::boolean()};
+  for (const int width : {4, 8, 19, 32, 63, 64, 80}) {
+    types.emplace_back(IntegerFormat{.is_signed = true, .width = width});
+    types.emplace_back(IntegerFormat{.is_signed = false, .width = width});
+  }
+  std::vector<ElementType> targets = types;
+  targets.append_range(std::array{formats::float16, formats::float32, formats::float64});
+  for (const ElementType& type : types) {
+    const auto draw = [&] {
+      const Word bits = sampler.word(formats::float128) >> sampler.between(0, 127);
+      return (sampler.one_in(2) ? bits : bits ^ Word::ones(128)) & Word::ones(type.width());
+    };
+    const Tensor x = generate(type, {100}, draw);
+    const Tensor y = generate(type, {100}, draw);
+    check_binary(x, y, 0);
+    check_comparisons(x, y);
+    for (const ElementType& to : targets) {
+      check_casts(x, to, to.is_float() ? 20 : 0);
+    }
+  }
+}
+
 TEST_CASE("casts in lanes match the exact path at the ends of both ranges") {
   Sampler sampler;
   const std::vector<Format> formats = lane_formats(is_thorough() ? 150 : 10);
   for (const Format& from : formats) {
     for (const Format& to : formats) {
-      const Tensor x = generate(from, {sampler.between(60, 63)}, [&] {
-        const int end = sampler.pick({to.least_exponent(), to.min_exponent(), to.max_exponent()});
-        return sampler.pick(
-            {sampler.word(from), sampler.word_near(from, end + sampler.between(-2, 1))});
-      });
+      const Tensor x = draw_near_ends(sampler, from, to);
       const bool is_common = from == formats::float32 || from == formats::float64;
       check_casts(x, to, is_common ? 60 : 4);
     }
@@ -221,9 +304,9 @@ TEST_CASE("the formats of machine learning all have kernels") {
     const bool fits = format.width() <= 64;
     CHECK(static_cast<bool>(lanes::operation_kernel(Operation::add, format)) == fits);
     CHECK(static_cast<bool>(lanes::comparison_kernel(Comparison::less, format)) == fits);
-    CHECK(static_cast<bool>(lanes::cast_kernel(formats::float32, format, Rounding::toward_zero)) ==
-          fits);
-    CHECK(static_cast<bool>(lanes::function_kernel(exp, format)) == (format.width() <= 32));
+    CHECK(static_cast<bool>(
+              lanes::cast_kernel(formats::float32, format, {Rounding::toward_zero})) == fits);
+    CHECK(static_cast<bool>(lanes::function_kernel(exp, format)) == fits);
   }
 }
 

@@ -15,13 +15,6 @@ Index place_of(const Layout& layout, const Indices& index) {
   return place;
 }
 
-Arithmetic arithmetic_with(Path path, Flags raised) {
-  Arithmetic arithmetic{path};
-  arithmetic.map({Tensor::scalar(int32, Word{})}, int32,
-                 [raised](std::span<const Word>) { return Rounded{Word{}, raised}; });
-  return arithmetic;
-}
-
 }  // namespace
 
 std::vector<ElementType> types_of_each_size() {
@@ -60,6 +53,20 @@ std::vector<Format> lane_formats(int drawn_count) {
     found.push_back(sampler.format(sampler.pick({5, 9, 11}), sampler.pick({4, 11, 25, 52})));
   }
   return found;
+}
+
+Flags draw_raised(Sampler& sampler) {
+  using enum Flags;
+  return sampler.pick({none, none, inexact, inexact, inexact | underflow, inexact | overflow,
+                       inexact | invalid, all});
+}
+
+RoundingRule draw_rule(Sampler& sampler) {
+  using enum RoundingRule::Choice;
+  const RoundingRule::Choice choice = sampler.pick({directed, directed, directed, odd, stochastic});
+  const Rounding direction = all_roundings[sampler.between(0, all_roundings.size() - 1)];
+  return {choice == directed ? direction : Rounding::nearest_even, choice, sampler.one_in(3),
+          sampler.one_in(3)};
 }
 
 Tensor vector_of(const ElementType& type, const std::vector<Word>& words) {
@@ -143,9 +150,11 @@ void require_elements(const Tensor& tensor, const Shape& shape,
 }
 
 void require_same_paths(const std::string& name, const std::function<Tensor(Arithmetic&)>& compute,
-                        Flags raised) {
-  Arithmetic exact = arithmetic_with(Path::exact, raised);
-  Arithmetic fastest = arithmetic_with(Path::fastest, raised);
+                        Flags raised, const ArithmeticSettings& settings) {
+  Arithmetic exact{settings, Path::exact};
+  Arithmetic fastest{settings, Path::fastest};
+  exact.raise(raised);
+  fastest.raise(raised);
   const Tensor expected = compute(exact);
   const Tensor found = compute(fastest);
   if (found == expected && fastest.flags() == exact.flags()) {

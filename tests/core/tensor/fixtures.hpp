@@ -20,6 +20,10 @@ std::vector<ElementType> types_of_each_size();
 /// The named formats, those on either side of each limit of the lanes, and seeded ones.
 std::vector<Format> lane_formats(int drawn_count);
 
+/// Kernels drop their work on flags according to what is raised already.
+Flags draw_raised(Sampler& sampler);
+RoundingRule draw_rule(Sampler& sampler);
+
 Tensor vector_of(const ElementType& type, const std::vector<Word>& words);
 Tensor tensor_of(const ElementType& type, Shape shape, std::initializer_list<std::uint64_t> words);
 
@@ -43,6 +47,6 @@ void require_elements(const Tensor& tensor, const Shape& shape,
 
 /// Requires both paths to give the same words and flags, after `raised` has been raised.
 void require_same_paths(const std::string& name, const std::function<Tensor(Arithmetic&)>& compute,
-                        Flags raised = Flags::none);
+                        Flags raised = Flags::none, const ArithmeticSettings& settings = {});
 
 }  // namespace ulpscope::testing

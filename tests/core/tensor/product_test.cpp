@@ -6,17 +6,14 @@
 namespace ulpscope::testing {
 namespace {
 
-/// A tile drops its flag work according to what is raised already.
-Flags draw_raised(Sampler& sampler) {
-  using enum Flags;
-  return sampler.pick({none, none, inexact, inexact, inexact | underflow, inexact | overflow,
-                       inexact | invalid, inexact | underflow | overflow | invalid});
-}
-
 /// Numbers of about 2^exponent, with some zeros, and now and then one word of any kind.
 Tensor draw_operand(Sampler& sampler, const Format& format, const Shape& shape, int exponent) {
   const int spread = sampler.pick({0, 2, format.precision()});
-  const int rarity = static_cast<int>(shape.element_count()) * sampler.pick({1, 1000});
+  const auto count = static_cast<int>(shape.element_count());
+  const int rarity = sampler.pick({3, count, count, 1000 * count, 1000 * count, 1000 * count});
+  // Short numbers often multiply and add exactly.
+  const int dropped = sampler.pick({0, 0, format.fraction_bits / 2,
+                                    std::max(format.fraction_bits - 2, 0), format.fraction_bits});
   const bool is_positive = sampler.one_in(3);
   const Tensor plain = generate(format, shape, [&] {
     if (sampler.one_in(rarity)) {
@@ -25,7 +22,8 @@ Tensor draw_operand(Sampler& sampler, const Format& format, const Shape& shape, 
     if (sampler.one_in(10)) {
       return format.zero(sampler.one_in(2));
     }
-    const Word word = sampler.word_near(format, exponent - sampler.between(0, spread));
+    const Word near = sampler.word_near(format, exponent - sampler.between(0, spread));
+    const Word word = near >> dropped << dropped;
     return is_positive ? word.with_bit(format.width() - 1, false) : word;
   });
   return sampler.one_in(2) ? plain : scattered(sampler, plain);
@@ -71,12 +69,46 @@ TEST_CASE("products that fill their tiles only in part match") {
   }
 }
 
-TEST_CASE("products that cross the blocks of rows and of terms match") {
+TEST_CASE("products that cross the blocks of rows, columns and terms match") {
   Sampler sampler;
   for (const Format& format : lane_formats(sample_count(5))) {
     check_product(sampler, format, 2, 259, 9, 2);
     check_product(sampler, format, 1, 5, 9, 257);
     check_product(sampler, format, 1, 1, 3, 770);
+    check_product(sampler, format, 2, 5, 515, 2);
+    check_product(sampler, format, 1, 1, 35, 258);
+  }
+}
+
+TEST_CASE("float128 products match") {
+  Sampler sampler;
+  for (int i = 0; i < sample_count(1500); ++i) {
+    check_product(sampler, formats::float128, 1 + (i % 2), 2, 3, sampler.between(1, 6));
+  }
+}
+
+TEST_CASE("products and sums match under any rule, order and accumulator") {
+  Sampler sampler;
+  const std::vector<Format> formats = lane_formats(sample_count(10));
+  for (const Format& format : formats) {
+    for (int i = 0; i < 150; ++i) {
+      using enum Order;
+      ArithmeticSettings settings{.rounding = draw_rule(sampler), .key = static_cast<unsigned>(i)};
+      settings.sums.order = sampler.pick({forward, forward, reverse, pairwise, blocks});
+      settings.sums.block_size = 2;
+      if (sampler.one_in(3)) {
+        settings.sums.accumulator =
+            formats[sampler.between(0, static_cast<int>(formats.size()) - 1)];
+      }
+      const int terms = sampler.between(1, 5);
+      const int exponent = draw_exponent(sampler, settings.sums.accumulator.value_or(format));
+      const Tensor lhs = draw_operand(sampler, format, {sampler.between(1, 3), terms}, exponent);
+      const Tensor rhs = draw_operand(sampler, format, {sampler.pick({1, 3}), terms}, 0);
+      const auto compute = [&](Arithmetic& arithmetic) {
+        return i % 3 == 0 ? arithmetic.sum(lhs) : arithmetic.contract(lhs, rhs, 0, 1);
+      };
+      require_same_paths("case " + std::to_string(i), compute, draw_raised(sampler), settings);
+    }
   }
 }
 

@@ -1,0 +1,200 @@
+#pragma once
+
+#include "tensor/lanes/narrow_arithmetic.hpp"
+#include "tensor/lanes/tile.hpp"
+
+namespace ulpscope::lanes {
+
+/// Rounds as `Rounder` does, with no flags and no regard for overflow. It loses the sign of a zero,
+/// which a sum that starts from +0 cannot show.
+template <class Real>
+class QuietRounder {
+ public:
+  using V = Vector<Real>;
+
+  explicit QuietRounder(const Format& format)
+      : smallest_normal_{power_of_two<Real>(format.min_exponent())},
+        // The factor 1.5 keeps the lifted sum in one binade for either sign.
+        lift_{Real{1.5} *
+              power_of_two<Real>(Traits<Real>::format.precision() - format.precision())} {}
+
+  /// The magnitude up to which its results are right.
+  [[nodiscard]] Real reach() const { return std::numeric_limits<Real>::max() / (2 * lift_); }
+
+  /// A sum below the normal range is exact, so its spacing needs no floor.
+  [[nodiscard]] static V scale_of_sum(V sum) { return binade(sum); }
+  [[nodiscard]] V scale_of_product(V product) const {
+    return at_least(binade(product), splat(smallest_normal_));
+  }
+
+  [[nodiscard]] V round(V x, V scale) const {
+    const V lifted = scale * lift_;
+    return (x + lifted) - lifted;
+  }
+
+ private:
+  Real smallest_normal_;
+  Real lift_;
+};
+
+/// A narrow format as long as nothing overflows or is infinite. It notes how large the sums get.
+template <class LaneReal>
+class InRange {
+ public:
+  using Real = LaneReal;
+  using V = Vector<Real>;
+
+  explicit InRange(const QuietRounder<Real>& rounder) : rounder_{rounder} {}
+
+  V add(V x, V y) {
+    const V sum = x + y;
+    peak_ = at_least(peak_, magnitude(sum));
+    return rounder_.round(sum, rounder_.scale_of_sum(sum));
+  }
+
+  [[nodiscard]] V multiply(V x, V y) const {
+    const V product = x * y;
+    return rounder_.round(product, rounder_.scale_of_product(product));
+  }
+
+  [[nodiscard]] Real peak() const { return greatest_lane(peak_); }
+
+ private:
+  QuietRounder<Real> rounder_;
+  V peak_{};
+};
+
+/// A narrow format with its overflows and infinities, for finite values within the rounder's reach.
+template <class LaneReal>
+class Overflowing {
+ public:
+  using Real = LaneReal;
+  using V = Vector<Real>;
+
+  explicit Overflowing(const Format& format)
+      : rounder_{format},
+        top_scale_{binade(splat(rounder_.reach()))[0]},
+        largest_{static_cast<Real>(scalar::to_double(format, format.largest()))},
+        beyond_{static_cast<Real>(scalar::to_double(format, format.beyond(false)))} {}
+
+  V add(V x, V y) {
+    const V sum = x + y;
+    return round(sum, rounder_.scale_of_sum(sum));
+  }
+
+  V multiply(V x, V y) {
+    const V product = x * y;
+    return round(product, rounder_.scale_of_product(product));
+  }
+
+  [[nodiscard]] bool has_overflowed() const { return any(overflow_); }
+
+ private:
+  V round(V x, V scale) {
+    // With a finite scale an infinity stays as it is.
+    const V rounded = rounder_.round(x, at_most(scale, splat(top_scale_)));
+    const Mask<Real> overflows = (magnitude(rounded) > largest_) & (scale <= top_scale_);
+    overflow_ |= overflows;
+    const Mask<Real> change = bits_of(magnitude(rounded)) ^ bits_of(splat(beyond_));
+    return from_bits<Real>(bits_of(rounded) ^ (change & overflows));
+  }
+
+  QuietRounder<Real> rounder_;
+  Real top_scale_;
+  Real largest_;
+  Real beyond_;
+  Mask<Real> overflow_{};
+};
+
+/// `NarrowArithmetic` on binary32 lanes, two at a time.
+class NarrowInHalves {
+ public:
+  using Real = float;
+  using V = Vector<float>;
+
+  explicit NarrowInHalves(const NarrowArithmetic& wide) : wide_{wide} {}
+
+  V add(V x, V y) { return join(wide_.add(low(x), low(y)), wide_.add(high(x), high(y))); }
+  V multiply(V x, V y) {
+    return join(wide_.multiply(low(x), low(y)), wide_.multiply(high(x), high(y)));
+  }
+  [[nodiscard]] Flags flags() const { return wide_.flags(); }
+
+ private:
+  using Wide = Vector<double>;
+
+  static Wide low(V x) { return Wide{x[0], x[1]}; }
+  static Wide high(V x) { return Wide{x[2], x[3]}; }
+  static V join(Wide first, Wide second) {
+    return __builtin_convertvector(__builtin_shufflevector(first, second, 0, 1, 2, 3), V);
+  }
+
+  NarrowArithmetic wide_;
+};
+
+/// Runs tiles of a narrow format, each on the quickest arithmetic that gets it right. Bounds would
+/// rule out an overflow too seldom in formats of 8 bits, so a tile is tried first and then judged.
+template <class LaneReal>
+class NarrowTiles {
+ public:
+  using Real = LaneReal;
+
+  /// Whether rounding the lane's sum or product again gives what one rounding would. A product
+  /// that the lane itself has to round must be so small that it becomes zero by either route.
+  static bool suits(const Format& format) {
+    constexpr Format lane = Traits<Real>::format;
+    const int least = format.least_exponent();
+    return holds<Real>(format) && lane.precision() > 2 * format.precision() &&
+           lane.least_exponent() <= std::max(2 * least, least - (2 * format.precision()));
+  }
+
+  explicit NarrowTiles(const Format& format)
+      : rounder_{format},
+        overflowing_{format},
+        checked_{format},
+        limit_{std::min<double>(rounder_.reach(), scalar::to_double(format, format.largest()))},
+        has_infinity_{format.has_infinity()} {}
+
+  template <std::size_t Rows>
+  void run(const Tile<Real, Rows>& tile, const Risks& risks, Flags& flags) const {
+    const Flags open = without(risks.flags, flags);
+    const bool watches_rounding = has(open, Flags::inexact) || has(open, Flags::underflow);
+    if (!watches_rounding && (try_in_range(tile, risks) || try_overflowing(tile, risks, flags))) {
+      return;
+    }
+    using Checked = std::conditional_t<std::same_as<Real, float>, NarrowInHalves, NarrowArithmetic>;
+    Checked checked{checked_.after(flags)};
+    accumulate(checked, tile);
+    flags = checked.flags();
+  }
+
+ private:
+  template <std::size_t Rows>
+  [[nodiscard]] bool try_in_range(const Tile<Real, Rows>& tile, const Risks& risks) const {
+    InRange<Real> arithmetic{rounder_};
+    return !risks.has_infinity && risks.largest_product <= limit_ &&
+           try_to_accumulate(arithmetic, tile, [&] { return arithmetic.peak() <= limit_; });
+  }
+
+  template <std::size_t Rows>
+  bool try_overflowing(const Tile<Real, Rows>& tile, const Risks& risks, Flags& flags) const {
+    Overflowing<Real> arithmetic = overflowing_;
+    // Only an infinity can make an operation invalid, and that leaves a NaN behind.
+    const auto is_right = [&] {
+      return !has_infinity_ || has(flags, Flags::invalid) || !has_nan(tile);
+    };
+    if (!(risks.largest_sum <= rounder_.reach() && try_to_accumulate(arithmetic, tile, is_right))) {
+      return false;
+    }
+    flags |= arithmetic.has_overflowed() ? Flags::overflow : Flags::none;
+    return true;
+  }
+
+  QuietRounder<Real> rounder_;
+  Overflowing<Real> overflowing_;
+  NarrowArithmetic checked_;
+  double limit_;
+  bool has_infinity_;
+};
+
+}  // namespace ulpscope::lanes
