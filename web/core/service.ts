@@ -55,7 +55,7 @@ export function createService(loading: Promise<Engine>) {
   }
 
   return {
-    ...exportingMethods(open),
+    ...exportingMethods(open, loading),
 
     async recognise(file: HeldFile) {
       return (await loading).recognise(await bytesOf(file));

@@ -1,7 +1,10 @@
 import "./graph.css";
 import { useMemo } from "react";
 import { Button } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
+import { keptNode } from "../../wasm/wording/fixes.ts";
 import type { Bench } from "../app/useBench.ts";
+import { columnBehind } from "../fixing/columns.ts";
 import { stylist } from "./appearance.ts";
 import { type Box, drawingOf, foldableScopes, scopesOf } from "./boxes.ts";
 import { Canvas } from "./Canvas.tsx";
@@ -11,32 +14,46 @@ import { useLayout } from "./useLayout.ts";
 
 /** A graph with more nodes than this opens with its scopes folded. */
 const MOST_UNFOLDED = 40;
+/** A plan that keeps more than this leaves their scopes folded. */
+const MOST_KEPT_REVEALED = 24;
 
-function useDrawing({ outline, state, focus, selectedNode }: Bench) {
+/** The nodes that the selected column keeps in float32. */
+function useKept(bench: Bench): NodeSummary[] {
+  const { nodes } = bench;
+  const names = columnBehind(bench, bench.active)?.keep;
+  return useMemo(
+    () => (names ?? []).flatMap((name) => keptNode(nodes, name) ?? []),
+    [names, nodes],
+  );
+}
+
+function useDrawing({ outline, state, focus, selectedNode }: Bench, kept: readonly NodeSummary[]) {
   const { folds } = state.view;
   const foldsAll = state.view.foldsAll ?? (outline?.nodes.length ?? 0) > MOST_UNFOLDED;
   const foldable = useMemo(() => foldableScopes(outline?.nodes ?? []), [outline]);
   const drawing = useMemo(() => {
-    const around = focus ? scopesOf(focus) : [];
-    // The selected node is always seen, and the cause unless the user has folded it away.
+    const notable = [...(focus ? [focus] : []), ...(kept.length > MOST_KEPT_REVEALED ? [] : kept)];
+    const around = notable.flatMap(scopesOf);
+    // The selected node is always seen, and the cause and the fix unless the user has folded them away.
     function isFolded(scope: string): boolean {
-      if (!foldable.has(scope) || (selectedNode && around.includes(scope))) {
+      if (!foldable.has(scope) || (selectedNode && scopesOf(selectedNode).includes(scope))) {
         return false;
       }
       return Object.hasOwn(folds, scope)
         ? folds[scope] === true
         : foldsAll && !around.includes(scope);
     }
-    const weight = focus?.parents.length === 0 ? focus.name : undefined;
-    return drawingOf(outline?.nodes ?? [], outline?.inputs ?? [], isFolded, weight);
-  }, [outline, foldable, folds, foldsAll, focus, selectedNode]);
+    const weights = notable.filter(({ parents }) => parents.length === 0).map(({ name }) => name);
+    return drawingOf(outline?.nodes ?? [], outline?.inputs ?? [], isFolded, weights);
+  }, [outline, foldable, folds, foldsAll, focus, selectedNode, kept]);
   return { drawing, foldable, foldsAll };
 }
 
 export function GraphPanel({ bench }: { readonly bench: Bench }) {
   const { report, outline, views, active, selectedNode, focus, destination, select, setView } =
     bench;
-  const { drawing, foldable, foldsAll } = useDrawing(bench);
+  const kept = useKept(bench);
+  const { drawing, foldable, foldsAll } = useDrawing(bench, kept);
   const placed = useLayout(drawing);
 
   function setFolded(scope: string, isFolded: boolean) {
@@ -93,9 +110,9 @@ export function GraphPanel({ bench }: { readonly bench: Bench }) {
       ) : (
         <Canvas
           {...placed}
-          appearanceOf={stylist(bench)}
+          appearanceOf={stylist(bench, kept)}
           selected={selectedNode?.name}
-          focus={focus?.name}
+          focus={(focus ?? kept[0])?.name}
           request={destination}
           onChoose={choose}
         />

@@ -3,7 +3,9 @@ import type { NodeSummary } from "../../wasm/api/types.ts";
 import { errorText } from "../../wasm/wording/figures.ts";
 import type { Bench } from "../app/useBench.ts";
 import { extentsText, nodeTitle } from "../common/nodes.ts";
-import { nodePlan, planText, withNodePlan } from "../state/columns.ts";
+import { canBeKept } from "../fixing/columns.ts";
+import { ExtractButton } from "../fixing/ExtractButton.tsx";
+import { columnKey, nodePlan, withNodePlan } from "../state/columns.ts";
 
 const PRECISIONS = [
   { choice: null, title: "As the column" },
@@ -25,13 +27,21 @@ function Precision({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
   const { active, columns, dispatch } = bench;
   const index = (active?.place ?? 0) - 1;
   const column = columns[index];
-  if (!column) {
+  const name = String(node.name);
+  if (!column || !active) {
     return null;
   }
-  const name = String(node.name);
+  // A node that has a precision of its own can always be given the column's again.
+  if (
+    active.comparison &&
+    nodePlan(column, name) === null &&
+    !canBeKept(active, bench, node.name)
+  ) {
+    return null;
+  }
   const choose = (choice: string | null) => {
     const changed = columns.with(index, withNodePlan(column, name, choice));
-    const texts = changed.map(planText);
+    const texts = changed.map(columnKey);
     // The change may make it the twin of an earlier column, which then takes its place.
     const selected = 1 + texts.indexOf(texts[index] ?? "");
     dispatch({ type: "setColumns", columns: changed, selected });
@@ -76,6 +86,9 @@ export function NodeCard({ bench, node, scope, onFold }: NodeCardProps) {
     <section className="node-card" aria-label="Selected node">
       <div className="node-card-heading">
         <h2>{nodeTitle(node)}</h2>
+        {active && statistics && !bench.state.work.study && (
+          <ExtractButton bench={bench} view={active} selected={node} />
+        )}
         <Button className="button small" onPress={showSource}>
           Show in source
         </Button>

@@ -1,4 +1,4 @@
-import type { NodeName } from "../../wasm/api/types.ts";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { counted } from "../../wasm/wording/counts.ts";
 import { errorText } from "../../wasm/wording/figures.ts";
 import type { Bench } from "../app/useBench.ts";
@@ -13,7 +13,7 @@ export interface Appearance {
   readonly title: string;
   readonly kind: string;
   readonly detail: string;
-  readonly role: "problem" | "cause" | "affected" | null;
+  readonly role: "problem" | "cause" | "kept" | "affected" | null;
   /** Says in words what the colour says. */
   readonly badge: string;
   /** From 0 to 1. */
@@ -22,10 +22,14 @@ export interface Appearance {
 }
 
 /** How boxes look under the selected column. */
-export function stylist({ active, columns, report }: Bench): (box: Box) => Appearance {
+export function stylist(
+  { active, columns, report }: Bench,
+  kept: readonly NodeSummary[],
+): (box: Box) => Appearance {
   const { cause, limit = 1 } = active?.comparison ?? {};
   const column = columns[(active?.place ?? 0) - 1];
   const affected = new Set<NodeName | null>(cause?.affected);
+  const keptNames = new Set(kept.map(({ name }) => name));
   const errors = report?.diagnostics.filter(({ severity }) => severity === "error");
   const faulty = new Set(errors?.map(({ node }) => node));
 
@@ -52,6 +56,9 @@ export function stylist({ active, columns, report }: Bench): (box: Box) => Appea
     }
     if (cause && names.some((name) => name === cause.name)) {
       return { ...look, role: "cause", badge: `cause: ${cause.kind}` };
+    }
+    if (names.some((name) => keptNames.has(name))) {
+      return { ...look, role: "kept", badge: scope === null ? "kept in float32" : "holds the fix" };
     }
     if (names.some((name) => affected.has(name))) {
       return { ...look, role: "affected", badge: "poisoned" };

@@ -61,14 +61,14 @@ export function drawingOf(
   nodes: readonly NodeSummary[],
   inputs: readonly NodeName[],
   isFolded: (scope: string) => boolean,
-  revealed: NodeName | undefined,
+  revealed: readonly NodeName[],
 ): Drawing {
   const homes = homesOf(nodes, inputs, isFolded);
   const boxes: (Box & { nodes: [NodeSummary, ...NodeSummary[]] })[] = [];
   const places = new Map<NodeName, number>();
   const scopePlaces = new Map<string | null, number>();
   for (const [index, node] of nodes.entries()) {
-    const scope = node.name === revealed ? null : (homes.get(node.name) ?? null);
+    const scope = revealed.includes(node.name) ? null : (homes.get(node.name) ?? null);
     const place = (scope === null ? undefined : scopePlaces.get(scope)) ?? boxes.length;
     boxes[place]?.nodes.push(node);
     boxes[place] ??= {

@@ -5,6 +5,7 @@ import { LimitField } from "../columns/LimitField.tsx";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
 import { extentsText, nodeTitle } from "../common/nodes.ts";
 import { Segments } from "../common/Segments.tsx";
+import { ExportMenu } from "../fixing/ExportMenu.tsx";
 
 const NOTATIONS = { decimals: "Decimals", words: "Words", ulps: "Ulps", heat: "Heat map" };
 
@@ -21,6 +22,9 @@ function TensorChoice({ bench }: { readonly bench: Bench }) {
         ← Output
       </Button>
     );
+  }
+  if (report?.isFormula) {
+    return <h2>Results</h2>;
   }
   const outputs = report?.outputs.map((name, index) => {
     const missed = views.filter(
@@ -51,10 +55,12 @@ export function Toolbar({ bench, onObserved }: ToolbarProps) {
       <span className="muted output-detail">
         {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
       </span>
-      <LimitField
-        limit={state.work.limit}
-        onChange={(limit) => dispatch({ type: "setLimit", limit })}
-      />
+      {bench.shows("reference") && (
+        <LimitField
+          limit={state.work.limit}
+          onChange={(limit) => dispatch({ type: "setLimit", limit })}
+        />
+      )}
       <Segments
         label="Notation"
         titles={NOTATIONS}
@@ -62,6 +68,7 @@ export function Toolbar({ bench, onObserved }: ToolbarProps) {
         onChoose={(notation) => setView({ notation })}
       />
       <AddColumn bench={bench} onObserved={onObserved} />
+      {!state.work.study && <ExportMenu bench={bench} />}
     </div>
   );
 }

@@ -10,6 +10,8 @@ export interface Finding {
   /** Names stand in backticks. */
   readonly text: string;
   readonly node: NodeName | null;
+  /** Whether it says why the columns miss their limit. */
+  readonly isCause: boolean;
 }
 
 const ORDER = { error: 0, warning: 1, note: 2 };
@@ -20,8 +22,11 @@ function ofColumn({ comparison, failure }: ColumnView): Omit<Finding, "views">[]
     severity,
     text: fix ? `${message}. Fix: ${fix}` : message,
     node,
+    isCause: false,
   }));
-  return cause ? [{ severity: "error", text: cause.message, node: cause.name }, ...told] : told;
+  return cause
+    ? [{ severity: "error", text: cause.message, node: cause.name, isCause: true }, ...told]
+    : told;
 }
 
 function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed"]): Finding[] {
@@ -33,7 +38,7 @@ function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed
     closest === null
       ? "No column has its NaNs and infinities where these outputs have them."
       : `closest to ${views[closest + 1]?.title}, at a distance of ${errorText(distances[closest] ?? Infinity)}.`;
-  return [{ severity: "note", views: views.slice(-1), text, node: null }];
+  return [{ severity: "note", views: views.slice(-1), text, node: null, isCause: false }];
 }
 
 /** Causes come first, and warnings after them. Columns that agree share one finding. */

@@ -1,0 +1,111 @@
+import "./fixing.css";
+import { useState } from "react";
+import { Button } from "react-aria-components";
+import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
+import { nodeTable } from "../../wasm/exporting/node-table.ts";
+import { markdownReport } from "../../wasm/exporting/report.ts";
+import { describeInputs } from "../../wasm/wording/inputs.ts";
+import type { Bench } from "../app/useBench.ts";
+import { saveFile } from "../common/saveFile.ts";
+import type { Service } from "../core/service.ts";
+import { useProbe } from "../core/useAnswer.ts";
+import { Sheet } from "../sharing/Sheet.tsx";
+import { REFERENCE_PLAN } from "../state/columns.ts";
+import { targetOf } from "./columns.ts";
+import type { ExportKind } from "./ExportMenu.tsx";
+import { diagnosticText, fileName, refusalText } from "./files.ts";
+
+const PREVIEW_CHARACTERS = 3000;
+
+type Exported = Outcome<{ readonly text: string; readonly diagnostics: readonly Diagnostic[] }>;
+
+interface ExportDialogProps {
+  readonly bench: Bench;
+  readonly kind: ExportKind;
+  readonly onClose: () => void;
+}
+
+/** It follows the columns, so a cause that is found meanwhile is in it. */
+function exportComparison(bench: Bench, to: "csv" | "report"): Exported {
+  const { evaluation, views, columns, state } = bench;
+  const plans = views.flatMap(({ comparison, subject, place }) =>
+    comparison
+      ? [{ comparison, parameters: subject?.parameters, output: columns[place - 1]?.output }]
+      : [],
+  );
+  const { nodes = [], prepared, inputFiles = [] } = evaluation?.report ?? {};
+  const inputs = prepared?.inputs.length
+    ? describeInputs(prepared, inputFiles, state.work.seed)
+    : null;
+  const subject = { name: state.work.name, nodes, inputs, reference: REFERENCE_PLAN };
+  const text = to === "csv" ? nodeTable(nodes, plans) : markdownReport(subject, plans);
+  return { ok: true, text, diagnostics: [] };
+}
+
+function useExport(bench: Bench, { to }: ExportKind): Exported | null {
+  const isOfComparison = to === "csv" || to === "report";
+  const [question] = useState(() => {
+    const target = targetOf(bench, bench.active);
+    return isOfComparison || !target ? null : (core: Service) => core.exportPlanned(target, to);
+  });
+  const answer = useProbe(question);
+  return isOfComparison ? exportComparison(bench, to) : answer;
+}
+
+function CopyButton({ text }: { readonly text: string }) {
+  const [outcome, setOutcome] = useState("");
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("Copied");
+    } catch {
+      setOutcome("The browser refused to copy. Download the file instead.");
+    }
+  }
+  return (
+    <>
+      <Button className="button" onPress={copy}>
+        Copy
+      </Button>
+      <span className="muted" role="status">
+        {outcome}
+      </span>
+    </>
+  );
+}
+
+export function ExportDialog({ bench, kind, onClose }: ExportDialogProps) {
+  const exported = useExport(bench, kind);
+  const name = fileName(bench.state.work, kind.ending);
+  return (
+    <Sheet title={kind.title} onClose={onClose}>
+      <p className="muted">{kind.detail}.</p>
+      {!exported && <p role="status">Writing it…</p>}
+      {exported?.ok === false && <p role="alert">{refusalText(exported)}</p>}
+      {exported?.ok && (
+        <>
+          {exported.diagnostics.map(diagnosticText).map((text) => (
+            <p key={text} className="share-warning">
+              {text}
+            </p>
+          ))}
+          <textarea
+            className="export-preview"
+            aria-label="Preview"
+            readOnly
+            value={
+              exported.text.slice(0, PREVIEW_CHARACTERS) +
+              (exported.text.length > PREVIEW_CHARACTERS ? "…" : "")
+            }
+          />
+          <div className="share-row">
+            <Button className="button primary" onPress={() => saveFile(name, exported.text)}>
+              Download {name}
+            </Button>
+            <CopyButton text={exported.text} />
+          </div>
+        </>
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,87 @@
+import { lazy, Suspense, useState } from "react";
+import type { ComparisonExport, PlanExport } from "../../wasm/exporting/kinds.ts";
+import type { Bench } from "../app/useBench.ts";
+import { Boundary } from "../common/Boundary.tsx";
+import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
+
+const ExportDialog = lazy(async () => ({
+  default: (await import("./ExportDialog.tsx")).ExportDialog,
+}));
+
+export interface ExportKind {
+  readonly to: PlanExport | ComparisonExport;
+  readonly title: string;
+  readonly detail: string;
+  readonly ending: string;
+}
+
+function kindsFor({ active, state, views }: Bench): ExportKind[] {
+  const under = `under ${active?.title}`;
+  const ofPlan: ExportKind[] = [
+    {
+      to: "plan",
+      title: "Plan as JSON",
+      detail: `That of ${active?.title}. Drop it on the page to bring it back`,
+      ending: "plan.json",
+    },
+    {
+      to: "artifact",
+      title: "Program as an artifact",
+      detail: `With explicit casts, ${under}. It holds the weights and one sample of your inputs`,
+      ending: "planned.json",
+    },
+    {
+      to: "stablehlo",
+      title: "Program as StableHLO",
+      detail: `With explicit casts, ${under}. It holds the weights`,
+      ending: "planned.mlir",
+    },
+    {
+      to: "block-list",
+      title: "ONNX block list",
+      detail: `The nodes kept ${under}, as node_block_list of ONNX's float16 converter`,
+      ending: "block-list.json",
+    },
+  ];
+  const ofComparison: ExportKind[] = [
+    {
+      to: "csv",
+      title: "Table of nodes as CSV",
+      detail: "Errors and ranges, for each column that has run",
+      ending: "nodes.csv",
+    },
+    {
+      to: "report",
+      title: "Report in Markdown",
+      detail: "Verdicts and causes, for a bug tracker",
+      ending: "report.md",
+    },
+  ];
+  // ONNX is the one binary format.
+  const suits = ({ to }: ExportKind) => to !== "block-list" || state.work.binary !== undefined;
+  return [
+    ...(active?.kind === "plan" ? ofPlan.filter(suits) : []),
+    ...(views.some(({ comparison }) => comparison) ? ofComparison : []),
+  ];
+}
+
+export function ExportMenu({ bench }: { readonly bench: Bench }) {
+  const [chosen, setChosen] = useState<ExportKind | null>(null);
+  const choices = kindsFor(bench).map((kind) => ({
+    ...kind,
+    key: kind.to,
+    onChoose: () => setChosen(kind),
+  }));
+  return (
+    <>
+      {choices.length > 0 && <ChoiceMenu label="Export" choices={choices} isSmall />}
+      {chosen && (
+        <Boundary>
+          <Suspense>
+            <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />
+          </Suspense>
+        </Boundary>
+      )}
+    </>
+  );
+}

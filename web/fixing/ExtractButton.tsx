@@ -1,0 +1,42 @@
+import { lazy, Suspense, useState } from "react";
+import { Button } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { Boundary } from "../common/Boundary.tsx";
+import type { Target } from "../core/exporting.ts";
+import { targetOf } from "./columns.ts";
+
+const ExtractDialog = lazy(async () => ({
+  default: (await import("./ExtractDialog.tsx")).ExtractDialog,
+}));
+
+interface ExtractButtonProps {
+  readonly bench: Bench;
+  readonly view: ColumnView;
+  /** Without it, the nodes at fault are cut out. */
+  readonly selected?: NodeSummary;
+}
+
+export function ExtractButton({ bench, view, selected }: ExtractButtonProps) {
+  // It is taken once, so that columns which finish behind the dialog do not start the cut anew.
+  const [target, setTarget] = useState<Target | null>(null);
+  return (
+    <>
+      <Button
+        className="button small"
+        aria-haspopup="dialog"
+        onPress={() => setTarget(targetOf(bench, view))}
+      >
+        Extract…
+      </Button>
+      {target && (
+        <Boundary>
+          <Suspense>
+            <ExtractDialog {...{ bench, view, target, selected }} onClose={() => setTarget(null)} />
+          </Suspense>
+        </Boundary>
+      )}
+    </>
+  );
+}

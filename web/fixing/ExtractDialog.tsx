@@ -1,0 +1,91 @@
+import "./fixing.css";
+import { useCallback, useState } from "react";
+import { Button } from "react-aria-components";
+import type { Extract } from "../../wasm/api/extraction.ts";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import { EXTRACT_HOLDS_DATA } from "../../wasm/wording/fixes.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { saveFile } from "../common/saveFile.ts";
+import type { Target } from "../core/exporting.ts";
+import type { Service } from "../core/service.ts";
+import { useProbe } from "../core/useAnswer.ts";
+import { Message } from "../results/Message.tsx";
+import { ShareButton } from "../sharing/ShareButton.tsx";
+import { Sheet } from "../sharing/Sheet.tsx";
+import { columnOf } from "../state/columns.ts";
+import { newWork } from "../state/workbench.ts";
+import { fileName, refusalText } from "./files.ts";
+import { NodePicker } from "./NodePicker.tsx";
+
+interface ExtractDialogProps {
+  readonly bench: Bench;
+  readonly view: ColumnView;
+  readonly target: Target;
+  readonly selected: NodeSummary | undefined;
+  readonly onClose: () => void;
+}
+
+const AT_FAULT: readonly NodeName[] = [];
+
+function Result({ bench, extract }: { readonly bench: Bench; readonly extract: Extract }) {
+  const file = { name: fileName(bench.state.work, "extract.json"), text: extract.text };
+  const work = {
+    ...newWork(0, file, "file"),
+    columns: [columnOf(extract.plan)],
+    limit: extract.limit,
+  };
+  return (
+    <>
+      {extract.cause && (
+        <p className="extract-cause">
+          <Message text={extract.cause.message} bench={bench} />
+        </p>
+      )}
+      <p className="share-warning">
+        <strong>{EXTRACT_HOLDS_DATA}</strong>
+      </p>
+      <div className="share-row">
+        <ShareButton state={{ work }} label="Share the extract" />
+        <Button className="button" onPress={() => saveFile(file.name, file.text)}>
+          Download
+        </Button>
+        <Button className="button" onPress={() => bench.dispatch({ type: "load", work })}>
+          Open it here
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function ExtractDialog({ bench, view, target, selected, onClose }: ExtractDialogProps) {
+  const [nodes, setNodes] = useState(selected ? [selected.name] : AT_FAULT);
+  const [whole, setWhole] = useState(false);
+  const outcome = useProbe(
+    useCallback((core: Service) => core.extract(target, nodes, whole), [target, nodes, whole]),
+  );
+  const answer = outcome?.ok ? outcome.message : outcome && refusalText(outcome);
+  return (
+    <Sheet title={`Extract from ${view.title}`} onClose={onClose}>
+      <p className="muted">
+        {selected ? "The nodes chosen" : "The nodes at fault"}, with the values that flowed into
+        them, as a model of its own.
+      </p>
+      {selected && (
+        <NodePicker {...{ bench, view }} first={selected} chosen={nodes} onChange={setNodes} />
+      )}
+      <label>
+        <input
+          type="checkbox"
+          checked={whole}
+          onChange={(event) => setWhole(event.target.checked)}
+        />{" "}
+        Leave tensors whole, rather than cut down to the element or row at fault
+      </label>
+      <p role="status">
+        {answer ? <Message text={answer} bench={bench} /> : "Cutting it out, and running it…"}
+      </p>
+      {outcome?.ok && <Result bench={bench} extract={outcome} />}
+    </Sheet>
+  );
+}

@@ -1,0 +1,39 @@
+import { Button } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { addKeeping, canBeKept, columnBehind } from "./columns.ts";
+import { ExtractButton } from "./ExtractButton.tsx";
+
+interface FindingActionsProps {
+  readonly bench: Bench;
+  readonly view: ColumnView;
+  readonly node: NodeSummary | undefined;
+  readonly isCause: boolean;
+  readonly onFindFix: (view: ColumnView) => void;
+}
+
+/** What can be done about a finding. */
+export function FindingActions({ bench, view, node, isCause, onFindFix }: FindingActionsProps) {
+  const column = columnBehind(bench, view);
+  if (!column) {
+    return null;
+  }
+  const name = String(node?.name);
+  const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
+  return (
+    <>
+      {isCause && (
+        <Button className="button small primary" onPress={() => onFindFix(view)}>
+          Find the cheapest fix
+        </Button>
+      )}
+      {mayKeep && (
+        <Button className="button small" onPress={() => addKeeping(bench, column, [name])}>
+          Keep it in float32
+        </Button>
+      )}
+      {isCause && node && <ExtractButton bench={bench} view={view} />}
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import "./fixing.css";
+import { type FormEvent, useEffect, useRef } from "react";
+import { Button } from "react-aria-components";
+import type { Fix } from "../../wasm/api/tuning.ts";
+import { grouped } from "../../wasm/wording/counts.ts";
+import { errorText } from "../../wasm/wording/figures.ts";
+import { describeCost, keptNode, meetsLimit } from "../../wasm/wording/fixes.ts";
+import type { Bench } from "../app/useBench.ts";
+import { nodeTitle, shortened } from "../common/nodes.ts";
+import type { FixSearch } from "./useFixSearch.ts";
+
+const NAMES_SHOWN = 12;
+const MOST_TRIALS = 1_000_000;
+
+interface FixPanelProps {
+  readonly bench: Bench;
+  readonly search: FixSearch;
+}
+
+function progressText({ fix, request }: FixSearch): string {
+  if (!fix) {
+    return "Starting from the cause…";
+  }
+  const trials = `Trial ${grouped(fix.trials + 1)} of at most ${grouped(request.budget)}.`;
+  return meetsLimit(fix)
+    ? `${trials} The best so far keeps ${grouped(fix.keep.length)}, for an error of ${errorText(fix.relativeError)}.`
+    : `${trials} No set meets the limit yet.`;
+}
+
+function keptTitle({ nodes }: Bench, name: string): string {
+  const node = keptNode(nodes, name);
+  return shortened(node ? nodeTitle(node) + name.slice(String(node.name).length) : name, 28);
+}
+
+function Kept({ bench, fix }: { readonly bench: Bench; readonly fix: Fix }) {
+  const unlisted = fix.keep.length - NAMES_SHOWN;
+  return (
+    <fieldset className="chips" aria-label="Kept in float32">
+      {fix.keep.slice(0, NAMES_SHOWN).map((name) => (
+        <Button
+          key={name}
+          className="button small"
+          onPress={() => bench.goTo(keptNode(bench.nodes, name)?.name ?? null)}
+        >
+          ◆ {keptTitle(bench, name)}
+        </Button>
+      ))}
+      {unlisted > 0 && <span className="muted">and {grouped(unlisted)} more</span>}
+    </fieldset>
+  );
+}
+
+function Budget({ search }: Pick<FixPanelProps, "search">) {
+  function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    search.repeat(Number(new FormData(event.currentTarget).get("budget")));
+  }
+  return (
+    <form className="fix-budget muted" onSubmit={submit}>
+      <label>
+        Budget in trials{" "}
+        <input
+          name="budget"
+          type="number"
+          required
+          min={1}
+          max={MOST_TRIALS}
+          defaultValue={search.request.budget}
+        />
+      </label>
+      <button type="submit" className="button small">
+        {search.isOver ? "Search again" : "Restart"}
+      </button>
+    </form>
+  );
+}
+
+export function FixPanel({ bench, search }: FixPanelProps) {
+  const { request, isOver, fix, failure } = search;
+  const isFound = fix !== null && meetsLimit(fix);
+  const state = isOver ? (isFound ? "found" : "missed") : "searching";
+  const heading = { searching: "Looking for a fix", found: "✓ A fix", missed: "! No fix" }[state];
+  const outcome = failure ?? fix?.message ?? "The search was cancelled before its first trial.";
+
+  // The search was asked for a moment ago, and the way to cancel it is here.
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => panel.current?.focus(), []);
+
+  return (
+    <section ref={panel} className="fix" aria-label="Fix" data-state={state} tabIndex={-1}>
+      <div className="fix-row">
+        <p>
+          <span role="status">
+            <strong>
+              {heading} for {request.title}:
+            </strong>{" "}
+            {isOver && outcome}
+          </span>{" "}
+          {isOver ? isFound && describeCost(fix).join(" ") : progressText(search)}
+        </p>
+        {!isOver && <progress aria-label="Search" max={request.budget} value={fix?.trials} />}
+        <Button className="button small" onPress={isOver ? search.dismiss : search.cancel}>
+          {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
+        </Button>
+      </div>
+      <div className="fix-row">
+        {isOver && isFound && <Kept bench={bench} fix={fix} />}
+        {fix?.result !== "minimal" && fix?.result !== "impossible" && <Budget search={search} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import { proxy } from "comlink";
+import { useEffect, useEffectEvent, useState } from "react";
+import type { Fix } from "../../wasm/api/tuning.ts";
+import { meetsLimit } from "../../wasm/wording/fixes.ts";
+import type { ColumnView } from "../app/columnViews.ts";
+import type { Bench } from "../app/useBench.ts";
+import { describeCrash } from "../core/evaluate.ts";
+import type { Target } from "../core/exporting.ts";
+import { isSameSubject, type Subject } from "../core/session.ts";
+import { searcher } from "../core/workers.ts";
+import type { Column } from "../state/columns.ts";
+import { addKeeping, columnBehind, targetOf } from "./columns.ts";
+
+const DEFAULT_BUDGET = 1000;
+
+interface Request {
+  readonly title: string;
+  readonly column: Column;
+  readonly target: Target;
+  readonly budget: number;
+  /** What all columns ran on when it was made. */
+  readonly shared: Subject;
+}
+
+interface Progress {
+  readonly request: Request;
+  readonly isOver: boolean;
+  /** The best answer so far. Null until the search has found its starting point. */
+  readonly fix: Fix | null;
+  readonly failure: string | null;
+}
+
+export interface FixSearch extends Progress {
+  /** Ends it with the best answer so far. */
+  readonly cancel: () => void;
+  readonly repeat: (budget: number) => void;
+  readonly dismiss: () => void;
+}
+
+/** The latest search, for as long as the model, its inputs and the limit are what it was for. */
+export function useFixSearch(bench: Bench) {
+  const [latest, setLatest] = useState<Progress | null>(null);
+  const shared = bench.evaluation?.subject;
+  const isCurrent =
+    latest !== null &&
+    shared !== undefined &&
+    isSameSubject(latest.request.shared, shared) &&
+    latest.request.target.maxError === (bench.state.work.limit ?? undefined);
+  if (latest && !isCurrent) {
+    setLatest(null);
+  }
+  const running = isCurrent && !latest.isOver ? latest.request : null;
+
+  const begin = (request: Request) =>
+    setLatest({ request, isOver: false, fix: null, failure: null });
+  function end(request: Request, fix: Fix | null, failure: string | null) {
+    setLatest({ request, isOver: true, fix, failure });
+    if (fix && meetsLimit(fix) && fix.keep.length > 0) {
+      addKeeping(bench, request.column, fix.keep);
+    }
+  }
+  const onEnd = useEffectEvent(end);
+
+  useEffect(() => {
+    if (!running) {
+      return undefined;
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    const listener = proxy((fix: Fix) => {
+      setLatest((now) => (now?.request === running && !now.isOver ? { ...now, fix } : now));
+    });
+    searcher
+      .call((core) => core.tune(running.target, running.budget, listener), signal)
+      .then(
+        (outcome) =>
+          outcome.ok
+            ? onEnd(running, outcome, null)
+            : onEnd(running, null, outcome.diagnostics[0]?.message ?? null),
+        (error) => signal.aborted || onEnd(running, null, describeCrash(error)),
+      );
+    return () => controller.abort();
+  }, [running]);
+
+  function start(view: ColumnView) {
+    const column = columnBehind(bench, view);
+    const target = targetOf(bench, view);
+    if (column && target && shared) {
+      const budget = latest?.request.budget ?? DEFAULT_BUDGET;
+      begin({ title: view.title, column, target, budget, shared });
+    }
+  }
+
+  const search: FixSearch | null = isCurrent
+    ? {
+        ...latest,
+        cancel: () => end(latest.request, latest.fix, null),
+        repeat: (budget) => begin({ ...latest.request, budget }),
+        dismiss: () => setLatest(null),
+      }
+    : null;
+  return { search, start };
+}
