@@ -7,16 +7,28 @@ import sirv from "sirv";
 import { ArgumentError } from "../../api/argument-error.ts";
 import type { Answer } from "../answer.ts";
 import { systemReason } from "../files.ts";
+import { LOOPBACK, USUAL_PORT } from "../usual-address.ts";
 
-const LOOPBACK = "127.0.0.1";
-const USUAL_PORT = 7540;
 const ANY_FREE_PORT = 0;
 const PAGE_FOLDER = new URL("../../web/", import.meta.url);
 
-async function listen(port: number): Promise<http.Server> {
+function pageListener(): http.RequestListener {
   // With `dev`, files are looked up for each request, so a rebuild needs no restart.
   const options = { dev: true, etag: true, brotli: true, gzip: true };
-  const server = http.createServer(sirv(fileURLToPath(PAGE_FOLDER), options));
+  const sendFile = sirv(fileURLToPath(PAGE_FOLDER), options);
+  return (request, response) => {
+    if (request.method !== "GET" && request.method !== "HEAD") {
+      response.writeHead(405, { Allow: "GET, HEAD" }).end();
+      return;
+    }
+    // The page asks for no ranges, and sirv throws on one that ends before it starts.
+    delete request.headers.range;
+    sendFile(request, response);
+  };
+}
+
+async function listen(port: number): Promise<http.Server> {
+  const server = http.createServer(pageListener());
   try {
     await once(server.listen(port, LOOPBACK), "listening");
   } catch (error) {
