@@ -1,7 +1,15 @@
 // The commands that lead to the playground.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Answer } from "./answer.ts";
-import { wholeNumberUpTo } from "./options.ts";
+import {
+  addGenerationOptions,
+  addModelCommand,
+  addPlansOptions,
+  errorLimit,
+  repeated,
+  wholeNumberUpTo,
+} from "./options.ts";
+import { LOOPBACK, USUAL_PORT } from "./usual-address.ts";
 
 export function definePageCommands(
   program: Command,
@@ -17,5 +25,29 @@ export function definePageCommands(
     .action(async (options) => {
       const { serve } = await import("./commands/serve.ts");
       await respond(await serve(options));
+    });
+
+  addGenerationOptions(
+    addPlansOptions(
+      addModelCommand(program, "link", "print a link that opens a comparison, or a lesson"),
+    ),
+  )
+    .option("--max-error <limit>", "the relative error that the columns are held to", errorLimit)
+    .option("--base <address>", "where the playground is", `http://${LOOPBACK}:${USUAL_PORT}/`)
+    .option("--structure", "leave out the weights, the inputs and the names")
+    .option(
+      "--url <[file=]address>",
+      "where the model, or another file, can be fetched; it may be repeated",
+      repeated,
+    )
+    .addOption(
+      new Option("--workspace <file>", "write a workspace file in place of a link").conflicts([
+        "url",
+        "base",
+      ]),
+    )
+    .action(async (model, options) => {
+      const { link } = await import("./commands/link.ts");
+      await respond(await link(model, options));
     });
 }

@@ -3,6 +3,7 @@
 // not know would show other bits than the sender saw.
 import * as v from "valibot";
 import {
+  ColumnSchema,
   LESSON_PANELS,
   LessonSchema,
   ParametersSchema,
@@ -10,7 +11,6 @@ import {
 } from "../lessons/schema.ts";
 import { isFetchable } from "./addresses.ts";
 
-export const ColumnSchema = LessonSchema.entries.columns.item;
 const MOST_COLUMNS = 64;
 const MOST_FILES = 10_000;
 const LARGEST_SCALE_EXPONENT = 1000;

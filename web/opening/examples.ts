@@ -1,4 +1,5 @@
 import attentionOverflow from "../../examples/attention-overflow.json?raw";
+import { type Column, columnOf } from "../state/columns.ts";
 
 export interface Example {
   /** That of its file in examples/. Links hold it, so neither it nor the file ever changes. */
@@ -8,7 +9,7 @@ export interface Example {
   /** The name of the file that holds its inputs. */
   readonly inputs?: string;
   /** Its columns, where the usual ones would hide what it shows. */
-  readonly plans?: readonly string[];
+  readonly columns?: readonly Column[];
 }
 
 /** The page opens on this one, so it alone is part of the first download. */
@@ -60,7 +61,10 @@ export const EXAMPLES: readonly Example[] = [
     name: "gradient-descent.ulp",
     title: "Gradient descent that stalls",
     summary: "A formula with sliders. In bfloat16 the steps become too small to count.",
-    plans: ["float32", "float16", "bfloat16", "bfloat16,round=stochastic,seed=0"],
+    columns: [
+      ...["float32", "float16", "bfloat16"].map(columnOf),
+      { ...columnOf("bfloat16,round=stochastic,seed=0"), title: "bfloat16, stochastic" },
+    ],
   },
   {
     name: "mixed-precision.json",

@@ -3,7 +3,7 @@ import type { Route } from "../../wasm/sharing/addresses.ts";
 import { SharingError } from "../../wasm/sharing/refusal.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import { describeCrash } from "../core/evaluate.ts";
-import { type Column, columnOf } from "../state/columns.ts";
+import type { Column } from "../state/columns.ts";
 import type { Action, Work } from "../state/workbench.ts";
 import { advisor } from "./advisor.ts";
 import { type Example, exampleText } from "./examples.ts";
@@ -26,15 +26,15 @@ export interface Opener {
 
 const NOTHING: Opening = { actions: [], complaints: [] };
 
-async function readExample({ name, inputs, plans }: Example): Promise<Opening> {
+async function readExample({ name, inputs, columns }: Example): Promise<Opening> {
   const file = { name, text: (await exampleText(name)) ?? "" };
   const actions: Action[] = [{ type: "open", file, origin: "example" }];
   if (inputs) {
     const held = heldFile(inputs, (await exampleText(inputs)) ?? "");
     actions.push({ type: "attach", files: [{ ...held, role: "tensors" }] });
   }
-  if (plans) {
-    actions.push({ type: "setColumns", columns: plans.map(columnOf), selected: null });
+  if (columns) {
+    actions.push({ type: "setColumns", columns, selected: null });
   }
   return { actions, complaints: [] };
 }
