@@ -17,7 +17,10 @@ export default defineConfig({
     outDir: "../dist/web",
     emptyOutDir: true,
     reportCompressedSize: false,
-    // React and its widgets are all on the first screen, so splitting them would gain nothing.
+    // What the first screen needs is one file, which compresses better than the twenty it would be.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } },
+    },
     chunkSizeWarningLimit: 1000,
   },
 });

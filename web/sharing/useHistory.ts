@@ -73,9 +73,13 @@ export function useHistory(
   opener: Opener,
 ): boolean {
   const [phase, setPhase] = useState<"starting" | "following" | "settled">("starting");
-  const recordedId = useRef(state.work.id);
+  const recorded = useRef(state);
+  /** The latest move through the history, and whether what its address says went unopened. */
+  const move = useRef({ isRefused: false });
 
   const follow = useEffectEvent(async () => {
+    const own = { isRefused: false };
+    move.current = own;
     opener.dismiss();
     const entry = IS_EMBEDDED ? null : currentEntry();
     const actions = entry && returnTo(entry, state);
@@ -88,7 +92,9 @@ export function useHistory(
     } else {
       dispatch({ type: "showIndex", isShown: false });
     }
-    setPhase("settled");
+    if (move.current === own) {
+      setPhase("settled");
+    }
   });
   useEffect(() => {
     const listener = () => follow();
@@ -99,17 +105,31 @@ export function useHistory(
 
   const isSettled = phase === "settled" && !opener.remote;
   useEffect(() => {
+    if (!isSettled || IS_EMBEDDED) {
+      return;
+    }
     const { work, selection, showsIndex } = state;
-    if (isSettled && !IS_EMBEDDED) {
-      if (!currentEntry() && work.id !== recordedId.current) {
+    const before = recorded.current;
+    recorded.current = state;
+    visited.set(work.id, { work, selection });
+    if (!currentEntry() && routeOf(location.hash)) {
+      // An address that did not open stays until the work changes, so that a reload tries again.
+      if (work === before.work && showsIndex === before.showsIndex) {
+        move.current.isRefused = true;
+        return;
+      }
+      if (!move.current.isRefused && work.id !== before.work.id) {
         noteLink(work);
       }
-      recordedId.current = work.id;
-      visited.set(work.id, { work, selection });
-      record(state);
     }
-    document.title = `${showsIndex ? "Lessons" : work.name} · ulpscope`;
+    record(state);
   }, [state, isSettled]);
+
+  // After the entry is made, since the title names the entry in the browser's list.
+  const title = state.showsIndex ? "Lessons" : state.work.name;
+  useEffect(() => {
+    document.title = `${title} · ulpscope`;
+  }, [title]);
 
   return phase === "starting";
 }
