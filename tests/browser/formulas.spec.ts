@@ -43,6 +43,9 @@ test("sliders and columns set parameters, and a column chooses an output", async
   const field = page.getByRole("textbox", { name: "Value of n" });
   await field.fill("many");
   await expect(page.getByRole("alert")).toContainText("n needs a number");
+  await field.fill("2.5");
+  await field.press("Enter");
+  await expect(playground.results).toContainText(/cannot run with these parameters.*line 2/);
   await field.fill("3e3");
   await field.press("Enter");
   await expect(playground.row("s")).toHaveText(["3000", "3000", "2048", "256"]);

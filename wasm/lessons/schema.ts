@@ -68,6 +68,7 @@ export const LessonSchema = v.pipe(
     formula: Text,
     parameters: v.optional(ParametersSchema, {}),
     columns: listOf(ColumnSchema),
+    limit: v.optional(v.pipe(v.number(), v.finite(), v.minValue(0))),
     panels: v.optional(listOf(v.picklist(LESSON_PANELS)), ["reference"]),
     result: v.optional(Text, ""),
     fixes: v.optional(listOf(Fix), []),

@@ -26,7 +26,7 @@ function evenly(
   valueFrom: (place: number) => number,
 ): Track {
   // The tolerance keeps a range that is a whole number of strides from gaining one more.
-  const last = max > min ? Math.ceil((place(max) - place(min)) / stride - 1e-9) : 0;
+  const last = max > min ? Math.max(1, Math.ceil((place(max) - place(min)) / stride - 1e-9)) : 0;
   const within = (value: number) => Math.max(min, Math.min(max, value));
   function valueAt(position: number): number {
     if (position <= 0 || position >= last) {

@@ -10,6 +10,7 @@ import { Segments } from "../common/Segments.tsx";
 import { saveFile } from "../common/saveFile.ts";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { NO_PROGRESS, OPTIONAL_PANELS, type Study } from "../state/study.ts";
+import type { Panel } from "../state/workbench.ts";
 import { ChangeList } from "./ChangeList.tsx";
 import { ChoicesField } from "./ChoicesField.tsx";
 import { withoutStep } from "./drafts.ts";
@@ -120,10 +121,10 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
     dispatch({ type: "goToStep", step, study: { ...study, lesson: changed } });
   const tryOut = () => dispatch({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
   const save = () => saveFile(`${lesson.title || "lesson"}.json`, writeLesson(lesson));
-  function togglePanel(toggled: Lesson["panels"][number]) {
-    const isShown = (panel: typeof toggled) =>
-      lesson.panels.includes(panel) !== (panel === toggled);
-    change({ ...lesson, panels: OPTIONAL_PANELS.filter(isShown) });
+  function togglePanel(panel: Panel) {
+    const { putAway } = bench.state.view;
+    const others = putAway.filter((other) => other !== panel);
+    bench.setView({ putAway: bench.shows(panel) ? [...others, panel] : others });
   }
 
   return (

@@ -2,7 +2,6 @@ import "./lessons.css";
 import "./index.css";
 import { Button } from "react-aria-components";
 import { NEW_FORMULA } from "../formulas/starter.ts";
-import { setupOf } from "../state/study.ts";
 import type { Action, Work } from "../state/workbench.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import { beginWriting, blankLesson } from "./drafts.ts";
@@ -14,7 +13,7 @@ interface LessonIndexProps {
 }
 
 export function LessonIndex({ work, onAction }: LessonIndexProps) {
-  const write = () => onAction(beginWriting(blankLesson(setupOf(NEW_FORMULA.work))));
+  const write = () => onAction(beginWriting(blankLesson(NEW_FORMULA.work)));
   return (
     <section className="panel lesson-index" aria-label="Lessons">
       <div className="lesson-text">

@@ -1,12 +1,18 @@
 // The changes that a teacher makes to a lesson on the page.
 import { LESSON_FORMAT, type Lesson } from "../../wasm/lessons/schema.ts";
-import { type Setup, setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
-import { NO_PROGRESS } from "../state/study.ts";
-import { type Action, lessonStart } from "../state/workbench.ts";
+import { setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
+import { NO_PROGRESS, setupOf } from "../state/study.ts";
+import { type Action, lessonStart, type Work } from "../state/workbench.ts";
 
-export function blankLesson(setup: Setup): Lesson {
+export function blankLesson(work: Omit<Work, "id">): Lesson {
   const texts = { title: "", question: "", choices: [], result: "", fixes: [], reason: "" };
-  return { format: LESSON_FORMAT, ...texts, ...setup, panels: ["reference", "plot"] };
+  return {
+    format: LESSON_FORMAT,
+    ...texts,
+    ...setupOf(work),
+    limit: work.limit ?? undefined,
+    panels: ["reference", "plot"],
+  };
 }
 
 /** Opens it as a work of its own, so that whatever it was made from stays as it is. */

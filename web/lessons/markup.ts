@@ -15,20 +15,24 @@ export type Piece =
 const MARKUP = /(`[^`]+`|\{[^{}]{1,500}\})/;
 const QUOTE = /^\{(.+?) in (.+?)(?:, *([1-9]) digits?)? *\}$/;
 
-function pieceOf(text: string): Piece {
+/** Splitting leaves the markup at the odd places. */
+function pieceOf(text: string, place: number): Piece {
+  if (place % 2 === 0) {
+    return { kind: "text", text };
+  }
   const [, expression, column, digits] = QUOTE.exec(text) ?? [];
   if (expression && column) {
     const quote = { expression, column: column.trim(), digits: digits ? Number(digits) : null };
     return { kind: "quote", quote };
   }
-  return /^`.+`$/.test(text) ? { kind: "code", text: text.slice(1, -1) } : { kind: "text", text };
+  return text.startsWith("`") ? { kind: "code", text: text.slice(1, -1) } : { kind: "text", text };
 }
 
 export function paragraphsOf(text: string): Piece[][] {
   return text
     .split(/[\r\n]+/)
     .filter((line) => line.trim())
-    .map((line) => line.split(MARKUP).filter(Boolean).map(pieceOf));
+    .map((line) => line.split(MARKUP).map(pieceOf));
 }
 
 export function quotesOf(paragraphs: readonly Piece[][]): Quote[] {

@@ -48,6 +48,20 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       </div>
     );
   }
+  if (report.isFormula && report.inputProblems.length > 0) {
+    const reset = () => onAction({ type: "setParameters", parameters: {} });
+    return (
+      <div className="obstacles">
+        <div className="prose">
+          <h2>The formula cannot run with these parameters</h2>
+          <Button className="button" onPress={reset}>
+            Reset them
+          </Button>
+        </div>
+        <ProblemList diagnostics={report.inputProblems} onGoTo={goTo} />
+      </div>
+    );
+  }
   if (report.inputProblems.length > 0) {
     const files = work.drops.flat().filter(({ role }) => role === "tensors");
     const detach = () => onAction({ type: "detach", ids: files.map(({ id }) => id) });

@@ -8,7 +8,6 @@ import type { Subject } from "../core/session.ts";
 import { useProbe } from "../core/useAnswer.ts";
 import { beginWriting, blankLesson } from "../lessons/drafts.ts";
 import { ProblemList } from "../problems/ProblemList.tsx";
-import { setupOf } from "../state/study.ts";
 import type { SourceForm } from "../state/workbench.ts";
 import { Editor } from "./Editor.tsx";
 import { LONGEST_SOURCE } from "./listing.ts";
@@ -51,8 +50,7 @@ export function SourcePanel({ bench }: { readonly bench: Bench }) {
   // Lines and columns mean nothing in a text that has changed since its check.
   const marks = evaluation?.subject.source === work.text ? report?.diagnostics : undefined;
   const original = isListed ? "Listing" : "File";
-  const write = () =>
-    dispatch(beginWriting(blankLesson(setupOf({ ...work, columns: bench.columns }))));
+  const write = () => dispatch(beginWriting(blankLesson({ ...work, columns: bench.columns })));
   return (
     <>
       {!work.study && (

@@ -55,8 +55,18 @@ export function isSameSetup(left: Setup, right: Setup): boolean {
 export function atStep(work: Work, study: Study, step: number): Work {
   const { formula, parameters, columns } = setupAt(study.lesson, step);
   const name = study.lesson.title || "Untitled lesson";
-  const setup = { text: formula, parameters, columns };
+  const setup = { text: formula, parameters, columns, limit: study.lesson.limit ?? null };
   return { ...work, ...setup, name, edited: false, study: { ...study, step } };
+}
+
+/** Learners get the panels that the teacher has out. */
+export function followPanels(work: Work, putAway: readonly Panel[] | undefined): Work {
+  const { study } = work;
+  if (!study?.isWriting || !putAway) {
+    return work;
+  }
+  const panels = OPTIONAL_PANELS.filter((panel) => !putAway.includes(panel));
+  return { ...work, study: { ...study, lesson: { ...study.lesson, panels } } };
 }
 
 /** A teacher's change goes into the lesson. A learner's counts as the next fix if it is that. */
@@ -67,7 +77,8 @@ export function followChange(work: Work): Work {
   }
   const { lesson, step } = study;
   if (study.isWriting) {
-    return { ...work, study: { ...study, lesson: withSetupAt(lesson, step, setupOf(work)) } };
+    const changed = { ...withSetupAt(lesson, step, setupOf(work)), limit: work.limit ?? undefined };
+    return { ...work, study: { ...study, lesson: changed } };
   }
   const isFixed =
     study.isRevealed &&

@@ -2,7 +2,7 @@
 import type { NodeName } from "../../wasm/api/types.ts";
 import type { Lesson } from "../../wasm/lessons/schema.ts";
 import { type Column, columnOf, type Parameters, withoutRepeats } from "./columns.ts";
-import { atStep, followChange, NO_PROGRESS, putAwayBy, type Study } from "./study.ts";
+import { atStep, followChange, followPanels, NO_PROGRESS, putAwayBy, type Study } from "./study.ts";
 
 /** Goes up whenever a stored state of the last version would be misread. */
 export const STATE_VERSION = 1;
@@ -234,9 +234,7 @@ function goToStep(state: Workbench, step: number, study = state.work.study): Wor
   }
   const isSameStep = step === state.work.study?.step;
   const selection = isSameStep ? state.selection : NO_SELECTION;
-  const isSamePanels = study.lesson.panels === state.work.study?.lesson.panels;
-  const view = isSamePanels ? state.view : { ...state.view, putAway: putAwayBy(study.lesson) };
-  return { ...state, work: atStep(state.work, study, step), selection, view };
+  return { ...state, work: atStep(state.work, study, step), selection };
 }
 
 /** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */
@@ -313,7 +311,9 @@ export function update(state: Workbench, action: Action): Workbench {
     }
     case "select":
       return select(state, action.selection);
-    case "view":
-      return { ...state, view: { ...state.view, ...action.view } };
+    case "view": {
+      const work = followPanels(state.work, action.view.putAway);
+      return { ...state, work, view: { ...state.view, ...action.view } };
+    }
   }
 }
