@@ -71,7 +71,8 @@ async function timeEdits(page, lines) {
   const isMarked = lines.some((line) => line.startsWith("output("));
   const result = isMarked ? "" : `${lines.at(-1)?.trim().split(" ")[0]}, `;
   const editor = page.getByRole("textbox", { name: "Model source" });
-  await editor.fill([...lines, `output(${result}probe=1)`].join("\n"));
+  await editor.press("ControlOrMeta+a");
+  await page.keyboard.insertText([...lines, `output(${result}probe=1)`].join("\n"));
   await page.getByRole("rowheader", { name: "probe" }).waitFor();
   await editor.press("ControlOrMeta+End");
   await editor.press("ArrowLeft");
@@ -95,7 +96,7 @@ async function measureEdits(browser, address) {
     const lesson = JSON.parse(await readFile(join(ROOT, "lessons", file), "utf8"));
     const name = file.replace(/^\w+-|\.json$/g, "");
     await page.goto(`${address}#lesson/${name}`);
-    await page.getByRole("heading", { name: lesson.title }).waitFor();
+    await page.getByRole("article").getByRole("heading", { name: lesson.title }).waitFor();
     await page.getByRole("button", { name: "Just show me" }).click();
     let lines = lesson.formula;
     for (const [step, { formula }] of [lesson, ...lesson.fixes].entries()) {

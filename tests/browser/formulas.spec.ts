@@ -5,8 +5,7 @@ import { test } from "./playground.ts";
 
 test("a formula is completed, checked and run as it is typed", async ({ playground, page }) => {
   await playground.button("New formula").click();
-  await playground.source.fill("tenth = 0.1\n");
-  await playground.source.press("ControlOrMeta+End");
+  await playground.write("tenth = 0.1\n");
   await page.keyboard.type("y = ten");
   await page.getByRole("option", { name: "tenth" }).click();
   await page.keyboard.type(" + 0.2");
@@ -23,8 +22,7 @@ test("a formula is completed, checked and run as it is typed", async ({ playgrou
   await expect(playground.results).toContainText("line 2:19");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("softm");
 
-  await playground.source.fill("s = 0");
-  await playground.source.press("ControlOrMeta+End");
+  await playground.write("s = 0");
   await page.keyboard.type("\nfor i in range(3):\ns += i\ns *= 2");
   await expect(playground.row("s")).toHaveText(["8", "8", "8", "8"]);
 });
@@ -34,7 +32,7 @@ test("sliders and columns set parameters, and a column chooses an output", async
   page,
 }) => {
   await playground.button("New formula").click();
-  await playground.source.fill(
+  await playground.write(
     "n = param(100, 0, 400, step=100)\ns = sum(ones(n))\noutput(s, twice=2 * s)",
   );
   await expect(playground.row("twice")).toHaveText(["200", "200", "200", "200"]);
@@ -106,9 +104,9 @@ test("gradient descent stalls in bfloat16, and its plot saves as a file that sta
 
 test("a tensor that is too large is named, with what to do", async ({ playground }) => {
   await playground.button("New formula").click();
-  await playground.source.fill("x = arange(12000)\ny = x[:, None] * x");
+  await playground.write("x = arange(12000)\ny = x[:, None] * x");
   await expect(playground.results).toContainText("y (12000×12000) does not fit in memory");
   await expect(playground.header("float16")).toContainText("Too large");
-  await playground.source.fill("x = arange(30000)\ny = x[:, None] * x");
+  await playground.write("x = arange(30000)\ny = x[:, None] * x");
   await expect(playground.results).toContainText("formula.ulp is too large to run");
 });

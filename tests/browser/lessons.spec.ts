@@ -116,7 +116,7 @@ test("a fix can be made by hand, and other changes do not belie the text", async
   await expect(panel).toContainText("float16 recovers both: [0.0004, 1e-7, 1e-8]");
   await expect(panel).not.toContainText("your own changes");
 
-  await playground.source.fill("g = 7");
+  await playground.write("g = 7");
   await expect(playground.row("g")).toHaveText(["7", "7", "7", "7"]);
   await playground.button("Undo my changes").click();
   await expect(playground.row("g[2]").nth(2)).toHaveText("1.00117177e-8");
@@ -130,7 +130,7 @@ test("a teacher writes a lesson, and the class opens its link", async ({
   browser,
 }) => {
   await playground.button("New formula").click();
-  await playground.source.fill("y = (256 + 1) - 256");
+  await playground.write("y = (256 + 1) - 256");
   await playground.button("Write a lesson").click();
   await page.getByLabel("Title").fill("One more");
   await page.getByLabel("Question").fill("What is <b>left</b>?");
@@ -138,7 +138,7 @@ test("a teacher writes a lesson, and the class opens its link", async ({
   await expect(page.locator(".preview")).toContainText(/It is 0, \[z in bfloat16: .*z/);
   await page.getByLabel("What the result shows").fill("It is {y in bfloat16}.");
   await playground.button("+ Add a fix").click();
-  await playground.source.fill("y = (256 - 256) + 1");
+  await playground.write("y = (256 - 256) + 1");
   await page.getByLabel("What to do").fill("Subtract first.");
   await page.getByLabel("What the result shows").fill("Now it is {y in bfloat16}.");
   await page.getByLabel("Why it happens").fill("257 needs nine bits.");

@@ -33,6 +33,12 @@ export class Playground {
     }
   }
 
+  /** Replaces the source. `fill` would race with the editor, which keeps a selection of its own. */
+  async write(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
   button(name: string | RegExp): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
