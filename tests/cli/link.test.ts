@@ -122,6 +122,7 @@ test("a lesson file gives the link that the page gives", async () => {
     question: "?",
     formula: SUM,
     columns: ["half"],
+    limit: 0.5,
   };
   const text = JSON.stringify(lesson);
   const { url } = folderWith({ "sum.json": text }).callForJson("link", "sum.json", "--base", BASE);

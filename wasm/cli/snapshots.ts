@@ -6,6 +6,7 @@ import { createEngine } from "../api/index.ts";
 import type { Plan, SourceFile } from "../api/types.ts";
 import { readLesson } from "../lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../lessons/schema.ts";
+import { LARGEST_DOCUMENT } from "../sharing/limits.ts";
 import { type Snapshot, structureOf } from "../sharing/snapshot.ts";
 import { plainError } from "../wording/model.ts";
 import { Refused } from "./answer.ts";
@@ -22,8 +23,6 @@ export interface SnapshotOptions extends InputFlags {
 
 /** Every decimal of this many digits comes back from a float64 as it went in. */
 const SAFE_DIGITS = 15;
-/** Far more than any lesson. */
-const LARGEST_LESSON = 2 ** 22;
 
 function blobOf({ bytes }: SourceFile): Blob {
   return new Blob([bytes as Uint8Array<ArrayBuffer>]);
@@ -108,11 +107,12 @@ async function lessonSnapshot(lesson: Lesson, options: SnapshotOptions): Promise
   for (const { plan } of [lesson, ...lesson.fixes].flatMap(({ columns = [] }) => columns)) {
     engine.parsePlan(plan);
   }
-  const { title, formula, parameters, columns } = lesson;
+  const { title, formula, parameters, columns, limit } = lesson;
   return {
     model: { name: title, content: new Blob([formula]) },
     parameters,
     columns,
+    limit,
     lesson,
   };
 }
@@ -120,7 +120,7 @@ async function lessonSnapshot(lesson: Lesson, options: SnapshotOptions): Promise
 /** `location` is the path of a model or of a lesson. */
 export function takeSnapshot(location: string, options: SnapshotOptions): Promise<Snapshot> {
   const file = readSource(location);
-  const isSmall = file.bytes.length <= LARGEST_LESSON;
+  const isSmall = file.bytes.length <= LARGEST_DOCUMENT;
   const reading = isSmall ? readLesson(new TextDecoder().decode(file.bytes)) : null;
   if (reading?.ok === false) {
     throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);

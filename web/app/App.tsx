@@ -58,6 +58,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
               <OpenControls recent={state.recent} opener={opener} onAction={dispatch} />
               {!state.showsIndex && (
                 <ShareButton
+                  key={work.id}
                   state={state}
                   defaultColumns={report || crash ? columns : null}
                   subject={isRunnable ? evaluation?.subject : undefined}

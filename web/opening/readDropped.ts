@@ -1,6 +1,7 @@
 // Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
 import type { Outcome, Plan } from "../../wasm/api/types.ts";
 import { type Route, routeInText } from "../../wasm/sharing/addresses.ts";
+import { LARGEST_DOCUMENT } from "../../wasm/sharing/limits.ts";
 import { isWorkspace } from "../../wasm/sharing/mark.ts";
 import { type Column, columnOf, withoutRepeats } from "../state/columns.ts";
 import type { Work } from "../state/workbench.ts";
@@ -10,9 +11,6 @@ import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
 export interface Advisor extends Recogniser {
   parsePlan(text: string): Promise<Outcome<Plan>>;
 }
-
-/** Far more than any link, lesson or plan. */
-const LARGEST_NOTE = 2 ** 22;
 
 type Sorted = { readonly file: File } & (
   | { readonly kind: "other" | "workspace" }
@@ -24,7 +22,7 @@ async function sort(file: File): Promise<Sorted> {
   if (await isWorkspace(file)) {
     return { file, kind: "workspace" };
   }
-  const text = file.size <= LARGEST_NOTE ? await file.text() : "";
+  const text = file.size <= LARGEST_DOCUMENT ? await file.text() : "";
   const route = routeInText(text);
   if (route) {
     return { file, kind: "link", route };

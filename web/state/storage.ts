@@ -4,15 +4,17 @@ import { merged, worksOf } from "./merging.ts";
 import { STATE_VERSION, type Work, type Workbench } from "./workbench.ts";
 
 /** A copy of the page under another path of the same host has work of its own. */
-const KEY = `ulpscope ${location.pathname}`;
+function key(): string {
+  return `ulpscope ${location.pathname}`;
+}
 
 /** The works as this tab last read or wrote them. */
 let known: readonly Work[] = [];
 
-/** At first, version 1 had one seed and one limit for all works, and no `nextId`. */
+/** A stored state may have one seed and one limit for all its works, and no `nextId`. */
 type Stored = Workbench & Partial<Pick<Work, "seed" | "limit">>;
 
-function upgraded(stored: Stored | undefined): Workbench | null {
+export function upgraded(stored: Stored | undefined): Workbench | null {
   if (stored?.version !== STATE_VERSION) {
     return null;
   }
@@ -24,7 +26,7 @@ function upgraded(stored: Stored | undefined): Workbench | null {
 /** Null if there is none, if another version stored it, or if the browser forbids storage. */
 export async function restore(): Promise<Workbench | null> {
   try {
-    const state = upgraded(await get<Stored>(KEY));
+    const state = upgraded(await get<Stored>(key()));
     known = worksOf(state);
     return state;
   } catch {
@@ -35,7 +37,7 @@ export async function restore(): Promise<Workbench | null> {
 /** Gives whether the browser took it. */
 export async function store(state: Workbench): Promise<boolean> {
   try {
-    await update<Stored>(KEY, (stored) => merged(state, known, worksOf(upgraded(stored))));
+    await update<Stored>(key(), (stored) => merged(state, known, worksOf(upgraded(stored))));
     known = worksOf(state);
     return true;
   } catch {

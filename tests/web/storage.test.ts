@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { merged, worksOf } from "../../web/state/merging.ts";
+import { upgraded } from "../../web/state/storage.ts";
 import { initialWorkbench, update, type Work, type Workbench } from "../../web/state/workbench.ts";
 
 const start = initialWorkbench({ name: "first", text: "1" });
@@ -29,4 +30,12 @@ test("many links do not push the user's own work out", () => {
   const names = Array.from({ length: 20 }, (_, index) => `link ${index}`);
   const state = names.reduce((last, name) => opened(last, name, "link"), opened(start, "own"));
   expect(texts(merged(state, [], []))).toEqual([...names.slice(11).reverse(), "own"]);
+});
+
+test("a state with one seed and one limit gives them to each of its works", () => {
+  const { seed: _, limit: __, ...work } = start.work;
+  const stored = { ...start, nextId: undefined, seed: 4, limit: 0.1, work, recent: [work] };
+  const state = upgraded(JSON.parse(JSON.stringify(stored)));
+  expect(worksOf(state)).toEqual(Array(2).fill({ ...work, seed: 4, limit: 0.1 }));
+  expect(state?.nextId).toBe(0);
 });
