@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "analysis/quiet_run.hpp"
 #include "engine/checker.hpp"
 #include "engine/cut.hpp"
 #include "engine/execution.hpp"
@@ -34,6 +35,7 @@ void Trials::remember(const Planned& planned) {
   Index room = most_bytes_remembered;
   for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
     Execution run{planned.program, samples_[sample]};
+    run.ignore_flags();
     // A run that is refused has still given the values before that.
     fault_of([&] {
       for (NodeId id = 0; id < planned.stored.size() && room > 0; ++id) {
@@ -104,9 +106,8 @@ double Trials::confirmed_error(std::span<const Site> kept) const {
 }
 
 double Trials::error_of(const Outcome<CheckedProgram>& program, std::size_t sample) const {
-  const auto run =
-      program.and_then([&](const auto& checked) { return interpret(checked, samples_[sample]); });
-  return run ? largest_error(run->outputs, reference_[sample]) : infinity;
+  const auto outputs = program ? run_quietly(*program, samples_[sample]) : std::nullopt;
+  return outputs ? largest_error(*outputs, reference_[sample]) : infinity;
 }
 
 }  // namespace ulpscope

@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "analysis/extract/candidates.hpp"
+#include "analysis/quiet_run.hpp"
 #include "codecs/artifact/reader.hpp"
 #include "codecs/artifact/writer.hpp"
-#include "engine/interpreter.hpp"
 #include "support/argument_error.hpp"
 #include "support/figures.hpp"
 #include "tasks/chosen_outputs.hpp"
@@ -17,7 +17,6 @@ namespace ulpscope {
 namespace {
 
 using extract::Candidate;
-using extract::Candidates;
 
 constexpr Code nothing_to_extract{"nothing-to-extract"};
 /// An artifact takes about ten bytes for each.
@@ -58,10 +57,10 @@ std::size_t worst_sample(const Prepared& prepared, const Planned& planned,
                          const Planned& reference) {
   std::vector<double> errors;
   for (const std::vector<Tensor>& arguments : prepared.samples) {
-    const auto run = interpret(planned.program, arguments);
-    const auto expected = interpret(reference.program, arguments);
-    errors.push_back(run && expected ? largest_error(run->outputs, expected->outputs)
-                                     : std::numeric_limits<double>::infinity());
+    const auto outputs = run_quietly(planned.program, arguments);
+    const auto expected = run_quietly(reference.program, arguments);
+    errors.push_back(outputs && expected ? largest_error(*outputs, *expected)
+                                         : std::numeric_limits<double>::infinity());
   }
   return static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
 }
@@ -118,11 +117,8 @@ class Extractor {
   [[nodiscard]] Outcome<ExtractReport> cut_fault(const Cause& cause) const {
     extract::Widening widening{scene_, cause};
     while (const auto round = widening.next_round()) {
-      for (const Candidate& candidate : *round) {
-        auto extract = write_and_run(candidate);
-        if (extract && name_of_fault(*extract->origins, extract->cause) == fault_) {
-          return report(std::move(*extract), candidate);
-        }
+      if (auto found = first_with_same_fault(*round)) {
+        return std::move(*found);
       }
     }
     return refusal(error(nothing_to_extract, "no cut of at most ", grouped(most_values),
@@ -139,15 +135,24 @@ class Extractor {
     if (!candidates) {
       return std::unexpected{candidates.error()};
     }
-    for (const Candidate& piece : std::span{*candidates}.first(candidates->size() - 1)) {
-      auto extract = fault_ && fault_->node ? write_and_run(piece) : std::unexpected{Diagnostics{}};
-      if (extract && name_of_fault(*extract->origins, extract->cause) == fault_) {
-        return report(std::move(*extract), piece);
-      }
+    const std::size_t pieces = fault_ && fault_->node ? candidates->size() - 1 : 0;
+    if (auto found = first_with_same_fault(std::span{*candidates}.first(pieces))) {
+      return std::move(*found);
     }
     return write_and_run(candidates->back()).transform([&](Extract extract) {
       return report(std::move(extract), candidates->back());
     });
+  }
+
+  [[nodiscard]] std::optional<ExtractReport> first_with_same_fault(
+      std::span<const Candidate> candidates) const {
+    for (const Candidate& candidate : candidates) {
+      auto extract = write_and_run(candidate);
+      if (extract && name_of_fault(*extract->origins, extract->cause) == fault_) {
+        return report(std::move(*extract), candidate);
+      }
+    }
+    return std::nullopt;
   }
 
   /// What is judged is the text, as whoever receives it will run it.

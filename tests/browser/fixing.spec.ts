@@ -2,6 +2,8 @@ import fs from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { inRoot } from "../../tools/support/paths.js";
+import { NO_EXAMPLES } from "../../wasm/sharing/contents.ts";
+import { writeLink } from "../../wasm/sharing/links.ts";
 import { node, onnx, tensor } from "../fixtures/onnx.ts";
 import { Playground, test } from "./playground.ts";
 
@@ -127,4 +129,25 @@ test("a selection of nodes is cut out and opened", async ({ playground, page }) 
   await expect(playground.box("queries")).toHaveAccessibleName(/linear/);
   await expect(playground.box("values")).toHaveCount(0);
   await expect(playground.findings).toContainText("scores (matmul) overflows float16");
+});
+
+test("a fix is for its column's own parameters, and for the output that it shows", async ({
+  playground,
+  page,
+}) => {
+  const formula = [
+    "n = param(2, 1, 400)",
+    "power = exp(ones(1) * 20)",
+    "square = (ones(1) * n) ** 2",
+    "output(back=log(power), root=sqrt(square))",
+  ];
+  const snapshot = {
+    model: { name: "two.ulp", content: new Blob([formula.join("\n")]) },
+    columns: [{ plan: "float16", nodes: [], keep: [], parameters: { n: 300 }, output: "root" }],
+  };
+  await page.goto(await writeLink(snapshot, page.url(), NO_EXAMPLES));
+  await expect(playground.findings).toContainText("square overflows");
+  await playground.button("Find the cheapest fix").click();
+  await expect(page.getByRole("group", { name: "Kept in float32" })).toHaveText("◆ square◆ root");
+  await expect(playground.header("float16 + 2 nodes, root, n=300")).toContainText("Same values");
 });

@@ -1,8 +1,9 @@
+import { spawnSync } from "node:child_process";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { ROW_SUMS } from "../fixtures/artifacts.ts";
 import { node, onnx, tensor } from "../fixtures/onnx.ts";
-import { folderWith } from "./harness.ts";
+import { folderWith, PROGRAM } from "./harness.ts";
 
 const HALF = ["--plan", "float16,compute=float32"];
 
@@ -63,6 +64,22 @@ test.each([
   expect(read("report.md")).toMatch(
     /\| 1 \| ∞ .* NaN or infinity \|\n\| 2 \| 0 .* within the limit/,
   );
+});
+
+test.each([
+  ["is killed", ""],
+  ["finds no room", "process.on('SIGXFSZ', () => {})"],
+])("an export that %s halfway leaves the good file, and nothing else", (_, preamble) => {
+  const { path, read, list } = folderWith({
+    "m.onnx": length("a".repeat(5000)),
+    "old.csv": "good",
+  });
+  const program = [process.execPath, "--import", `data:text/javascript,${preamble}`, PROGRAM];
+  const call = ["export", path("m.onnx"), ...HALF, "--to", "csv", "-o", path("old.csv")];
+  const limited = spawnSync("sh", ["-c", 'ulimit -f 2 && exec "$@"', "sh", ...program, ...call]);
+  expect(limited.signal ?? String(limited.stderr)).toMatch(/SIGXFSZ|file too large/);
+  expect(read("old.csv")).toBe("good");
+  expect(list()).toEqual(["m.onnx", "old.csv"]);
 });
 
 test("an extract says that it holds the user's data, and how to see its fault again", () => {

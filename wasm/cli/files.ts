@@ -26,7 +26,10 @@ export async function writeWhole(path: string, content: string | Uint8Array): Pr
       // Renaming over a pipe or a device would replace it.
       fs.writeFileSync(path, content);
     } else {
-      await writeFileAtomic(path, Buffer.from(content));
+      // The library's own write stops without a word when the disk fills up. This one throws.
+      await writeFileAtomic(path, "", {
+        tmpfileCreated: (temporary) => fs.promises.writeFile(temporary, content),
+      });
     }
   } catch (error) {
     throw new ArgumentError(`cannot write ${path}: ${systemReason(error)}`);

@@ -17,10 +17,11 @@ export function defineFixCommands(
   respond: (answer: Answer) => Promise<void>,
 ): void {
   const define = (name: string, description: string, addPlanOptions = addRunOptions) =>
-    addMeasureOptions(
-      addGenerationOptions(addPlanOptions(addModelCommand(program, name, description))),
-      "the relative error to stay within",
-    );
+    addModelCommand(program, name, description, [
+      addPlanOptions,
+      addGenerationOptions,
+      addMeasureOptions,
+    ]);
 
   define("tune", "find few nodes to keep in float32 so that a limit holds")
     .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)

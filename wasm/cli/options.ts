@@ -44,8 +44,14 @@ function addParameter(text: string, earlier: Record<string, string> = {}) {
   return { ...earlier, [name]: value };
 }
 
-export function addModelCommand(program: Command, name: string, description: string): Command {
-  return program
+/** Each of `groups` adds further options. */
+export function addModelCommand(
+  program: Command,
+  name: string,
+  description: string,
+  groups: readonly ((command: Command) => Command)[] = [],
+): Command {
+  const command = program
     .command(name)
     .description(description)
     .argument("<model>", "an ONNX model, StableHLO text, a formula or a graph artifact")
@@ -60,6 +66,7 @@ export function addModelCommand(program: Command, name: string, description: str
       "a parameter of a formula, such as n=4096; it may be repeated",
       addParameter,
     );
+  return groups.reduce((extended, addGroup) => addGroup(extended), command);
 }
 
 export function addRunOptions(command: Command): Command {
@@ -80,10 +87,14 @@ function addKeepOption(command: Command): Command {
   );
 }
 
-export function addMeasureOptions(command: Command, limitHelp: string): Command {
+export function addMeasureOptions(command: Command): Command {
   return command
     .option("--reference <plan>", "the plan to measure against", "float64")
-    .option("--max-error <limit>", limitHelp, errorLimit);
+    .option(
+      "--max-error <limit>",
+      "the relative error to stay within, such as 0.01 or 1%",
+      errorLimit,
+    );
 }
 
 export function addGenerationOptions(command: Command): Command {

@@ -25,29 +25,29 @@ function defineCommands(
 ): void {
   definePageCommands(program, args, respond);
 
-  addRunOptions(
-    addModelCommand(program, "check", "verify a model's structure, shapes and types"),
-  ).action(async (model, options) => {
+  addModelCommand(program, "check", "verify a model's structure, shapes and types", [
+    addRunOptions,
+  ]).action(async (model, options) => {
     const { check } = await import("./commands/check.ts");
     await respond(await check(model, options));
   });
 
-  addGenerationOptions(
-    addRunOptions(addModelCommand(program, "run", "run a model and print its outputs")),
-  )
+  addModelCommand(program, "run", "run a model and print its outputs", [
+    addRunOptions,
+    addGenerationOptions,
+  ])
     .option("-o, --output <file>", "write the outputs as .npz, .safetensors or .json")
     .action(async (model, options) => {
       const { run } = await import("./commands/run.ts");
       await respond(await run(model, options));
     });
 
-  const comparing = addModelCommand(
+  addModelCommand(
     program,
     "compare",
     "measure plans against a reference, and find what breaks them",
-  );
-  addGenerationOptions(addPlansOptions(comparing));
-  addMeasureOptions(comparing, "the relative error past which the exit status is 1")
+    [addPlansOptions, addGenerationOptions, addMeasureOptions],
+  )
     .option(
       "--observed <[name=]file>",
       "outputs from your own device; it may be repeated",
@@ -66,11 +66,10 @@ function defineCommands(
 
   defineFixCommands(program, respond);
 
-  addGenerationOptions(
-    addRunOptions(
-      addModelCommand(program, "explain", "show each rounding on the way to one element"),
-    ),
-  )
+  addModelCommand(program, "explain", "show each rounding on the way to one element", [
+    addRunOptions,
+    addGenerationOptions,
+  ])
     .requiredOption("--node <name>", "the node that holds it")
     .option("--index <number>", "its row-major index", wholeNumberUpTo(Number.MAX_SAFE_INTEGER), 0)
     .action(async (model, options) => {
@@ -78,7 +77,7 @@ function defineCommands(
       await respond(await explain(model, options));
     });
 
-  addRunOptions(addModelCommand(program, "convert", "save a model in another form"))
+  addModelCommand(program, "convert", "save a model in another form", [addRunOptions])
     .addOption(
       new Option("--to <format>", "what to write")
         .choices(["artifact", "stablehlo", "tokens"])

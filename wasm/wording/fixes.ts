@@ -20,15 +20,21 @@ export function keptNode(
   return nodes.get(name) ?? nodes.get(Number(id));
 }
 
+function portion(share: number): string {
+  if (share === 0) {
+    return "None";
+  }
+  return share < 0.001 ? "Under 0.1%" : shareText(share);
+}
+
 /** Sentences on what a fix costs. */
 export function describeCost(fix: Fix): string[] {
   const bytes = (count: number) => grouped(Math.ceil(count));
-  const share = fix.keptMultiplyAdds / fix.multiplyAdds;
-  const shown = share > 0 && share < 0.001 ? "Under 0.1%" : shareText(share);
+  const share = portion(fix.keptMultiplyAdds / fix.multiplyAdds);
   return [
     fix.weightBytes === fix.weightBytesBefore
       ? `Weights still take ${bytes(fix.weightBytes)} bytes.`
       : `Weights take ${bytes(fix.weightBytes)} bytes, and took ${bytes(fix.weightBytesBefore)}.`,
-    ...(fix.multiplyAdds > 0 ? [`${shown} of the multiply-adds are in kept nodes.`] : []),
+    ...(fix.multiplyAdds > 0 ? [`${share} of the multiply-adds are in kept nodes.`] : []),
   ];
 }

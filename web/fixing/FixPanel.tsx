@@ -15,6 +15,8 @@ const MOST_TRIALS = 1_000_000;
 interface FixPanelProps {
   readonly bench: Bench;
   readonly search: FixSearch;
+  /** The focus would otherwise vanish with the panel. */
+  readonly onLeave: () => void;
 }
 
 function progressText({ fix, request }: FixSearch): string {
@@ -75,7 +77,7 @@ function Budget({ search }: Pick<FixPanelProps, "search">) {
   );
 }
 
-export function FixPanel({ bench, search }: FixPanelProps) {
+export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
   const { request, isOver, fix, failure } = search;
   const isFound = fix !== null && meetsLimit(fix);
   const state = isOver ? (isFound ? "found" : "missed") : "searching";
@@ -84,7 +86,16 @@ export function FixPanel({ bench, search }: FixPanelProps) {
 
   // The search was asked for a moment ago, and the way to cancel it is here.
   const panel = useRef<HTMLElement>(null);
-  useEffect(() => panel.current?.focus(), []);
+  useEffect(() => {
+    if (!isOver) {
+      panel.current?.focus();
+    }
+  }, [isOver]);
+
+  function dismiss() {
+    onLeave();
+    search.dismiss();
+  }
 
   return (
     <section ref={panel} className="fix" aria-label="Fix" data-state={state} tabIndex={-1}>
@@ -99,7 +110,7 @@ export function FixPanel({ bench, search }: FixPanelProps) {
           {isOver ? isFound && describeCost(fix).join(" ") : progressText(search)}
         </p>
         {!isOver && <progress aria-label="Search" max={request.budget} value={fix?.trials} />}
-        <Button className="button small" onPress={isOver ? search.dismiss : search.cancel}>
+        <Button className="button small" onPress={isOver ? dismiss : search.cancel}>
           {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
         </Button>
       </div>

@@ -1,5 +1,5 @@
 import "./findings.css";
-import { lazy, useState } from "react";
+import { lazy, useRef, useState } from "react";
 import { Button } from "react-aria-components";
 import { grouped } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
@@ -62,6 +62,7 @@ function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
 export function FindingList({ bench }: { readonly bench: Bench }) {
   const { views, evaluation } = bench;
   const [showsAll, setShowsAll] = useState(false);
+  const list = useRef<HTMLUListElement>(null);
   const { search, start } = useFixSearch(bench);
   const findings = listFindings(views, evaluation?.observed ?? null);
   const listed = findings.filter(
@@ -72,7 +73,7 @@ export function FindingList({ bench }: { readonly bench: Bench }) {
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
-      <ul className="findings" aria-label="Findings" tabIndex={0}>
+      <ul ref={list} className="findings" aria-label="Findings" tabIndex={0}>
         {areAllWithin && (
           <li data-severity="good">
             <strong>✓ Every column is within its error limit.</strong>
@@ -91,7 +92,7 @@ export function FindingList({ bench }: { readonly bench: Bench }) {
       </ul>
       {search && (
         <Boundary>
-          <FixPanel bench={bench} search={search} />
+          <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />
         </Boundary>
       )}
     </>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 
 #include "analysis/doubles.hpp"
 #include "analysis/extract/narrowing.hpp"
@@ -48,12 +49,15 @@ class PairedRun {
   explicit PairedRun(const Scene& scene)
       : scene_{scene},
         planned_{scene.planned.program, scene.arguments},
-        reference_{scene.reference.program, scene.arguments} {}
+        reference_{scene.reference.program, scene.arguments} {
+    planned_.ignore_flags();
+    reference_.ignore_flags();
+  }
 
   /// There is no result once a run has been refused.
   std::optional<Values> advance_to(NodeId declared) {
     std::optional<Values> values;
-    fault_of([&] {
+    std::ignore = fault_of([&] {
       values = {planned_.advance_to(*scene_.planned.stored[declared]),
                 reference_.advance_to(*scene_.reference.stored[declared])};
     });
@@ -100,15 +104,15 @@ Candidates pieces_around(const Part& part, Spot spot) {
   if (!row.empty()) {
     row.back() = {0, shape.back()};
   }
+  const std::string node = wording::mention(part.program->origin_of(output));
   Candidates pieces;
-  Box last = whole_box(shape);
   for (const Box& wanted : {element, row}) {
     auto narrowed = narrow(part, spot.output, wanted);
-    if (narrowed && narrowed->box != last && narrowed->box != whole_box(shape)) {
-      last = narrowed->box;
-      pieces.push_back(
-          {std::move(narrowed->part),
-           text(to_text(last, shape), " of ", wording::mention(part.program->origin_of(output)))});
+    const Index count = narrowed ? narrowed->part.value_count() : part.value_count();
+    if (count < part.value_count() && (pieces.empty() || count > pieces[0].part.value_count())) {
+      const bool is_all = narrowed->box == whole_box(shape);
+      pieces.push_back({std::move(narrowed->part),
+                        is_all ? node : text(to_text(narrowed->box, shape), " of ", node)});
     }
   }
   return pieces;
@@ -151,9 +155,8 @@ std::optional<Candidates> Widening::next_round() {
     const OriginId end = affected[std::min(later, std::ssize(affected) - 1)];
     add(outline_to(end, 0), round);
     add(outline_to(end, reach_), round);
-  } else if (cause_.kind == Cause::Kind::overflow && !round.empty() &&
-             size_of(round[0]) > few_values) {
-    // An overflow is plain to see without the nodes that it harms.
+  } else if (!round.empty() && size_of(round[0]) > few_values) {
+    // An overflow, for one, is plain to see without the nodes that it harms.
     add(outline_to(*cause_.origin, 0), round);
   }
   reach_ = std::max(2 * reach_, 1);

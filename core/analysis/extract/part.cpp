@@ -21,14 +21,15 @@ class Cutter {
         is_constant_{find_constants(program)},
         origins_{std::make_shared<Origins>(*program.origins)},
         part_{.origins = origins_},
-        places_(program.nodes.size()) {}
+        places_(program.nodes.size()) {
+    run_.ignore_flags();
+  }
 
   Outcome<Part> run(const Outline& outline) && {
     const auto fault = fault_of([&] {
       for (NodeId id = 0; id < program_.nodes.size(); ++id) {
         if (outline.places[id] != Place::outside) {
-          outline.places[id] == Place::inside ? copy(id) : stand_in_for(id);
-          places_[id] = part_.nodes.size() - 1;
+          add(id, outline.places[id]);
         }
       }
     });
@@ -47,6 +48,15 @@ class Cutter {
       id = places_[id];
     }
     return ids;
+  }
+
+  void add(NodeId id, Place place) {
+    if (place == Place::inside) {
+      copy(id);
+    } else {
+      stand_in_for(id);
+    }
+    places_[id] = part_.nodes.size() - 1;
   }
 
   void add_input(const Tensor& value, OriginId origin) {
@@ -68,7 +78,11 @@ class Cutter {
           broadcast(Arithmetic{}.cast(without_repeats(value), node.type.element), value.shape());
     }
     // Plans tell weights from other operands by their being constant.
-    is_constant_[id] ? add_constant(value, node.origin) : add_input(value, node.origin);
+    if (is_constant_[id]) {
+      add_constant(value, node.origin);
+    } else {
+      add_input(value, node.origin);
+    }
     (*origins_)[node.origin].kind = part_.nodes.back().kind;
   }
 

@@ -5,7 +5,7 @@ import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { accepted, type InputFlags, openSubject, readInput, readPlan } from "../subject.ts";
 
-export interface CompareCommandOptions extends InputFlags, ComparisonFlags {
+interface CompareCommandOptions extends InputFlags, ComparisonFlags {
   readonly seed: number;
   readonly plan?: readonly string[];
   readonly keep?: readonly string[];

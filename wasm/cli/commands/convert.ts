@@ -3,7 +3,7 @@ import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
 
-export interface ConvertCommandOptions extends SubjectOptions {
+interface ConvertCommandOptions extends SubjectOptions {
   readonly to: ConvertOptions["to"];
   readonly output: string;
 }

@@ -8,7 +8,7 @@ import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
 
 const STEPS_AT_EACH_END = 12;
 
-export interface ExplainCommandOptions extends SubjectOptions {
+interface ExplainCommandOptions extends SubjectOptions {
   readonly node: string;
   readonly index: number;
 }

@@ -9,7 +9,7 @@ import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../subject.ts";
 
-export interface ExportCommandOptions extends InputFlags {
+interface ExportCommandOptions extends InputFlags {
   readonly to: PlanExport | ComparisonExport;
   readonly output: string;
   readonly seed: number;

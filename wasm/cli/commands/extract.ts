@@ -5,7 +5,7 @@ import { writeWhole } from "../files.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { accepted, openSubject, readPlan, type SubjectOptions } from "../subject.ts";
 
-export interface ExtractCommandOptions extends SubjectOptions {
+interface ExtractCommandOptions extends SubjectOptions {
   readonly reference: string;
   readonly maxError?: number;
   readonly node?: readonly string[];

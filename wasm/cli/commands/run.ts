@@ -7,7 +7,7 @@ import { writeWhole } from "../files.ts";
 import { describeRun } from "../report/run.ts";
 import { accepted, openSubject, type Subject, type SubjectOptions } from "../subject.ts";
 
-export interface RunCommandOptions extends SubjectOptions {
+interface RunCommandOptions extends SubjectOptions {
   readonly seed: number;
   readonly output?: string;
 }

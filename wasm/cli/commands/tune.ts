@@ -12,7 +12,7 @@ import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { accepted, openSubject, readPlan, type Subject, type SubjectOptions } from "../subject.ts";
 
-export interface TuneCommandOptions extends SubjectOptions {
+interface TuneCommandOptions extends SubjectOptions {
   readonly seed: number;
   readonly reference: string;
   readonly maxError?: number;

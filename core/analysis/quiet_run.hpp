@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/checked_program.hpp"
+
+namespace ulpscope {
+
+/// The outputs of a run that gathers no flags, and is quicker for it. There are none if it is
+/// refused. The arguments must suit the program.
+std::optional<std::vector<Tensor>> run_quietly(const CheckedProgram& program,
+                                               std::span<const Tensor> arguments);
+
+}  // namespace ulpscope
