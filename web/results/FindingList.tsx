@@ -64,7 +64,7 @@ export function FindingList({ bench }: { readonly bench: Bench }) {
   const [showsAll, setShowsAll] = useState(false);
   const list = useRef<HTMLUListElement>(null);
   const { search, start } = useFixSearch(bench);
-  const findings = listFindings(views, evaluation?.observed ?? null);
+  const findings = listFindings(views, evaluation);
   const listed = findings.filter(
     ({ severity }, place) => showsAll || severity === "error" || place < FEW,
   );

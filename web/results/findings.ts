@@ -10,7 +10,7 @@ export interface Finding {
   /** Names stand in backticks. */
   readonly text: string;
   readonly node: NodeName | null;
-  /** Whether it says why the columns miss their limit. */
+  /** Whether it is of the columns missing their limit. */
   readonly isCause: boolean;
 }
 
@@ -29,6 +29,15 @@ function ofColumn({ comparison, failure }: ColumnView): Omit<Finding, "views">[]
     : told;
 }
 
+/** The core names one cause, which may lie behind an output that this column does not show. */
+function ofUnexplained({ comparison, references }: ColumnView): Omit<Finding, "views">[] {
+  const isOver = comparison?.withinLimit === false && !comparison.cause;
+  const text = "What it shows is over the error limit.";
+  return isOver && references?.every(({ finite }) => finite)
+    ? [{ severity: "error", text, node: null, isCause: true }]
+    : [];
+}
+
 function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed"]): Finding[] {
   if (!observed?.ok) {
     return [];
@@ -42,14 +51,15 @@ function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed
 }
 
 /** Causes come first, and warnings after them. Columns that agree share one finding. */
-export function listFindings(views: readonly ColumnView[], observed: Evaluation["observed"]) {
+export function listFindings(views: readonly ColumnView[], evaluation: Evaluation | null) {
+  const isFinished = evaluation?.activity.stage === "finished";
   const byText = new Map<string, Finding>();
   for (const view of views) {
-    for (const finding of ofColumn(view)) {
+    for (const finding of [...(isFinished ? ofUnexplained(view) : []), ...ofColumn(view)]) {
       const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
       byText.set(finding.text, { ...finding, views: [...others, view] });
     }
   }
-  const findings = [...ofObserved(views, observed), ...byText.values()];
+  const findings = [...ofObserved(views, evaluation?.observed ?? null), ...byText.values()];
   return findings.toSorted((left, right) => ORDER[left.severity] - ORDER[right.severity]);
 }
