@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { counted } from "../../wasm/wording/counts.ts";
 import { MEANING_OF_VERIFIED, tally } from "../../wasm/wording/model.ts";
 import type { Report } from "../core/session.ts";
-import type { Work } from "../state/workbench.ts";
+import { isWritten, type Work } from "../state/workbench.ts";
 
 interface HeaderProps {
   readonly work: Work;
@@ -24,7 +24,8 @@ function statusText({ status, nodes, diagnostics }: Report): string {
 
 export function Header({ work, report, crashed, children }: HeaderProps) {
   const unchecked = crashed ? "Not checked" : "Checking…";
-  const isVerified = report !== null && report.status !== "invalid" && !work.study;
+  // It keeps its room while it is unseen, so that the editor holds still under someone who types.
+  const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
   return (
     <header className="header">
       <h1>ulpscope</h1>
@@ -39,7 +40,7 @@ export function Header({ work, report, crashed, children }: HeaderProps) {
         {work.origin === "example" && (
           <p className="invitation">This is an example. Drop or paste your own model anywhere.</p>
         )}
-        {isVerified && <p>{MEANING_OF_VERIFIED}</p>}
+        {!isWritten(work) && <p style={{ visibility }}>{MEANING_OF_VERIFIED}</p>}
       </div>
       {children}
     </header>
