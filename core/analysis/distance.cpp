@@ -6,6 +6,7 @@
 #include "analysis/doubles.hpp"
 #include "support/argument_error.hpp"
 #include "support/text.hpp"
+#include "tensor/lanes/vector.hpp"
 
 namespace ulpscope {
 
@@ -20,6 +21,31 @@ double Norm::value() const {
     return std::sqrt(huge_ + (ordinary_ / scale / scale)) * scale;
   }
   return ordinary_ > 0 ? std::sqrt(ordinary_ + (tiny_ / scale / scale)) : std::sqrt(tiny_) / scale;
+}
+
+bool Distance::try_to_add(std::span<const double> values, std::span<const double> references) {
+  using V = lanes::Vector<double>;
+  if (values.size() % lanes::lane_count<double> != 0) {
+    return false;
+  }
+  V errors{};
+  V sizes{};
+  lanes::Mask<double> differ{};
+  for (std::size_t i = 0; i < values.size(); i += lanes::lane_count<double>) {
+    const V reference = lanes::load(&references[i]);
+    const V difference = lanes::load(&values[i]) - reference;
+    errors += difference * difference;
+    sizes += reference * reference;
+    differ |= difference != 0;
+  }
+  const double error = errors[0] + errors[1];
+  const double size = sizes[0] + sizes[1];
+  if (!Norm::is_ordinary(size) || (lanes::any(differ) && !Norm::is_ordinary(error))) {
+    return false;
+  }
+  error_.add_squares(error);
+  size_.add_squares(size);
+  return true;
 }
 
 void Distance::add(const Distance& other) {

@@ -22,6 +22,11 @@ class Norm {
     }
   }
 
+  /// A sum of squares for which `is_ordinary` holds.
+  void add_squares(double sum) { ordinary_ += sum; }
+  /// Whether no square in this sum has overflowed, and none that vanished would matter.
+  static bool is_ordinary(double sum) { return sum > 1 / scale && sum < scale; }
+
   void add(const Norm& other);
   [[nodiscard]] double value() const;
 
@@ -47,6 +52,9 @@ class Distance {
     mismatches_ +=
         static_cast<Index>(value != reference && !(std::isnan(value) && std::isnan(reference)));
   }
+
+  /// Adds a run at once, if all its values are finite and of ordinary size, and else says no.
+  [[nodiscard]] bool try_to_add(std::span<const double> values, std::span<const double> references);
 
   void add(const Distance& other);
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <span>
 
 #include "tensor/tensor.hpp"
 
@@ -19,21 +19,29 @@ Tensor difference(const Tensor& tensor, const Tensor& reference);
 /// Whether binary64 holds the type's numbers, or for integers is near enough.
 bool fits_doubles(const ElementType& type);
 
-/// Calls `visit` on corresponding elements of float64 tensors of one shape, in row-major order.
+/// Calls `visit` on corresponding runs of float64 tensors of one shape, in row-major order.
 template <class Visit, class... Tensors>
-void for_each_double(Visit visit, const Tensor& first, const Tensors&... rest) {
-  constexpr Index block_size = 512;
+void for_each_run(Visit visit, const Tensor& first, const Tensors&... rest) {
+  constexpr Index run_length = 512;
   std::array readers{ElementReader{first}, ElementReader{rest}...};
-  std::array<std::array<double, block_size>, readers.size()> blocks;
-  for (Index left = first.element_count(); left > 0; left -= block_size) {
-    const auto count = static_cast<std::size_t>(std::min(left, block_size));
-    for (std::size_t i = 0; i < readers.size(); ++i) {
-      std::memcpy(blocks[i].data(), readers[i].next(count), count * sizeof(double));
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      std::apply([&](const auto&... block) { visit(block[i]...); }, blocks);
-    }
+  for (Index left = first.element_count(); left > 0; left -= run_length) {
+    const auto count = static_cast<std::size_t>(std::min(left, run_length));
+    const auto next = [count](ElementReader& reader) {
+      return std::span{reinterpret_cast<const double*>(reader.next(count)), count};
+    };
+    std::apply([&](auto&... reader) { visit(next(reader)...); }, readers);
   }
+}
+
+/// The same element by element.
+template <class Visit, class... Tensors>
+void for_each_double(Visit visit, const Tensors&... tensors) {
+  const auto visit_run = [&](std::span<const double> first, auto... rest) {
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      visit(first[i], rest[i]...);
+    }
+  };
+  for_each_run(visit_run, tensors...);
 }
 
 /// Calls `visit(value, reference value, difference)` on each element. The difference of wide

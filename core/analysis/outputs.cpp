@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "analysis/doubles.hpp"
+#include "analysis/ulps.hpp"
 
 namespace ulpscope {
 namespace {
@@ -62,10 +63,8 @@ void measure_errors(const Tensor& tensor, const Tensor& reference, OutputQuality
   for_each_difference(tensor, reference, [&](double x, double y, double gap) {
     quality.distance.add(x, y, gap);
     if (std::isfinite(gap) && gap != 0) {
-      const int exponent =
-          std::max(y == 0 ? format.min_exponent() : std::ilogb(y), format.min_exponent());
       quality.largest_error = std::max(quality.largest_error, std::abs(gap));
-      ulps = std::max(ulps, std::ldexp(std::abs(gap), format.fraction_bits - exponent));
+      ulps = std::max(ulps, in_ulps(std::abs(gap), y, format));
     }
   });
   if (quality.distance.mismatches() > 0) {

@@ -12,6 +12,9 @@ namespace {
 
 /// As `as_doubles` would give it.
 double size_of(const Format& format, const Word& word) {
+  if (fits_doubles(format)) {
+    return scalar::to_double(format, word);
+  }
   return scalar::to_double(formats::float64, as_doubles(Tensor::scalar(format, word)).at(0));
 }
 
@@ -42,7 +45,10 @@ std::optional<double> RangeUse::headroom() const {
 }
 
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded) {
-  const Format& format = rounded.element_type().format();
+  return measure_range(exact, rounded, rounded.element_type().format());
+}
+
+RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format& format) {
   RangeUse use{.format = format, .count = rounded.element_count()};
   const double limit = use.limit();
   // Up to half a step above the largest number is ordinary rounding.
@@ -51,8 +57,11 @@ RangeUse measure_range(const Tensor& exact, const Tensor& rounded) {
   const auto visit = [&](double wanted, double got) {
     const double size = std::abs(wanted);
     const double stored = std::abs(got);
-    if (std::isfinite(size)) {
-      use.largest = std::max(use.largest, size);
+    if (size > use.largest && std::isfinite(size)) {
+      use.largest = size;
+    }
+    if (size < limit && stored >= least_normal) [[likely]] {
+      return;
     }
     if (size >= limit) {
       const bool stays_infinite = std::isinf(size) && std::isinf(stored);
@@ -84,18 +93,22 @@ void Histogram::add(const Histogram& other) {
 
 Histogram exponent_histogram(const Tensor& tensor) {
   constexpr Format format = formats::float64;
-  std::vector<Index> by_field(std::size_t{1} << format.exponent_bits);
+  Histogram histogram;
   const auto visit = [&](double value) {
     const auto field = std::bit_cast<std::uint64_t>(std::abs(value)) >> format.fraction_bits;
-    by_field[field] += static_cast<Index>(value != 0);
+    const int exponent = static_cast<int>(field) - format.bias;
+    if (value == 0 || exponent > format.max_exponent()) {
+      return;
+    }
+    if (const auto place = static_cast<std::size_t>(exponent - histogram.first);
+        place < histogram.counts.size()) [[likely]] {
+      ++histogram.counts[place];
+    } else {
+      histogram.add({exponent, {1}});
+    }
   };
   for_each_double(visit, as_doubles(tensor));
-  by_field.back() = 0;
-  while (!by_field.empty() && by_field.back() == 0) {
-    by_field.pop_back();
-  }
-  const auto first = std::ranges::find_if(by_field, [](Index count) { return count > 0; });
-  return {static_cast<int>(first - by_field.begin()) - format.bias, {first, by_field.end()}};
+  return histogram;
 }
 
 }  // namespace ulpscope

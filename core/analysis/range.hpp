@@ -36,6 +36,8 @@ struct RangeUse {
 
 /// `rounded` is a float tensor, and `exact` is what it should have held.
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded);
+/// The same for numbers that were rounded to `format`, and have been widened since.
+RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format& format);
 
 /// How many values have each binary exponent. Zeros, infinities and NaNs have none.
 struct Histogram {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "tensor/lanes/codec.hpp"
 #include "tensor/storage.hpp"
 
 namespace ulpscope {
@@ -34,26 +35,18 @@ bool are_equal(const std::array<std::uint64_t, Count>& lhs,
 }
 
 /// Takes from operands what makes no difference to an operation that heeds only signs.
-class Simplifier {
- public:
-  explicit Simplifier(const Format& format)
-      : sign_bit_{std::uint64_t{1} << (format.width() - 1)}, largest_{format.largest().low()} {}
-
-  void simplify(std::span<std::uint64_t> words) const {
-    const auto size_of = [this](std::uint64_t word) { return word & ~sign_bit_; };
-    if (std::ranges::none_of(words, [&](std::uint64_t word) { return size_of(word) > largest_; })) {
-      return;
-    }
-    for (std::uint64_t& word : words) {
-      const bool is_ordinary = size_of(word) != 0 && size_of(word) <= largest_;
-      word = is_ordinary ? (word & sign_bit_) | 1 : word;
-    }
+void keep_only_signs(const lanes::SmallFormat& format, std::span<std::uint64_t> words) {
+  const auto is_finite = [&](std::uint64_t word) {
+    return (word & ~format.sign_bit) <= format.largest;
+  };
+  if (std::ranges::all_of(words, is_finite)) {
+    return;
   }
-
- private:
-  std::uint64_t sign_bit_;
-  std::uint64_t largest_;
-};
+  for (std::uint64_t& word : words) {
+    const bool is_ordinary = (word & ~format.sign_bit) != 0 && is_finite(word);
+    word = is_ordinary ? (word & format.sign_bit) | 1 : word;
+  }
+}
 
 }  // namespace
 
@@ -107,9 +100,9 @@ Rounded ElementLoop::compute(const Block& block, std::size_t element) {
 /// A precedent's flags were raised when it was set.
 void ElementLoop::settle_undecided(const Block& block, Flags& flags) {
   precedents_.resize(std::size_t{1} << precedent_bits);
-  std::optional<Simplifier> simplifier;
+  std::optional<lanes::SmallFormat> format;
   if (operation_.heeds_only_signs) {
-    simplifier.emplace(operation_.operand_type.format());
+    format.emplace(operation_.operand_type.format());
   }
   for (const std::size_t element : undecided_) {
     SmallWords operands{};
@@ -118,8 +111,8 @@ void ElementLoop::settle_undecided(const Block& block, Flags& flags) {
         operands[i] = load_small_word<Size>(block.operands[i], element);
       }
     });
-    if (simplifier) {
-      simplifier->simplify(operands);
+    if (format) {
+      keep_only_signs(*format, operands);
     }
     Precedent& precedent = precedents_[slot_of(operands)];
     if (!precedent.is_set || !are_equal(precedent.operands, operands)) {

@@ -17,8 +17,8 @@ if (!run.ok) {
   throw new Error(run.diagnostics[0]?.message);
 }
 const seconds = (performance.now() - start) / 1000;
-let isFinite = true;
+let areFinite = true;
 for (const output of run.outputs) {
-  isFinite &&= engine.distance(output, output).finite;
+  areFinite &&= engine.distance(output, output).finite;
 }
-console.log(JSON.stringify({ seconds, idleBytes, peakBytes: peakBytes(), isFinite }));
+console.log(JSON.stringify({ seconds, idleBytes, peakBytes: peakBytes(), areFinite }));

@@ -14,7 +14,7 @@ interface Footprint {
   /** Of the process, before the model is read and at its peak. */
   readonly idleBytes: number;
   readonly peakBytes: number;
-  readonly isFinite: boolean;
+  readonly areFinite: boolean;
 }
 
 function footprintOf(content: Uint8Array, task: "load" | "run"): Footprint {
@@ -60,10 +60,10 @@ export function* scaling(engine: Engine): Generator<Row> {
 
 /** For a model that the peer cannot run. */
 export function largeRun(name: string, content: Uint8Array): Row {
-  const { seconds, peakBytes, isFinite } = footprintOf(content, "run");
+  const { seconds, peakBytes, areFinite } = footprintOf(content, "run");
   return {
     work: `${name} on made-up inputs`,
-    measured: `${milliseconds(seconds)}, outputs ${isFinite ? "finite" : "not finite"}`,
+    measured: `${milliseconds(seconds)}, outputs ${areFinite ? "finite" : "not finite"}`,
     figure: peakBytes / 1e6,
     target: { most: 1500 },
     unit: "MB",

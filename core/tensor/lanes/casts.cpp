@@ -14,9 +14,9 @@ BlockKernel nearest_cast(const Format& from, const Format& to) {
     Values<Real> values{decoder, block};
     const Bounds bounds = bounds_of(values.operand(0));
     const bool is_in_range = !bounds.has_infinity && !bounds.has_nan &&
-                             bounds.largest <= std::min(fresh.largest(), fresh.reach());
+                             bounds.largest <= at_most(fresh.largest(), fresh.reach())[0];
     if (is_in_range && has(flags, Flags::inexact) &&
-        (has(flags, Flags::underflow) || bounds.smallest >= fresh.smallest_normal())) {
+        (has(flags, Flags::underflow) || bounds.smallest >= fresh.smallest_normal()[0])) {
       encoder.encode_nearest(values.operand(0).data(), block.count, block.result);
       return;
     }

@@ -19,7 +19,7 @@ class EstimateRounder {
   EstimateRounder(const Rounder<double>& rounder, Flags raised)
       : rounder_{rounder},
         exactness_matters_below_{has(raised, Flags::inexact) ? 2 * rounder.smallest_normal()
-                                                             : infinity<double>} {}
+                                                             : splat(infinity<double>)} {}
 
   /// An estimate decides a result if all that lies within its error bound rounds alike, and raises
   /// the same new flags.
@@ -50,7 +50,7 @@ class EstimateRounder {
   }
 
   Rounder<double> rounder_;
-  double exactness_matters_below_;
+  V exactness_matters_below_;
   Flags flags_ = Flags::none;
 };
 

@@ -13,7 +13,7 @@ class NarrowArithmetic {
   using V = Vector<double>;
 
   explicit NarrowArithmetic(const Format& format)
-      : rounder_{format}, beyond_{scalar::to_double(format, format.beyond(false))} {}
+      : rounder_{format}, beyond_{splat(scalar::to_double(format, format.beyond(false)))} {}
 
   /// A copy that need not look for these flags.
   [[nodiscard]] NarrowArithmetic after(Flags raised) const {
@@ -54,11 +54,11 @@ class NarrowArithmetic {
     const V rounded = rounder_.nearest(x);
     const Mask<double> overflows = (magnitude(rounded) > rounder_.largest()) & is_finite(x);
     overflow_ |= overflows;
-    return overflows ? with_sign_of(splat(beyond_), x) : rounded;
+    return overflows ? with_sign_of(beyond_, x) : rounded;
   }
 
   Rounder<double> rounder_;
-  double beyond_;
+  V beyond_;
   Flags raised_ = Flags::none;
   Mask<double> inexact_{};
   Mask<double> invalid_{};

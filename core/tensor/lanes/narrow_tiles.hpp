@@ -13,19 +13,16 @@ class QuietRounder {
   using V = Vector<Real>;
 
   explicit QuietRounder(const Format& format)
-      : smallest_normal_{power_of_two<Real>(format.min_exponent())},
+      : smallest_normal_{splat(power_of_two<Real>(format.min_exponent()))},
         // The factor 1.5 keeps the lifted sum in one binade for either sign.
         lift_{Real{1.5} *
-              power_of_two<Real>(Traits<Real>::format.precision() - format.precision())} {}
+              splat(power_of_two<Real>(Traits<Real>::format.precision() - format.precision()))} {}
 
   /// The magnitude up to which its results are right.
-  [[nodiscard]] Real reach() const { return std::numeric_limits<Real>::max() / (2 * lift_); }
+  [[nodiscard]] Real reach() const { return std::numeric_limits<Real>::max() / (2 * lift_[0]); }
 
-  /// A sum below the normal range is exact, so its spacing needs no floor.
-  [[nodiscard]] static V scale_of_sum(V sum) { return binade(sum); }
-  [[nodiscard]] V scale_of_product(V product) const {
-    return at_least(binade(product), splat(smallest_normal_));
-  }
+  /// The binade that sets the spacing.
+  [[nodiscard]] V scale_of(V x) const { return at_least(binade(x), smallest_normal_); }
 
   [[nodiscard]] V round(V x, V scale) const {
     const V lifted = scale * lift_;
@@ -33,35 +30,49 @@ class QuietRounder {
   }
 
  private:
-  Real smallest_normal_;
-  Real lift_;
+  V smallest_normal_;
+  V lift_;
 };
 
-/// A narrow format as long as nothing overflows or is infinite. It notes how large the sums get.
+/// A narrow format as long as nothing overflows or is infinite.
 template <class LaneReal>
 class InRange {
  public:
   using Real = LaneReal;
   using V = Vector<Real>;
 
-  explicit InRange(const QuietRounder<Real>& rounder) : rounder_{rounder} {}
+  explicit InRange(const Format& format)
+      : rounder_{format},
+        splitter_{
+            splat(power_of_two<Real>(Traits<Real>::format.precision() - format.precision()) + 1)} {}
 
-  V add(V x, V y) {
+  /// Veltkamp's splitting rounds to nearest, ties to even (Boldo 2006), in one step less. It knows
+  /// no subnormals, but a sum that small is exact.
+  [[nodiscard]] V add(V x, V y) const {
     const V sum = x + y;
-    peak_ = at_least(peak_, magnitude(sum));
-    return rounder_.round(sum, rounder_.scale_of_sum(sum));
+    const V spread = sum * splitter_;
+    return spread - (spread - sum);
   }
 
   [[nodiscard]] V multiply(V x, V y) const {
     const V product = x * y;
-    return rounder_.round(product, rounder_.scale_of_product(product));
+    return rounder_.round(product, rounder_.scale_of(product));
   }
-
-  [[nodiscard]] Real peak() const { return greatest_lane(peak_); }
 
  private:
   QuietRounder<Real> rounder_;
-  V peak_{};
+  V splitter_;
+};
+
+/// The same, and it notes how large the sums get.
+template <class Real>
+struct WatchingRange : InRange<Real> {
+  Vector<Real> add(Vector<Real> x, Vector<Real> y) {
+    peak = at_least(peak, magnitude(x + y));
+    return InRange<Real>::add(x, y);
+  }
+
+  Vector<Real> peak{};
 };
 
 /// A narrow format with its overflows and infinities, for finite values within the rounder's reach.
@@ -73,18 +84,19 @@ class Overflowing {
 
   explicit Overflowing(const Format& format)
       : rounder_{format},
-        top_scale_{binade(splat(rounder_.reach()))[0]},
-        largest_{static_cast<Real>(scalar::to_double(format, format.largest()))},
-        beyond_{static_cast<Real>(scalar::to_double(format, format.beyond(false)))} {}
+        top_scale_{binade(splat(rounder_.reach()))},
+        largest_{splat(static_cast<Real>(scalar::to_double(format, format.largest())))},
+        beyond_{splat(static_cast<Real>(scalar::to_double(format, format.beyond(false))))} {}
 
   V add(V x, V y) {
     const V sum = x + y;
-    return round(sum, rounder_.scale_of_sum(sum));
+    // A sum below the normal range is exact, so its spacing needs no floor.
+    return round(sum, binade(sum));
   }
 
   V multiply(V x, V y) {
     const V product = x * y;
-    return round(product, rounder_.scale_of_product(product));
+    return round(product, rounder_.scale_of(product));
   }
 
   [[nodiscard]] bool has_overflowed() const { return any(overflow_); }
@@ -92,17 +104,17 @@ class Overflowing {
  private:
   V round(V x, V scale) {
     // With a finite scale an infinity stays as it is.
-    const V rounded = rounder_.round(x, at_most(scale, splat(top_scale_)));
+    const V rounded = rounder_.round(x, at_most(scale, top_scale_));
     const Mask<Real> overflows = (magnitude(rounded) > largest_) & (scale <= top_scale_);
     overflow_ |= overflows;
-    const Mask<Real> change = bits_of(magnitude(rounded)) ^ bits_of(splat(beyond_));
+    const Mask<Real> change = bits_of(magnitude(rounded)) ^ bits_of(beyond_);
     return from_bits<Real>(bits_of(rounded) ^ (change & overflows));
   }
 
   QuietRounder<Real> rounder_;
-  Real top_scale_;
-  Real largest_;
-  Real beyond_;
+  V top_scale_;
+  V largest_;
+  V beyond_;
   Mask<Real> overflow_{};
 };
 
@@ -149,10 +161,11 @@ class NarrowTiles {
   }
 
   explicit NarrowTiles(const Format& format)
-      : rounder_{format},
+      : in_range_{format},
         overflowing_{format},
         checked_{format},
-        limit_{std::min<double>(rounder_.reach(), scalar::to_double(format, format.largest()))},
+        reach_{QuietRounder<Real>{format}.reach()},
+        limit_{std::min(reach_, scalar::to_double(format, format.largest()))},
         has_infinity_{format.has_infinity()} {}
 
   template <std::size_t Rows>
@@ -171,9 +184,17 @@ class NarrowTiles {
  private:
   template <std::size_t Rows>
   [[nodiscard]] bool try_in_range(const Tile<Real, Rows>& tile, const Risks& risks) const {
-    InRange<Real> arithmetic{rounder_};
-    return !risks.has_infinity && risks.largest_product <= limit_ &&
-           try_to_accumulate(arithmetic, tile, [&] { return arithmetic.peak() <= limit_; });
+    if (risks.has_infinity || risks.largest_product > limit_) {
+      return false;
+    }
+    if (risks.largest_sum <= limit_) {
+      InRange<Real> arithmetic = in_range_;
+      accumulate(arithmetic, tile);
+      return true;
+    }
+    WatchingRange<Real> arithmetic{in_range_};
+    return try_to_accumulate(arithmetic, tile,
+                             [&] { return greatest_lane(arithmetic.peak) <= limit_; });
   }
 
   template <std::size_t Rows>
@@ -183,16 +204,17 @@ class NarrowTiles {
     const auto is_right = [&] {
       return !has_infinity_ || has(flags, Flags::invalid) || !has_nan(tile);
     };
-    if (!(risks.largest_sum <= rounder_.reach() && try_to_accumulate(arithmetic, tile, is_right))) {
+    if (!(risks.largest_sum <= reach_ && try_to_accumulate(arithmetic, tile, is_right))) {
       return false;
     }
     flags |= arithmetic.has_overflowed() ? Flags::overflow : Flags::none;
     return true;
   }
 
-  QuietRounder<Real> rounder_;
+  InRange<Real> in_range_;
   Overflowing<Real> overflowing_;
   NarrowArithmetic checked_;
+  double reach_;
   double limit_;
   bool has_infinity_;
 };

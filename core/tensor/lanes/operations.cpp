@@ -31,10 +31,17 @@ BlockKernel unrounded_kernel(Operation operation, const Format& format) {
       return kernel([](V x, V y) { return greater_of(x, y); });
     case Operation::minimum:
       return kernel([](V x, V y) { return -greater_of(-x, -y); });
+    case Operation::remainder:
+      return kernel([](V x, V y) {
+        for (std::size_t lane = 0; lane < lane_count<Real>; ++lane) {
+          x[lane] = std::fmod(Real{x[lane]}, Real{y[lane]});
+        }
+        return x;
+      });
     case Operation::truncate:
       return kernel([](V x) { return __builtin_elementwise_trunc(x); });
     case Operation::floor: {
-      const auto largest = static_cast<Real>(scalar::to_double(format, format.largest()));
+      const V largest = splat(static_cast<Real>(scalar::to_double(format, format.largest())));
       return kernel(
           [largest](V x) { return undecided_beyond(__builtin_elementwise_floor(x), largest); });
     }

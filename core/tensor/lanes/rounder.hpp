@@ -24,23 +24,23 @@ class Rounder {
   }
 
   explicit Rounder(const Format& format)
-      : largest_{static_cast<Real>(scalar::to_double(format, format.largest()))},
-        smallest_normal_{power_of_two<Real>(format.min_exponent())},
-        smallest_subnormal_{power_of_two<Real>(format.least_exponent())},
-        top_binade_{power_of_two<Real>(format.max_exponent() + 1)},
-        lift_{power_of_two<Real>(Traits<Real>::format.precision() - format.precision())},
-        last_place_{power_of_two<Real>(-format.fraction_bits)} {
+      : largest_{splat(static_cast<Real>(scalar::to_double(format, format.largest())))},
+        smallest_normal_{splat(power_of_two<Real>(format.min_exponent()))},
+        smallest_subnormal_{splat(power_of_two<Real>(format.least_exponent()))},
+        top_binade_{splat(power_of_two<Real>(format.max_exponent() + 1))},
+        lift_{splat(power_of_two<Real>(Traits<Real>::format.precision() - format.precision()))},
+        last_place_{splat(power_of_two<Real>(-format.fraction_bits))} {
     assert(suits(format));
   }
 
-  [[nodiscard]] Real largest() const { return largest_; }
-  [[nodiscard]] Real smallest_normal() const { return smallest_normal_; }
+  [[nodiscard]] V largest() const { return largest_; }
+  [[nodiscard]] V smallest_normal() const { return smallest_normal_; }
 
   /// Up to this size no result is a NaN.
-  [[nodiscard]] Real reach() const { return std::numeric_limits<Real>::max() / (2 * lift_); }
+  [[nodiscard]] V reach() const { return std::numeric_limits<Real>::max() / (2 * lift_); }
 
   /// To nearest, a number is tiny below this midpoint.
-  [[nodiscard]] Real tiny_below() const { return smallest_normal_ - (smallest_subnormal_ / 4); }
+  [[nodiscard]] V tiny_below() const { return smallest_normal_ - (smallest_subnormal_ / 4); }
 
   /// To nearest, ties to even, with no flags. The operand is not negative.
   [[nodiscard]] V nearest_size(V size) const {
@@ -104,7 +104,7 @@ class Rounder {
  private:
   /// The binade that sets the spacing.
   [[nodiscard]] V scale_of(V size) const {
-    return at_most(at_least(binade(size), splat(smallest_normal_)), splat(top_binade_));
+    return at_most(at_least(binade(size), smallest_normal_), top_binade_);
   }
 
   V finish(V x, V rounded_size, Mask<Real> tiny) {
@@ -115,12 +115,12 @@ class Rounder {
     return with_sign_of(rounded_size, x);
   }
 
-  Real largest_;
-  Real smallest_normal_;
-  Real smallest_subnormal_;
-  Real top_binade_;
-  Real lift_;
-  Real last_place_;
+  V largest_;
+  V smallest_normal_;
+  V smallest_subnormal_;
+  V top_binade_;
+  V lift_;
+  V last_place_;
   Mask<Real> inexact_{};
   Mask<Real> underflow_{};
 };

@@ -17,7 +17,9 @@ class RuledArithmetic {
   using V = Vector<double>;
 
   RuledArithmetic(const Format& format, const RoundingRule& rule)
-      : rounder_{format}, rule_{rule}, beyond_{scalar::to_double(format, format.beyond(false))} {}
+      : rounder_{format},
+        rule_{rule},
+        beyond_{splat(scalar::to_double(format, format.beyond(false)))} {}
 
   /// Sets the draws of the next rounding, if the rule has any. The lanes hold these two elements.
   void draw(std::uint64_t key, std::array<std::uint64_t, 2> elements, std::uint64_t step = 0) {
@@ -83,7 +85,7 @@ class RuledArithmetic {
     V size = magnitude(rounded);
     const Mask<double> overflows = (size > rounder_.largest()) & is_finite(x);
     overflow_ |= overflows;
-    size = overflows ? (passes_largest ? splat(beyond_) : splat(rounder_.largest())) : size;
+    size = overflows ? (passes_largest ? beyond_ : rounder_.largest()) : size;
     if (rule_.flushes) {
       const Mask<double> subnormal = (size > 0) & (size < rounder_.smallest_normal());
       flushed_ |= subnormal;
@@ -94,7 +96,7 @@ class RuledArithmetic {
 
   Rounder<double> rounder_;
   RoundingRule rule_;
-  double beyond_;
+  V beyond_;
   V draws_{};
   Mask<double> invalid_{};
   Mask<double> overflow_{};

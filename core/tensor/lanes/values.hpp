@@ -121,7 +121,7 @@ V undecided_unless(Mask<RealOf<V>> decided, V x) {
 }
 
 template <AnyVector V>
-V undecided_beyond(V x, RealOf<V> largest) {
+V undecided_beyond(V x, V largest) {
   return undecided_unless(magnitude(x) <= largest, x);
 }
 

@@ -2,6 +2,9 @@
 
 // 128-bit vectors of binary32 or binary64. The compiler's vector types give one source for
 // WebAssembly SIMD and for the host.
+//
+// A class whose copy is to stay in registers holds its constants as whole vectors. The compiler
+// reads a scalar member together with its neighbours, which keeps them all in memory.
 
 #include <algorithm>
 #include <bit>

@@ -13,8 +13,9 @@ using Kernel = std::function<Tensor(Arithmetic&, std::span<const Tensor>)>;
 constexpr std::array unary_operations{Operation::negate, Operation::absolute,
                                       Operation::square_root, Operation::truncate,
                                       Operation::floor};
-constexpr std::array binary_operations{Operation::add,    Operation::subtract, Operation::multiply,
-                                       Operation::divide, Operation::maximum,  Operation::minimum};
+constexpr std::array binary_operations{
+    Operation::add,     Operation::subtract, Operation::multiply, Operation::divide,
+    Operation::maximum, Operation::minimum,  Operation::remainder};
 constexpr std::array comparisons{Comparison::equal,   Comparison::not_equal,
                                  Comparison::less,    Comparison::less_equal,
                                  Comparison::greater, Comparison::greater_equal};
