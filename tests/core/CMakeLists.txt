@@ -28,3 +28,8 @@ foreach(name engine codecs precision analysis tasks)
     build_quickly(${name}_test <doctest/doctest.h> <random>)
   endif()
 endforeach()
+
+option(ULPSCOPE_FUZZ "Build the libFuzzer targets, which need the sanitizers too" OFF)
+if(ULPSCOPE_FUZZ)
+  add_subdirectory(../fuzz ../fuzz)
+endif()
