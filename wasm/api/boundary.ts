@@ -2,6 +2,7 @@
 // throws in the middle of a call would leak what the core had allocated by then.
 import type { Guarded } from "#core";
 import { ArgumentError } from "./argument-error.ts";
+import { checkFileSize } from "./limits.ts";
 import type { Tensor } from "./types.ts";
 
 export function unwrap<Value>(result: Guarded<Value>): Value {
@@ -19,13 +20,12 @@ export function unwrap<Value>(result: Guarded<Value>): Value {
 }
 
 export function toBytes(source: string | Uint8Array): Uint8Array {
-  if (typeof source === "string") {
-    return new TextEncoder().encode(source);
-  }
-  if (!(source instanceof Uint8Array)) {
+  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
+  if (!(bytes instanceof Uint8Array)) {
     throw new ArgumentError("a file is given as a string or a Uint8Array");
   }
-  return source;
+  checkFileSize("the file", bytes.length);
+  return bytes;
 }
 
 export function checkedText(text: string, what: string): string {

@@ -56,6 +56,18 @@ export interface ConvertRequest extends TaskOptions, Required<api.OutputChoice> 
   readonly to: string;
 }
 
+export interface ModelFiles {
+  readonly bytes: Uint8Array;
+  readonly companions: readonly api.SourceFile[];
+}
+
+/** A model's files in the module's memory. It must be deleted. */
+export interface HeldFiles {
+  read(): Guarded<Source>;
+  copyOut(): Guarded<ModelFiles>;
+  delete(): void;
+}
+
 /** A C++ object, which must be deleted. */
 export interface Source {
   summary(): Guarded<api.ModelSummary>;
@@ -68,7 +80,7 @@ export interface Source {
 
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 export interface Core {
-  load(bytes: Uint8Array, companions: readonly api.SourceFile[]): Guarded<Source>;
+  hold(files: ModelFiles): Guarded<HeldFiles>;
   parameters(source: Source): Guarded<api.Model["parameters"]>;
   withParameters(source: Source, settings: readonly ParameterSetting[]): Guarded<Source>;
   formulaNames(): Guarded<ReturnType<api.Engine["formulaNames"]>>;

@@ -1,6 +1,7 @@
 import type { Core, InputRequest, ParameterSetting } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkFileSize } from "./limits.ts";
 import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
 
 type FileMethods = Pick<Engine, "recognise" | "readTensors" | "writeTensors">;
@@ -16,6 +17,7 @@ export function checkedFile(file: SourceFile): SourceFile {
   if (typeof file?.path !== "string" || !(file.bytes instanceof Uint8Array)) {
     throw new ArgumentError("a file has a path, and its bytes in a Uint8Array");
   }
+  checkFileSize(file.path, file.bytes.length);
   return file;
 }
 

@@ -9,46 +9,18 @@ import {
   taskOptions,
   tuneRequest,
 } from "./requests.ts";
-import type { Engine, InputOptions, NodeSummary, SourceFile } from "./types.ts";
+import { sourceKeeper, type Ticket } from "./sources.ts";
+import type { Engine, InputOptions, NodeSummary } from "./types.ts";
 
-interface Files {
-  readonly bytes: Uint8Array;
-  readonly companions: readonly SourceFile[];
-}
-
-/** The caller may reuse its buffers. */
-function copyOf(file: string | Uint8Array, companions: readonly SourceFile[]): Files {
-  return {
-    bytes: typeof file === "string" ? toBytes(file) : new Uint8Array(toBytes(file)),
-    companions: checkedList(companions, "the companions")
-      .map(checkedFile)
-      .map(({ path, bytes }) => ({ path, bytes: new Uint8Array(bytes) })),
-  };
-}
-
-/**
- * A model holds only the bytes of its files, and the core holds only the model used last, reading
- * another one again when its turn comes. So nothing needs freeing, and memory does not wait for
- * the garbage collector, which cannot see how full the module is.
- */
 export function modelLoader(core: Core): Engine["load"] {
-  let held: { readonly files: Files; readonly source: Source } | undefined;
-
-  function sourceOf(files: Files): Source {
-    if (held?.files !== files) {
-      held?.source.delete();
-      held = undefined;
-      held = { files, source: unwrap(core.load(files.bytes, files.companions)) };
-    }
-    return held.source;
-  }
+  const { open, sourceOf } = sourceKeeper(core);
 
   let adjusted:
-    | { readonly files: Files; readonly key: string; readonly source: Source }
+    | { readonly files: Ticket; readonly key: string; readonly source: Source }
     | undefined;
 
   /** Parameters can change shapes and loops, so a formula is lowered again for them. */
-  function sourceFor(files: Files, options: InputOptions): Source {
+  function sourceFor(files: Ticket, options: InputOptions): Source {
     const settings = parameterSettings(options);
     const key = JSON.stringify(settings);
     if (adjusted?.files === files && adjusted.key === key) {
@@ -64,7 +36,10 @@ export function modelLoader(core: Core): Engine["load"] {
   }
 
   return (file, companions = []) => {
-    const files = copyOf(file, companions);
+    const files = open({
+      bytes: toBytes(file),
+      companions: checkedList(companions, "the companions").map(checkedFile),
+    });
     let nodes: readonly NodeSummary[] | undefined;
     const defaultPlans = unwrap(core.defaultPlans(sourceOf(files)));
     return {

@@ -13,12 +13,29 @@
 namespace ulpscope::bindings {
 namespace {
 
-val load(const val& bytes, const val& files) {
+struct HeldFiles {
+  std::string bytes;
   std::vector<File> companions;
-  for (const val& file : emscripten::vecFromJSArray<val>(files)) {
-    companions.push_back(file_from_js(file));
+};
+
+val hold(const val& files) {
+  auto held = std::make_shared<HeldFiles>(bytes_from_js(files["bytes"]));
+  for (const val& file : emscripten::vecFromJSArray<val>(files["companions"])) {
+    held->companions.push_back(file_from_js(file));
   }
-  return val{std::shared_ptr<Source>{read_model(bytes_from_js(bytes), companions)}};
+  return val{held};
+}
+
+val read(const HeldFiles& files) {
+  return val{std::shared_ptr<Source>{read_model(files.bytes, files.companions)}};
+}
+
+val copy_out(const HeldFiles& files) {
+  const auto copy = [](const File& file) {
+    return object({{"path", file.path}, {"bytes", bytes_to_js(file.bytes)}});
+  };
+  return object(
+      {{"bytes", bytes_to_js(files.bytes)}, {"companions", array(files.companions, copy)}});
 }
 
 val names_of(const Origins& origins, const std::vector<OriginId>& ids) {
@@ -95,7 +112,11 @@ EMSCRIPTEN_BINDINGS(models) {
       .function("prepare", exposed<prepare_inputs>)
       .function("run", exposed<run>)
       .function("convert", exposed<convert>);
-  emscripten::function("load", exposed<load>);
+  emscripten::class_<HeldFiles>("HeldFiles")
+      .smart_ptr<std::shared_ptr<HeldFiles>>("HeldFilesHandle")
+      .function("read", exposed<read>)
+      .function("copyOut", exposed<copy_out>);
+  emscripten::function("hold", exposed<hold>);
 }
 
 }  // namespace ulpscope::bindings

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <new>
+#include <stdexcept>
 
 #include "codecs/artifact/dtype.hpp"
 #include "support/argument_error.hpp"
@@ -144,6 +145,7 @@ val guarded(const std::function<val()>& work) {
   const auto thrown = [](const char* kind, std::string_view message) {
     return object({{"thrown", kind}, {"message", message}});
   };
+  constexpr auto lack_of_memory = "there is not enough memory: WebAssembly has 4 GiB in all";
   try {
     return object({{"value", work()}});
   } catch (const ArgumentError& wrong_call) {
@@ -151,7 +153,10 @@ val guarded(const std::function<val()>& work) {
   } catch (const Stopped&) {
     return thrown("internal", "the work was stopped");
   } catch (const std::bad_alloc&) {
-    return thrown("memory", "there is not enough memory: WebAssembly has 4 GiB in all");
+    return thrown("memory", lack_of_memory);
+  } catch (const std::length_error&) {
+    // A container says this of a size that 32 bits cannot hold.
+    return thrown("memory", lack_of_memory);
   } catch (const std::exception& bug) {
     return thrown("internal", bug.what());
   } catch (const Fault& bug) {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { ArgumentError } from "../api/argument-error.ts";
+import { checkFileSize } from "../api/limits.ts";
 import type { SourceFile } from "../api/types.ts";
 
 /** "no such file or directory", without Node's codes and the names of temporary files. */
@@ -11,6 +12,7 @@ export function systemReason(error: unknown): string {
 
 export function readSource(path: string): SourceFile {
   try {
+    checkFileSize("it", fs.statSync(path).size);
     return { path, bytes: fs.readFileSync(path) };
   } catch (error) {
     throw new ArgumentError(`cannot read ${path}: ${systemReason(error)}`);

@@ -1,0 +1,48 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { EXTERNAL_WEIGHTS, weightedSum } from "../fixtures/onnx.ts";
+import { file, npy } from "../fixtures/tensors.ts";
+import { watchedEngine } from "./heap.ts";
+import { accepted, engine, numbersOf } from "./results.ts";
+
+const seed = (name: string) => fs.readFileSync(new URL(`../fuzz/seeds/${name}`, import.meta.url));
+
+test("a thousand loads and runs do not grow the module's memory", async () => {
+  const { engine: fresh, mebibytes } = await watchedEngine();
+  // With this much after each text, any one kind of file that leaked would fill what is free.
+  const padded = (text: string | Buffer) => `${text}${" ".repeat(200_000)}`;
+  const models = [
+    padded(ROW_SUMS),
+    padded(BAD_PRODUCT),
+    padded(seed("stablehlo/control.mlir")),
+    padded("n = param(50000, 1, 50000)\nx = sum(arange(n))"),
+    padded(seed("tokens/planned.json")),
+    seed("onnx/image.onnx"),
+  ];
+  const use = (turn: number) => {
+    const model = fresh.load(models[turn % models.length] ?? "");
+    expect(model.run({ plan: "bfloat16" }).ok).toBe(model.status === "runnable");
+    expect(() => model.run({ plan: "no such plan" })).toThrow();
+  };
+  for (let turn = 0; turn < 2 * models.length; turn++) {
+    use(turn);
+  }
+  const before = mebibytes();
+  for (let turn = 0; turn < 1000; turn++) {
+    use(turn);
+  }
+  expect(mebibytes()).toBe(before);
+});
+
+test("a model outlives both the buffers that it came in and its place in the core", () => {
+  const [bytes, weights] = [weightedSum([3], "w.bin"), file("w.bin", EXTERNAL_WEIGHTS)];
+  const model = engine.load(bytes, [weights]);
+  bytes.fill(0);
+  weights.bytes.fill(0);
+  for (const other of [ROW_SUMS, BAD_PRODUCT]) {
+    engine.load(other);
+    const { outputs } = accepted(model.run({ inputs: [file("x.npy", npy([3, 2, 1]))] }));
+    expect(numbersOf(outputs[0])).toEqual([123]);
+  }
+});
