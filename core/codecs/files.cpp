@@ -45,9 +45,13 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
     case FileFormat::onnx:
       return onnx::read(bytes, companions);
     // A slip while editing can leave an artifact unlike one, and its reader says where.
+    case FileFormat::text:
+      if (content.find_first_of("\"{") == content.npos) {
+        return formula::read(content);
+      }
+      [[fallthrough]];
     case FileFormat::artifact:
     case FileFormat::json_tensors:
-    case FileFormat::text:
       return with_supplied_weights(artifact::read(content), companions);
     default:
       refuse(found, found.is_tensors()

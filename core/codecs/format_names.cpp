@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <utility>
 
 #include "support/argument_error.hpp"
 #include "support/text.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope {
 namespace {
@@ -50,13 +50,6 @@ constexpr auto short_forms = std::to_array<ShortForm>({
     {"e4m3b11fnuz", "float8_e4m3b11fnuz"},
 });
 
-std::optional<std::int64_t> whole_number(std::string_view digits) {
-  std::int64_t value = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, fault] = std::from_chars(digits.data(), end, value);
-  return stop == end && fault == std::errc{} ? std::optional{value} : std::nullopt;
-}
-
 Format checked_format(std::int64_t exponent_bits, std::int64_t fraction_bits, std::int64_t bias,
                       Encoding encoding) {
   if (const auto fault = format_fault(exponent_bits, fraction_bits, bias, encoding)) {
@@ -71,8 +64,8 @@ std::optional<Format> format_of_widths(std::string_view name) {
   if (!name.starts_with('e') || middle == name.npos) {
     return std::nullopt;
   }
-  const auto exponent_bits = whole_number(name.substr(1, middle - 1));
-  const auto fraction_bits = whole_number(name.substr(middle + 1));
+  const auto exponent_bits = whole_number<std::int64_t>(name.substr(1, middle - 1));
+  const auto fraction_bits = whole_number<std::int64_t>(name.substr(middle + 1));
   if (!exponent_bits || !fraction_bits) {
     return std::nullopt;
   }

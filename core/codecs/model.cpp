@@ -1,6 +1,6 @@
 #include "codecs/model.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "engine/obstacles.hpp"
 
@@ -21,9 +21,10 @@ std::vector<Parameter> Source::parameters() const {
 
 std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters) {
   std::vector<std::string> symbols;
+  std::set<std::string> seen;
   for (const Parameter& parameter : parameters) {
     for (const Extent& extent : parameter.extents.value_or(std::vector<Extent>{})) {
-      if (extent.is_open() && !std::ranges::contains(symbols, extent.symbol)) {
+      if (extent.is_open() && seen.insert(extent.symbol).second) {
         symbols.push_back(extent.symbol);
       }
     }

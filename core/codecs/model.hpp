@@ -73,6 +73,13 @@ class Source {
       std::span<const Tensor> /*arguments*/) const {
     return *model().program;
   }
+
+  /// One program for samples that `specialise` gives different ones, as far as there is one. It
+  /// may take further arguments, which are then added to each sample.
+  [[nodiscard]] virtual Outcome<CheckedProgram> specialise_to_batch(
+      std::span<std::vector<Tensor>> samples) const {
+    return specialise(samples[0]);
+  }
 };
 
 /// The names of the open extents, in order of first use.

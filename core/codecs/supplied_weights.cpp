@@ -15,9 +15,10 @@ namespace {
 struct Gap {
   NodeId node;
   WeightSpec spec;
-  /// The keys that fill it: by the node's id, and by its label.
-  std::vector<std::string> keys;
 };
+
+/// By the keys that fill them: with the node's id, and with its label.
+using Gaps = std::multimap<std::string, Gap>;
 
 /// The four projections of an attention share one origin, so they need names of their own.
 std::string prefix_within_origin(const Program& program, NodeId id) {
@@ -25,14 +26,15 @@ std::string prefix_within_origin(const Program& program, NodeId id) {
   if (node.kind != "linear" || program.origin_of(id).kind != "tuple_getitem") {
     return "";
   }
-  const auto earlier = std::ranges::count_if(
-      std::span{program.nodes}.first(id),
-      [&](const Node& other) { return other.origin == node.origin && other.kind == "linear"; });
+  std::size_t earlier = 0;
+  for (NodeId other = id; other-- > 0 && program.nodes[other].origin == node.origin;) {
+    earlier += program.nodes[other].kind == "linear" ? 1 : 0;
+  }
   return std::array{"q_", "k_", "v_", "out_"}.at(earlier);
 }
 
-std::vector<Gap> find_gaps(const Program& program) {
-  std::vector<Gap> gaps;
+Gaps find_gaps(const Program& program) {
+  Gaps gaps;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     for (const WeightSpec& spec : weight_specs(program, id)) {
       if (program.weights_of(id).contains(spec.name)) {
@@ -40,9 +42,9 @@ std::vector<Gap> find_gaps(const Program& program) {
       }
       const Origin& origin = program.origin_of(id);
       const std::string suffix = text('.', prefix_within_origin(program, id), spec.name);
-      gaps.push_back({id, spec, {name_text(origin.name) + suffix}});
+      gaps.emplace(name_text(origin.name) + suffix, Gap{id, spec});
       if (!origin.label.empty()) {
-        gaps.back().keys.push_back(origin.label + suffix);
+        gaps.emplace(origin.label + suffix, Gap{id, spec});
       }
     }
   }
@@ -68,8 +70,7 @@ Weight weight_from(const NamedTensor& given, const Gap& gap, const Node& node, b
 
 class SupplementedSource final : public Source {
  public:
-  SupplementedSource(std::unique_ptr<Source> source, std::vector<Gap> gaps,
-                     std::span<const File> files)
+  SupplementedSource(std::unique_ptr<Source> source, Gaps gaps, std::span<const File> files)
       : source_{std::move(source)}, model_{source_->model()}, gaps_{std::move(gaps)} {
     for (const File& file : files) {
       if (recognise(file.bytes).is_tensors()) {
@@ -109,10 +110,8 @@ class SupplementedSource final : public Source {
     }
     const Program& program = **model_.program;
     for (const NamedTensor& tensor : contents->tensors) {
-      for (const Gap& gap : gaps_) {
-        if (!std::ranges::contains(gap.keys, tensor.name)) {
-          continue;
-        }
+      for (auto [found, end] = gaps_.equal_range(tensor.name); found != end; ++found) {
+        const Gap& gap = found->second;
         if (auto fault = fault_of([&] {
               supplied_[gap.node].insert_or_assign(text(gap.spec.name),
                                                    weight_from(tensor, gap, program.nodes[gap.node],
@@ -142,7 +141,7 @@ class SupplementedSource final : public Source {
 
   std::unique_ptr<Source> source_;
   Model model_;
-  std::vector<Gap> gaps_;
+  Gaps gaps_;
   std::map<NodeId, Weights> supplied_;
 };
 
@@ -153,7 +152,7 @@ std::unique_ptr<Source> with_supplied_weights(std::unique_ptr<Source> source,
   if (files.empty() || !source->model().program) {
     return source;
   }
-  std::vector<Gap> gaps = find_gaps(**source->model().program);
+  Gaps gaps = find_gaps(**source->model().program);
   if (gaps.empty()) {
     return source;
   }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/costs.hpp"
 #include "engine/interpreter.hpp"
 #include "engine/node_rules.hpp"
 #include "engine/obstacles.hpp"
+#include "graph/limits.hpp"
 
 namespace ulpscope {
 namespace {
@@ -33,7 +35,7 @@ NodeId Builder::input(const TensorType& type, std::optional<Tensor> value) {
 
 NodeId Builder::assumed_input(const Tensor& value) {
   const NodeId id = input(value.type(), value);
-  value_of(id);
+  compute(id);
   return id;
 }
 
@@ -70,9 +72,13 @@ NodeId Builder::add_declared(std::string_view kind, NodeIds parents, Attributes 
   for (const NodeId parent : parents) {
     knowledge = std::max(knowledge, knowledge_[parent]);
   }
+  Node node{std::string{kind}, std::move(parents), std::move(type), std::move(attributes), origin_};
+  size_ += 1 + (std::ssize(node.parents) / operands_per_node) + region_size(node);
+  if (size_ > max_nodes) {
+    fail(too_many_nodes().at((*program().origins)[origin_]));
+  }
   const std::size_t reported = diagnostics_.size();
-  const NodeId id = checker_.add(
-      {std::string{kind}, std::move(parents), std::move(type), std::move(attributes), origin_});
+  const NodeId id = checker_.add(std::move(node));
   knowledge_.push_back(diagnostics_.size() > reported ? Knowledge::faulty : knowledge);
   return id;
 }
@@ -104,30 +110,57 @@ std::optional<Tensor> Builder::value_of(NodeId id) {
     return std::nullopt;
   }
   forget_oldest_values();
-  // Graphs are thousands deep, so the way down is kept here and not on the call stack.
-  NodeIds pending{id};
-  while (!pending.empty()) {
-    const NodeId next = pending.back();
-    const std::size_t depth = pending.size();
-    if (!values_.contains(next)) {
-      std::ranges::copy_if(program().nodes[next].parents, std::back_inserter(pending),
-                           [this](NodeId parent) { return !values_.contains(parent); });
-    }
-    if (pending.size() == depth) {
-      pending.pop_back();
-      compute(next);
-    }
+  // Once the limit is passed, not even the search for what is missing is made again.
+  check_work();
+  const std::set<NodeId> missing = missing_values(id);
+  for (const NodeId next : missing) {
+    has_begun_run_ |= arguments_.contains(next);
+    work_ = saturating_add(work_, work_of(program(), next));
+  }
+  check_work();
+  for (const NodeId next : missing) {
+    compute(next);
   }
   return values_.at(id);
 }
 
-void Builder::compute(NodeId id) {
-  if (values_.contains(id)) {
-    return;
+/// In dependency order, as ids are.
+std::set<NodeId> Builder::missing_values(NodeId id) const {
+  std::set<NodeId> missing;
+  // Graphs are thousands deep, so the way down is kept here and not on the call stack.
+  for (NodeIds pending{id}; !pending.empty();) {
+    const NodeId next = pending.back();
+    pending.pop_back();
+    if (!values_.contains(next) && missing.insert(next).second) {
+      pending.append_range(program().nodes[next].parents);
+    }
   }
+  return missing;
+}
+
+/// Opening a file must be quick, but a loop that reads the arguments may hold the whole model.
+void Builder::check_work() const {
+  if (has_begun_run_ && work_ > max_run_work) {
+    fail(too_much_work());
+  }
+  if (!has_begun_run_ && work_ > max_reading_work) {
+    fail(error(codes::limit_exceeded, "the constants that decide shapes and loops take more than ",
+               "the limit of 2^32 operations"));
+  }
+}
+
+void Builder::spend_entries(Index count) {
+  constexpr Index max_entries = Index{1} << 24;
+  if (count > max_entries - entries_) {
+    fail(error(codes::limit_exceeded, "the lists of extents, indices and weights that the model ",
+               "needs have more than the limit of 2^24 entries in all"));
+  }
+  entries_ += count;
+}
+
+void Builder::compute(NodeId id) {
   if (const auto argument = arguments_.find(id); argument != arguments_.end()) {
     checker_.assume(id, argument->second);
-    has_assumptions_ = true;
     values_.insert(*argument);
     return;
   }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "engine/checker.hpp"
@@ -15,7 +16,7 @@ namespace ulpscope {
 /// can compute the value of any node that does not depend on an unknown argument.
 ///
 /// Methods call `fail` on bad operands, and the reader names the origin. Only `add_declared`
-/// reports by itself, and goes on.
+/// reports by itself, and goes on. Any of them fails once the program is past a limit.
 class Builder {
  public:
   /// The origins may grow as nodes are added. Errors are appended to `diagnostics`.
@@ -62,7 +63,9 @@ class Builder {
   /// The node's value at the declared types, unless it is faulty or depends on an argument that
   /// has no value. Each argument that goes into it is recorded in the program as assumed.
   std::optional<Tensor> value_of(NodeId id);
-  [[nodiscard]] bool has_assumptions() const { return has_assumptions_; }
+
+  /// To be called before a reader makes or reads a list of this many numbers.
+  void spend_entries(Index count);
 
   /// There is a result only if `diagnostics` holds no error at all.
   std::optional<CheckedProgram> finish(NodeIds outputs) &&;
@@ -71,6 +74,8 @@ class Builder {
   /// A node is no better known than any of its parents.
   enum class Knowledge : std::uint8_t { constant, given, unknown, faulty };
 
+  [[nodiscard]] std::set<NodeId> missing_values(NodeId id) const;
+  void check_work() const;
   void compute(NodeId id);
   void forget_oldest_values();
 
@@ -80,7 +85,12 @@ class Builder {
   NodeIds inputs_;
   std::vector<Knowledge> knowledge_;
   std::map<NodeId, Tensor> arguments_;
-  bool has_assumptions_ = false;
+  /// Whether a value has been computed from an argument of the caller's, and not of the file's.
+  bool has_begun_run_ = false;
+
+  Index size_ = 0;
+  Index work_ = 0;
+  Index entries_ = 0;
 
   std::map<NodeId, Tensor> values_;
   /// The keys of `values_` in the order computed, and the bytes that they may hold.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
 #include "tensor/limits.hpp"
@@ -101,6 +102,9 @@ Diagnostics find_obstacles(const CheckedProgram& program) {
       obstacles.push_back(std::move(*obstacle).at(program->origin_of(id)));
       reported.insert(node.origin);
     }
+  }
+  if (auto excess = obstacles.empty() ? find_excess(*program) : std::nullopt) {
+    obstacles.push_back(std::move(*excess));
   }
   return obstacles;
 }

@@ -6,8 +6,8 @@
 namespace ulpscope {
 
 /// What stops a valid program from running on any arguments: missing weights, calls with no body,
-/// operations that a type does not have, and tensors past the limits. They are errors, in the
-/// order of the nodes, with at most one for each origin.
+/// operations that a type does not have, and tensors, work or memory past the limits. They are
+/// errors, in the order of the nodes, with at most one for each origin.
 Diagnostics find_obstacles(const CheckedProgram& program);
 
 /// The same for one node that passed the checker. It calls `fail`.

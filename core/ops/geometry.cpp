@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "graph/limits.hpp"
 #include "ops/rules.hpp"
 #include "tensor/limits.hpp"
 #include "tensor/storage.hpp"
@@ -45,7 +46,12 @@ Tensor taps_of(const Tensor& x, const Window& window, const Word& fill) {
   const Tensor padded = pad(x, window.paddings, fill);
   // Padding alone takes no room, but a window must not go through more cells than a tensor has.
   storable_count(padded.shape(), 1);
-  return windows(padded, window.slides);
+  Tensor taps = windows(padded, window.slides);
+  // Beforehand, a running total is taken to go by blocks, which its initial value may not allow.
+  if (taps.element_count() > max_run_work / element_work) {
+    fail(too_much_work());
+  }
+  return taps;
 }
 
 Tensor reversed(Tensor x, const Indices& axes) {

@@ -9,6 +9,7 @@
 #include "ops/order.hpp"
 #include "ops/region.hpp"
 #include "ops/rules.hpp"
+#include "tensor/limits.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -134,7 +135,7 @@ Tensor top_k(const Call& call) {
   const bool gives_values = result_index(call.node) == 0;
   TensorBuffer result{call.element(), call.shape()};
   ElementReader elements{x};
-  std::vector<Word> line(static_cast<std::size_t>(x.shape().back()));
+  std::vector<Word> line(storable_count({x.shape().back()}, sizeof(Word)));
   Places order(line.size());
   for (std::size_t written = 0; written < result.size();) {
     std::ranges::generate(line, [&] { return elements.next_word(); });

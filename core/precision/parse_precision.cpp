@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 #include <vector>
 
@@ -7,6 +6,7 @@
 #include "precision/precision.hpp"
 #include "precision/spellings.hpp"
 #include "support/argument_error.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope {
 namespace {
@@ -53,13 +53,6 @@ Words split_parts(std::string_view spelling) {
     }
   }
   return parts;
-}
-
-std::optional<std::uint64_t> natural(std::string_view digits) {
-  std::uint64_t value = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, fault] = std::from_chars(digits.data(), end, value);
-  return stop == end && fault == std::errc{} ? std::optional{value} : std::nullopt;
 }
 
 class Parser {
@@ -162,7 +155,8 @@ class Parser {
     // Which biases are valid depends on the encoding, so the two are judged together at the end.
     if (setting.key == "encoding") {
       last_format_->encoding = parse_encoding(setting.value);
-    } else if (const auto bias = natural(setting.value); bias && *bias < (1U << 30)) {
+    } else if (const auto bias = whole_number<std::uint64_t>(setting.value);
+               bias && *bias < (1U << 30)) {
       last_format_->bias = static_cast<int>(*bias);
     } else {
       refuse_value(setting, "a positive whole number");
@@ -237,8 +231,9 @@ class Parser {
     using spellings::orders;
     constexpr std::string_view blocks = "blocks:";
     SumRule& sums = precision_.sums;
-    const auto size =
-        setting.value.starts_with(blocks) ? natural(setting.value.substr(blocks.size())) : 0;
+    const auto size = setting.value.starts_with(blocks)
+                          ? whole_number<std::uint64_t>(setting.value.substr(blocks.size()))
+                          : 0;
     if (const auto order = std::ranges::find(orders, setting.value); order != orders.end()) {
       sums = {sums.accumulator, static_cast<Order>(order - orders.begin())};
     } else if (size >= 1U && size <= std::uint64_t{Shape::max_volume}) {
@@ -260,7 +255,7 @@ class Parser {
   }
 
   void read_seed(const Setting& setting) {
-    const auto seed = natural(setting.value);
+    const auto seed = whole_number<std::uint64_t>(setting.value);
     if (!seed) {
       refuse_value(setting, "a whole number from 0 to 2^64 - 1");
     }

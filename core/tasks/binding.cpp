@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
 #include "tasks/fitting.hpp"
 #include "tasks/matching.hpp"
@@ -227,9 +228,7 @@ class Binder {
       sizes.push_back(extent.is_open() ? sizes_[extent.symbol] : extent.size);
     }
     const TensorType type{parameter.element, Shape{std::move(sizes)}};
-    if (!type.shape.is_within_limits()) {
-      fail(error(codes::limit_exceeded, "an input of type ", type, " is too large"));
-    }
+    check_shape_limits(type.shape);
     report().inputs[input] = {origin_of(input).name, type, InputSource::random};
   }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numbers>
 
 #include "number/decimal.hpp"
@@ -12,6 +13,7 @@
 #include "tasks/input_roles.hpp"
 #include "tasks/matching.hpp"
 #include "tensor/arithmetic.hpp"
+#include "tensor/limits.hpp"
 
 namespace ulpscope {
 namespace {
@@ -21,11 +23,18 @@ constexpr std::array<std::string_view, 4> distribution_names{"normal", "uniform"
 
 Word word_of(double value) { return Word{std::bit_cast<std::uint64_t>(value)}; }
 
+/// Some consecutive elements of an input. Drawing all of a large one at once, in float64 and in
+/// several steps, would take many times its memory.
+struct Stretch {
+  std::size_t first;
+  Index count;
+};
+
 template <class Element>
-Tensor tabulate(const Shape& shape, Element element) {
-  TensorBuffer buffer{formats::float64, shape};
+Tensor tabulate(const Stretch& stretch, Element element) {
+  TensorBuffer buffer{formats::float64, {stretch.count}};
   for (std::size_t i = 0; i < buffer.size(); ++i) {
-    buffer.set(i, word_of(element(i)));
+    buffer.set(i, word_of(element(stretch.first + i)));
   }
   return std::move(buffer).finish();
 }
@@ -35,64 +44,64 @@ Tensor times(double factor, const Tensor& x) {
 }
 
 /// Strictly between `least` and 1.
-Tensor uniform(const Shape& shape, std::uint64_t key, double least = 0) {
-  return tabulate(shape, [&](std::size_t i) {
+Tensor uniform(const Stretch& stretch, std::uint64_t key, double least = 0) {
+  return tabulate(stretch, [&](std::size_t i) {
     const double draw = (static_cast<double>(split_mix(key + i) >> 12) + 0.5) * 0x1p-52;
     return least + ((1 - least) * draw);
   });
 }
 
 /// Box and Muller's transform, with correctly rounded functions and not the host's.
-Tensor normal(const Shape& shape, std::uint64_t key) {
+Tensor normal(const Stretch& stretch, std::uint64_t key) {
   Arithmetic arithmetic;
-  const Tensor radius = arithmetic.square_root(times(-2, arithmetic.log(uniform(shape, key))));
-  const Tensor angle = times(2 * std::numbers::pi, uniform(shape, split_mix(key)));
+  const Tensor radius = arithmetic.square_root(times(-2, arithmetic.log(uniform(stretch, key))));
+  const Tensor angle = times(2 * std::numbers::pi, uniform(stretch, split_mix(key)));
   return arithmetic.multiply(radius, arithmetic.evaluate(scalar::Function::cos, angle));
 }
 
-Tensor draw(Distribution distribution, const Shape& shape, std::uint64_t key) {
+Tensor draw(Distribution distribution, const Stretch& stretch, std::uint64_t key) {
   switch (distribution) {
     case Distribution::normal:
-      return normal(shape, key);
+      return normal(stretch, key);
     case Distribution::uniform:
-      return uniform(shape, key);
+      return uniform(stretch, key);
     case Distribution::ones:
-      return Tensor::splat(formats::float64, shape, word_of(1));
+      return Tensor::splat(formats::float64, {stretch.count}, word_of(1));
     case Distribution::ramp:
-      return tabulate(shape, [](std::size_t i) { return static_cast<double>(i); });
+      return tabulate(stretch, [](std::size_t i) { return static_cast<double>(i); });
   }
   std::unreachable();
 }
 
 struct Generated {
-  /// In float64.
   Tensor values;
   std::string description;
 };
 
-Generated follow(const Recipe& recipe, const Shape& shape, std::uint64_t key) {
+Generated follow(const Recipe& recipe, const Stretch& stretch, std::uint64_t key) {
   const std::string scale = shortest_decimal(formats::float64, word_of(recipe.scale));
-  return {times(recipe.scale, draw(recipe.distribution, shape, key)),
+  return {times(recipe.scale, draw(recipe.distribution, stretch, key)),
           text(distribution_names[std::to_underlying(recipe.distribution)],
                recipe.scale == 1 ? "" : ", times " + scale)};
 }
 
-Generated suit_floats(const InputRole& role, const Shape& shape, std::uint64_t key) {
+Generated suit_floats(const InputRole& role, const Stretch& stretch, std::uint64_t key) {
   const auto fan_in = static_cast<double>(std::max<Index>(role.fan_in.value_or(1), 1));
   const std::string weight = role.fan_in ? text(", scaled for a fan-in of ", *role.fan_in) : "";
   if (role.is_positive) {
     // Below 1 as well, so that 1 - x is positive too.
-    return {times(1 / fan_in, uniform(shape, key, 0.1)), "positive, from 0.1 to 1" + weight};
+    return {times(1 / fan_in, uniform(stretch, key, 0.1)), "positive, from 0.1 to 1" + weight};
   }
   if (role.is_bias && !role.fan_in) {
-    return {times(0.1, normal(shape, key)), "normal, times 0.1 for a bias"};
+    return {times(0.1, normal(stretch, key)), "normal, times 0.1 for a bias"};
   }
   // A square root is correctly rounded on every host.
-  return {times(1 / std::sqrt(fan_in), normal(shape, key)), "normal" + weight};
+  return {times(1 / std::sqrt(fan_in), normal(stretch, key)), "normal" + weight};
 }
 
-Generated suit_whole_numbers(const InputRole& role, const TensorType& type, std::uint64_t key) {
-  const IntegerFormat format = type.element.integer_format();
+Generated suit_whole_numbers(const InputRole& role, const ElementType& type, const Stretch& stretch,
+                             std::uint64_t key) {
+  const IntegerFormat format = type.integer_format();
   const Index room = Index{1} << std::min(format.width - (format.is_signed ? 1 : 0), 53);
   // Other integers may be divisors, so they are not zero.
   const Index least = role.index_limit || room <= 2 ? 0 : 1;
@@ -100,16 +109,45 @@ Generated suit_whole_numbers(const InputRole& role, const TensorType& type, std:
   const auto element = [&](std::size_t i) {
     return static_cast<double>(least + static_cast<Index>(split_mix(key + i) % count));
   };
-  return {tabulate(type.shape, element), text(role.index_limit ? "indices" : "whole numbers",
-                                              " from ", least, " to ", least + count - 1)};
+  return {tabulate(stretch, element), text(role.index_limit ? "indices" : "whole numbers", " from ",
+                                           least, " to ", least + count - 1)};
 }
 
-Generated suit(const InputRole& role, const TensorType& type, std::uint64_t key) {
+Generated suit(const InputRole& role, const ElementType& type, const Stretch& stretch,
+               std::uint64_t key) {
   if (role.is_mask) {
-    return follow({Distribution::ones}, type.shape, key);
+    return follow({Distribution::ones}, stretch, key);
   }
-  return type.element.is_float() ? suit_floats(role, type.shape, key)
-                                 : suit_whole_numbers(role, type, key);
+  return type.is_float() ? suit_floats(role, stretch, key)
+                         : suit_whole_numbers(role, type, stretch, key);
+}
+
+/// The whole input, in its own type.
+Generated join_stretches(const TensorType& type,
+                         const std::function<Generated(const Stretch&)>& make) {
+  constexpr std::size_t longest = 1 << 14;
+  TensorBuffer buffer{type.element, type.shape};
+  for (std::size_t first = 0; first < buffer.size(); first += longest) {
+    const auto count = static_cast<Index>(std::min(longest, buffer.size() - first));
+    const Tensor words = Arithmetic{}.cast(make({first, count}).values, type.element).dense();
+    std::ranges::copy(words.bytes(), buffer.data() + (first * type.element.word_size()));
+  }
+  return {std::move(buffer).finish(), make({0, 1}).description};
+}
+
+void check_total_size(const Binding& binding) {
+  Index elements = 0;
+  Index bytes = 0;
+  for (const InputUse& use : binding.report.inputs) {
+    const Index count = use.source == InputSource::random ? use.type.shape.element_count() : 0;
+    elements += count;
+    bytes += count * static_cast<Index>(use.type.element.word_size());
+  }
+  if (elements > max_tensor_elements || bytes > max_tensor_bytes) {
+    fail(error(codes::limit_exceeded, "the inputs are too large to make up: the limits are 2^28 ",
+               "elements and 1 GiB in all")
+             .with_fix("use a smaller batch"));
+  }
 }
 
 Recipe parse_recipe(std::string_view spelling) {
@@ -148,6 +186,7 @@ Recipes parse_recipes(const Model& model, const std::vector<std::string>& spelli
 
 void generate_inputs(const CheckedProgram& program, const Recipes& recipes, std::uint64_t seed,
                      Binding& binding) {
+  check_total_size(binding);
   const std::vector<InputRole> roles = find_input_roles(*program);
   for (std::size_t input = 0; input < roles.size(); ++input) {
     if (!binding.values[input].empty()) {
@@ -165,9 +204,11 @@ void generate_inputs(const CheckedProgram& program, const Recipes& recipes, std:
       continue;
     }
     const std::uint64_t key = split_mix(split_mix(seed) + input);
-    auto [values, description] =
-        recipe ? follow(*recipe, use.type.shape, key) : suit(roles[input], use.type, key);
-    binding.values[input] = {Arithmetic{}.cast(values, use.type.element)};
+    auto [values, description] = join_stretches(use.type, [&](const Stretch& stretch) {
+      return recipe ? follow(*recipe, stretch, key)
+                    : suit(roles[input], use.type.element, stretch, key);
+    });
+    binding.values[input] = {std::move(values)};
     use.detail = std::move(description);
   }
 }

@@ -30,7 +30,7 @@ struct Recipes {
 Recipes parse_recipes(const Model& model, const std::vector<std::string>& spellings);
 
 /// Gives a value to each input that has none, and reports how. Without a recipe, the value suits
-/// what the runnable program does with the input.
+/// what the runnable program does with the input. It calls `fail` if they are past the limits.
 void generate_inputs(const CheckedProgram& program, const Recipes& recipes, std::uint64_t seed,
                      Binding& binding);
 

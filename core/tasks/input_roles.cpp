@@ -4,8 +4,10 @@
 #include <array>
 #include <string_view>
 
+#include "engine/costs.hpp"
 #include "support/text.hpp"
 #include "tensor/arithmetic.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
@@ -52,16 +54,7 @@ class RoleFinder {
 
   /// The terms of each sum, if the node is a product of two operands.
   [[nodiscard]] std::optional<Index> terms_of(const Node& node) const {
-    if (node.kind == "matmul") {
-      return shape_of(node.parents[0]).back();
-    }
-    if (node.kind == "ulpscope.dot") {
-      return shape_of(node.parents[0]).at(node.list("lhs_contracting_dimensions")).element_count();
-    }
-    if (node.kind == "ulpscope.convolution") {
-      return shape_of(node.parents[1]).at(node.list("kernel_dimensions")).from(1).element_count();
-    }
-    return std::nullopt;
+    return node.parents.size() == 2 ? product_terms(program_, node) : std::nullopt;
   }
 
   /// One factor of each product is scaled down: the right one, or the left where only that is an
@@ -92,7 +85,7 @@ class RoleFinder {
     if (source_of(id).kind != "const" || weights.empty()) {
       return false;
     }
-    const Tensor& value = weights.begin()->second.value;
+    const Tensor value = without_repeats(weights.begin()->second.value);
     return !value.element_type().is_float() ||
            Arithmetic{}.apply(Operation::floor, {value}) == value;
   }

@@ -1,11 +1,14 @@
 #include "tasks/matching.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <map>
 #include <ranges>
+#include <set>
 
 #include "codecs/files.hpp"
+#include "codecs/limits.hpp"
 #include "support/argument_error.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope {
 namespace {
@@ -19,33 +22,42 @@ std::vector<std::string> input_names(const Model& model) {
 
 /// The input's own name counts first. StableHLO's "%" and TensorFlow's ":0" may be left out, and
 /// a label serves where no name does.
-std::optional<std::size_t> find_input(const Model& model, std::string_view name) {
-  if (name.empty()) {
-    return std::nullopt;
-  }
-  const std::vector<std::string> names = input_names(model);
-  for (const std::string& spelling : {text(name), text('%', name), text(name, ":0")}) {
-    if (const auto found = std::ranges::find(names, spelling); found != names.end()) {
-      return found - names.begin();
+class InputFinder {
+ public:
+  explicit InputFinder(const Model& model) {
+    for (std::size_t input = 0; input < model.inputs.size(); ++input) {
+      const Origin& origin = (*model.origins)[model.inputs[input]];
+      by_name_.emplace(name_text(origin.name), input);
+      if (const auto [found, is_new] = by_label_.emplace(origin.label, input); !is_new) {
+        found->second.reset();
+      }
     }
   }
-  const auto label_of = [&](OriginId id) { return (*model.origins)[id].label; };
-  if (std::ranges::count(model.inputs, name, label_of) == 1) {
-    return std::ranges::find(model.inputs, name, label_of) - model.inputs.begin();
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
+    if (name.empty()) {
+      return std::nullopt;
+    }
+    for (const std::string& spelling : {text(name), text('%', name), text(name, ":0")}) {
+      if (const auto found = by_name_.find(spelling); found != by_name_.end()) {
+        return found->second;
+      }
+    }
+    const auto found = by_label_.find(text(name));
+    return found != by_label_.end() ? found->second : std::nullopt;
   }
-  return std::nullopt;
-}
+
+ private:
+  std::map<std::string, std::size_t> by_name_;
+  /// A label that several inputs have names none of them.
+  std::map<std::string, std::optional<std::size_t>> by_label_;
+};
 
 /// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
 std::optional<std::size_t> place_in_name(std::string_view name) {
   constexpr std::string_view prefix = "arr_";
-  if (!name.starts_with(prefix)) {
-    return std::nullopt;
-  }
-  std::size_t place = 0;
-  const char* const last = name.data() + name.size();
-  const auto [end, fault] = std::from_chars(name.data() + prefix.size(), last, place);
-  return fault == std::errc{} && end == last ? std::optional{place} : std::nullopt;
+  return name.starts_with(prefix) ? whole_number<std::size_t>(name.substr(prefix.size()))
+                                  : std::nullopt;
 }
 
 std::string stem_of(std::string_view path) {
@@ -75,12 +87,12 @@ class Matcher {
           name.empty() && is_alone && stem.find_first_not_of("0123456789") != stem.npos) {
         name = stem;
       }
-      if (const auto input = find_input(model_, name)) {
+      if (const auto input = inputs_.find(name)) {
         assign(*input, std::move(offer));
         names_match = true;
       } else if (name == "labels") {
         matching_.labels = std::move(offer);
-      } else if (!std::ranges::contains(model_.supplied_weights, name)) {
+      } else if (!supplied_weights_.contains(name)) {
         others.push_back(std::move(offer));
       }
     }
@@ -148,7 +160,7 @@ class Matcher {
       fail(error(codes::argument_count, "the file for ", name, " must hold one tensor, but holds ",
                  offers.size()));
     }
-    if (name == "labels" && !find_input(model_, name)) {
+    if (name == "labels" && !inputs_.find(name)) {
       matching_.labels = std::move(offers[0]);
     } else {
       assign(input_named(model_, name), std::move(offers[0]));
@@ -170,7 +182,10 @@ class Matcher {
       } else if (place || name_of(offer).empty() || !names_match) {
         in_order_.push_back(std::move(offer));
       } else {
-        const auto nearest = nearest_spelling(name_of(offer), input_names(model_));
+        // The search goes through every input, so only the first few names get one.
+        const auto nearest = matching_.notes.size() < max_errors
+                                 ? nearest_spelling(name_of(offer), input_names(model_))
+                                 : std::nullopt;
         remark(Severity::warning, error(codes::ignored_input, offer.description(),
                                         " is ignored, since no input has that name")
                                       .with_fix(nearest ? "rename it to " + *nearest : ""));
@@ -198,6 +213,8 @@ class Matcher {
   }
 
   const Model& model_;
+  InputFinder inputs_{model_};
+  std::set<std::string> supplied_weights_{std::from_range, model_.supplied_weights};
   Matching matching_;
   std::vector<Offer> in_order_;
 };
@@ -220,7 +237,7 @@ Matching match_inputs(const Model& model, const std::vector<GivenInput>& given) 
 }
 
 std::size_t input_named(const Model& model, std::string_view name) {
-  if (const auto input = find_input(model, name)) {
+  if (const auto input = InputFinder{model}.find(name)) {
     return *input;
   }
   const std::vector<std::string> names = input_names(model);

@@ -130,6 +130,30 @@ Outcome<Prepared> assemble(const CheckedProgram& program, Binding binding) {
   return prepared;
 }
 
+/// So far the program has been specialised to the first sample alone.
+Outcome<Prepared> extend_to_all_samples(const Source& source, Prepared prepared) {
+  const auto suits = [&](const std::vector<Tensor>& sample) {
+    return check_arguments(prepared.program, sample).empty();
+  };
+  if (std::ranges::all_of(prepared.samples, suits)) {
+    return prepared;
+  }
+  const Outcome<CheckedProgram> program = source.specialise_to_batch(prepared.samples);
+  if (Diagnostics errors = program ? find_obstacles(*program) : program.error(); !errors.empty()) {
+    return refusal_with_notes(std::move(errors), prepared.report);
+  }
+  prepared.program = *program;
+  const auto odd = std::ranges::find_if_not(prepared.samples, suits);
+  if (odd == prepared.samples.end()) {
+    return prepared;
+  }
+  Diagnostic fault = check_arguments(prepared.program, *odd)[0];
+  fault.message = text("this input decides a shape or the length of a loop, and sample ",
+                       odd - prepared.samples.begin(), " gives it other values than sample 0");
+  fault.fix = "give such samples one at a time";
+  return refusal_with_notes({std::move(fault)}, prepared.report);
+}
+
 }  // namespace
 
 Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
@@ -139,7 +163,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
   }
   const Recipes recipes = parse_recipes(source.model(), request.recipes);
   sum_up_sources(binding->report, request.seed);
-  const Outcome<CheckedProgram> program = program_for(source, *binding);
+  Outcome<CheckedProgram> program = program_for(source, *binding);
   if (!program) {
     return std::unexpected{program.error()};
   }
@@ -147,14 +171,18 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
     return std::unexpected{std::move(obstacles)};
   }
   warn_of_stray_indices(**program, *binding);
-  if (made_up_names(binding->report).empty()) {
-    return assemble(*program, std::move(*binding));
+  if (!made_up_names(binding->report).empty()) {
+    // How an input is used decides its values, and its values may decide the program.
+    if (auto fault =
+            fault_of([&] { generate_inputs(*program, recipes, request.seed, *binding); })) {
+      return refusal(std::move(*fault));
+    }
+    program = program_for(source, *binding);
   }
-  // How an input is used decides its values, and its values may decide the program.
-  generate_inputs(*program, recipes, request.seed, *binding);
-  return program_for(source, *binding).and_then([&](const CheckedProgram& settled) {
-    return assemble(settled, std::move(*binding));
-  });
+  return program
+      .and_then(
+          [&](const CheckedProgram& settled) { return assemble(settled, std::move(*binding)); })
+      .and_then([&](Prepared first) { return extend_to_all_samples(source, std::move(first)); });
 }
 
 Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request) {

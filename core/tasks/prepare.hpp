@@ -69,7 +69,8 @@ struct InputReport {
 /// A program at its declared types, and arguments that suit it.
 struct Prepared {
   CheckedProgram program;
-  /// The arguments of each run. Inputs that are not batched are the same tensor in all.
+  /// The arguments of each run. Inputs that are not batched are the same tensor in all. After the
+  /// model's own may come those that `Source::specialise_to_batch` adds.
   std::vector<std::vector<Tensor>> samples;
   /// As int64, from a given tensor named "labels" that is no input. It covers all the samples.
   std::optional<Tensor> labels;

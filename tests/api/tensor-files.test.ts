@@ -86,7 +86,7 @@ test.each([
   ["pickled Python objects", rawNpy("|O", [1], hex("8004"))],
   ["complex numbers", rawNpy("<c8", [0], hex(""))],
   ["takes 8 bytes, but the file holds 7", npy([1, 2]).subarray(0, -1)],
-  ["too large", rawNpy("<f4", [2 ** 32, 2 ** 32], hex(""))],
+  ["2^53", rawNpy("<f4", [2 ** 32, 2 ** 32], hex(""))],
   ["ends before it is complete", npz({ x: 1 }).subarray(0, -30)],
   ["checksum is wrong", damaged],
   ["more than 1 GiB", zip({ "x.npy": npy(1) }, 2 ** 31)],

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "codecs/limits.hpp"
+#include "graph/limits.hpp"
+
 namespace ulpscope::artifact {
 namespace {
 
@@ -51,6 +54,9 @@ IdList read_outputs(const Record& root, int version) {
 
 /// Parents are found by position, so past one misplaced id none of them can be trusted.
 std::vector<Record> read_nodes(const Field& field) {
+  if (field.array().size() > max_nodes) {
+    field.refuse(too_many_nodes());
+  }
   std::vector<Record> nodes;
   for (const Json item : field.array()) {
     const Field id = nodes.emplace_back(field.part(item).record())["id"];
@@ -71,7 +77,7 @@ std::optional<std::string> fault_of_id(const Document& document, Index id) {
   if (id >= std::ssize(document.nodes)) {
     return text("the last node is ", document.nodes.size() - 1);
   }
-  return is_tuple(document.nodes[id]) ? std::optional{"it is a tuple"} : std::nullopt;
+  return document.is_tuple[id] ? std::optional{"it is a tuple"} : std::nullopt;
 }
 
 void check_inputs(const Document& document, const IdList& inputs, Diagnostics& diagnostics) {
@@ -84,6 +90,9 @@ void check_inputs(const Document& document, const IdList& inputs, Diagnostics& d
   };
   std::set<Index> listed;
   for (const Index id : inputs.ids) {
+    if (has_enough_errors(diagnostics)) {
+      return;
+    }
     if (!listed.insert(id).second) {
       report(error(codes::invalid_interface, "node ", id, " is listed twice as an input"));
     } else if (const auto fault = fault_of_id(document, id)) {
@@ -115,6 +124,7 @@ Document read_document(const Record& root, Diagnostics& diagnostics) {
     diagnostics.push_back(std::move(*fault));
   }
   document.nodes = read_nodes(root["nodes"]);
+  std::ranges::transform(document.nodes, std::back_inserter(document.is_tuple), is_tuple);
   document.is_typed = std::ranges::any_of(
       document.nodes, [](const Record& node) { return !is_tuple(node) && node.has("dtype"); });
   return document;
@@ -128,7 +138,7 @@ void check_interface(const Document& document, Diagnostics& diagnostics) {
     return;
   }
   for (const Index id : document.outputs->ids) {
-    if (const auto fault = fault_of_id(document, id)) {
+    if (const auto fault = fault_of_id(document, id); fault && !has_enough_errors(diagnostics)) {
       diagnostics.push_back(
           error(codes::invalid_interface, "node ", id, " is listed as an output, but ", *fault)
               .at(document.outputs->field.location()));

@@ -20,6 +20,8 @@ struct Document {
   /// Whether any tensor node has a `dtype`.
   bool is_typed = false;
   std::vector<Record> nodes;
+  /// By node. Any number of others may ask this of one whose keys are many.
+  std::vector<bool> is_tuple;
   /// Either is absent if it is at fault.
   std::optional<IdList> inputs;
   std::optional<IdList> outputs;

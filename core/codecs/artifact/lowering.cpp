@@ -1,6 +1,7 @@
 #include "codecs/artifact/lowering.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "codecs/artifact/attention.hpp"
 #include "codecs/artifact/dtype.hpp"
@@ -8,12 +9,16 @@
 #include "codecs/artifact/operation.hpp"
 #include "codecs/artifact/places.hpp"
 #include "codecs/artifact/weights.hpp"
+#include "codecs/limits.hpp"
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::artifact {
 namespace {
+
+/// Each selection from an attention reads its weights anew.
+constexpr int max_selections = 16;
 
 std::string read_label(const Record& record) {
   for (const char* const key : {"onnx_name", "debug_target"}) {
@@ -56,7 +61,9 @@ class Lowering {
 
   void run() && {
     for (const Record& record : document_.nodes) {
-      lower_node(record);
+      if (!has_enough_errors(model_.diagnostics)) {
+        lower_node(record);
+      }
     }
     check_interface(document_, model_.diagnostics);
     model_.origins = origins_;
@@ -176,8 +183,12 @@ class Lowering {
     if (parents.size() == 1 && !is_readable_[parents[0]]) {
       return std::nullopt;
     }
-    if (parents.size() != 1 || !is_tuple(document_.nodes[parents[0]])) {
+    if (parents.size() != 1 || !document_.is_tuple[parents[0]]) {
       fail(error(codes::invalid_tuple, "tuple_getitem needs one parent, which is a tuple")
+               .in_field("parents"));
+    }
+    if (++selection_counts_[parents[0]] > max_selections) {
+      fail(error(codes::limit_exceeded, "at most ", max_selections, " nodes select from one tuple")
                .in_field("parents"));
     }
     const Record& tuple = document_.nodes[parents[0]];
@@ -192,7 +203,7 @@ class Lowering {
   }
 
   void require_tensor(OriginId operand) const {
-    if (is_tuple(document_.nodes[operand])) {
+    if (document_.is_tuple[operand]) {
       fail(error(codes::invalid_tuple, "node ", operand, " is a tuple, and cannot be an operand")
                .in_field("parents")
                .with_fix("select from it with tuple_getitem first"));
@@ -224,6 +235,7 @@ class Lowering {
   /// By origin: the node that holds its result, and whether its header could be read.
   NodeIds results_;
   std::vector<bool> is_readable_;
+  std::map<OriginId, int> selection_counts_;
   Index place_ = 0;
 };
 

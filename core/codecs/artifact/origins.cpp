@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codecs/json/writer.hpp"
+#include "codecs/limits.hpp"
 #include "engine/checker.hpp"
 
 namespace ulpscope::artifact {
@@ -25,6 +26,7 @@ Origin read_origin(const Record& node, const Origin& own) {
   };
   const Field name = record["name"];
   origin.name = name.is(Json::Kind::number) ? NodeName{name.natural()} : NodeName{name.string()};
+  check_name_length(name_text(origin.name), name.location());
   origin.kind = text_or("kind", own.kind);
   origin.scope = text_or("scope", "");
   origin.is_repeated = record.has("repeated") && record["repeated"].boolean();

@@ -5,6 +5,7 @@
 #include "codecs/artifact/origins.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/artifact/torchlean_notes.hpp"
+#include "codecs/limits.hpp"
 #include "engine/checker.hpp"
 #include "engine/interpreter.hpp"
 
@@ -58,6 +59,7 @@ class ArtifactSource final : public Source {
     if (auto fault = fault_of([&] { read(Field{Json::parse(text, index), "", index}.record()); })) {
       model_.diagnostics.push_back(std::move(*fault));
     }
+    keep_first_errors(model_.diagnostics);
     sort_by_severity(model_.diagnostics);
   }
 

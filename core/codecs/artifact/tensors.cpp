@@ -4,6 +4,7 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/json/writer.hpp"
+#include "tensor/limits.hpp"
 
 namespace ulpscope::artifact {
 namespace {
@@ -52,6 +53,8 @@ bool is_flat_array(const Field& field, const Shape& shape) {
 
 template <class Write>
 std::string write_elements(const Tensor& tensor, Write write) {
+  // A splat of any size takes no room until it is written out, at two bytes an element or more.
+  storable_count(tensor.shape(), 2);
   ElementReader elements{tensor};
   return json_array(std::views::iota(Index{0}, tensor.element_count()),
                     [&](Index /*index*/) { return write(elements.next_word()); });

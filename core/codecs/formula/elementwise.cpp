@@ -10,7 +10,7 @@
 namespace ulpscope::formula {
 namespace {
 
-/// Says in the formula's own words what `onnx::elementwise` would refuse.
+/// Says in the formula's own words what `arrays::elementwise` would refuse.
 void check_broadcast(const Call& call) {
   Shape common;
   for (const Value& operand : call.operands) {
@@ -38,7 +38,7 @@ Function on_floats(std::string_view name, int count, std::string_view descriptio
   return pointwise(name, count, description, [kind, attributes](const Call& call) {
     Values operands;
     std::ranges::transform(call.operands, std::back_inserter(operands), as_float);
-    return onnx::elementwise(kind, operands, attributes);
+    return arrays::elementwise(kind, operands, attributes);
   });
 }
 
@@ -46,7 +46,7 @@ Function comparison(std::string_view name, std::string_view description,
                     std::string_view direction) {
   return pointwise(name, 2, description, [direction](const Call& call) {
     const Values both = of_one_type(call.operands);
-    return onnx::compare(both[0], direction, both[1]);
+    return arrays::compare(both[0], direction, both[1]);
   });
 }
 
@@ -57,48 +57,49 @@ Function logic(std::string_view name, int count, std::string_view description,
       fail(error(codes::type_mismatch, in_quotes(call.expression.word), " takes comparisons")
                .with_fix("put each comparison in brackets, as in (x > 0) & (x < 1)"));
     }
-    return onnx::elementwise(kind, call.operands);
+    return arrays::elementwise(kind, call.operands);
   });
 }
 
 /// Python's, which has the sign of the divisor.
 Value modulo(const Call& call) {
   const Value y = call.real(1);
-  const Value rest = onnx::elementwise("ulpscope.remainder", {call.real(0), y});
+  const Value rest = arrays::elementwise("ulpscope.remainder", {call.real(0), y});
   const Value zero = y.number(0);
   const Value signs_differ =
-      onnx::compare(onnx::compare(rest, "LT", zero), "NE", onnx::compare(y, "LT", zero));
-  const Value wraps = onnx::make("ulpscope.and", {signs_differ, onnx::compare(rest, "NE", zero)});
-  return rest + onnx::select(wraps, y, zero);
+      arrays::compare(arrays::compare(rest, "LT", zero), "NE", arrays::compare(y, "LT", zero));
+  const Value wraps =
+      arrays::make("ulpscope.and", {signs_differ, arrays::compare(rest, "NE", zero)});
+  return rest + arrays::select(wraps, y, zero);
 }
 
 /// The quotient can miss a whole number, and scales are chosen by its floor or ceiling.
 Value binary_logarithm(const Call& call) {
   const Value x = call.real();
   const Value two = x.number(2);
-  const Value quotient = onnx::make("ulpscope.log", {x}) / onnx::make("ulpscope.log", {two});
-  const Value whole = onnx::make("ulpscope.round_even", {quotient});
-  const Value is_power = onnx::compare(onnx::elementwise("pow", {two, whole}), "EQ", x);
-  return onnx::select(is_power, whole, quotient);
+  const Value quotient = arrays::make("ulpscope.log", {x}) / arrays::make("ulpscope.log", {two});
+  const Value whole = arrays::make("ulpscope.round_even", {quotient});
+  const Value is_power = arrays::compare(arrays::elementwise("pow", {two, whole}), "EQ", x);
+  return arrays::select(is_power, whole, quotient);
 }
 
 Value where(const Call& call) {
   check_broadcast(call);
-  const Value condition = onnx::convert(call.operands[0], ElementType::boolean());
+  const Value condition = arrays::convert(call.operands[0], ElementType::boolean());
   const Values choices = of_one_type({call.operands[1], call.operands[2]});
-  return onnx::select(condition, choices[0], choices[1]);
+  return arrays::select(condition, choices[0], choices[1]);
 }
 
 Value clip(const Call& call) {
   check_broadcast(call);
-  const Value raised = onnx::maximum(call.real(0), call.real(1));
-  return onnx::minimum(raised, call.real(2));
+  const Value raised = arrays::maximum(call.real(0), call.real(1));
+  return arrays::minimum(raised, call.real(2));
 }
 
-Value is_nan(const Call& call) { return onnx::compare(call.operands[0], "NE", call.operands[0]); }
+Value is_nan(const Call& call) { return arrays::compare(call.operands[0], "NE", call.operands[0]); }
 
 Value is_finite(const Call& call) {
-  return onnx::make("ulpscope.is_finite", {call.real()}, {}, ElementType::boolean());
+  return arrays::make("ulpscope.is_finite", {call.real()}, {}, ElementType::boolean());
 }
 
 Value as_type(const Call& call) {
@@ -118,7 +119,7 @@ Value cast(const Value& x, const Format& format, bool saturates) {
   if (saturates) {
     attributes.set("saturate", true);
   }
-  return onnx::make(ops::quantise_kind, {x}, std::move(attributes));
+  return arrays::make(ops::quantise_kind, {x}, std::move(attributes));
 }
 
 const Function& function_of_operator(std::string_view symbol, std::size_t operand_count) {

@@ -173,7 +173,7 @@ Shape checked_shape(const Indices& extents) {
   return shape;
 }
 
-Value as_float(const Value& x) { return onnx::convert(x, formats::float32); }
+Value as_float(const Value& x) { return arrays::convert(x, formats::float32); }
 
 Values of_one_type(Values values) {
   const auto differs = [&](const Value& x) { return x.element() != values[0].element(); };

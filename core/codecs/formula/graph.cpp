@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t max_steps = 200'000;
 constexpr Index max_elements = Index{1} << 22;
+constexpr std::size_t max_text_length = 8 << 20;
 constexpr std::size_t longest_label = 60;
 
 }  // namespace
@@ -28,7 +29,7 @@ Value Graph::operation(const Site& site, std::string_view kind, const Values& op
     if (result.id() < first) {
       // An operation that changes nothing still needs a node, to bear its name.
       const Indices extents = result.shape().extents();
-      result = onnx::make("reshape", {result}, {{"in_shape", extents}, {"out_shape", extents}});
+      result = arrays::make("reshape", {result}, {{"in_shape", extents}, {"out_shape", extents}});
     }
     (*origins_)[origin].element = result.element();
     (*origins_)[origin].shape = result.shape();
@@ -67,7 +68,7 @@ Value Graph::constant(const Tensor& exact) {
   const Tensor distinct = without_repeats(exact);
   Arithmetic arithmetic;
   const Tensor rounded = arithmetic.cast(distinct, formats::float32);
-  const Value value = onnx::constant_of(builder_, broadcast(rounded, exact.shape()));
+  const Value value = arrays::constant_of(builder_, broadcast(rounded, exact.shape()));
   if (arithmetic.flags() != Flags::none) {
     unrounded_.emplace(value.id(), exact);
   }
@@ -91,7 +92,18 @@ void Graph::spend_elements(Index count) {
   }
 }
 
-bool Graph::is_exhausted() const { return steps_ > max_steps || elements_ > max_elements; }
+/// Sizes and subscripts are worked out with no node, so steps alone would not bound them.
+void Graph::spend_text(std::size_t length) {
+  text_length_ += length;
+  if (text_length_ > max_text_length) {
+    fail(error(codes::limit_exceeded, "the formula unrolls to more than 8 MiB of text")
+             .with_fix("move what does not change out of the loop"));
+  }
+}
+
+bool Graph::is_exhausted() const {
+  return steps_ > max_steps || elements_ > max_elements || text_length_ > max_text_length;
+}
 
 std::optional<CheckedProgram> Graph::finish(const Values& outputs) && {
   NodeIds ids;

@@ -6,14 +6,13 @@
 #include <map>
 #include <string>
 
+#include "codecs/arrays/value.hpp"
 #include "codecs/formula/syntax.hpp"
-#include "codecs/onnx/value.hpp"
 
 namespace ulpscope::formula {
 
-// ONNX follows NumPy's rules too, so its lowering has them already.
-using onnx::Value;
-using onnx::Values;
+using arrays::Value;
+using arrays::Values;
 
 /// Where an origin comes from, and what it is called.
 struct Site {
@@ -45,6 +44,7 @@ class Graph {
   // These fail once the formula has taken more than its share.
   void spend_steps(std::size_t count);
   void spend_elements(Index count);
+  void spend_text(std::size_t length);
   [[nodiscard]] bool is_exhausted() const;
 
   std::optional<CheckedProgram> finish(const Values& outputs) &&;
@@ -60,6 +60,7 @@ class Graph {
   std::map<NodeId, Tensor> unrounded_;
   std::size_t steps_ = 0;
   Index elements_ = 0;
+  std::size_t text_length_ = 0;
 };
 
 }  // namespace ulpscope::formula

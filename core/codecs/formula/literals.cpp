@@ -40,6 +40,17 @@ std::optional<Tensor> list_literal(const Expression& list, const Variables& vari
   return rows.empty() ? Tensor::splat(literal_format, {0}, {}) : concatenate(rows, 0);
 }
 
+Tensor read_number(const Expression& number) {
+  std::string digits{number.word};
+  std::erase(digits, '_');
+  auto exact = exact_number(digits);
+  if (!exact) {
+    refuse(number, error(codes::syntax, in_quotes(number.word), " is not a number")
+                       .with_fix("write a decimal such as 1.5e-3, and * for a product"));
+  }
+  return std::move(*exact);
+}
+
 }  // namespace
 
 std::optional<Tensor> exact_number(std::string_view decimal) {
@@ -55,14 +66,10 @@ std::optional<Tensor> exact_number(std::string_view decimal) {
 std::optional<Tensor> scalar_literal(const Expression& expression, const Variables& variables) {
   const std::string_view word = expression.word;
   if (expression.kind == Kind::number) {
-    std::string digits{word};
-    std::erase(digits, '_');
-    auto number = exact_number(digits);
-    if (!number) {
-      refuse(expression, error(codes::syntax, in_quotes(word), " is not a number")
-                             .with_fix("write a decimal such as 1.5e-3, and * for a product"));
+    if (!expression.exact) {
+      expression.exact = read_number(expression);
     }
-    return number;
+    return expression.exact;
   }
   if (expression.kind == Kind::unary && word != "~") {
     const auto number = scalar_literal(expression.operands[0], variables);

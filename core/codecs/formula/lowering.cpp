@@ -7,6 +7,7 @@
 
 #include "codecs/formula/evaluator.hpp"
 #include "codecs/formula/literals.hpp"
+#include "codecs/limits.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -15,7 +16,6 @@ using Kind = Expression::Kind;
 using Statements = std::vector<Statement>;
 
 constexpr Index max_trips = 10'000;
-constexpr std::size_t max_errors = 100;
 /// What a result is called that no variable holds.
 constexpr std::string_view unnamed = "result";
 
@@ -48,7 +48,7 @@ class Lowering {
     std::ranges::stable_sort(errors, {}, [](const Diagnostic& fault) {
       return fault.location.value_or(Location{}).begin.line;
     });
-    errors.resize(std::min(errors.size(), max_errors));
+    keep_first_errors(errors);
     model_.origins = graph_.origins();
     model_.program = std::move(graph_).finish(outputs_);
     warn_of_obstacles(model_);
@@ -67,11 +67,12 @@ class Lowering {
 
   void run_block(const Statements& statements) {
     for (const Statement& statement : statements) {
-      if (graph_.is_exhausted() || fault_count_ >= max_errors) {
+      if (graph_.is_exhausted() || fault_count_ > max_errors) {
         return;
       }
       if (!attempt(statement.value, [&] { carry_out(statement); })) {
         mark_faulty(statement);
+        ++abandoned_count_;
       }
     }
   }
@@ -99,6 +100,7 @@ class Lowering {
 
   void carry_out(const Statement& statement) {
     graph_.spend_steps(1);
+    graph_.spend_text(statement.target.source.size() + statement.value.source.size());
     if (statement.kind == Statement::Kind::faulty) {
       throw FollowsFault{};
     }
@@ -162,7 +164,7 @@ class Lowering {
   }
 
   Tensor declare_parameter(const Expression& name, const Call& call) {
-    if (std::ranges::contains(sliders_, name.word, &Slider::name)) {
+    if (parameter_names_.contains(name.word)) {
       refuse(name, error(codes::invalid_id, "the parameter ", name.word, " is declared twice"));
     }
     const Expression& given = *call.find("value");
@@ -184,6 +186,7 @@ class Lowering {
                  "a step must be positive, and with log=True so must min"));
     }
     sliders_.push_back(std::move(slider));
+    parameter_names_.insert(name.word);
     const auto setting = settings_.find(name.word);
     return setting != settings_.end() ? exact_number(setting->second).value() : value;
   }
@@ -219,10 +222,10 @@ class Lowering {
       fail(error(codes::limit_exceeded, "loops are unrolled, and make at most 10,000 trips in all")
                .expecting(max_trips, trips_));
     }
-    const std::size_t earlier_faults = fault_count_;
+    const std::size_t abandoned_before = abandoned_count_;
     ++loop_depth_;
     // A fault is reported for the first trip that has it.
-    for (Index trip = 0; trip < count && fault_count_ == earlier_faults; ++trip) {
+    for (Index trip = 0; trip < count && abandoned_count_ == abandoned_before; ++trip) {
       set_number(site_of(loop.target, loop.target.word),
                  scalar_of(static_cast<double>(start + (trip * step))));
       run_block(loop.body);
@@ -289,9 +292,12 @@ class Lowering {
   /// The names that `append` is called on.
   std::set<std::string_view> lists_;
   std::vector<Slider> sliders_;
+  std::set<std::string_view> parameter_names_;
   Values outputs_;
   std::set<std::string> output_names_;
   std::size_t fault_count_ = 0;
+  /// Statements that had a fault, or read the result of one.
+  std::size_t abandoned_count_ = 0;
   Index trips_ = 0;
   int loop_depth_ = 0;
 };

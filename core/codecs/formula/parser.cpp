@@ -6,6 +6,8 @@
 
 #include "codecs/formula/scanner.hpp"
 #include "codecs/formula/syntax.hpp"
+#include "codecs/limits.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -15,6 +17,8 @@ using Expressions = std::vector<Expression>;
 
 constexpr int max_nesting = 200;
 constexpr int max_loop_nesting = 20;
+constexpr std::size_t max_bytes = 1 << 20;
+constexpr Index max_exponent_total = 1 << 24;
 
 constexpr int comparison_level = 1;
 constexpr int unary_level = 6;
@@ -60,6 +64,14 @@ std::string_view advice_on(std::string_view word) {
     return "write the steps out, since a formula defines no functions";
   }
   return word == "^" ? "write ** for a power" : "";
+}
+
+/// Past the range of every format, a number is known to overflow or vanish with no work at all.
+Index exponent_size(std::string_view number) {
+  constexpr Index beyond_all_formats = 200'000;
+  std::string digits{number.substr(std::min(number.find_first_of("eE"), number.size()))};
+  std::erase_if(digits, [](char character) { return character < '0' || character > '9'; });
+  return std::min(whole_number<Index>(digits).value_or(0), beyond_all_formats);
 }
 
 class LineParser {
@@ -164,6 +176,7 @@ class LineParser {
     if (next().kind != Token::Kind::name) {
       refuse_next("a name");
     }
+    check_name_length(next().text, index_.locate(next().text));
     const std::size_t first = place_++;
     return made(Kind::name, tokens_[first].text, first);
   }
@@ -264,8 +277,8 @@ class LineParser {
   Expression argument() {
     std::string_view keyword;
     if (next().kind == Token::Kind::name && tokens_[place_ + 1].text == "=") {
-      keyword = next().text;
-      place_ += 2;
+      keyword = name().word;
+      expect("=");
     }
     Expression value = expression();
     value.keyword = keyword;
@@ -295,7 +308,9 @@ class LineParser {
 class Parser {
  public:
   Parser(std::string_view text, Diagnostics& diagnostics)
-      : lines_{scan(text)}, index_{text}, diagnostics_{diagnostics} {}
+      : lines_{scan(text)}, index_{text}, diagnostics_{diagnostics} {
+    check_exponents();
+  }
 
   /// The statements that are indented further than `outer`.
   std::vector<Statement> block(int outer, int depth) {
@@ -314,6 +329,20 @@ class Parser {
   }
 
  private:
+  /// Rounding a decimal exactly takes a power of ten, at a cost that grows with its exponent.
+  void check_exponents() const {
+    Index total = 0;
+    for (const Line& line : lines_) {
+      for (const Token& token : line.tokens) {
+        total += token.kind == Token::Kind::number ? exponent_size(token.text) : 0;
+        if (total > max_exponent_total) {
+          fail(error(codes::limit_exceeded, "the exponents of the numbers add up to more than 2^24")
+                   .at(index_.locate(token.text)));
+        }
+      }
+    }
+  }
+
   Statement statement(const Line& line, int depth) {
     Statement read;
     if (auto fault = fault_of([&] { LineParser{line, index_}.read(read); })) {
@@ -349,6 +378,10 @@ class Parser {
 }  // namespace
 
 std::vector<Statement> parse(std::string_view text, Diagnostics& diagnostics) {
+  if (text.size() > max_bytes) {
+    fail(error(codes::limit_exceeded, "a formula has at most 1 MiB of text")
+             .with_fix("export a model, and give large tensors as its inputs"));
+  }
   return Parser{text, diagnostics}.block(-1, 0);
 }
 

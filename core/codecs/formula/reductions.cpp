@@ -1,6 +1,6 @@
 // Functions that work along axes, and products.
 
-#include "codecs/onnx/operators/reductions.hpp"
+#include "codecs/arrays/reductions.hpp"
 
 #include "codecs/formula/functions.hpp"
 
@@ -9,7 +9,7 @@ namespace {
 
 using Reduce = Value (*)(const Value&, const Indices&);
 
-Value flattened(const Value& x) { return onnx::reshape(x, {x.shape().element_count()}); }
+Value flattened(const Value& x) { return arrays::reshape(x, {x.shape().element_count()}); }
 
 Function reduction(std::string_view name, std::string_view description, Reduce reduce) {
   return {name, "x, axis=None, keepdims=False", description, 1, [reduce](const Call& call) {
@@ -25,8 +25,8 @@ Function reduction(std::string_view name, std::string_view description, Reduce r
               fail(error(codes::invalid_axis, "the axes ", axes, " name one twice"));
             }
             axes = kept.other_axes(kept.other_axes(axes));  // In rising order.
-            return onnx::reshape(reduce(x, axes),
-                                 call.flag("keepdims") ? kept : kept.at(kept.other_axes(axes)));
+            return arrays::reshape(reduce(x, axes),
+                                   call.flag("keepdims") ? kept : kept.at(kept.other_axes(axes)));
           }};
 }
 
@@ -43,49 +43,50 @@ Value with_axes_merged(const Value& x, const Indices& axes) {
   Indices order = shape.other_axes(axes);
   const Shape merged = shape.at(order) + Shape{shape.at(axes).element_count()};
   order.append_range(axes);
-  return onnx::reshape(order == indices_below(x.rank()) ? x : onnx::permute(x, order), merged);
+  return arrays::reshape(order == indices_below(x.rank()) ? x : arrays::permute(x, order), merged);
 }
 
-Value sum(const Value& x, const Indices& axes) { return onnx::sum(as_float(x), axes); }
+Value sum(const Value& x, const Indices& axes) { return arrays::sum(as_float(x), axes); }
 
 /// One node, so that `compute=` rounds nothing between the sum and the division, in a loop too.
 Value mean(const Value& x, const Indices& axes) {
   const Value lines = with_axes_merged(as_float(x), axes);
-  return onnx::make("reduce_mean", {lines},
-                    {{"axes", Indices{lines.rank() - 1}}, {"keepdim", false}});
+  return arrays::make("reduce_mean", {lines},
+                      {{"axes", Indices{lines.rank() - 1}}, {"keepdim", false}});
 }
 
 Value greatest(const Value& x, const Indices& axes) {
   require_elements(x, axes);
-  return onnx::greatest(x, axes);
+  return arrays::greatest(x, axes);
 }
 
 Value least(const Value& x, const Indices& axes) {
   require_elements(x, axes);
-  return onnx::least(x, axes);
+  return arrays::least(x, axes);
 }
 
 Value arg_max(const Value& x, const Indices& axes) {
   const Value lines = with_axes_merged(x, axes);
-  return onnx::place_of_greatest(lines, lines.rank() - 1, false);
+  return arrays::place_of_greatest(lines, lines.rank() - 1, false);
 }
 
 Value count_nonzero(const Value& x, const Indices& axes) {
-  return onnx::sum(onnx::convert(onnx::convert(x, ElementType::boolean()), onnx::int64), axes);
+  return arrays::sum(arrays::convert(arrays::convert(x, ElementType::boolean()), arrays::int64),
+                     axes);
 }
 
 Value cumulative_sum(const Call& call) {
   const Value x = call.find("axis") != nullptr ? call.real() : flattened(call.real());
-  return onnx::running_sum(x, checked_axis(call.whole("axis"), x.rank()), false);
+  return arrays::running_sum(x, checked_axis(call.whole("axis"), x.rank()), false);
 }
 
 Value softmax(const Call& call) {
   const Value x = call.real();
-  return onnx::make("softmax", {x}, {{"axis", checked_axis(call.whole("axis", -1), x.rank())}});
+  return arrays::make("softmax", {x}, {{"axis", checked_axis(call.whole("axis", -1), x.rank())}});
 }
 
 Value matrix_product(const Call& call) {
-  return onnx::make("matmul", {call.real(0), call.real(1)});
+  return arrays::make("matmul", {call.real(0), call.real(1)});
 }
 
 /// Past two axes NumPy's `dot` is another function than its `matmul`.

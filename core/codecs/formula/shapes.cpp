@@ -89,7 +89,7 @@ Value reshaped(const Call& call) {
     fail(error(codes::shape_mismatch, "the ", counted(x.shape().element_count(), "element"), " of ",
                x.shape(), " cannot have the shape ", call.wholes("shape")));
   }
-  return onnx::reshape(x, shape);
+  return arrays::reshape(x, shape);
 }
 
 Value transposed(const Call& call) {
@@ -102,7 +102,7 @@ Value transposed(const Call& call) {
     order = indices_below(x.rank());
     std::ranges::reverse(order);
   }
-  return onnx::permute(x, order);
+  return arrays::permute(x, order);
 }
 
 void require_pieces(const Values& pieces) {
@@ -114,28 +114,29 @@ void require_pieces(const Values& pieces) {
 Value concatenated(const Call& call) {
   require_pieces(call.operands);
   const Index axis = checked_axis(call.whole("axis"), call.operands[0].rank());
-  return onnx::concatenate(of_one_type(call.operands), axis);
+  return arrays::concatenate(of_one_type(call.operands), axis);
 }
 
 /// Repeats along a new axis at `place`, and merges that with its neighbour `axis`.
 Value repeated(const Value& x, Index axis, Index place, Index count) {
   const Shape shape = x.shape();
   const Shape spread = shape.before(place) + Shape{1} + shape.from(place);
-  const Value copies =
-      onnx::broadcast(onnx::reshape(x, spread), checked_shape(spread.with(place, count).extents()));
-  return onnx::reshape(copies, shape.with(axis, saturating_multiply(shape[axis], count)));
+  const Value copies = arrays::broadcast(arrays::reshape(x, spread),
+                                         checked_shape(spread.with(place, count).extents()));
+  return arrays::reshape(copies, shape.with(axis, saturating_multiply(shape[axis], count)));
 }
 
 Value tiled(const Call& call) {
   const Value& given = call.operands[0];
-  const Value x = given.rank() == 0 ? onnx::reshape(given, {1}) : given;
+  const Value x = given.rank() == 0 ? arrays::reshape(given, {1}) : given;
   return repeated(x, x.rank() - 1, x.rank() - 1, call.whole("reps"));
 }
 
 Value each_repeated(const Call& call) {
   const Value& given = call.operands[0];
-  const Value x =
-      call.find("axis") != nullptr ? given : onnx::reshape(given, {given.shape().element_count()});
+  const Value x = call.find("axis") != nullptr
+                      ? given
+                      : arrays::reshape(given, {given.shape().element_count()});
   const Index axis = checked_axis(call.whole("axis"), x.rank());
   return repeated(x, axis, axis + 1, call.whole("repeats"));
 }
@@ -153,9 +154,9 @@ Value stack(const Values& pieces, Index axis) {
                  " and ", piece.shape())
                .expecting(shape, piece.shape()));
     }
-    rows.push_back(onnx::reshape(piece, shape.before(place) + Shape{1} + shape.from(place)));
+    rows.push_back(arrays::reshape(piece, shape.before(place) + Shape{1} + shape.from(place)));
   }
-  return onnx::concatenate(rows, place);
+  return arrays::concatenate(rows, place);
 }
 
 Value read_part(const Value& x, const Expression& subscripted, Variables& variables) {
@@ -166,15 +167,15 @@ Value read_part(const Value& x, const Expression& subscripted, Variables& variab
   Indices strides;
   for (const auto& [start, count, step] : part.spans) {
     const Index axis = std::ssize(starts);
-    source = step < 0 ? onnx::reverse(source, axis) : source;
+    source = step < 0 ? arrays::reverse(source, axis) : source;
     starts.push_back(step < 0 ? x.shape()[axis] - 1 - start : start);
     strides.push_back(std::abs(step));
     limits.push_back(starts.back() + ((count - 1) * strides.back()) + 1);
   }
   const Value picked =
-      onnx::make("ulpscope.slice", {source},
-                 {{"start_indices", starts}, {"limit_indices", limits}, {"strides", strides}});
-  return onnx::reshape(picked, checked_shape(part.shape));
+      arrays::make("ulpscope.slice", {source},
+                   {{"start_indices", starts}, {"limit_indices", limits}, {"strides", strides}});
+  return arrays::reshape(picked, checked_shape(part.shape));
 }
 
 Value with_part(const Value& x, const Expression& subscripted, Variables& variables,
@@ -193,10 +194,10 @@ Value with_part(const Value& x, const Expression& subscripted, Variables& variab
       refuse(subscripted, error(codes::unsupported, "a slice that is set cannot have a step"));
     }
     counts.push_back(count);
-    operands.push_back(onnx::integers(x.builder(), {start}, {}));
+    operands.push_back(arrays::integers(x.builder(), {start}, {}));
   }
-  operands[1] = onnx::reshape(onnx::broadcast(operands[1], shape), Shape{counts});
-  return onnx::make("ulpscope.dynamic_update_slice", operands);
+  operands[1] = arrays::reshape(arrays::broadcast(operands[1], shape), Shape{counts});
+  return arrays::make("ulpscope.dynamic_update_slice", operands);
 }
 
 Functions shape_functions() {

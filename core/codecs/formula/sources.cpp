@@ -31,7 +31,7 @@ Function filled(std::string_view name, std::string_view description, double valu
           }};
 }
 
-Value full(const Call& call) { return onnx::broadcast(call.operands[0], shape_of(call)); }
+Value full(const Call& call) { return arrays::broadcast(call.operands[0], shape_of(call)); }
 
 Value range(const Call& call) {
   const bool has_start = call.find("stop") != nullptr;

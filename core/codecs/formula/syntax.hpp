@@ -3,10 +3,12 @@
 // A parsed formula. Its texts are views into the file.
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "graph/diagnostic.hpp"
+#include "tensor/tensor.hpp"
 
 namespace ulpscope::formula {
 
@@ -38,6 +40,8 @@ struct Expression {
   std::string_view source;
   Location location;
   int height = 0;
+  /// Of a number, once it has been read. A loop comes to it on every trip.
+  mutable std::optional<Tensor> exact;
 
   [[nodiscard]] bool is_name(std::string_view name) const {
     return kind == Kind::name && word == name;
@@ -63,7 +67,7 @@ struct Statement {
   std::vector<Statement> body;
 };
 
-/// It goes on after an error, with the next statement.
+/// It goes on after an error, with the next statement, but calls `fail` on a text past the limits.
 std::vector<Statement> parse(std::string_view text, Diagnostics& diagnostics);
 
 [[noreturn]] inline void refuse(const Expression& place, Diagnostic reason) {

@@ -1,11 +1,11 @@
 #include "codecs/json/field.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include "engine/node_rules.hpp"
 #include "number/decimal.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope {
 namespace {
@@ -53,9 +53,7 @@ std::optional<std::string> whole_digits(std::string_view number) {
 }
 
 Index saturating_value(std::string_view digits) {
-  Index value = saturated_index;
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return std::min(value, saturated_index);
+  return std::min(whole_number<Index>(digits).value_or(saturated_index), saturated_index);
 }
 
 }  // namespace

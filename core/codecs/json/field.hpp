@@ -18,7 +18,7 @@ class Record;
 class Field {
  public:
   Field(Json json, std::string_view key, const TextIndex& index)
-      : json_{json}, key_{key}, index_{&index} {}
+      : json_{json}, key_{key.substr(0, longest_key)}, index_{&index} {}
 
   [[nodiscard]] Json json() const { return json_; }
   [[nodiscard]] std::string_view key() const { return key_; }
@@ -58,6 +58,9 @@ class Field {
   [[noreturn]] void refuse(Diagnostic diagnostic) const;
 
  private:
+  /// Each item has a copy of the key, and a message shows less of it than this.
+  static constexpr std::size_t longest_key = 80;
+
   [[nodiscard]] std::string natural_digits() const;
 
   Json json_;

@@ -5,6 +5,7 @@
 
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/binary.hpp"
+#include "graph/limits.hpp"
 
 // Field numbers are those of onnx.proto, whose names for them stand beside each case.
 
@@ -39,7 +40,7 @@ void read_attribute(std::string_view message, ExternalData& external, FileNode& 
         break;
       case 2:  // f
       case 7:  // floats
-        field->append_words(attribute.float_words);
+        attribute.float_words += field->words();
         break;
       case 3:  // i
       case 8:  // ints
@@ -121,6 +122,10 @@ FileNode read_node(std::string_view message, ExternalData& external) {
 std::vector<Extent> read_extents(std::string_view shape, const std::string& input) {
   std::vector<Extent> extents;
   for (MessageReader reader{shape}; const auto dimension = reader.next();) {
+    if (std::ssize(extents) == Shape::max_rank) {
+      fail(error(codes::limit_exceeded, "the input ", in_quotes(input), " has more than ",
+                 Shape::max_rank, " axes"));
+    }
     const auto size = find_field(dimension->bytes(), 1);
     const std::string_view symbol = bytes_in(dimension->bytes(), 2);
     if (size && size->integer() >= 0) {
@@ -169,9 +174,11 @@ void read_body(std::string_view message, ExternalData& external, FileGraph& grap
       default:
         break;
     }
+    if (std::cmp_greater(graph.nodes.size() + graph.initializers.size() + graph.inputs.size(),
+                         max_nodes)) {
+      fail(too_many_nodes());
+    }
   }
-  std::erase_if(graph.inputs,
-                [&](const FileInput& input) { return graph.initializers.contains(input.name); });
 }
 
 /// The format demands dependency order, but converters to float16 append their casts at the end,
@@ -242,6 +249,8 @@ FileGraph read_graph(std::string_view bytes, ExternalData& external) {
   if (!has_body || !has_imports) {
     fail(cut_short("the ONNX file"));
   }
+  std::erase_if(graph.inputs,
+                [&](const FileInput& input) { return graph.initializers.contains(input.name); });
   graph.nodes = in_dependency_order(std::move(graph.nodes));
   return graph;
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "codecs/limits.hpp"
 #include "codecs/onnx/operators/families.hpp"
 #include "engine/cut.hpp"
 #include "engine/node_rules.hpp"
@@ -99,7 +100,7 @@ class Lowering {
     // A file that cannot be had would otherwise be reported for every weight in it.
     if (fault->code != codes::missing_file && fault->code != codes::unsafe_path) {
       model_.diagnostics.push_back(std::move(*fault).at(origins_->back()));
-    } else if (!std::ranges::contains(model_.diagnostics, fault->message, &Diagnostic::message)) {
+    } else if (file_faults_.insert(fault->message).second) {
       model_.diagnostics.push_back(std::move(*fault));
     }
   }
@@ -147,7 +148,7 @@ class Lowering {
 
   std::string unique_name(const FileNode& node) {
     const std::string& fallback = node.outputs.empty() ? node.op_type : node.outputs[0];
-    const std::string& wanted = node.name.empty() ? fallback : node.name;
+    const std::string wanted = cut_to_name_length(node.name.empty() ? fallback : node.name);
     std::string name = wanted;
     while (name.empty() || !names_.insert(name).second) {
       name = text(wanted, '#', 2 + repeats_[wanted]++);
@@ -221,7 +222,7 @@ class Lowering {
         model_.diagnostics.begin(),
         error(codes::unknown_operator, "the model uses ", counted(std::ssize(counts), "operator"),
               counts.size() == 1 ? " that is" : " that are",
-              " not supported: ", listed(counts, "and"))
+              " not supported: ", listed(counts, "and", max_errors))
             .with_fix(advice_on(graph_, {std::from_range, unsupported_ | std::views::keys}))
             .at((*origins_)[first]));
   }
@@ -251,6 +252,7 @@ class Lowering {
   Builder builder_{origins_, unforeseen_};
   std::map<std::string, Definition> definitions_;
   std::set<std::string> names_;
+  std::set<std::string> file_faults_;
   std::map<std::string, Index> repeats_;
   std::map<std::string, std::vector<OriginId>> unsupported_;
 };

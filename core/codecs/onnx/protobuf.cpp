@@ -70,11 +70,17 @@ void WireField::append_integers(Indices& integers) const {
   }
 }
 
-void WireField::append_words(std::string& words) const {
+void WireField::append_integers(std::string& words, std::size_t size) const {
+  for (std::string_view rest = type == WireType::varint ? content : bytes(); !rest.empty();) {
+    append_little_endian(words, take_varint(rest), size);
+  }
+}
+
+std::string_view WireField::words() const {
   if (type == WireType::varint) {
     refuse_damaged();
   }
-  words += content;
+  return content;
 }
 
 std::optional<WireField> MessageReader::next() {

@@ -25,7 +25,10 @@ struct WireField {
 
   // A repeated number may come packed or one to a field.
   void append_integers(Indices& integers) const;
-  void append_words(std::string& words) const;
+  /// The same, but of each integer only the lowest `size` bytes.
+  void append_integers(std::string& words, std::size_t size) const;
+  /// Of floats or doubles.
+  [[nodiscard]] std::string_view words() const;
 };
 
 /// Hands out the fields of one message, which refer to its bytes.

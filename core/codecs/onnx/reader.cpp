@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codecs/limits.hpp"
 #include "codecs/onnx/lowering.hpp"
 
 namespace ulpscope::onnx {
@@ -18,6 +19,7 @@ class OnnxSource final : public Source {
     for (Diagnostic& fault : model_.diagnostics) {
       excuse_if_inputs_may_mend(fault);
     }
+    keep_first_errors(model_.diagnostics);
     warn_of_obstacles(model_);
     if (model_.program && has_open_extents_) {
       note_open_extents();
@@ -45,6 +47,7 @@ class OnnxSource final : public Source {
     }
     Model lowered = lower(graph_, arguments);
     if (!lowered.program) {
+      keep_first_errors(lowered.diagnostics);
       return std::unexpected{std::move(lowered.diagnostics)};
     }
     return *lowered.program;

@@ -9,10 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "codecs/arrays/value.hpp"
 #include "codecs/onnx/graph.hpp"
-#include "codecs/onnx/value.hpp"
 
 namespace ulpscope::onnx {
+
+// Every rule is a formula on arrays.
+using namespace arrays;
 
 /// Each method calls `fail` where the node lacks what is asked for, or has something else.
 class Site {

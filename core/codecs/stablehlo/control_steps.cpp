@@ -66,6 +66,10 @@ void FunctionReader::read_call(const Operation& operation, Step& step) {
              .at(reading_.file.locate(*token)));
   }
   const auto& [callee, body, is_sound] = found->second;
+  // Even to free a long chain of bodies would overflow the stack.
+  if (body->depth >= syntax::max_nesting) {
+    fail(syntax::nests_too_deep());
+  }
   require_types(operation.operand_types, argument_types(*callee->body), operation.text,
                 "the arguments of @" + name);
   require_types(operation.result_types, callee->result_types, operation.text,

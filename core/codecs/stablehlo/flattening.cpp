@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/stablehlo/syntax.hpp"
+#include "graph/limits.hpp"
 #include "ops/branch.hpp"
 
 namespace ulpscope::stablehlo {
@@ -30,22 +31,28 @@ NodeIds Flattener::flatten(const Body& body, const NodeIds& arguments, Values& v
     values[body.arguments[i]] = arguments[i];
   }
   for (const Step& step : body.steps) {
-    if (++depth_ > syntax::max_nesting) {
-      refuse(step, error(codes::limit_exceeded, "calls and regions nest more than ",
-                         syntax::max_nesting, " deep"));
+    route_.emplace_back(&step, 0);
+    if (std::ssize(route_) > syntax::max_nesting) {
+      refuse(step, syntax::nests_too_deep());
     }
-    if (++step_count_ > max_steps) {
-      refuse(step,
-             error(codes::limit_exceeded, "with calls inlined and loops unrolled, the module ",
-                   "has more than ", max_steps, " operations"));
-    }
+    count_step(step);
     const NodeIds results = flatten(step, values);
-    --depth_;
+    route_.pop_back();
     for (std::size_t i = 0; i < results.size(); ++i) {
       values[step.results[i]] = results[i];
     }
   }
   return nodes_of(body.results, values);
+}
+
+void Flattener::count_step(const Step& step) {
+  const auto links = step.operands.size() + ((step.results.size() + 1) * step.bodies.size());
+  step_count_ += 1 + (static_cast<Index>(links) / operands_per_node);
+  // Functions that call each other twice over are refused before any of them is inlined.
+  const Index ahead = step.form == Step::Form::call ? step.bodies[0]->least_steps : 0;
+  if (step_count_ + ahead > max_nodes) {
+    refuse(step, too_many_nodes());
+  }
 }
 
 NodeIds Flattener::flatten(const Step& step, Values& values) {
@@ -57,7 +64,8 @@ NodeIds Flattener::flatten(const Step& step, Values& values) {
       return flatten(*step.bodies[0], nodes_of(step.operands, values), own);
     }
     case Step::Form::loop:
-      return unroll(step, nodes_of(step.operands, values), values);
+      return batch_ != nullptr ? unroll_for_batch(step, nodes_of(step.operands, values), values)
+                               : unroll(step, nodes_of(step.operands, values), values);
     case Step::Form::conditional:
       return take_all_branches(step, values.at(step.operands[0]), values);
   }
@@ -78,7 +86,8 @@ NodeIds Flattener::add_nodes(const Step& step, const Values& values) {
 }
 
 NodeIds Flattener::unroll(const Step& step, NodeIds carried, Values& values) {
-  for (Index trip = 0;; ++trip) {
+  Index unrecorded = 0;
+  for (Index& trip = record_ != nullptr ? (*record_)[route_] : unrecorded;; ++trip) {
     const NodeId first = builder_.program().nodes.size();
     const NodeId condition = flatten(*step.bodies[0], carried, values)[0];
     const bool is_constant = builder_.is_constant(condition);
@@ -106,8 +115,53 @@ NodeIds Flattener::unroll(const Step& step, NodeIds carried, Values& values) {
       refuse(step, error(codes::limit_exceeded, "this loop has not ended after ", max_trips,
                          " trips, which is the most that are unrolled"));
     }
-    carried = flatten(*step.bodies[1], carried, values);
+    carried = make_trip(step, carried, values);
   }
+}
+
+/// The loop is as long as any sample needs. A trip that only some make is a branch, whose selector
+/// is an argument, so that every plan still makes the trips of the declared types.
+NodeIds Flattener::unroll_for_batch(const Step& step, NodeIds carried, Values& values) {
+  // A sample that never gets here has no count, and may as well make every trip.
+  Indices counts;
+  Index most = 0;
+  for (const Trips& trips : batch_->trips) {
+    const auto found = trips.find(route_);
+    counts.push_back(found != trips.end() ? found->second : max_trips);
+    most = std::max(most, found != trips.end() ? found->second : 0);
+  }
+  const ElementType boolean = ElementType::boolean();
+  const Tensor yes = Tensor::scalar(boolean, Word{1});
+  const Tensor no = Tensor::scalar(boolean, Word{});
+  for (Index trip = 0;; ++trip) {
+    flatten(*step.bodies[0], carried, values);
+    if (trip == most) {
+      return carried;
+    }
+    const NodeIds next = make_trip(step, carried, values);
+    if (trip < std::ranges::min(counts)) {
+      carried = next;
+      continue;
+    }
+    builder_.set_origin(step.origin);
+    const NodeId is_made = builder_.input({boolean, {}});
+    for (std::size_t sample = 0; sample < counts.size(); ++sample) {
+      batch_->samples[sample].push_back(trip < counts[sample] ? yes : no);
+    }
+    for (std::size_t i = 0; i < carried.size(); ++i) {
+      if (next[i] != carried[i]) {
+        carried[i] = builder_.add_declared(ops::branch_kind, {is_made, next[i], carried[i]}, {},
+                                           builder_.type_of(next[i]));
+      }
+    }
+  }
+}
+
+NodeIds Flattener::make_trip(const Step& step, const NodeIds& carried, Values& values) {
+  count_step(step);
+  NodeIds next = flatten(*step.bodies[1], carried, values);
+  ++route_.back().second;
+  return next;
 }
 
 bool Flattener::is_in_untaken_branch(bool may_see_arguments) {
@@ -141,7 +195,7 @@ NodeIds Flattener::take_all_branches(const Step& step, NodeId selector, Values& 
 
 void Flattener::warn_of_trips(const Step& step, std::string_view cause) {
   const Origin& origin = (*builder_.program().origins)[step.origin];
-  if (!std::ranges::contains(warnings_, origin.name, &Diagnostic::node)) {
+  if (warned_.insert(step.origin).second) {
     warnings_.push_back(error(codes::fixed_trip_count, "how often this loop runs depends on ",
                               cause, ". Every plan makes as many trips as the declared types do")
                             .with_severity(Severity::warning)

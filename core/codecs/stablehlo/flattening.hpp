@@ -2,6 +2,8 @@
 
 // From steps to the flat graph: calls are inlined, loops unrolled, and all branches computed.
 
+#include <map>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -11,14 +13,31 @@
 namespace ulpscope::stablehlo {
 
 inline constexpr Index max_trips = 10'000;
-inline constexpr Index max_steps = 500'000;
+
+/// The way to one meeting with a step: the calls and loops around it, each loop with its trip.
+using Route = std::vector<std::pair<const Step*, Index>>;
+
+/// How many trips a loop made at each meeting, for one set of arguments.
+using Trips = std::map<Route, Index>;
+
+/// Samples whose loops may make different numbers of trips, to be run by one program.
+struct Batch {
+  /// Each gets a further bool argument for every trip that only some of them make.
+  std::span<std::vector<Tensor>> samples;
+  std::vector<Trips> trips;
+};
 
 class Flattener {
  public:
   /// The nodes of the values that are in sight.
   using Values = std::unordered_map<Slot, NodeId>;
 
-  explicit Flattener(Builder& builder) : builder_{builder} {}
+  /// `step_count` may be shared with others, and the limit then holds for them together.
+  Flattener(Builder& builder, Index& step_count) : builder_{builder}, step_count_{step_count} {}
+
+  void record_trips(Trips& trips) { record_ = &trips; }
+  /// Loops then make the trips that were recorded, and no condition is computed.
+  void follow(const Batch& batch) { batch_ = &batch; }
 
   /// It calls `fail` past a limit, and where a loop's condition cannot be computed.
   NodeIds flatten(const Body& body, const NodeIds& arguments, Values& values);
@@ -40,6 +59,9 @@ class Flattener {
   NodeIds flatten(const Step& step, Values& values);
   NodeIds add_nodes(const Step& step, const Values& values);
   NodeIds unroll(const Step& step, NodeIds carried, Values& values);
+  NodeIds unroll_for_batch(const Step& step, NodeIds carried, Values& values);
+  NodeIds make_trip(const Step& step, const NodeIds& carried, Values& values);
+  void count_step(const Step& step);
   NodeIds take_all_branches(const Step& step, NodeId selector, Values& values);
   bool is_in_untaken_branch(bool may_see_arguments);
   void warn_of_trips(const Step& step, std::string_view cause);
@@ -47,10 +69,13 @@ class Flattener {
 
   Builder& builder_;
   std::vector<Guard> guards_;
-  Index step_count_ = 0;
-  int depth_ = 0;
+  Index& step_count_;
+  Route route_;
+  Trips* record_ = nullptr;
+  const Batch* batch_ = nullptr;
   bool awaits_arguments_ = false;
   Diagnostics warnings_;
+  std::set<OriginId> warned_;
 };
 
 }  // namespace ulpscope::stablehlo

@@ -2,22 +2,11 @@
 
 #include <algorithm>
 
-#include "codecs/stablehlo/labels.hpp"
+#include "codecs/limits.hpp"
 #include "codecs/stablehlo/survey.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
-
-/// More results than this are taken for a slip, so that `%r:999999999` makes no room for them.
-constexpr Index max_results = 100'000;
-
-Index named_result_count(const syntax::Operation& operation) {
-  Index count = 0;
-  for (const syntax::Name& result : operation.results) {
-    count += std::clamp<Index>(result.number, 1, max_results);
-  }
-  return std::min(count, max_results);
-}
 
 void check_counts(const syntax::Operation& operation) {
   if (operation.operand_types.size() != operation.operands.size()) {
@@ -26,7 +15,7 @@ void check_counts(const syntax::Operation& operation) {
                operation.operand_types.size())
              .expecting(operation.operands.size(), operation.operand_types.size()));
   }
-  const Index named = named_result_count(operation);
+  const Index named = operation.named_result_count();
   if (named != 0 && named != std::ssize(operation.result_types)) {
     fail(error(codes::invalid_field, operation.name, " has types for ",
                counted(std::ssize(operation.result_types), "result"), ", but names for ", named)
@@ -48,6 +37,17 @@ void link_bodies(const Step& step, Origins& origins) {
       origins[arguments[i]].parents = {operands[i]};
     }
     origins[step.origin].parents.append_range(body->result_origins);
+  }
+}
+
+void measure(Body& body) {
+  for (const Step& step : body.steps) {
+    body.least_steps = saturating_add(body.least_steps, 1);
+    for (const auto& inner : step.bodies) {
+      body.depth = std::max(body.depth, inner->depth + 1);
+      const bool may_be_skipped = step.form == Step::Form::loop && &inner == &step.bodies.back();
+      body.least_steps = saturating_add(body.least_steps, may_be_skipped ? 0 : inner->least_steps);
+    }
   }
 }
 
@@ -100,6 +100,7 @@ Body FunctionReader::read_block(const syntax::Block& block, const Types* wanted)
     reading_.diagnostics.push_back(std::move(*fault));
   }
   scopes_.close(mark);
+  measure(body);
   body.argument_origins = origins_of(body.arguments);
   body.result_origins = origins_of(body.results);
   return body;
@@ -159,6 +160,10 @@ Step FunctionReader::read_operation(const Operation& operation) {
 }
 
 void FunctionReader::read_operands(const Operation& operation, Step& step) {
+  if (has_enough_errors(reading_.diagnostics)) {
+    ++unsound_count_;
+    return;
+  }
   for (const syntax::Name& use : operation.operands) {
     step.operands.push_back(scopes_.find(use));
   }
@@ -191,7 +196,7 @@ void FunctionReader::read_operands(const Operation& operation, Step& step) {
 void FunctionReader::define_results(const Operation& operation, Step& step) {
   const Types& types = operation.result_types;
   const Index count =
-      std::max(std::ssize(types), static_cast<std::ptrdiff_t>(named_result_count(operation)));
+      std::max(std::ssize(types), static_cast<std::ptrdiff_t>(operation.named_result_count()));
   if (std::ssize(step.results) != count) {
     step.results.clear();
     for (Index i = 0; i < count; ++i) {
@@ -234,7 +239,7 @@ OriginId FunctionReader::add_origin(std::string_view name, std::string_view kind
                                     const Type* type) {
   Origin origin{.name = names_.unique(name),
                 .kind = std::string{kind},
-                .label = label_of(source, reading_.module, reading_.file),
+                .label = reading_.labels.of(source),
                 .location = reading_.file.locate(place),
                 .is_repeated = true};
   origin.scope = scope_of(kind.contains('.') ? origin.label : "", is_entry_ ? "" : function_.name);

@@ -8,6 +8,7 @@
 
 #include "codecs/model.hpp"
 #include "codecs/stablehlo/attributes.hpp"
+#include "codecs/stablehlo/labels.hpp"
 #include "codecs/stablehlo/values.hpp"
 #include "engine/checker.hpp"
 
@@ -27,6 +28,9 @@ struct Reading {
   Diagnostics& diagnostics;
   /// The functions read so far.
   std::map<std::string, Callee> callees;
+  Labels labels{module, file};
+  /// The steps that all the regions on scalars have been flattened to.
+  Index region_steps = 0;
 };
 
 /// A slot is the id of a node in a checker of its own, which holds the values' declared types.

@@ -1,18 +1,21 @@
 #include "codecs/stablehlo/labels.hpp"
 
-namespace ulpscope::stablehlo {
-namespace {
+#include "codecs/limits.hpp"
 
-std::string first_name(Scanner scanner, const syntax::Module& module) {
+namespace ulpscope::stablehlo {
+
+std::string Labels::first_name(Scanner scanner, std::vector<std::string_view>& new_aliases) {
   // A call site begins with its callee and a fusion with its first part, so the name is always at
-  // the front. Aliases may form a circle.
-  for (int hops = 0; hops < 10 * syntax::max_nesting && scanner.peek() != '"'; ++hops) {
+  // the front.
+  while (scanner.peek() != '"') {
     if (scanner.peek() == '#') {
-      const auto alias = module.aliases.find(scanner.name('#'));
-      if (alias == module.aliases.end()) {
-        return "";
+      const std::string_view name = scanner.name('#');
+      const auto [known, is_new] = by_alias_.try_emplace(name);
+      if (!is_new || !module_.aliases.contains(name)) {
+        return known->second;
       }
-      scanner = scanner.within(alias->second);
+      new_aliases.push_back(name);
+      scanner = scanner.within(module_.aliases.at(name));
     } else if (scanner.peek() == '<') {
       scanner.skip();
     } else if (!scanner.accept("(") && !scanner.accept("[") && !scanner.accept_word("callsite") &&
@@ -25,12 +28,14 @@ std::string first_name(Scanner scanner, const syntax::Module& module) {
                              : name;
 }
 
-}  // namespace
-
-std::string label_of(std::string_view source, const syntax::Module& module, const Scanner& file) {
+std::string Labels::of(std::string_view source) {
   std::string label;
+  std::vector<std::string_view> new_aliases;
   if (!source.empty()) {
-    fault_of([&] { label = first_name(file.within(source), module); });
+    fault_of([&] { label = cut_to_name_length(first_name(file_.within(source), new_aliases)); });
+  }
+  for (const std::string_view alias : new_aliases) {
+    by_alias_[alias] = label;
   }
   return label;
 }

@@ -2,15 +2,30 @@
 
 // What the exporter called things, from `loc(...)`.
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "codecs/stablehlo/syntax.hpp"
 
 namespace ulpscope::stablehlo {
 
-/// The first name in a location, such as "jit(f)/dense/add", or else its "model.py:12". It is
-/// empty if the location has neither, or cannot be read.
-std::string label_of(std::string_view source, const syntax::Module& module, const Scanner& file);
+class Labels {
+ public:
+  Labels(const syntax::Module& module, const Scanner& file) : module_{module}, file_{file} {}
+
+  /// The first name in a location, such as "jit(f)/dense/add", or else its "model.py:12". It is
+  /// empty if the location has neither, or cannot be read.
+  std::string of(std::string_view source);
+
+ private:
+  std::string first_name(Scanner scanner, std::vector<std::string_view>& new_aliases);
+
+  const syntax::Module& module_;
+  const Scanner& file_;
+  /// Each alias is read once, however many operations name it, and so a circle of them ends too.
+  std::map<std::string_view, std::string> by_alias_;
+};
 
 /// What comes before the last part of an operation's label, within the function's name if that is
 /// not the entry.

@@ -161,7 +161,12 @@ std::optional<Tensor> read_resource(Scanner& content, const TensorType& type,
   if (found == module.resources.end()) {
     return std::nullopt;
   }
-  return Blob{content, found->second, alignment_bytes}.tensor(type);
+  auto& [string, decoded] = found->second;
+  const std::pair key{to_text(type.element), type.shape.element_count()};
+  if (!decoded.contains(key)) {
+    decoded.emplace(key, Blob{content, string, alignment_bytes}.tensor(type));
+  }
+  return reshape(decoded.at(key), type.shape);
 }
 
 std::string write_element(const ElementType& type, const Word& word) {

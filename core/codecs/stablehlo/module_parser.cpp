@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "codecs/limits.hpp"
 #include "codecs/stablehlo/operation_parser.hpp"
 
 namespace ulpscope::stablehlo::syntax {
@@ -69,7 +70,7 @@ class ModuleParser {
     while (!scanner_.accept("#-}")) {
       if (scanner_.accept(":")) {
         if (scanner_.peek() == '"') {
-          module_.resources[unquoted(previous)] = scanner_.string();
+          module_.resources[unquoted(previous)] = {scanner_.string()};
         }
       } else if (!scanner_.accept("{") && !scanner_.accept("}")) {
         previous = scanner_.skip();
@@ -102,7 +103,7 @@ class ModuleParser {
       function.body = parts_.block(std::move(arguments));
     }
     parts_.source();
-    module_.functions.push_back(std::move(function));
+    add(std::move(function));
   }
 
   /// Finds the functions in generic form. Anything else out here, such as a mesh, computes nothing.
@@ -138,6 +139,11 @@ class ModuleParser {
         }
       }
     }
+    add(std::move(function));
+  }
+
+  void add(Function function) {
+    check_name_length(function.name, scanner_.locate(function.spelling));
     module_.functions.push_back(std::move(function));
   }
 

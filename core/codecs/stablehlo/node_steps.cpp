@@ -11,6 +11,9 @@
 namespace ulpscope::stablehlo {
 namespace {
 
+/// Each result of a sort, a reduction or a scatter is a node that reads all the operands.
+constexpr std::size_t max_joint_results = 100;
+
 bool has_attribute(const Operator& definition, std::string_view name) {
   return std::ranges::contains(definition.attributes, name, &AttributeSpec::name);
 }
@@ -80,6 +83,9 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
                counted(static_cast<Index>(count), "result"), " here, not ", types.size())
              .expecting(count, types.size()));
   }
+  if (count > max_joint_results && row.kind != "detach") {
+    fail(error(codes::limit_exceeded, row.name, " has at most ", max_joint_results, " results"));
+  }
   if (count > 0 && !row.allows(types[0].tensor.element)) {
     fail(error(codes::type_mismatch, row.name, " is not defined on ", types[0].tensor.element)
              .in_field("dtype")
@@ -98,11 +104,10 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
   // The results of one operation share most of their faults, so the first fault ends it.
   for (std::size_t i = 0;
        i < count && unsound_count_ == unsound && reading_.diagnostics.size() == reported; ++i) {
-    Node node{std::string{row.kind_on(types[i].tensor.element)}, step.operands, types[i].tensor,
+    Node node{std::string{row.kind_on(types[i].tensor.element)},
+              row.kind == "detach" ? Slots{step.operands[i]} : step.operands, types[i].tensor,
               attributes, step.origin};
-    if (row.kind == "detach") {
-      node.parents = {step.operands[i]};
-    } else if (count > 1) {
+    if (count > 1 && row.kind != "detach") {
       node.attributes.set("result", static_cast<Index>(i));
     } else if (row.name == "chlo.square") {
       node.parents.append_range(step.operands);
@@ -198,7 +203,7 @@ Region FunctionReader::flatten_region(const Body& body, Slot first, OriginId hol
     }
     values[capture] = builder.constant(constant->second);
   }
-  Flattener flattener{builder};
+  Flattener flattener{builder, reading_.region_steps};
   NodeIds results = flattener.flatten(body, arguments, values);
   if (flattener.awaits_arguments()) {
     fail(error(codes::unsupported,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "graph/limits.hpp"
+
 namespace ulpscope::stablehlo::syntax {
 namespace {
 
@@ -24,6 +26,16 @@ bool opens_fields(Scanner& value) {
 std::optional<std::string_view> find(const Entries& entries, std::string_view name) {
   const auto found = std::ranges::find(entries, name, &Entry::name);
   return found != entries.end() ? std::optional{found->value} : std::nullopt;
+}
+
+Index Operation::named_result_count() const {
+  // More than this are taken for a slip, so that `%r:999999999` makes no room for them.
+  constexpr Index most = 100'000;
+  Index count = 0;
+  for (const Name& result : results) {
+    count += std::clamp<Index>(result.number, 1, most);
+  }
+  return std::min(count, most);
 }
 
 std::string full_name(std::string_view spelling) {
@@ -55,7 +67,15 @@ Operation OperationParser::operation() {
   }
   operation.text = scanner_.since(begin);
   operation.source = source();
+  count_values(std::max<Index>(operation.named_result_count(), 1), operation.spelling);
   return operation;
+}
+
+void OperationParser::count_values(Index count, std::string_view place) {
+  value_count_ += count;
+  if (value_count_ > max_nodes) {
+    fail(too_many_nodes().at(scanner_.locate(place)));
+  }
 }
 
 void OperationParser::generic_form(Operation& operation) {
@@ -86,8 +106,7 @@ Block OperationParser::block(std::vector<Argument> arguments) {
   const char* const begin = scanner_.mark();
   scanner_.expect("{");
   if (++depth_ > max_nesting) {
-    fail(error(codes::limit_exceeded, "regions nest more than ", max_nesting, " deep")
-             .at(scanner_.locate(scanner_.since(begin))));
+    fail(nests_too_deep().at(scanner_.locate(scanner_.since(begin))));
   }
   Block block{.arguments = std::move(arguments)};
   if (scanner_.peek() == '^') {
@@ -116,6 +135,7 @@ std::vector<Argument> OperationParser::arguments() {
   scanner_.list_until(")", [&] {
     Argument& argument = arguments.emplace_back();
     argument.name = scanner_.name('%');
+    count_values(1, argument.name);
     scanner_.expect(":");
     argument.type = read_type(scanner_);
     dictionary(argument.attributes);

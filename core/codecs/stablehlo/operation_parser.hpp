@@ -23,6 +23,7 @@ class OperationParser {
  private:
   void entry(Entries& entries);
   Name use();
+  void count_values(Index count, std::string_view place);
   void generic_form(Operation& operation);
   void function_type(Operation& operation);
 
@@ -38,6 +39,7 @@ class OperationParser {
 
   Scanner& scanner_;
   int depth_ = 0;
+  Index value_count_ = 0;
 };
 
 /// Adds the dialect to `return` and `call`, and reads `mhlo` as `stablehlo`.

@@ -1,7 +1,9 @@
 #include "codecs/stablehlo/reader.hpp"
 
 #include <algorithm>
+#include <functional>
 
+#include "codecs/limits.hpp"
 #include "codecs/stablehlo/flattening.hpp"
 #include "codecs/stablehlo/function_reader.hpp"
 #include "codecs/stablehlo/survey.hpp"
@@ -38,6 +40,7 @@ class ModuleSource final : public Source {
       model_.diagnostics.push_back(std::move(*fault));
     }
     sort_by_position(model_.diagnostics);
+    keep_first_errors(model_.diagnostics);
     if (model_.diagnostics.empty()) {
       Flat flat = flatten({});
       awaits_arguments_ = flat.awaits_arguments;
@@ -57,11 +60,24 @@ class ModuleSource final : public Source {
     if (Diagnostics errors = check_arguments(*model_.program, arguments); !errors.empty()) {
       return std::unexpected{std::move(errors)};
     }
-    Flat flat = flatten(arguments);
-    if (!flat.program) {
-      return std::unexpected{std::move(flat.diagnostics)};
+    return flatten(arguments).outcome();
+  }
+
+  [[nodiscard]] Outcome<CheckedProgram> specialise_to_batch(
+      std::span<std::vector<Tensor>> samples) const override {
+    if (!awaits_arguments_) {
+      return *model_.program;
     }
-    return *flat.program;
+    Batch batch{samples};
+    for (const std::vector<Tensor>& arguments : samples) {
+      Trips& trips = batch.trips.emplace_back();
+      Flat flat = flatten(arguments, [&](Flattener& flattener) { flattener.record_trips(trips); });
+      if (!flat.program) {
+        flat.diagnostics[0].message += text(" (in sample ", batch.trips.size() - 1, ")");
+        return flat.outcome();
+      }
+    }
+    return flatten({}, [&](Flattener& flattener) { flattener.follow(batch); }).outcome();
   }
 
  private:
@@ -69,6 +85,10 @@ class ModuleSource final : public Source {
     std::optional<CheckedProgram> program;
     Diagnostics diagnostics;
     bool awaits_arguments = false;
+
+    [[nodiscard]] Outcome<CheckedProgram> outcome() const {
+      return program ? Outcome<CheckedProgram>{*program} : std::unexpected{diagnostics};
+    }
   };
 
   void read_steps(std::string_view text) {
@@ -100,7 +120,8 @@ class ModuleSource final : public Source {
   }
 
   /// There are either no arguments, or all.
-  [[nodiscard]] Flat flatten(std::span<const Tensor> arguments) const {
+  [[nodiscard]] Flat flatten(std::span<const Tensor> arguments,
+                             const std::function<void(Flattener&)>& set_up = {}) const {
     Flat flat;
     Builder builder{model_.origins, flat.diagnostics};
     NodeIds inputs;
@@ -114,7 +135,11 @@ class ModuleSource final : public Source {
         inputs.push_back(builder.input(type, arguments[inputs.size()]));
       }
     }
-    Flattener flattener{builder};
+    Index step_count = 0;
+    Flattener flattener{builder, step_count};
+    if (set_up) {
+      set_up(flattener);
+    }
     Flattener::Values values;
     NodeIds outputs;
     if (auto fault = fault_of([&] { outputs = flattener.flatten(*entry_.body, inputs, values); })) {

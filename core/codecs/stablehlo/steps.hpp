@@ -25,6 +25,10 @@ struct Body {
   /// For a caller, to which these slots mean nothing.
   std::vector<OriginId> argument_origins;
   std::vector<OriginId> result_origins;
+  /// How many bodies lie one inside another here, this one included.
+  int depth = 1;
+  /// With calls inlined, and no trip of any loop.
+  Index least_steps = 0;
 };
 
 struct Step {

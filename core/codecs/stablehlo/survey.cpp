@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "codecs/limits.hpp"
 #include "codecs/stablehlo/operations.hpp"
 
 namespace ulpscope::stablehlo {
@@ -48,6 +49,9 @@ class Surveyor {
 
   Survey finish() && {
     for (const auto& [what, uses] : lacking_) {
+      if (has_enough_errors(survey_.lacking)) {
+        break;
+      }
       const std::string count = uses.count > 1 ? text(" (", uses.count, " uses)") : "";
       survey_.lacking.push_back(error(codes::unsupported, "ulpscope does not support ", what, count)
                                     .with_fix(advice_for(what))
@@ -92,8 +96,7 @@ class Surveyor {
 
   void visit(const syntax::Block& block) {
     if (++depth_ > syntax::max_nesting) {
-      refuse(block.end, codes::limit_exceeded, "calls and regions nest more than ",
-             syntax::max_nesting, " deep");
+      fail(syntax::nests_too_deep().at(file_.locate(block.end)));
     }
     for (const syntax::Argument& argument : block.arguments) {
       note({argument.type});

@@ -10,11 +10,16 @@
 #include <vector>
 
 #include "codecs/stablehlo/types.hpp"
+#include "tensor/tensor.hpp"
 
 namespace ulpscope::stablehlo::syntax {
 
 /// Regions within regions, and calls within calls, count alike.
 inline constexpr int max_nesting = 100;
+
+inline Diagnostic nests_too_deep() {
+  return error(codes::limit_exceeded, "calls and regions nest more than ", max_nesting, " deep");
+}
 
 /// An attribute or a keyword. The fields of `#stablehlo.dot<...>` and its like are entries too.
 struct Entry {
@@ -65,6 +70,7 @@ struct Operation {
   Types operand_types;
   Types result_types;
 
+  [[nodiscard]] Index named_result_count() const;
   [[nodiscard]] bool is_return() const {
     return name == "func.return" || name == "stablehlo.return";
   }
@@ -79,12 +85,18 @@ struct Function {
   std::optional<Block> body;
 };
 
+/// A blob that `dense_resource` names.
+struct Resource {
+  std::string_view string;
+  /// By element type and count. Any number of constants may name one blob, and they share these.
+  mutable std::map<std::pair<std::string, Index>, Tensor> decoded;
+};
+
 struct Module {
   std::vector<Function> functions;
   /// Such as `#loc3`, and what it stands for.
   std::map<std::string_view, std::string_view> aliases;
-  /// The strings of `dense_resource` blobs.
-  std::map<std::string, std::string_view> resources;
+  std::map<std::string, Resource> resources;
 };
 
 /// It calls `fail` at the first place where the text is not a module.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "engine/node_rules.hpp"
 #include "tensor/limits.hpp"
 
 namespace ulpscope {
@@ -36,12 +37,13 @@ void append_little_endian(std::string& bytes, std::uint64_t value, std::size_t s
 }
 
 void require_storable(const TensorType& type) {
+  check_shape_limits(type.shape);
   if (std::ranges::any_of(type.shape, [](Index extent) { return extent < 0; })) {
     fail(error(codes::damaged_file, "the shape ", type.shape, " has a negative extent"));
   }
-  if (!type.shape.is_within_limits() || !is_storable(type.shape, type.element.word_size())) {
+  if (!is_storable(type.shape, type.element.word_size())) {
     fail(error(codes::limit_exceeded, "a tensor of type ", type,
-               " is too large: the limits are 64 axes, 2^28 elements and 1 GiB"));
+               " is too large: the limits are 2^28 elements and 1 GiB"));
   }
 }
 
@@ -73,11 +75,6 @@ Tensor tensor_from_bytes(const TensorType& type, std::string_view bytes) {
 std::string bytes_of(const Tensor& tensor) {
   const Tensor dense = tensor.dense();
   return {std::from_range, dense.bytes() | std::views::transform(std::to_integer<char>)};
-}
-
-Format format_named(std::string_view name) {
-  const auto known = named_formats();
-  return std::ranges::find(known, name, &NamedFormat::name)->format;
 }
 
 }  // namespace ulpscope

@@ -32,7 +32,4 @@ Tensor tensor_from_bytes(const TensorType& type, std::string_view bytes);
 
 std::string bytes_of(const Tensor& tensor);
 
-/// The format of this name, which must be one of `named_formats`.
-Format format_named(std::string_view name);
-
 }  // namespace ulpscope

@@ -5,6 +5,7 @@
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/json/writer.hpp"
+#include "engine/node_rules.hpp"
 #include "number/decimal.hpp"
 
 namespace ulpscope {
@@ -21,7 +22,11 @@ Shape shape_of(const Field& field) {
       break;
     }
   }
-  return Shape{std::move(extents)};
+  Shape shape{std::move(extents)};
+  if (auto fault = fault_of([&] { check_shape_limits(shape); })) {
+    field.refuse(std::move(*fault));
+  }
+  return shape;
 }
 
 std::string read_number(const Field& field) {
@@ -60,15 +65,10 @@ NamedTensor read_tensor(const Field& field, std::string name) {
     append_numbers(field, 0, decimals);
     return {std::move(name), std::move(decimals)};
   }
-  const Record record = field.record();
-  const TensorType type{artifact::read_dtype(record["dtype"]), record["shape"].shape()};
-  if (type.element.is_described()) {
-    record["dtype"].refuse("a type that has words", codes::unsupported_type);
-  }
-  if (const auto own_name = record.find_set("name"); own_name && name.empty()) {
+  if (const auto own_name = field.record().find_set("name"); own_name && name.empty()) {
     name = own_name->string();
   }
-  return {std::move(name), artifact::read_words(record["bits"], type), NamedTensor::Form::words};
+  return {std::move(name), artifact::read_tensor(field), NamedTensor::Form::words};
 }
 
 std::vector<NamedTensor> read_list(const Field& field) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "codecs/format_names.hpp"
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
 #include "codecs/tensors/binary.hpp"
@@ -19,8 +20,8 @@ struct Spelling {
 
 std::vector<Spelling> spellings() {
   std::vector<Spelling> known{{"BOOL", ElementType::boolean()},
-                              {"F8_E4M3", format_named("float8_e4m3fn")},
-                              {"F8_E5M2", format_named("float8_e5m2")},
+                              {"F8_E4M3", *find_format("float8_e4m3fn")},
+                              {"F8_E5M2", *find_format("float8_e5m2")},
                               {"F16", formats::float16},
                               {"BF16", formats::bfloat16},
                               {"F32", formats::float32},

@@ -120,8 +120,14 @@ std::string describe(const File& file) {
 
 std::vector<Member> list(std::string_view archive) {
   std::vector<Member> members;
+  std::uint64_t packed_size = 0;
   for (std::string_view directory = find_directory(archive); !directory.empty();) {
     members.push_back(take_member(archive, directory));
+    // Members that share their bytes could ask for any amount of work.
+    packed_size += members.back().packed.size();
+    if (packed_size > archive.size()) {
+      refuse_damaged("its members overlap, so the archive");
+    }
   }
   return members;
 }
@@ -130,6 +136,11 @@ std::string unpack(const Member& member) {
   if (member.method != stored && member.method != deflated) {
     fail(error(codes::unknown_format, "it is compressed by a method other than deflate")
              .with_fix("save it with np.savez or np.savez_compressed"));
+  }
+  // No deflate stream grows by more than this, so a false size makes no room.
+  constexpr std::uint64_t greatest_ratio = 1032;
+  if (member.size > member.packed.size() * (member.method == stored ? 1 : greatest_ratio)) {
+    refuse_damaged("its size is wrong, so the archive");
   }
   std::string bytes = member.method == stored ? std::string{member.packed} : inflate(member);
   if (checksum_of(bytes) != member.checksum) {

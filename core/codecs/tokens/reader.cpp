@@ -6,11 +6,13 @@
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/tensors.hpp"
+#include "codecs/limits.hpp"
 #include "codecs/tokens/skeleton.hpp"
 #include "codecs/tokens/stand_ins.hpp"
 #include "codecs/tokens/writer.hpp"
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
+#include "graph/limits.hpp"
 #include "ops/table.hpp"
 #include "support/split_mix.hpp"
 #include "tensor/limits.hpp"
@@ -43,14 +45,27 @@ Operation read_operation(const Record& record) {
   return {std::move(node), read_count(record["arity"])};
 }
 
+/// All its words, or the one that fills it.
+Tensor read_weight(const Field& field, const TensorType& type) {
+  return field.is(Json::Kind::array)
+             ? artifact::read_words(field, type)
+             : Tensor::splat(type.element, type.shape, field.word(type.element.width()));
+}
+
 /// Reads the inputs and tokens of a file or of a region into a model.
 class StreamReader {
  public:
-  explicit StreamReader(Model& model) : model_{model}, checker_{origins_, model.diagnostics} {}
+  StreamReader(Model& model, Index most_stand_in_bytes)
+      : model_{model},
+        checker_{origins_, model.diagnostics},
+        most_stand_in_bytes_{most_stand_in_bytes} {}
 
   /// It calls `fail` where the stream breaks off. Faults of single nodes go to the model.
   void read(const Record& root) && {
     model_.origins = origins_;
+    if (root["inputs"].array().size() > max_nodes) {
+      root["inputs"].refuse(too_many_nodes());
+    }
     std::vector<Operation> inputs;
     for (const Field& field : root["inputs"].items()) {
       inputs.push_back(read_operation(field.record()));
@@ -61,23 +76,31 @@ class StreamReader {
       add_node(field.record(), {inputs.back(), {}});
     }
     StackParser parser{inputs};
-    for (const Json item : root["tokens"].array()) {
-      read_token(root["tokens"].part(item), parser);
+    const Field tokens = root["tokens"];
+    for (const Json item : tokens.array()) {
+      if (has_enough_errors(model_.diagnostics)) {
+        return;
+      }
+      read_token(tokens.part(item), parser);
     }
     if (parser.stack().empty()) {
-      root["tokens"].refuse(error(codes::invalid_interface, "the tokens leave no outputs"));
+      tokens.refuse(error(codes::invalid_interface, "the tokens leave no outputs"));
     }
     model_.outputs = parser.stack();
-    model_.program = std::move(checker_).finish(model_.inputs, model_.outputs);
-    if (model_.program && stand_in_count_ > 0) {
-      model_.diagnostics.push_back(error(codes::stand_in_weights, "this is a skeleton, and ",
-                                         counted(stand_in_count_, "weight is", "weights are"),
-                                         " made up. Its results say nothing of the model's own")
-                                       .with_severity(Severity::note));
+    if (!erased_.empty() && model_.diagnostics.empty()) {
+      add_stand_ins();
     }
+    model_.program = std::move(checker_).finish(model_.inputs, model_.outputs);
   }
 
  private:
+  struct ErasedWeight {
+    NodeId id;
+    std::string_view name;
+    TensorType type;
+    std::uint64_t key;
+  };
+
   void read_token(const Field& field, StackParser& parser) {
     const Record record = field.record();
     const bool is_reference = record.has("ref");
@@ -95,6 +118,9 @@ class StreamReader {
   }
 
   void add_node(const Record& record, const StackParser::Entry& entry) {
+    if (std::ssize(*origins_) == max_nodes) {
+      fail(too_many_nodes().at(record.location()));
+    }
     Node node = entry.operation.node;
     node.parents = entry.parents;
     node.origin = origins_->size();
@@ -117,42 +143,53 @@ class StreamReader {
     for (const WeightSpec& spec : weight_specs(checker_.program(), id)) {
       const TensorType type = spec.type(checker_.program().nodes[id]);
       const auto field = weights.find(spec.name);
-      if (field && !type.element.is_described()) {
-        if (auto value = read_weight(*field, type, key++)) {
-          checker_.attach(id, spec.name, {std::move(*value)});
-        }
+      if (!field || type.element.is_described()) {
+        continue;
       }
+      if (field->is(Json::Kind::null)) {
+        erased_.push_back({id, spec.name, type, key});
+      } else {
+        checker_.attach(id, spec.name, {read_weight(*field, type)});
+      }
+      ++key;
     }
   }
 
-  /// A few tokens can ask for any amount of memory. Past the limit, weights stay missing.
-  std::optional<Tensor> read_weight(const Field& field, const TensorType& type, std::uint64_t key) {
-    if (field.is(Json::Kind::array)) {
-      return artifact::read_words(field, type);
+  /// A few tokens can ask for any amount of memory. Past the limit, the weights stay missing.
+  void add_stand_ins() {
+    Index bytes = 0;
+    for (const ErasedWeight& weight : erased_) {
+      // They are drawn in float32.
+      const auto size =
+          static_cast<Index>(std::max<std::size_t>(weight.type.element.word_size(), 4));
+      bytes = saturating_add(bytes, saturating_multiply(weight.type.shape.element_count(), size));
     }
-    if (!field.is(Json::Kind::null)) {
-      return Tensor::splat(type.element, type.shape, field.word(type.element.width()));
+    if (bytes > most_stand_in_bytes_) {
+      model_.diagnostics.push_back(
+          error(codes::limit_exceeded, "no weights are made up, as they would take more than 1 GiB")
+              .with_severity(Severity::warning));
+      return;
     }
-    const auto word_size = static_cast<Index>(std::max<std::size_t>(type.element.word_size(), 4));
-    const Index bytes = saturating_multiply(type.shape.element_count(), word_size);
-    if (bytes > max_tensor_bytes - stand_in_bytes_) {
-      return std::nullopt;
+    for (const auto& [id, name, type, key] : erased_) {
+      checker_.attach(id, name, {stand_in(type, key)});
     }
-    stand_in_bytes_ += bytes;
-    ++stand_in_count_;
-    return stand_in(type, key);
+    model_.diagnostics.push_back(error(codes::stand_in_weights, "this is a skeleton, and ",
+                                       counted(std::ssize(erased_), "weight is", "weights are"),
+                                       " made up. Its results say nothing of the model's own")
+                                     .with_severity(Severity::note));
   }
 
   Model& model_;
   std::shared_ptr<Origins> origins_ = std::make_shared<Origins>();
   Checker checker_;
-  Index stand_in_count_ = 0;
-  Index stand_in_bytes_ = 0;
+  Index most_stand_in_bytes_;
+  std::vector<ErasedWeight> erased_;
 };
 
 Region read_region(const Field& field) {
   Model model;
-  StreamReader{model}.read(field.record());
+  // A region holds only scalars, and those are never erased.
+  StreamReader{model, 0}.read(field.record());
   return artifact::region_of(model, field);
 }
 
@@ -163,6 +200,7 @@ class SkeletonSource final : public Source {
     if (auto fault = fault_of([&] { read(Field{Json::parse(text, index), "", index}.record()); })) {
       model_.diagnostics.push_back(std::move(*fault));
     }
+    keep_first_errors(model_.diagnostics);
     warn_of_obstacles(model_);
     sort_by_severity(model_.diagnostics);
   }
@@ -174,7 +212,7 @@ class SkeletonSource final : public Source {
     if (root["format"].string() != format_name) {
       root["format"].refuse(in_quotes(format_name), codes::unknown_format);
     }
-    StreamReader{model_}.read(root);
+    StreamReader{model_, max_tensor_bytes}.read(root);
   }
 
   Model model_;

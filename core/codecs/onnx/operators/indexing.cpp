@@ -51,8 +51,8 @@ Results slice_node(const Site& site) {
   return x;
 }
 
-/// The last axis of the indices runs through `extents`, unless there is only one. Constant indices
-/// are checked here. Others are clamped when they are used.
+/// The last axis of the indices runs through `extents`, unless there is only one. A short list of
+/// constant indices is checked here. Others are clamped when they are used.
 Value counted_from_front(const Site& site, const Value& indices, const Shape& extents) {
   if (!indices.element().is_integer()) {
     site.refuse(codes::type_mismatch, "needs integer indices, but got ", indices.element());
@@ -127,10 +127,11 @@ Value pad_by_repeating(const Site& site, const Value& x, Index axis, Index low, 
   const Index first = std::max<Index>(-low, 0);
   const Index kept = x.shape()[axis] - first + std::min<Index>(high, 0);
   const Index length = x.shape()[axis] + low + high;
-  if (kept <= 0 || length > max_list_length) {
+  if (kept <= 0 || length < 0) {
     site.refuse(codes::shape_mismatch, "cannot pad axis ", axis, " of ", x.shape(), " by ", low,
                 " and ", high);
   }
+  site.builder().spend_entries(length);
   Indices sources;
   for (Index place = 0; place < length; ++place) {
     sources.push_back(first + source_of(place - std::max<Index>(low, 0), kept, mode));

@@ -27,8 +27,8 @@ std::optional<Value> filled_input(const Site& site, std::size_t place) {
 }
 
 Index checked_length(const Site& site, double length) {
-  if (std::isnan(length) || length < 0 || length > max_list_length) {
-    site.refuse(codes::invalid_attribute, "can give an axis from 0 to 2^24 elements");
+  if (std::isnan(length) || length < 0 || length > Shape::max_volume) {
+    site.refuse(codes::invalid_attribute, "can give an axis from 0 to 2^53 elements");
   }
   return static_cast<Index>(length);
 }
@@ -120,6 +120,7 @@ Value nearest(const Site& site, const Value& x, const Stretch& stretch) {
   if (site.opset() < 11) {
     mode = stretch.factor() < 1 ? "ceil" : "floor";
   }
+  site.builder().spend_entries(stretch.to);
   const double nudge = mode.starts_with("round") ? 0.5 : 0;
   const bool goes_down = mode == "floor" || mode == "round_prefer_ceil";
   Indices sources;
@@ -147,11 +148,13 @@ Value blend(const Site& site, const Value& x, const Stretch& stretch, bool is_cu
   const auto cubic = is_cubic ? std::optional{site.real("cubic_coeff_a", -0.75F)} : std::nullopt;
   // Against aliasing, the filter widens as the axis shrinks.
   const double narrowing = site.flag("antialias") ? std::min(stretch.factor(), 1.0) : 1;
-  const auto reach = static_cast<Index>(std::ceil((is_cubic ? 2 : 1) / narrowing));
-  const bool excludes_outside = site.flag("exclude_outside");
-  if (reach > 1024) {
+  const double half_width = std::ceil((is_cubic ? 2 : 1) / narrowing);
+  if (half_width > 1024) {
     site.refuse(codes::limit_exceeded, "would blend more than 2,048 elements into each");
   }
+  const auto reach = static_cast<Index>(half_width);
+  site.builder().spend_entries(saturating_multiply(2 * reach, stretch.to));
+  const bool excludes_outside = site.flag("exclude_outside");
   std::vector<Indices> sources(static_cast<std::size_t>(2 * reach));
   std::vector<std::vector<double>> weights(sources.size());
   for (const double position : positions_of(site, stretch)) {

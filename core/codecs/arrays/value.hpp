@@ -1,20 +1,20 @@
 #pragma once
 
-// Formulas that add nodes to a program as they are evaluated, so that each lowering reads like
-// its operator's definition. Operands broadcast as in NumPy. Anything unsound is a `fail`.
+// Arrays under NumPy's rules, which ONNX and formulas both follow. Each function adds nodes to a
+// program, so that a lowering reads like its operator's definition. Anything unsound is a `fail`.
 
 #include <string_view>
 #include <vector>
 
 #include "engine/builder.hpp"
 
-namespace ulpscope::onnx {
+namespace ulpscope::arrays {
 
 inline constexpr IntegerFormat int32{true, 32};
 inline constexpr IntegerFormat int64{true, 64};
 
-/// The most entries of a list that lowering holds, such as the indices along one axis.
-inline constexpr Index max_list_length = Index{1} << 24;
+/// The most entries of a list whose values lowering reads, such as the extents of a shape.
+inline constexpr Index max_list_length = Index{1} << 16;
 
 /// A node of the program that is being built.
 class Value {
@@ -99,4 +99,4 @@ Value least(const Value& x, const Indices& axes);
 /// `first`, `first` + 1, ..., `end` - 1
 Indices axes_from(Index first, Index end);
 
-}  // namespace ulpscope::onnx
+}  // namespace ulpscope::arrays

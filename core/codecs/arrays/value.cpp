@@ -1,11 +1,12 @@
-#include "codecs/onnx/value.hpp"
+#include "codecs/arrays/value.hpp"
 
 #include <bit>
 #include <ranges>
 
+#include "engine/steps.hpp"
 #include "tensor/arithmetic.hpp"
 
-namespace ulpscope::onnx {
+namespace ulpscope::arrays {
 namespace {
 
 std::string_view operation_of(const Value& x) { return x.builder().program().origins->back().kind; }
@@ -23,8 +24,9 @@ Value reduce(const Value& x, const Indices& axes, std::string_view combiner, con
 Tensor known_list(const Value& x) {
   if (x.shape().element_count() > max_list_length) {
     fail(error(codes::limit_exceeded, operation_of(x), " is given a list of the shape ", x.shape(),
-               ", and the limit is 2^24 entries"));
+               ", and the limit is 2^16 entries"));
   }
+  x.builder().spend_entries(x.shape().element_count());
   return x.known();
 }
 
@@ -120,8 +122,7 @@ Value numbers(Builder& builder, const ElementType& type, const std::vector<doubl
 }
 
 Value iota(Builder& builder, const Shape& shape, Index axis) {
-  return {builder,
-          builder.add_typed("ulpscope.iota", {}, {{"iota_dimension", axis}}, {int64, shape})};
+  return {builder, steps::iota(builder, {int64, shape}, axis)};
 }
 
 Value make(std::string_view kind, const Values& operands, Attributes attributes,
@@ -173,18 +174,11 @@ Value convert_saturating(const Value& x, const ElementType& type) {
 }
 
 Value reshape(const Value& x, const Shape& shape) {
-  if (x.shape() == shape) {
-    return x;
-  }
-  return make("reshape", {x}, {{"in_shape", x.shape().extents()}, {"out_shape", shape.extents()}});
+  return {x.builder(), steps::reshape(x.builder(), x.id(), shape)};
 }
 
 Value broadcast(const Value& x, const Shape& shape) {
-  if (x.shape() == shape) {
-    return x;
-  }
-  return make("broadcast_to", {x},
-              {{"from_shape", x.shape().extents()}, {"to_shape", shape.extents()}});
+  return {x.builder(), steps::broadcast(x.builder(), x.id(), shape)};
 }
 
 Value permute(const Value& x, const Indices& order) {
@@ -251,4 +245,4 @@ Indices axes_from(Index first, Index end) {
   return {std::from_range, std::views::iota(first, std::max(first, end))};
 }
 
-}  // namespace ulpscope::onnx
+}  // namespace ulpscope::arrays

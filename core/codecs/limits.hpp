@@ -1,0 +1,32 @@
+#pragma once
+
+// The limits that all readers share. docs/limits.md lists these with all the others.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "graph/diagnostic.hpp"
+
+namespace ulpscope {
+
+inline constexpr std::size_t max_errors = 100;
+
+/// Whether a reader may stop looking for more. Finding a likely fix makes an error slow.
+inline bool has_enough_errors(const Diagnostics& errors) { return errors.size() > max_errors; }
+
+/// Drops the errors past the limit, and then adds a note that says so.
+void keep_first_errors(Diagnostics& diagnostics);
+
+/// In bytes. One name may be copied into every node, and so take the square of its file's size.
+inline constexpr std::size_t max_name_length = 1024;
+
+/// For a name that others refer to. It calls `fail`.
+void check_name_length(std::string_view name, const Location& location);
+
+/// For a name that is only shown.
+inline std::string cut_to_name_length(std::string_view name) {
+  return std::string{name.substr(0, max_name_length)};
+}
+
+}  // namespace ulpscope

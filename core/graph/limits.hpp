@@ -1,0 +1,34 @@
+#pragma once
+
+// What a whole program may ask for. docs/limits.md lists these with all the other limits.
+
+#include "graph/diagnostic.hpp"
+
+namespace ulpscope {
+
+inline constexpr Index max_nodes = 500'000;
+/// A node counts once more for so many operands, since a loop repeats them all.
+inline constexpr Index operands_per_node = 32;
+
+/// Work is counted in multiply-adds of float32. engine/costs.hpp says what a node takes.
+inline constexpr Index max_run_work = Index{1} << 42;
+/// Of the constants that are computed while a file is read.
+inline constexpr Index max_reading_work = Index{1} << 32;
+/// Of an element that is read or written outside a product.
+inline constexpr Index element_work = 16;
+
+/// Of the values that a run holds at one time. WebAssembly has no more.
+inline constexpr Index max_held_bytes = Index{1} << 32;
+
+inline Diagnostic too_many_nodes() {
+  return error(codes::limit_exceeded,
+               "the model has more than 500,000 nodes, with any calls and loops written out");
+}
+
+inline Diagnostic too_much_work() {
+  return error(codes::limit_exceeded,
+               "by this node a run takes more than the limit of 2^42 operations")
+      .with_fix("use a smaller batch, or a part of the model");
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,121 @@
+import { expect, test } from "vitest";
+import { ArgumentError } from "../../wasm/api/index.ts";
+import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
+import {
+  artifact,
+  F32,
+  main,
+  nestedBranches,
+  nestedCalls,
+  PAST_LIMITS,
+  PAST_THE_NODE_LIMIT,
+  times,
+} from "../fixtures/extremes.ts";
+import { externalTensor, node, onnx } from "../fixtures/onnx.ts";
+import { file, npy, zip } from "../fixtures/tensors.ts";
+import { watchedEngine } from "./heap.ts";
+import { accepted, engine, firstError, nested, numbersOf } from "./results.ts";
+
+/** Everything that is said of the file, and the module's peak memory. The run must be refused. */
+async function refusalOf(content: string | Uint8Array) {
+  const { engine: fresh, mebibytes } = await watchedEngine();
+  const model = fresh.load(content);
+  const said = [...model.diagnostics, firstError(model.run())].map((each) => each?.message);
+  const [sums] = accepted(fresh.load(ROW_SUMS).run()).outputs;
+  expect(sums && fresh.words(sums)).toEqual(ROW_SUM_WORDS.declared);
+  return { said: said.join("\n"), mebibytes: mebibytes() };
+}
+
+test.each(PAST_LIMITS)("the limit on %s is named, before room is made", async (_, says, make) => {
+  const { said, mebibytes } = await refusalOf(make());
+  expect(said).toMatch(says);
+  expect(mebibytes).toBeLessThan(100);
+});
+
+test.each(PAST_THE_NODE_LIMIT)("the limit on %s is named", async (_, says, make) => {
+  const { said, mebibytes } = await refusalOf(make());
+  expect(said).toMatch(says);
+  expect(mebibytes).toBeLessThan(300);
+});
+
+test.each([
+  ["calls", nestedCalls(98), -2],
+  ["branches", nestedBranches(99), 2],
+])("%s at the limit of nesting run", (_, module, expected) => {
+  const inputs = [file("x.npy", npy(2))];
+  expect(nested(accepted(engine.load(module).run({ inputs })).outputs[0])).toBe(expected);
+});
+
+test("a running total is not taken for the square of its length", () => {
+  expect(engine.load("x = cumsum(ones(2 ** 20))").status).toBe("runnable");
+});
+
+test("a file past 1 GiB is refused before it is copied", async () => {
+  const { engine: fresh, mebibytes } = await watchedEngine();
+  const bytes = new Uint8Array(2 ** 30 + 1);
+  expect(() => fresh.load(bytes)).toThrow(/limit of 1 GiB/);
+  expect(() => fresh.load(ROW_SUMS).run({ inputs: [{ path: "x.npy", bytes }] })).toThrow(
+    ArgumentError,
+  );
+  expect(mebibytes()).toBeLessThan(100);
+});
+
+test.each([
+  ["an artifact", artifact(times(5000, () => ({ kind: "rellu", shape: [] })))],
+  ["a module", main(times(5000, (i) => `%${i} = stablehlo.abs %z : ${F32}`).join("\n"))],
+  ["an ONNX model", onnx({ nodes: times(5000, (i) => node(`y${i} = Abs z`)) })],
+  ["a formula", times(5000, (i) => `y${i} = z`).join("\n")],
+  [
+    "a skeleton",
+    JSON.stringify({
+      format: "ulpscope.tokens.v1",
+      inputs: [],
+      tokens: times(5000, () => ({ kind: "relu", arity: 0, dtype: "float32", shape: [] })),
+    }),
+  ],
+])("of the errors of %s, 100 are listed and a note says that there are more", (_, content) => {
+  const { diagnostics } = engine.load(content);
+  expect(diagnostics.map(({ severity }) => severity)).toEqual([
+    ...times(100, () => "error"),
+    "note",
+  ]);
+});
+
+test("a label or a blob that thousands of operations name is not held for each", async () => {
+  const constants = times(
+    2000,
+    (i) => `%${i} = stablehlo.constant dense_resource<w> : tensor<65536xf32> loc(#long)`,
+  );
+  const { engine: fresh, mebibytes } = await watchedEngine();
+  const model = fresh.load(`func.func @main() -> tensor<65536xf32> {
+      ${constants.join("\n")}
+      return %1999 : tensor<65536xf32>
+    }
+    #long = loc("${"name".repeat(65_536)}")
+    {-# dialect_resources: { builtin: { w: "0x04000000${"0000803F".repeat(65_536)}" } } #-}`);
+  expect(model.nodes[1]?.label).toBe("name".repeat(256));
+  expect(numbersOf(accepted(model.run()).outputs[0]).at(-1)).toBe(1);
+  expect(mebibytes()).toBeLessThan(100);
+});
+
+test("ONNX weights may share their external data, but not without end", () => {
+  const sharing = (count: number) => {
+    const names = times(count, (i) => `w${i}`);
+    const stored = names.map((name) => [name, externalTensor([4], { location: "w.bin" })]);
+    const nodes = [node(`y = Concat ${names.join(" ")}`, { attributes: { axis: 0 } })];
+    const model = onnx({ initializers: Object.fromEntries(stored), nodes });
+    return engine.load(model, [file("w.bin", new Uint8Array(16))]).diagnostics;
+  };
+  expect(sharing(4)).toEqual([]);
+  expect(sharing(5)).toMatchObject([{ code: "limit-exceeded", node: "w4" }]);
+});
+
+test.each([
+  ["a false size", zip({ "x.npy": npy(1) }, 2 ** 30), /size is wrong/],
+  ["a size past the limit", zip({ "x.npy": npy(1) }, 2 ** 30 + 1), /1 GiB/],
+  ["65 axes", `${"[".repeat(65)}1${"]".repeat(65)}`, /64 axes/],
+])("a file of tensors with %s is refused before room is made", async (_, content, says) => {
+  const { engine: fresh, mebibytes } = await watchedEngine();
+  expect(firstError(fresh.readTensors(content))?.message).toMatch(says);
+  expect(mebibytes()).toBeLessThan(100);
+});
