@@ -23,6 +23,8 @@ bool test_model(std::string_view bytes) {
       parse_plan("bfloat16,compute=float32"),
       parse_plan("fp8"),
       parse_plan("mxfp4"),
+      parse_plan("bfloat16,round=zero,flush"),
+      parse_plan("e4m3,accumulate=float16,round=up,saturate"),
       parse_plan("autocast-float16"),
       parse_plan("float128,order=pairwise"),
       parse_plan("e3m2,accumulate=float16,order=blocks:3,round=stochastic,flush"),

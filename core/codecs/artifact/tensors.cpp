@@ -4,6 +4,7 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/json/writer.hpp"
+#include "tensor/arithmetic.hpp"
 #include "tensor/limits.hpp"
 
 namespace ulpscope::artifact {
@@ -67,15 +68,19 @@ Tensor read_words(const Field& field, const TensorType& type) {
   return read_flat(field, type, [width](const Field& item) { return item.word(width); });
 }
 
-Tensor read_decimals(const Field& field, const Shape& shape, bool may_be_flat) {
-  if (may_be_flat && is_flat_array(field, shape)) {
-    return read_flat(field, {formats::float64, shape},
-                     [](const Field& item) { return item.float64(); });
+Tensor read_decimals(const Field& field, const TensorType& type, bool may_be_flat) {
+  // Each is rounded as it is read, so that no float64 copy of a large weight is ever held.
+  const auto read = [&](const Field& item) {
+    return cast_exactly(formats::float64, type.element, item.float64(), Rounding::nearest_even)
+        .word;
+  };
+  if (may_be_flat && is_flat_array(field, type.shape)) {
+    return read_flat(field, type, read);
   }
-  visit_nested(field, shape, 0, [](const Field& /*item*/) {});
-  TensorBuffer buffer{formats::float64, shape};
+  visit_nested(field, type.shape, 0, [](const Field& /*item*/) {});
+  TensorBuffer buffer{type.element, type.shape};
   std::size_t index = 0;
-  visit_nested(field, shape, 0, [&](const Field& item) { buffer.set(index++, item.float64()); });
+  visit_nested(field, type.shape, 0, [&](const Field& item) { buffer.set(index++, read(item)); });
   return std::move(buffer).finish();
 }
 

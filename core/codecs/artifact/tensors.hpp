@@ -13,8 +13,9 @@ namespace ulpscope::artifact {
 /// A flat array with one word for each element.
 Tensor read_words(const Field& field, const TensorType& type);
 
-/// Arrays nested like the shape, or with `may_be_flat` one flat array. The result is float64.
-Tensor read_decimals(const Field& field, const Shape& shape, bool may_be_flat = false);
+/// Arrays nested like the shape, or with `may_be_flat` one flat array. Each is rounded to
+/// float64, and from there to the type.
+Tensor read_decimals(const Field& field, const TensorType& type, bool may_be_flat = false);
 
 /// `{"shape", "allowed"}`, as a bool tensor.
 Tensor read_mask(const Field& field);

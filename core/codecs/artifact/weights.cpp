@@ -50,12 +50,9 @@ std::optional<Weight> read_weight(const Record& record, const WeightKeys& keys,
     field->refuse(error(codes::invalid_weight, "decimals cannot give a tensor of ", element)
                       .with_fix("give its words instead"));
   }
-  Tensor numbers = read_decimals(*field, spec.shape, keys.decimals == "values");
-  if (spec.is_setting) {
-    return Weight{std::move(numbers)};
-  }
+  const Tensor value = read_decimals(*field, spec.type(node), keys.decimals == "values");
   // An untyped artifact is read as float64, and rounded once its format is chosen.
-  return is_typed ? Weight{Arithmetic{}.cast(numbers, element)} : Weight{numbers, numbers};
+  return is_typed || spec.is_setting ? Weight{value} : Weight{value, value};
 }
 
 void write_weight(ObjectWriter& writer, const WeightSpec& spec, const Tensor& value) {

@@ -27,6 +27,10 @@ std::string describe(Json json) {
 /// The plain digits of a number with no sign, if it is whole. The syntax check has bounded its
 /// value, and so their count.
 std::optional<std::string> whole_digits(std::string_view number) {
+  // Nearly every word of a weight is written so.
+  if (std::ranges::all_of(number, [](char digit) { return digit >= '0' && digit <= '9'; })) {
+    return std::string{number};
+  }
   const std::size_t exponent_at = number.find_first_of("eE");
   std::string digits{number.substr(0, exponent_at)};
   Index zeros = 0;
