@@ -110,16 +110,16 @@ test("a fix can be made by hand, and other changes do not belie the text", async
   const slider = page.getByRole("slider", { name: "S" });
   await slider.fill("5");
   await expect(panel).toContainText("your own changes");
-  await expect(playground.row("g[2]").nth(2)).not.toHaveText("0");
+  await expect(playground.row("g[2]").nth(1)).not.toHaveText("0");
   await expect(panel).toContainText("float16 gives [0.0004, 1.19e-7, 0]");
   await slider.fill("10");
   await expect(panel).toContainText("float16 recovers both: [0.0004, 1e-7, 1e-8]");
   await expect(panel).not.toContainText("your own changes");
 
   await playground.write("g = 7");
-  await expect(playground.row("g")).toHaveText(["7", "7", "7", "7"]);
+  await expect(playground.row("g")).toHaveText(["7", "7", "7"]);
   await playground.button("Undo my changes").click();
-  await expect(playground.row("g[2]").nth(2)).toHaveText("1.00117177e-8");
+  await expect(playground.row("g[2]").nth(1)).toHaveText("1.00117177e-8");
   await playground.source.press("ControlOrMeta+z");
   await expect(playground.source).toHaveText("g = 7");
 });

@@ -24,7 +24,12 @@ test("a lesson's panels and columns do not follow the user to a model", () => {
   expect(after(open("eight-bits")).view.putAway).toContain("reference");
   const file = { name: "b.json", text: "[]" };
   const { view, work } = after(open("eight-bits"), { type: "open", file, origin: "file" });
-  expect([view.putAway, work.columns, work.study]).toEqual([[], null, undefined]);
+  expect([view.putAway, view.tab, work.columns, work.study]).toEqual([
+    [],
+    "graph",
+    null,
+    undefined,
+  ]);
 });
 
 test("a teacher's changes go into the chosen step, and a fix holds only what it changes", () => {

@@ -41,18 +41,16 @@ function choicesFor(
     const isDropped = view.kind === "observed" && bench.state.work.observed.length > 0;
     return isDropped ? [remove(() => dispatch({ type: "observe", files: [] }))] : [];
   }
+  const { parameters = [], outputs = [] } = bench.report ?? {};
+  const canVary = bench.isFormula && (parameters.length > 0 || outputs.length > 1);
   const others = columns.toSpliced(index, 1);
   const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
   const reunite = () => set(columns.with(index, { ...column, ...columnOf(column.plan) }), null);
   return [
     choice("Select", () => bench.select({ column: view.place })),
     { ...choice("Change the plan…", () => onEdit("plan")), detail: column.plan },
-    ...(bench.isFormula
-      ? [
-          choice("Title, parameters and output…", () => onEdit("choices")),
-          choice("Add a variation…", () => onEdit("copy")),
-        ]
-      : []),
+    ...(bench.isFormula ? [choice("Title, parameters and output…", () => onEdit("choices"))] : []),
+    ...(canVary ? [choice("Add a variation…", () => onEdit("copy"))] : []),
     ...(planText(column) === column.plan
       ? []
       : [choice("Give every node the column's precision", reunite)]),

@@ -19,6 +19,10 @@ export class Connection<Service> {
     this.#start = start;
   }
 
+  get isStarted(): boolean {
+    return this.#link !== undefined;
+  }
+
   /** Once `signal` is aborted, the call rejects, and never delivers a result. */
   call<Result>(work: (service: Service) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     const result = this.#queue.then(async () => {

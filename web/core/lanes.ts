@@ -32,9 +32,9 @@ export function bytesPerWorker(subject: Subject, { nodes }: Pick<Report, "nodes"
 
 /**
  * Does every task, in order, each on the first lane that is free. The first lane begins at once,
- * and the others only if tasks are still waiting a moment later.
+ * and so does any that has a worker. The others join only if tasks still wait a moment later.
  */
-export async function share<Lane, Task>(
+export async function share<Lane extends { readonly isStarted: boolean }, Task>(
   lanes: readonly Lane[],
   tasks: readonly Task[],
   perform: (task: Task, lane: Lane) => Promise<void>,
@@ -47,7 +47,7 @@ export async function share<Lane, Task>(
   const timer = setTimeout(recruit, HELP_AFTER_MILLISECONDS);
 
   async function work(lane: Lane, place: number) {
-    if (place > 0) {
+    if (place > 0 && !lane.isStarted) {
       await recruited;
     }
     for (let task = waiting.shift(); task !== undefined; task = waiting.shift()) {

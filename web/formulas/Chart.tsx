@@ -91,7 +91,7 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
   // Over few decades, a logarithmic scale offers ticks between the powers of ten too.
   const levels = y
     .ticks(rungs)
-    .filter((level) => !isLogarithmic || /^1e/.test(level.toExponential(3).replace(".000", "")));
+    .filter((level) => !isLogarithmic || level.toExponential(0).startsWith("1"));
   const pathOf = line<Point>(
     ([element]) => x(element),
     ([, value]) => y(value),

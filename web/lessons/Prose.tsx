@@ -36,7 +36,10 @@ export function Prose({ text, lesson, step, isInline }: ProseProps) {
     }
     return (
       <span className="quoted" title={`${quote.expression} in ${quote.column}`}>
-        {value?.text ?? "…"}
+        {/* A line may break between numbers, but not at the sign of an exponent. */}
+        {[...(value?.text ?? "…").split(/( )/).entries()].map(([place, word]) =>
+          word === " " ? word : <span key={place}>{word}</span>,
+        )}
       </span>
     );
   }

@@ -196,6 +196,7 @@ function switchTo(state: Workbench, work: Work): Workbench {
   // What a lesson has put away comes back with the next work.
   const usual = state.work.study ? [] : state.view.putAway;
   const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
+  const formerTab = isWritten(state.work) ? "graph" : state.view.tab;
   return {
     ...state,
     work,
@@ -205,7 +206,7 @@ function switchTo(state: Workbench, work: Work): Workbench {
       ...state.view,
       ...FRESH_VIEW,
       putAway,
-      tab: isWritten(work) ? "source" : state.view.tab,
+      tab: isWritten(work) ? "source" : formerTab,
     },
     showsIndex: false,
   };
