@@ -30,7 +30,7 @@ function(build_quickly target)
     ${target} PRIVATE <algorithm> <array> <cmath> <ranges> <set> <unordered_map>
     "${PROJECT_SOURCE_DIR}/core/graph/diagnostic.hpp" "${PROJECT_SOURCE_DIR}/core/graph/program.hpp"
     "${PROJECT_SOURCE_DIR}/core/tensor/arithmetic.hpp" ${ARGN})
-  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-O0>)
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-O0>)
 endfunction()
 
 if(EMSCRIPTEN)

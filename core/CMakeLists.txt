@@ -23,7 +23,10 @@ add_upper_layer(analysis ulpscope_precision)
 add_upper_layer(tasks ulpscope_analysis)
 
 if(EMSCRIPTEN)
-  # These have loops over elements of their own.
-  target_compile_options(ulpscope_ops PRIVATE -O2)
-  target_compile_options(ulpscope_analysis PRIVATE -O2)
+  # These run for every node, or have loops over elements of their own.
+  foreach(name ops engine precision analysis)
+    target_compile_options(ulpscope_${name} PRIVATE -Os)
+  endforeach()
+  # The rest of this layer is wide integers, which gain little from more.
+  target_compile_options(ulpscope_number PRIVATE -Os)
 endif()

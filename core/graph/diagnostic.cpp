@@ -32,6 +32,10 @@ Diagnostic Diagnostic::at(const Origin& origin) && {
   return std::move(*this);
 }
 
+Diagnostic error_of_parts(Code code, std::initializer_list<TextPart> parts) {
+  return {.code = code, .message = join(parts)};
+}
+
 bool has_errors(const Diagnostics& diagnostics) {
   return std::ranges::contains(diagnostics, Severity::error, &Diagnostic::severity);
 }

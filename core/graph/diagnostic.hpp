@@ -47,10 +47,12 @@ struct Diagnostic {
   }
 };
 
+Diagnostic error_of_parts(Code code, std::initializer_list<TextPart> parts);
+
 /// An error whose message is the parts, joined.
 template <class... Parts>
 Diagnostic error(Code code, const Parts&... parts) {
-  return {.code = code, .message = text(parts...)};
+  return error_of_parts(code, {TextPart{parts}...});
 }
 
 using Diagnostics = std::vector<Diagnostic>;

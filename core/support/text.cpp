@@ -25,6 +25,18 @@ constexpr std::size_t longest_quote = 60;
 
 }  // namespace
 
+TextPart::TextPart(const char* literal)
+    : part_{literal},
+      spell_{[](const void* any) { return std::string{static_cast<const char*>(any)}; }} {}
+
+std::string join(std::initializer_list<TextPart> parts) {
+  std::string joined;
+  for (const TextPart& part : parts) {
+    joined += part.spelled();
+  }
+  return joined;
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return counted(count, noun, text(noun, "s"));
 }

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,12 +32,31 @@ std::string to_text(const std::vector<Item>& items) {
   return "[" + list + "]";
 }
 
+/// Refers to whatever has a `to_text`. With a list of these, thousands of messages share one
+/// function, where a function for each was a fifth of the module.
+class TextPart {
+ public:
+  explicit TextPart(const char* literal);
+
+  template <class Part>
+  explicit TextPart(const Part& part)
+      : part_{&part}, spell_{[](const void* any) -> std::string {
+          return to_text(*static_cast<const Part*>(any));
+        }} {}
+
+  [[nodiscard]] std::string spelled() const { return spell_(part_); }
+
+ private:
+  const void* part_;
+  std::string (*spell_)(const void*);
+};
+
+std::string join(std::initializer_list<TextPart> parts);
+
 /// Joins whatever has a `to_text`.
 template <class... Parts>
 std::string text(const Parts&... parts) {
-  std::string joined;
-  ((joined += to_text(parts)), ...);
-  return joined;
+  return join({TextPart{parts}...});
 }
 
 /// "1 parent", "2 parents"

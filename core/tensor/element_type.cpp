@@ -9,6 +9,13 @@
 
 namespace ulpscope {
 
+bool operator==(const ElementType& lhs, const ElementType& rhs) {
+  if (lhs.is_described() || rhs.is_described()) {
+    return lhs.is_described() && rhs.is_described() && lhs.spelling() == rhs.spelling();
+  }
+  return lhs.kind_ == rhs.kind_;
+}
+
 std::size_t ElementType::word_size() const {
   return std::bit_ceil(static_cast<std::size_t>((width() + 7) / 8));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -24,14 +25,14 @@ class ElementType {
   /// as a posit. Equal types must have equal spellings.
   static ElementType described(std::string spelling) {
     ElementType type;
-    type.kind_ = std::move(spelling);
+    type.spelling_ = std::make_shared<const std::string>(std::move(spelling));
     return type;
   }
 
   [[nodiscard]] bool is_float() const { return std::holds_alternative<Format>(kind_); }
   [[nodiscard]] bool is_integer() const { return std::holds_alternative<IntegerFormat>(kind_); }
-  [[nodiscard]] bool is_bool() const { return std::holds_alternative<Boolean>(kind_); }
-  [[nodiscard]] bool is_described() const { return std::holds_alternative<std::string>(kind_); }
+  [[nodiscard]] bool is_bool() const { return std::holds_alternative<Other>(kind_) && !spelling_; }
+  [[nodiscard]] bool is_described() const { return spelling_ != nullptr; }
 
   [[nodiscard]] const Format& format() const { return std::get<Format>(kind_); }
   /// A bool reads as an unsigned integer of one bit.
@@ -39,18 +40,21 @@ class ElementType {
     return is_bool() ? IntegerFormat{.is_signed = false, .width = 1}
                      : std::get<IntegerFormat>(kind_);
   }
-  [[nodiscard]] const std::string& spelling() const { return std::get<std::string>(kind_); }
+  [[nodiscard]] const std::string& spelling() const { return *spelling_; }
 
   /// The bits of a word.
   [[nodiscard]] int width() const { return is_float() ? format().width() : integer_format().width; }
   /// The bytes that a tensor gives each word: the least power of two that holds it.
   [[nodiscard]] std::size_t word_size() const;
 
-  friend bool operator==(const ElementType&, const ElementType&) = default;
+  friend bool operator==(const ElementType& lhs, const ElementType& rhs);
 
  private:
-  using Boolean = std::monostate;
-  std::variant<Boolean, Format, IntegerFormat, std::string> kind_;
+  /// A bool, unless there is a spelling.
+  using Other = std::monostate;
+  std::variant<Other, Format, IntegerFormat> kind_;
+  /// It lies outside the variant, which every tensor copies and which is thus plain bytes.
+  std::shared_ptr<const std::string> spelling_;
 };
 
 /// "bfloat16", "uint8", "bool"
