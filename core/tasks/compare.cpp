@@ -81,12 +81,24 @@ class Comparer {
     }
   }
 
+  [[nodiscard]] std::vector<OutputQuality> measure(const SampleOutputs& outputs,
+                                                   const SampleOutputs& reference) const {
+    auto qualities = measure_outputs(outputs, reference, prepared_.labels);
+    // What takes no input, such as a formula, classifies nothing, whatever its vectors look like.
+    if (prepared_.program->inputs.empty()) {
+      for (OutputQuality& quality : qualities) {
+        quality.top_agreement.reset();
+      }
+    }
+    return qualities;
+  }
+
   void report_reference() {
     PlanReport& report = report_.reference;
     report.plan = request_.reference;
     report_.reference_samples = reference_.outputs;
     report.outputs = joined(reference_.outputs, prepared_.report.batching);
-    report.qualities = measure_outputs(reference_.outputs, reference_.outputs, prepared_.labels);
+    report.qualities = measure(reference_.outputs, reference_.outputs);
     const auto lost =
         std::ranges::find_if_not(report.qualities, &Distance::is_finite, &OutputQuality::distance);
     if (lost != report.qualities.end()) {
@@ -122,15 +134,14 @@ class Comparer {
       report.cause = cause_of_refusal(*report_.origins, *column.refusal);
     } else {
       report.outputs = joined(column.outputs, prepared_.report.batching);
-      report.qualities = measure_outputs(column.outputs, reference_.outputs, prepared_.labels);
+      report.qualities = measure(column.outputs, reference_.outputs);
       report.error = overall_error(report.qualities);
     }
     return report;
   }
 
   [[nodiscard]] ObservedReport report_observed(const std::vector<Tensor>& outputs) const {
-    ObservedReport report{
-        outputs, measure_outputs({outputs}, {report_.reference.outputs}, prepared_.labels)};
+    ObservedReport report{outputs, measure({outputs}, {report_.reference.outputs})};
     for (const PlanReport& plan : report_.plans) {
       report.distances.push_back(plan.refusal ? infinity : largest_error(outputs, plan.outputs));
     }

@@ -37,10 +37,8 @@ export function asShown(
   listed: readonly number[],
   chosen: number,
 ): PlanComparison {
-  // A formula's vector is no row of class scores, whatever it looks like.
-  const all = comparison.outputs.map((output) => ({ ...output, topAgreement: null }));
-  const outputs = withFirst(all, chosen);
-  if (listed.length === all.length || all.length === 0) {
+  const outputs = withFirst(comparison.outputs, chosen);
+  if (listed.length === outputs.length || outputs.length === 0) {
     return { ...comparison, outputs };
   }
   const relativeError = Math.max(...listed.map((place) => outputs[place]?.relativeError ?? 0));
