@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import type { Engine } from "../../wasm/api/types.ts";
 import { kernels } from "./kernels.ts";
 import { block, wholeModel } from "./models.ts";
+import { playground } from "./page.js";
 import { PEER } from "./peer.ts";
 import { products, spoiltProducts } from "./products.ts";
 import { HEADING, markdown, type Row } from "./rows.ts";
@@ -36,6 +37,7 @@ export async function benchmark(createEngine: () => Promise<Engine>, args: strin
     block,
     models: givenModels(positionals),
     scaling,
+    page: playground,
   };
   const chosen = (values.only ?? Object.keys(parts)).map((name) => {
     const part = parts[name];

@@ -1,18 +1,17 @@
 // Measures the built page in Chromium: the download before the first result, and the time from a
 // keystroke in a lesson to the redrawn table.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { findChromium } from "../../tools/support/chromium.js";
+import { inRoot } from "../../tools/support/paths.js";
+import { withServer } from "../../tools/support/serving.js";
 
 /** @import { Browser, Page } from "@playwright/test" */
 
-const ROOT = join(import.meta.dirname, "../..");
 /** Each is exact in every format. The first is typed only to warm the page up. */
 const DIGITS = ["2", "3", "4", "1", "2", "3"];
 const PAUSE_MILLISECONDS = 250;
+const MOST_MILLISECONDS = 100;
 
 /** @param {number[]} values */
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
@@ -92,8 +91,8 @@ async function timeEdits(page, lines) {
 async function measureEdits(browser, address) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const edits = [];
-  for (const file of (await readdir(join(ROOT, "lessons"))).toSorted()) {
-    const lesson = JSON.parse(await readFile(join(ROOT, "lessons", file), "utf8"));
+  for (const file of (await readdir(inRoot("lessons"))).toSorted()) {
+    const lesson = JSON.parse(await readFile(inRoot(`lessons/${file}`), "utf8"));
     const name = file.replace(/^\w+-|\.json$/g, "");
     await page.goto(`${address}#lesson/${name}`);
     await page.getByRole("article").getByRole("heading", { name: lesson.title }).waitFor();
@@ -110,25 +109,46 @@ async function measureEdits(browser, address) {
   return edits;
 }
 
-/**
- * Needs a build in `dist/`, with its compressed copies. Each of `edits` is the median of five
- * keystrokes at one step of one lesson, and `editMilliseconds` is the median of those.
- */
-export async function measurePage() {
-  const server = spawn(process.execPath, [join(ROOT, "dist/cli/main.js"), "serve", "--port", "0"]);
-  try {
-    const [greeting] = await once(server.stdout, "data");
-    const address = /http:\S+/.exec(String(greeting))?.[0] ?? "";
+/** @param {{ lesson: string, step: number, milliseconds: number }[]} edits */
+function editRows(edits) {
+  const times = edits.map(({ milliseconds }) => milliseconds);
+  const slowest = edits.reduce((a, b) => (b.milliseconds > a.milliseconds ? b : a));
+  const target = { most: MOST_MILLISECONDS };
+  const within = times.filter((time) => time <= target.most).length;
+  return [
+    {
+      work: "an edit in a lesson to the redrawn result, the median step",
+      measured: `${within} of ${edits.length} steps meet the target`,
+      figure: median(times),
+      target,
+      unit: "ms",
+    },
+    {
+      work: "the same, the slowest step",
+      measured: `\`${slowest.lesson}\`, step ${slowest.step}`,
+      figure: slowest.milliseconds,
+      target,
+      unit: "ms",
+    },
+  ];
+}
+
+/** Needs a build in `dist/`, with its compressed copies. */
+export async function* playground() {
+  const call = [inRoot("dist/cli/main.js"), "serve", "--port", "0"];
+  yield* await withServer(call, {}, async (address) => {
     const browser = await chromium.launch({ executablePath: findChromium() });
     try {
-      const downloadBytes = await measureDownload(browser, address);
-      const edits = await measureEdits(browser, address);
-      const editMilliseconds = median(edits.map(({ milliseconds }) => milliseconds));
-      return { downloadBytes, editMilliseconds, edits };
+      const download = {
+        work: "download before the first result",
+        measured: "Brotli, from `ulpscope serve`",
+        figure: (await measureDownload(browser, address)) / 1e6,
+        target: { most: 1 },
+        unit: "MB",
+      };
+      return [download, ...editRows(await measureEdits(browser, address))];
     } finally {
       await browser.close();
     }
-  } finally {
-    server.kill();
-  }
+  });
 }

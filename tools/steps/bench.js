@@ -7,7 +7,7 @@ export function bench() {
   step("Building the benchmark of kernels", () => {
     runTool("cmake", ["--build", "build/wasm", "--target", "kernel_benchmark"]);
   });
-  step("Measuring (about three minutes)", () => {
+  step("Measuring (about five minutes)", () => {
     // npm runs scripts in the package's folder, and models are named from where it was called.
     const cwd = process.env.INIT_CWD ?? process.cwd();
     run(process.execPath, [inRoot("tests/bench/main.js"), ...process.argv.slice(3)], { cwd });
