@@ -5,7 +5,11 @@ import { step } from "../support/progress.js";
 import { compressPage } from "./compress.js";
 import { runTool } from "./toolchain.js";
 
-export function configureNative(preset = "native") {
+/** `npm test -- --sanitize` builds and tests the core under the sanitizers. */
+export const NATIVE_PRESET = process.argv.includes("--sanitize") ? "sanitize" : "native";
+
+/** @param {string} preset */
+export function configureNative(preset) {
   runTool("cmake", ["--preset", preset, "--log-level=WARNING"]);
 }
 
@@ -15,8 +19,8 @@ export function configureWasm(preset = "wasm") {
 
 export function buildNative() {
   step("Building the core and its tests natively", () => {
-    configureNative();
-    runTool("cmake", ["--build", "build/native"]);
+    configureNative(NATIVE_PRESET);
+    runTool("cmake", ["--build", `build/${NATIVE_PRESET}`]);
   });
 }
 

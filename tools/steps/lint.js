@@ -49,6 +49,7 @@ export function lint() {
     runPackage("tsc", ["--project", "."]);
     runPackage("tsc", ["--project", "web"]);
   });
+  step("actionlint", () => runTool("actionlint", []));
   step("clang-format", () => runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]));
   step("clang-tidy on the core and its tests", () => {
     configureNative("lint");

@@ -1,11 +1,12 @@
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
+import { NATIVE_PRESET } from "./build.js";
 import { runTool } from "./toolchain.js";
 
 export function testNative() {
   step("Testing the core", () => {
     const options = ["--output-on-failure", "--no-tests=error", "--parallel"];
-    runTool("ctest", ["--test-dir", "build/native", ...options]);
+    runTool("ctest", ["--test-dir", `build/${NATIVE_PRESET}`, ...options]);
   });
 }
 

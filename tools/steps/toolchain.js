@@ -68,7 +68,7 @@ export function installToolchain() {
 }
 
 export function installLinters() {
-  installEnvironment("clang-tidy and clang-format", "environment-lint.yml", LINTERS, []);
+  installEnvironment("the linters", "environment-lint.yml", LINTERS, []);
 }
 
 /**
