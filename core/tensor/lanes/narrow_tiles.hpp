@@ -75,14 +75,14 @@ struct WatchingRange : InRange<Real> {
   Vector<Real> peak{};
 };
 
-/// A narrow format with its overflows and infinities, for finite values within the rounder's reach.
-template <class LaneReal>
-class Overflowing {
+/// A narrow format with its infinities, for finite values within the rounder's reach.
+template <class LaneReal, bool MayOverflow>
+class WithInfinities {
  public:
   using Real = LaneReal;
   using V = Vector<Real>;
 
-  explicit Overflowing(const Format& format)
+  explicit WithInfinities(const Format& format)
       : rounder_{format},
         top_scale_{binade(splat(rounder_.reach()))},
         largest_{splat(static_cast<Real>(scalar::to_double(format, format.largest())))},
@@ -105,6 +105,9 @@ class Overflowing {
   V round(V x, V scale) {
     // With a finite scale an infinity stays as it is.
     const V rounded = rounder_.round(x, at_most(scale, top_scale_));
+    if constexpr (!MayOverflow) {
+      return rounded;
+    }
     const Mask<Real> overflows = (magnitude(rounded) > largest_) & (scale <= top_scale_);
     overflow_ |= overflows;
     const Mask<Real> change = bits_of(magnitude(rounded)) ^ bits_of(beyond_);
@@ -162,6 +165,7 @@ class NarrowTiles {
 
   explicit NarrowTiles(const Format& format)
       : in_range_{format},
+        bounded_{format},
         overflowing_{format},
         checked_{format},
         reach_{QuietRounder<Real>{format}.reach()},
@@ -172,7 +176,7 @@ class NarrowTiles {
   void run(const Tile<Real, Rows>& tile, const Risks& risks, Flags& flags) const {
     const Flags open = without(risks.flags, flags);
     const bool watches_rounding = has(open, Flags::inexact) || has(open, Flags::underflow);
-    if (!watches_rounding && (try_in_range(tile, risks) || try_overflowing(tile, risks, flags))) {
+    if (!watches_rounding && (try_in_range(tile, risks) || try_infinities(tile, risks, flags))) {
       return;
     }
     using Checked = std::conditional_t<std::same_as<Real, float>, NarrowInHalves, NarrowArithmetic>;
@@ -198,21 +202,25 @@ class NarrowTiles {
   }
 
   template <std::size_t Rows>
-  bool try_overflowing(const Tile<Real, Rows>& tile, const Risks& risks, Flags& flags) const {
-    Overflowing<Real> arithmetic = overflowing_;
+  bool try_infinities(const Tile<Real, Rows>& tile, const Risks& risks, Flags& flags) const {
     // Only an infinity can make an operation invalid, and that leaves a NaN behind.
     const auto is_right = [&] {
       return !has_infinity_ || has(flags, Flags::invalid) || !has_nan(tile);
     };
-    if (!(risks.largest_sum <= reach_ && try_to_accumulate(arithmetic, tile, is_right))) {
-      return false;
-    }
-    flags |= arithmetic.has_overflowed() ? Flags::overflow : Flags::none;
-    return true;
+    const auto attempt = [&](auto arithmetic) {
+      if (!try_to_accumulate(arithmetic, tile, is_right)) {
+        return false;
+      }
+      flags |= arithmetic.has_overflowed() ? Flags::overflow : Flags::none;
+      return true;
+    };
+    return risks.largest_sum <= limit_ ? attempt(bounded_)
+                                       : risks.largest_sum <= reach_ && attempt(overflowing_);
   }
 
   InRange<Real> in_range_;
-  Overflowing<Real> overflowing_;
+  WithInfinities<Real, false> bounded_;
+  WithInfinities<Real, true> overflowing_;
   NarrowArithmetic checked_;
   double reach_;
   double limit_;
