@@ -22,8 +22,10 @@ function footprintOf(content: Uint8Array, task: "load" | "run"): Footprint {
   try {
     const file = path.join(folder, "model");
     fs.writeFileSync(file, content);
-    const call = [inRoot("tests/bench/footprint.js"), file, task];
-    return JSON.parse(execFileSync(process.execPath, call, { encoding: "utf8" }));
+    const call = [process.execPath, inRoot("tests/bench/footprint.js"), file, task];
+    // A child starts with its parent's peak memory, so a small shell stands between the two.
+    const throughShell = ["-c", '"$@"; exit $?', "sh", ...call];
+    return JSON.parse(execFileSync("sh", throughShell, { encoding: "utf8" }));
   } finally {
     fs.rmSync(folder, { recursive: true });
   }

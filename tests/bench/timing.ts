@@ -11,7 +11,7 @@ async function secondsOf(work: Work): Promise<number> {
 
 /**
  * The best time of each, in seconds. They take turns, so that a busy moment cannot favour one, and
- * the first turns let V8 optimise.
+ * the first turns let V8 compile.
  */
 export async function race<const Works extends readonly Work[]>(...works: Works) {
   const best = works.map(() => Number.POSITIVE_INFINITY);
