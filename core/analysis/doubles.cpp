@@ -1,7 +1,7 @@
 #include "analysis/doubles.hpp"
 
 #include "ops/formulas.hpp"
-#include "precision/treatment.hpp"
+#include "precision/widening.hpp"
 
 namespace ulpscope {
 

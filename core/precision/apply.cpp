@@ -7,6 +7,7 @@
 #include "ops/table.hpp"
 #include "precision/products.hpp"
 #include "precision/roles.hpp"
+#include "precision/widening.hpp"
 #include "support/split_mix.hpp"
 
 namespace ulpscope {

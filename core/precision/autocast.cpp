@@ -4,6 +4,7 @@
 #include <array>
 
 #include "precision/products.hpp"
+#include "precision/widening.hpp"
 
 namespace ulpscope {
 namespace {

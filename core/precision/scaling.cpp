@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "precision/treatment.hpp"
+#include "precision/widening.hpp"
 #include "support/argument_error.hpp"
 #include "support/text.hpp"
 #include "tensor/arithmetic.hpp"

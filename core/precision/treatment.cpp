@@ -4,17 +4,11 @@
 #include <map>
 
 #include "precision/autocast.hpp"
+#include "precision/widening.hpp"
 #include "support/argument_error.hpp"
 
 namespace ulpscope {
 namespace {
-
-/// Eight exponent bits where there were fewer, and otherwise one more. Both still run in lanes.
-Format with_more_range(const Format& format) {
-  const int most = std::min(Format::max_exponent_bits, Word::max_width - 1 - format.fraction_bits);
-  return Format::standard(std::min(std::max(format.exponent_bits + 1, 8), most),
-                          format.fraction_bits);
-}
 
 [[noreturn]] void refuse_subject(std::string_view what, const std::string& subject,
                                  const std::vector<std::string>& known) {
@@ -129,15 +123,6 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
 }
 
 }  // namespace
-
-Format wider(const Format& lhs, const Format& rhs) {
-  if (lhs.holds(rhs) || rhs.holds(lhs)) {
-    return lhs.holds(rhs) ? lhs : rhs;
-  }
-  const int fraction_bits = std::max(lhs.fraction_bits, rhs.fraction_bits);
-  Format both = Format::standard(std::max(lhs.exponent_bits, rhs.exponent_bits), fraction_bits);
-  return both.holds(lhs) && both.holds(rhs) ? both : with_more_range(both);
-}
 
 Format Treatment::stored(const Format& declared) const {
   if (stores_working_format) {

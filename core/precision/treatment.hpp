@@ -41,7 +41,4 @@ using Treatments = std::vector<Treatment>;
 /// keeps a node that has nothing to do with floats.
 Treatments treatments_of(const Program& program, const Plan& plan);
 
-/// The narrowest format that holds both.
-Format wider(const Format& lhs, const Format& rhs);
-
 }  // namespace ulpscope

@@ -85,6 +85,18 @@ test("a reference of 256 bits shows what float64 loses", () => {
   expect((plan?.relativeError ?? 0) * 2 ** 70).toBeCloseTo(1, 6);
 });
 
+test("a format of 512 bits with few exponent bits can be measured, widened and kept", () => {
+  const model = engine.load("y = sum([0.5, 0.25, 2 ** -60])");
+  const [plan] = succeeded(model.compare({ plans: ["e7m504"] })).plans;
+  // The float64 reference loses the last term.
+  expect((plan?.relativeError ?? 0) * 2 ** 60).toBeCloseTo(1 / 0.75, 6);
+
+  for (const options of [{ plan: "declared,compute=e7m504" }, { plan: "e7m504", keep: ["y"] }]) {
+    const { outputs } = succeeded(model.run(options));
+    expect(outputs.flatMap((output) => engine.decimals(output)).map(Number)).toEqual([0.75]);
+  }
+});
+
 test("the cause is sought on the worst of several samples", () => {
   const values = ["1", "1", "1", "1", "1", "1", "60000", "60000", "0", "1", "1", "1"];
   const inputs = [engine.tensorFromDecimals("float32", [2, 2, 3], values)];
