@@ -22,3 +22,15 @@ test("a function's body hangs between its first call and that call's operands", 
     "%again": ["%once"],
   });
 });
+
+test("a sort of nothing is refused", async () => {
+  const { diagnostics } = (await createEngine()).load(`
+    func.func @main(%x: tensor<f32>) -> tensor<f32> {
+      "stablehlo.sort"() ({
+      ^bb0(%a: tensor<i1>):
+        stablehlo.return %a : tensor<i1>
+      }) : () -> ()
+      return %x : tensor<f32>
+    }`);
+  expect(diagnostics).toMatchObject([{ code: "parent-count", line: 3 }]);
+});

@@ -83,6 +83,9 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
                counted(static_cast<Index>(count), "result"), " here, not ", types.size())
              .expecting(count, types.size()));
   }
+  if (count == 0 && row.kind != "detach") {
+    fail(error(codes::parent_count, row.name, " needs at least one operand"));
+  }
   if (count > max_joint_results && row.kind != "detach") {
     fail(error(codes::limit_exceeded, row.name, " has at most ", max_joint_results, " results"));
   }
