@@ -126,6 +126,22 @@ test("an artifact's missing weights come from a file, which may hold its inputs 
   expect(wrong.diagnostics[0]).toMatchObject({ node: 1, expected: "[2]", found: "[1]" });
 });
 
+test("stored arguments in a format that an untyped artifact cannot take are ignored", () => {
+  const zero = (dtype: string) => ({ dtype, shape: [], bits: [0] });
+  const { diagnostics } = engine.load(
+    JSON.stringify({
+      format: "torchlean.ir.v2",
+      input_ids: [0],
+      output_ids: [0],
+      nodes: [{ id: 0, kind: "input", parents: [], shape: [], assumed: zero("float64") }],
+      arguments: [zero("float32")],
+    }),
+  );
+  expect(diagnostics).toMatchObject([
+    { code: "ignored-samples", expected: "float32[]", found: "float64[]" },
+  ]);
+});
+
 /** The values that are made up for each input, which the graph is made to return too. */
 function madeUp(graph: Graph, options?: InputOptions): Record<string, number[]> {
   const names = Object.keys(graph.inputs ?? {});

@@ -100,7 +100,8 @@ class ArtifactSource final : public Source {
     auto fault = fault_of([&] {
       std::vector<Tensor> tensors = read_tensor_list(*field);
       if (key == "arguments") {
-        const Diagnostics errors = check_arguments(*specialise(tensors), tensors);
+        const Outcome<CheckedProgram> program = specialise(tensors);
+        const Diagnostics errors = program ? check_arguments(*program, tensors) : program.error();
         if (!errors.empty()) {
           field->refuse(errors[0]);
         }
