@@ -1,6 +1,7 @@
 #include "codecs/supplied_weights.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "codecs/files.hpp"
@@ -20,28 +21,27 @@ struct Gap {
 /// By the keys that fill them: with the node's id, and with its label.
 using Gaps = std::multimap<std::string, Gap>;
 
-/// The four projections of an attention share one origin, so they need names of their own.
-std::string prefix_within_origin(const Program& program, NodeId id) {
-  const Node& node = program.nodes[id];
-  if (node.kind != "linear" || program.origin_of(id).kind != "tuple_getitem") {
-    return "";
-  }
-  std::size_t earlier = 0;
-  for (NodeId other = id; other-- > 0 && program.nodes[other].origin == node.origin;) {
-    earlier += program.nodes[other].kind == "linear" ? 1 : 0;
-  }
-  return std::array{"q_", "k_", "v_", "out_"}.at(earlier);
+/// The four projections of an attention share one origin, so they need names of their own. A file
+/// that states its own origins can claim more than four.
+std::string_view projection_prefix(std::size_t place) {
+  constexpr std::array prefixes{"q_", "k_", "v_", "out_"};
+  return place < prefixes.size() ? prefixes[place] : "";
 }
 
 Gaps find_gaps(const Program& program) {
   Gaps gaps;
+  std::map<OriginId, std::size_t> projection_counts;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    const Node& node = program.nodes[id];
+    const Origin& origin = program.origin_of(id);
+    const bool is_projection = node.kind == "linear" && origin.kind == "tuple_getitem";
+    const std::string_view prefix =
+        is_projection ? projection_prefix(projection_counts[node.origin]++) : "";
     for (const WeightSpec& spec : weight_specs(program, id)) {
       if (program.weights_of(id).contains(spec.name)) {
         continue;
       }
-      const Origin& origin = program.origin_of(id);
-      const std::string suffix = text('.', prefix_within_origin(program, id), spec.name);
+      const std::string suffix = text('.', prefix, spec.name);
       gaps.emplace(name_text(origin.name) + suffix, Gap{id, spec});
       if (!origin.label.empty()) {
         gaps.emplace(origin.label + suffix, Gap{id, spec});

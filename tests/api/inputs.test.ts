@@ -126,6 +126,25 @@ test("an artifact's missing weights come from a file, which may hold its inputs 
   expect(wrong.diagnostics[0]).toMatchObject({ node: 1, expected: "[2]", found: "[1]" });
 });
 
+test("the projections of an attention take weights by name, though a file claims five", () => {
+  const origin = { name: "a", kind: "tuple_getitem" };
+  const layers = [1, 2, 3, 4, 5].map((id) => ({ id, kind: "linear", parents: [id - 1], origin }));
+  const nodes = [{ id: 0, kind: "input", parents: [] }, ...layers];
+  const text = JSON.stringify({
+    format: "torchlean.ir.v2",
+    origins: "ulpscope.origins.v1",
+    input_ids: [0],
+    output_ids: [5],
+    nodes: nodes.map((fields) => ({ ...fields, shape: [1] })),
+  });
+  const weights = ["q_", "k_", "v_", "out_", ""].flatMap((prefix, place) => [
+    [`a.${prefix}weight`, [[10]]],
+    [`a.${prefix}bias`, [place + 1]],
+  ]);
+  const model = engine.load(text, [file("w.npz", npz(Object.fromEntries(weights)))]);
+  expect(nested(accepted(model.run({ generate: ["ones"] })).outputs[0])).toEqual([112345]);
+});
+
 test("stored arguments in a format that an untyped artifact cannot take are ignored", () => {
   const zero = (dtype: string) => ({ dtype, shape: [], bits: [0] });
   const { diagnostics } = engine.load(
