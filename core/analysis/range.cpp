@@ -1,11 +1,13 @@
 #include "analysis/range.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <utility>
 
 #include "analysis/doubles.hpp"
 #include "number/cast.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
@@ -73,7 +75,17 @@ RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format&
     }
     use.subnormal += static_cast<Index>(stored > 0 && stored < least_normal);
   };
-  for_each_double(visit, as_doubles(exact), as_doubles(rounded));
+  // A few bytes of a file can spell a constant of 2^53 equal elements.
+  const Tensor before = without_repeats(exact);
+  const Tensor after = without_repeats(rounded);
+  const Shape distinct = *broadcast_shapes(before.shape(), after.shape());
+  for_each_double(visit, broadcast(as_doubles(before), distinct),
+                  broadcast(as_doubles(after), distinct));
+  const Index repeats = use.count / std::max<Index>(distinct.element_count(), 1);
+  use.overflowed *= repeats;
+  use.saturated *= repeats;
+  use.zeroed *= repeats;
+  use.subnormal *= repeats;
   return use;
 }
 

@@ -50,6 +50,19 @@ test("a running total is not taken for the square of its length", () => {
   expect(engine.load("x = cumsum(ones(2 ** 20))").status).toBe("runnable");
 });
 
+test("a plan is checked against a constant of equal elements without going through them", () => {
+  const splat = (extent: number) => {
+    const type = `tensor<${extent}xf32>`;
+    const text = `func.func @main() -> ${type} {
+      %0 = stablehlo.constant dense<1.0e6> : ${type}
+      return %0 : ${type}
+    }`;
+    return engine.load(text).checkPlan({ plan: "float16" });
+  };
+  expect(accepted(splat(1234)).diagnostics[0]?.message).toMatch(/1,234 of 1,234 values pass/);
+  expect(firstError(splat(2 ** 50))?.code).toBe("limit-exceeded");
+});
+
 test("a file past 1 GiB is refused before it is copied", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
   const bytes = new Uint8Array(2 ** 30 + 1);
