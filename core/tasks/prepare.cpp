@@ -178,6 +178,10 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
       return refusal(std::move(*fault));
     }
     program = program_for(source, *binding);
+    if (Diagnostics obstacles = program ? find_obstacles(*program) : Diagnostics{};
+        !obstacles.empty()) {
+      return refusal_with_notes(std::move(obstacles), binding->report);
+    }
   }
   return program
       .and_then(

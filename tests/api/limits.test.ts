@@ -63,6 +63,26 @@ test("a plan is checked against a constant of equal elements without going throu
   expect(firstError(splat(2 ** 50))?.code).toBe("limit-exceeded");
 });
 
+test("the limit on work holds for a loop whose length is a made-up input", () => {
+  const [count, matrix] = ["tensor<i32>", "tensor<2048x2048xf32>"];
+  const model = engine.load(`func.func @main(%n: ${count}) -> ${matrix} {
+    %zero = stablehlo.constant dense<0> : ${count}
+    %one = stablehlo.constant dense<1> : ${count}
+    %x = stablehlo.constant dense<0.5> : ${matrix}
+    %r:2 = stablehlo.while(%i = %zero, %y = %x) : ${count}, ${matrix}
+    cond {
+      %goes_on = stablehlo.compare LT, %i, %n : (${count}, ${count}) -> tensor<i1>
+      stablehlo.return %goes_on : tensor<i1>
+    } do {
+      %next = stablehlo.add %i, %one : ${count}
+      %square = stablehlo.dot %y, %y : (${matrix}, ${matrix}) -> ${matrix}
+      stablehlo.return %next, %square : ${count}, ${matrix}
+    }
+    return %r#1 : ${matrix}
+  }`);
+  expect(firstError(model.compare({ generate: ["n=ones:1000"] }))?.message).toMatch(/2\^42/);
+});
+
 test("a file past 1 GiB is refused before it is copied", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
   const bytes = new Uint8Array(2 ** 30 + 1);
