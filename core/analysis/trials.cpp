@@ -8,6 +8,7 @@
 #include "engine/checker.hpp"
 #include "engine/cut.hpp"
 #include "engine/execution.hpp"
+#include "engine/obstacles.hpp"
 
 namespace ulpscope {
 namespace {
@@ -26,7 +27,8 @@ Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutp
       remembered_(samples.size()),
       order_(samples.size()) {
   std::iota(order_.begin(), order_.end(), 0);
-  if (const auto planned = apply_treatments(program, treatments_of(*program, plan), rounded_)) {
+  const auto planned = apply_treatments(program, treatments_of(*program, plan), rounded_);
+  if (planned && find_obstacles(planned->program).empty()) {
     remember(*planned);
   }
 }

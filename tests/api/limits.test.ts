@@ -83,6 +83,11 @@ test("the limit on work holds for a loop whose length is a made-up input", () =>
   expect(firstError(model.compare({ generate: ["n=ones:1000"] }))?.message).toMatch(/2\^42/);
 });
 
+test("tuning does not start a run that its plan takes past the limit on work", () => {
+  const model = engine.load("y = (ones(1640, 1640) @ ones(1640, 1640))[0, 0]");
+  expect(accepted(model.tune({ plan: "float256", maxError: 0.1 })).result).toBe("impossible");
+});
+
 test("a file past 1 GiB is refused before it is copied", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
   const bytes = new Uint8Array(2 ** 30 + 1);
