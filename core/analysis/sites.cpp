@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/node_rules.hpp"
+#include "graph/dataflow.hpp"
 #include "precision/products.hpp"
 #include "precision/roles.hpp"
 #include "tensor/views.hpp"
@@ -76,7 +77,6 @@ std::string name_of(const Origins& origins, const Site& site) {
 }
 
 std::vector<Site> sites_near(const Program& program, std::span<const OriginId> suspects) {
-  const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
   std::vector<Site> sites;
   std::set<std::pair<OriginId, std::string>> seen;
   const auto add = [&](OriginId origin, const std::string& weight) {
@@ -86,7 +86,7 @@ std::vector<Site> sites_near(const Program& program, std::span<const OriginId> s
   };
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const Node& node = program.nodes[id];
-    if (is_float(id) || std::ranges::any_of(node.parents, is_float)) {
+    if (touches_floats(program, node)) {
       add(node.origin, "");
     }
     for (const std::string& weight : own_weights(program, id)) {

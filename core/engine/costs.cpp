@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
 #include "ops/table.hpp"
 
@@ -107,13 +108,7 @@ std::optional<Diagnostic> find_excess_work(const Program& program) {
 /// handed over in full.
 std::optional<Diagnostic> find_excess_memory(const Program& program) {
   const std::size_t count = program.nodes.size();
-  NodeIds last_use(count);
-  for (NodeId id = 0; id < count; ++id) {
-    last_use[id] = id;
-    for (const NodeId parent : program.nodes[id].parents) {
-      last_use[parent] = id;
-    }
-  }
+  const NodeIds last_use = find_last_uses(program);
   Indices times_returned(count);
   for (const NodeId output : program.outputs) {
     ++times_returned[output];

@@ -1,5 +1,7 @@
 #include "engine/cut.hpp"
 
+#include "graph/dataflow.hpp"
+
 namespace ulpscope {
 
 Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
@@ -19,12 +21,6 @@ Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
 
   Program part{.origins = program.origins};
   NodeIds places(program.nodes.size());
-  const auto moved = [&](NodeIds ids) {
-    for (NodeId& id : ids) {
-      id = places[id];
-    }
-    return ids;
-  };
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     if (!is_needed[id]) {
       continue;
@@ -36,14 +32,14 @@ Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
       part.payload[places[id]] = {{"value", {known.at(id)}}};
     } else {
       part.nodes.push_back(node);
-      part.nodes.back().parents = moved(node.parents);
+      part.nodes.back().parents = renumbered(node.parents, places);
       if (const Weights& weights = program.weights_of(id); !weights.empty()) {
         part.payload[places[id]] = weights;
       }
     }
   }
-  part.inputs = moved(program.inputs);
-  part.outputs = moved(program.outputs);
+  part.inputs = renumbered(program.inputs, places);
+  part.outputs = renumbered(program.outputs, places);
   return part;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
 
 namespace ulpscope {
@@ -9,15 +10,9 @@ namespace ulpscope {
 Execution::Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path)
     : program_{std::move(program)},
       path_{path},
-      last_use_(program_->nodes.size()),
+      last_use_(find_last_uses(*program_)),
       values_(program_->nodes.size()),
       flags_(program_->nodes.size()) {
-  for (NodeId id = 0; id < last_use_.size(); ++id) {
-    last_use_[id] = id;
-    for (const NodeId parent : program_->nodes[id].parents) {
-      last_use_[parent] = id;
-    }
-  }
   for (const NodeId output : program_->outputs) {
     last_use_[output] = last_use_.size();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "graph/dataflow.hpp"
 #include "precision/products.hpp"
 #include "precision/widening.hpp"
 

@@ -41,16 +41,6 @@ Indices summed_axes(const Node& product, std::size_t operand, Index rank) {
   return {is_right_matrix ? rank - 2 : rank - 1};
 }
 
-std::vector<bool> find_constants(const Program& program) {
-  std::vector<bool> is_constant;
-  for (const Node& node : program.nodes) {
-    is_constant.push_back(node.kind != "input" && std::ranges::all_of(node.parents, [&](NodeId id) {
-                            return is_constant[id];
-                          }));
-  }
-  return is_constant;
-}
-
 NodeId source_of_words(const Program& program, NodeId id) {
   const auto passes_on = [](const Node& node) {
     return node.parents.size() == 1 && (find_operator(node.kind)->only_moves ||

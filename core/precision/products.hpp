@@ -19,9 +19,6 @@ bool has_sums(const Node& node);
 /// A stored weight counts as operand 1. Of a convolution's input they are the channels alone.
 Indices summed_axes(const Node& product, std::size_t operand, Index rank);
 
-/// By node id: whether the value is the same for all arguments.
-std::vector<bool> find_constants(const Program& program);
-
 /// The node whose words this one only rearranges or converts, or else the node itself.
 NodeId source_of_words(const Program& program, NodeId id);
 

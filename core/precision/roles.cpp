@@ -1,5 +1,6 @@
 #include "precision/roles.hpp"
 
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 #include "precision/products.hpp"
 

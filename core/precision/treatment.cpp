@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "graph/dataflow.hpp"
 #include "precision/autocast.hpp"
 #include "precision/widening.hpp"
 #include "support/argument_error.hpp"
@@ -62,11 +63,10 @@ void apply_rule(const NodeRule& rule, const Origins& origins, Treatments& treatm
 
 /// By origin: whether any of its nodes gives or reads a float.
 std::vector<bool> find_float_work(const Program& program) {
-  const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
   std::vector<bool> has_floats(program.origins->size());
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    if (is_float(id) || std::ranges::any_of(program.nodes[id].parents, is_float)) {
-      has_floats[program.nodes[id].origin] = true;
+  for (const Node& node : program.nodes) {
+    if (touches_floats(program, node)) {
+      has_floats[node.origin] = true;
     }
   }
   return has_floats;

@@ -5,7 +5,7 @@
 #include "analysis/doubles.hpp"
 #include "engine/checker.hpp"
 #include "engine/execution.hpp"
-#include "precision/products.hpp"
+#include "graph/dataflow.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::extract {
@@ -36,20 +36,13 @@ class Cutter {
     if (fault) {
       return refusal(*fault);
     }
-    part_.outputs = moved(outline.outputs);
+    part_.outputs = renumbered(outline.outputs, places_);
     return check(std::move(part_)).transform([this](const CheckedProgram& checked) {
       return Part{checked, std::move(part_arguments_)};
     });
   }
 
  private:
-  [[nodiscard]] NodeIds moved(NodeIds ids) const {
-    for (NodeId& id : ids) {
-      id = places_[id];
-    }
-    return ids;
-  }
-
   void add(NodeId id, Place place) {
     if (place == Place::inside) {
       copy(id);
@@ -98,7 +91,7 @@ class Cutter {
       if (!weights.empty()) {
         part_.payload[part_.nodes.size()] = weights;
       }
-      node.parents = moved(node.parents);
+      node.parents = renumbered(node.parents, places_);
       part_.nodes.push_back(std::move(node));
     }
   }

@@ -12,6 +12,7 @@
 #include "codecs/limits.hpp"
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::artifact {
@@ -221,11 +222,8 @@ class Lowering {
     return ids;
   }
 
-  [[nodiscard]] NodeIds nodes_of(std::vector<OriginId> ids) const {
-    for (auto& id : ids) {
-      id = results_[id];
-    }
-    return ids;
+  [[nodiscard]] NodeIds nodes_of(const std::vector<OriginId>& ids) const {
+    return renumbered(ids, results_);
   }
 
   const Document& document_;

@@ -11,6 +11,7 @@
 #include "codecs/artifact/weights.hpp"
 #include "codecs/json/writer.hpp"
 #include "engine/node_rules.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 #include "tensor/views.hpp"
 
@@ -32,12 +33,7 @@ class NodeWriter {
   [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
 
   /// The ids in the file of these nodes.
-  [[nodiscard]] NodeIds written(NodeIds ids) const {
-    for (NodeId& id : ids) {
-      id = ids_[id];
-    }
-    return ids;
-  }
+  [[nodiscard]] NodeIds written(const NodeIds& ids) const { return renumbered(ids, ids_); }
 
  private:
   void write_node(NodeId id) {

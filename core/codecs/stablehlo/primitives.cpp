@@ -7,6 +7,7 @@
 #include "codecs/stablehlo/settings.hpp"
 #include "codecs/stablehlo/types.hpp"
 #include "engine/obstacles.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
 #include "ops/table.hpp"
 
@@ -143,12 +144,6 @@ Outcome<CheckedProgram> in_primitives(const Program& program) {
       copies[id] = builder.add_faulty(program.nodes[id].type);
     }
   };
-  const auto copies_of = [&](NodeIds ids) {
-    for (NodeId& id : ids) {
-      id = copies[id];
-    }
-    return ids;
-  };
 
   for (const NodeId id : program.inputs) {
     attempt(id, [&](const Node& node) {
@@ -160,12 +155,12 @@ Outcome<CheckedProgram> in_primitives(const Program& program) {
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     if (program.nodes[id].kind != "input") {
       attempt(id, [&](Node node) {
-        node.parents = copies_of(node.parents);
+        node.parents = renumbered(node.parents, copies);
         return rewrite(builder, program, id, std::move(node));
       });
     }
   }
-  if (auto checked = std::move(builder).finish(copies_of(program.outputs))) {
+  if (auto checked = std::move(builder).finish(renumbered(program.outputs, copies))) {
     return *checked;
   }
   return std::unexpected{std::move(refusals)};

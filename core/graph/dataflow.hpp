@@ -1,0 +1,23 @@
+#pragma once
+
+// What follows from the links between a program's nodes.
+
+#include <vector>
+
+#include "graph/program.hpp"
+
+namespace ulpscope {
+
+/// By node id: whether the value is the same for all arguments.
+std::vector<bool> find_constants(const Program& program);
+
+/// By node id: the last node that reads the value, or else the node itself.
+NodeIds find_last_uses(const Program& program);
+
+/// Whether the node gives or reads a float.
+bool touches_floats(const Program& program, const Node& node);
+
+/// Each id as `places` has it, for a rewrite that moves nodes.
+NodeIds renumbered(NodeIds ids, const NodeIds& places);
+
+}  // namespace ulpscope
