@@ -8,6 +8,7 @@
 #include "precision/products.hpp"
 #include "precision/roles.hpp"
 #include "precision/widening.hpp"
+#include "precision/word_sources.hpp"
 #include "support/split_mix.hpp"
 
 namespace ulpscope {
@@ -18,10 +19,6 @@ std::uint64_t hash_of(std::string_view name, std::uint64_t seed) {
     seed = split_mix(seed) + static_cast<unsigned char>(character);
   }
   return split_mix(seed);
-}
-
-bool is_conversion(const Node& node) {
-  return node.kind == "cast" || node.kind == "ulpscope.convert";
 }
 
 /// Whether the node only moves floats about, and can do so in any format.
@@ -138,8 +135,7 @@ class Rewriter {
   /// An infinity is never rounded: where the format has none, its largest number serves as well.
   NodeId add_identity(NodeId constant) {
     const TensorType& type = source_.nodes[constant].type;
-    const Tensor& infinity =
-        source_.weights_of(source_of_words(source_, constant)).at("value").value;
+    const Tensor& infinity = source_.weights_of(roles_.word_source(constant)).at("value").value;
     const bool negative = infinity.element_type().format().sign(infinity.at(0));
     const Format format = treatment().working(type.element.format());
     const Word word = format.has_infinity() ? format.beyond(negative) : format.largest(negative);

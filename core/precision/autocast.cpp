@@ -6,6 +6,7 @@
 #include "graph/dataflow.hpp"
 #include "precision/products.hpp"
 #include "precision/widening.hpp"
+#include "precision/word_sources.hpp"
 
 namespace ulpscope {
 namespace {
@@ -70,7 +71,10 @@ struct Evidence {
 class Resolver {
  public:
   Resolver(const Program& program, Treatments& treatments)
-      : program_{program}, treatments_{treatments}, is_constant_{find_constants(program)} {
+      : program_{program},
+        treatments_{treatments},
+        is_constant_{find_constants(program)},
+        word_sources_(find_word_sources(program)) {
     for (const Origin& origin : *program.origins) {
       std::string operation = lower_case(origin.kind.substr(origin.kind.rfind('.') + 1));
       const bool is_listed = std::ranges::contains(float32_operations, operation);
@@ -115,19 +119,20 @@ class Resolver {
     return treatment.stored(node.type.element.format());
   }
 
+  [[nodiscard]] const Node& source_of(NodeId id) const { return program_.nodes[word_sources_[id]]; }
+
   /// What was a Python number before export does not promote a tensor.
   [[nodiscard]] bool is_number(NodeId id) const {
-    return is_constant_[id] && program_.nodes[source_of_words(program_, id)].type.shape.rank() == 0;
+    return is_constant_[id] && source_of(id).type.shape.rank() == 0;
   }
 
   /// Exporters split a linear layer in two, but to autocast it is one operation.
   [[nodiscard]] bool adds_bias(const Node& node) const {
     const auto is_bias = [&](NodeId id) {
-      return is_constant_[id] &&
-             program_.nodes[source_of_words(program_, id)].type.shape.rank() == 1;
+      return is_constant_[id] && source_of(id).type.shape.rank() == 1;
     };
     const auto is_layer = [&](NodeId id) {
-      const Node& product = program_.nodes[source_of_words(program_, id)];
+      const Node& product = source_of(id);
       return is_product(product) && product.parents.size() == 2 && is_constant_[product.parents[1]];
     };
     return std::ranges::any_of(node.parents, is_bias) &&
@@ -137,6 +142,7 @@ class Resolver {
   const Program& program_;
   Treatments& treatments_;
   std::vector<bool> is_constant_;
+  NodeIds word_sources_;
   std::vector<Evidence> evidence_;
 };
 

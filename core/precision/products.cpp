@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "ops/table.hpp"
-
 namespace ulpscope {
 
 bool is_product(const Node& node) {
@@ -39,17 +37,6 @@ Indices summed_axes(const Node& product, std::size_t operand, Index rank) {
   }
   const bool is_right_matrix = product.kind == "matmul" && operand == 1 && rank > 1;
   return {is_right_matrix ? rank - 2 : rank - 1};
-}
-
-NodeId source_of_words(const Program& program, NodeId id) {
-  const auto passes_on = [](const Node& node) {
-    return node.parents.size() == 1 && (find_operator(node.kind)->only_moves ||
-                                        node.kind == "cast" || node.kind == "ulpscope.convert");
-  };
-  while (passes_on(program.nodes[id])) {
-    id = program.nodes[id].parents[0];
-  }
-  return id;
 }
 
 }  // namespace ulpscope

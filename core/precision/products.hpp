@@ -3,7 +3,6 @@
 // What plans need to know of the operators that multiply and sum.
 
 #include <cstddef>
-#include <vector>
 
 #include "graph/program.hpp"
 
@@ -18,8 +17,5 @@ bool has_sums(const Node& node);
 /// The axes of a product's operand that it sums over, ending with the one along which blocks lie.
 /// A stored weight counts as operand 1. Of a convolution's input they are the channels alone.
 Indices summed_axes(const Node& product, std::size_t operand, Index rank);
-
-/// The node whose words this one only rearranges or converts, or else the node itself.
-NodeId source_of_words(const Program& program, NodeId id);
 
 }  // namespace ulpscope

@@ -2,12 +2,15 @@
 
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
-#include "precision/products.hpp"
+#include "precision/word_sources.hpp"
 
 namespace ulpscope {
 
 Roles::Roles(const Program& program)
-    : program_{program}, is_constant_{find_constants(program)}, is_result_(program.nodes.size()) {
+    : program_{program},
+      is_constant_{find_constants(program)},
+      word_sources_(find_word_sources(program)),
+      is_result_(program.nodes.size()) {
   std::vector<bool> is_used(program.nodes.size());
   for (const Node& node : program.nodes) {
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
@@ -38,7 +41,7 @@ bool Roles::is_identity(const Node& node, std::size_t operand) const {
   if (is_initial_value == nullptr || !is_initial_value(node, operand)) {
     return false;
   }
-  const NodeId source = source_of_words(program_, node.parents[operand]);
+  const NodeId source = word_source(node.parents[operand]);
   const auto& [element, shape] = program_.nodes[source].type;
   const Weights& weights = program_.weights_of(source);
   return program_.nodes[node.parents[operand]].type.element.is_float() && element.is_float() &&
@@ -48,9 +51,8 @@ bool Roles::is_identity(const Node& node, std::size_t operand) const {
 
 bool Roles::is_weight(const Node& product, std::size_t operand) const {
   const NodeId parent = product.parents[operand];
-  return is_constant_[parent] ||
-         (operand == 1 && !is_constant_[product.parents[0]] &&
-          program_.nodes[source_of_words(program_, parent)].kind == "input");
+  return is_constant_[parent] || (operand == 1 && !is_constant_[product.parents[0]] &&
+                                  program_.nodes[word_source(parent)].kind == "input");
 }
 
 }  // namespace ulpscope

@@ -23,10 +23,13 @@ class Roles {
 
   /// Whether the value leaves its node of the file, and so is stored.
   [[nodiscard]] bool is_result(NodeId id) const { return is_result_[id]; }
+  /// As `find_word_sources` gives it.
+  [[nodiscard]] NodeId word_source(NodeId id) const { return word_sources_[id]; }
 
  private:
   const Program& program_;
   std::vector<bool> is_constant_;
+  NodeIds word_sources_;
   std::vector<bool> is_result_;
 };
 

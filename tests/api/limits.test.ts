@@ -88,6 +88,11 @@ test("tuning does not start a run that its plan takes past the limit on work", (
   expect(accepted(model.tune({ plan: "float256", maxError: 0.1 })).result).toBe("impossible");
 });
 
+test("autocast follows a long chain of rearrangements once, and not from each link", () => {
+  const model = engine.load("x = array([1, 2])\nfor i in range(10000):\n  x = x.T.T.T.T.T.T");
+  expect(nested(accepted(model.run({ plan: "autocast-float16" })).outputs[0])).toEqual([1, 2]);
+});
+
 test("a file past 1 GiB is refused before it is copied", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
   const bytes = new Uint8Array(2 ** 30 + 1);
