@@ -5,6 +5,7 @@
 
 #include "ops/rules.hpp"
 #include "ops/table.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope {
 namespace {
@@ -54,12 +55,11 @@ void check_choice(const AttributeSpec& spec, const std::string& choice, std::str
   }
   std::vector<std::string> quoted;
   std::ranges::transform(spec.choices, std::back_inserter(quoted), in_quotes);
-  const auto nearest = nearest_spelling(choice, spec.choices);
   fail(error(codes::invalid_attribute, name, " has no ", spec.name, " called ", in_quotes(choice))
            .in_field(spec.name)
            .expecting(listed(quoted, "or") + (spec.is_optional ? ", or none given" : ""),
                       in_quotes(choice))
-           .with_fix(nearest ? "write " + in_quotes(*nearest) : ""));
+           .with_fix(spelling_fix(choice, spec.choices)));
 }
 
 void check_attribute(const Node& node, const AttributeSpec& spec, std::string_view name) {
@@ -157,10 +157,9 @@ std::string_view operation_name(const Program& program, const Node& node) {
 }
 
 Diagnostic unknown_operator(std::string_view kind, const std::vector<std::string>& known) {
-  const auto nearest = nearest_spelling(kind, known);
   return error(codes::unknown_operator, "there is no operation called ", in_quotes(kind))
       .in_field("kind")
-      .with_fix(nearest ? "write " + in_quotes(*nearest) : "");
+      .with_fix(spelling_fix(kind, known));
 }
 
 }  // namespace ulpscope

@@ -6,6 +6,7 @@
 #include "precision/precision.hpp"
 #include "precision/spellings.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope {

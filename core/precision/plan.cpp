@@ -7,6 +7,7 @@
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope {
 namespace {
@@ -20,9 +21,8 @@ constexpr std::array<std::string_view, 3> selector_keys{"name", "scope", "operat
 void require_known_keys(const Record& record, const std::vector<std::string>& known) {
   for (const std::string& key : record.keys()) {
     if (!std::ranges::contains(known, key)) {
-      const auto nearest = nearest_spelling(key, known);
       record[key].refuse(error(codes::invalid_field, "a plan has no key ", in_quotes(key), " here")
-                             .with_fix(nearest ? "write " + in_quotes(*nearest) : ""));
+                             .with_fix(spelling_fix(key, known)));
     }
   }
 }

@@ -7,15 +7,15 @@
 #include "precision/autocast.hpp"
 #include "precision/widening.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope {
 namespace {
 
 [[noreturn]] void refuse_subject(std::string_view what, const std::string& subject,
                                  const std::vector<std::string>& known) {
-  const auto nearest = nearest_spelling(subject, known);
   throw ArgumentError{text("the model has no ", what, " called ", in_quotes(subject),
-                           nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+                           did_you_mean(subject, known))};
 }
 
 std::string_view without_slashes(std::string_view scope) {

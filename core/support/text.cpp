@@ -1,25 +1,9 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace ulpscope {
 namespace {
-
-/// Levenshtein's distance.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 constexpr std::size_t longest_quote = 60;
 
@@ -71,28 +55,6 @@ std::string in_quotes(std::string_view text) {
     --end;
   }
   return "\"" + std::string{text.substr(0, end)} + "...\"";
-}
-
-std::optional<std::string> nearest_spelling(std::string_view word,
-                                            const std::vector<std::string>& candidates) {
-  if (word.empty() || word.size() > longest_quote) {
-    return std::nullopt;
-  }
-  const std::string lower = lower_case(word);
-  std::optional<std::string> nearest;
-  std::size_t least = ((word.size() + 1) / 4) + 1;
-  for (const std::string& candidate : candidates) {
-    const std::string lower_candidate = lower_case(candidate);
-    // A name cut short, such as "mul" for "mul_elem", counts as one slip.
-    const bool is_stem = word.size() >= 3 && lower_candidate.starts_with(lower);
-    const std::size_t distance =
-        std::min(edit_distance(lower, lower_candidate), is_stem ? std::size_t{1} : SIZE_MAX);
-    if (distance < least) {
-      least = distance;
-      nearest = candidate;
-    }
-  }
-  return nearest;
 }
 
 std::string lower_case(std::string_view text) {

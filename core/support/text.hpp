@@ -70,10 +70,6 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 /// Text from a file, in quotes and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
-/// The candidate that `word` is most likely a slip for, if any is close.
-std::optional<std::string> nearest_spelling(std::string_view word,
-                                            const std::vector<std::string>& candidates);
-
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include "engine/execution.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope {
 namespace {
@@ -36,9 +37,8 @@ NodeId find_result(const Program& program, const Planned& planned, const std::st
     }
   }
   if (!found) {
-    const auto nearest = nearest_spelling(name, known);
     throw ArgumentError{text("no node called ", in_quotes(name), " has a value in this run",
-                             nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+                             did_you_mean(name, known))};
   }
   return *found;
 }

@@ -8,6 +8,7 @@
 #include "codecs/files.hpp"
 #include "codecs/limits.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codecs/json/writer.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope::artifact {
 namespace {

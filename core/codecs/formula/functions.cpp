@@ -5,6 +5,7 @@
 #include "codecs/format_names.hpp"
 #include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope::formula {
 namespace {

@@ -7,6 +7,7 @@
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/lowering.hpp"
 #include "support/argument_error.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -48,9 +49,8 @@ std::unique_ptr<Source> with_settings(const Source& source, const Settings& sett
   for (const auto& [name, decimal] : settings) {
     // In a faulty formula the fault may be what hides the parameter.
     if (source.model().is_valid() && !std::ranges::contains(names, name)) {
-      const auto nearest = nearest_spelling(name, names);
-      throw ArgumentError{text("the formula has no parameter called ", in_quotes(name),
-                               nearest ? text(". Did you mean \"", *nearest, "\"?") : "")};
+      throw ArgumentError{
+          text("the formula has no parameter called ", in_quotes(name), did_you_mean(name, names))};
     }
     const auto number = exact_number(decimal);
     if (!number || !number->element_type().format().is_finite(number->at(0))) {

@@ -4,6 +4,7 @@
 
 #include "codecs/formula/functions.hpp"
 #include "codecs/formula/literals.hpp"
+#include "support/spelling.hpp"
 #include "tensor/arithmetic.hpp"
 
 namespace ulpscope::formula {
@@ -132,11 +133,6 @@ bool is_measure(const Expression& expression) {
   return expression.is_call("len") || expression.is_call("size") ||
          (expression.kind == Kind::index && expression.operands.size() == 2 &&
           expression.operands[0].is_call("shape"));
-}
-
-std::string spelling_fix(std::string_view word, const std::vector<std::string>& names) {
-  const auto nearest = nearest_spelling(word, names);
-  return nearest ? "write " + in_quotes(*nearest) : "";
 }
 
 }  // namespace ulpscope::formula

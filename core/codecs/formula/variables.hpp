@@ -49,7 +49,4 @@ class Variables {
 /// Whether it is `len(x)`, `x.size` or `x.shape[i]`.
 bool is_measure(const Expression& expression);
 
-/// "write ..." with the nearest of the names, or nothing if none is near.
-std::string spelling_fix(std::string_view word, const std::vector<std::string>& names);
-
 }  // namespace ulpscope::formula

@@ -6,6 +6,7 @@
 
 #include "codecs/limits.hpp"
 #include "codecs/stablehlo/operations.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/node_rules.hpp"
+#include "support/spelling.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -58,9 +59,8 @@ std::string_view lacking_element(std::string_view token) {
   for (const NamedType& type : element_types()) {
     known.push_back(type.name);
   }
-  const auto nearest = nearest_spelling(name, known);
   fail(error(codes::invalid_type, "StableHLO has no element type called ", in_quotes(name))
-           .with_fix(nearest ? "write " + in_quotes(*nearest) : "")
+           .with_fix(spelling_fix(name, known))
            .at(scanner.locate(name)));
 }
 

@@ -39,15 +39,6 @@ TEST_CASE("a long quotation is cut between characters") {
   CHECK(in_quotes(start + "é") == "\"" + start + "...\"");
 }
 
-TEST_CASE("a slip, another case or a stem finds its name, and an unrelated word finds none") {
-  const std::vector<std::string> names{"matmul", "mul_elem", "softmax"};
-  CHECK(nearest_spelling("sofmax", names) == "softmax");
-  CHECK(nearest_spelling("MatMul", names) == "matmul");
-  CHECK(nearest_spelling("mul", names) == "mul_elem");
-  CHECK_FALSE(nearest_spelling("convolution", names));
-  CHECK_FALSE(nearest_spelling("", names));
-}
-
 TEST_CASE("lower case changes ASCII letters only") { CHECK(lower_case("É[Az]") == "É[az]"); }
 
 }  // namespace
