@@ -2,6 +2,7 @@
 
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {

@@ -6,6 +6,7 @@
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
@@ -76,38 +75,6 @@ std::size_t result_index(const Node& node) {
   // Any index past 32 bits is out of range, and must stay so.
   const Index index = node.attributes.has("result") ? node.integer("result") : 0;
   return static_cast<std::size_t>(std::min<Index>(index, INT32_MAX));
-}
-
-Operators moving(Operators operators) {
-  for (Operator& definition : operators) {
-    definition.only_moves = true;
-  }
-  return operators;
-}
-
-Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
-                   std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel) {
-  return {.kind = kind,
-          .tag = tag,
-          .description = description,
-          .parents = {arity},
-          .domain = domain,
-          .shape_rule = common_shape,
-          .kernel = std::move(kernel),
-          .is_elementwise = true};
-}
-
-std::function<Tensor(const Call&)> kernel_of(Operation operation) {
-  return [operation](const Call& call) {
-    return call.operands.size() == 1
-               ? call.arithmetic.apply(operation, {call.operand()})
-               : call.arithmetic.apply(operation, {call.operand(0), call.operand(1)});
-  };
-}
-
-std::function<Tensor(const Call&)> kernel_of(scalar::Function function) {
-  return
-      [function](const Call& call) { return call.arithmetic.evaluate(function, call.operand()); };
 }
 
 }  // namespace ulpscope::ops

@@ -54,15 +54,4 @@ bool is_set(const Node& node, std::string_view flag);
 /// Which of its operation's results a node is.
 std::size_t result_index(const Node& node);
 
-/// The same operators, marked as ones that only move words.
-Operators moving(Operators operators);
-
-/// An operator on `arity` operands of one shape and type.
-Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
-                   std::size_t arity, Domain domain, std::function<Tensor(const Call&)> kernel);
-
-/// Kernels that are one scalar operation on the node's operands.
-std::function<Tensor(const Call&)> kernel_of(Operation operation);
-std::function<Tensor(const Call&)> kernel_of(scalar::Function function);
-
 }  // namespace ulpscope::ops

@@ -3,6 +3,7 @@
 #include "number/scalar.hpp"
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {

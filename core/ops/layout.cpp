@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "ops/families.hpp"
-#include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"

@@ -4,8 +4,8 @@
 
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
-#include "ops/formulas.hpp"
 #include "ops/geometry.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {

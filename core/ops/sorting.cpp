@@ -8,6 +8,7 @@
 #include "ops/geometry.hpp"
 #include "ops/order.hpp"
 #include "ops/region.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/limits.hpp"
 
