@@ -1,29 +1,19 @@
 #include "analysis/inquiry.hpp"
 
 #include <limits>
-#include <tuple>
-#include <utility>
 
-#include "engine/execution.hpp"
-#include "engine/obstacles.hpp"
+#include "analysis/quiet_run.hpp"
 
 namespace ulpscope {
 
 double Inquiry::error() const { return largest_error(column.outputs[0], reference.outputs[0]); }
 
 double Inquiry::error_under(const Treatments& treatments) {
-  double error = std::numeric_limits<double>::infinity();
   const auto planned = apply_treatments(program, treatments);
-  if (planned && find_obstacles(planned->program).empty()) {
-    // A run that is refused keeps the infinite error.
-    std::ignore = fault_of([&] {
-      Execution run{planned->program, arguments};
-      run.ignore_flags();
-      error = largest_error(std::move(run).finish().outputs, reference.outputs[0]);
-    });
-  }
+  const auto outputs = planned ? run_quietly(planned->program, arguments) : std::nullopt;
   count_runs(1);
-  return error;
+  return outputs ? largest_error(*outputs, reference.outputs[0])
+                 : std::numeric_limits<double>::infinity();
 }
 
 std::vector<OriginId> Inquiry::origins_in_order() const {

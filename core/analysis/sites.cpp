@@ -4,9 +4,9 @@
 #include <limits>
 #include <set>
 
+#include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
-#include "precision/products.hpp"
 #include "precision/roles.hpp"
 #include "tensor/views.hpp"
 
@@ -53,17 +53,6 @@ std::vector<std::string> own_weights(const Program& program, NodeId id) {
     }
   }
   return names;
-}
-
-double multiply_adds_of(const Program& program, NodeId id) {
-  const Node& node = program.nodes[id];
-  const Shape& second = node.parents.size() > 1 ? program.nodes[node.parents[1]].type.shape
-                                                : program.weights_of(id).at("weight").value.shape();
-  const Index terms = second.at(summed_axes(node, 1, second.rank())).element_count();
-  // An artifact's grouped weight is dense, and only one group's block of it is read.
-  const Index groups = node.kind == "conv" ? node.integer("groups") : 1;
-  return static_cast<double>(node.type.shape.element_count()) * static_cast<double>(terms) /
-         static_cast<double>(groups);
 }
 
 double bytes_of(const Tensor& tensor, const Format& format) {
@@ -115,9 +104,11 @@ Cost cost_of(const Program& program, const Treatments& treatments) {
     for (const std::string& name : own_weights(program, id)) {
       cost.weight_bytes += bytes_of(weights.at(name).value, treatment.weight(declared, name));
     }
-    if (is_product(node)) {
-      cost.multiply_adds += multiply_adds_of(program, id);
-      cost.kept_multiply_adds += treatment.is_kept ? multiply_adds_of(program, id) : 0;
+    if (const auto terms = product_terms(program, node)) {
+      const double multiply_adds =
+          static_cast<double>(node.type.shape.element_count()) * static_cast<double>(*terms);
+      cost.multiply_adds += multiply_adds;
+      cost.kept_multiply_adds += treatment.is_kept ? multiply_adds : 0;
     }
   }
   return cost;

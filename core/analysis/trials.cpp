@@ -6,6 +6,7 @@
 
 #include "analysis/quiet_run.hpp"
 #include "engine/checker.hpp"
+#include "engine/costs.hpp"
 #include "engine/cut.hpp"
 #include "engine/execution.hpp"
 #include "engine/obstacles.hpp"
@@ -43,7 +44,7 @@ void Trials::remember(const Planned& planned) {
       for (NodeId id = 0; id < planned.stored.size() && room > 0; ++id) {
         if (planned.stored[id] && !program_->nodes[id].parents.empty()) {
           const Tensor& value = run.advance_to(*planned.stored[id]);
-          room -= value.element_count() * static_cast<Index>(value.element_type().word_size());
+          room -= byte_count(value.type());
           remembered_[sample].emplace(id, value);
         }
       }

@@ -10,13 +10,6 @@
 #include "graph/limits.hpp"
 
 namespace ulpscope {
-namespace {
-
-Index bytes_of(const Tensor& value) {
-  return value.element_count() * static_cast<Index>(value.element_type().word_size());
-}
-
-}  // namespace
 
 Builder::Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics)
     : diagnostics_{diagnostics}, checker_{std::move(origins), diagnostics} {}
@@ -173,14 +166,14 @@ void Builder::compute(NodeId id) {
   const Tensor value = evaluate_node(program(), id, operands, arithmetic);
   values_.emplace(id, value);
   computed_.push_back(id);
-  computed_bytes_ += bytes_of(value);
+  computed_bytes_ += byte_count(value.type());
 }
 
 /// A long loop computes far more than fits in memory, but each trip needs only the latest values.
 void Builder::forget_oldest_values() {
   constexpr Index most_bytes = Index{512} << 20;
   for (; computed_bytes_ > most_bytes; computed_.pop_front()) {
-    computed_bytes_ -= bytes_of(values_.extract(computed_.front()).mapped());
+    computed_bytes_ -= byte_count(values_.extract(computed_.front()).mapped().type());
   }
 }
 

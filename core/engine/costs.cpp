@@ -5,6 +5,7 @@
 
 #include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
+#include "ops/geometry.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -39,14 +40,13 @@ Loop fold_of(const Node& node, Index terms) {
 
 /// A running total goes by blocks, and not back to the start of its axis for each element.
 Index taps_of(const Node& node, const Shape& operand) {
-  constexpr Index block = 1024;
   const Indices& sizes = node.list("window_dimensions");
   const Index taps = count_of(sizes);
   for (Index axis = 0; axis < operand.rank(); ++axis) {
     const bool reaches_back =
         sizes[axis] == taps && operand[axis] == taps && node.list("padding_low")[axis] == taps - 1;
     if (reaches_back && node.type.shape == operand && node.attributes.has("combiner")) {
-      return std::min(taps, block);
+      return std::min(taps, ops::running_block);
     }
   }
   return taps;
@@ -88,11 +88,6 @@ bool is_wide(const ElementType& type) {
                          : type.is_integer() && type.width() > 64;
 }
 
-Index bytes_of(const TensorType& type) {
-  return saturating_multiply(type.shape.element_count(),
-                             static_cast<Index>(type.element.word_size()));
-}
-
 std::optional<Diagnostic> find_excess_work(const Program& program) {
   Index work = 0;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
@@ -118,10 +113,10 @@ std::optional<Diagnostic> find_excess_memory(const Program& program) {
   for (NodeId id = 0; id < count; ++id) {
     const Node& node = program.nodes[id];
     if (times_returned[id] > 0) {
-      held = saturating_add(held, saturating_multiply(times_returned[id], bytes_of(node.type)));
+      held = saturating_add(held, saturating_multiply(times_returned[id], byte_count(node.type)));
     } else if (!node.parents.empty() && !find_operator(node.kind)->only_moves) {
-      held += bytes_of(node.type);
-      freed_after[last_use[id]] += bytes_of(node.type);
+      held += byte_count(node.type);
+      freed_after[last_use[id]] += byte_count(node.type);
     }
     if (held > max_held_bytes) {
       return error(codes::limit_exceeded,
@@ -178,6 +173,11 @@ Index work_of(const Program& program, NodeId id) {
   }
   work = saturating_add(work, saturating_multiply(saturating_add(loop.steps, 1), step_work));
   return saturating_multiply(work, std::max<Index>(region_size(node), 1));
+}
+
+Index byte_count(const TensorType& type) {
+  return saturating_multiply(type.shape.element_count(),
+                             static_cast<Index>(type.element.word_size()));
 }
 
 Index region_size(const Node& node) {

@@ -16,6 +16,9 @@ std::optional<Index> product_terms(const Program& program, const Node& node);
 /// Roughly, in multiply-adds of float32. The node has passed the checker.
 Index work_of(const Program& program, NodeId id);
 
+/// Of a tensor whose elements are all stored.
+Index byte_count(const TensorType& type);
+
 /// The nodes in the regions that a node holds.
 Index region_size(const Node& node);
 

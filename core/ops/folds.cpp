@@ -110,10 +110,6 @@ bool is_running_window(const Window& window, const Shape& shape, Index axis) {
          std::ranges::equal(window.slides, running.slides, {}, slide, slide);
 }
 
-/// A running total, taken literally, costs the square of its length. So a long one goes by blocks,
-/// each of which begins with the last result so far. The bits are the same.
-constexpr Index running_block = 1024;
-
 Tensor fold_running(const Reducer& reducer, const Tensor& x, const Tensor& initial, Index axis) {
   Tensors blocks;
   Tensor last = broadcast(initial, x.shape().with(axis, 1));
