@@ -12,18 +12,6 @@
 namespace ulpscope::ops {
 namespace {
 
-ElementTypes accumulator_types(const Node& node) {
-  if (!node.attributes.has("body")) {
-    return {node.type.element};
-  }
-  const Program& body = region_of(node, "body");
-  ElementTypes types;
-  for (const NodeId output : body.outputs) {
-    types.push_back(body.nodes[output].type.element);
-  }
-  return types;
-}
-
 void check_combiner(const Check& check) {
   const std::string& combiner = check.node.choice("combiner");
   const ElementType& element = check.node.type.element;
@@ -75,6 +63,18 @@ std::vector<AttributeSpec> with_reducer(std::vector<AttributeSpec> attributes) {
   attributes.push_back({"body", AttributeType::region, true});
   attributes.push_back({"result", AttributeType::natural, true});
   return attributes;
+}
+
+ElementTypes accumulator_types(const Node& node) {
+  if (!node.attributes.has("body")) {
+    return {node.type.element};
+  }
+  const Program& body = region_of(node, "body");
+  ElementTypes types;
+  for (const NodeId output : body.outputs) {
+    types.push_back(body.nodes[output].type.element);
+  }
+  return types;
 }
 
 void check_reducer(const Check& check, std::span<const TensorType> inputs) {

@@ -14,6 +14,9 @@ namespace ulpscope::ops {
 /// These attributes, then `combiner`, `body` and `result`.
 std::vector<AttributeSpec> with_reducer(std::vector<AttributeSpec> attributes);
 
+/// Those that the body returns, or else the node's own.
+ElementTypes accumulator_types(const Node& node);
+
 /// The accumulators may be wider than the inputs, and the node has the type of one of them.
 void check_reducer(const Check& check, std::span<const TensorType> inputs);
 

@@ -9,6 +9,7 @@
 #include "engine/obstacles.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
+#include "ops/reducer.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::stablehlo {
@@ -36,13 +37,7 @@ void sort_axes(Node& node, std::string_view list, std::string_view partner = {})
 
 /// XLA takes only accumulators of the operands' own type.
 void convert_to_accumulators(Builder& builder, Node& node) {
-  std::vector<ElementType> types{node.type.element};
-  if (const auto* const body = std::get_if<Region>(node.attributes.find("body"))) {
-    types.clear();
-    for (const NodeId output : (*body)->outputs) {
-      types.push_back((*body)->nodes[output].type.element);
-    }
-  }
+  const std::vector<ElementType> types = ops::accumulator_types(node);
   const std::size_t count = types.size();
   const bool has_indices = node.kind == "ulpscope.scatter";
   for (std::size_t i = 0; i < node.parents.size(); ++i) {
@@ -100,7 +95,7 @@ void rewrite_regions(Node& node) {
 }
 
 NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
-  write_type(node.type);
+  require_element_type(node.type.element);
   require_meaning(program, id);
   require_expressible_settings(node);
   const Composer composer{builder, program, id, node};
@@ -147,7 +142,7 @@ Outcome<CheckedProgram> in_primitives(const Program& program) {
 
   for (const NodeId id : program.inputs) {
     attempt(id, [&](const Node& node) {
-      write_type(node.type);
+      require_element_type(node.type.element);
       const auto* const assumed = std::get_if<Tensor>(node.attributes.find("assumed"));
       return assumed != nullptr ? builder.assumed_input(*assumed) : builder.input(node.type);
     });

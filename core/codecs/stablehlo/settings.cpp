@@ -44,7 +44,7 @@ void require_expressible_settings(const Node& node) {
     refuse("an order of summing");
   }
   if (sums.accumulator) {
-    write_type({*sums.accumulator, {}});
+    require_element_type(*sums.accumulator);
   }
   // Presets saturate for the sake of their conversions, and compute in float32 between them.
   const bool converts =
@@ -61,7 +61,7 @@ NodeId quantisation(const Composer& c) {
   if (quantisation.scaling > Scaling::channel) {
     refuse("the scales of a block format");
   }
-  write_type({quantisation.element, {}});
+  require_element_type(quantisation.element);
   Builder& builder = c.builder();
   const Format& given = c.element().format();
   const Format format = formats::float32.holds(given) ? formats::float32 : given;

@@ -131,12 +131,16 @@ Types read_result_types(Scanner& scanner) {
   return types;
 }
 
-std::string write_type(const TensorType& type) {
-  const auto found = std::ranges::find(element_types(), type.element, &NamedType::element);
-  if (found == element_types().end()) {
-    fail(error(codes::unsupported, "StableHLO has no type ", type.element)
+void require_element_type(const ElementType& element) {
+  if (!std::ranges::contains(element_types(), element, &NamedType::element)) {
+    fail(error(codes::unsupported, "StableHLO has no type ", element)
              .with_fix("convert to an artifact, which holds any type"));
   }
+}
+
+std::string write_type(const TensorType& type) {
+  require_element_type(type.element);
+  const auto found = std::ranges::find(element_types(), type.element, &NamedType::element);
   std::string spelling = "tensor<";
   for (const Index extent : type.shape) {
     spelling += text(extent, "x");

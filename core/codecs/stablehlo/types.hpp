@@ -28,7 +28,10 @@ Type read_type(Scanner& scanner);
 /// One type, or any number in parentheses.
 Types read_result_types(Scanner& scanner);
 
-/// "tensor<2x3xf32>". It calls `fail` on an element type that StableHLO lacks.
+/// It calls `fail` on one that StableHLO lacks.
+void require_element_type(const ElementType& element);
+
+/// "tensor<2x3xf32>". It requires the element type first.
 std::string write_type(const TensorType& type);
 
 }  // namespace ulpscope::stablehlo
