@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/onnx/operators/families.hpp"
+#include "engine/steps.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -23,11 +24,9 @@ Value slice_axis(const Value& x, Index axis, Index start, Index end, Index step)
   if (stride == 1) {
     return slice(source, axis, first, limit - first);
   }
-  const auto all = [&](Index value) { return Shape{Indices(x.shape().extents().size(), value)}; };
-  return make("ulpscope.slice", {source},
-              {{"start_indices", all(0).with(axis, first).extents()},
-               {"limit_indices", x.shape().with(axis, limit).extents()},
-               {"strides", all(1).with(axis, std::min(stride, extent + 1)).extents()}});
+  Builder& builder = x.builder();
+  return {builder,
+          steps::slice(builder, source.id(), axis, first, limit, std::min(stride, extent + 1))};
 }
 
 Results slice_node(const Site& site) {

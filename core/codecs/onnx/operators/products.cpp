@@ -1,16 +1,15 @@
 // Matrix products.
 
 #include "codecs/onnx/operators/families.hpp"
+#include "engine/steps.hpp"
 
 namespace ulpscope::onnx {
 namespace {
 
 Value dot(const Value& lhs, Index lhs_terms, const Value& rhs, Index rhs_terms, Index batch_rank) {
+  const Indices batch = indices_below(batch_rank);
   return make("ulpscope.dot", {lhs, rhs},
-              {{"lhs_batching_dimensions", indices_below(batch_rank)},
-               {"rhs_batching_dimensions", indices_below(batch_rank)},
-               {"lhs_contracting_dimensions", Indices{lhs_terms}},
-               {"rhs_contracting_dimensions", Indices{rhs_terms}}});
+              steps::dot_attributes({{lhs_terms}, {rhs_terms}}, {batch, batch}));
 }
 
 /// `matmul` is for floats only, so integers spell NumPy's rule out.
