@@ -63,6 +63,10 @@ inline constexpr Code other_overflow{"other-overflow"};
 inline constexpr Code observed_mismatch{"observed-mismatch"};
 inline constexpr Code reference_not_finite{"reference-not-finite"};
 
+// Extracts and exports.
+inline constexpr Code nothing_to_extract{"nothing-to-extract"};
+inline constexpr Code not_in_block_list{"not-in-block-list"};
+
 // Remarks.
 inline constexpr Code assumed_extent{"assumed-extent"};
 inline constexpr Code made_up_inputs{"made-up-inputs"};

@@ -9,11 +9,9 @@
 namespace ulpscope {
 namespace {
 
-constexpr Code not_in_block_list{"not-in-block-list"};
-
 template <class... Parts>
 Diagnostic warning(const Parts&... parts) {
-  return error(not_in_block_list, parts...).with_severity(Severity::warning);
+  return error(codes::not_in_block_list, parts...).with_severity(Severity::warning);
 }
 
 class BlockList {

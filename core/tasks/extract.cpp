@@ -18,7 +18,6 @@ namespace {
 
 using extract::Candidate;
 
-constexpr Code nothing_to_extract{"nothing-to-extract"};
 /// An artifact takes about ten bytes for each.
 constexpr Index most_values = Index{1} << 24;
 
@@ -100,7 +99,7 @@ class Extractor {
     const char* const reason = column.cause               ? "no one node is to blame"
                                : column.is_within_limit() ? "the plan is within its error limit"
                                                           : "the reference itself is not finite";
-    return refusal(error(nothing_to_extract, "there is no fault to cut out, since ", reason)
+    return refusal(error(codes::nothing_to_extract, "there is no fault to cut out, since ", reason)
                        .with_fix("select the nodes to cut out"));
   }
 
@@ -121,7 +120,7 @@ class Extractor {
         return std::move(*found);
       }
     }
-    return refusal(error(nothing_to_extract, "no cut of at most ", grouped(most_values),
+    return refusal(error(codes::nothing_to_extract, "no cut of at most ", grouped(most_values),
                          " values shows the same fault")
                        .with_fix("select the nodes to cut out")
                        .at((*scene_.program.origins)[*cause.origin]));
