@@ -43,14 +43,15 @@ Rounded choose(const Format& format, const Format& wide, const Word& word, const
   return goes_up || has(nearer_zero.flags, Flags::overflow) ? further : nearer_zero;
 }
 
-}  // namespace
-
+/// A format that holds every number of both, with `spare_bits` more precision and range to spare.
 Format enclosing_format(const Format& lhs, const Format& rhs, int spare_bits) {
   const int exponent_bits = std::max(lhs.exponent_bits, rhs.exponent_bits) + 2;
   const int fraction_bits = std::max(lhs.fraction_bits, rhs.fraction_bits) + spare_bits;
   return Format::standard(exponent_bits,
                           std::min(fraction_bits, Word::max_width - 1 - exponent_bits));
 }
+
+}  // namespace
 
 Rounded round_by_rule(const Format& format, const Format& operands, const RoundingRule& rule,
                       std::uint32_t draw, const Computation& compute) {

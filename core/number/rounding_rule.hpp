@@ -42,9 +42,6 @@ struct RoundingRule {
 /// One operation, computed in the format and direction given.
 using Computation = std::function<Rounded(const Format&, Rounding)>;
 
-/// A format that holds every number of both, with `spare_bits` more precision and range to spare.
-Format enclosing_format(const Format& lhs, const Format& rhs, int spare_bits);
-
 /// Rounds the exact result to `format` by the rule. `operands` is the format that the computation
 /// reads, and `draw` is below 2^draw_bits.
 Rounded round_by_rule(const Format& format, const Format& operands, const RoundingRule& rule,

@@ -10,6 +10,15 @@
 namespace ulpscope::bindings {
 namespace {
 
+/// The `Plan` of wasm/api/types.ts.
+val describe_plan(const Plan& plan) {
+  return object({{"plan", to_text(plan)},
+                 {"json", to_json(plan)},
+                 {"format", plan.precision.base},
+                 {"keep", plan.keep},
+                 {"description", describe(plan)}});
+}
+
 val read_plan(const val& request) { return describe_plan(plan_from_js(request)); }
 
 val list_presets() {
@@ -40,14 +49,6 @@ Plan plan_from_js(const val& request) {
     }
   }
   return plan;
-}
-
-val describe_plan(const Plan& plan) {
-  return object({{"plan", to_text(plan)},
-                 {"json", to_json(plan)},
-                 {"format", plan.precision.base},
-                 {"keep", plan.keep},
-                 {"description", describe(plan)}});
 }
 
 EMSCRIPTEN_BINDINGS(plans) {

@@ -49,8 +49,6 @@ const Row* find_row_of_kind(std::string_view kind);
 /// Each `combiner` but "replace" is named after its operation.
 bool is_combiner(std::string_view name);
 
-inline constexpr std::string_view dialect = "stablehlo.";
-
 /// The attribute of a function's argument that holds the value assumed for it.
 inline constexpr std::string_view assumed_attribute = "ulpscope.assumed";
 
