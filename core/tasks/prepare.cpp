@@ -110,6 +110,20 @@ void warn_of_stray_indices(const Program& program, Binding& binding) {
   }
 }
 
+/// Weights may be missing only because the reader stopped at a limit, so that is told first.
+Diagnostics after_limits_met(const Model& model, const Diagnostics& obstacles) {
+  Diagnostics errors;
+  if (std::ranges::contains(obstacles, codes::missing_weight, &Diagnostic::code)) {
+    for (Diagnostic said : model.diagnostics) {
+      if (said.code == codes::limit_exceeded && !said.node) {
+        errors.push_back(std::move(said).with_severity(Severity::error));
+      }
+    }
+  }
+  errors.append_range(obstacles);
+  return errors;
+}
+
 Outcome<Binding> bind_valid(const Source& source, const InputRequest& request) {
   if (!source.model().is_valid()) {
     return std::unexpected{source.model().diagnostics};
@@ -168,7 +182,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
     return std::unexpected{program.error()};
   }
   if (Diagnostics obstacles = find_obstacles(*program); !obstacles.empty()) {
-    return std::unexpected{std::move(obstacles)};
+    return std::unexpected{after_limits_met(source.model(), obstacles)};
   }
   warn_of_stray_indices(**program, *binding);
   if (!made_up_names(binding->report).empty()) {

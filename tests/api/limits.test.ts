@@ -16,14 +16,13 @@ import { file, npy, zip } from "../fixtures/tensors.ts";
 import { watchedEngine } from "./heap.ts";
 import { accepted, engine, firstError, nested, numbersOf } from "./results.ts";
 
-/** Everything that is said of the file, and the module's peak memory. The run must be refused. */
+/** What the refusal of a run says first, and the module's peak memory. */
 async function refusalOf(content: string | Uint8Array) {
   const { engine: fresh, mebibytes } = await watchedEngine();
-  const model = fresh.load(content);
-  const said = [...model.diagnostics, firstError(model.run())].map((each) => each?.message);
+  const said = firstError(fresh.load(content).run())?.message;
   const [sums] = accepted(fresh.load(ROW_SUMS).run()).outputs;
   expect(sums && fresh.words(sums)).toEqual(ROW_SUM_WORDS.declared);
-  return { said: said.join("\n"), mebibytes: mebibytes() };
+  return { said, mebibytes: mebibytes() };
 }
 
 test.each(PAST_LIMITS)("the limit on %s is named, before room is made", async (_, says, make) => {
