@@ -9,8 +9,10 @@
 #include "support/argument_error.hpp"
 #include "tasks/compare.hpp"
 #include "tasks/convert.hpp"
+#include "tasks/extract.hpp"
 #include "tasks/inspect.hpp"
 #include "tasks/run.hpp"
+#include "tasks/tune.hpp"
 
 namespace ulpscope::fuzz {
 namespace {
@@ -41,26 +43,52 @@ Index elements_computed(const Prepared& prepared) {
 
 void convert_and_read_back(const Source& source, const InputRequest& inputs, const Plan& plan,
                            std::string_view target) {
-  const Outcome<std::string> saved = convert_model(source, inputs, plan, target);
+  const Outcome<Converted> saved = convert_model(source, inputs, plan, target);
   if (!saved) {
     return;
   }
-  const std::unique_ptr<Source> again = read_model(*saved);
+  const std::unique_ptr<Source> again = read_model(saved->text);
   for (const Diagnostic& diagnostic : again->model().diagnostics) {
     require(diagnostic.severity != Severity::error || diagnostic.code == codes::limit_exceeded,
-            text("a saved model is refused: ", diagnostic.message, "\n", *saved));
+            text("a saved model is refused: ", diagnostic.message, "\n", saved->text));
   }
 }
 
-void explain_first_output(const Source& source, const InputRequest& inputs, const Plan& plan,
-                          const Program& program) {
+struct Subject {
+  const Source& source;
+  const InputRequest& inputs;
+  const Plan& plan;
+  const Prepared& prepared;
+};
+
+/// So tight that nearly any rounding misses it, which sets the searches going.
+constexpr double error_limit = 1e-6;
+
+void compare(const Subject& subject) {
+  (void)compare_prepared(subject.source.model(), subject.prepared, {.plans = {subject.plan}});
+}
+
+void explain_first_output(const Subject& subject) {
+  const Program& program = *subject.prepared.program;
   if (program.outputs.empty()) {
     return;
   }
+  const std::string name = name_text(program.origin_of(program.outputs[0]).name);
   try {
-    (void)explain(source, inputs, plan, name_text(program.origin_of(program.outputs[0]).name), 0);
+    (void)explain(subject.source, subject.inputs, subject.plan, name, 0);
   } catch (const ArgumentError&) {  // NOLINT(bugprone-empty-catch): an empty output has no element.
   }
+}
+
+void tune(const Subject& subject) {
+  (void)tune_model(
+      subject.source,
+      {.inputs = subject.inputs, .plan = subject.plan, .max_error = error_limit, .budget = 4});
+}
+
+void extract(const Subject& subject) {
+  (void)extract_model(subject.source,
+                      {.inputs = subject.inputs, .plan = subject.plan, .max_error = error_limit});
 }
 
 }  // namespace
@@ -76,14 +104,15 @@ void exercise(const Source& source, const InputRequest& inputs, const Plan& plan
     return;
   }
   constexpr std::array targets{"artifact", "stablehlo", "tokens"};
-  constexpr std::size_t choices = 8;
+  constexpr std::array searches{compare, explain_first_output, tune, extract};
+  // The other choices are plain runs.
+  constexpr std::size_t choices = 12;
   choice %= choices;
+  const std::size_t search = choice - targets.size();
   if (choice < targets.size()) {
     convert_and_read_back(source, inputs, plan, targets[choice]);
-  } else if (choice == 3 && prepared && elements <= most_elements_compared) {
-    (void)compare_prepared(source.model(), *prepared, {.plans = {plan}});
-  } else if (choice == 4 && prepared && elements <= most_elements_compared) {
-    explain_first_output(source, inputs, plan, *prepared->program);
+  } else if (prepared && search < searches.size() && elements <= most_elements_compared) {
+    searches[search]({source, inputs, plan, *prepared});
   } else if (prepared) {
     (void)run_model(source, inputs, plan);
   }
