@@ -48,7 +48,11 @@ class NativeTiles {
   };
 
   /// For one-hot vectors and small whole numbers, which may never raise `inexact`.
-  struct WatchingSums : Quiet {
+  struct WatchingSums {
+    using Real = LaneReal;
+
+    static V multiply(V x, V y) { return x * y; }
+
     V add(V x, V y) {
       const V sum = x + y;
       // Taking the larger operand from the sum is exact, so one of these shows any rounding.
