@@ -1,6 +1,7 @@
 import "./app.css";
-import { lazy, useEffect, useReducer } from "react";
+import { useEffect, useReducer } from "react";
 import { Boundary } from "../common/Boundary.tsx";
+import { onDemand } from "../common/onDemand.ts";
 import { canRun } from "../core/evaluate.ts";
 import { Entrances } from "../lessons/Entrances.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
@@ -17,10 +18,8 @@ import { Panels } from "./Panels.tsx";
 import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 
-const FetchDialog = lazy(async () => ({
-  default: (await import("../sharing/FetchDialog.tsx")).FetchDialog,
-}));
-const WayOut = lazy(async () => ({ default: (await import("../sharing/WayOut.tsx")).WayOut }));
+const FetchDialog = onDemand(async () => (await import("../sharing/FetchDialog.tsx")).FetchDialog);
+const WayOut = onDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
 export function App({ initial }: { readonly initial: Workbench }) {
   const [state, dispatch] = useReducer(update, initial);
@@ -48,7 +47,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
         )}
         <div className="header-controls">
           {IS_EMBEDDED ? (
-            <Boundary>
+            <Boundary isQuiet>
               <WayOut state={state} defaultColumns={columns} />
             </Boundary>
           ) : (
@@ -72,7 +71,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
         <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
-        <Boundary>
+        <Boundary isQuiet>
           {opener.remote && (
             <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />
           )}

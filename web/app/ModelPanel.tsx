@@ -1,8 +1,9 @@
-import { lazy, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
 import { Boundary } from "../common/Boundary.tsx";
+import { onDemand } from "../common/onDemand.ts";
 import { Sliders } from "../formulas/Sliders.tsx";
 import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
@@ -10,9 +11,7 @@ import { ProblemList } from "../problems/ProblemList.tsx";
 import type { Tab as TabName } from "../state/workbench.ts";
 import type { Bench } from "./useBench.ts";
 
-const SourcePanel = lazy(async () => ({
-  default: (await import("../source/SourcePanel.tsx")).SourcePanel,
-}));
+const SourcePanel = onDemand(async () => (await import("../source/SourcePanel.tsx")).SourcePanel);
 
 interface ModelPanelProps {
   readonly bench: Bench;

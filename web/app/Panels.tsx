@@ -1,6 +1,6 @@
 import "./panels.css";
-import { lazy } from "react";
 import { Boundary } from "../common/Boundary.tsx";
+import { onDemand } from "../common/onDemand.ts";
 import { canRun } from "../core/evaluate.ts";
 import { plottedSection } from "../formulas/vectors.ts";
 import { Inspector } from "../inspector/Inspector.tsx";
@@ -12,18 +12,10 @@ import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
 import type { Bench } from "./useBench.ts";
 
-const PlotPanel = lazy(async () => ({
-  default: (await import("../formulas/PlotPanel.tsx")).PlotPanel,
-}));
-const LessonIndex = lazy(async () => ({
-  default: (await import("../lessons/LessonIndex.tsx")).LessonIndex,
-}));
-const LessonPanel = lazy(async () => ({
-  default: (await import("../lessons/LessonPanel.tsx")).LessonPanel,
-}));
-const LessonForm = lazy(async () => ({
-  default: (await import("../lessons/LessonForm.tsx")).LessonForm,
-}));
+const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx")).PlotPanel);
+const LessonIndex = onDemand(async () => (await import("../lessons/LessonIndex.tsx")).LessonIndex);
+const LessonPanel = onDemand(async () => (await import("../lessons/LessonPanel.tsx")).LessonPanel);
+const LessonForm = onDemand(async () => (await import("../lessons/LessonForm.tsx")).LessonForm);
 
 /** The panels under the table. */
 function Pictures({ bench }: { readonly bench: Bench }) {

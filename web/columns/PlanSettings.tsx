@@ -47,7 +47,9 @@ export function PlanSettings({ text, formats, onChange }: PlanSettingsProps) {
   const quantisers = [...formats, ...BLOCK_FORMATS];
   const setting = (key: string, title: string, usual: string, offers: readonly string[]) => (
     <Field
-      {...{ title, usual, offers }}
+      title={title}
+      usual={usual}
+      offers={offers}
       value={settingOf(text, key)}
       onChange={(value) => onChange(withSetting(text, key, value))}
     />

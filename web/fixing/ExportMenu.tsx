@@ -1,12 +1,11 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import type { ComparisonExport, PlanExport } from "../../wasm/exporting/kinds.ts";
 import type { Bench } from "../app/useBench.ts";
 import { Boundary } from "../common/Boundary.tsx";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
+import { onDemand } from "../common/onDemand.ts";
 
-const ExportDialog = lazy(async () => ({
-  default: (await import("./ExportDialog.tsx")).ExportDialog,
-}));
+const ExportDialog = onDemand(async () => (await import("./ExportDialog.tsx")).ExportDialog);
 
 export interface ExportKind {
   readonly to: PlanExport | ComparisonExport;
@@ -76,10 +75,8 @@ export function ExportMenu({ bench }: { readonly bench: Bench }) {
     <>
       {choices.length > 0 && <ChoiceMenu label="Export" choices={choices} isSmall />}
       {chosen && (
-        <Boundary>
-          <Suspense>
-            <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />
-          </Suspense>
+        <Boundary isQuiet>
+          <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />
         </Boundary>
       )}
     </>

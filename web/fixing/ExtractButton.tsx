@@ -1,15 +1,14 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { Boundary } from "../common/Boundary.tsx";
+import { onDemand } from "../common/onDemand.ts";
 import type { Target } from "../core/exporting.ts";
 import { targetOf } from "./columns.ts";
 
-const ExtractDialog = lazy(async () => ({
-  default: (await import("./ExtractDialog.tsx")).ExtractDialog,
-}));
+const ExtractDialog = onDemand(async () => (await import("./ExtractDialog.tsx")).ExtractDialog);
 
 interface ExtractButtonProps {
   readonly bench: Bench;
@@ -31,10 +30,14 @@ export function ExtractButton({ bench, view, selected }: ExtractButtonProps) {
         Extract…
       </Button>
       {target && (
-        <Boundary>
-          <Suspense>
-            <ExtractDialog {...{ bench, view, target, selected }} onClose={() => setTarget(null)} />
-          </Suspense>
+        <Boundary isQuiet>
+          <ExtractDialog
+            bench={bench}
+            view={view}
+            target={target}
+            selected={selected}
+            onClose={() => setTarget(null)}
+          />
         </Boundary>
       )}
     </>

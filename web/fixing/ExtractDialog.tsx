@@ -72,7 +72,7 @@ export function ExtractDialog({ bench, view, target, selected, onClose }: Extrac
         them, as a model of its own.
       </p>
       {selected && (
-        <NodePicker {...{ bench, view }} first={selected} chosen={nodes} onChange={setNodes} />
+        <NodePicker bench={bench} view={view} first={selected} chosen={nodes} onChange={setNodes} />
       )}
       <label>
         <input

@@ -29,7 +29,7 @@ export function NodePicker({ bench, view, first, chosen, onChange }: NodePickerP
   );
 
   const chip = (key: string, label: string, onPress: () => void, isDisabled = false) => (
-    <Button key={key} className="button small" {...{ onPress, isDisabled }}>
+    <Button key={key} className="button small" onPress={onPress} isDisabled={isDisabled}>
       {label}
     </Button>
   );

@@ -132,14 +132,16 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
 
   return (
     <svg
-      {...{ ref, width, height }}
+      ref={ref}
+      width={width}
+      height={height}
       viewBox={`0 0 ${width} ${height}`}
       role="img"
       fontFamily="Inter Variable, Inter, system-ui, sans-serif"
       fontSize={12}
     >
       <title>{title}</title>
-      <rect {...{ width, height }} fill="var(--surface)" />
+      <rect width={width} height={height} fill="var(--surface)" />
       {levels.map((level) => (
         <g key={level} transform={`translate(0 ${y(level)})`}>
           <line x1={MARGIN.left} x2={right} stroke="var(--line)" />

@@ -53,7 +53,10 @@ export function PlotPanel({
         drawn.map(({ tensor, reference }) => ({ tensor, reference })),
       );
       const lines = drawn.map(({ view: { key, title, colour, place } }, index) => ({
-        ...{ key, title, colour, place },
+        key,
+        title,
+        colour,
+        place,
         points: points[index] ?? [],
       }));
       return { lines, isLogarithmic: isError };
@@ -82,7 +85,13 @@ export function PlotPanel({
       </div>
       <div ref={frame} className="chart">
         {plot && width > 0 && (
-          <Chart ref={chart} title={`${name}, ${caption}`} {...plot} {...{ width, height }} />
+          <Chart
+            ref={chart}
+            title={`${name}, ${caption}`}
+            {...plot}
+            width={width}
+            height={height}
+          />
         )}
       </div>
     </section>

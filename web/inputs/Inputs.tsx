@@ -95,7 +95,7 @@ export function Inputs({ state: { work }, evaluation, onAction, onFiles }: Input
         scale={work.scale}
         onChange={(scale) => onAction({ type: "setScale", scale })}
       />
-      <Dimensions {...{ work, report, onAction }} />
+      <Dimensions work={work} report={report} onAction={onAction} />
       {(madeUpInputs(evaluation).length > 0 || work.recipe) && (
         <Generation recipe={work.recipe} onAction={onAction} />
       )}

@@ -85,7 +85,8 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
         {hasValue ? (
           <Word
             key={active?.key}
-            {...{ tensor, element }}
+            tensor={tensor}
+            element={element}
             reference={references[active?.place ?? 0]}
           />
         ) : (
@@ -99,7 +100,8 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
             subject={active.subject}
             plan={active.plan}
             node={node.name}
-            {...{ bench, element }}
+            bench={bench}
+            element={element}
           />
         )}
       </div>

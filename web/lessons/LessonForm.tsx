@@ -39,7 +39,7 @@ function TextField({ label, text, lesson, step, onChange }: TextFieldProps) {
       />
       {quotesOf(paragraphsOf(text)).length > 0 && (
         <div className="preview">
-          <Prose {...{ text, lesson, step }} />
+          <Prose text={text} lesson={lesson} step={step} />
         </div>
       )}
     </div>
@@ -87,7 +87,8 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
           <TextField
             label="What to do"
             text={fix.advice}
-            {...{ lesson, step: step - 1 }}
+            lesson={lesson}
+            step={step - 1}
             onChange={change("advice")}
           />
         </>
@@ -95,7 +96,8 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
       <TextField
         label="What the result shows"
         text={(fix ?? lesson).result}
-        {...{ lesson, step }}
+        lesson={lesson}
+        step={step}
         onChange={change("result")}
       />
       <p className="muted">
@@ -142,15 +144,17 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
       <TextField
         label="Question"
         text={lesson.question}
-        {...{ lesson, step: 0 }}
+        lesson={lesson}
+        step={0}
         onChange={(question) => change({ ...lesson, question })}
       />
       <ChoicesField lesson={lesson} onChange={change} />
-      <Steps {...{ bench, study }} onChange={change} />
+      <Steps bench={bench} study={study} onChange={change} />
       <TextField
         label="Why it happens"
         text={lesson.reason}
-        {...{ lesson, step: lesson.fixes.length }}
+        lesson={lesson}
+        step={lesson.fixes.length}
         onChange={(reason) => change({ ...lesson, reason })}
       />
       <details>

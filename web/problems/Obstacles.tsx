@@ -70,7 +70,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       <div className="obstacles">
         <div className="prose">
           <h2>{names ? `The inputs in ${names} cannot be used` : "No inputs could be made up"}</h2>
-          <Dimensions {...{ work, report, onAction }} />
+          <Dimensions work={work} report={report} onAction={onAction} />
           {names && (
             <Button className="button" onPress={detach}>
               Run without them
@@ -87,7 +87,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       <div className="prose">
         <h2>{heading}</h2>
         <p>{advice}</p>
-        <Dimensions {...{ work, report, onAction }} />
+        <Dimensions work={work} report={report} onAction={onAction} />
         {wayBack}
       </div>
       <ProblemList diagnostics={report.diagnostics} onGoTo={goTo} />

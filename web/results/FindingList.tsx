@@ -1,19 +1,18 @@
 import "./findings.css";
-import { lazy, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { Button } from "react-aria-components";
 import { grouped } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { Boundary } from "../common/Boundary.tsx";
 import { nodeTitle, shortened } from "../common/nodes.ts";
+import { onDemand } from "../common/onDemand.ts";
 import { FindingActions } from "../fixing/FindingActions.tsx";
 import { useFixSearch } from "../fixing/useFixSearch.ts";
 import { type Finding, listFindings } from "./findings.ts";
 import { Message } from "./Message.tsx";
 
-const FixPanel = lazy(async () => ({
-  default: (await import("../fixing/FixPanel.tsx")).FixPanel,
-}));
+const FixPanel = onDemand(async () => (await import("../fixing/FixPanel.tsx")).FixPanel);
 
 const SIGNS = { error: "✕", warning: "!", note: "" };
 /** Beyond this many findings, those that are not causes wait to be asked for. */
@@ -52,7 +51,13 @@ function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
         )}
         {/* A lesson has a fix of its own. */}
         {view && !bench.state.work.study && (
-          <FindingActions {...{ bench, view, node, isCause, onFindFix }} />
+          <FindingActions
+            bench={bench}
+            view={view}
+            node={node}
+            isCause={isCause}
+            onFindFix={onFindFix}
+          />
         )}
       </div>
     </li>

@@ -148,7 +148,9 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
   function renderHeat(column: number) {
     const [tensor, reference] = [tensors[column], references[column]];
     const onSelect = (index: number) => select({ column, element: index });
-    return tensor && reference && <HeatMap {...{ tensor, reference, onSelect }} />;
+    return (
+      tensor && reference && <HeatMap tensor={tensor} reference={reference} onSelect={onSelect} />
+    );
   }
 
   return (
@@ -169,7 +171,8 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
             {views.map((view) => (
               <ColumnHeader
                 key={view.key}
-                {...{ bench, view }}
+                bench={bench}
+                view={view}
                 onLeave={() => scroller.current?.focus({ preventScroll: true })}
               />
             ))}

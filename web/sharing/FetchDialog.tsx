@@ -37,7 +37,8 @@ export function FetchDialog({ snapshot, onAction, onClose }: FetchDialogProps) {
 
   // As the browser reads them, so that no spelling can pass one host off as another.
   const remotes = remotesOf(snapshot).map(({ name, content }, place) => ({
-    ...{ name, place },
+    name,
+    place,
     size: content.size,
     url: new URL(content.url),
   }));

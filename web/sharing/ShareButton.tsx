@@ -1,11 +1,10 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { Button } from "react-aria-components";
 import { Boundary } from "../common/Boundary.tsx";
+import { onDemand } from "../common/onDemand.ts";
 import type { ShareProps } from "./ShareDialog.tsx";
 
-const ShareDialog = lazy(async () => ({
-  default: (await import("./ShareDialog.tsx")).ShareDialog,
-}));
+const ShareDialog = onDemand(async () => (await import("./ShareDialog.tsx")).ShareDialog);
 
 export function ShareButton({
   label = "Share",
@@ -18,10 +17,8 @@ export function ShareButton({
         {label}
       </Button>
       {isOpen && (
-        <Boundary>
-          <Suspense>
-            <ShareDialog {...props} onClose={() => setOpen(false)} />
-          </Suspense>
+        <Boundary isQuiet>
+          <ShareDialog {...props} onClose={() => setOpen(false)} />
         </Boundary>
       )}
     </>

@@ -20,7 +20,10 @@ function unless<Value>(usual: Value, value: Value | null | undefined): Value | u
 function filesOfWork({ drops, observed }: Loaded["work"]): Files {
   const attached = drops.flatMap((files, group) =>
     files.map(({ name, role, input, content }) => ({
-      ...{ name, role, input, content },
+      name,
+      role,
+      input,
+      content,
       group: unless(0, group),
     })),
   );

@@ -19,7 +19,8 @@ export function upgraded(stored: Stored | undefined): Workbench | null {
     return null;
   }
   const { seed = 0, limit = null, nextId = 0, ...state } = stored;
-  const whole = (work: Work) => ({ ...{ seed, limit }, ...work });
+  const shared = { seed, limit };
+  const whole = (work: Work) => ({ ...shared, ...work });
   return { ...state, nextId, work: whole(state.work), recent: state.recent.map(whole) };
 }
 
