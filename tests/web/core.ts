@@ -10,8 +10,8 @@ export function connect({ lanes = 1, budgetBytes = Infinity } = {}) {
   const service = createService(Promise.resolve(engine));
   const failure = new Promise<never>(() => {});
   const start = vi.fn(() => ({ service, failure, stop: () => {} }));
-  const helpers = Array.from({ length: lanes - 1 }, () => new Connection(start));
-  const workers = { runners: [new Connection(start), ...helpers] as const, budgetBytes };
+  const others = Array.from({ length: lanes - 1 }, () => new Connection(start));
+  const workers = { runners: [new Connection(start), ...others] as const, budgetBytes };
 
   function finish(
     source: string,

@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { NodeName, NodeSummary, Outcome, Tensor } from "../../wasm/api/types.ts";
-import { findNode, plainError } from "../../wasm/wording/model.ts";
+import { findNode } from "../../wasm/wording/model.ts";
 import { elementCount } from "../../wasm/wording/shapes.ts";
-import { describeCrash, type Evaluation } from "../core/evaluate.ts";
+import type { Evaluation } from "../core/evaluate.ts";
+import { crashRefusal } from "../core/failures.ts";
 import { type Run, runOf } from "../core/runs.ts";
 import type { Report } from "../core/session.ts";
 import { prober } from "../core/workers.ts";
@@ -74,9 +75,7 @@ function useNodeValues(
     const settle = (value: Value) =>
       controller.signal.aborted ||
       setFetched({ target, values: new Map(values).set(nextKey, value) });
-    fetchNext(target.name, controller.signal)?.then(settle, (error) =>
-      settle({ ok: false, diagnostics: [plainError("crash", describeCrash(error))] }),
-    );
+    fetchNext(target.name, controller.signal)?.then(settle, (error) => settle(crashRefusal(error)));
     return () => controller.abort();
   }, [target, nextKey, values]);
 

@@ -1,7 +1,7 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { Button, Input, Label, TextField } from "react-aria-components";
 import { Segments } from "../common/Segments.tsx";
-import { describeCrash } from "../core/evaluate.ts";
+import { describeCrash } from "../core/failures.ts";
 import type { Service } from "../core/service.ts";
 import { useAnswer } from "../core/useAnswer.ts";
 import { assistant } from "../core/workers.ts";

@@ -1,3 +1,8 @@
+/** "model.onnx" and "plan.json" give "model.plan.json". */
+export function withEnding(name: string, ending: string): string {
+  return `${name.replace(/\.\w+$/, "")}.${ending}`;
+}
+
 /** Long enough for any browser to have begun the download. */
 const GRACE_MILLISECONDS = 60_000;
 

@@ -1,11 +1,11 @@
 import { proxy } from "comlink";
 import type { Comparison, ObservedComparison, PlanComparison } from "../../wasm/api/comparison.ts";
 import type { Outcome } from "../../wasm/api/types.ts";
-import { plainError } from "../../wasm/wording/model.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
 import { secondsPerColumn } from "./estimate.ts";
+import { crashRefusal } from "./failures.ts";
 import { bytesPerWorker, share } from "./lanes.ts";
 import { type Run, runOf } from "./runs.ts";
 import type { ComparisonRequest, Service } from "./service.ts";
@@ -65,13 +65,6 @@ export interface Job {
 
 export function canRun(report: Report): boolean {
   return report.prepared !== null;
-}
-
-export function describeCrash(error: unknown): string {
-  const reason = error instanceof Error ? error.message : String(error);
-  return /memory|alloc/i.test(reason)
-    ? "The core ran out of memory, and has been restarted. Try a smaller batch."
-    : `The core stopped, and has been restarted: ${reason}`;
 }
 
 /** What is known before any column runs. */
@@ -164,7 +157,7 @@ export async function evaluate(
       return await runner.call((core) => core.compare(compared, request, listener), signal);
     } catch (error) {
       signal.throwIfAborted();
-      return { ok: false, diagnostics: [plainError("crash", describeCrash(error))] };
+      return crashRefusal(error);
     }
   }
 

@@ -1,7 +1,7 @@
-import { useEffect, useState } from "react";
+import { useCallback, useMemo } from "react";
 import type { Outcome } from "../../wasm/api/types.ts";
-import { plainError } from "../../wasm/wording/model.ts";
-import { describeCrash } from "./evaluate.ts";
+import { useLastFinished, useTask } from "../common/useTask.ts";
+import { crashRefusal } from "./failures.ts";
 import type { Service } from "./service.ts";
 import { assistant, prober } from "./workers.ts";
 
@@ -9,37 +9,26 @@ type Question<Answer> = (core: Service) => Promise<Answer>;
 
 /** The latest answer to a quick question, which is asked again whenever `question` changes. */
 export function useAnswer<Answer>(question: Question<Answer>): Answer | null {
-  const [answer, setAnswer] = useState<Answer | null>(null);
-
-  useEffect(() => {
-    let wanted = true;
-    const ask = async (core: Service) => (wanted ? question(core) : null);
-    assistant.call(ask).then((value) => wanted && setAnswer(value), reportError);
-    return () => {
-      wanted = false;
-    };
-  }, [question]);
-
-  return answer;
+  const task = useCallback(
+    (signal: AbortSignal) => {
+      // The call is not given the signal, since no quick question is worth stopping the worker for.
+      const ask = async (core: Service) => (signal.aborted ? null : question(core));
+      return assistant.call(ask).catch(reportError);
+    },
+    [question],
+  );
+  const result = useLastFinished(task)?.result;
+  return result && "value" in result ? (result.value ?? null) : null;
 }
 
 /** For a question that runs the model. It gives null until this very question has its answer. */
 export function useProbe<Result>(
   question: Question<Outcome<Result>> | null,
 ): Outcome<Result> | null {
-  const [latest, setLatest] = useState<{ question: unknown; answer: Outcome<Result> } | null>(null);
-
-  useEffect(() => {
-    const controller = new AbortController();
-    const settle = (answer: Outcome<Result>) =>
-      controller.signal.aborted || setLatest({ question, answer });
-    const fail = (error: unknown) =>
-      settle({ ok: false, diagnostics: [plainError("crash", describeCrash(error))] });
-    if (question) {
-      prober.call(question, controller.signal).then(settle, fail);
-    }
-    return () => controller.abort();
-  }, [question]);
-
-  return latest?.question === question ? latest.answer : null;
+  const task = useMemo(
+    () => question && ((signal: AbortSignal) => prober.call(question, signal).catch(crashRefusal)),
+    [question],
+  );
+  const result = useTask(task);
+  return result && "value" in result ? result.value : null;
 }

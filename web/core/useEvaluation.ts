@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Work, Workbench } from "../state/workbench.ts";
-import { canRun, describeCrash, type Evaluation, evaluate } from "./evaluate.ts";
+import { canRun, type Evaluation, evaluate } from "./evaluate.ts";
+import { describeCrash } from "./failures.ts";
 import { isSameSubject, type Subject } from "./session.ts";
 import { columnWorkers } from "./workers.ts";
 

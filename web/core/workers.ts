@@ -52,14 +52,14 @@ export const runner = new Connection(startWorker);
 const { hardwareConcurrency, deviceMemory = USUAL_MEMORY } = navigator as Navigator & {
   readonly deviceMemory?: number;
 };
-const helpers = Array.from(
+const furtherRunners = Array.from(
   { length: Math.min(hardwareConcurrency, MOST_RUNNERS) - 1 },
   () => new Connection(startWorker),
 );
 
 /** Those that run columns. Each starts only when it is first needed. */
 export const columnWorkers: Workers = {
-  runners: [runner, ...helpers],
+  runners: [runner, ...furtherRunners],
   budgetBytes: deviceMemory * SHARE_OF_MEMORY * 2 ** 30,
 };
 

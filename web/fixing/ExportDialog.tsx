@@ -6,14 +6,15 @@ import { nodeTable } from "../../wasm/exporting/node-table.ts";
 import { markdownReport } from "../../wasm/exporting/report.ts";
 import { describeInputs } from "../../wasm/wording/inputs.ts";
 import type { Bench } from "../app/useBench.ts";
-import { saveFile } from "../common/saveFile.ts";
+import { CopyButton } from "../common/CopyButton.tsx";
+import { Sheet } from "../common/Sheet.tsx";
+import { saveFile, withEnding } from "../common/saveFile.ts";
 import type { Service } from "../core/service.ts";
 import { useProbe } from "../core/useAnswer.ts";
-import { Sheet } from "../sharing/Sheet.tsx";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import { targetOf } from "./columns.ts";
 import type { ExportKind } from "./ExportMenu.tsx";
-import { diagnosticText, fileName, refusalText } from "./files.ts";
+import { diagnosticText, refusalText } from "./refusals.ts";
 
 const PREVIEW_CHARACTERS = 3000;
 
@@ -53,31 +54,13 @@ function useExport(bench: Bench, { to }: ExportKind): Exported | null {
   return isOfComparison ? exportComparison(bench, to) : answer;
 }
 
-function CopyButton({ text }: { readonly text: string }) {
-  const [outcome, setOutcome] = useState("");
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      setOutcome("Copied");
-    } catch {
-      setOutcome("The browser refused to copy. Download the file instead.");
-    }
-  }
-  return (
-    <>
-      <Button className="button" onPress={copy}>
-        Copy
-      </Button>
-      <span className="muted" role="status">
-        {outcome}
-      </span>
-    </>
-  );
+function preview(text: string): string {
+  return text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text;
 }
 
 export function ExportDialog({ bench, kind, onClose }: ExportDialogProps) {
   const exported = useExport(bench, kind);
-  const name = fileName(bench.state.work, kind.ending);
+  const name = withEnding(bench.state.work.name, kind.ending);
   return (
     <Sheet title={kind.title} onClose={onClose}>
       <p className="muted">{kind.detail}.</p>
@@ -86,7 +69,7 @@ export function ExportDialog({ bench, kind, onClose }: ExportDialogProps) {
       {exported?.ok && (
         <>
           {exported.diagnostics.map(diagnosticText).map((text) => (
-            <p key={text} className="share-warning">
+            <p key={text} className="sheet-warning">
               {text}
             </p>
           ))}
@@ -94,16 +77,13 @@ export function ExportDialog({ bench, kind, onClose }: ExportDialogProps) {
             className="export-preview"
             aria-label="Preview"
             readOnly
-            value={
-              exported.text.slice(0, PREVIEW_CHARACTERS) +
-              (exported.text.length > PREVIEW_CHARACTERS ? "…" : "")
-            }
+            value={preview(exported.text)}
           />
-          <div className="share-row">
+          <div className="sheet-row">
             <Button className="button primary" onPress={() => saveFile(name, exported.text)}>
               Download {name}
             </Button>
-            <CopyButton text={exported.text} />
+            <CopyButton label="Copy" text={exported.text} />
           </div>
         </>
       )}

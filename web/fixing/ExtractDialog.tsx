@@ -6,17 +6,17 @@ import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { EXTRACT_HOLDS_DATA } from "../../wasm/wording/fixes.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
-import { saveFile } from "../common/saveFile.ts";
+import { Sheet } from "../common/Sheet.tsx";
+import { saveFile, withEnding } from "../common/saveFile.ts";
 import type { Target } from "../core/exporting.ts";
 import type { Service } from "../core/service.ts";
 import { useProbe } from "../core/useAnswer.ts";
 import { Message } from "../results/Message.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
-import { Sheet } from "../sharing/Sheet.tsx";
 import { columnOf } from "../state/columns.ts";
 import { newWork } from "../state/workbench.ts";
-import { fileName, refusalText } from "./files.ts";
 import { NodePicker } from "./NodePicker.tsx";
+import { refusalText } from "./refusals.ts";
 
 interface ExtractDialogProps {
   readonly bench: Bench;
@@ -29,7 +29,7 @@ interface ExtractDialogProps {
 const AT_FAULT: readonly NodeName[] = [];
 
 function Result({ bench, extract }: { readonly bench: Bench; readonly extract: Extract }) {
-  const file = { name: fileName(bench.state.work, "extract.json"), text: extract.text };
+  const file = { name: withEnding(bench.state.work.name, "extract.json"), text: extract.text };
   const work = {
     ...newWork(0, file, "file"),
     columns: [columnOf(extract.plan)],
@@ -42,10 +42,10 @@ function Result({ bench, extract }: { readonly bench: Bench; readonly extract: E
           <Message text={extract.cause.message} bench={bench} />
         </p>
       )}
-      <p className="share-warning">
+      <p className="sheet-warning">
         <strong>{EXTRACT_HOLDS_DATA}</strong>
       </p>
-      <div className="share-row">
+      <div className="sheet-row">
         <ShareButton state={{ work }} label="Share the extract" />
         <Button className="button" onPress={() => saveFile(file.name, file.text)}>
           Download

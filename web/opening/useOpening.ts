@@ -1,8 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Route } from "../../wasm/sharing/addresses.ts";
-import { SharingError } from "../../wasm/sharing/refusal.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { describeCrash } from "../core/evaluate.ts";
+import { describeFailure } from "../core/failures.ts";
 import type { Column } from "../state/columns.ts";
 import type { Action, Work } from "../state/workbench.ts";
 import { advisor } from "./advisor.ts";
@@ -37,14 +36,6 @@ async function readExample({ name, inputs, columns }: Example): Promise<Opening>
     actions.push({ type: "setColumns", columns, selected: null });
   }
   return { actions, complaints: [] };
-}
-
-/** A browser rejects an import that it cannot download with a `TypeError`. */
-export function describeFailure(error: unknown): string {
-  if (error instanceof TypeError) {
-    return `A part of the page could not be loaded (${error.message}). Reloading keeps your work.`;
-  }
-  return error instanceof SharingError ? error.message : describeCrash(error);
 }
 
 /** What was pasted outside any field, as files. */

@@ -4,7 +4,7 @@ import { sizeText } from "../../wasm/sharing/refusal.ts";
 import { atAddresses, fetchRemotes } from "../../wasm/sharing/remote.ts";
 import { filesOf, type PartialSnapshot, type Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { saveFile } from "../common/saveFile.ts";
-import { describeFailure } from "../opening/useOpening.ts";
+import { describeFailure } from "../core/failures.ts";
 import { describeContents } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 
@@ -39,7 +39,7 @@ export function AddressWay({ snapshot }: { readonly snapshot: Snapshot }) {
       </p>
       <form onSubmit={check} onChange={() => setStage({ is: "typing" })}>
         {files.map(({ name, content, place }) => (
-          <div key={place} className="share-row">
+          <div key={place} className="sheet-row">
             <label>
               {name}, {sizeText(content.size)}
               <input

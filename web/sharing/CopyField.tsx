@@ -1,5 +1,5 @@
-import { useRef, useState } from "react";
-import { Button } from "react-aria-components";
+import { useRef } from "react";
+import { CopyButton } from "../common/CopyButton.tsx";
 
 interface CopyFieldProps {
   readonly label: string;
@@ -9,21 +9,8 @@ interface CopyFieldProps {
 
 export function CopyField({ label, text, isPrimary }: CopyFieldProps) {
   const field = useRef<HTMLInputElement>(null);
-  const [last, setLast] = useState<{ text: string; outcome: string } | null>(null);
-
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      setLast({ text, outcome: "Copied" });
-    } catch {
-      // A page that is not served over https has no clipboard.
-      field.current?.select();
-      setLast({ text, outcome: "Press Ctrl+C" });
-    }
-  }
-
   return (
-    <div className="share-row">
+    <div className="sheet-row">
       <input
         ref={field}
         aria-label={label}
@@ -31,12 +18,12 @@ export function CopyField({ label, text, isPrimary }: CopyFieldProps) {
         value={text}
         onFocus={(event) => event.target.select()}
       />
-      <Button className={isPrimary ? "button primary" : "button"} onPress={copy}>
-        Copy {label.toLowerCase()}
-      </Button>
-      <span className="muted" role="status">
-        {last?.text === text && last.outcome}
-      </span>
+      <CopyButton
+        label={`Copy ${label.toLowerCase()}`}
+        text={text}
+        isPrimary={isPrimary}
+        field={field}
+      />
     </div>
   );
 }

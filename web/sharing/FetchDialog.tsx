@@ -3,10 +3,10 @@ import { Button } from "react-aria-components";
 import { sizeText } from "../../wasm/sharing/refusal.ts";
 import { remotesOf } from "../../wasm/sharing/remote.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { describeFailure } from "../opening/useOpening.ts";
+import { Sheet } from "../common/Sheet.tsx";
+import { describeFailure } from "../core/failures.ts";
 import type { Action } from "../state/workbench.ts";
 import { loadAction } from "./opening.ts";
-import { Sheet } from "./Sheet.tsx";
 
 interface FetchDialogProps {
   readonly snapshot: PartialSnapshot;
@@ -46,7 +46,7 @@ export function FetchDialog({ snapshot, onAction, onClose }: FetchDialogProps) {
   return (
     <Sheet title={`Fetch from ${hosts}?`} onClose={onClose}>
       <p>This link does not hold these files. It says where they are:</p>
-      <ul className="share-contents">
+      <ul className="sheet-list">
         {remotes.map(({ name, place, size, url }) => (
           <li key={place}>
             {name}, {sizeText(size)}, at <code>{url.href}</code>
@@ -62,7 +62,7 @@ export function FetchDialog({ snapshot, onAction, onClose }: FetchDialogProps) {
           {complaint}
         </p>
       )}
-      <div className="share-row">
+      <div className="sheet-row">
         <Button className="button primary" isPending={fetching !== null} onPress={start}>
           {fetching ? "Fetching…" : "Fetch and open"}
         </Button>

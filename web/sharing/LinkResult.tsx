@@ -2,12 +2,12 @@ import { type ReactNode, useCallback, useState } from "react";
 import { isLocal, isWebAddress } from "../../wasm/sharing/addresses.ts";
 import { LONGEST_SAFE_LINK } from "../../wasm/sharing/limits.ts";
 import { counted } from "../../wasm/wording/counts.ts";
-import { describeFailure } from "../opening/useOpening.ts";
+import { useTask } from "../common/useTask.ts";
+import { describeFailure } from "../core/failures.ts";
 import { Contents } from "./Contents.tsx";
 import { CopyField } from "./CopyField.tsx";
 import { OWN_ADDRESS } from "./embedding.ts";
 import { linkFor, type Offer } from "./linking.ts";
-import { useTask } from "./useTask.ts";
 
 interface LinkResultProps {
   readonly offer: Offer;
@@ -25,13 +25,13 @@ function frameFor(link: string): string {
 
 function LocalWarning({ onChange }: { readonly onChange: (base: string) => void }) {
   return (
-    <div className="share-warning">
+    <div className="sheet-warning">
       <p>
         <strong>Only this machine can open a link to {location.host}.</strong> To publish the
         playground, run <code>npm run build</code> and put <code>dist/web</code> on any static host,
         such as GitHub Pages.
       </p>
-      <label className="share-row">
+      <label className="sheet-row">
         Link to a published copy
         <input
           type="url"

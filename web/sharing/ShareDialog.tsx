@@ -2,6 +2,7 @@ import { useMemo, useState } from "react";
 import { Button } from "react-aria-components";
 import { setupAt } from "../../wasm/lessons/steps.ts";
 import { Segments } from "../common/Segments.tsx";
+import { Sheet } from "../common/Sheet.tsx";
 import type { Subject } from "../core/session.ts";
 import type { Column } from "../state/columns.ts";
 import { isSameSetup, setupOf } from "../state/study.ts";
@@ -9,7 +10,6 @@ import { type Loaded, lessonStart } from "../state/workbench.ts";
 import { AddressWay } from "./AddressWay.tsx";
 import { describeContents } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
-import { Sheet } from "./Sheet.tsx";
 import { StructureWay } from "./StructureWay.tsx";
 import { snapshotOf } from "./snapshots.ts";
 import { WorkspaceWay } from "./WorkspaceWay.tsx";
@@ -86,7 +86,7 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
           contents={lessonName ? ["The lesson's name, and no more"] : describeContents(snapshot)}
         >
           {OTHER_WAYS.filter(isOffered).map(([name, effect]) => (
-            <p key={name} className="share-row">
+            <p key={name} className="sheet-row">
               <Button className="button" onPress={() => setWay(name)}>
                 {WAYS[name]}
               </Button>

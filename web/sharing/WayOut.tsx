@@ -1,9 +1,9 @@
 import { useCallback } from "react";
+import { useTask } from "../common/useTask.ts";
 import type { Column } from "../state/columns.ts";
 import type { Loaded } from "../state/workbench.ts";
 import { OWN_ADDRESS } from "./embedding.ts";
 import { linkOf } from "./linking.ts";
-import { useTask } from "./useTask.ts";
 
 interface WayOutProps {
   readonly state: Loaded;

@@ -2,8 +2,8 @@ import { useState } from "react";
 import { Button } from "react-aria-components";
 import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { writeWorkspace } from "../../wasm/sharing/workspaces.ts";
-import { saveFile } from "../common/saveFile.ts";
-import { describeFailure } from "../opening/useOpening.ts";
+import { saveFile, withEnding } from "../common/saveFile.ts";
+import { describeFailure } from "../core/failures.ts";
 import { Contents } from "./Contents.tsx";
 import { describeContents } from "./describing.ts";
 
@@ -14,8 +14,7 @@ export function SaveWorkspace({ snapshot }: { readonly snapshot: Snapshot }) {
   async function save() {
     setPacking(true);
     try {
-      const stem = snapshot.model.name.replace(/\.\w+$/, "");
-      saveFile(`${stem}.ulpscope`, await writeWorkspace(snapshot));
+      saveFile(withEnding(snapshot.model.name, "ulpscope"), await writeWorkspace(snapshot));
     } catch (error) {
       setComplaint(describeFailure(error));
     }
@@ -23,7 +22,7 @@ export function SaveWorkspace({ snapshot }: { readonly snapshot: Snapshot }) {
   }
 
   return (
-    <div className="share-row">
+    <div className="sheet-row">
       <Button className="button primary" isPending={isPacking} onPress={save}>
         {isPacking ? "Packing…" : "Save workspace file"}
       </Button>

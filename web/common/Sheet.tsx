@@ -1,4 +1,4 @@
-import "./sharing.css";
+import "./sheet.css";
 import type { ReactNode } from "react";
 import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 

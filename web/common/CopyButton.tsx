@@ -1,0 +1,36 @@
+import { type RefObject, useState } from "react";
+import { Button } from "react-aria-components";
+
+interface CopyButtonProps {
+  readonly label: string;
+  readonly text: string;
+  readonly isPrimary?: boolean;
+  /** Holds the whole text, for copying by hand. */
+  readonly field?: RefObject<HTMLInputElement | null>;
+}
+
+export function CopyButton({ label, text, isPrimary, field }: CopyButtonProps) {
+  const [last, setLast] = useState<{ text: string; outcome: string } | null>(null);
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setLast({ text, outcome: "Copied" });
+    } catch {
+      // A page that is not served over https has no clipboard.
+      field?.current?.select();
+      setLast({ text, outcome: field ? "Press Ctrl+C" : "The browser refused to copy" });
+    }
+  }
+
+  return (
+    <>
+      <Button className={isPrimary ? "button primary" : "button"} onPress={copy}>
+        {label}
+      </Button>
+      <span className="muted" role="status">
+        {last?.text === text && last.outcome}
+      </span>
+    </>
+  );
+}
