@@ -5,7 +5,8 @@ import { createService } from "../../web/core/service.ts";
 import { EXAMPLES, exampleText } from "../../web/opening/examples.ts";
 import { readDropped } from "../../web/opening/readDropped.ts";
 import { columnOf } from "../../web/state/columns.ts";
-import { initialWorkbench, update } from "../../web/state/workbench.ts";
+import { update } from "../../web/state/update.ts";
+import { initialWorkbench } from "../../web/state/workbench.ts";
 import { ROW_SUMS } from "../fixtures/artifacts.ts";
 import { handMadeLink } from "../sharing/support.ts";
 

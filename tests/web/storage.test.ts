@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { merged, worksOf } from "../../web/state/merging.ts";
 import { upgraded } from "../../web/state/storage.ts";
-import { initialWorkbench, update, type Work, type Workbench } from "../../web/state/workbench.ts";
+import { update } from "../../web/state/update.ts";
+import { initialWorkbench, type Work, type Workbench } from "../../web/state/workbench.ts";
 
 const start = initialWorkbench({ name: "first", text: "1" });
 const opened = (state: Workbench, name: string, origin: Work["origin"] = "file") =>

@@ -3,7 +3,8 @@ import { setupAt } from "../../wasm/lessons/steps.ts";
 import { NEW_FORMULA } from "../../web/formulas/starter.ts";
 import { lessonNamed } from "../../web/lessons/catalogue.ts";
 import { beginWriting, blankLesson, withoutChoice, withoutStep } from "../../web/lessons/drafts.ts";
-import { type Action, initialWorkbench, update } from "../../web/state/workbench.ts";
+import { update } from "../../web/state/update.ts";
+import { type Action, initialWorkbench } from "../../web/state/workbench.ts";
 
 const after = (...actions: Action[]) =>
   actions.reduce(update, initialWorkbench({ name: "a.json", text: "{}" }));

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { columnOf, planText, withNodePlan } from "../../web/state/columns.ts";
+import { update } from "../../web/state/update.ts";
 import {
   type Action,
   type Attachment,
   initialWorkbench,
   type Selection,
-  update,
 } from "../../web/state/workbench.ts";
 
 const start = initialWorkbench({ name: "example.json", text: "example" });

@@ -1,8 +1,8 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
 import type { NodeName } from "../../wasm/api/types.ts";
 import type { Lesson } from "../../wasm/lessons/schema.ts";
-import { type Column, columnOf, type Parameters, withoutRepeats } from "./columns.ts";
-import { atStep, followChange, followPanels, NO_PROGRESS, putAwayBy, type Study } from "./study.ts";
+import type { Column, Parameters } from "./columns.ts";
+import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 
 /** Goes up whenever a stored state of the last version would be misread. */
 export const STATE_VERSION = 1;
@@ -137,8 +137,8 @@ export type Action =
   | { readonly type: "select"; readonly selection: Partial<Selection> }
   | { readonly type: "view"; readonly view: Partial<View> };
 
-const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
-const FRESH_VIEW = { sourceForm: "original", foldsAll: null, folds: {} } as const;
+export const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
+export const FRESH_VIEW = { sourceForm: "original", foldsAll: null, folds: {} } as const;
 
 export function newWork(
   id: number,
@@ -168,11 +168,6 @@ export function initialWorkbench(example: ModelFile): Workbench {
   };
 }
 
-function isCopy(older: Work, work: Work): boolean {
-  const choicesOf = ({ id: _, text: __, ...choices }: Work) => JSON.stringify(choices);
-  return older.text === work.text && choicesOf(older) === choicesOf(work);
-}
-
 /** A built-in lesson with no edits is one click away, and need not be listed or stored. */
 export function isSpare({ study, edited }: Work): boolean {
   return Boolean(study?.name) && !edited;
@@ -183,138 +178,9 @@ export function isWritten({ study, origin, name }: Work): boolean {
   return study !== undefined || origin === "formula" || /\.ulp$/i.test(name);
 }
 
-function changeWork(state: Workbench, change: Partial<Work>): Workbench {
-  return { ...state, work: followChange({ ...state.work, ...change }) };
-}
-
-function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): Work["drops"] {
-  return drops.map((files) => files.filter((file) => !isGone(file))).filter(({ length }) => length);
-}
-
-function switchTo(state: Workbench, work: Work): Workbench {
-  const recent = [state.work, ...state.recent].filter((older) => !isCopy(older, work));
-  // What a lesson has put away comes back with the next work.
-  const usual = state.work.study ? [] : state.view.putAway;
-  const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
-  const formerTab = isWritten(state.work) ? "graph" : state.view.tab;
-  return {
-    ...state,
-    work,
-    recent,
-    selection: NO_SELECTION,
-    view: {
-      ...state.view,
-      ...FRESH_VIEW,
-      putAway,
-      tab: isWritten(work) ? "source" : formerTab,
-    },
-    showsIndex: false,
-  };
-}
-
-function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
-  const opened = switchTo(state, { ...work, id: state.nextId });
-  return {
-    ...opened,
-    nextId: state.nextId + 1,
-    selection: { ...opened.selection, ...selection },
-    view: { ...opened.view, ...view },
-  };
-}
-
 /** A lesson as a learner first meets it. */
 export function lessonStart(name: string | null, lesson: Lesson): Loaded {
   const blank = newWork(0, { name: lesson.title, text: "" }, "lesson");
   const work = atStep(blank, { ...NO_PROGRESS, name, lesson }, 0);
   return { work, view: { notation: "decimals" } };
-}
-
-function goToStep(state: Workbench, step: number, study = state.work.study): Workbench {
-  if (!study) {
-    return state;
-  }
-  const isSameStep = step === state.work.study?.step;
-  const selection = isSameStep ? state.selection : NO_SELECTION;
-  return { ...state, work: atStep(state.work, study, step), selection };
-}
-
-/** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */
-function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
-  const plain = state.work.columns?.map(({ plan }) => columnOf(plan));
-  const kept = { columns: plain ? withoutRepeats(plain) : null, limit: state.work.limit };
-  const keeps = origin === "file" && !state.work.study;
-  return load(state, { work: { ...newWork(0, file, origin), ...(keeps ? kept : {}) } });
-}
-
-function select(state: Workbench, change: Partial<Selection>): Workbench {
-  const { node, output } = { ...state.selection, ...change };
-  const isSameTensor = node === state.selection.node && output === state.selection.output;
-  const element = isSameTensor ? state.selection.element : 0;
-  return { ...state, selection: { ...state.selection, element, ...change } };
-}
-
-export function update(state: Workbench, action: Action): Workbench {
-  switch (action.type) {
-    case "open":
-      return open(state, action.file, action.origin);
-    case "load":
-      return load(state, action);
-    case "openLesson":
-      return load(state, lessonStart(action.name, action.lesson));
-    case "showIndex":
-      return { ...state, showsIndex: action.isShown };
-    case "reveal": {
-      const { work } = state;
-      const study = work.study && {
-        ...work.study,
-        prediction: action.prediction,
-        isRevealed: true,
-      };
-      return { ...state, work: { ...work, study } };
-    }
-    case "goToStep":
-      return goToStep(state, action.step, action.study);
-    case "setParameters":
-      return changeWork(state, { parameters: action.parameters });
-    case "reopen": {
-      const work = state.recent.find(({ id }) => id === action.id);
-      return work ? switchTo(state, work) : state;
-    }
-    case "edit":
-      return changeWork(state, { text: action.text, edited: true });
-    case "attach": {
-      const names = action.files.map(({ name }) => name);
-      const earlier = dropsWithout(state.work, ({ name }) => names.includes(name));
-      return changeWork(state, { drops: [...earlier, action.files] });
-    }
-    case "detach":
-      return changeWork(state, {
-        drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),
-      });
-    case "observe":
-      return changeWork(state, { observed: action.files });
-    case "setDimension": {
-      const { [action.name]: _, ...others } = state.work.dimensions;
-      const dimensions = action.size === null ? others : { ...others, [action.name]: action.size };
-      return changeWork(state, { dimensions });
-    }
-    case "setRecipe":
-      return changeWork(state, { recipe: action.recipe });
-    case "setScale":
-      return changeWork(state, { scale: action.scale });
-    case "setLimit":
-      return changeWork(state, { limit: action.limit });
-    case "reseed":
-      return changeWork(state, { seed: state.work.seed + 1 });
-    case "setColumns": {
-      const columns = action.columns && withoutRepeats(action.columns);
-      return select(changeWork(state, { columns }), { column: action.selected });
-    }
-    case "select":
-      return select(state, action.selection);
-    case "view": {
-      const work = followPanels(state.work, action.view.putAway);
-      return { ...state, work, view: { ...state.view, ...action.view } };
-    }
-  }
 }

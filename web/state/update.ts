@@ -1,0 +1,151 @@
+// What each action does to the workbench.
+import { columnOf, withoutRepeats } from "./columns.ts";
+import { atStep, followChange, followPanels, putAwayBy } from "./study.ts";
+import {
+  type Action,
+  type Attachment,
+  FRESH_VIEW,
+  isWritten,
+  type Loaded,
+  lessonStart,
+  type ModelFile,
+  NO_SELECTION,
+  newWork,
+  type Selection,
+  type Work,
+  type Workbench,
+} from "./workbench.ts";
+
+function isCopy(older: Work, work: Work): boolean {
+  const choicesOf = ({ id: _, text: __, ...choices }: Work) => JSON.stringify(choices);
+  return older.text === work.text && choicesOf(older) === choicesOf(work);
+}
+
+function changeWork(state: Workbench, change: Partial<Work>): Workbench {
+  return { ...state, work: followChange({ ...state.work, ...change }) };
+}
+
+function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): Work["drops"] {
+  return drops.map((files) => files.filter((file) => !isGone(file))).filter(({ length }) => length);
+}
+
+function switchTo(state: Workbench, work: Work): Workbench {
+  const recent = [state.work, ...state.recent].filter((older) => !isCopy(older, work));
+  // What a lesson has put away comes back with the next work.
+  const usual = state.work.study ? [] : state.view.putAway;
+  const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
+  const formerTab = isWritten(state.work) ? "graph" : state.view.tab;
+  return {
+    ...state,
+    work,
+    recent,
+    selection: NO_SELECTION,
+    view: {
+      ...state.view,
+      ...FRESH_VIEW,
+      putAway,
+      tab: isWritten(work) ? "source" : formerTab,
+    },
+    showsIndex: false,
+  };
+}
+
+function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
+  const opened = switchTo(state, { ...work, id: state.nextId });
+  return {
+    ...opened,
+    nextId: state.nextId + 1,
+    selection: { ...opened.selection, ...selection },
+    view: { ...opened.view, ...view },
+  };
+}
+
+function goToStep(state: Workbench, step: number, study = state.work.study): Workbench {
+  if (!study) {
+    return state;
+  }
+  const isSameStep = step === state.work.study?.step;
+  const selection = isSameStep ? state.selection : NO_SELECTION;
+  return { ...state, work: atStep(state.work, study, step), selection };
+}
+
+/** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */
+function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
+  const plain = state.work.columns?.map(({ plan }) => columnOf(plan));
+  const kept = { columns: plain ? withoutRepeats(plain) : null, limit: state.work.limit };
+  const keeps = origin === "file" && !state.work.study;
+  return load(state, { work: { ...newWork(0, file, origin), ...(keeps ? kept : {}) } });
+}
+
+function select(state: Workbench, change: Partial<Selection>): Workbench {
+  const { node, output } = { ...state.selection, ...change };
+  const isSameTensor = node === state.selection.node && output === state.selection.output;
+  const element = isSameTensor ? state.selection.element : 0;
+  return { ...state, selection: { ...state.selection, element, ...change } };
+}
+
+export function update(state: Workbench, action: Action): Workbench {
+  switch (action.type) {
+    case "open":
+      return open(state, action.file, action.origin);
+    case "load":
+      return load(state, action);
+    case "openLesson":
+      return load(state, lessonStart(action.name, action.lesson));
+    case "showIndex":
+      return { ...state, showsIndex: action.isShown };
+    case "reveal": {
+      const { work } = state;
+      const study = work.study && {
+        ...work.study,
+        prediction: action.prediction,
+        isRevealed: true,
+      };
+      return { ...state, work: { ...work, study } };
+    }
+    case "goToStep":
+      return goToStep(state, action.step, action.study);
+    case "setParameters":
+      return changeWork(state, { parameters: action.parameters });
+    case "reopen": {
+      const work = state.recent.find(({ id }) => id === action.id);
+      return work ? switchTo(state, work) : state;
+    }
+    case "edit":
+      return changeWork(state, { text: action.text, edited: true });
+    case "attach": {
+      const names = action.files.map(({ name }) => name);
+      const earlier = dropsWithout(state.work, ({ name }) => names.includes(name));
+      return changeWork(state, { drops: [...earlier, action.files] });
+    }
+    case "detach":
+      return changeWork(state, {
+        drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),
+      });
+    case "observe":
+      return changeWork(state, { observed: action.files });
+    case "setDimension": {
+      const { [action.name]: _, ...others } = state.work.dimensions;
+      const dimensions = action.size === null ? others : { ...others, [action.name]: action.size };
+      return changeWork(state, { dimensions });
+    }
+    case "setRecipe":
+      return changeWork(state, { recipe: action.recipe });
+    case "setScale":
+      return changeWork(state, { scale: action.scale });
+    case "setLimit":
+      return changeWork(state, { limit: action.limit });
+    case "reseed":
+      return changeWork(state, { seed: state.work.seed + 1 });
+    case "setColumns": {
+      const columns = action.columns && withoutRepeats(action.columns);
+      return select(changeWork(state, { columns }), { column: action.selected });
+    }
+    case "select":
+      return select(state, action.selection);
+    case "view": {
+      const work = followPanels(state.work, action.view.putAway);
+      return { ...state, work, view: { ...state.view, ...action.view } };
+    }
+  }
+}
