@@ -60,6 +60,20 @@ test("a new file keeps the columns, but not the nodes that were set apart", () =
   expect(state.work.columns?.map(planText)).toEqual(["float16", "float128"]);
 });
 
+test.each([
+  ["a formula", "descent.ulp", "example"],
+  ["a link", "theirs.onnx", "link"],
+  ["an extract", "cut.extract.json", "extract"],
+] as const)("a model does not take the columns or the limit of %s", (_, name, origin) => {
+  const state = after(
+    { type: "open", file: { name, text: name }, origin },
+    { type: "setColumns", columns: [columnOf("bfloat16,round=stochastic")], selected: null },
+    { type: "setLimit", limit: 0.5 },
+    open("mine.onnx"),
+  );
+  expect(state.work).toMatchObject({ name: "mine.onnx", columns: null, limit: null });
+});
+
 test("another tensor starts at its first element, and another column does not", () => {
   const select = (selection: Partial<Selection>): Action => ({ type: "select", selection });
   expect(after(select({ element: 5 }), select({ column: 2 })).selection.element).toBe(5);

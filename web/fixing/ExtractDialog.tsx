@@ -31,7 +31,7 @@ const AT_FAULT: readonly NodeName[] = [];
 function Result({ bench, extract }: { readonly bench: Bench; readonly extract: Extract }) {
   const file = { name: withEnding(bench.state.work.name, "extract.json"), text: extract.text };
   const work = {
-    ...newWork(0, file, "file"),
+    ...newWork(0, file, "extract"),
     columns: [columnOf(extract.plan)],
     limit: extract.limit,
   };

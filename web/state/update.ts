@@ -69,12 +69,25 @@ function goToStep(state: Workbench, step: number, study = state.work.study): Wor
   return { ...state, work: atStep(state.work, study, step), selection };
 }
 
-/** A user's file keeps the limit and the columns, less what they say about the nodes of another model. */
+/**
+ * Whether the columns and the limit of `work` are the user's choice for a file like this one. Those
+ * of a lesson, a link or an extract were chosen for that alone, and a formula's round in other places
+ * than a model's.
+ */
+function handsOnColumns(work: Work, next: Work): boolean {
+  const isChosenForIt = work.study || work.origin === "link" || work.origin === "extract";
+  return next.origin === "file" && !isChosenForIt && isWritten(work) === isWritten(next);
+}
+
+/** Columns that are handed on lose what they say about the nodes of another model. */
 function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
-  const plain = state.work.columns?.map(({ plan }) => columnOf(plan));
-  const kept = { columns: plain ? withoutRepeats(plain) : null, limit: state.work.limit };
-  const keeps = origin === "file" && !state.work.study;
-  return load(state, { work: { ...newWork(0, file, origin), ...(keeps ? kept : {}) } });
+  const work = newWork(0, file, origin);
+  if (!handsOnColumns(state.work, work)) {
+    return load(state, { work });
+  }
+  const { columns, limit } = state.work;
+  const plain = columns && withoutRepeats(columns.map(({ plan }) => columnOf(plan)));
+  return load(state, { work: { ...work, columns: plain, limit } });
 }
 
 function select(state: Workbench, change: Partial<Selection>): Workbench {

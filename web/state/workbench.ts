@@ -40,7 +40,7 @@ export interface Work extends ModelFile {
   /** Stays the same through edits. */
   readonly id: number;
   /** "formula" is one that was begun on the page. */
-  readonly origin: "example" | "file" | "formula" | "lesson" | "link";
+  readonly origin: "example" | "extract" | "file" | "formula" | "lesson" | "link";
   readonly edited: boolean;
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
