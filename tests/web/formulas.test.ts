@@ -4,6 +4,7 @@ import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import { viewColumns } from "../../web/app/columnViews.ts";
 import { thinned } from "../../web/core/lines.ts";
 import { trackOf } from "../../web/formulas/positions.ts";
+import { listFindings } from "../../web/results/findings.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
 import { connect } from "./core.ts";
 
@@ -67,4 +68,13 @@ test("a column answers only for the output that it chooses", async () => {
 test("a formula's rows are not taken for class scores", async () => {
   const [view] = await viewsOf("p = softmax(randn((8, 10)))", [columnOf("float16")]);
   expect(view?.outputs).toMatchObject([{ topAgreement: null }]);
+});
+
+test("a constant that is the cause is not told again as a warning", async () => {
+  const source = "tiny = 1e-8\nspare = 1e-9\ny = zeros(2) / tiny + spare";
+  const findings = listFindings(await viewsOf(source, [columnOf("float16")]), null);
+  expect(findings).toMatchObject([
+    { node: "tiny", isCause: true },
+    { node: "spare", isCause: false },
+  ]);
 });

@@ -6,6 +6,7 @@ import { grouped } from "../wording/counts.ts";
 import { errorText } from "../wording/figures.ts";
 import { harmless } from "../wording/harmless.ts";
 import { withLabels } from "../wording/model.ts";
+import { warningsBesideCause } from "../wording/warnings.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
 
 const WARNINGS_SHOWN = 3;
@@ -55,8 +56,9 @@ function tableRow({ comparison }: ComparedPlan, place: number): string {
 }
 
 function section(compared: ComparedPlan, place: number, nodes: readonly NodeSummary[]): string[] {
-  const { plan, cause, warnings } = compared.comparison;
+  const { plan, cause } = compared.comparison;
   const parameters = parametersText(compared);
+  const warnings = warningsBesideCause(compared.comparison);
   const notable = warnings.filter(({ severity }) => severity !== "note");
   const untold = notable.length - WARNINGS_SHOWN;
   const findings = [

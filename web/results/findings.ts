@@ -1,5 +1,6 @@
 import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
 import { errorText } from "../../wasm/wording/figures.ts";
+import { warningsBesideCause } from "../../wasm/wording/warnings.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 
@@ -17,7 +18,8 @@ export interface Finding {
 const ORDER = { error: 0, warning: 1, note: 2 };
 
 function ofColumn({ comparison, failure }: ColumnView): Omit<Finding, "views">[] {
-  const { cause, warnings = [] } = comparison ?? {};
+  const cause = comparison?.cause;
+  const warnings = comparison ? warningsBesideCause(comparison) : [];
   const told = [...failure.slice(0, 1), ...warnings].map(({ severity, message, node, fix }) => ({
     severity,
     text: fix ? `${message}. Fix: ${fix}` : message,

@@ -1,6 +1,7 @@
 import type { Comparison, OutputComparison, PlanComparison } from "../../api/comparison.ts";
 import { grouped } from "../../wording/counts.ts";
 import { digitsText, errorText, shareText, ulpsText } from "../../wording/figures.ts";
+import { warningsBesideCause } from "../../wording/warnings.ts";
 import type { Subject } from "../subject.ts";
 import { describeInputLines } from "./run.ts";
 import { table, withoutEmptyColumns } from "./table.ts";
@@ -90,12 +91,12 @@ function describeNodes(plan: PlanComparison, count: number): string[] {
 }
 
 function describeFindings(plan: PlanComparison, place: number, nodes: number): string[] {
-  const { cause, warnings } = plan;
+  const { cause } = plan;
   const runnersUp = cause?.runnersUp.map(({ name, effect }) => `${name} (${errorText(effect)})`);
   const lines = [
     ...(cause ? [`Cause: ${cause.message}`] : []),
     ...(runnersUp?.length ? [`Next, with the error of each alone: ${runnersUp.join(", ")}`] : []),
-    ...warnings.map(
+    ...warningsBesideCause(plan).map(
       ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
     ),
     ...describeNodes(plan, nodes),
