@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { setupAt } from "../../wasm/lessons/steps.ts";
 import { listedOutputs } from "../../web/app/chosenOutputs.ts";
 import { viewColumns } from "../../web/app/columnViews.ts";
+import { verdictOf } from "../../web/columns/verdict.ts";
 import { fullDecimals } from "../../web/core/decimals.ts";
 import { quotedValues } from "../../web/core/quoting.ts";
 import { CATALOGUE, lessonNamed } from "../../web/lessons/catalogue.ts";
@@ -72,6 +73,32 @@ describe.each(Object.entries(LESSON_TABLES))("%s", (name, steps) => {
     }
   });
 });
+
+describe.each(CATALOGUE.filter(({ lesson }) => lesson.panels.includes("reference")))(
+  "the verdicts of $name",
+  ({ lesson }) => {
+    async function viewsAt(step: number) {
+      const { formula, parameters, columns } = setupAt(lesson, step);
+      const seeksCauses = lesson.panels.includes("findings");
+      const evaluation = await connect().finish(formula, columns, { parameters, seeksCauses });
+      return viewColumns(columns, new Map(), [], evaluation).slice(1);
+    }
+
+    test("pass float32, which the text takes as right, and blame only named values", async () => {
+      const views = await viewsAt(0);
+      expect(views[0]?.comparison).toMatchObject({ withinLimit: true });
+      for (const { comparison } of views) {
+        expect(String(comparison?.cause?.name)).toMatch(/^\w+$/);
+      }
+    });
+
+    test("do not fail a fix for an output that it was not meant to mend", async () => {
+      for (const view of await viewsAt(lesson.fixes.length)) {
+        expect(verdictOf(view, 0, false).standing).not.toContain("elsewhere");
+      }
+    });
+  },
+);
 
 test("the two routes to bfloat16 disagree for one float32 in sixteen", () => {
   const lesson = lessonOf("double-rounding");
