@@ -1,13 +1,8 @@
 import Papa from "papaparse";
+import type { NodeComparison } from "../api/comparison.ts";
 import type { NodeSummary } from "../api/types.ts";
 import { shapeText } from "../wording/shapes.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
-
-const FIELDS = [
-  ...["plan", "parameters", "output", "node", "label", "kind", "scope", "shape", "type", "cause"],
-  ...["error", "error_made", "not_finite", "flags"],
-  ...["largest", "headroom_bits", "overflowed", "saturated", "zeroed", "subnormal"],
-];
 
 /** Spreadsheets skip leading space, and some take the full-width signs too. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
@@ -16,26 +11,53 @@ const HIDDEN_FORMULA = /([;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 type Cell = string | number | null | undefined;
 
-function rowsOf(nodes: readonly NodeSummary[], compared: ComparedPlan): Cell[][] {
-  const { plan, cause, nodes: measured } = compared.comparison;
-  const summaries = new Map(nodes.map((node) => [node.name, node]));
-  return measured.map(({ name, typeName, error, errorMade, notFinite, flags, range }) => {
-    const { label, kind, scope, shape } = summaries.get(name) ?? {};
-    return [
-      ...[plan, parametersText(compared), compared.output],
-      ...[name, label, kind, scope, shape && shapeText(shape)],
-      ...[typeName, name === cause?.name ? cause.kind : null],
-      ...[error, errorMade, notFinite, flags.join(" ")],
-      ...[range?.largest, range?.headroom, range?.overflowed, range?.saturated],
-      ...[range?.zeroed, range?.subnormal],
-    ];
-  });
+/** One node under one plan. */
+interface Row {
+  readonly compared: ComparedPlan;
+  readonly measured: NodeComparison;
+  readonly summary: NodeSummary | undefined;
+}
+
+function causeKind({ compared, measured }: Row): Cell {
+  const { cause } = compared.comparison;
+  return cause?.name === measured.name ? cause.kind : null;
+}
+
+const FIELDS: Readonly<Record<string, (row: Row) => Cell>> = {
+  plan: ({ compared }) => compared.comparison.plan,
+  parameters: ({ compared }) => parametersText(compared),
+  output: ({ compared }) => compared.output,
+  node: ({ measured }) => measured.name,
+  label: ({ summary }) => summary?.label,
+  kind: ({ summary }) => summary?.kind,
+  scope: ({ summary }) => summary?.scope,
+  shape: ({ summary }) => summary?.shape && shapeText(summary.shape),
+  type: ({ measured }) => measured.typeName,
+  cause: causeKind,
+  error: ({ measured }) => measured.error,
+  error_made: ({ measured }) => measured.errorMade,
+  not_finite: ({ measured }) => measured.notFinite,
+  flags: ({ measured }) => measured.flags.join(" "),
+  largest: ({ measured }) => measured.range?.largest,
+  headroom_bits: ({ measured }) => measured.range?.headroom,
+  overflowed: ({ measured }) => measured.range?.overflowed,
+  saturated: ({ measured }) => measured.range?.saturated,
+  zeroed: ({ measured }) => measured.range?.zeroed,
+  subnormal: ({ measured }) => measured.range?.subnormal,
+};
+
+function defused(cell: Cell): Cell {
+  return typeof cell === "string" ? cell.replace(HIDDEN_FORMULA, "$1'") : cell;
 }
 
 /** CSV with a row for each node under each plan. Text that looks like a formula gets an apostrophe. */
 export function nodeTable(nodes: readonly NodeSummary[], plans: readonly ComparedPlan[]): string {
-  const defused = (cell: Cell) =>
-    typeof cell === "string" ? cell.replace(HIDDEN_FORMULA, "$1'") : cell;
-  const rows = plans.flatMap((plan) => rowsOf(nodes, plan)).map((row) => row.map(defused));
-  return `${Papa.unparse([FIELDS, ...rows], { escapeFormulae: FORMULA })}\r\n`;
+  const summaries = new Map(nodes.map((node) => [node.name, node]));
+  const rows = plans.flatMap((compared) =>
+    compared.comparison.nodes.map((measured) => {
+      const row = { compared, measured, summary: summaries.get(measured.name) };
+      return Object.values(FIELDS).map((cellOf) => defused(cellOf(row)));
+    }),
+  );
+  return `${Papa.unparse([Object.keys(FIELDS), ...rows], { escapeFormulae: FORMULA })}\r\n`;
 }
