@@ -22,6 +22,8 @@ async function columnsOf({ results }: Playground, output: string): Promise<strin
 
 async function openLesson(playground: Playground, title: string) {
   await playground.button("Lessons").click();
+  // The index is not about the work behind it.
+  await expect(playground.status).toHaveCount(0);
   await playground.page.getByRole("link", { name: title }).click();
 }
 

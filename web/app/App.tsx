@@ -14,10 +14,10 @@ import { useHistory } from "../sharing/useHistory.ts";
 import { update } from "../state/update.ts";
 import { useStorage } from "../state/useStorage.ts";
 import type { Workbench } from "../state/workbench.ts";
-import { Header } from "./Header.tsx";
 import { Panels } from "./Panels.tsx";
 import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
+import { WorkSummary } from "./WorkSummary.tsx";
 
 const FetchDialog = onDemand(async () => (await import("../sharing/FetchDialog.tsx")).FetchDialog);
 const WayOut = onDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
@@ -42,7 +42,9 @@ export function App({ initial }: { readonly initial: Workbench }) {
   }
   return (
     <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
-      <Header work={work} report={report} crashed={crash !== null}>
+      <header className="header">
+        <h1>ulpscope</h1>
+        {!state.showsIndex && <WorkSummary work={work} report={report} crashed={crash !== null} />}
         {storage === "failed" && (
           <span className="muted">This browser is not saving your work.</span>
         )}
@@ -67,7 +69,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
             </>
           )}
         </div>
-      </Header>
+      </header>
       <main className="workbench">
         <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
         <Panels bench={bench} opener={opener} />

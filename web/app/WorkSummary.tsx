@@ -1,14 +1,12 @@
-import type { ReactNode } from "react";
 import { counted } from "../../wasm/wording/counts.ts";
 import { MEANING_OF_VERIFIED, tally } from "../../wasm/wording/model.ts";
 import type { Report } from "../core/session.ts";
 import { isWritten, type Work } from "../state/workbench.ts";
 
-interface HeaderProps {
+interface WorkSummaryProps {
   readonly work: Work;
   readonly report: Report | null;
   readonly crashed: boolean;
-  readonly children: ReactNode;
 }
 
 function statusText({ status, nodes, diagnostics }: Report): string {
@@ -22,13 +20,13 @@ function statusText({ status, nodes, diagnostics }: Report): string {
   }[status];
 }
 
-export function Header({ work, report, crashed, children }: HeaderProps) {
+/** The name and the status of the open work, for the header. */
+export function WorkSummary({ work, report, crashed }: WorkSummaryProps) {
   const unchecked = crashed ? "Not checked" : "Checking…";
   // It keeps its room while it is unseen, so that the editor holds still under someone who types.
   const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
   return (
-    <header className="header">
-      <h1>ulpscope</h1>
+    <>
       <span className="file-name">
         {work.name}
         {work.edited && <span className="muted"> (edited)</span>}
@@ -42,7 +40,6 @@ export function Header({ work, report, crashed, children }: HeaderProps) {
         )}
         {!isWritten(work) && <p style={{ visibility }}>{MEANING_OF_VERIFIED}</p>}
       </div>
-      {children}
-    </header>
+    </>
   );
 }
