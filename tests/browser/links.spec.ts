@@ -37,7 +37,7 @@ test("a link gives the same words and selection in a clean profile", async ({ vi
   await sender.button("Share").press("Enter");
   const dialog = sender.page.getByRole("dialog", { name: "Share" });
   await expect(dialog).toContainText("Only this machine can open");
-  await expect(dialog).toContainText("The whole model, with any weights and values in it");
+  await expect(dialog).toContainText("This model, with any weights and values in it");
   await sender.button("Copy link").click();
   await expect(dialog).toContainText("Copied");
   const link = await sender.page.evaluate(() => navigator.clipboard.readText());
@@ -104,6 +104,8 @@ test("a model too large for a link goes in three other ways", async ({ visit, ho
   host.files.set("/large.json", LARGE);
   await sender.button("Check and make the link").click();
   const remoteLink = await linkField(sender).inputValue();
+  await expect(sender.page.getByRole("dialog")).toContainText("all of it while your host serves");
+  await expect(sender.page.getByRole("dialog")).not.toContainText("it is all in the link");
 
   await test.step("the workspace file gives the same words in a clean profile", async () => {
     const reader = await visit(String(baseURL));

@@ -46,7 +46,7 @@ function Result({ bench, extract }: { readonly bench: Bench; readonly extract: E
         <strong>{EXTRACT_HOLDS_DATA}</strong>
       </p>
       <div className="sheet-row">
-        <ShareButton state={{ work }} label="Share the extract" />
+        <ShareButton state={{ work }} label="Share the extract" isPrimary />
         <Button className="button" onPress={() => saveFile(file.name, file.text)}>
           Download
         </Button>

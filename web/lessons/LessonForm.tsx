@@ -171,7 +171,7 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
         ))}
       </details>
       <div className="lesson-actions lesson-footer">
-        <ShareButton state={bench.state} label="Link for the class" />
+        <ShareButton state={bench.state} label="Link for the class" isPrimary />
         <Button className="button" onPress={tryOut}>
           Try it
         </Button>

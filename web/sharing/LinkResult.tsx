@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { isLocal, isWebAddress } from "../../wasm/sharing/addresses.ts";
 import { LONGEST_SAFE_LINK } from "../../wasm/sharing/limits.ts";
+import { remotesOf } from "../../wasm/sharing/remote.ts";
 import { counted } from "../../wasm/wording/counts.ts";
 import { useTask } from "../common/useTask.ts";
 import { describeFailure } from "../core/failures.ts";
@@ -60,11 +61,13 @@ export function LinkResult({ offer, contents, children }: LinkResultProps) {
     );
   }
   const link = new URL(new URL(result.value).hash, isWebAddress(typed) ? typed : OWN_ADDRESS).href;
+  const holdsAll = remotesOf(offer.snapshot).length === 0;
   return (
     <>
       <CopyField label="Link" text={link} isPrimary />
       <p className="muted">
-        {counted(link.length, "character")}. No server stores anything: it is all in the link.
+        {counted(link.length, "character")}.
+        {holdsAll && " No server stores anything: it is all in the link."}
         {link.length > LONGEST_SAFE_LINK &&
           " Some chat and mail programs cut off a link this long, and a workspace file is safer there."}
       </p>

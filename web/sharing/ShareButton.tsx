@@ -6,14 +6,20 @@ import type { ShareProps } from "./ShareDialog.tsx";
 
 const ShareDialog = onDemand(async () => (await import("./ShareDialog.tsx")).ShareDialog);
 
-export function ShareButton({
-  label = "Share",
-  ...props
-}: ShareProps & { readonly label?: string }) {
+interface ShareButtonProps extends ShareProps {
+  readonly label?: string;
+  readonly isPrimary?: boolean;
+}
+
+export function ShareButton({ label = "Share", isPrimary, ...props }: ShareButtonProps) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button className="button" aria-haspopup="dialog" onPress={() => setOpen(true)}>
+      <Button
+        className={isPrimary ? "button primary" : "button"}
+        aria-haspopup="dialog"
+        onPress={() => setOpen(true)}
+      >
         {label}
       </Button>
       {isOpen && (

@@ -10,7 +10,7 @@ const ROLES = { tensors: "inputs or weights", data: "weights", observed: "output
 function describeFile({ name, content }: SharedFile<Content>, held: string): string {
   return content instanceof Blob
     ? `${held}: ${name}, ${sizeText(content.size)}`
-    : `The name, address, size and hash of ${name}, and none of its content`;
+    : `The address, size and hash of ${name}, and so all of it while your host serves it`;
 }
 
 function describeLesson({ lesson, progress }: PartialSnapshot): string[] {
@@ -23,7 +23,7 @@ function describeLesson({ lesson, progress }: PartialSnapshot): string[] {
 /** `model` says what the model's file is, where that is not the whole model. */
 export function describeContents(
   snapshot: PartialSnapshot,
-  model = "The whole model, with any weights and values in it",
+  model = "This model, with any weights and values in it",
 ): string[] {
   const { files = [], columns } = snapshot;
   return [
