@@ -38,6 +38,8 @@ test("drop a model, read the cause, click the fix, and share the part that fails
   const beside = page.locator('th[data-title="float16"] + th');
   await expect(beside).toContainText("float16 + 2 nodes");
   await expect(beside).toContainText("✓ within");
+  await expect(playground.header("fp8")).toBeInViewport({ ratio: 0.98 });
+  await expect(page.locator('[data-series="float16 + 2 nodes"]')).toHaveText("float16 + 2 nodes");
   await expect(playground.box("squares")).toHaveAccessibleName(/kept in float32/);
   expect(await violationsIn(page, ".answer")).toEqual([]);
 

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { positionText } from "../../wasm/wording/shapes.ts";
+import { viewColumns } from "../../web/app/columnViews.ts";
 import { settingOf, withSetting } from "../../web/columns/spelling.ts";
 import { markDigits } from "../../web/results/digits.ts";
 import { weightRanges } from "../../web/source/weights.ts";
+import { type Column, columnOf } from "../../web/state/columns.ts";
 
 test.each([
   ["0.4183", "0.41827365", ["0.418", "3", ""]],
@@ -36,4 +38,19 @@ test("only long arrays of numbers are folded", () => {
 test("positions are row-major", () => {
   expect(positionText([2, 3, 4], 17)).toBe("[1, 1, 1]");
   expect(positionText([], 0)).toBe("[]");
+});
+
+const viewsOf = (...columns: Column[]) => viewColumns(columns, new Map(), [], null).slice(1);
+
+test("a fix leaves the other columns their colours", () => {
+  const [broken, last] = [columnOf("float16"), columnOf("bfloat16")];
+  const before = viewsOf(broken, last).map(({ colour }) => colour);
+  const after = viewsOf(broken, { ...broken, keep: ["a"] }, last).map(({ colour }) => colour);
+  expect([after[0], after[2]]).toEqual(before);
+  expect(before).not.toContain(after[1]);
+});
+
+test("a column with a title of its own still says that it keeps nodes", () => {
+  const [view] = viewsOf({ ...columnOf("float16"), title: "half", keep: ["a", "b"] });
+  expect(view?.description).toBe("2 nodes in float32");
 });

@@ -4,6 +4,7 @@ import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import { viewColumns } from "../../web/app/columnViews.ts";
 import { thinned } from "../../web/core/lines.ts";
 import { trackOf } from "../../web/formulas/positions.ts";
+import { describeUse } from "../../web/pictures/rangeUse.ts";
 import { listFindings } from "../../web/results/findings.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
 import { connect } from "./core.ts";
@@ -77,4 +78,11 @@ test("a constant that is the cause is not told again as a warning", async () => 
     { node: "tiny", isCause: true },
     { node: "spare", isCause: false },
   ]);
+});
+
+test("the values that leave a format's range are counted, in the singular too", async () => {
+  const [view] = await viewsOf("x = [1e5, 1e-9, 2e-9, 1]", [columnOf("float16")]);
+  expect(describeUse(view?.statistics.get("x") ?? expect.unreachable(), "float16")).toBe(
+    "Of 4 values in float16, 1 overflows, 2 become 0",
+  );
 });

@@ -113,6 +113,28 @@ function titleOf(
   return [planned, choicesOf(column)].filter(Boolean).join(", ");
 }
 
+/** A title of the user's own tells less than the usual one, so this makes up for it. */
+function descriptionOf(column: Column, ofPlan: string): string {
+  if (!column.title) {
+    return ofPlan;
+  }
+  const choices = choicesOf(column);
+  const parts = [
+    column.keep.length > 0 && `${counted(column.keep.length, "node")} in float32`,
+    choices ? `${choices}; in ${column.plan}` : ofPlan,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+/** A fix is put among the columns, but takes a colour after theirs, so that none of them changes. */
+function colourOf(column: Column, columns: readonly Column[]): string {
+  const isFix = ({ plan, keep }: Column, place: number) =>
+    keep.length > 0 && columns[place - 1]?.plan === plan;
+  const fixes = columns.filter(isFix);
+  const order = [...columns.filter((other) => !fixes.includes(other)), ...fixes];
+  return `var(--column-${order.indexOf(column) % COLOURS})`;
+}
+
 export function viewColumns(
   columns: readonly Column[],
   facts: ReadonlyMap<string, PlanFacts>,
@@ -147,9 +169,9 @@ export function viewColumns(
       place: index + 1,
       plan: planText(column),
       title: column.title || titleOf(column, columns, facts),
-      description: isNamedApart ? `${choicesOf(column)}; in ${column.plan}` : description,
+      description: descriptionOf(column, description),
       format: isNamedApart ? null : (format ?? (dtype ? formatOf(dtype) : null)),
-      colour: `var(--column-${index % COLOURS})`,
+      colour: colourOf(column, columns),
     };
   });
   const outcome = evaluation?.observed;

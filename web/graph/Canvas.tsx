@@ -9,6 +9,9 @@ import { BOX, pathOf, touches } from "./geometry.ts";
 import type { Placed } from "./useLayout.ts";
 import { LEAST_SCALE, useViewport } from "./useViewport.ts";
 
+/** In characters. The mark of a node that is set apart is as wide as three. */
+const TITLE_LENGTH = 14;
+
 const MARGIN = 12;
 const READABLE_SCALE = 0.8;
 /** Smaller print is worth it if the whole graph then fits. */
@@ -136,8 +139,7 @@ export function Canvas(props: CanvasProps) {
         onKeyDown={move}
       >
         <strong>
-          {isSetApart && "◆ "}
-          {shortened(title, 14)}
+          {isSetApart ? `◆ ${shortened(title, TITLE_LENGTH - 3)}` : shortened(title, TITLE_LENGTH)}
         </strong>
         <span>{kind}</span>
         <span>{detail}</span>

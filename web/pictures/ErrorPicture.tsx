@@ -4,10 +4,15 @@ import { type KeyboardEvent, type MouseEvent, useMemo } from "react";
 import type { Bench } from "../app/useBench.ts";
 import { nodeTitle, shortened } from "../common/nodes.ts";
 import { useSize } from "../common/useSize.ts";
-import { decadesOf, plottedNodes, type Series, seriesOf, spreadOut } from "./series.ts";
+import { clipped, decadesOf, plottedNodes, type Series, seriesOf, spreadOut } from "./series.ts";
 
 const MARGIN = { top: 14, bottom: 22, left: 52 };
 const LABEL_WIDTH = 74;
+const LINE_HEIGHT = 13;
+/** Below this width, the titles at the ends of the lines get less room. */
+const NARROW = 500;
+/** In pixels and in characters. The wide room holds the title of a fix. */
+const TITLE_ROOM = { narrow: { width: 66, length: 9 }, wide: { width: 128, length: 19 } };
 
 export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   const { report, views, active, focus, select } = bench;
@@ -15,7 +20,8 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   const nodes = useMemo(() => plottedNodes(report, views), [report, views]);
   const series = useMemo(() => seriesOf(nodes, views), [nodes, views]);
   const [least, most] = decadesOf(series);
-  const right = width - (width < 500 ? 66 : 104);
+  const titleRoom = width < NARROW ? TITLE_ROOM.narrow : TITLE_ROOM.wide;
+  const right = width - titleRoom.width;
   const floor = height - MARGIN.bottom;
   const x = scaleLinear([0, Math.max(1, nodes.length - 1)], [MARGIN.left + 8, right]);
   const y = scaleLinear([least, most], [floor, MARGIN.top]).clamp(true);
@@ -25,7 +31,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
     series.map(({ line, lostAt }) =>
       lostAt === null ? y(line.at(-1)?.decade ?? least) : Infinity,
     ),
-    13,
+    LINE_HEIGHT,
   );
 
   function choose(place: number) {
@@ -46,6 +52,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
 
   function renderSeries({ view, line, dots, lostAt, breaks }: Series, index: number) {
     const last = line.at(-1);
+    const lostEarlier = series.slice(0, index).filter((other) => other.lostAt !== null);
     const path = line.map(({ place, decade }) => `${x(place)} ${y(decade)}`);
     return (
       <g key={view.key} color={view.colour} data-series={view.title}>
@@ -74,7 +81,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
         ))}
         {lostAt === null ? (
           <text className="series-label" x={right + 8} y={(labelHeights[index] ?? 0) + 4}>
-            {view.title.length > 15 ? `${view.title.slice(0, 14)}…` : view.title}
+            {clipped(view.title, titleRoom.length)}
           </text>
         ) : (
           <>
@@ -85,11 +92,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
             <text
               className="series-label"
               x={x(lostAt) + (lostAt > nodes.length / 2 ? -6 : 6)}
-              y={
-                MARGIN.top -
-                2 +
-                13 * series.slice(0, index).filter((other) => other.lostAt !== null).length
-              }
+              y={MARGIN.top - 2 + LINE_HEIGHT * lostEarlier.length}
               textAnchor={lostAt > nodes.length / 2 ? "end" : "start"}
             >
               ✕ {view.title}: NaN or ∞

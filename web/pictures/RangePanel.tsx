@@ -2,35 +2,20 @@ import "./pictures.css";
 import { scaleLinear } from "d3-scale";
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { counted, grouped } from "../../wasm/wording/counts.ts";
+import { counted } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { exponentRange } from "../common/formats.ts";
 import { nodeTitle } from "../common/nodes.ts";
 import { useSize } from "../common/useSize.ts";
+import { describeUse } from "./rangeUse.ts";
+import { clipped } from "./series.ts";
 
 const LEFT = 84;
 const ROW = 16;
 const AXIS = 24;
 /** The picture always spans float16's range, which is the one most often met. */
 const LEAST_SPAN = [-26, 18] as const;
-
-function describeUse({ range, exponents }: NodeComparison, title: string): string {
-  if (exponents.counts.length === 0) {
-    return `In ${title}, every value is zero, infinite or NaN`;
-  }
-  const { count = 0, overflowed = 0, saturated = 0, zeroed = 0, subnormal = 0 } = range ?? {};
-  const counts = {
-    overflow: overflowed,
-    saturate: saturated,
-    "become 0": zeroed,
-    "are subnormal": subnormal,
-  };
-  const harms = Object.entries(counts)
-    .filter(([, number]) => number > 0)
-    .map(([harm, number]) => `${grouped(number)} ${harm}`);
-  return `Of ${counted(count, "value")} in ${title}, ${harms.join(", ") || "none is out of range"}`;
-}
 
 interface HistogramProps {
   readonly node: NodeComparison;
@@ -82,7 +67,7 @@ function Histogram({ node, views, summary }: HistogramProps) {
           {rows.map(({ view, subnormal, normal, end }, row) => (
             <g key={view.key} transform={`translate(0 ${base + 6 + row * ROW})`} fill={view.colour}>
               <text x={14} y={9}>
-                {view.title.length > 11 ? `${view.title.slice(0, 10)}…` : view.title}
+                {clipped(view.title, 11)}
               </text>
               <rect
                 x={x(subnormal)}

@@ -96,3 +96,8 @@ export function spreadOut(heights: readonly number[], gap: number): number[] {
   }
   return spread;
 }
+
+/** Columns are told apart by how their titles begin. */
+export function clipped(title: string, length: number): string {
+  return title.length > length ? `${title.slice(0, length - 1)}…` : title;
+}

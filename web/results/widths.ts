@@ -2,9 +2,11 @@
 import type { Tensor } from "../../wasm/api/types.ts";
 import { elementCount } from "../../wasm/wording/shapes.ts";
 
-const CHARACTER = 7.5;
+/** A little over its width on a screen that does not round glyphs to whole pixels, as a phone's. */
+const CHARACTER = 7.55;
 const PADDING = 25;
-const NARROWEST_COLUMN = 158;
+/** The usual columns and a fix fit a window of 1440 pixels, and two columns fit a phone. */
+const NARROWEST_COLUMN = 148;
 /** A formula's columns have shorter headings, and a lesson leaves them less room. */
 const NARROWEST_OF_FORMULA = 142;
 
