@@ -7,7 +7,8 @@ test("a formula is completed, checked and run as it is typed", async ({ playgrou
   await playground.button("New formula").click();
   await playground.write("tenth = 0.1\n");
   await page.keyboard.type("y = ten");
-  await page.getByRole("option", { name: "tenth" }).click();
+  await expect(page.getByRole("option").first()).toHaveText("tenth");
+  await page.keyboard.press("Tab");
   await page.keyboard.type(" + 0.2");
   await expect(playground.row("y")).toHaveText([
     "0.30000000000000004",

@@ -1,11 +1,15 @@
 // Colours, indentation and completion for formulas. The core has the parser and the names.
 import {
+  acceptCompletion,
   autocompletion,
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  moveCompletionSelection,
+  selectedCompletion,
 } from "@codemirror/autocomplete";
 import { indentService, indentUnit, StreamLanguage } from "@codemirror/language";
+import { type EditorView, keymap } from "@codemirror/view";
 import type { FormulaName } from "../../wasm/api/formulas.ts";
 import { assistant } from "../core/workers.ts";
 import { tokenAt } from "../source/tokens.ts";
@@ -60,10 +64,17 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   return { from: word.from, options, validFor: /^\w*$/ };
 }
 
+/** Takes the chosen name, or else the first. With no list open, the key does what it would have. */
+function acceptFirst(view: EditorView): boolean {
+  const isChosen = selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view);
+  return isChosen && acceptCompletion(view);
+}
+
 export const formulaLanguage = [
   colours,
   indentUnit.of(INDENT),
   indentation,
   // With nothing chosen at first, Enter after `y = x` ends the line and does not complete `x`.
-  autocompletion({ override: [complete], selectOnOpen: false }),
+  autocompletion({ override: [complete], selectOnOpen: false, interactionDelay: 0 }),
+  keymap.of([{ key: "Tab", run: acceptFirst }]),
 ];
