@@ -4,6 +4,7 @@
 
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
+#include "engine/obstacles.hpp"
 #include "ops/table.hpp"
 #include "precision/products.hpp"
 #include "precision/roles.hpp"
@@ -337,6 +338,15 @@ Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& pl
   }
   return apply_treatments(program, treatments_of(*program, plan))
       .transform([](const Planned& planned) { return planned.program; });
+}
+
+Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan) {
+  Outcome<Planned> planned = apply_treatments(program, treatments_of(*program, plan));
+  if (Diagnostics obstacles = planned ? find_obstacles(planned->program) : Diagnostics{};
+      !obstacles.empty()) {
+    return std::unexpected{std::move(obstacles)};
+  }
+  return planned;
 }
 
 }  // namespace ulpscope

@@ -49,4 +49,8 @@ Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatment
 /// It throws `ArgumentError` if the plan names something that the program lacks.
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan);
 
+/// The same for a program that is about to be stepped through. A wider format can take it past the
+/// limits on work and memory, and it is then refused.
+Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan);
+
 }  // namespace ulpscope

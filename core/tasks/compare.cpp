@@ -211,11 +211,9 @@ Outcome<CompareReport> compare_model(const Source& source, const CompareRequest&
 
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
                                         const CompareRequest& request) {
-  const CheckedProgram& program = prepared.program;
-  return apply_treatments(program, treatments_of(*program, request.reference))
-      .and_then([&](const Planned& reference) {
-        return Comparer{model, prepared, request, reference}.run();
-      });
+  return plan_to_run(prepared.program, request.reference).and_then([&](const Planned& reference) {
+    return Comparer{model, prepared, request, reference}.run();
+  });
 }
 
 std::vector<Plan> default_plans(const Origins& origins) {

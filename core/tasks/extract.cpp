@@ -215,13 +215,11 @@ class Extractor {
 Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
-    const auto apply = [&](const Plan& plan) {
-      return apply_treatments(prepared.program, treatments_of(*prepared.program, plan));
-    };
-    return apply(request.plan).and_then([&](const Planned& planned) {
-      return apply(request.reference).and_then([&](const Planned& reference) {
-        return Extractor{prepared, request, planned, reference}.run();
-      });
+    return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
+      return plan_to_run(prepared.program, request.reference)
+          .and_then([&](const Planned& reference) {
+            return Extractor{prepared, request, planned, reference}.run();
+          });
     });
   });
 }

@@ -12,15 +12,14 @@ Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const 
                         const std::string& name, Work work) {
   return prepare(source, inputs).and_then([&](const Prepared& prepared) {
     const CheckedProgram& program = prepared.program;
-    return apply_treatments(program, treatments_of(*program, plan))
-        .and_then([&](const Planned& planned) -> Outcome<Result> {
-          std::optional<Result> result;
-          const NodeId node = find_result(*program, planned, name);
-          if (auto fault = fault_of([&] { result = work(prepared, planned, node); })) {
-            return refusal(std::move(*fault));
-          }
-          return std::move(*result);
-        });
+    return plan_to_run(program, plan).and_then([&](const Planned& planned) -> Outcome<Result> {
+      std::optional<Result> result;
+      const NodeId node = find_result(*program, planned, name);
+      if (auto fault = fault_of([&] { result = work(prepared, planned, node); })) {
+        return refusal(std::move(*fault));
+      }
+      return std::move(*result);
+    });
   });
 }
 

@@ -92,6 +92,20 @@ test("autocast follows a long chain of rearrangements once, and not from each li
   expect(nested(accepted(model.run({ plan: "autocast-float16" })).outputs[0])).toEqual([1, 2]);
 });
 
+test("nor does any other task, by its plan or by its reference", () => {
+  const model = engine.load("y = (ones(1640, 1640) @ ones(1640, 1640))[0, 0]");
+  const plan = "float256";
+  const outcomes = [
+    model.nodeValue("y", { plan }),
+    model.explain("y", 0, { plan }),
+    model.extract({ plan, nodes: ["y"] }),
+    model.compare({ reference: plan }),
+  ];
+  for (const outcome of outcomes) {
+    expect(firstError(outcome)?.message).toMatch(/2\^42/);
+  }
+});
+
 test("a file past 1 GiB is refused before it is copied", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
   const bytes = new Uint8Array(2 ** 30 + 1);
