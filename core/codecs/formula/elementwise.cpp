@@ -68,9 +68,9 @@ Value modulo(const Call& call) {
   const Value zero = y.number(0);
   const Value signs_differ =
       arrays::compare(arrays::compare(rest, "LT", zero), "NE", arrays::compare(y, "LT", zero));
-  const Value wraps =
-      arrays::make("ulpscope.and", {signs_differ, arrays::compare(rest, "NE", zero)});
-  return rest + arrays::select(wraps, y, zero);
+  const Value signed_zero = arrays::make("ulpscope.sign", {y}) * zero;
+  return arrays::select(arrays::compare(rest, "EQ", zero), signed_zero,
+                        rest + arrays::select(signs_differ, y, zero));
 }
 
 /// The quotient can miss a whole number, and scales are chosen by its floor or ceiling.
