@@ -124,8 +124,12 @@ class Writer {
 
   [[nodiscard]] std::string precision() const {
     const RangeUse& result = node().result;
-    const std::string alone =
-        text(", and that alone moves the output by ", proportion(effect_), ".");
+    // The search adds effects in squares. One that is well above the whole shows that they do not.
+    const bool do_errors_cancel = effect_ > 1.1 * inquiry_.error();
+    const std::string alone = text(
+        ", and that alone moves the output by ", proportion(effect_), ".",
+        do_errors_cancel ? " That is more than all nodes do together, so others may be as harmful."
+                         : "");
     const std::string made = proportion(node().made.relative_error());
     if (const auto& quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
         quantisation && node().operands.count > 0) {

@@ -158,3 +158,13 @@ test("StableHLO refuses the settings that it cannot express", () => {
     diagnostics: [{ code: "unsupported", node: 1 }],
   });
 });
+
+test("a cause says when its error is partly cancelled by another", () => {
+  const causeOf = (second: number) => {
+    const formula = `a = sum([256, 1])\nb = sum([256, ${second}])\ny = (a - 256) + (b - 256)`;
+    return succeeded(engine.load(formula).compare({ plans: ["bf16"] })).plans[0]?.cause;
+  };
+  // 257 rounds down by 1, 257.5 up by a half, and 258 not at all.
+  expect(causeOf(1.5)?.message).toMatch(/by 40%\. That is more than all nodes do together/);
+  expect(causeOf(2)?.message).toMatch(/by 33%\. The error shows/);
+});
