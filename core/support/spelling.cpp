@@ -26,6 +26,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+bool differ_by_swap(std::string word, std::string_view other) {
+  const auto first = std::ranges::mismatch(word, other).in1;
+  if (word.end() - first < 2) {
+    return false;
+  }
+  std::iter_swap(first, first + 1);
+  return word == other;
+}
+
 }  // namespace
 
 std::optional<std::string> nearest_spelling(std::string_view word,
@@ -38,10 +47,11 @@ std::optional<std::string> nearest_spelling(std::string_view word,
   std::size_t least = ((word.size() + 1) / 4) + 1;
   for (const std::string& candidate : candidates) {
     const std::string lower_candidate = lower_case(candidate);
-    // A name cut short, such as "mul" for "mul_elem", counts as one slip.
-    const bool is_stem = word.size() >= 3 && lower_candidate.starts_with(lower);
+    // A name cut short, such as "mul" for "mul_elem", counts as one slip, and so does "smu".
+    const bool is_slip = word.size() >= 3 && (lower_candidate.starts_with(lower) ||
+                                              differ_by_swap(lower, lower_candidate));
     const std::size_t distance =
-        std::min(edit_distance(lower, lower_candidate), is_stem ? std::size_t{1} : SIZE_MAX);
+        std::min(edit_distance(lower, lower_candidate), is_slip ? std::size_t{1} : SIZE_MAX);
     if (distance < least) {
       least = distance;
       nearest = candidate;
