@@ -130,12 +130,14 @@ class Tuner {
     if (report_.keep.empty()) {
       return text("The plan meets ", limit, " as it is.");
     }
-    const bool was_finite = std::isfinite(report_.error_before);
+    const std::string effect =
+        std::isfinite(report_.error_before)
+            ? text("takes the error from ", proportion(report_.error_before), " to ")
+            : "mends the run, with an error of ";
     return text("Keeping ", report_.keep.size(), " of ", grouped(std::ssize(sites_)),
-                " nodes and weights in float32 takes the error from ",
-                was_finite ? proportion(report_.error_before) : "a broken run", " to ",
-                proportion(report_.error), ", within ", limit, ". ",
-                report_.result == minimal ? "No one of them can be dropped."
+                " nodes and weights in float32 ", effect, proportion(report_.error), ", within ",
+                limit, ". ",
+                report_.result == minimal ? "None of them can be dropped."
                                           : "The search ended early, so fewer may do.");
   }
 

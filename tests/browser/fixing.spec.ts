@@ -33,7 +33,7 @@ test("drop a model, read the cause, click the fix, and share the part that fails
 
   await playground.button("Find the cheapest fix").click();
   const fix = page.getByRole("region", { name: "Fix" });
-  await expect(fix).toContainText("No one of them can be dropped");
+  await expect(fix).toContainText("None of them can be dropped");
   await expect(fix).toContainText(/Weights .*take [\d,]+ bytes/);
   const beside = page.locator('th[data-title="float16"] + th');
   await expect(beside).toContainText("float16 + 2 nodes");

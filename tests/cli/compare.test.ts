@@ -1,5 +1,6 @@
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
+import { inRoot } from "../../tools/support/paths.js";
 import { progressBar } from "../../wasm/cli/report/progress.ts";
 import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { folderWith } from "./harness.ts";
@@ -86,4 +87,11 @@ test("a terminal gets a progress bar, which is wiped afterwards", () => {
   bar.draw(0.5, "running");
   bar.clear();
   expect(String(terminal.read())).toBe("\r\u001b[K[############............] running\r\u001b[K");
+});
+
+test("what TorchLean would do is told by check, and not beside a comparison", () => {
+  const { call } = folderWith({});
+  const example = inRoot("examples/attention-overflow.json");
+  expect(call("check", example).stderr).toContain("torchlean-differs");
+  expect(call("compare", example).stderr).toBe("");
 });

@@ -11,6 +11,14 @@ export function remarksOn(ofModel: readonly Diagnostic[], report: InputReport): 
   return [...lasting, ...report.diagnostics];
 }
 
+/** The same for a task that sets plans side by side, to which TorchLean's bits are no concern. */
+export function remarksOnAnalysis(
+  ofModel: readonly Diagnostic[],
+  report: InputReport,
+): Diagnostic[] {
+  return remarksOn(ofModel, report).filter(({ code }) => !code.startsWith("torchlean-"));
+}
+
 /** Such as "from batch.npz, 100 samples". It reads on from the word "inputs". */
 export function describeInputs(
   { inputSource, inputs, samples }: InputReport,

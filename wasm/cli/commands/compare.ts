@@ -1,4 +1,4 @@
-import { remarksOn } from "../../wording/inputs.ts";
+import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
 import { progressBar } from "../report/progress.ts";
@@ -40,7 +40,7 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   const { diagnostics: _, ...results } = comparison;
   return {
     ok: maxError === undefined || comparison.plans.every(({ withinLimit }) => withinLimit),
-    about: { files: subject.files, diagnostics: remarksOn(model.diagnostics, comparison) },
+    about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
     json: () => inSnakeCase({ ...results, outputNames: model.outputNames }),
     text: () => describeComparison(opened, comparison, options),
   };

@@ -1,6 +1,6 @@
 import type { Explanation, Step } from "../../api/explanation.ts";
 import { counted } from "../../wording/counts.ts";
-import { remarksOn } from "../../wording/inputs.ts";
+import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { table, withoutEmptyColumns } from "../report/table.ts";
@@ -79,7 +79,7 @@ export async function explain(path: string, options: ExplainCommandOptions): Pro
   );
   return {
     ok: true,
-    about: { files, diagnostics: remarksOn(model.diagnostics, inputs) },
+    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, inputs) },
     json: () => inSnakeCase({ plan, ...explanation }),
     text: () => describeExplanation(explanation, options),
   };

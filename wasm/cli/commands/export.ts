@@ -4,7 +4,7 @@ import type { ComparisonExport, PlanExport } from "../../exporting/kinds.ts";
 import { nodeTable } from "../../exporting/node-table.ts";
 import { exportPlanned } from "../../exporting/planned.ts";
 import { markdownReport } from "../../exporting/report.ts";
-import { describeInputs, remarksOn } from "../../wording/inputs.ts";
+import { describeInputs, remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../subject.ts";
@@ -56,7 +56,7 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
     options.to === "csv"
       ? nodeTable(nodes, compared)
       : markdownReport({ name: path, nodes, inputs, reference }, compared);
-  return { subject, text, diagnostics: remarksOn(model.diagnostics, comparison) };
+  return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }
 
 export async function exportFile(path: string, options: ExportCommandOptions): Promise<Answer> {

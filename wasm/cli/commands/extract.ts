@@ -1,5 +1,5 @@
 import { EXTRACT_HOLDS_DATA } from "../../wording/fixes.ts";
-import { remarksOn } from "../../wording/inputs.ts";
+import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
@@ -34,7 +34,7 @@ export async function extract(path: string, options: ExtractCommandOptions): Pro
   ];
   return {
     ok: true,
-    about: { files, diagnostics: remarksOn(model.diagnostics, found) },
+    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, found) },
     json: () => inSnakeCase({ ...results, output, notice: EXTRACT_HOLDS_DATA }),
     text: () => [
       found.message,

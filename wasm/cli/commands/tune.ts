@@ -2,7 +2,7 @@ import { createEngine } from "../../api/index.ts";
 import type { Fix, TuneOptions } from "../../api/tuning.ts";
 import type { NodeSummary } from "../../api/types.ts";
 import { describeCost, keptNode, meetsLimit } from "../../wording/fixes.ts";
-import { remarksOn } from "../../wording/inputs.ts";
+import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import { plainError } from "../../wording/model.ts";
 import { type Answer, Refused } from "../answer.ts";
 import { writeWhole } from "../files.ts";
@@ -82,7 +82,7 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   const { diagnostics: _, ...results } = fix;
   return {
     ok: meetsLimit(fix),
-    about: { files, diagnostics: remarksOn(model.diagnostics, fix) },
+    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, fix) },
     json: () => inSnakeCase({ ...results, ok: meetsLimit(fix) }),
     text: () => [
       `Plan:   ${plan}`,
