@@ -87,11 +87,6 @@ test("tuning does not start a run that its plan takes past the limit on work", (
   expect(accepted(model.tune({ plan: "float256", maxError: 0.1 })).result).toBe("impossible");
 });
 
-test("autocast follows a long chain of rearrangements once, and not from each link", () => {
-  const model = engine.load("x = array([1, 2])\nfor i in range(10000):\n  x = x.T.T.T.T.T.T");
-  expect(nested(accepted(model.run({ plan: "autocast-float16" })).outputs[0])).toEqual([1, 2]);
-});
-
 test("nor does any other task, by its plan or by its reference", () => {
   const model = engine.load("y = (ones(1640, 1640) @ ones(1640, 1640))[0, 0]");
   const plan = "float256";
@@ -104,6 +99,17 @@ test("nor does any other task, by its plan or by its reference", () => {
   for (const outcome of outcomes) {
     expect(firstError(outcome)?.message).toMatch(/2\^42/);
   }
+});
+
+test("autocast follows a long chain of rearrangements once, and not from each link", () => {
+  const model = engine.load("x = array([1, 2])\nfor i in range(10000):\n  x = x.T.T.T.T.T.T");
+  expect(nested(accepted(model.run({ plan: "autocast-float16" })).outputs[0])).toEqual([1, 2]);
+});
+
+test("a long literal beside a variable is not read again at each level around them", () => {
+  const pair = `[bf16([${"1,".repeat(50_000)}]), v]`;
+  const model = engine.load(`v = ones(50000)\nsum(${"array(".repeat(150)}${pair}${")".repeat(150)})`);
+  expect(nested(accepted(model.run()).outputs[0])).toBe(100_000);
 });
 
 test("a file past 1 GiB is refused before it is copied", async () => {

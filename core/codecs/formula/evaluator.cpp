@@ -26,7 +26,7 @@ std::string_view place_of(std::string_view function) {
 
 Value Evaluator::evaluate(const Site& site) {
   const Expression& expression = *site.expression;
-  if (const auto numbers = literal(expression, variables_)) {
+  if (const auto numbers = literal(expression, variables_, graph_)) {
     return constant(site, *numbers);
   }
   if (is_measure(expression)) {

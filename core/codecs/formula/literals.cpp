@@ -21,10 +21,11 @@ constexpr std::string_view pi =
     "3.1415926535897932384626433832795028841971693993751058209749445923078164062862089986280348"
     "253421170679821480865132823066470938446095505822317253594081284811";
 
-std::optional<Tensor> list_literal(const Expression& list, const Variables& variables) {
+std::optional<Tensor> list_literal(const Expression& list, const Variables& variables,
+                                   Graph& graph) {
   std::vector<Tensor> rows;
   for (const Expression& item : list.operands) {
-    const auto row = literal(item, variables);
+    const auto row = literal(item, variables, graph);
     if (!row) {
       return std::nullopt;
     }
@@ -38,6 +39,23 @@ std::optional<Tensor> list_literal(const Expression& list, const Variables& vari
     rows.push_back(reshape(*row, shape));
   }
   return rows.empty() ? Tensor::splat(literal_format, {0}, {}) : concatenate(rows, 0);
+}
+
+std::optional<Tensor> call_literal(const Expression& call, const Variables& variables,
+                                   Graph& graph) {
+  if (call.operands.size() != 1 || !call.operands[0].keyword.empty()) {
+    return std::nullopt;
+  }
+  const auto format = format_named(call);
+  if (!format && !call.is_call("array")) {
+    return std::nullopt;
+  }
+  auto numbers = literal(call.operands[0], variables, graph);
+  if (!numbers || !format) {
+    return numbers;
+  }
+  graph.spend_elements(numbers->element_count());
+  return Arithmetic{}.cast(Arithmetic{}.cast(*numbers, *format), literal_format);
 }
 
 Tensor read_number(const Expression& number) {
@@ -82,20 +100,20 @@ std::optional<Tensor> scalar_literal(const Expression& expression, const Variabl
   return std::nullopt;
 }
 
-std::optional<Tensor> literal(const Expression& expression, const Variables& variables) {
+std::optional<Tensor> literal(const Expression& expression, const Variables& variables,
+                              Graph& graph) {
+  if (expression.is_computed) {
+    return std::nullopt;
+  }
+  std::optional<Tensor> numbers;
   if (expression.kind == Kind::list) {
-    return list_literal(expression, variables);
+    numbers = list_literal(expression, variables, graph);
+  } else if (expression.kind == Kind::call) {
+    numbers = call_literal(expression, variables, graph);
+  } else {
+    numbers = scalar_literal(expression, variables);
   }
-  if (expression.kind != Kind::call || expression.operands.size() != 1 ||
-      !expression.operands[0].keyword.empty()) {
-    return scalar_literal(expression, variables);
-  }
-  const auto format = format_named(expression);
-  auto numbers = format || expression.is_call("array") ? literal(expression.operands[0], variables)
-                                                       : std::nullopt;
-  if (numbers && format) {
-    return Arithmetic{}.cast(Arithmetic{}.cast(*numbers, *format), literal_format);
-  }
+  expression.is_computed = !numbers;
   return numbers;
 }
 

@@ -42,6 +42,8 @@ struct Expression {
   int height = 0;
   /// Of a number, once it has been read. A loop comes to it on every trip.
   mutable std::optional<Tensor> exact;
+  /// Once it has turned out to be no literal, so that a long list is not read at every level above.
+  mutable bool is_computed = false;
 
   [[nodiscard]] bool is_name(std::string_view name) const {
     return kind == Kind::name && word == name;
