@@ -108,7 +108,9 @@ test("autocast follows a long chain of rearrangements once, and not from each li
 
 test("a long literal beside a variable is not read again at each level around them", () => {
   const pair = `[bf16([${"1,".repeat(50_000)}]), v]`;
-  const model = engine.load(`v = ones(50000)\nsum(${"array(".repeat(150)}${pair}${")".repeat(150)})`);
+  const model = engine.load(
+    `v = ones(50000)\nsum(${"array(".repeat(150)}${pair}${")".repeat(150)})`,
+  );
   expect(nested(accepted(model.run()).outputs[0])).toBe(100_000);
 });
 
