@@ -83,7 +83,8 @@ void check_runnable(const Program& program, NodeId id) {
   if (!is_storable(node.type.shape, element.word_size())) {
     fail(error(codes::limit_exceeded, "a tensor of type ", node.type,
                " is too large to run: the limits are 2^28 elements and 1 GiB")
-             .in_field("shape"));
+             .in_field("shape")
+             .with_fix("use a smaller batch, or smaller sizes"));
   }
 }
 

@@ -101,6 +101,16 @@ test("nor does any other task, by its plan or by its reference", () => {
   }
 });
 
+test("a tensor that is too large only in the reference's format is said to be so", () => {
+  const model = engine.load("x = arange(12000)\ny = x[:, None] * x");
+  for (const outcome of [model.compare(), model.extract({ plan: "float16", nodes: ["y"] })]) {
+    expect(firstError(outcome)).toMatchObject({
+      message: expect.stringMatching(/^in the reference run, .*float64\[12000, 12000\].*1 GiB/),
+      fix: expect.stringContaining("smaller"),
+    });
+  }
+});
+
 test("autocast follows a long chain of rearrangements once, and not from each link", () => {
   const model = engine.load("x = array([1, 2])\nfor i in range(10000):\n  x = x.T.T.T.T.T.T");
   expect(nested(accepted(model.run({ plan: "autocast-float16" })).outputs[0])).toEqual([1, 2]);
