@@ -1,9 +1,11 @@
 #include "analysis/comparison.hpp"
 
 #include <list>
+#include <new>
 #include <utility>
 
 #include "analysis/shadowed_run.hpp"
+#include "analysis/stops.hpp"
 #include "engine/obstacles.hpp"
 #include "ops/quantise.hpp"
 
@@ -21,11 +23,17 @@ class Watcher {
   void watch(NodeId declared, const Tensor& reference) {
     attempt([&] {
       const NodeId stored = *column_.planned->stored[declared];
-      for (; next_ <= stored; ++next_) {
-        watch_quantiser(next_);
+      try {
+        for (; next_ <= stored; ++next_) {
+          watch_quantiser(next_);
+        }
+        const auto [value, exact] = run_.advance_to(declared);
+        seen_.emplace_back(stored, measure_node(value, exact, reference));
+      } catch (const std::bad_alloc&) {
+        fail(error(codes::out_of_memory, "there is not enough memory to measure this ",
+                   program_.nodes[stored].type)
+                 .at(program_.origin_of(stored)));
       }
-      const auto [value, exact] = run_.advance_to(declared);
-      seen_.emplace_back(stored, measure_node(value, exact, reference));
     });
   }
 
@@ -56,7 +64,7 @@ class Watcher {
   template <class Work>
   void attempt(Work work) {
     if (!column_.refusal) {
-      column_.refusal = fault_of(work);
+      column_.refusal = stop_of(work);
     }
   }
 

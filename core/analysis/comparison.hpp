@@ -46,7 +46,7 @@ struct Reference {
 };
 
 /// Runs one more sample through the reference and every column. `progress` hears the share done.
-/// It calls `fail` if the reference is refused.
+/// It calls `fail` if the reference is refused, or memory runs out.
 void compare_sample(Reference& reference, std::span<Column> columns,
                     std::span<const Tensor> arguments,
                     const std::function<void(double)>& progress = {});

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "analysis/stops.hpp"
 #include "engine/execution.hpp"
 #include "engine/obstacles.hpp"
 
@@ -11,7 +12,7 @@ std::optional<std::vector<Tensor>> run_quietly(const CheckedProgram& program,
                                                std::span<const Tensor> arguments) {
   std::optional<std::vector<Tensor>> outputs;
   if (find_obstacles(program).empty()) {
-    std::ignore = fault_of([&] {
+    std::ignore = stop_of([&] {
       Execution run{program, arguments};
       run.ignore_flags();
       outputs = std::move(run).finish().outputs;

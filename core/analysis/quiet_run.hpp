@@ -9,7 +9,7 @@
 namespace ulpscope {
 
 /// The outputs of a run that gathers no flags, and is quicker for it. There are none if it is
-/// refused. The arguments must suit the program.
+/// refused. The arguments must suit the program. It calls `fail` if memory runs out.
 std::optional<std::vector<Tensor>> run_quietly(const CheckedProgram& program,
                                                std::span<const Tensor> arguments);
 

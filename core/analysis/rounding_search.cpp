@@ -13,6 +13,7 @@
 #include "analysis/doubles.hpp"
 #include "analysis/inquiry.hpp"
 #include "analysis/shadowed_run.hpp"
+#include "analysis/stops.hpp"
 #include "tensor/movement.hpp"
 
 namespace ulpscope {
@@ -154,7 +155,7 @@ class RoundingSearch {
   double effect_of(Group group) {
     double effect = std::numeric_limits<double>::infinity();
     // Errors that get the run refused keep this infinite effect.
-    fault_of([&] { effect = largest_error(probe(group), baseline_); });
+    stop_of([&] { effect = largest_error(probe(group), baseline_); });
     return effect;
   }
 

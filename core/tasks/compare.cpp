@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "analysis/error_limit.hpp"
+#include "analysis/stops.hpp"
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
 #include "tasks/observed.hpp"
@@ -40,7 +41,7 @@ class Comparer {
     for (const Plan& plan : plans) {
       columns_.push_back(Column::of(prepared_.program, treatments_of(*prepared_.program, plan)));
     }
-    if (auto fault = fault_of([this] { run_samples(); })) {
+    if (auto fault = stop_of([this] { run_samples(); })) {
       fault->message = "the reference run is stopped: " + fault->message;
       Diagnostics errors{std::move(*fault)};
       errors.append_range(prepared_.report.notes);
@@ -205,15 +206,16 @@ class Comparer {
 
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
-    return compare_prepared(source.model(), prepared, request);
+    return outcome_of([&] { return compare_prepared(source.model(), prepared, request); });
   });
 }
 
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
                                         const CompareRequest& request) {
-  return plan_to_run(prepared.program, request.reference).and_then([&](const Planned& reference) {
-    return Comparer{model, prepared, request, reference}.run();
-  });
+  return reference_to_run(prepared.program, request.reference)
+      .and_then([&](const Planned& reference) {
+        return Comparer{model, prepared, request, reference}.run();
+      });
 }
 
 std::vector<Plan> default_plans(const Origins& origins) {

@@ -77,6 +77,7 @@ struct CompareRequest {
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request);
 
 /// The same once the inputs have been prepared. Those of the request are not looked at.
+/// It calls `fail` if memory runs out.
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
                                         const CompareRequest& request);
 

@@ -5,6 +5,7 @@
 
 #include "analysis/extract/candidates.hpp"
 #include "analysis/quiet_run.hpp"
+#include "analysis/stops.hpp"
 #include "codecs/artifact/reader.hpp"
 #include "codecs/artifact/writer.hpp"
 #include "support/argument_error.hpp"
@@ -216,9 +217,10 @@ Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest&
   return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
-      return plan_to_run(prepared.program, request.reference)
+      return reference_to_run(prepared.program, request.reference)
           .and_then([&](const Planned& reference) {
-            return Extractor{prepared, request, planned, reference}.run();
+            return outcome_of(
+                [&] { return Extractor{prepared, request, planned, reference}.run(); });
           });
     });
   });

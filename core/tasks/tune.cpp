@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/stops.hpp"
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
 #include "support/figures.hpp"
@@ -162,10 +163,12 @@ Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request)
     const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     const CompareRequest diagnosis{
         .plans = {request.plan}, .reference = request.reference, .max_error = request.max_error};
-    return compare_prepared({}, prepared, diagnosis)
-        .transform([&](const CompareReport& comparison) {
-          return Tuner{prepared, request, comparison}.run();
-        });
+    return outcome_of([&] {
+      return compare_prepared({}, prepared, diagnosis)
+          .transform([&](const CompareReport& comparison) {
+            return Tuner{prepared, request, comparison}.run();
+          });
+    });
   });
 }
 

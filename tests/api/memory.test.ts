@@ -1,10 +1,12 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import type { Model } from "../../wasm/api/index.ts";
 import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { capMemory } from "../fixtures/memory.ts";
 import { EXTERNAL_WEIGHTS, weightedSum } from "../fixtures/onnx.ts";
 import { file, npy } from "../fixtures/tensors.ts";
 import { watchedEngine } from "./heap.ts";
-import { accepted, engine, numbersOf } from "./results.ts";
+import { accepted, engine, firstError, numbersOf } from "./results.ts";
 
 const seed = (name: string) => fs.readFileSync(new URL(`../fuzz/seeds/${name}`, import.meta.url));
 
@@ -34,6 +36,51 @@ test("a thousand loads and runs do not grow the module's memory", async () => {
   }
   expect(mebibytes()).toBe(before);
 });
+
+test.each([30, 50, 70, 100, 120])(
+  "a comparison that runs out of %i MiB names the node, and the engine goes on",
+  async (mebibytes) => {
+    const { engine: fresh } = await watchedEngine();
+    onTestFinished(capMemory(mebibytes));
+    const model = fresh.load("x = arange(2000)\ny = x[:, None] * x");
+    expect(firstError(model.compare({ plans: ["float32"] }))).toMatchObject({
+      code: "out-of-memory",
+      node: "y",
+    });
+    expect(numbersOf(accepted(fresh.load("1 + 2").run()).outputs[0])).toEqual([3]);
+  },
+);
+
+test.each(["compare", "tune", "extract"] as const)(
+  "a lack of memory never passes for a finding of %s",
+  async (task) => {
+    const formula = "x = arange(500) / 7\ny = x[:, None] * x\nz = y * y\nsum(z - y, axis=0)";
+    const [plan, maxError] = ["bfloat16", 0.01];
+    const attempt = (model: Model, mebibytes = Infinity) => {
+      const uncap = capMemory(mebibytes);
+      try {
+        return model[task]({ maxError, ...(task === "compare" ? { plans: [plan] } : { plan }) });
+      } catch (error) {
+        expect(error).toBeInstanceOf(RangeError);
+        return null;
+      } finally {
+        uncap();
+      }
+    };
+    const withAllMemory = accepted(attempt(engine.load(formula)));
+    const didFit = new Set<boolean>();
+    for (let mebibytes = 18; mebibytes <= 46; mebibytes += 2) {
+      const outcome = attempt((await watchedEngine()).engine.load(formula), mebibytes);
+      if (outcome?.ok) {
+        expect(outcome).toEqual(withAllMemory);
+      } else if (outcome) {
+        expect(firstError(outcome)?.code).toBe("out-of-memory");
+      }
+      didFit.add(outcome?.ok === true);
+    }
+    expect(didFit).toEqual(new Set([false, true]));
+  },
+);
 
 test("a model outlives both the buffers that it came in and its place in the core", () => {
   const [bytes, weights] = [weightedSum([3], "w.bin"), file("w.bin", EXTERNAL_WEIGHTS)];

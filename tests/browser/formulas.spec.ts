@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { capMemory } from "../fixtures/memory.ts";
 import { test } from "./playground.ts";
 
 test("a formula is completed, checked and run as it is typed", async ({ playground, page }) => {
@@ -103,11 +104,18 @@ test("gradient descent stalls in bfloat16, and its plot saves as a file that sta
   await expect(lines).toHaveCount(4);
 });
 
-test("a tensor that is too large is named, with what to do", async ({ playground }) => {
+test("a tensor that is too large is named, with what to do", async ({ playground, page }) => {
+  await page.route("**/assets/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${capMemory})(100);${await response.text()}` });
+  });
+  await page.reload();
   await playground.button("New formula").click();
-  await playground.write("x = arange(12000)\ny = x[:, None] * x");
-  await expect(playground.results).toContainText("y (12000×12000) does not fit in memory");
+  await playground.write("x = arange(2000)\ny = x[:, None] * x");
+  await expect(playground.results).toContainText("y (2000×2000) does not fit in memory");
   await expect(playground.header("float16")).toContainText("Too large");
+  await playground.write("x = arange(12000)\ny = x[:, None] * x");
+  await expect(playground.results).toContainText(/in the reference run, .*1 GiB. Fix: .*smaller/);
   await playground.write("x = arange(30000)\ny = x[:, None] * x");
   await expect(playground.results).toContainText("formula.ulp is too large to run");
 });

@@ -7,6 +7,7 @@
 
 #include "analysis/doubles.hpp"
 #include "analysis/extract/narrowing.hpp"
+#include "analysis/stops.hpp"
 #include "analysis/wording.hpp"
 #include "engine/execution.hpp"
 
@@ -57,7 +58,7 @@ class PairedRun {
   /// There is no result once a run has been refused.
   std::optional<Values> advance_to(NodeId declared) {
     std::optional<Values> values;
-    std::ignore = fault_of([&] {
+    std::ignore = stop_of([&] {
       values = {planned_.advance_to(*scene_.planned.stored[declared]),
                 reference_.advance_to(*scene_.reference.stored[declared])};
     });

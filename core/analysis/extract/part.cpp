@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/doubles.hpp"
+#include "analysis/stops.hpp"
 #include "engine/checker.hpp"
 #include "engine/execution.hpp"
 #include "graph/dataflow.hpp"
@@ -26,7 +27,7 @@ class Cutter {
   }
 
   Outcome<Part> run(const Outline& outline) && {
-    const auto fault = fault_of([&] {
+    const auto fault = stop_of([&] {
       for (NodeId id = 0; id < program_.nodes.size(); ++id) {
         if (outline.places[id] != Place::outside) {
           add(id, outline.places[id]);
