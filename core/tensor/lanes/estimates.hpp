@@ -76,18 +76,21 @@ inline V tanh(V x) {
   return with_sign_of(excess / (excess + 2), x);
 }
 
-/// As k log 2 + 2 artanh((m - 1) / (m + 1)), where x = 2^k m and m lies from 1/√2 to √2. The ratio
-/// is below 0.172, so the series leaves out 2^-55.
+/// As k log 2 + 2 artanh(r), where x = 2^k m, m lies from 1/√2 to √2, and r = (m - 1) / (m + 1).
 inline V log(V x) {
-  static constexpr std::array<double, 10> coefficients{
-      2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
+  // 2 artanh(r) = r (2 + r² P(r²)). These interpolate P at the Chebyshev nodes of [0, 0.1716²],
+  // which leaves out 2^-50 with two terms fewer than its series.
+  static constexpr std::array coefficients{0.6666666666666208,  0.40000000011206566,
+                                           0.28571424138306084, 0.2222286228207592,
+                                           0.18140193716866942, 0.1662181845222571};
   const V scale = binade(x * std::numbers::sqrt2);
   const V doublings =
       from_bits<double>((bits_of(scale) >> fraction_bits) | bits_of(splat(shifter))) -
       (shifter + formats::float64.bias);
   const V ratio = (x - scale) / (x + scale);
+  const V square = ratio * ratio;
   const V value =
-      (doublings * std::numbers::ln2) + (ratio * polynomial(coefficients, ratio * ratio));
+      (doublings * std::numbers::ln2) + (ratio * (2 + (square * polynomial(coefficients, square))));
   return x > 0 ? value : splat(not_a_number<double>);
 }
 
