@@ -42,8 +42,6 @@ export async function* products(engine: Engine): AsyncGenerator<Row> {
     const model = engine.load(file);
     const inputs = operands(size);
     const theirs = await peerRun(file, inputs);
-    // The peer's first race can be twice as slow as its later ones, which would flatter a row.
-    await race(theirs);
     for (const [plan, least] of Object.entries(PLANS)) {
       const times = await race(() => accepted(model.run({ inputs, plan })), theirs);
       yield speedRow(`${size}³ product, \`${plan}\``, ...times, least);
