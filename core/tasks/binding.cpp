@@ -6,6 +6,7 @@
 #include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
 #include "tasks/fitting.hpp"
+#include "tasks/labels.hpp"
 #include "tasks/matching.hpp"
 #include "tensor/views.hpp"
 
@@ -39,13 +40,14 @@ class Binder {
     report().inputs.resize(parameters_.size());
   }
 
-  Outcome<Binding> run() && {
+  Outcome<Binding> run(LabelUse labels) && {
     check_requested_extents();
     Matching matching;
     if (auto fault = fault_of([&] { matching = match(); })) {
       return refusal(std::move(*fault));
     }
     report().notes = std::move(matching.notes);
+    report().unused_tensors = std::move(matching.unused);
     adopt_format(matching);
     for_each_input([&](std::size_t input) {
       if (matching.offers[input]) {
@@ -64,8 +66,10 @@ class Binder {
       errors_.append_range(report().notes);
       return std::unexpected{std::move(errors_)};
     }
-    if (matching.labels) {
-      read_labels(*matching.labels);
+    if (matching.labels && labels == LabelUse::read) {
+      if (auto fault = fault_of([&] { binding_.labels = read_labels(*matching.labels); })) {
+        return refusal(std::move(*fault));
+      }
     }
     return std::move(binding_);
   }
@@ -232,20 +236,6 @@ class Binder {
     report().inputs[input] = {origin_of(input).name, type, InputSource::random};
   }
 
-  void read_labels(const Offer& offer) {
-    const bool is_table = offer.tensor.form == NamedTensor::Form::table;
-    NamedTensor numbers = offer.tensor;
-    numbers.form = NamedTensor::Form::numbers;
-    Flags ignored = Flags::none;
-    if (const auto fault = fault_of([&] {
-          const Tensor labels = in_type(numbers, IntegerFormat{true, 64}, ignored);
-          binding_.labels = is_table ? reshape(labels, {labels.element_count()}) : labels;
-        })) {
-      remark(Severity::warning, error(codes::ignored_input, offer.description(),
-                                      " is ignored as labels: ", fault->message));
-    }
-  }
-
   const Model& model_;
   const InputRequest& request_;
   std::vector<Parameter> parameters_;
@@ -258,8 +248,8 @@ class Binder {
 
 }  // namespace
 
-Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request) {
-  return Binder{source, request}.run();
+Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels) {
+  return Binder{source, request}.run(labels);
 }
 
 }  // namespace ulpscope

@@ -20,6 +20,6 @@ struct Binding {
 };
 
 /// The model is valid.
-Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request);
+Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels);
 
 }  // namespace ulpscope

@@ -10,7 +10,7 @@ namespace {
 template <class Result, class Work>
 Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const Plan& plan,
                         const std::string& name, Work work) {
-  return prepare(source, inputs).and_then([&](const Prepared& prepared) {
+  return prepare(source, inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
     const CheckedProgram& program = prepared.program;
     return plan_to_run(program, plan).and_then([&](const Planned& planned) -> Outcome<Result> {
       std::optional<Result> result;

@@ -143,6 +143,7 @@ class Matcher {
     }
     if (contents->tensors.empty() && !model_.inputs.empty()) {
       remark(Severity::warning, error(codes::ignored_input, file.path, " holds no tensors"));
+      matching_.unused.push_back(file.path);
     }
     matching_.notes.append_range(contents->notes);
     std::vector<Offer> offers;
@@ -190,6 +191,7 @@ class Matcher {
         remark(Severity::warning, error(codes::ignored_input, offer.description(),
                                         " is ignored, since no input has that name")
                                       .with_fix(nearest ? "rename it to " + *nearest : ""));
+        matching_.unused.push_back(offer.description());
       }
     }
   }

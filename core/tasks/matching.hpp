@@ -25,6 +25,8 @@ struct Matching {
   /// One for each input.
   std::vector<std::optional<Offer>> offers;
   std::optional<Offer> labels;
+  /// See `InputReport::unused_tensors`.
+  std::vector<std::string> unused;
   Diagnostics notes;
 };
 

@@ -124,11 +124,11 @@ Diagnostics after_limits_met(const Model& model, const Diagnostics& obstacles) {
   return errors;
 }
 
-Outcome<Binding> bind_valid(const Source& source, const InputRequest& request) {
+Outcome<Binding> bind_valid(const Source& source, const InputRequest& request, LabelUse labels) {
   if (!source.model().is_valid()) {
     return std::unexpected{source.model().diagnostics};
   }
-  return bind_inputs(source, request);
+  return bind_inputs(source, request, labels);
 }
 
 Outcome<Prepared> assemble(const CheckedProgram& program, Binding binding) {
@@ -170,8 +170,8 @@ Outcome<Prepared> extend_to_all_samples(const Source& source, Prepared prepared)
 
 }  // namespace
 
-Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
-  Outcome<Binding> binding = bind_valid(source, request);
+Outcome<Prepared> prepare(const Source& source, const InputRequest& request, LabelUse labels) {
+  Outcome<Binding> binding = bind_valid(source, request, labels);
   if (!binding) {
     return std::unexpected{binding.error()};
   }
@@ -204,7 +204,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request) {
 }
 
 Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request) {
-  Outcome<Binding> binding = bind_valid(source, request);
+  Outcome<Binding> binding = bind_valid(source, request, LabelUse::ignored);
   if (!binding) {
     return std::unexpected{binding.error()};
   }

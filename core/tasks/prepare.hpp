@@ -62,6 +62,8 @@ struct InputReport {
   Batching batching = Batching::none;
   /// The size that each open extent took, in order of first use.
   std::vector<std::pair<std::string, Index>> extents;
+  /// What was given, but is no input, weight or labels, such as `"mask" in batch.npz`.
+  std::vector<std::string> unused_tensors;
   /// Warnings and notes, among them that inputs were made up.
   Diagnostics notes;
 };
@@ -72,14 +74,20 @@ struct Prepared {
   /// The arguments of each run. Inputs that are not batched are the same tensor in all. After the
   /// model's own may come those that `Source::specialise_to_batch` adds.
   std::vector<std::vector<Tensor>> samples;
-  /// As int64, from a given tensor named "labels" that is no input. It covers all the samples.
+  /// From a given tensor named "labels" that is no input, for all the samples and in its own shape.
+  /// It is int64 if every value is whole, as class numbers and one-hot rows are. Otherwise it is
+  /// float64, with rows of probabilities along the last axis.
   std::optional<Tensor> labels;
   InputReport report;
 };
 
+/// Bad labels must not stop a task that has no use for them.
+enum class LabelUse : std::uint8_t { read, ignored };
+
 /// The program is runnable, and there is at least one sample. It throws `ArgumentError` on an
 /// unknown recipe, extent or input name.
-Outcome<Prepared> prepare(const Source& source, const InputRequest& request);
+Outcome<Prepared> prepare(const Source& source, const InputRequest& request,
+                          LabelUse labels = LabelUse::read);
 
 /// For saving a model: the program need not be runnable, and there are no samples unless every
 /// argument was given or stored.

@@ -45,7 +45,7 @@ class Harvest {
 }  // namespace
 
 Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan) {
-  const Outcome<Prepared> prepared = prepare(source, inputs);
+  const Outcome<Prepared> prepared = prepare(source, inputs, LabelUse::ignored);
   if (!prepared) {
     return std::unexpected{prepared.error()};
   }
