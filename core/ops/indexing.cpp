@@ -206,9 +206,17 @@ Tensor gather(const Call& call) {
   const Shape& shape = call.operand().shape();
   const Indices& sizes = call.node.list("slice_sizes");
   Indices starts = window_starts(call.node, gather_names, call.operand(1), shape.rank());
+  const bool checks_bounds =
+      call.node.attributes.has("checks_bounds") && call.node.flag("checks_bounds");
   for (Index i = 0; i < std::ssize(starts); ++i) {
     const Index axis = i % shape.rank();
-    starts[i] = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
+    const Index inside = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
+    if (checks_bounds && inside != starts[i]) {
+      fail(error(codes::domain_error, "the index ", starts[i], " is out of range for dimension ",
+                 axis, " of ", shape)
+               .with_fix("check the inputs that the index comes from, such as token ids"));
+    }
+    starts[i] = inside;
   }
   const Places places = places_in(shape, call.shape(), starts, call.node, gather_names);
   return reshape(take(call.operand().dense(), places), call.shape());
@@ -263,10 +271,11 @@ Tensor scatter(const Call& call) {
 Operators indexing() {
   std::vector<AttributeSpec> gather_attributes = gather_names.specs();
   gather_attributes.push_back({"slice_sizes", AttributeType::naturals});
+  gather_attributes.push_back({"checks_bounds", AttributeType::boolean, true});
   return {
       {.kind = "ulpscope.gather",
        .tag = "gather",
-       .description = "Reads a window at each index, which is clamped so that the window fits",
+       .description = "Reads a window at each index. One out of range is clamped, or stops the run",
        .parents = {2},
        .attributes = gather_attributes,
        .domain = Domain::all,

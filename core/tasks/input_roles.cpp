@@ -149,7 +149,8 @@ class RoleFinder {
     const Node& node = program_.nodes[id];
     if (node.kind == "ulpscope.gather") {
       limit_by_axes(node.parents[1], shape_of(node.parents[0]).at(node.list("start_index_map")));
-      roles_[node.parents[1]].picks_rows |= node.list("start_index_map").size() == 1;
+      const bool clamps = !node.attributes.has("checks_bounds") || !node.flag("checks_bounds");
+      roles_[node.parents[1]].picks_rows |= clamps && node.list("start_index_map").size() == 1;
     } else if (node.kind == "ulpscope.scatter") {
       limit_by_axes(node.parents[node.parents.size() / 2],
                     node.type.shape.at(node.list("scatter_dims_to_operand_dims")));

@@ -17,7 +17,7 @@ struct InputRole {
   bool is_positive = false;
   /// Of indices: the extent of the shortest axis that they index.
   std::optional<Index> index_limit;
-  /// Whether that is the extent of a table that each index picks a row of.
+  /// Whether that is the extent of a table that each index picks a row of, and is clamped to.
   bool picks_rows = false;
   /// By its name.
   bool is_mask = false;

@@ -29,7 +29,16 @@ const bytes = (values: Nested) => tensor(values, TYPES.uint8);
 const line = (...values: number[]) => [[values]];
 const { E, LN2, PI } = Math;
 const EXACT = { epsilon: float(0) };
+const INT64 = { kind: "integer", signed: true, width: 64 } as const;
 const LN3 = Math.log(3);
+const LARGEST = 3.4028235e38;
+/** One head of tokens with one feature each. */
+const head = (...values: number[]) => [[values.map((value) => [value])]];
+/** With equal scores, each query gets the mean of the values that it sees. */
+const EVEN = [head(0, 0, 0), head(0, 0, 0), head(2, 4, 12)];
+/** Under a cap of 2, the scores become 0 and 2 tanh(ln 2) = 1.2. */
+const CAPPED = [head(1), head(0, 2 * LN2), head(4, 8), [-Infinity, 1]];
+const CACHES = { keys: head(0, 2 * LN2), values: head(4, 8) };
 
 // biome-ignore format: a case to a line
 const GRID = [[1, 2, 3], [4, 5, 6]];
@@ -64,6 +73,9 @@ const CASES: Case[] = [
   ["IsNaN", [[Number.NaN, Infinity]], [1, 0]],
   ["Where", [bools([1, 0]), 7, [1, 2]], [7, 2]],
   ["Clip", [[-5, 5], null, 2], [-5, 2]],
+  ["Clip", [[-Infinity, Infinity], 0], [0, LARGEST]],
+  ["Clip", [[-Infinity, Infinity], null, 0], [-LARGEST, 0]],
+  ["Clip-6", [[-Infinity, Infinity]], [-LARGEST, LARGEST]],
   ["Clip-6", [[-5, 5]], [-1, 5], { min: float(-1) }],
   ["Cast", [[-1.9, 1.9]], [-1, 1], { to: TYPES.int32 }],
   ["Cast", [[2, 1000]], [2, Number.NaN], { to: 17, saturate: 0 }],
@@ -133,6 +145,18 @@ const CASES: Case[] = [
   ["LayerNormalization", [[1, 5], [3, 4], [10, 0]], { y: [7, 4], mean: [3], inverse: [0.5] }, EXACT],
   ["RMSNormalization", [[1, 7], [5, 10]], [1, 14], EXACT],
   ["Attention", [[[[[1], [1]]]], [[[[0], [LN3]]]], [[[[4], [8]]]]], [[[[4], [7]]]], { is_causal: 1 }],
+  ["Attention", CAPPED, { y: head(8), ...CACHES, scores: [[[[0, 1.2]]]] }, { softcap: float(2), qk_matmul_output_mode: 1 }],
+  ["Attention", CAPPED, { y: head(8), ...CACHES, scores: [[[[-Infinity, 2.2]]]] }, { softcap: float(2), qk_matmul_output_mode: 2 }],
+  ["Attention", [...EVEN, bools([[0, 0, 0], [1, 0, 1], [1, 1, 1]])], head(0, 7, 6)],
+  ["Attention", [...EVEN, [-Infinity, 0, 0]], head(0, 4, 8), { is_causal: 1 }],
+  ["Attention-24", [...EVEN, null, null, null, ints([2])], head(0, 2, 3), { is_causal: 1 }],
+  ["Attention-25", EVEN, head(2, 3, 8), { is_causal: 1, left_window_size: 1 }],
+  ["Attention-25", EVEN, head(3, 8, 12), { left_window_size: 0, right_window_size: 1 }],
+  ["Attention-25", [head(0), head(0), head(12), null, head(0, 0), head(2, 4)], head(8), { left_window_size: 1 }],
+  ["Gemm-29", [[[[1], [2]], [[3], [4]]], [[1], [10]], 100], [[[121]], [[143]]], { transA: 1 }],
+  ["Gemm-29", [[1, 2], [[1], [10]]], [21], { transA: 1 }],
+  ["Relu", [-1], 0, { __note: "left by a tool" }],
+  ["MaxPool", [line(1, 2)], line(2, 2), { kernel_shape: [2], auto_pad: "SAME_UPPER", pads: [0, 1] }],
 
   ["Resize-10", [[1, 2], [1.5]], [1, 1, 2]],
   ["Resize-11", [[0, 4], [], [], ints([4])], [0, 1, 3, 4], { mode: "linear" }],
@@ -174,6 +198,22 @@ const REFUSALS: [op: string, operands: Operand[], words: string, Settings?][] = 
   ["Pad", [[1], ints([1, 1])], 'but not "mirror"', { mode: "mirror" }],
   ["Cast", [1], "string is not supported", { to: 8 }],
   ["Dropout", [1, 0.5, bools(1)], "training mode"],
+  ["Dropout-6", [1], "training mode"],
+  ["BatchNormalization-6", [line(5), [3], [10], [1], [3]], "inference only"],
+  ["Relu", [1], 'unknown attribute "slope"', { slope: float(0.5) }],
+  ["Relu", [1, 2], "has no input number 2"],
+  ["Relu-0", [1], "imports no opset"],
+  ["Attention", EVEN, "in opsets 25 to 29, but the model's opset is 23", { left_window_size: 1 }],
+  ["Attention-25", EVEN, "-1 or more", { left_window_size: -2 }],
+  ["Attention", EVEN, "softcap of 0 or more", { softcap: float(-1) }],
+  ["Attention", EVEN, "has q_num_heads 2", { q_num_heads: 2 }],
+  ["Attention", [...EVEN, null, head(0)], "past_key and past_value together"],
+  ["Conv", [line(1, 2), line(1)], "has the kernel_shape [2]", { kernel_shape: [2] }],
+  ["Conv", [line(1, 2), line(1)], "auto_pad VALID means others", { auto_pad: "VALID", pads: [1, 1] }],
+  ["Split", [[1, 2]], "has num_outputs 2, but 1 output", { num_outputs: 2 }],
+  ["Constant", [], "needs one value", { value_int: 1, value_float: float(2) }],
+  ["Resize", [[1], null, [2], ints([3])], "has both"],
+  ["Gemm", [ints([[2]]), ints([[3]])], "whole alpha", { alpha: float(0.5) }],
   ["ConstantOfShape", [ints([2 ** 20, 2 ** 20])], "too large to run"],
 ];
 
@@ -186,3 +226,49 @@ test.each(REFUSALS)(
     });
   },
 );
+
+test("a query that sees no key is no invalid operation", () => {
+  const { flags } = accepted(run("Attention", [...EVEN, bools([0, 0, 0])], ["y"]));
+  expect(flags).not.toContain("invalid");
+});
+
+test("an opset that is newer than any known is refused", () => {
+  expect(firstError(run("Relu-30", [1], ["y"]))).toMatchObject({
+    code: "unsupported",
+    message: expect.stringContaining("opset 30"),
+  });
+});
+
+test.each([
+  ["Gather", [1]],
+  ["GatherND", [1, 1]],
+])("an index out of range stops %s, also once it is an artifact", (op, shape) => {
+  const model = engine.load(
+    onnx({
+      inputs: { index: { type: TYPES.int64, shape } },
+      initializers: { table: tensor([10, 20, 30]) },
+      nodes: [{ op, inputs: ["table", "index"], outputs: ["y"] }],
+    }),
+  );
+  const at = (index: number) => ({
+    inputs: [engine.tensorFromDecimals(INT64, shape, [`${index}`])],
+  });
+  const { text } = accepted(model.convert({ to: "artifact" }));
+  for (const copy of [model, engine.load(text)]) {
+    expect(numbersOf(accepted(copy.run(at(-3))).outputs[0])).toEqual([10]);
+    for (const index of [3, -4]) {
+      expect(firstError(copy.run(at(index)))).toMatchObject({
+        code: "domain-error",
+        message: `the index ${index} is out of range for dimension 0 of [3]`,
+      });
+    }
+  }
+  // StableHLO defines it as clamped, and so does an artifact that does not ask for the check.
+  const clamping = [
+    accepted(model.convert({ to: "stablehlo" })).text,
+    text.replace(', "checks_bounds": true', ""),
+  ];
+  for (const source of clamping) {
+    expect(numbersOf(accepted(engine.load(source).run(at(3))).outputs[0])).toEqual([30]);
+  }
+});

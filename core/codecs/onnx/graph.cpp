@@ -12,22 +12,6 @@
 namespace ulpscope::onnx {
 namespace {
 
-/// Of a field that is repeated though it should not be, the last counts.
-std::optional<WireField> find_field(std::string_view message, std::uint64_t number) {
-  std::optional<WireField> found;
-  for (MessageReader reader{message}; const auto field = reader.next();) {
-    if (field->number == number) {
-      found = field;
-    }
-  }
-  return found;
-}
-
-std::string_view bytes_in(std::string_view message, std::uint64_t number) {
-  const auto field = find_field(message, number);
-  return field ? field->bytes() : "";
-}
-
 bool is_standard(std::string_view domain) { return domain.empty() || domain == "ai.onnx"; }
 
 void read_attribute(std::string_view message, ExternalData& external, FileNode& node) {
@@ -59,7 +43,10 @@ void read_attribute(std::string_view message, ExternalData& external, FileNode& 
         break;
     }
   }
-  node.attributes.insert_or_assign(std::move(name), std::move(attribute));
+  if (!is_internal(name)) {
+    attribute.is_repeated = node.attributes.contains(name);
+    node.attributes.insert_or_assign(std::move(name), std::move(attribute));
+  }
 }
 
 /// PyTorch lists the enclosing modules and then the node: "['', 'block', 'block.attn', 'mul']".
@@ -101,7 +88,7 @@ FileNode read_node(std::string_view message, ExternalData& external) {
         domain = field->bytes();
         break;
       case 9:  // metadata_props
-        if (bytes_in(field->bytes(), 1) == "pkg.torch.onnx.name_scopes") {
+        if (bytes_in(field->bytes(), 1) == scopes_key) {
           node.scope = scope_in_list(bytes_in(field->bytes(), 2));
         }
         break;

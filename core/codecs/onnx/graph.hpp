@@ -33,6 +33,8 @@ struct FileAttribute {
   std::string float_words;
   std::string characters;
   std::optional<StoredTensor> value;
+  /// Whether the node has another of this name.
+  bool is_repeated = false;
 };
 
 struct FileNode {
@@ -63,6 +65,12 @@ struct FileGraph {
   std::vector<std::string> outputs;
   bool has_functions = false;
 };
+
+/// Whether an attribute is a note that a tool left for itself, which ONNX lets any node have.
+inline bool is_internal(std::string_view attribute) { return attribute.starts_with("__"); }
+
+/// The key of a node's metadata under which PyTorch lists the enclosing modules.
+inline constexpr std::string_view scopes_key = "pkg.torch.onnx.name_scopes";
 
 /// It calls `fail` on a damaged file. The result does not refer to the bytes.
 FileGraph read_graph(std::string_view bytes, ExternalData& external);

@@ -6,6 +6,7 @@
 
 #include "codecs/limits.hpp"
 #include "codecs/onnx/operators/families.hpp"
+#include "codecs/onnx/schemas.hpp"
 #include "engine/cut.hpp"
 #include "engine/node_rules.hpp"
 
@@ -181,7 +182,10 @@ class Lowering {
       }
       if (rule == nullptr) {
         unsupported_[node.op_type].push_back(id);
-      } else if (has_operands && !node.outputs.empty()) {
+        return;
+      }
+      check_against_schema(node, graph_.opset);
+      if (has_operands && !node.outputs.empty()) {
         results = apply(*rule, node, std::move(inputs));
       }
     });

@@ -47,6 +47,13 @@ std::string_view take_content(std::string_view& bytes, WireType type) {
   refuse_damaged();
 }
 
+void append_varint(std::string& bytes, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) {
+    bytes.push_back(static_cast<char>(value | 0x80));
+  }
+  bytes.push_back(static_cast<char>(value));
+}
+
 }  // namespace
 
 Index WireField::integer() const {
@@ -93,6 +100,33 @@ std::optional<WireField> MessageReader::next() {
   }
   const auto type = static_cast<WireType>(tag & 7);
   return WireField{tag >> 3, type, take_content(rest_, type)};
+}
+
+std::optional<WireField> find_field(std::string_view message, std::uint64_t number) {
+  std::optional<WireField> found;
+  for (MessageReader reader{message}; const auto field = reader.next();) {
+    if (field->number == number) {
+      found = field;
+    }
+  }
+  return found;
+}
+
+std::string_view bytes_in(std::string_view message, std::uint64_t number) {
+  const auto field = find_field(message, number);
+  return field ? field->bytes() : "";
+}
+
+void append_field(std::string& message, const WireField& field) {
+  append_varint(message, (field.number << 3) | static_cast<std::uint64_t>(field.type));
+  if (field.type == WireType::sized) {
+    append_varint(message, field.content.size());
+  }
+  message += field.content;
+}
+
+void append_bytes(std::string& message, std::uint64_t number, std::string_view bytes) {
+  append_field(message, {number, WireType::sized, bytes});
 }
 
 }  // namespace ulpscope::onnx

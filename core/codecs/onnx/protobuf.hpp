@@ -42,4 +42,13 @@ class MessageReader {
   std::string_view rest_;
 };
 
+/// Of a field that is repeated though it should not be, the last counts.
+std::optional<WireField> find_field(std::string_view message, std::uint64_t number);
+/// Empty if the message lacks the field.
+std::string_view bytes_in(std::string_view message, std::uint64_t number);
+
+void append_field(std::string& message, const WireField& field);
+/// Appends a string or a message.
+void append_bytes(std::string& message, std::uint64_t number, std::string_view bytes);
+
 }  // namespace ulpscope::onnx

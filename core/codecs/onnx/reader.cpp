@@ -4,6 +4,7 @@
 
 #include "codecs/limits.hpp"
 #include "codecs/onnx/lowering.hpp"
+#include "codecs/onnx/schemas.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -85,6 +86,7 @@ class OnnxSource final : public Source {
 std::unique_ptr<Source> read(std::string_view bytes, std::span<const File> external_data) {
   ExternalData external{external_data};
   FileGraph graph = read_graph(bytes, external);
+  check_opset(graph.opset);
   return std::make_unique<OnnxSource>(std::move(graph), external.wanted());
 }
 

@@ -40,6 +40,7 @@ class Site {
   [[nodiscard]] bool wants_output(std::size_t place) const;
 
   // Without a default, the attribute must be there.
+  [[nodiscard]] Index attribute_count() const { return std::ssize(node_.attributes); }
   [[nodiscard]] bool has(std::string_view attribute) const;
   [[nodiscard]] Index integer(std::string_view attribute, std::optional<Index> usual = {}) const;
   [[nodiscard]] bool flag(std::string_view attribute, bool usual = false) const;

@@ -10,10 +10,14 @@ namespace {
 /// An operand with three axes has its heads side by side on the last.
 Value by_heads(const Site& site, std::size_t place, std::string_view heads_attribute) {
   const Value x = site.input_of_rank(place, 3, 4);
+  const Shape shape = x.shape();
   if (x.rank() == 4) {
+    if (const Index stated = site.integer(heads_attribute, 0); stated != 0 && stated != shape[1]) {
+      site.refuse(codes::shape_mismatch, "has ", heads_attribute, " ", stated, ", but its input ",
+                  "number ", place + 1, " has ", counted(shape[1], "head"));
+    }
     return x;
   }
-  const Shape shape = x.shape();
   const Index heads = site.integer(heads_attribute);
   if (heads <= 0 || shape[2] % heads != 0) {
     site.refuse(codes::shape_mismatch, "cannot split ", counted(shape[2], "feature"), " into ",
@@ -45,54 +49,140 @@ Value for_heads(const Site& site, const Value& x, Index heads) {
                  shape.with(1, heads));
 }
 
-Value only_where(const Value& is_allowed, const Value& scores) {
-  return select(is_allowed, scores, scores.lowest());
-}
-
-/// A mask that is too short for the keys blocks the rest of them.
-Value with_mask(const Value& scores, const Value& given) {
-  Value mask = given.element().is_bool() ? given : convert(given, scores.element());
-  if (const Index lacking = scores.shape().back() - mask.shape().back(); lacking > 0) {
-    const Indices none(mask.shape().extents().size());
-    mask = pad(mask, none, Shape{none}.with(mask.rank() - 1, lacking).extents(), mask.lowest());
+void check_caches(const Site& site) {
+  if (site.optional_input(4).has_value() != site.optional_input(5).has_value()) {
+    site.refuse(codes::parent_count, "needs past_key and past_value together");
   }
-  mask = broadcast(mask, scores.shape());
-  return mask.element().is_bool() ? only_where(mask, scores) : scores + mask;
-}
-
-Value masked(const Site& site, Value scores) {
-  const Shape plane = scores.shape().from(2);
-  const Value keys = iota(site.builder(), plane, 1);
-  if (site.optional_input(3)) {
-    scores = with_mask(scores, site.input_of_rank(3, 1, 4));
+  if (site.optional_input(4) && site.optional_input(6)) {
+    site.refuse(codes::parent_count, "cannot have both past_key and nonpad_kv_seqlen");
   }
-  if (site.flag("is_causal")) {
-    const Index past = site.optional_input(4) ? site.input(4).shape()[2] : 0;
-    const Value lead = keys - iota(site.builder(), plane, 0);
-    scores = only_where(compare(lead, "LE", lead.number(static_cast<double>(past))), scores);
-  }
-  if (const auto lengths = site.optional_input(6)) {
-    scores = only_where(compare(keys, "LT", along(*lengths, 0, 4)), scores);
-  }
-  return scores;
 }
 
 Value capped(const Site& site, const Value& scores) {
   const double cap = site.real("softcap", 0);
-  if (cap <= 0) {
+  if (cap == 0) {
     return scores;
+  }
+  if (std::isnan(cap) || cap < 0) {
+    site.refuse(codes::invalid_field, "needs a softcap of 0 or more");
   }
   const Value limit = scores.number(cap);
   return make("tanh", {scores / limit}) * limit;
 }
 
-Value shares_of(const Site& site, const Value& scores) {
+/// A mask that is too short for the keys blocks the rest of them.
+Value given_mask(const Site& site, const Value& scores) {
+  const Value given = site.input_of_rank(3, 1, 4);
+  const Value mask = given.element().is_bool() ? given : convert(given, scores.element());
+  const Index lacking = scores.shape().back() - mask.shape().back();
+  if (lacking <= 0) {
+    return mask;
+  }
+  const Indices none(mask.shape().extents().size());
+  return pad(mask, none, Shape{none}.with(mask.rank() - 1, lacking).extents(), mask.lowest());
+}
+
+/// How far each key lies ahead of each query. The queries come after the keys of a cache.
+Value lead_of_keys(const Site& site, const Shape& plane) {
+  const Value keys = iota(site.builder(), plane, 1);
+  const Value lead = keys - iota(site.builder(), plane, 0);
+  if (const auto lengths = site.optional_input(6)) {
+    const Value cached = along(*lengths, 0, 4) - lengths->number(static_cast<double>(plane[0]));
+    return lead - cached;
+  }
+  const auto past = site.optional_input(4);
+  return past ? lead - lead.number(static_cast<double>(past->shape()[2])) : lead;
+}
+
+/// Absent where that side is unbounded.
+std::optional<double> window_size(const Site& site, std::string_view attribute) {
+  const Index size = site.integer(attribute, -1);
+  if (size < -1) {
+    site.refuse(codes::invalid_field, "needs a ", attribute, " of -1 or more, but got ", size);
+  }
+  return size < 0 ? std::nullopt : std::optional{static_cast<double>(size)};
+}
+
+/// What the places of a query and a key must meet for the one to see the other.
+Values conditions_on_places(const Site& site, const Shape& plane) {
+  const auto left = window_size(site, "left_window_size");
+  auto right = window_size(site, "right_window_size");
+  if (site.flag("is_causal")) {
+    right = 0;
+  }
+  Values conditions;
+  if (left || right) {
+    const Value lead = lead_of_keys(site, plane);
+    if (left) {
+      conditions.push_back(compare(lead, "GE", lead.number(-*left)));
+    }
+    if (right) {
+      conditions.push_back(compare(lead, "LE", lead.number(*right)));
+    }
+  }
+  if (const auto lengths = site.optional_input(6)) {
+    const Value keys = iota(site.builder(), plane, 1);
+    conditions.push_back(compare(keys, "LT", along(*lengths, 0, 4)));
+  }
+  return conditions;
+}
+
+Value all_of(const Values& conditions) {
+  Value all = conditions[0];
+  for (std::size_t i = 1; i < conditions.size(); ++i) {
+    all = elementwise("ulpscope.and", {all, conditions[i]});
+  }
+  return all;
+}
+
+struct Masked {
+  Value scores;
+  /// For each query, whether it sees any key. It is absent where all are sure to.
+  std::optional<Value> sees_any;
+};
+
+Masked masked(const Site& site, Value scores) {
+  Values conditions = conditions_on_places(site, scores.shape().from(2));
+  const auto mask =
+      site.optional_input(3).transform([&](const Value&) { return given_mask(site, scores); });
+  const bool is_additive = mask && !mask->element().is_bool();
+  if (is_additive) {
+    scores = scores + broadcast(*mask, scores.shape());
+  } else if (mask) {
+    conditions.push_back(*mask);
+  }
+  if (!conditions.empty()) {
+    scores = select(broadcast(all_of(conditions), scores.shape()), scores, scores.lowest());
+  }
+  if (!mask && !site.optional_input(6) && !window_size(site, "left_window_size")) {
+    return {scores};
+  }
+  // The masks decide this, and not the scores, so that an overflow of those still shows.
+  if (is_additive) {
+    conditions.push_back(compare(*mask, "NE", mask->lowest()));
+  }
+  const Value is_seen = all_of(conditions);
+  return {scores, greatest(is_seen, {is_seen.rank() - 1})};
+}
+
+Value softmax_of(const Site& site, const Value& scores) {
   const Index precision = site.integer("softmax_precision", 0);
   const Value widened = precision != 0 ? convert(scores, element_type(precision)) : scores;
   return convert(make("softmax", {widened}, {{"axis", Index{3}}}), scores.element());
 }
 
+/// A query that sees no key gets zeros. Its scores are replaced too, so that no flag is raised.
+Value shares_of(const Site& site, const Masked& rows) {
+  if (!rows.sees_any) {
+    return softmax_of(site, rows.scores);
+  }
+  const Value zero = rows.scores.number(0);
+  const Value shares = softmax_of(site, select(*rows.sees_any, rows.scores, zero));
+  return select(*rows.sees_any, shares, zero);
+}
+
 Results attention(const Site& site) {
+  check_caches(site);
   const Value queries = by_heads(site, 0, "q_num_heads");
   const Value keys = after_cache(site, 1, 4);
   const Value values = after_cache(site, 2, 5);
@@ -107,9 +197,10 @@ Results attention(const Site& site) {
 
   // The fourth output is one of these stages.
   Values stages{make("matmul", {scaled_queries, scaled_keys})};
-  stages.push_back(masked(site, stages.back()));
   stages.push_back(capped(site, stages.back()));
-  stages.push_back(shares_of(site, stages.back()));
+  const Masked rows = masked(site, stages.back());
+  stages.push_back(rows.scores);
+  stages.push_back(shares_of(site, rows));
   const Index stage = site.integer("qk_matmul_output_mode", 0);
   if (stage < 0 || stage >= std::ssize(stages)) {
     site.refuse(codes::invalid_field, "has no qk_matmul_output_mode ", stage);

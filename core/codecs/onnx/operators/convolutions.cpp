@@ -12,6 +12,11 @@ Value weights_of(const Site& site) {
   if (weights.element() != x.element()) {
     site.refuse(codes::type_mismatch, "cannot mix ", x.element(), " with ", weights.element());
   }
+  const Indices kernel = weights.shape().from(2).extents();
+  if (const Indices stated = site.list("kernel_shape", kernel); stated != kernel) {
+    site.refuse(codes::shape_mismatch, "has the kernel_shape ", stated,
+                ", but weights of the shape ", weights.shape());
+  }
   return weights;
 }
 
@@ -84,6 +89,7 @@ Results transposed_convolution(const Site& site) {
       length = wanted.rank() > 0 ? wanted[axis] : saturating_multiply(extents[axis], stride);
       window.share_padding(axis, full - length);
     }
+    window.check_stated_pads(site, axis);
     window.high[axis] = length + window.low[axis] - spread;
     window.low[axis] = window.span(axis) - 1 - window.low[axis];
   }

@@ -58,13 +58,25 @@ Results power(const Site& site) {
                  base.element());
 }
 
+/// A bound that is left out is the end of the type's finite range, so an infinity is clipped too.
+std::optional<Value> usual_bound(const Site& site, bool is_low) {
+  const Value x = site.input();
+  if (!x.element().is_float()) {
+    return std::nullopt;
+  }
+  // The early attributes, and so their defaults, are float32.
+  const bool is_narrowed = site.opset() < 11 && x.element() == formats::float64;
+  const Format format = is_narrowed ? formats::float32 : x.element().format();
+  const Tensor bound = Tensor::scalar(format, format.largest(is_low));
+  return convert(constant_of(site.builder(), bound), x.element());
+}
+
 Results clip(const Site& site) {
   const auto bound = [&](std::string_view attribute, std::size_t place) -> std::optional<Value> {
     if (site.has(attribute)) {
       return site.input().number(site.real(attribute));
     }
-    return site.optional_input(place).transform(
-        [&](const Value&) { return site.scalar_input(place); });
+    return site.optional_input(place) ? site.scalar_input(place) : usual_bound(site, place == 1);
   };
   Value result = site.input();
   if (const auto low = bound("min", 1)) {

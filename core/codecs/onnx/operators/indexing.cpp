@@ -51,7 +51,8 @@ Results slice_node(const Site& site) {
 }
 
 /// The last axis of the indices runs through `extents`, unless there is only one. A short list of
-/// constant indices is checked here. Others are clamped when they are used.
+/// constant indices is checked here. Others are checked when they are used, and one that is out
+/// of range stays as it is, for that message to quote.
 Value counted_from_front(const Site& site, const Value& indices, const Shape& extents) {
   if (!indices.element().is_integer()) {
     site.refuse(codes::type_mismatch, "needs integer indices, but got ", indices.element());
@@ -71,15 +72,42 @@ Value counted_from_front(const Site& site, const Value& indices, const Shape& ex
     }
   }
   const Value wide = convert(indices, int64);
-  const Value is_negative = compare(wide, "LT", wide.number(0));
+  const Value zero = wide.number(0);
   const Shape shape = extents.rank() == 1 ? Shape{} : Shape{extents.rank()};
-  return select(is_negative, wide + integers(site.builder(), extents.extents(), shape), wide);
+  const Value moved = wide + integers(site.builder(), extents.extents(), shape);
+  const Value is_negative = compare(wide, "LT", zero);
+  const Value counts_from_end = make("ulpscope.and", {is_negative, compare(moved, "GE", zero)});
+  return select(counts_from_end, moved, wide);
+}
+
+/// Replaces the axes from `first` to `end` by those of the index vectors, which lie along
+/// `vector_axis`. The first `batch_rank` axes of both go in step.
+Value pick(const Site& site, Index first, Index end, Index vector_axis, Index batch_rank) {
+  const Value x = site.input();
+  Indices carried = axes_from(batch_rank, first);
+  const Index resumed = first - batch_rank + vector_axis;
+  carried.append_range(axes_from(resumed, resumed + x.rank() - end));
+  Shape sizes = x.shape();
+  for (Index axis = 0; axis < end; ++axis) {
+    if (axis < batch_rank || axis >= first) {
+      sizes = sizes.with(axis, std::min<Index>(sizes[axis], 1));
+    }
+  }
+  return make("ulpscope.gather",
+              {x, counted_from_front(site, site.input(1), x.shape().between(first, end))},
+              {{"offset_dims", carried},
+               {"collapsed_slice_dims", axes_from(first, end)},
+               {"operand_batching_dims", indices_below(batch_rank)},
+               {"start_indices_batching_dims", indices_below(batch_rank)},
+               {"start_index_map", axes_from(first, end)},
+               {"index_vector_dim", vector_axis},
+               {"slice_sizes", sizes.extents()},
+               {"checks_bounds", true}});
 }
 
 Results gather(const Site& site) {
-  const Value x = site.input();
-  const Index axis = site.axis(site.integer("axis", 0), x.rank());
-  return take(x, axis, counted_from_front(site, site.input(1), {x.shape()[axis]}));
+  const Index axis = site.axis(site.integer("axis", 0), site.input().rank());
+  return pick(site, axis, axis + 1, site.input(1).rank(), 0);
 }
 
 Results gather_nd(const Site& site) {
@@ -91,20 +119,7 @@ Results gather_nd(const Site& site) {
     site.refuse(codes::shape_mismatch, "cannot index ", x.shape(), " by vectors of length ",
                 indices.shape().back());
   }
-  Shape sizes = x.shape();
-  for (Index axis = 0; axis < end; ++axis) {
-    sizes = sizes.with(axis, std::min<Index>(sizes[axis], 1));
-  }
-  const Index vector_axis = indices.rank() - 1;
-  return make("ulpscope.gather",
-              {x, counted_from_front(site, indices, x.shape().between(batch_rank, end))},
-              {{"offset_dims", axes_from(vector_axis, vector_axis + x.rank() - end)},
-               {"collapsed_slice_dims", axes_from(batch_rank, end)},
-               {"operand_batching_dims", indices_below(batch_rank)},
-               {"start_indices_batching_dims", indices_below(batch_rank)},
-               {"start_index_map", axes_from(batch_rank, end)},
-               {"index_vector_dim", vector_axis},
-               {"slice_sizes", sizes.extents()}});
+  return pick(site, batch_rank, end, indices.rank() - 1, batch_rank);
 }
 
 /// The element of an axis that a place outside it repeats.

@@ -92,6 +92,10 @@ Results split(const Site& site) {
   const Index axis = site.axis(site.integer("axis", 0), x.rank());
   const Index extent = x.shape()[axis];
   const Index count = site.output_count();
+  if (const Index stated = site.integer("num_outputs", count); stated != count) {
+    site.refuse(codes::invalid_field, "has num_outputs ", stated, ", but ",
+                counted(count, "output"));
+  }
   Indices lengths = site.list_or_input("split", 1).value_or(Indices{});
   if (lengths.empty()) {
     // The pieces are equal, but for a shorter last one.
@@ -132,10 +136,17 @@ Results depth_to_space(const Site& site) {
   return reshape(spread, {shape[0], channels, shape[2] * block, shape[3] * block});
 }
 
+bool drops_elements(const Site& site) {
+  if (site.opset() < 7) {
+    return !site.flag("is_test") && site.real("ratio", 0.5F) != 0;
+  }
+  const bool is_training = site.optional_input(2) && site.scalar_input(2).known_integers()[0] != 0;
+  return is_training && (!site.optional_input(1) || site.scalar_input(1).known_numbers()[0] != 0);
+}
+
 Results dropout(const Site& site) {
   const Value x = site.input();
-  const bool is_training = site.optional_input(2) && site.scalar_input(2).known_integers()[0] != 0;
-  if (is_training && (!site.optional_input(1) || site.scalar_input(1).known_numbers()[0] != 0)) {
+  if (drops_elements(site)) {
     fail(error(codes::invalid_field, "Dropout is in training mode, whose draws are not defined")
              .with_fix("export the model after calling model.eval()"));
   }

@@ -24,7 +24,8 @@ Value per_channel(const Site& site, std::size_t place) {
 }
 
 Results batch_normalisation(const Site& site) {
-  if (site.flag("training_mode") || site.wants_output(1)) {
+  const bool is_training = site.opset() < 7 ? !site.flag("is_test") : site.flag("training_mode");
+  if (is_training || site.wants_output(1)) {
     fail(error(codes::invalid_field, "BatchNormalization is supported for inference only")
              .with_fix("export the model after calling model.eval()"));
   }
@@ -47,7 +48,7 @@ ElementType stash_type(const Site& site) { return element_type(site.integer("sta
 /// The operand in the type of the statistics. Runtimes do not narrow float64, so neither does this.
 Value stashed(const Site& site) {
   const Value x = site.input();
-  return x.element().width() > stash_type(site).width() ? x : convert(x, stash_type(site));
+  return x.element() == formats::float64 ? x : convert(x, stash_type(site));
 }
 
 Indices normalised_axes(const Site& site) {

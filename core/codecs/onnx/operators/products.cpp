@@ -1,5 +1,7 @@
 // Matrix products.
 
+#include <cmath>
+
 #include "codecs/onnx/operators/families.hpp"
 #include "engine/steps.hpp"
 
@@ -51,19 +53,28 @@ Results matmul_integer(const Site& site) {
   return matrix_product(site, lhs, centred(1));
 }
 
-Value times(double factor, const Value& x) { return factor == 1 ? x : x * x.number(factor); }
+Value times(const Site& site, std::string_view attribute, const Value& x) {
+  const double factor = site.real(attribute, 1);
+  if (!x.element().is_float() && factor != std::trunc(factor)) {
+    site.refuse(codes::unsupported, "of integers is supported with a whole ", attribute, " only");
+  }
+  return factor == 1 ? x : x * x.number(factor);
+}
 
 Results gemm(const Site& site) {
-  const Value lhs = site.input_of_rank(0, 2, 2);
+  const Value lhs = site.opset() < 29 ? site.input_of_rank(0, 2, 2) : site.input_of_rank(0, 1);
   const Value rhs = site.input_of_rank(1, 2, 2);
   if (lhs.element() != rhs.element()) {
     site.refuse(codes::type_mismatch, "cannot mix ", lhs.element(), " with ", rhs.element());
   }
-  const Value product = times(site.real("alpha", 1), dot(lhs, site.flag("transA") ? 0 : 1, rhs,
-                                                         site.flag("transB") ? 1 : 0, 0));
+  const Index lhs_terms = std::max<Index>(lhs.rank() - (site.flag("transA") ? 2 : 1), 0);
+  const Value product =
+      times(site, "alpha", dot(lhs, lhs_terms, rhs, site.flag("transB") ? 1 : 0, 0));
   const auto bias = site.optional_input(2);
-  const double beta = site.real("beta", 1);
-  return bias && beta != 0 ? product + broadcast(times(beta, *bias), product.shape()) : product;
+  if (!bias || site.real("beta", 1) == 0) {
+    return product;
+  }
+  return product + broadcast(times(site, "beta", *bias), product.shape());
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ std::vector<Stretch> stretches_of(const Site& site) {
   const Shape shape = site.input().shape();
   const Indices axes = site.axes(site.list("axes", indices_below(shape.rank())), shape.rank());
   const auto sizes = filled_input(site, 3);
+  if (sizes && filled_input(site, 2)) {
+    site.refuse(codes::parent_count, "needs either scales or sizes, but has both");
+  }
   const auto given = sizes ? sizes : filled_input(site, site.opset() < 11 ? 1 : 2);
   const std::vector<double> amounts = given ? given->known_numbers() : std::vector<double>{};
   if (amounts.size() != axes.size() || amounts.empty()) {

@@ -10,6 +10,9 @@ namespace {
 
 Results constant_node(const Site& site) {
   Builder& builder = site.builder();
+  if (site.attribute_count() > 1) {
+    site.refuse(codes::invalid_field, "needs one value, but has ", site.attribute_count());
+  }
   if (site.has("value_int")) {
     return integers(builder, {site.integer("value_int")}, {});
   }
@@ -57,7 +60,12 @@ Results range(const Site& site) {
     site.refuse(codes::domain_error, "never reaches its limit");
   }
   const Value steps = iota(site.builder(), {static_cast<Index>(std::max(count, 0.0))}, 0);
-  return start + (convert(steps, start.element()) * delta);
+  const ElementType type = start.element();
+  const bool is_stashed = type.is_float() && type.width() == 16;
+  const ElementType working = is_stashed ? element_type(site.integer("stash_type", 1)) : type;
+  const Value counts = convert(steps, working);
+  const Value offsets = counts * convert(delta, working);
+  return convert(convert(start, working) + offsets, type);
 }
 
 }  // namespace

@@ -25,6 +25,19 @@ void Window::share_padding(Index axis, Index total) {
   high[axis] = cells - low[axis];
 }
 
+void Window::check_stated_pads(const Site& site, Index axis) const {
+  // Exporters write zeros, or the same padding again, beside `auto_pad`.
+  const Indices pads = site.list("pads", Indices{});
+  if (auto_pad == "NOTSET" || std::ranges::all_of(pads, [](Index cells) { return cells == 0; })) {
+    return;
+  }
+  site.require_list("pads", pads, 2 * rank(), 0);
+  if (pads[axis] != low[axis] || pads[axis + rank()] != high[axis]) {
+    site.refuse(codes::invalid_attribute, "has the pads ", pads, ", but its auto_pad ", auto_pad,
+                " means others");
+  }
+}
+
 Window sliding_window(const Site& site, const Value& x, Indices kernel) {
   Window window{site, std::move(kernel), x.rank() - 2};
   for (Index axis = 0; axis < window.rank(); ++axis) {
@@ -34,6 +47,7 @@ Window sliding_window(const Site& site, const Value& x, Indices kernel) {
       const Index places = (extent + stride - 1) / stride;
       window.share_padding(axis, ((places - 1) * stride) + window.span(axis) - extent);
     }
+    window.check_stated_pads(site, axis);
     const Index overhang = site.flag("ceil_mode") ? stride - 1 : 0;
     if (extent + window.low[axis] + window.high[axis] + overhang < window.span(axis)) {
       site.refuse(codes::shape_mismatch, "cannot fit a window of ", window.sizes, " into ",

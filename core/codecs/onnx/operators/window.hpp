@@ -24,6 +24,8 @@ struct Window {
 
   /// Shares padding between the two ends of an axis. `auto_pad` says which has an odd cell.
   void share_padding(Index axis, Index total);
+  /// Refuses `pads` that contradict `auto_pad`, once the padding of this axis is settled.
+  void check_stated_pads(const Site& site, Index axis) const;
 };
 
 /// The window that slides over the spatial axes of `x`, and fits them at least once.
