@@ -198,9 +198,10 @@ test("made-up token ids stay within their table, and masks are ones", () => {
   expect(mask).toEqual([1, 1]);
 });
 
-test("given token ids beyond their table get a warning", () => {
+test("given token ids beyond their table get a warning where they are clamped", () => {
+  const { text } = accepted(engine.load(onnx(LOOKUP)).convert({ to: "stablehlo" }));
   const first = (id: number) =>
-    accepted(run(onnx(LOOKUP), file("ids.npy", npy(Array(50).fill(id))))).diagnostics[0];
+    accepted(run(text, file("ids.npy", npy(Array(50).fill(id))))).diagnostics[0];
   expect(first(3)?.message).toContain("a table of 3 rows");
   expect(first(-3)?.code).toBe("made-up-inputs");
 });

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { ArgumentError } from "../../api/argument-error.ts";
 import type { Diagnostic } from "../../api/types.ts";
 import type { ComparisonExport, PlanExport } from "../../exporting/kinds.ts";
@@ -50,12 +51,13 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
     subject,
   );
   const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));
-  const paths = files.slice(1).map((file) => file.path);
+  // A report is for others to read, so it does not tell where the files lay.
+  const paths = files.slice(1).map((file) => basename(file.path));
   const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
   const text =
     options.to === "csv"
       ? nodeTable(nodes, compared)
-      : markdownReport({ name: path, nodes, inputs, reference }, compared);
+      : markdownReport({ name: basename(path), nodes, inputs, reference }, compared);
   return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }
 
