@@ -66,22 +66,22 @@ NamedTensor read_onnx_tensor(std::string_view bytes) {
   return {stored.name, stored.get()};
 }
 
-TensorFile read_tensor_file(std::string_view bytes) {
+TensorFile read_tensor_file(std::string_view bytes, const ColumnNamer& name_columns) {
   const Recognition found = recognise(bytes);
   switch (found.format) {
     case FileFormat::npy:
       return {{read_npy(bytes)}};
     case FileFormat::npz:
-      return {read_npz(bytes)};
+      return read_npz(bytes);
     case FileFormat::safetensors:
-      return {read_safetensors(bytes)};
+      return read_safetensors(bytes);
     case FileFormat::onnx_tensor:
       return {{read_onnx_tensor(bytes)}};
     case FileFormat::json_tensors:
-      return {read_json_tensors(without_byte_order_mark(bytes))};
+      return read_json_tensors(without_byte_order_mark(bytes));
     case FileFormat::table:
     case FileFormat::text:
-      return read_table(without_byte_order_mark(bytes));
+      return read_table(without_byte_order_mark(bytes), name_columns);
     default:
       refuse(found, "give tensors as .npy, .npz, .safetensors, ONNX .pb, JSON or CSV");
   }
@@ -97,14 +97,20 @@ std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File>
   return source;
 }
 
-Outcome<TensorFile> read_tensors(const File& file) {
+Outcome<TensorFile> read_tensors(const File& file, const ColumnNamer& name_columns) {
   TensorFile contents;
-  if (auto fault = fault_of([&] { contents = read_tensor_file(file.bytes); })) {
+  if (auto fault = fault_of([&] { contents = read_tensor_file(file.bytes, name_columns); })) {
     fault->file = file.path;
     return refusal(std::move(*fault));
   }
   for (Diagnostic& note : contents.notes) {
     note.file = file.path;
+  }
+  for (Unreadable& part : contents.unreadable) {
+    part.reason.file = file.path;
+  }
+  if (contents.tensors.empty() && !contents.unreadable.empty()) {
+    return refusal(contents.unreadable[0].reason);
   }
   return contents;
 }

@@ -16,7 +16,7 @@ namespace ulpscope {
 /// companions may hold an ONNX model's external data, or weights that an artifact lacks.
 std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File> companions = {});
 
-/// Every diagnostic names the file.
-Outcome<TensorFile> read_tensors(const File& file);
+/// Every diagnostic names the file. One in which nothing is readable is refused.
+Outcome<TensorFile> read_tensors(const File& file, const ColumnNamer& name_columns = {});
 
 }  // namespace ulpscope

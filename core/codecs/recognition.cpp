@@ -113,7 +113,8 @@ bool opens_json(std::string_view content) {
 /// JSON below a comment or a code fence is still JSON, whose reader can say what is in the way.
 bool has_json_below(std::string_view content) {
   const std::string_view head = content.substr(0, 1024);
-  const std::size_t line = std::min(head.find("\n{"), head.find("\n["));
+  const std::size_t line =
+      std::min({head.find("\n{"), head.find("\n["), head.find("\r{"), head.find("\r[")});
   return line != head.npos && opens_json(content.substr(line + 1));
 }
 

@@ -104,7 +104,7 @@ class Binder {
   }
 
   Matching match() {
-    Matching matching = match_inputs(model_, request_.given);
+    Matching matching = match_inputs(model_, parameters_, request_.given);
     const bool is_any_given = std::ranges::any_of(matching.offers, is_present);
     if (!is_any_given && request_.recipes.empty() && model_.arguments) {
       source_of_offers_ = InputSource::stored;
@@ -155,6 +155,11 @@ class Binder {
     if (auto fault = fault_of([&] { tensor = in_type(offer.tensor, element, flags); })) {
       fault->message = text(offer.description(), " cannot be this input: ", fault->message);
       fail(std::move(*fault));
+    }
+    if (offer.tensor.form == NamedTensor::Form::untyped_words) {
+      remark(Severity::note, error(codes::input_reading, "NumPy did not record the type of ",
+                                   offer.description(), ", so its bytes are read as ", element)
+                                 .at(origin_of(input)));
     }
     if (has(flags, Flags::overflow)) {
       remark(Severity::warning, error(codes::input_reading, offer.description(),

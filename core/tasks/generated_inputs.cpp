@@ -10,8 +10,8 @@
 #include "number/decimal.hpp"
 #include "support/argument_error.hpp"
 #include "support/split_mix.hpp"
+#include "tasks/input_names.hpp"
 #include "tasks/input_roles.hpp"
-#include "tasks/matching.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/limits.hpp"
 
@@ -178,7 +178,7 @@ Recipes parse_recipes(const Model& model, const std::vector<std::string>& spelli
     if (equals == spelling.npos) {
       recipes.general = recipe;
     } else {
-      recipes.particular[input_named(model, spelling.substr(0, equals))] = recipe;
+      recipes.particular[InputNames{model}.at(spelling.substr(0, equals))] = recipe;
     }
   }
   return recipes;

@@ -59,6 +59,11 @@ Tensor in_type_of_labels(const NamedTensor& given) {
 }  // namespace
 
 Tensor read_labels(const Offer& offer) {
+  if (offer.fault) {
+    Diagnostic fault = *offer.fault;
+    fault.message = "the labels cannot be read: " + fault.message;
+    fail(std::move(fault));
+  }
   NamedTensor given = offer.tensor;
   // A table has two axes even where it stands for a list.
   if (auto* const table = std::get_if<Decimals>(&given.content);

@@ -1,106 +1,77 @@
 #include "tasks/matching.hpp"
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 #include <set>
 
 #include "codecs/files.hpp"
 #include "codecs/limits.hpp"
-#include "support/argument_error.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
+#include "tasks/argument_order.hpp"
+#include "tasks/input_names.hpp"
+#include "tasks/table_columns.hpp"
 
 namespace ulpscope {
 namespace {
 
-constexpr std::size_t names_shown = 8;
-
-std::vector<std::string> input_names(const Model& model) {
-  const auto name_of = [&](OriginId id) { return name_text((*model.origins)[id].name); };
-  return {std::from_range, model.inputs | std::views::transform(name_of)};
-}
-
-/// The input's own name counts first. StableHLO's "%" and TensorFlow's ":0" may be left out, and
-/// a label serves where no name does.
-class InputFinder {
- public:
-  explicit InputFinder(const Model& model) {
-    for (std::size_t input = 0; input < model.inputs.size(); ++input) {
-      const Origin& origin = (*model.origins)[model.inputs[input]];
-      by_name_.emplace(name_text(origin.name), input);
-      if (const auto [found, is_new] = by_label_.emplace(origin.label, input); !is_new) {
-        found->second.reset();
-      }
-    }
-  }
-
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
-    if (name.empty()) {
-      return std::nullopt;
-    }
-    for (const std::string& spelling : {text(name), text('%', name), text(name, ":0")}) {
-      if (const auto found = by_name_.find(spelling); found != by_name_.end()) {
-        return found->second;
-      }
-    }
-    const auto found = by_label_.find(text(name));
-    return found != by_label_.end() ? found->second : std::nullopt;
-  }
-
- private:
-  std::map<std::string, std::size_t> by_name_;
-  /// A label that several inputs have names none of them.
-  std::map<std::string, std::optional<std::size_t>> by_label_;
-};
-
 /// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
-std::optional<std::size_t> place_in_name(std::string_view name) {
+std::optional<std::size_t> place_of(const Offer& offer) {
   constexpr std::string_view prefix = "arr_";
+  const std::string_view name = offer.tensor.name;
   return name.starts_with(prefix) ? whole_number<std::size_t>(name.substr(prefix.size()))
                                   : std::nullopt;
 }
 
-std::string stem_of(std::string_view path) {
+/// A mere number, as in 0.npy, is no name.
+std::string name_of_file(std::string_view path) {
   const std::string_view name = base_name(path);
-  return text(name.substr(0, name.rfind('.')));
+  const std::string_view stem = name.substr(0, name.rfind('.'));
+  return stem.find_first_not_of("0123456789") == stem.npos ? "" : text(stem);
 }
+
+/// What one file or argument holds.
+struct Offers {
+  std::vector<Offer> list;
+  bool keeps_order = true;
+};
 
 class Matcher {
  public:
-  explicit Matcher(const Model& model) : model_{model} {
+  Matcher(const Model& model, std::span<const Parameter> parameters)
+      : model_{model}, parameters_{parameters} {
     matching_.offers.resize(model.inputs.size());
   }
 
   void add(const GivenInput& given) {
-    std::vector<Offer> offers = read(given);
+    Offers offers = read(given);
     if (!given.name.empty()) {
-      add_under_name(std::move(offers), given.name);
+      add_under_name(std::move(offers.list), given.name);
       return;
     }
-    // An unnamed tensor goes by its file's name, unless that is a mere number, as in 0.npy.
-    const bool is_alone = std::ranges::count(offers, "", name_of) == 1;
+    // An exact name goes before one that differs in case.
+    std::set<std::optional<std::size_t>> named_exactly;
+    for (const Offer& offer : offers.list) {
+      named_exactly.insert(inputs_.find_exactly(offer.name()));
+    }
     bool names_match = false;
-    std::vector<Offer> others;
-    for (Offer& offer : offers) {
-      std::string name = offer.tensor.name;
-      if (const std::string stem = stem_of(offer.path);
-          name.empty() && is_alone && stem.find_first_not_of("0123456789") != stem.npos) {
-        name = stem;
-      }
-      if (const auto input = inputs_.find(name)) {
+    for (Offer& offer : std::exchange(offers.list, {})) {
+      const std::string name = offer.name();
+      const auto input = inputs_.find(name);
+      if (input && (inputs_.find_exactly(name) || !named_exactly.contains(input))) {
         assign(*input, std::move(offer));
         names_match = true;
-      } else if (name == "labels") {
-        matching_.labels = std::move(offer);
+      } else if (names_labels(name)) {
+        assign_labels(std::move(offer), false);
       } else if (!supplied_weights_.contains(name)) {
-        others.push_back(std::move(offer));
+        offers.list.push_back(std::move(offer));
       }
     }
-    set_aside(std::move(others), names_match);
+    set_aside(std::move(offers), names_match);
   }
 
   Matching finish() && {
+    std::vector<std::size_t> by_order;
     std::size_t next = 0;
     for (Offer& offer : in_order_) {
       while (next < matching_.offers.size() && matching_.offers[next]) {
@@ -110,19 +81,25 @@ class Matcher {
         refuse_surplus(offer);
       }
       // With one input there is nothing to mix up.
-      if (!offer.tensor.name.empty() && !place_in_name(offer.tensor.name) &&
-          model_.inputs.size() > 1) {
+      if (!offer.tensor.name.empty() && !place_of(offer) && model_.inputs.size() > 1) {
         remark(Severity::warning, error(codes::input_reading, "no input has the name of ",
                                         offer.description(), ", so it is matched by order")
                                       .at(origin_of(next)));
       }
+      if (!place_of(offer)) {
+        by_order.push_back(next);
+      }
       assign(next, std::move(offer));
     }
+    if (perhaps_meant_ && !std::ranges::all_of(matching_.offers, is_given)) {
+      fail(std::move(*perhaps_meant_));
+    }
+    check_argument_order(inputs_, matching_.offers, by_order);
     return std::move(matching_);
   }
 
  private:
-  static const std::string& name_of(const Offer& offer) { return offer.tensor.name; }
+  static bool is_given(const std::optional<Offer>& offer) { return offer.has_value(); }
 
   [[nodiscard]] const Origin& origin_of(std::size_t input) const {
     return (*model_.origins)[model_.inputs[input]];
@@ -132,12 +109,15 @@ class Matcher {
     matching_.notes.push_back(std::move(diagnostic).with_severity(severity));
   }
 
-  std::vector<Offer> read(const GivenInput& given) {
+  Offers read(const GivenInput& given) {
     if (const Tensor* const tensor = std::get_if<Tensor>(&given.content)) {
-      return {{{.content = *tensor, .form = NamedTensor::Form::words}}};
+      return {{{{.content = *tensor, .form = NamedTensor::Form::words}}}};
     }
     const auto& file = std::get<File>(given.content);
-    Outcome<TensorFile> contents = read_tensors(file);
+    const bool is_named = !given.name.empty();
+    const auto owner = inputs_.find(is_named ? given.name : name_of_file(file.path));
+    Outcome<TensorFile> contents =
+        read_tensors(file, TableColumns{inputs_, parameters_, owner, is_named});
     if (!contents) {
       fail(contents.error()[0]);
     }
@@ -146,57 +126,102 @@ class Matcher {
       matching_.unused.push_back(file.path);
     }
     matching_.notes.append_range(contents->notes);
-    std::vector<Offer> offers;
+    const bool is_alone = std::ranges::count(contents->tensors, "", &NamedTensor::name) == 1;
+    Offers offers{.keeps_order = contents->keeps_order};
     for (NamedTensor& tensor : contents->tensors) {
-      offers.push_back({std::move(tensor), file.path});
+      const bool is_named_by_file = is_alone && tensor.name.empty();
+      offers.list.push_back({std::move(tensor), file.path, std::nullopt, is_named_by_file});
+    }
+    for (auto& [name, reason] : contents->unreadable) {
+      offers.list.push_back({{name, Decimals{}}, file.path, std::move(reason)});
     }
     return offers;
   }
 
+  /// Of several tensors, the one of that name is meant, or else the only one that can be.
   void add_under_name(std::vector<Offer> offers, const std::string& name) {
-    if (offers.size() == 2 && name_of(offers[1]) == "labels") {
-      matching_.labels = std::move(offers[1]);
-      offers.pop_back();
+    const bool is_labels = names_labels(name) && !inputs_.find(name);
+    const auto input = is_labels ? std::nullopt : std::optional{inputs_.at(name)};
+    const auto holds_labels = [](const Offer& offer) { return names_labels(offer.tensor.name); };
+    const auto may_be_meant = [&](const Offer& offer) {
+      return offers.size() == 1 || (!offer.fault && !holds_labels(offer));
+    };
+    auto meant = std::ranges::find(offers, name, [](const Offer& o) { return o.tensor.name; });
+    if (meant == offers.end()) {
+      meant = std::ranges::find_if(offers, [&](const Offer& offer) {
+        return is_labels ? holds_labels(offer) : inputs_.find(offer.tensor.name) == input;
+      });
     }
-    if (offers.size() != 1) {
-      fail(error(codes::argument_count, "the file for ", name, " must hold one tensor, but holds ",
-                 offers.size()));
+    if (meant == offers.end() && std::ranges::count_if(offers, may_be_meant) == 1) {
+      meant = std::ranges::find_if(offers, may_be_meant);
     }
-    if (name == "labels" && !inputs_.find(name)) {
-      matching_.labels = std::move(offers[0]);
-    } else {
-      assign(input_named(model_, name), std::move(offers[0]));
+    if (meant == offers.end()) {
+      fail(error(codes::argument_count, "the file for ", name,
+                 " must hold one tensor, or one of that name, but holds ", offers.size()));
+    }
+    Offer chosen = std::move(*meant);
+    offers.erase(meant);
+    chosen.is_named_by_file = false;
+    if (is_labels) {
+      assign_labels(std::move(chosen), true);
+      return;
+    }
+    assign(*input, std::move(chosen));
+    if (const auto labels = std::ranges::find_if(offers, holds_labels); labels != offers.end()) {
+      assign_labels(std::move(*labels), false);
     }
   }
 
   /// Where a file names some inputs, a name that is left over is a surplus or a slip. To match it
   /// by order would feed, say, token types to an attention mask.
-  void set_aside(std::vector<Offer> offers, bool names_match) {
-    const auto place_of = [](const Offer& offer) { return place_in_name(name_of(offer)); };
-    std::ranges::stable_sort(offers, {}, place_of);
+  void set_aside(Offers offers, bool names_match) {
+    std::ranges::stable_sort(offers.list, {}, place_of);
     // Numbers with a gap, such as arr_0 and arr_2, say which arguments are left out.
-    const auto numbered = std::ranges::count_if(offers, [&](auto& o) { return !!place_of(o); });
-    const bool has_gap = numbered > 0 && std::cmp_greater_equal(*place_of(offers.back()), numbered);
-    for (Offer& offer : offers) {
+    const auto numbered = std::ranges::count_if(offers.list, [](auto& o) { return !!place_of(o); });
+    const bool has_gap =
+        numbered > 0 && std::cmp_greater_equal(*place_of(offers.list.back()), numbered);
+    const auto is_output = [&](const Offer& offer) { return outputs_.contains(offer.tensor.name); };
+    // Outputs alone may be those of an earlier model in a chain.
+    const bool has_only_outputs = std::ranges::all_of(offers.list, is_output);
+    std::vector<Offer> unmatched;
+    for (Offer& offer : offers.list) {
       const auto place = place_of(offer);
-      if (place && has_gap && *place < model_.inputs.size()) {
+      if (place && (has_gap || offer.fault) && *place < model_.inputs.size()) {
         assign(*place, std::move(offer));
-      } else if (place || name_of(offer).empty() || !names_match) {
-        in_order_.push_back(std::move(offer));
+      } else if (offer.fault) {
+        perhaps_meant_ = names_match || perhaps_meant_ ? perhaps_meant_ : offer.fault;
+        ignore(offer, "it holds no numbers that can be read", "");
+      } else if (is_output(offer) && !has_only_outputs) {
+        ignore(offer, "it has the name of an output", "");
+      } else if (place || offer.tensor.name.empty() || !names_match) {
+        unmatched.push_back(std::move(offer));
       } else {
         // The search goes through every input, so only the first few names get one.
         const auto nearest = matching_.notes.size() < max_errors
-                                 ? nearest_spelling(name_of(offer), input_names(model_))
+                                 ? nearest_spelling(offer.tensor.name, inputs_.all())
                                  : std::nullopt;
-        remark(Severity::warning, error(codes::ignored_input, offer.description(),
-                                        " is ignored, since no input has that name")
-                                      .with_fix(nearest ? "rename it to " + *nearest : ""));
-        matching_.unused.push_back(offer.description());
+        ignore(offer, "no input has that name", nearest ? "rename it to " + *nearest : "");
       }
     }
+    if (!sort_by_number(unmatched) && !offers.keeps_order && unmatched.size() > 1) {
+      fail(error(codes::argument_mismatch, "no input has the name of ", unmatched[0].description(),
+                 ", and such a file does not keep its tensors in order")
+               .with_fix(text("name each tensor after its input: ", inputs_.listing())));
+    }
+    in_order_.append_range(unmatched | std::views::as_rvalue);
+  }
+
+  void ignore(const Offer& offer, std::string_view reason, std::string fix) {
+    remark(Severity::warning,
+           error(codes::ignored_input, offer.description(), " is ignored, since ", reason)
+               .with_fix(std::move(fix)));
+    matching_.unused.push_back(offer.description());
   }
 
   void assign(std::size_t input, Offer offer) {
+    if (offer.fault) {
+      fail(std::move(*offer.fault));
+    }
     if (const auto& earlier = matching_.offers[input]) {
       fail(error(codes::argument_count, "this input is given twice: as ", earlier->description(),
                  " and as ", offer.description())
@@ -205,24 +230,50 @@ class Matcher {
     matching_.offers[input] = std::move(offer);
   }
 
+  /// Labels that were asked for go before those that a file of inputs happens to hold. Two sets
+  /// with an equal claim stop only the tasks that read labels.
+  void assign_labels(Offer offer, bool is_asked_for) {
+    std::optional<Offer>& labels = matching_.labels;
+    if (labels && labels->description() != offer.description()) {
+      const std::string both = text(labels->description(), " and as ", offer.description());
+      if (is_asked_for == has_asked_for_labels_) {
+        offer.fault = error(codes::argument_count, "the labels are given twice: as ", both)
+                          .with_fix("choose with --labels FILE");
+      } else {
+        remark(Severity::note, error(codes::ignored_input, "the labels are given as ", both,
+                                     ", and those that were asked for are used"));
+      }
+    }
+    if (is_asked_for || !has_asked_for_labels_) {
+      labels = std::move(offer);
+    }
+    has_asked_for_labels_ |= is_asked_for;
+  }
+
   [[noreturn]] void refuse_surplus(const Offer& offer) const {
     const Index wanted = std::ssize(model_.inputs);
     const Index got = wanted + (&in_order_.back() - &offer) + 1;
-    const std::string names = listed(input_names(model_), "and", names_shown);
     fail(error(codes::argument_count, "the model takes ", counted(wanted, "argument"), ", but got ",
                got, ": no input is left for ", offer.description())
              .expecting(wanted, got)
-             .with_fix(wanted > 0 ? text("name each tensor after its input: ", names) : ""));
+             .with_fix(wanted > 0 ? "name each tensor after its input: " + inputs_.listing() : ""));
   }
 
   const Model& model_;
-  InputFinder inputs_{model_};
+  std::span<const Parameter> parameters_;
+  InputNames inputs_{model_};
+  std::set<std::string> outputs_{std::from_range, output_names(model_)};
   std::set<std::string> supplied_weights_{std::from_range, model_.supplied_weights};
   Matching matching_;
   std::vector<Offer> in_order_;
+  /// Why a tensor could not be read that, by its order, may be for an input.
+  std::optional<Diagnostic> perhaps_meant_;
+  bool has_asked_for_labels_ = false;
 };
 
 }  // namespace
+
+std::string Offer::name() const { return is_named_by_file ? name_of_file(path) : tensor.name; }
 
 std::string Offer::description() const {
   if (path.empty()) {
@@ -231,21 +282,13 @@ std::string Offer::description() const {
   return tensor.name.empty() ? path : text(in_quotes(tensor.name), " in ", path);
 }
 
-Matching match_inputs(const Model& model, const std::vector<GivenInput>& given) {
-  Matcher matcher{model};
+Matching match_inputs(const Model& model, std::span<const Parameter> parameters,
+                      const std::vector<GivenInput>& given) {
+  Matcher matcher{model, parameters};
   for (const GivenInput& item : given) {
     matcher.add(item);
   }
   return std::move(matcher).finish();
-}
-
-std::size_t input_named(const Model& model, std::string_view name) {
-  if (const auto input = InputFinder{model}.find(name)) {
-    return *input;
-  }
-  const std::vector<std::string> names = input_names(model);
-  throw ArgumentError{text("the model has no input called ", in_quotes(name),
-                           names.empty() ? "" : "; it has " + listed(names, "and", names_shown))};
 }
 
 }  // namespace ulpscope

@@ -3,8 +3,8 @@
 // Which of the given tensors is for which input: by name, or else by order.
 
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "codecs/tensors/named_tensor.hpp"
@@ -16,7 +16,13 @@ struct Offer {
   NamedTensor tensor;
   /// Empty for a tensor that came in no file.
   std::string path;
+  /// Why it has no values, such as that it holds strings. That matters only if it is used.
+  std::optional<Diagnostic> fault;
+  /// Whether it is its file's one tensor with no name.
+  bool is_named_by_file = false;
 
+  /// Its own, or its file's without the folder and the extension. It may be empty.
+  [[nodiscard]] std::string name() const;
   /// Such as `"x" in batch.npz`.
   [[nodiscard]] std::string description() const;
 };
@@ -30,10 +36,9 @@ struct Matching {
   Diagnostics notes;
 };
 
-/// It calls `fail` on a file that cannot be read, and on tensors for which no input is left.
-Matching match_inputs(const Model& model, const std::vector<GivenInput>& given);
-
-/// The place among the inputs of the one with this name. It throws `ArgumentError` if none has it.
-std::size_t input_named(const Model& model, std::string_view name);
+/// It calls `fail` on a file that cannot be read, on tensors for which no input is left, and where
+/// names and order disagree.
+Matching match_inputs(const Model& model, std::span<const Parameter> parameters,
+                      const std::vector<GivenInput>& given);
 
 }  // namespace ulpscope

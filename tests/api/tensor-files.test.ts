@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ArgumentError } from "../../wasm/api/index.ts";
-import { floatBytes } from "../fixtures/onnx.ts";
-import { npy, npz, rawNpy, safetensors, zip } from "../fixtures/tensors.ts";
+import { floatBytes, node, onnx, TYPES } from "../fixtures/onnx.ts";
+import { file, npy, npz, rawNpy, safetensors, zip } from "../fixtures/tensors.ts";
 import { accepted, engine, firstError, nested } from "./results.ts";
 
 const read = (source: string | Uint8Array) => accepted(engine.readTensors(source)).tensors;
@@ -13,6 +13,8 @@ test.each([
   [">i2", "0100ffff", [256, -1]],
   ["|u1", "ff00", [255, 0]],
   ["|b1", "0100", [1, 0]],
+  ["<V2", "c03f00c0", [1.5, -2]],
+  ["<f1", "3ec0", [1.5, -2]],
   ["<f16", "00000000000000c0ff3f123456789abc000000000000008000c0000000000000", [1.5, -2]],
 ])("an .npy of %s", (descr, data, want) => {
   expect(nested(read(rawNpy(descr, [2], hex(data)))[0])).toEqual(want);
@@ -41,6 +43,18 @@ test("a .safetensors file may hold bfloat16 and metadata", () => {
   expect(nested(tensors[0])).toEqual([-2]);
 });
 
+// The bytes and their values are PyTorch's.
+test.each([
+  ["F8_E4M3FNUZ", "44c8", [1.5, -2]],
+  ["F8_E5M2FNUZ", "42c4", [1.5, -2]],
+  ["F8_E8M0", "0080ff", [2 ** -127, 2, Number.NaN]],
+  ["F4", "c3", [1.5, -2]],
+])("a .safetensors file of %s", (dtype, data, want) => {
+  const x = { dtype, shape: [want.length], data_offsets: [0, data.length / 2] };
+  const [tensor = expect.unreachable()] = read(safetensors({ x }, hex(data)));
+  expect(engine.decimals(tensor, { exact: true }).map(Number)).toEqual(want);
+});
+
 test.each([
   ["commas", "1.5,-2,3\n4,5,1000\n"],
   ["a byte-order mark and CRLF", "\ufeff1.5,-2,3\r\n4,5,1000\r\n"],
@@ -55,6 +69,9 @@ test.each([
   ["empty columns around", ",a,b,c,\n,1.5,-2,3,\n,4,5,1000,"],
   ["pandas' row and column numbers", ",0,1,2\n0,1.5,-2,3\n1,4,5,1000"],
   ["pandas' column numbers", "0,1,2\n1.5,-2,3\n4,5,1000"],
+  ["row names that pandas saved twice", "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,4,5,1000"],
+  ["R's row names", '"a" "b" "c"\n"1" 1.5 -2 3\n"2" 4 5 1000'],
+  ["a first column with no unit", "a,b,c\n,kg,-\n1.5,-2,3\n4,5,1000"],
   ["JSON's brackets", '\ufeff\r\n[[1.5, -2, 3], [4, 5, "1e3"]]'],
 ])("numbers are read with %s", (_, text) => {
   expect(read(text).map(nested)).toEqual([ROWS]);
@@ -62,6 +79,23 @@ test.each([
 
 test.each([
   ["1;2\n1,234;5", 2, '"1,234" may be 1.234 or 1234'],
+  ["1.250;2\n3;4", 1, '"1.250" may be 1250 or 1.250'],
+  ["price\n1,5\n2,25", 2, '"1,5" may be 1 number or 2'],
+  ["price\n1,234.5\n2,000.5", 2, "may be 1 number or 2"],
+  ["price\n1 234\n2 000", 2, "may be 1 number or 2"],
+  ["a,b\n1,5,2,25", 2, "may be 2 numbers or 4"],
+  ["1,5\n2,05", 1, "may be 1 number or 2"],
+  ["a,b\n1,2\n3,4\n5", 4, "this row has 1 cell"],
+  ["0\n0.5\n0.25", 1, "may only number the columns"],
+  ["a,b,c\nNA,NA,NA\n4,5,6", 2, '"NA", which is not a number'],
+  ["#N/A,#DIV/0!\n4,5", 1, "not a number"],
+  ["a,b,c\nnull,5,\n4,5,6", 2, "not a number"],
+  ["a,b\n5%,7%\n4,5", 2, "not a number"],
+  ["1O\n2\n3", 1, "not a number"],
+  [",a,b\nfirst,,\nsecond,4,5", 2, "column 2 of this row is empty"],
+  ["a,b,c\n1,2,\n4,5,", 2, "column 3 of this row is empty"],
+  ['a\n1.5\n""\n2.5', 3, "column 1 of this row is empty"],
+  ["// rows\r[[1, 2],\r[3, 4]]", 1, "not valid JSON"],
   ["1.5;2\n2,5;1", 2, "another decimal mark"],
   ["1,2O,3\n4,5,6", 1, 'column 2 of this row is "2O", which is not a number'],
   ["1,2,3\n\n4,,6", 3, "column 2 of this row is empty"],
@@ -76,6 +110,40 @@ test.each([
     line,
     message: expect.stringContaining(words),
   });
+});
+
+test.each([
+  ["price\n1,5\n2", [[1.5], [2]]],
+  ["0\n0.5\n1", [[0], [0.5], [1]]],
+  ["Title,\n1,5", [[1, 5]]],
+  ["Na,K\n1,5", [[1, 5]]],
+])("the text %j has only one reading", (text, want) => {
+  expect(read(text).map(nested)).toEqual([want]);
+});
+
+const echo = (type: number, bytes: Uint8Array) =>
+  engine
+    .load(onnx({ inputs: { x: { type, shape: [1] } }, nodes: [node("y = Identity x")] }))
+    .run({ inputs: [file("x.npy", bytes)] });
+const [BFLOAT16, E4M3, E5M2, INT4] = [16, 17, 19, 22];
+
+// The bytes are those of ml_dtypes.
+test.each([
+  ["<V2", "c03f", TYPES.half, 1.5],
+  ["<f1", "3e", E4M3, 1.5],
+  ["<V1", "3c", E4M3, 1.5],
+  ["<V1", "0e", INT4, -2],
+  ["<u2", "0700", BFLOAT16, 7],
+])("an .npy of %s with the bytes %s keeps its value in type %d", (descr, data, type, want) => {
+  expect(nested(accepted(echo(type, rawNpy(descr, [1], hex(data)))).outputs[0])).toEqual([want]);
+});
+
+test.each([
+  ["<V1", "3c", E5M2, "cannot be float8_e5m2"],
+  ["<V1", "3c", INT4, "cannot be int4"],
+  ["<u2", "c03f", BFLOAT16, "may be numbers, or the bits of bfloat16"],
+])("an .npy of %s with the bytes %s is not taken for type %d", (descr, data, type, words) => {
+  expect(firstError(echo(type, rawNpy(descr, [1], hex(data))))?.message).toContain(words);
 });
 
 const damaged = npz({ x: [1, 2, 3] });

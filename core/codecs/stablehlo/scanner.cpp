@@ -13,7 +13,8 @@ constexpr std::string_view closers = ")]}>";
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '$'; }
-bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
+bool is_in_line(char c) { return c != '\n' && c != '\r'; }
+bool is_blank(char c) { return c == ' ' || c == '\t' || !is_in_line(c); }
 
 template <class Belongs>
 std::size_t run_end(std::string_view text, std::size_t from, Belongs belongs) {
@@ -25,7 +26,7 @@ std::size_t run_end(std::string_view text, std::size_t from, Belongs belongs) {
 
 /// Of the string that begins the text, or 0 if its line ends first.
 std::size_t string_length(std::string_view text) {
-  for (std::size_t i = 1; i < text.size() && text[i] != '\n'; ++i) {
+  for (std::size_t i = 1; i < text.size() && is_in_line(text[i]); ++i) {
     if (text[i] == '"') {
       return i + 1;
     }
@@ -46,7 +47,7 @@ std::string_view Scanner::take(std::size_t length) {
   token_end_ = token.data() + token.size();
   rest_.remove_prefix(run_end(rest_, length, is_blank));
   while (rest_.starts_with("//")) {
-    rest_.remove_prefix(run_end(rest_, std::min(rest_.find('\n'), rest_.size()), is_blank));
+    rest_.remove_prefix(run_end(rest_, run_end(rest_, 0, is_in_line), is_blank));
   }
   return token;
 }
@@ -72,9 +73,7 @@ std::string_view Scanner::peek_word() const {
   return rest_.substr(0, is_letter(peek()) ? run_end(rest_, 1, is_in_word) : 0);
 }
 
-bool Scanner::is_first_on_line() const {
-  return std::string_view{token_end_, mark()}.contains('\n');
-}
+bool Scanner::is_first_on_line() const { return !std::all_of(token_end_, mark(), is_in_line); }
 
 bool Scanner::accept(std::string_view characters) {
   const bool is_there = sees(characters);

@@ -54,7 +54,9 @@ std::vector<std::string_view> filled_lines(std::string_view text) {
     text.remove_prefix(line.size());
     // A spreadsheet saves an empty row as its delimiters, and an error as "#N/A".
     const bool is_comment = trimmed(line).starts_with("# ") || trimmed(line) == "#";
-    if (line.find_first_not_of(" \t,;\"\x1a") != line.npos && !is_comment) {
+    // In a table of one column, pandas saves a NaN as two quotes.
+    const bool is_blank = line.find_first_not_of(" \t,;\"\x1a") == line.npos && line != R"("")";
+    if (!is_blank && !is_comment) {
       lines.push_back(line);
     }
   }
@@ -70,24 +72,42 @@ char find_delimiter(const std::vector<std::string_view>& lines) {
       return delimiter;
     }
   }
+  // A last row that was cut short must not turn the commas above it into decimal commas.
+  const auto has_comma = [](std::string_view any) { return has_outside_quotes(any, ','); };
+  if (lines.size() > 2 && has_comma(lines[0]) && has_comma(lines[1]) &&
+      std::ranges::none_of(split_cells(lines[0], ','), is_number)) {
+    return ',';
+  }
   // Rows of one cell have no delimiter, and their headings may have spaces.
   return has_outside_quotes(trimmed(line), ' ') ? ' ' : ';';
 }
 
-std::vector<std::string> split_cells(std::string_view line, char delimiter) {
+Cells split_cells(std::string_view line, char delimiter) {
   using Separator = boost::escaped_list_separator<char>;
   const boost::tokenizer<Separator, std::string_view::const_iterator> tokens{
       line, Separator{"", {delimiter}, "\""}};
-  std::vector<std::string> cells;
+  Cells cells;
   for (const std::string& token : tokens) {
     if (delimiter != ' ' || !token.empty()) {
       cells.emplace_back(trimmed(token));
     }
   }
+  return cells;
+}
+
+Cells without_empty_end(Cells cells) {
   while (!cells.empty() && cells.back().empty()) {
     cells.pop_back();
   }
   return cells;
+}
+
+std::ptrdiff_t first_filled(const Cells& cells) {
+  return std::ranges::find_if(cells, is_filled) - cells.begin();
+}
+
+bool is_number(const std::string& cell) {
+  return plain_number(cell, DecimalMark::point) || plain_number(cell, DecimalMark::comma);
 }
 
 std::optional<std::string> plain_number(std::string_view cell, DecimalMark mark) {

@@ -84,33 +84,59 @@ bool is_list_of_objects(const Field& field) {
          (*field.json().begin()).kind() == Kind::object;
 }
 
-std::vector<NamedTensor> read_object(const Field& field, const TextIndex& index) {
+/// Whether it begins as a tensor does, and so is not, say, a description or a list of tokens.
+bool holds_numbers(const Field& field) {
+  if (field.is(Kind::object)) {
+    return field.record().has("bits") || field.record().has("dtype");
+  }
+  Json first = field.json();
+  while (first.kind() == Kind::array && first.begin() != Json::end()) {
+    first = *first.begin();
+  }
+  return first.kind() == Kind::array || !fault_of([&] { read_number(field.part(first)); });
+}
+
+void add_member(TensorFile& file, const Field& field, const std::string& name) {
+  if (auto fault = fault_of([&] { file.tensors.push_back(read_tensor(field, name)); })) {
+    if (holds_numbers(field)) {
+      fail(std::move(*fault));
+    }
+    file.unreadable.push_back({name, std::move(*fault)});
+  }
+}
+
+TensorFile read_object(const Field& field, const TextIndex& index) {
   const JsonObject object{field.json()};
   if (object.has("bits") && object.has("dtype")) {
-    return {read_tensor(field, "")};
+    return {{read_tensor(field, "")}};
   }
+  TensorFile file;
+  bool has_list = false;
   for (const std::string_view key : {"inputs", "outputs"}) {
-    const auto list = field.record().find(key);
-    if (list && (is_list_of_objects(*list) || object.members().size() == 1)) {
-      return list->is(Kind::object) ? read_object(*list, index) : read_list(*list);
+    const auto list = has_list ? std::nullopt : field.record().find(key);
+    const bool is_object = list && list->is(Kind::object) && !holds_numbers(*list);
+    if (list && (is_object || is_list_of_objects(*list) || object.members().size() == 1)) {
+      file = list->is(Kind::object) ? read_object(*list, index) : TensorFile{read_list(*list)};
+      has_list = true;
     }
   }
-  std::vector<NamedTensor> tensors;
   for (const auto& [name, value] : object.members()) {
-    tensors.push_back(read_tensor({value, name, index}, name));
+    if (!has_list || names_labels(name)) {
+      add_member(file, {value, name, index}, name);
+    }
   }
-  return tensors;
+  return file;
 }
 
 }  // namespace
 
-std::vector<NamedTensor> read_json_tensors(std::string_view text) {
+TensorFile read_json_tensors(std::string_view text) {
   const TextIndex index{text};
   const Field root{Json::parse(text, index), "", index};
   if (root.is(Kind::object)) {
     return read_object(root, index);
   }
-  return is_list_of_objects(root) ? read_list(root) : std::vector{read_tensor(root, "")};
+  return {is_list_of_objects(root) ? read_list(root) : std::vector{read_tensor(root, "")}};
 }
 
 std::string write_json_tensors(std::span<const NamedTensor> tensors) {

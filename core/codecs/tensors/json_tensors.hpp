@@ -12,7 +12,7 @@
 
 namespace ulpscope {
 
-std::vector<NamedTensor> read_json_tensors(std::string_view text);
+TensorFile read_json_tensors(std::string_view text);
 
 /// `{"outputs": [{"name", "dtype", "shape", "bits"}, ...]}`, which holds every element type.
 std::string write_json_tensors(std::span<const NamedTensor> tensors);

@@ -1,5 +1,10 @@
 #include "codecs/tensors/named_tensor.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "codecs/format_names.hpp"
 #include "number/decimal.hpp"
 #include "tensor/arithmetic.hpp"
 
@@ -59,7 +64,55 @@ Tensor to_whole_numbers(const Tensor& numbers, const ElementType& type) {
   return std::move(buffer).finish();
 }
 
+/// NumPy saves the types of ml_dtypes that take a byte alike, all but float8_e5m2.
+Tensor from_untyped_bytes(const Tensor& bytes, const ElementType& type) {
+  const bool is_saved_so = type.is_float()
+                               ? type.width() <= 8 && type != *find_format("float8_e5m2")
+                               : type.is_integer() && type.width() < 8;
+  const Tensor dense = bytes.dense();
+  const auto fits = [&](std::byte word) { return std::to_integer<int>(word) >> type.width() == 0; };
+  if (!is_saved_so || !std::ranges::all_of(dense.bytes(), fits)) {
+    fail(error(codes::argument_mismatch,
+               "it holds bytes of a type that NumPy does not name, and they cannot be ", type)
+             .with_fix("convert the array with astype(np.float32) before saving it"));
+  }
+  return dense.reinterpreted(type);
+}
+
+/// NumPy has no bfloat16 or float8, so their bits are often saved as integers of the same width.
+void refuse_likely_bits(const Tensor& integers, const Format& format) {
+  const double exact_up_to = 1 << format.precision();
+  const Tensor values = Arithmetic{}.cast(integers, formats::float64);
+  ElementReader elements{values};
+  for (Index i = 0; i < values.element_count(); ++i) {
+    if (std::abs(std::bit_cast<double>(elements.next_word().low())) > exact_up_to) {
+      fail(error(codes::ambiguous_number, "its values of ", integers.element_type(),
+                 " may be numbers, or the bits of ", format)
+               .with_fix("save numbers with astype(np.float32), after a view as that type if they "
+                         "are its bits"));
+    }
+  }
+}
+
 }  // namespace
+
+void TensorFile::add(std::string_view name, const std::function<NamedTensor()>& read) {
+  auto fault = fault_of([&] { tensors.push_back(read()); });
+  if (!fault) {
+    tensors.back().name = name;
+    return;
+  }
+  fault->message = text("in ", in_quotes(name), ": ", fault->message);
+  if (fault->code != codes::unsupported_type) {
+    fail(std::move(*fault));
+  }
+  unreadable.push_back({text(name), std::move(*fault)});
+}
+
+bool names_labels(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return lower == labels_name || lower == "label";
+}
 
 const Shape& NamedTensor::shape() const {
   const Tensor* const tensor = std::get_if<Tensor>(&content);
@@ -81,12 +134,7 @@ Tensor in_type(const NamedTensor& tensor, const ElementType& type, Flags& flags)
   const auto& stored = std::get<Tensor>(tensor.content);
   const ElementType& own = stored.element_type();
   if (tensor.form == NamedTensor::Form::untyped_words) {
-    if (own.width() != type.width() || !type.is_float()) {
-      fail(error(codes::argument_mismatch, "it holds ", own.width(),
-                 "-bit words of a type that NumPy does not name, and they cannot be ", type)
-               .with_fix("convert the array with astype(np.float32) before saving it"));
-    }
-    return stored.reinterpreted(type);
+    return from_untyped_bytes(stored, type);
   }
   if (own == type) {
     return stored;
@@ -98,6 +146,10 @@ Tensor in_type(const NamedTensor& tensor, const ElementType& type, Flags& flags)
   }
   if (!type.is_float()) {
     return to_whole_numbers(stored, type);
+  }
+  if (own.is_integer() && own.width() == type.width() && own.width() <= 16 &&
+      type != formats::float16) {
+    refuse_likely_bits(stored, type.format());
   }
   Arithmetic arithmetic;
   Tensor rounded = arithmetic.cast(stored, type);

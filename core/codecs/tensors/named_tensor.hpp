@@ -3,8 +3,10 @@
 // Tensors as files of inputs hold them, before it is known which element type they should have.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -29,7 +31,7 @@ struct NamedTensor {
     numbers,
     /// Numbers in rows and columns, which may stand for a tensor of another rank.
     table,
-    /// Words whose size alone is known, as NumPy saves bfloat16.
+    /// Bytes of an unknown type, as NumPy saves most formats of 8 bits and fewer.
     untyped_words,
   };
 
@@ -43,11 +45,31 @@ struct NamedTensor {
   [[nodiscard]] ElementType own_type() const;
 };
 
+/// A part of a file that is no tensor, such as an array of strings. It matters only if it is used.
+struct Unreadable {
+  std::string name;
+  Diagnostic reason;
+};
+
 struct TensorFile {
   std::vector<NamedTensor> tensors;
+  std::vector<Unreadable> unreadable;
   /// What the reader had to decide for itself.
   Diagnostics notes;
+  /// Whether the tensors come in the order in which they were saved.
+  bool keeps_order = true;
+
+  /// Adds what `read` gives under this name. If its type is not supported, it is unreadable.
+  void add(std::string_view name, const std::function<NamedTensor()>& read);
 };
+
+/// From the headings of a table, the name of the tensor to which each column belongs.
+using ColumnNamer = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
+
+inline constexpr std::string_view labels_name = "labels";
+
+/// Whether it is "label" or "labels", in any letter case.
+bool names_labels(std::string_view name);
 
 /// The tensor in this element type. It calls `fail` on words of another type, and on numbers that
 /// an integer or bool type does not hold exactly. A float type raises `flags` as it rounds.

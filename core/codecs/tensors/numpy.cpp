@@ -4,6 +4,7 @@
 #include <charconv>
 #include <ranges>
 
+#include "codecs/format_names.hpp"
 #include "codecs/tensors/binary.hpp"
 #include "codecs/tensors/zip.hpp"
 #include "tensor/views.hpp"
@@ -75,9 +76,16 @@ struct Element {
 };
 
 Element read_element(std::string_view descriptor) {
-  // Types that ml_dtypes adds are saved with no name.
-  if (descriptor == "V1" || descriptor == "V2" || descriptor == "f1") {
-    return {IntegerFormat{false, descriptor == "V2" ? 16 : 8}, NamedTensor::Form::untyped_words};
+  // The types that ml_dtypes adds are saved with no name. Only bfloat16 has two bytes, and only
+  // float8_e5m2 counts as a float of one.
+  if (descriptor == "V2") {
+    return {formats::bfloat16};
+  }
+  if (descriptor == "f1") {
+    return {*find_format("float8_e5m2")};
+  }
+  if (descriptor == "V1") {
+    return {IntegerFormat{false, 8}, NamedTensor::Form::untyped_words};
   }
   if (descriptor == "f16") {
     return {formats::float128};
@@ -162,7 +170,7 @@ NamedTensor read_npy(std::string_view bytes) {
   return {.content = permute(tensor, order).dense(), .form = element.form};
 }
 
-std::vector<NamedTensor> read_npz(std::string_view bytes) {
+TensorFile read_npz(std::string_view bytes) {
   constexpr std::string_view extension = ".npy";
   std::vector<zip::Member> members = zip::list(bytes);
   // The Finder adds a shadow of each file when it makes an archive.
@@ -176,16 +184,12 @@ std::vector<NamedTensor> read_npz(std::string_view bytes) {
     }
     room -= member.size;
   }
-  std::vector<NamedTensor> tensors;
+  TensorFile file;
   for (const zip::Member& member : members) {
     const std::string_view name = member.name.substr(0, member.name.size() - extension.size());
-    if (auto fault = fault_of([&] { tensors.push_back(read_npy(zip::unpack(member))); })) {
-      fault->message = text("in ", in_quotes(name), ": ", fault->message);
-      fail(std::move(*fault));
-    }
-    tensors.back().name = name;
+    file.add(name, [&] { return read_npy(zip::unpack(member)); });
   }
-  return tensors;
+  return file;
 }
 
 std::string write_npy(const Tensor& tensor) {

@@ -15,7 +15,7 @@ inline constexpr std::string_view npy_mark = "\x93NUMPY";
 NamedTensor read_npy(std::string_view bytes);
 
 /// In the order of the archive, which is that of the arguments of `np.savez`.
-std::vector<NamedTensor> read_npz(std::string_view bytes);
+TensorFile read_npz(std::string_view bytes);
 
 /// The element types that NumPy has, narrowest first.
 std::vector<ElementType> numpy_types();

@@ -33,8 +33,33 @@ std::vector<Spelling> spellings() {
   return known;
 }
 
-Tensor read_entry(const Record& entry, std::string_view data) {
-  const std::vector<Spelling> known = spellings();
+/// Older readers of the format lack some of these, so those are never written.
+std::vector<Spelling> readable_spellings() {
+  std::vector<Spelling> known = spellings();
+  known.push_back({"F8_E4M3FNUZ", *find_format("float8_e4m3fnuz")});
+  known.push_back({"F8_E5M2FNUZ", *find_format("float8_e5m2fnuz")});
+  known.push_back({"F4", *find_format("float4_e2m1fn")});
+  known.push_back({"F8_E8M0", IntegerFormat{false, 8}});
+  return known;
+}
+
+/// A byte e of E8M0 is 2^(e - 127), and 255 is a NaN. float32 holds them all, the least as a
+/// subnormal number.
+Tensor from_exponents(const Tensor& exponents) {
+  constexpr std::uint64_t first_fraction_bit = 1 << 22;
+  TensorBuffer buffer{formats::float32, exponents.shape()};
+  ElementReader elements{exponents};
+  for (std::size_t i = 0; i < buffer.size(); ++i) {
+    const std::uint64_t exponent = elements.next_word().low();
+    const bool is_at_an_end = exponent == 0 || exponent == 255;
+    buffer.set(i, Word{(exponent << 23) | (is_at_an_end ? first_fraction_bit : 0)});
+  }
+  return std::move(buffer).finish();
+}
+
+/// `room` is how many bytes of the data no earlier entry has taken.
+Tensor read_entry(const Record& entry, std::string_view data, std::size_t& room) {
+  const std::vector<Spelling> known = readable_spellings();
   const std::string dtype = entry["dtype"].string();
   const auto spelling = std::ranges::find(known, dtype, &Spelling::name);
   if (spelling == known.end()) {
@@ -44,43 +69,43 @@ Tensor read_entry(const Record& entry, std::string_view data) {
   if (offsets.size() != 2 || offsets[0] > offsets[1]) {
     entry["data_offsets"].refuse("a start and an end");
   }
-  return tensor_from_bytes({spelling->type, entry["shape"].shape()},
-                           bytes_at(data, offsets[0], offsets[1] - offsets[0], what));
+  const std::string_view bytes = bytes_at(data, offsets[0], offsets[1] - offsets[0], what);
+  // Entries that share bytes could ask for any amount of memory.
+  if (bytes.size() > room) {
+    fail(error(codes::damaged_file, "the tensors of ", what, " overlap"));
+  }
+  room -= bytes.size();
+  const Tensor tensor = tensor_from_bytes({spelling->type, entry["shape"].shape()}, bytes);
+  return dtype == "F8_E8M0" ? from_exponents(tensor) : tensor;
 }
 
-std::vector<NamedTensor> read_entries(std::string_view header, std::string_view data) {
+TensorFile read_entries(std::string_view header, std::string_view data) {
   const TextIndex index{header};
   const JsonObject entries{Json::parse(header, index)};
-  std::vector<NamedTensor> tensors;
-  std::uint64_t used = 0;
+  TensorFile file{.keeps_order = false};
+  std::size_t room = data.size();
   for (const auto& [name, entry] : entries.members()) {
-    if (name == "__metadata__") {
-      continue;
+    if (name != "__metadata__") {
+      const Record record = Field{entry, name, index}.record();
+      file.add(name, [&] { return NamedTensor{.content = read_entry(record, data, room)}; });
     }
-    Tensor tensor = read_entry(Field{entry, name, index}.record(), data);
-    // Entries that share bytes could ask for any amount of memory.
-    used += tensor.bytes().size();
-    if (used > data.size()) {
-      fail(error(codes::damaged_file, "the tensors of ", what, " overlap"));
-    }
-    tensors.push_back({name, std::move(tensor)});
   }
-  return tensors;
+  return file;
 }
 
 }  // namespace
 
-std::vector<NamedTensor> read_safetensors(std::string_view bytes) {
+TensorFile read_safetensors(std::string_view bytes) {
   const std::string_view header =
       bytes_at(bytes, 8, little_endian(bytes_at(bytes, 0, 8, what)), what);
-  std::vector<NamedTensor> tensors;
+  TensorFile file;
   if (auto fault =
-          fault_of([&] { tensors = read_entries(header, bytes.substr(8 + header.size())); })) {
+          fault_of([&] { file = read_entries(header, bytes.substr(8 + header.size())); })) {
     // A line and a column would point into a binary file.
     fault->location.reset();
     fail(std::move(*fault));
   }
-  return tensors;
+  return file;
 }
 
 std::vector<ElementType> safetensors_types() {

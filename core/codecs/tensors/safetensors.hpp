@@ -9,10 +9,10 @@
 
 namespace ulpscope {
 
-/// In the order of the header.
-std::vector<NamedTensor> read_safetensors(std::string_view bytes);
+/// In the order of the header, which the format's own writer sorts by type and by name.
+TensorFile read_safetensors(std::string_view bytes);
 
-/// The element types that the format has, narrowest first.
+/// The element types that every reader of the format has, narrowest first.
 std::vector<ElementType> safetensors_types();
 
 /// Each tensor has one of `safetensors_types`, and a name of its own.

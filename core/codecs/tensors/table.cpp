@@ -1,156 +1,121 @@
 #include "codecs/tensors/table.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
-#include <span>
 
-#include "codecs/tensors/cells.hpp"
+#include "codecs/tensors/table_layout.hpp"
 
 namespace ulpscope {
 namespace {
 
-using Cells = std::vector<std::string>;
+/// The columns that make one tensor.
+struct Group {
+  std::string name;
+  Index width = 0;
+  std::string lines;
+  std::optional<Diagnostic> fault;
+};
 
-bool is_number(const std::string& cell) {
-  return plain_number(cell, DecimalMark::point) || plain_number(cell, DecimalMark::comma);
-}
-
-bool is_filled(const std::string& cell) { return !cell.empty(); }
-
-Index first_filled(const Cells& cells) {
-  return std::ranges::find_if(cells, is_filled) - cells.begin();
-}
-
-/// Whether the cells from `first` on read 0, 1, 2, ..., as pandas heads columns with no names.
-bool counts_from_zero(const Cells& cells, Index first) {
-  for (Index i = first; i < std::ssize(cells); ++i) {
-    if (cells[i] != to_text(i - first)) {
-      return false;
-    }
+Cells name_label_column(Cells headings) {
+  for (std::string& heading : headings) {
+    heading = names_labels(heading) ? labels_name : "";
   }
-  return true;
+  return headings;
 }
 
 /// Rows are split again for each pass, since their cells would take many times the text's memory.
 class TableReader {
  public:
   explicit TableReader(std::string_view text)
-      : index_{text}, lines_{filled_lines(text)}, rows_{lines_} {
-    if (!lines_.empty()) {
-      // Excel reads the delimiter off such a line, which then passes for a title.
-      const bool is_stated = lines_[0].starts_with("sep=") && lines_[0].size() == 5;
-      delimiter_ = is_stated ? lines_[0].back() : find_delimiter(lines_);
-    }
-  }
+      : index_{text}, layout_{find_table_layout(text, index_)} {}
 
-  TensorFile read() && {
-    skip_headings();
-    choose_columns();
+  TensorFile read(const ColumnNamer& name_columns) && {
+    group_columns(name_columns);
     const DecimalMark mark = find_mark();
-    const Index height = std::ssize(rows_);
-    Decimals values{{height, width_ - first_column_ - (label_column_ ? 1 : 0)}};
-    Decimals labels{{height}};
-    for (const std::string_view row : rows_) {
+    for (const std::string_view row : layout_.rows) {
       const Cells cells = checked_cells(row);
-      for (Index column = first_column_; column < width_; ++column) {
-        Decimals& target = column == label_column_ ? labels : values;
-        target.lines.append(read_number(row, cells, column, mark)).push_back('\n');
+      for (Index column = layout_.first_column; column < layout_.width; ++column) {
+        Group& group = groups_[group_of_[column - layout_.first_column]];
+        if (const auto number = plain_number(cells[column], mark)) {
+          group.lines.append(*number).push_back('\n');
+        } else if (group.name.empty()) {
+          fail(cell_fault(row, cells[column], column));
+        } else if (!group.fault) {
+          group.fault = cell_fault(row, cells[column], column);
+        }
       }
     }
-    if (values.shape.back() > 0) {
-      file_.tensors.push_back({"", std::move(values), NamedTensor::Form::table});
+    TensorFile file{.notes = std::move(layout_.notes)};
+    for (auto& [name, width, lines, fault] : groups_) {
+      if (fault) {
+        file.unreadable.push_back({name, std::move(*fault)});
+      } else {
+        Decimals values{{std::ssize(layout_.rows), width}, std::move(lines)};
+        file.tensors.push_back({name, std::move(values), NamedTensor::Form::table});
+      }
     }
-    if (label_column_) {
-      file_.tensors.push_back({"labels", std::move(labels)});
-    }
-    return std::move(file_);
+    std::ranges::stable_partition(file.tensors, &std::string::empty, &NamedTensor::name);
+    return file;
   }
 
  private:
-  [[nodiscard]] Cells cells_of(std::string_view row) const { return split_cells(row, delimiter_); }
-
-  void note(std::string_view row, std::string_view message) {
-    file_.notes.push_back(
-        error(codes::input_reading, message).at(index_.locate(row)).with_severity(Severity::note));
-  }
-
-  /// A row with some numbers is a heading only if it is narrower than the data, so that a slip in
-  /// the first row of data is reported and not skipped.
-  static bool is_heading(const Cells& cells, const Cells& last) {
-    const auto numbers = std::ranges::count_if(cells, is_number);
-    const auto filled = std::ranges::count_if(cells, is_filled);
-    if (numbers == 0 || (numbers < filled && cells.size() < last.size())) {
-      return true;
-    }
-    return first_filled(cells) == 1 && first_filled(last) == 0 && counts_from_zero(cells, 1);
-  }
-
-  void skip_headings() {
-    const Cells last = rows_.empty() ? Cells{} : cells_of(rows_.back());
-    for (; !rows_.empty() && is_heading(cells_of(rows_[0]), last); rows_ = rows_.subspan(1)) {
-      headings_ = cells_of(rows_[0]);
-    }
-    if (rows_.empty()) {
-      fail(error(codes::unknown_format, "the file has no row of numbers"));
-    }
-    const bool has_fractions = rows_.size() > 1 && rows_[1].contains('.');
-    if (headings_.empty() && has_fractions && counts_from_zero(cells_of(rows_[0]), 0)) {
-      note(rows_[0], "this row only numbers the columns, so it is read as their headings");
-      rows_ = rows_.subspan(1);
-    }
-  }
-
-  void choose_columns() {
-    const Cells first = cells_of(rows_[0]);
-    width_ = std::ssize(first);
-    margin_ = first_filled(first);
-    first_column_ = margin_;
-    if (std::ssize(headings_) != width_) {
-      return;
-    }
-    if (first_filled(headings_) == first_column_ + 1) {
-      note(rows_[0], "the first column has no heading, so it is read as row names and left out");
-      ++first_column_;
-    }
-    for (Index column = first_column_; column < width_; ++column) {
-      const std::string heading = lower_case(headings_[column]);
-      if (heading == "label" || heading == "labels") {
-        label_column_ = column;
+  /// The first row of headings that names anything counts.
+  void group_columns(const ColumnNamer& name_columns) {
+    Cells names(static_cast<std::size_t>(layout_.width - layout_.first_column));
+    for (const Cells& row : layout_.headings) {
+      if (std::ranges::none_of(names, is_filled)) {
+        const Cells headings{row.begin() + layout_.first_column, row.end()};
+        names = name_columns ? name_columns(headings) : name_label_column(headings);
       }
+    }
+    std::map<std::string, std::size_t> places;
+    for (const std::string& name : names) {
+      const auto [place, is_new] = places.try_emplace(name, groups_.size());
+      if (is_new) {
+        groups_.push_back({name});
+      }
+      ++groups_[place->second].width;
+      group_of_.push_back(place->second);
     }
   }
 
   [[nodiscard]] Cells checked_cells(std::string_view row) const {
-    Cells cells = cells_of(row);
-    if (std::ssize(cells) != width_) {
+    Cells cells = split_cells(row, layout_.delimiter);
+    const Index count = std::ssize(cells);
+    cells = without_empty_end(std::move(cells));
+    if (count < layout_.width || std::ssize(cells) > layout_.width) {
       fail(error(codes::invalid_field, "this row has ", counted(std::ssize(cells), "cell"),
-                 ", but the first row of numbers has ", width_)
+                 ", but the first row of numbers has ", layout_.width)
                .at(index_.locate(row))
                .with_fix("give every row the same cells, and put no text below the numbers"));
     }
-    if (first_filled(cells) < margin_) {
-      fail(
-          error(codes::invalid_field, "column 1 of this row is empty").at(index_.locate(rows_[0])));
+    if (!cells.empty() && first_filled(cells) < layout_.margin) {
+      fail(cell_fault(layout_.rows[0], "", first_filled(cells)));
     }
+    cells.resize(static_cast<std::size_t>(layout_.width));
     return cells;
   }
 
   /// The first cell that reads only one way decides. With none, "1.234" has a point, as programs
-  /// write it, and "1,234" is refused.
+  /// write it, unless semicolons suggest a spreadsheet that writes decimal commas.
   [[nodiscard]] DecimalMark find_mark() const {
+    const bool has_semicolons = layout_.delimiter == ';' && layout_.width > 1;
     std::optional<Diagnostic> doubt;
-    for (const std::string_view row : rows_) {
-      for (const std::string& cell : cells_of(row)) {
+    for (const std::string_view row : layout_.rows) {
+      for (const std::string& cell : split_cells(row, layout_.delimiter)) {
         const auto with_point = plain_number(cell, DecimalMark::point);
         const auto with_comma = plain_number(cell, DecimalMark::comma);
         if (with_point.has_value() != with_comma.has_value()) {
           return with_point ? DecimalMark::point : DecimalMark::comma;
         }
-        if (with_point && !doubt && cell.contains(',')) {
+        if (with_point != with_comma && !doubt && (has_semicolons || cell.contains(','))) {
           doubt = error(codes::ambiguous_number, in_quotes(cell), " may be ", *with_comma, " or ",
                         *with_point)
                       .at(index_.locate(row))
-                      .with_fix("save the numbers with decimal points and no thousands separators");
+                      .with_fix(
+                          "save the numbers with decimal points and no thousands separators, "
+                          "and with commas between them");
         }
       }
     }
@@ -160,44 +125,35 @@ class TableReader {
     return DecimalMark::point;
   }
 
-  [[nodiscard]] std::string read_number(std::string_view row, const Cells& cells, Index column,
-                                        DecimalMark mark) const {
-    const std::string& cell = cells[column];
-    if (auto number = plain_number(cell, mark)) {
-      return std::move(*number);
-    }
+  [[nodiscard]] Diagnostic cell_fault(std::string_view row, const std::string& cell,
+                                      Index column) const {
     const std::string place = text("column ", column + 1, " of this row");
     const std::size_t start = cell.empty() ? row.npos : row.find(cell);
     const Location location =
         index_.locate(start == row.npos ? row : row.substr(start, cell.size()));
     if (is_number(cell)) {
-      fail(error(codes::ambiguous_number, place, " is ", in_quotes(cell),
-                 ", but earlier numbers have another decimal mark")
-               .at(location));
+      return error(codes::ambiguous_number, place, " is ", in_quotes(cell),
+                   ", but earlier numbers have another decimal mark")
+          .at(location);
     }
-    fail(error(codes::invalid_field, place, " is ",
-               cell.empty() ? "empty" : in_quotes(cell) + ", which is not a number")
-             .at(location)
-             .with_fix("write a plain number, or nan for one that is missing"));
+    return error(codes::invalid_field, place, " is ",
+                 cell.empty() ? "empty" : in_quotes(cell) + ", which is not a number")
+        .at(location)
+        .with_fix("write a plain number, or nan for one that is missing");
   }
 
   TextIndex index_;
-  std::vector<std::string_view> lines_;
-  /// The lines that are left once the headings are skipped.
-  std::span<const std::string_view> rows_;
-  char delimiter_ = ',';
-  Cells headings_;
-  /// The empty columns at the left.
-  Index margin_ = 0;
-  Index first_column_ = 0;
-  Index width_ = 0;
-  std::optional<Index> label_column_;
-  TensorFile file_;
+  TableLayout layout_;
+  std::vector<Group> groups_;
+  /// For each column of numbers.
+  std::vector<std::size_t> group_of_;
 };
 
 }  // namespace
 
-TensorFile read_table(std::string_view text) { return TableReader{text}.read(); }
+TensorFile read_table(std::string_view text, const ColumnNamer& name_columns) {
+  return TableReader{text}.read(name_columns);
+}
 
 bool looks_like_table(std::string_view text) {
   constexpr std::size_t enough = 1 << 16;

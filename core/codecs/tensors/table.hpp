@@ -8,8 +8,9 @@
 
 namespace ulpscope {
 
-/// One tensor of rows and columns, and a second named "labels" if a column is headed so.
-TensorFile read_table(std::string_view text);
+/// A tensor of rows and columns for each name that `name_columns` gives. Without it there is one
+/// with no name, and a second named "labels" if a column is headed so.
+TensorFile read_table(std::string_view text, const ColumnNamer& name_columns);
 
 /// Whether some row of the text is mostly numbers.
 bool looks_like_table(std::string_view text);
