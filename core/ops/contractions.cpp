@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/convolve.hpp"
+#include "ops/dot_algorithm.hpp"
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
 #include "ops/geometry.hpp"
@@ -13,6 +14,13 @@ namespace {
 
 void product_types(const Check& check) {
   require_same_family(check, check.element(1), check.element(0));
+}
+
+void dot_types(const Check& check) {
+  product_types(check);
+  if (algorithm_of(check.node.attributes) && check.node.type.element.is_bool()) {
+    fail(error(codes::unsupported, "a product of bools takes no algorithm"));
+  }
 }
 
 Tensor converted_operand(const Call& call, std::size_t index) {
@@ -73,9 +81,21 @@ Shape dot_shape(const Check& check) {
 Tensor dot(const Call& call) {
   const Side lhs{call.node, "lhs", call.operand(0).shape()};
   const Side rhs{call.node, "rhs", call.operand(1).shape()};
-  return call.arithmetic.contract(permute(converted_operand(call, 0), lhs.order()),
-                                  permute(converted_operand(call, 1), rhs.order()),
-                                  std::ssize(lhs.batch), std::ssize(lhs.terms));
+  const auto contract = [&](const Tensor& x, const Tensor& y) {
+    return call.arithmetic.contract(permute(x, lhs.order()), permute(y, rhs.order()),
+                                    std::ssize(lhs.batch), std::ssize(lhs.terms));
+  };
+  const auto algorithm = algorithm_of(call.node.attributes);
+  if (!algorithm) {
+    const Tensor x = converted_operand(call, 0);
+    return contract(x, converted_operand(call, 1));
+  }
+  const auto rounded = [&](std::size_t operand, const Format& format) {
+    const Tensor narrow = in_type(call.arithmetic, call.operand(operand), format);
+    return in_type(call.arithmetic, narrow, algorithm->accumulator);
+  };
+  const Tensor x = rounded(0, algorithm->lhs);
+  return in_type(call.arithmetic, contract(x, rounded(1, algorithm->rhs)), call.element());
 }
 
 constexpr Dilations dilations{"lhs_dilation", "rhs_dilation"};
@@ -184,13 +204,14 @@ Operators contractions() {
        .tag = "dot",
        .description = "Sums of products over paired axes. Batch axes come first in the result",
        .parents = {2},
-       .attributes = {{"lhs_batching_dimensions", naturals},
-                      {"rhs_batching_dimensions", naturals},
-                      {"lhs_contracting_dimensions", naturals},
-                      {"rhs_contracting_dimensions", naturals}},
+       .attributes = with_algorithm({{"lhs_batching_dimensions", naturals},
+                                     {"rhs_batching_dimensions", naturals},
+                                     {"lhs_contracting_dimensions", naturals},
+                                     {"rhs_contracting_dimensions", naturals},
+                                     precision_attribute()}),
        .domain = Domain::all,
        .shape_rule = dot_shape,
-       .type_rule = product_types,
+       .type_rule = dot_types,
        .kernel = dot},
       {.kind = "ulpscope.convolution",
        .tag = "conv",
@@ -208,7 +229,8 @@ Operators contractions() {
                       // The spatial axes, counted from 0, along which the kernel is flipped.
                       {"reversed_dimensions", naturals},
                       {"feature_group_count", natural},
-                      {"batch_group_count", natural}},
+                      {"batch_group_count", natural},
+                      precision_attribute()},
        .domain = Domain::all,
        .shape_rule = convolution_shape,
        .type_rule = product_types,

@@ -5,9 +5,12 @@
 #include "engine/checker.hpp"
 #include "engine/node_rules.hpp"
 #include "engine/obstacles.hpp"
+#include "ops/dot_algorithm.hpp"
 #include "ops/table.hpp"
+#include "precision/extremes.hpp"
 #include "precision/products.hpp"
 #include "precision/roles.hpp"
+#include "precision/weight_roles.hpp"
 #include "precision/widening.hpp"
 #include "precision/word_sources.hpp"
 #include "support/split_mix.hpp"
@@ -42,6 +45,9 @@ class Rewriter {
         treatments_{treatments},
         retypes_inputs_{retypes_inputs},
         roles_{source},
+        weight_roles_{source},
+        extremes_{source,
+                  [this](const Node& node) -> const Treatment& { return treatment_of(node); }},
         planned_{.origins = source.origins} {}
 
   Outcome<Planned> run() && {
@@ -63,8 +69,12 @@ class Rewriter {
 
  private:
   [[nodiscard]] const Node& declared() const { return source_.nodes[id_]; }
-  [[nodiscard]] const Treatment& treatment() const {
-    return treatments_[retypes_inputs_ ? 0 : declared().origin];
+  [[nodiscard]] const Treatment& treatment_of(const Node& node) const {
+    return treatments_[retypes_inputs_ ? 0 : node.origin];
+  }
+  [[nodiscard]] const Treatment& treatment() const { return treatment_of(declared()); }
+  [[nodiscard]] bool has_declared_types() const {
+    return !treatment().precision.base && !treatment().is_kept;
   }
   [[nodiscard]] ElementType element_of(NodeId planned) const {
     return planned_.nodes[planned].type.element;
@@ -101,6 +111,10 @@ class Rewriter {
       if (const auto* const region = std::get_if<Region>(&value)) {
         node.attributes.set(name, rewrite_region(**region));
       }
+    }
+    // An algorithm is a part of the file's own precision, as its types are.
+    if (is_product(node) && !has_declared_types()) {
+      node.attributes = ops::without_algorithm(node.attributes);
     }
     const bool computes =
         !node.parents.empty() && !definition.only_moves && !definition.keeps_types;
@@ -155,14 +169,21 @@ class Rewriter {
     if (node.kind == "const" || node.kind == "input" || is_conversion(node)) {
       return is_final ? treatment().stored(format) : treatment().working(format);
     }
-    // Moving words needs no wider format.
     std::optional<Format> widest;
     for (const NodeId parent : node.parents) {
       if (const ElementType element = element_of(parent); element.is_float()) {
         widest = widest ? wider(*widest, element.format()) : element.format();
       }
     }
-    return keeps_words(node) && widest ? *widest : treatment().working(format);
+    // Moving words needs no wider format.
+    if (keeps_words(node) && widest) {
+      return *widest;
+    }
+    // Runtimes multiply wide operands as they are, and round only the result.
+    if (is_product(node) && widest && treatment().precision.compute && has_declared_types()) {
+      return wider(treatment().working(format), *widest);
+    }
+    return treatment().working(format);
   }
 
   NodeId prepare_operand(const Node& node, const Operator& definition, std::size_t operand) {
@@ -172,9 +193,7 @@ class Rewriter {
       wanted = node.type.element.format();
     }
     const NodeId value = cast(node.parents[operand], wanted, text("operand", operand));
-    const auto quantisation = is_product(node)
-                                  ? treatment().quantisation(roles_.is_weight(declared(), operand))
-                                  : std::nullopt;
+    const auto quantisation = is_product(node) ? quantisation_of(operand) : std::nullopt;
     if (!quantisation) {
       return value;
     }
@@ -187,12 +206,23 @@ class Rewriter {
                    .arithmetic = settings_for(text("quantise", operand))});
   }
 
+  [[nodiscard]] std::optional<Quantisation> quantisation_of(std::size_t operand) const {
+    const bool is_weight =
+        treatment().precision.weights && weight_roles_.is_weight(declared(), operand);
+    const auto quantisation = treatment().quantisation(is_weight);
+    return quantisation && !is_weight && has_declared_types()
+               ? as_product_allows(declared(), *quantisation)
+               : quantisation;
+  }
+
   Weights remembered_weights(const Node& node) {
     if (rounded_ == nullptr || treatment().is_kept || source_.weights_of(id_).empty()) {
       return planned_weights(node);
     }
-    // Under autocast, a node's type can follow that of a kept operand.
-    Weights& weights = (*rounded_)[{id_, to_text(node.type.element)}];
+    // Under autocast, a node's type can follow that of a kept operand, and so can its readers'.
+    const bool is_float_constant = node.kind == "const" && node.type.element.is_float();
+    const std::string key = text(node.type.element, is_float_constant ? extremes_.key_of(id_) : "");
+    Weights& weights = (*rounded_)[{id_, key}];
     if (weights.empty()) {
       weights = planned_weights(node);
     }
@@ -229,8 +259,9 @@ class Rewriter {
     // A literal was rounded to nearest for its declared format, and the plan may round otherwise.
     const bool rounds_anew =
         is_constant && weight.unrounded && treatment().arithmetic().rounding != RoundingRule{};
-    if (format != declared_format || rounds_anew) {
-      const Tensor& exact = weight.unrounded ? *weight.unrounded : weight.value;
+    const auto replaced = is_constant ? extremes_.replaced(id_, format) : std::nullopt;
+    if (format != declared_format || rounds_anew || replaced) {
+      const Tensor exact = replaced.value_or(weight.unrounded.value_or(weight.value));
       value = arithmetic.cast(exact, format);
       record(exact, value, std::nullopt);
     }
@@ -292,8 +323,7 @@ class Rewriter {
   /// only where the plan leaves that alone.
   [[nodiscard]] ArithmeticSettings merged(const ArithmeticSettings& own,
                                           const ArithmeticSettings& planned) const {
-    const bool is_declared = !treatment().precision.base && !treatment().is_kept;
-    return is_declared && planned == ArithmeticSettings{} ? own : planned;
+    return has_declared_types() && planned == ArithmeticSettings{} ? own : planned;
   }
 
   NodeId append(Node node) {
@@ -308,6 +338,8 @@ class Rewriter {
   std::span<const Treatment> treatments_;
   bool retypes_inputs_;
   Roles roles_;
+  WeightRoles weight_roles_;
+  Extremes extremes_;
 
   /// The declared node being rewritten, and how many of its origin came before it.
   NodeId id_ = 0;

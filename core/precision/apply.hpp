@@ -38,7 +38,7 @@ using RoundingObserver = std::function<void(const StoredRounding&)>;
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
                                   const RoundingObserver& observer = {});
 
-/// By declared node and the name of its planned type: its weights, where it is not kept.
+/// By declared node and a text that says how it is rounded: its weights, where it is not kept.
 using RoundedWeights = std::map<std::pair<NodeId, std::string>, Weights>;
 
 /// For many rewrites of one program that differ only in what they keep. Weights are taken from

@@ -11,11 +11,14 @@
 namespace ulpscope {
 namespace {
 
-// Operations as artifacts, ONNX and StableHLO name them, in lower case and with no dialect.
+// Operations as artifacts, formulas, ONNX and StableHLO name them, in lower case and with no
+// dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h, as far as ulpscope has the
+// operations.
 
 constexpr auto float32_operations = std::to_array<std::string_view>({
     "cumsum",
     "exp",
+    "expm1",
     "exponential",
     "exponential_minus_one",
     "hard_masked_softmax",
@@ -23,6 +26,8 @@ constexpr auto float32_operations = std::to_array<std::string_view>({
     "layernorm",
     "layernormalization",
     "log",
+    "log1p",
+    "log2",
     "log_plus_one",
     "logsoftmax",
     "mse_loss",
@@ -31,21 +36,51 @@ constexpr auto float32_operations = std::to_array<std::string_view>({
     "reciprocal",
     "reduce_sum",
     "reducesum",
-    "rmsnormalization",
+    "resize",
     "rsqrt",
     "safe_log",
     "softmax",
     "softplus",
+    "square",
     "sum",
     "tan",
 });
 
-/// These keep the type of their first operand, and read their statistics in float32.
-constexpr auto channel_norms =
-    std::to_array<std::string_view>({"batchnormalization", "instancenormalization"});
+/// These keep the type of their first operand, and read their weights in float32.
+constexpr auto unlisted_norms = std::to_array<std::string_view>(
+    {"batchnormalization", "instancenormalization", "rmsnormalization"});
 
 constexpr auto conversions = std::to_array<std::string_view>(
     {"cast", "convert", "quantizelinear", "dequantizelinear", "bitcast_convert"});
+
+/// Exporters write `group_norm` as an instance norm of the groups, between two reshapes.
+bool undoes_grouping(const Origins& origins, const Origin& origin) {
+  if (origin.kind != "Reshape" || origin.parents.empty()) {
+    return false;
+  }
+  const Origin& norm = origins[origin.parents[0]];
+  return norm.kind == "InstanceNormalization" && norm.shape && norm.shape->rank() == 3 &&
+         !norm.parents.empty() && origins[norm.parents[0]].kind == "Reshape";
+}
+
+/// StableHLO's spellings of `sum`, `prod`, `cumsum` and `cumprod`.
+bool is_listed_fold(std::string_view operation, const Node& node) {
+  const auto* const combiner = std::get_if<std::string>(node.attributes.find("combiner"));
+  if (combiner == nullptr || (*combiner != "add" && *combiner != "multiply")) {
+    return false;
+  }
+  if (operation != "reduce_window" || node.kind != "ulpscope.reduce_window") {
+    return operation == "reduce";
+  }
+  // Unlike a pool's, each window of a running sum reaches back to the start of its axis.
+  const Indices& window = node.list("window_dimensions");
+  return std::ranges::equal(window, node.list("padding_low"),
+                            [](Index size, Index low) { return low == size - 1; });
+}
+
+void widen_to(std::optional<Format>& widest, const Format& format) {
+  widest = widest ? wider(*widest, format) : format;
+}
 
 /// What has been seen of one origin.
 struct Evidence {
@@ -53,13 +88,16 @@ struct Evidence {
   bool is_low = false;
   bool is_float32 = false;
   /// The widest operand that counts in promotion.
-  std::optional<Format> widest;
+  std::optional<Format> widest_tensor;
+  /// A tensor with no dimensions counts only where there is no other.
+  std::optional<Format> widest_scalar;
 
   [[nodiscard]] std::optional<Format> format(const Treatment& treatment) const {
     const std::optional<Format>& low = treatment.precision.autocast;
     if (!low || std::ranges::contains(conversions, operation)) {
       return treatment.precision.base;
     }
+    const std::optional<Format> widest = widest_tensor ? widest_tensor : widest_scalar;
     // Autocast leaves float64 alone.
     if (widest && !formats::float32.holds(*widest)) {
       return widest;
@@ -80,6 +118,11 @@ class Resolver {
       const bool is_listed = std::ranges::contains(float32_operations, operation);
       evidence_.push_back({.operation = std::move(operation), .is_float32 = is_listed});
     }
+    for (const Origin& origin : *program.origins) {
+      if (undoes_grouping(*program.origins, origin)) {
+        evidence_[origin.parents[0]].is_float32 = true;
+      }
+    }
   }
 
   void run() {
@@ -98,17 +141,17 @@ class Resolver {
   void gather(const Node& node) {
     Evidence& evidence = evidence_[node.origin];
     evidence.is_low |= is_product(node) || (evidence.operation == "add" && adds_bias(node));
-    evidence.is_float32 |= evidence.operation == "reduce" && node.attributes.has("combiner") &&
-                           node.choice("combiner") == "add";
+    evidence.is_float32 |= is_listed_fold(evidence.operation, node);
     for (const NodeId parent : node.parents) {
       const Node& operand = program_.nodes[parent];
       const std::vector<OriginId>& operands = (*program_.origins)[node.origin].parents;
-      const bool is_statistic = std::ranges::contains(channel_norms, evidence.operation) &&
+      const bool is_statistic = std::ranges::contains(unlisted_norms, evidence.operation) &&
                                 !operands.empty() && operand.origin != operands[0];
       if (operand.origin != node.origin && operand.type.element.is_float() && !is_statistic &&
           !is_number(parent)) {
-        const Format format = stored_format(operand);
-        evidence.widest = evidence.widest ? wider(*evidence.widest, format) : format;
+        const bool is_scalar = source_of(parent).type.shape.rank() == 0;
+        widen_to(is_scalar ? evidence.widest_scalar : evidence.widest_tensor,
+                 stored_format(operand));
       }
     }
   }

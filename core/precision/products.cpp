@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ops/dot_algorithm.hpp"
+
 namespace ulpscope {
 
 bool is_product(const Node& node) {
@@ -18,6 +20,20 @@ bool has_sums(const Node& node) {
   const bool combines_otherwise =
       node.attributes.has("combiner") && node.choice("combiner") != "add";
   return is_product(node) || (std::ranges::contains(kinds, node.kind) && !combines_otherwise);
+}
+
+std::optional<Quantisation> as_product_allows(const Node& product, const Quantisation& operands) {
+  const bool is_device_default =
+      operands.scaling == Scaling::none &&
+      (operands.element == ops::tf32 || operands.element == formats::bfloat16);
+  const bool has_algorithm = ops::algorithm_of(product.attributes).has_value();
+  if (!is_device_default || (!has_algorithm && !product.attributes.has("precision"))) {
+    return operands;
+  }
+  if (has_algorithm || product.choice("precision") == "HIGHEST") {
+    return std::nullopt;
+  }
+  return Quantisation{ops::tf32};
 }
 
 Indices summed_axes(const Node& product, std::size_t operand, Index rank) {

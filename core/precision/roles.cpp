@@ -8,9 +8,13 @@ namespace ulpscope {
 
 Roles::Roles(const Program& program)
     : program_{program},
-      is_constant_{find_constants(program)},
+      last_kinds_(program.origins->size()),
       word_sources_(find_word_sources(program)),
       is_result_(program.nodes.size()) {
+  for (const Node& node : program.nodes) {
+    last_kinds_[node.origin] = node.kind;
+  }
+  const std::vector<bool> is_constant = find_constants(program);
   std::vector<bool> is_used(program.nodes.size());
   for (const Node& node : program.nodes) {
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
@@ -25,15 +29,18 @@ Roles::Roles(const Program& program)
   }
   // A node that nothing uses is still shown, unless it is a constant: that was a shape or a bound.
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    if (!is_used[id] && !is_constant_[id]) {
+    if (!is_used[id] && !is_constant[id]) {
       is_result_[id] = true;
     }
   }
 }
 
 bool Roles::is_inner(const Node& node, std::size_t operand) const {
-  return program_.nodes[node.parents[operand]].origin == node.origin &&
-         !(*program_.origins)[node.origin].is_repeated;
+  const Node& parent = program_.nodes[node.parents[operand]];
+  // Each copy of a repeated operation ends in a node of one kind, which none of its steps has.
+  const bool ends_copy =
+      (*program_.origins)[parent.origin].is_repeated && parent.kind == last_kinds_[parent.origin];
+  return parent.origin == node.origin && !ends_copy;
 }
 
 bool Roles::is_identity(const Node& node, std::size_t operand) const {
@@ -47,12 +54,6 @@ bool Roles::is_identity(const Node& node, std::size_t operand) const {
   return program_.nodes[node.parents[operand]].type.element.is_float() && element.is_float() &&
          shape.element_count() == 1 && weights.contains("value") &&
          element.format().is_infinite(weights.at("value").value.at(0));
-}
-
-bool Roles::is_weight(const Node& product, std::size_t operand) const {
-  const NodeId parent = product.parents[operand];
-  return is_constant_[parent] || (operand == 1 && !is_constant_[product.parents[0]] &&
-                                  program_.nodes[word_source(parent)].kind == "input");
 }
 
 }  // namespace ulpscope

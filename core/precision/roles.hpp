@@ -3,6 +3,7 @@
 // The part that each value of a program plays, as far as plans care.
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "graph/program.hpp"
@@ -17,9 +18,6 @@ class Roles {
   [[nodiscard]] bool is_inner(const Node& node, std::size_t operand) const;
   /// Whether the operand is an infinite constant that starts a reduction or pads its windows.
   [[nodiscard]] bool is_identity(const Node& node, std::size_t operand) const;
-  /// A constant, or, in a module that takes its weights as arguments, an argument that is the
-  /// second operand of a product.
-  [[nodiscard]] bool is_weight(const Node& product, std::size_t operand) const;
 
   /// Whether the value leaves its node of the file, and so is stored.
   [[nodiscard]] bool is_result(NodeId id) const { return is_result_[id]; }
@@ -28,7 +26,8 @@ class Roles {
 
  private:
   const Program& program_;
-  std::vector<bool> is_constant_;
+  /// By origin: the kind of its last node.
+  std::vector<std::string_view> last_kinds_;
   NodeIds word_sources_;
   std::vector<bool> is_result_;
 };

@@ -1,6 +1,7 @@
 #include "tasks/block_list.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "codecs/json/writer.hpp"
 #include "codecs/onnx/reader.hpp"
@@ -12,6 +13,22 @@ namespace {
 template <class... Parts>
 Diagnostic warning(const Parts&... parts) {
   return error(codes::not_in_block_list, parts...).with_severity(Severity::warning);
+}
+
+/// A converter narrows an initializer once, for all its readers, if any of them is not listed.
+std::optional<OriginId> find_shared_initializer(const Origins& origins,
+                                                const Treatments& treatments) {
+  std::set<OriginId> read_wide;
+  std::set<OriginId> read_narrow;
+  for (OriginId id = 0; id < origins.size(); ++id) {
+    (treatments[id].is_kept ? read_wide : read_narrow).insert_range(origins[id].parents);
+  }
+  for (const OriginId id : read_wide) {
+    if (treatments[id].is_kept && origins[id].kind == "initializer" && read_narrow.contains(id)) {
+      return id;
+    }
+  }
+  return std::nullopt;
 }
 
 class BlockList {
@@ -42,14 +59,7 @@ class BlockList {
     }
   }
 
-  Converted finish(const Plan& plan) && {
-    if (to_text(plan.precision) != "float16,compute=float32" || !plan.rules.empty()) {
-      warnings_.push_back(warning("the converter does what the plan float16,compute=float32 does, ",
-                                  "and the list carries only the kept names of this plan")
-                              .with_fix("find the fix for that plan"));
-    }
-    return {json_array(names_, json_string) + "\n", std::move(warnings_)};
-  }
+  Converted finish() && { return {json_array(names_, json_string) + "\n", std::move(warnings_)}; }
 
  private:
   void list(const std::string& name) {
@@ -72,14 +82,26 @@ Outcome<Converted> write_block_list(const Source& source, const Program& program
     return refusal(error(codes::unsupported, "a block list is for ONNX models, and this is not one")
                        .with_fix("export the plan, or the planned program"));
   }
-  BlockList list{std::move(*file_names)};
   const Treatments treatments = treatments_of(program, plan);
+  if (to_text(plan.precision) != "float16,compute=float32" || !plan.rules.empty()) {
+    return refusal(error(codes::not_in_block_list, "a block list holds only kept names, and its ",
+                         "converter does what the plan float16,compute=float32 does, so it ",
+                         "cannot carry this plan")
+                       .with_fix("find the fix for float16,compute=float32, and export that"));
+  }
+  if (const auto shared = find_shared_initializer(*program.origins, treatments)) {
+    return refusal(error(codes::not_in_block_list, "a block list cannot keep this initializer in ",
+                         "float32, because a node that is not kept reads it too")
+                       .with_fix("keep every node that reads it")
+                       .at((*program.origins)[*shared]));
+  }
+  BlockList list{std::move(*file_names)};
   for (OriginId id = 0; id < treatments.size(); ++id) {
     if (treatments[id].is_kept) {
       list.add((*program.origins)[id]);
     }
   }
-  return std::move(list).finish(plan);
+  return std::move(list).finish();
 }
 
 }  // namespace ulpscope

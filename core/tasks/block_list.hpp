@@ -6,7 +6,7 @@
 namespace ulpscope {
 
 /// The kept nodes of an ONNX model as a JSON array, for the `node_block_list` of its float16
-/// converters. Each part of the plan that such a list cannot carry has a warning.
+/// converters. A plan that such a list cannot carry is refused.
 Outcome<Converted> write_block_list(const Source& source, const Program& program, const Plan& plan);
 
 }  // namespace ulpscope

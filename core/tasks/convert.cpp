@@ -14,9 +14,10 @@ namespace ulpscope {
 namespace {
 
 Outcome<std::string> write(const CheckedProgram& program, const Prepared& prepared,
-                           std::string_view target) {
+                           const Plan& plan, std::string_view target) {
   if (target == "stablehlo") {
-    return stablehlo::write(program);
+    using enum stablehlo::Products;
+    return stablehlo::write(program, to_text(plan) == "declared" ? as_declared : unrounded);
   }
   if (target == "tokens") {
     return tokens::write(*program);
@@ -40,7 +41,8 @@ Outcome<Converted> convert_model(const Source& source, const InputRequest& input
       return write_block_list(source, *prepared.program, plan);
     }
     return apply_plan(prepared.program, plan)
-        .and_then([&](const CheckedProgram& planned) { return write(planned, prepared, target); })
+        .and_then(
+            [&](const CheckedProgram& planned) { return write(planned, prepared, plan, target); })
         .transform([](std::string written) { return Converted{std::move(written)}; });
   });
 }

@@ -1,9 +1,13 @@
 #include "tasks/run.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "codecs/onnx/reader.hpp"
+#include "codecs/stablehlo/reader.hpp"
 #include "engine/interpreter.hpp"
 #include "precision/apply.hpp"
+#include "precision/products.hpp"
 
 namespace ulpscope {
 namespace {
@@ -42,7 +46,29 @@ class Harvest {
   std::map<OriginId, Flags> raised_;
 };
 
+bool is_narrow(const std::optional<ElementType>& element) {
+  return element && element->is_float() && !element->format().holds(formats::float32);
+}
+
+/// Such as a product of float64 operands with a float32 result, which runtimes round at the end.
+bool has_narrowing_product(const Program& program) {
+  return std::ranges::any_of(program.nodes, [&](const Node& node) {
+    return is_product(node) && node.type.element.is_float() &&
+           !node.type.element.format().holds(program.nodes[node.parents[0]].type.element.format());
+  });
+}
+
 }  // namespace
+
+Plan default_plan(const Source& source) {
+  // An artifact or a formula states every rounding. These two formats leave the inside of a node
+  // to the runtime, and none sums in 16 bits.
+  const bool leaves_nodes_open = stablehlo::is_module(source) || onnx::node_names_of(source);
+  const Model& model = source.model();
+  const bool narrows = std::ranges::any_of(*model.origins, is_narrow, &Origin::element) ||
+                       (model.program && has_narrowing_product(**model.program));
+  return parse_plan(leaves_nodes_open && narrows ? "declared,compute=float32" : "declared");
+}
 
 Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan) {
   const Outcome<Prepared> prepared = prepare(source, inputs, LabelUse::ignored);

@@ -22,6 +22,9 @@ struct RunReport {
   InputReport inputs;
 };
 
+/// For a run that is given no plan: the file's own types, computed as the file's runtimes do.
+Plan default_plan(const Source& source);
+
 Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan);
 
 }  // namespace ulpscope

@@ -6,6 +6,7 @@
 
 #include "inputs.hpp"
 #include "tasks/compare.hpp"
+#include "tasks/run.hpp"
 
 namespace ulpscope::bindings {
 namespace {
@@ -34,6 +35,8 @@ val list_default_plans(const Source& source) {
                [](const Plan& plan) { return to_text(plan); });
 }
 
+val name_default_plan(const Source& source) { return to_js(to_text(default_plan(source))); }
+
 val check_a_plan(const Source& source, const val& options) {
   return outcome(check_plan(source, input_request(options), plan_from_js(options)),
                  [](const Diagnostics& warnings) { return object({{"diagnostics", warnings}}); });
@@ -55,6 +58,7 @@ EMSCRIPTEN_BINDINGS(plans) {
   emscripten::function("parsePlan", exposed<read_plan>);
   emscripten::function("presets", exposed<list_presets>);
   emscripten::function("defaultPlans", exposed<list_default_plans>);
+  emscripten::function("defaultPlan", exposed<name_default_plan>);
   emscripten::function("checkPlan", exposed<check_a_plan>);
 }
 

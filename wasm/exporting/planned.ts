@@ -13,6 +13,6 @@ export function exportPlanned(
   }
   // A plan that names what the model lacks would only be refused later, when it is brought back.
   const checked = model.checkPlan(options);
-  const text = `${engine.parsePlan(options.plan).json}\n`;
+  const text = `${engine.parsePlan(options.plan, options.keep).json}\n`;
   return checked.ok ? { ok: true, text, diagnostics: [] } : checked;
 }

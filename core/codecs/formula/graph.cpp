@@ -14,6 +14,12 @@ constexpr Index max_elements = Index{1} << 22;
 constexpr std::size_t max_text_length = 8 << 20;
 constexpr std::size_t longest_label = 60;
 
+/// In a loop, plans tell the result of an operation from its steps by the kind of the node.
+bool has_step_like(const Program& program, NodeId first, NodeId result) {
+  const std::span steps = std::span{program.nodes}.subspan(first, result - first);
+  return std::ranges::contains(steps, program.nodes[result].kind, &Node::kind);
+}
+
 }  // namespace
 
 Value Graph::operation(const Site& site, std::string_view kind, const Values& operands,
@@ -30,6 +36,9 @@ Value Graph::operation(const Site& site, std::string_view kind, const Values& op
       // An operation that changes nothing still needs a node, to bear its name.
       const Indices extents = result.shape().extents();
       result = arrays::make("reshape", {result}, {{"in_shape", extents}, {"out_shape", extents}});
+    }
+    if (site.is_repeated && has_step_like(builder_.program(), first, result.id())) {
+      result = arrays::make("detach", {result});
     }
     (*origins_)[origin].element = result.element();
     (*origins_)[origin].shape = result.shape();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codecs/stablehlo/algorithm.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::stablehlo {
@@ -64,6 +65,10 @@ Texts convolution_entries(const Node& node) {
     }
     entries.push_back("window_reversal = array<i1: " + joined(flags) + ">");
   }
+  if (node.attributes.has("precision")) {
+    const std::string each = text("#stablehlo<precision ", node.choice("precision"), ">");
+    entries.push_back(text("precision_config = ", Texts{each, each}));
+  }
   return entries;
 }
 
@@ -111,6 +116,11 @@ std::string pretty_items(const Row& row, const Node& node, const Texts& operands
         items.push_back(
             text(role, "_dims = ", lhs, " x ", node.list(text("rhs_", role, "_dimensions"))));
       }
+    }
+    if (const auto algorithm = ops::algorithm_of(node.attributes)) {
+      items.push_back("algorithm = " + write_algorithm(*algorithm));
+    } else if (node.attributes.has("precision")) {
+      items.push_back(text("precision = ", Texts(2, node.choice("precision"))));
     }
   }
   return joined(items);

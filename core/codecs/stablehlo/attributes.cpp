@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "codecs/stablehlo/algorithm.hpp"
 #include "ops/bits.hpp"
 #include "ops/table.hpp"
 
@@ -60,15 +61,60 @@ Indices read_layout(Scanner& value, std::string_view first, std::string_view sec
   return places;
 }
 
+/// Promises and requests that the exact result meets, and what is read by other means.
+bool may_stay_unread(const syntax::Operation& operation, const syntax::Entry& entry) {
+  using Pair = std::pair<std::string_view, std::string_view>;
+  constexpr auto of_one_operation = std::to_array<Pair>({
+      {"func.call", "callee"},
+      {"func.call", "no_inline"},
+      {"func.call", "arg_attrs"},
+      {"func.call", "res_attrs"},
+      {"stablehlo.composite", "name"},
+      {"stablehlo.composite", "decomposition"},
+      {"stablehlo.composite", "composite_attributes"},
+      {"stablehlo.composite", "version"},
+      {"stablehlo.convolution", "dimension_numbers"},
+      {"stablehlo.dot_general", "dot_dimension_numbers"},
+      {"stablehlo.gather", "dimension_numbers"},
+      {"stablehlo.gather", "indices_are_sorted"},
+      {"stablehlo.map", "dimensions"},
+      {"stablehlo.scatter", "scatter_dimension_numbers"},
+      {"stablehlo.scatter", "indices_are_sorted"},
+      {"stablehlo.scatter", "unique_indices"},
+      {"stablehlo.sort", "is_stable"},
+      {"chlo.top_k", "is_stable"},
+  });
+  // MLIR lets any tool hang an attribute on any operation, under the name of its dialect.
+  return entry.name.contains('.') || entry.name == "result_accuracy" ||
+         std::ranges::contains(of_one_operation, Pair{operation.name, entry.name});
+}
+
 Indices ones(Index count) { return Indices(static_cast<std::size_t>(count), 1); }
 
 }  // namespace
 
 std::optional<Scanner> AttributeReader::find(std::string_view name,
                                              std::string_view keyword) const {
-  return syntax::find(operation_.attributes, name)
-      .or_else([&] { return syntax::find(operation_.attributes, keyword); })
-      .transform([this](std::string_view value) { return file_.within(value); });
+  const syntax::Entries& entries = operation_.attributes;
+  for (const std::string_view spelling : {name, keyword}) {
+    const auto found = std::ranges::find(entries, spelling, &syntax::Entry::name);
+    if (found != entries.end()) {
+      is_read_[found - entries.begin()] = true;
+      return file_.within(found->value);
+    }
+  }
+  return std::nullopt;
+}
+
+void AttributeReader::refuse_unread() const {
+  for (std::size_t i = 0; i < is_read_.size(); ++i) {
+    const syntax::Entry& entry = operation_.attributes[i];
+    if (!is_read_[i] && !may_stay_unread(operation_, entry)) {
+      fail(error(codes::unsupported, "ulpscope does not know the attribute ", in_quotes(entry.name),
+                 " of ", operation_.name, ", which may change its result")
+               .at(file_.locate(entry.value)));
+    }
+  }
 }
 
 Scanner AttributeReader::required(std::string_view name, std::string_view keyword) const {
@@ -150,6 +196,13 @@ void AttributeReader::add_comparison(Attributes& attributes) const {
     attributes.set("total_order", true);
   } else if (name != "FLOAT" && name != "SIGNED" && name != "UNSIGNED" && name != "NOTYPE") {
     type->refuse("FLOAT, TOTALORDER, SIGNED or UNSIGNED");
+  }
+  // The operands' type decides here, but a compiler would go by the attribute.
+  if ((name == "SIGNED" || name == "UNSIGNED") && !operation_.operand_types.empty()) {
+    const ElementType& element = operation_.operand_types[0].tensor.element;
+    if (element.is_integer() && element.integer_format().is_signed != (name == "SIGNED")) {
+      type->refuse(text(name == "SIGNED" ? "UNSIGNED" : "SIGNED", ", since it compares ", element));
+    }
   }
 }
 
@@ -250,6 +303,25 @@ void AttributeReader::add_convolution(Attributes& attributes) const {
   attributes.set("batch_group_count", integer_or("batch_group_count", 1));
 }
 
+/// A node has one precision, the higher of its operands'.
+void AttributeReader::add_precision(Attributes& attributes) const {
+  std::optional<Scanner> list = find("precision_config", "precision");
+  if (!list) {
+    return;
+  }
+  list->expect("[");
+  list->list_until("]", [&] {
+    const Scanner item = list->within(list->value());
+    const std::string name = enumerator(item);
+    if (name != "DEFAULT" && name != "HIGH" && name != "HIGHEST") {
+      item.refuse("the precision DEFAULT, HIGH or HIGHEST");
+    }
+    if (name == "HIGHEST" || (name == "HIGH" && !attributes.has("precision"))) {
+      attributes.set("precision", name);
+    }
+  });
+}
+
 Attributes AttributeReader::node_attributes(const Row& row) const {
   Attributes attributes;
   for (const auto& [in_node, keyword, generic] : row.attributes) {
@@ -282,6 +354,12 @@ Attributes AttributeReader::node_attributes(const Row& row) const {
   } else if (kind == "ulpscope.sort") {
     const Index axis = integer_or("dimension", -1);
     attributes.set("dimension", axis < 0 ? axis + operand_shape().rank() : axis);
+  }
+  if (kind == "ulpscope.dot" || kind == "ulpscope.convolution") {
+    add_precision(attributes);
+  }
+  if (const auto algorithm = kind == "ulpscope.dot" ? find("algorithm") : std::nullopt) {
+    ops::set_algorithm(attributes, read_algorithm(*algorithm));
   }
   return attributes;
 }

@@ -14,12 +14,17 @@ class AttributeReader {
  public:
   AttributeReader(const syntax::Operation& operation, const syntax::Module& module,
                   const Scanner& file)
-      : operation_{operation}, module_{module}, file_{file} {}
+      : operation_{operation},
+        module_{module},
+        file_{file},
+        is_read_(operation.attributes.size()) {}
 
   /// All but the regions.
   [[nodiscard]] Attributes node_attributes(const Row& row) const;
   /// Of an operation that is a constant.
   [[nodiscard]] Literal literal() const;
+  /// Fails on an attribute that has not been read, unless it is known to change no result.
+  void refuse_unread() const;
   /// The text that a diagnostic's `field` came from, if there is any.
   [[nodiscard]] std::optional<std::string_view> text_of_field(const Row& row,
                                                               std::string_view field) const;
@@ -42,10 +47,13 @@ class AttributeReader {
   void add_pool(Attributes& attributes) const;
   void add_layouts(Attributes& attributes) const;
   void add_convolution(Attributes& attributes) const;
+  void add_precision(Attributes& attributes) const;
 
   const syntax::Operation& operation_;
   const syntax::Module& module_;
   const Scanner& file_;
+  /// By attribute of the operation.
+  mutable std::vector<bool> is_read_;
 };
 
 }  // namespace ulpscope::stablehlo

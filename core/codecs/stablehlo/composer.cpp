@@ -1,10 +1,27 @@
 #include "codecs/stablehlo/composer.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "codecs/stablehlo/settings.hpp"
+#include "codecs/stablehlo/sums.hpp"
 #include "engine/node_rules.hpp"
+#include "ops/quantise.hpp"
 
 namespace ulpscope::stablehlo {
+
+bool can_overflow(std::string_view kind) {
+  constexpr auto kinds =
+      std::to_array<std::string_view>({"add", "sub", "mul_elem", "ulpscope.divide", "pow", "exp",
+                                       "ulpscope.expm1", "ulpscope.tan"});
+  return std::ranges::contains(kinds, kind);
+}
+
+bool Composer::reads_quantised_operands() const {
+  return std::ranges::all_of(source_.nodes[id_].parents, [this](NodeId parent) {
+    return source_.nodes[parent].kind == ops::quantise_kind;
+  });
+}
 
 const Tensor* Composer::find_weight(std::string_view name) const {
   const Weights& weights = source_.weights_of(id_);
@@ -53,7 +70,43 @@ NodeIds Composer::in_one_shape(NodeIds operands) const {
 }
 
 NodeId Composer::apply(std::string_view kind, NodeIds operands) const {
-  return builder_.add(kind, in_one_shape(std::move(operands)));
+  operands = in_one_shape(std::move(operands));
+  const NodeId result = builder_.add(kind, operands);
+  const bool needs_limit =
+      saturates() && can_overflow(kind) && builder_.element_of(result).is_float();
+  return needs_limit ? saturated(kind, operands, result) : result;
+}
+
+/// An infinity that comes of an infinite operand, or of a pole, is exact and stays.
+NodeId Composer::saturated(std::string_view kind, const NodeIds& operands, NodeId result) const {
+  NodeId is_ordinary = is_finite(operands[0]);
+  if (operands.size() == 2) {
+    is_ordinary = apply("ulpscope.and", {is_ordinary, is_finite(operands[1])});
+  }
+  if (kind == "ulpscope.divide" || kind == "pow") {
+    const NodeId zero = builder_.constant(Tensor::scalar(builder_.element_of(result), Word{}));
+    const NodeId is_off_pole =
+        compare(operands[kind == "pow" ? 0 : 1], Comparison::not_equal, zero);
+    is_ordinary = apply("ulpscope.and", {is_ordinary, is_off_pole});
+  }
+  return select(is_ordinary, within_range(result), result);
+}
+
+NodeId Composer::within_range(NodeId x) const {
+  const Format format = builder_.element_of(x).format();
+  if (!format.has_infinity() && format.has_nan()) {
+    // Its overflows are NaNs, which no longer tell their sign.
+    refuse_setting(text("arithmetic that saturates in ", format));
+  }
+  const NodeId low = builder_.constant(Tensor::scalar(format, format.largest(true)));
+  const NodeId high = builder_.constant(Tensor::scalar(format, format.largest()));
+  return builder_.add("ulpscope.clamp", {low, x, high});
+}
+
+NodeId Composer::rounded(NodeId x, const Format& format) const {
+  return saturates() && !format.holds(builder_.element_of(x).format())
+             ? saturating_convert(x, format)
+             : steps::convert(builder_, x, format);
 }
 
 NodeId Composer::compare(NodeId x, Comparison comparison, NodeId y) const {
@@ -88,21 +141,9 @@ NodeId Composer::with_trailing_axes(NodeId x, Index count) const {
   return reshape(x, shape(x) + Shape{Indices(static_cast<std::size_t>(count), 1)});
 }
 
-NodeId Composer::summing(std::string_view kind, NodeIds operands,
-                         const Attributes& attributes) const {
-  const std::optional<Format>& accumulator = node_.arithmetic.sums.accumulator;
-  if (!accumulator) {
-    return builder_.add(kind, std::move(operands), attributes);
-  }
-  for (NodeId& x : operands) {
-    x = steps::convert(builder_, steps::convert(builder_, x, element()), *accumulator);
-  }
-  return steps::convert(builder_, builder_.add(kind, std::move(operands), attributes), element());
-}
-
 NodeId Composer::dot(NodeId lhs, NodeId rhs, const steps::AxisPairs& contracting,
                      const steps::AxisPairs& batching) const {
-  return summing("ulpscope.dot", {lhs, rhs}, steps::dot_attributes(contracting, batching));
+  return add_sum(*this, "ulpscope.dot", {lhs, rhs}, steps::dot_attributes(contracting, batching));
 }
 
 NodeId Composer::fold(NodeId x, NodeId initial, const Indices& axes,
@@ -112,7 +153,7 @@ NodeId Composer::fold(NodeId x, NodeId initial, const Indices& axes,
     kept = kept.with(axis, 1);
   }
   const NodeId folded = combiner == "add"
-                            ? summing("ulpscope.reduce", {x, initial},
+                            ? add_sum(*this, "ulpscope.reduce", {x, initial},
                                       {{"dimensions", axes}, {"combiner", text(combiner)}})
                             : steps::reduce(builder_, x, initial, axes, combiner);
   return reshape(folded, kept);

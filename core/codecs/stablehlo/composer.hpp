@@ -17,12 +17,18 @@ class Composer {
   Composer(Builder& builder, const Program& source, NodeId id, const Node& node)
       : builder_{builder}, source_{source}, id_{id}, node_{node} {}
 
+  /// For the nodes of a region of this node.
+  [[nodiscard]] Composer within(Builder& region) const { return {region, source_, id_, node_}; }
+
   [[nodiscard]] Builder& builder() const { return builder_; }
   [[nodiscard]] const Node& node() const { return node_; }
   [[nodiscard]] NodeId operand(std::size_t index = 0) const { return node_.parents[index]; }
   [[nodiscard]] const ElementType& element() const { return node_.type.element; }
   [[nodiscard]] const Shape& shape() const { return node_.type.shape; }
   [[nodiscard]] Shape shape(NodeId x) const { return builder_.shape_of(x); }
+
+  [[nodiscard]] bool saturates() const { return node_.arithmetic.rounding.saturates; }
+  [[nodiscard]] bool reads_quantised_operands() const;
 
   /// One that the file lacks becomes a constant with no data.
   NodeId weight(std::string_view name) const;
@@ -33,6 +39,7 @@ class Composer {
   /// What starts a maximum: -∞, or the lowest number where there is none.
   NodeId lowest() const;
 
+  /// Where the node saturates, so does this.
   NodeId apply(std::string_view kind, NodeIds operands) const;
   NodeId add(NodeId x, NodeId y) const { return apply("add", {x, y}); }
   NodeId subtract(NodeId x, NodeId y) const { return apply("sub", {x, y}); }
@@ -46,15 +53,16 @@ class Composer {
   NodeId clamped_root(NodeId x) const;
   /// To nearest, but to the largest number in place of what lies beyond it.
   NodeId saturating_convert(NodeId x, const Format& format) const;
+  /// To nearest, and saturating if the node does.
+  NodeId rounded(NodeId x, const Format& format) const;
+  /// The largest number in place of an infinity.
+  NodeId within_range(NodeId x) const;
 
   NodeId stretch(NodeId x, const Shape& to) const;
   NodeId reshape(NodeId x, const Shape& to) const { return steps::reshape(builder_, x, to); }
   /// The same elements with `count` more axes of extent 1 at the end.
   NodeId with_trailing_axes(NodeId x, Index count) const;
 
-  /// A node that sums. Where a plan gave the source's node an accumulator, it has that format, and
-  /// its result is rounded back.
-  NodeId summing(std::string_view kind, NodeIds operands, const Attributes& attributes) const;
   NodeId dot(NodeId lhs, NodeId rhs, const steps::AxisPairs& contracting,
              const steps::AxisPairs& batching = {}) const;
 
@@ -65,12 +73,16 @@ class Composer {
 
  private:
   [[nodiscard]] NodeIds in_one_shape(NodeIds operands) const;
+  NodeId saturated(std::string_view kind, const NodeIds& operands, NodeId result) const;
 
   Builder& builder_;
   const Program& source_;
   NodeId id_;
   const Node& node_;
 };
+
+/// Whether this elementwise operation of StableHLO can overflow.
+bool can_overflow(std::string_view kind);
 
 /// Adds the nodes that stand for the composer's, and gives the one with its result.
 using Expansion = NodeId (*)(const Composer&);

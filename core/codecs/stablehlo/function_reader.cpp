@@ -177,6 +177,9 @@ void FunctionReader::read_operands(const Operation& operation, Step& step) {
   check_counts(operation);
   const Row& row = *find_row(operation.name);
   const std::size_t reported = reading_.diagnostics.size();
+  if (row.kind.empty() || row.kind == "ulpscope.branch") {
+    AttributeReader{operation, reading_.module, reading_.file}.refuse_unread();
+  }
   if (row.name == "stablehlo.while") {
     read_loop(operation, step);
   } else if (row.kind.empty()) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "codecs/stablehlo/composer.hpp"
+#include "codecs/stablehlo/sums.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -103,18 +104,18 @@ NodeId conv(const Composer& c) {
       c.operand(), Shape{shape.before(channel_axis).element_count()} + shape.from(channel_axis));
   const Indices layout = indices_below(rank + 2);
   const NodeId sums =
-      c.summing("ulpscope.convolution", {input, grouped_filters(c, node.integer("groups"))},
-                {{"input_dimensions", layout},
-                 {"kernel_dimensions", layout},
-                 {"output_dimensions", layout},
-                 {"window_strides", capped(node.list("stride"))},
-                 {"padding_low", node.list("padding")},
-                 {"padding_high", node.list("padding_after")},
-                 {"lhs_dilation", repeated(rank, 1)},
-                 {"rhs_dilation", capped(node.list("dilation"))},
-                 {"reversed_dimensions", Indices{}},
-                 {"feature_group_count", node.integer("groups")},
-                 {"batch_group_count", Index{1}}});
+      add_sum(c, "ulpscope.convolution", {input, grouped_filters(c, node.integer("groups"))},
+              {{"input_dimensions", layout},
+               {"kernel_dimensions", layout},
+               {"output_dimensions", layout},
+               {"window_strides", capped(node.list("stride"))},
+               {"padding_low", node.list("padding")},
+               {"padding_high", node.list("padding_after")},
+               {"lhs_dilation", repeated(rank, 1)},
+               {"rhs_dilation", capped(node.list("dilation"))},
+               {"reversed_dimensions", Indices{}},
+               {"feature_group_count", node.integer("groups")},
+               {"batch_group_count", Index{1}}});
   return c.add(c.reshape(sums, c.shape()), c.with_trailing_axes(c.weight("bias"), rank));
 }
 
@@ -125,14 +126,14 @@ NodeId pool(const Composer& c, NodeId x, NodeId initial, const std::string& comb
     list.append_range(capped(c.node().list(name)));
     return list;
   };
-  return c.summing("ulpscope.reduce_window", {x, initial},
-                   {{"window_dimensions", on_all_axes("kernel", 1)},
-                    {"window_strides", on_all_axes("stride", 1)},
-                    {"padding_low", on_all_axes("padding", 0)},
-                    {"padding_high", on_all_axes("padding", 0)},
-                    {"base_dilations", repeated(rank, 1)},
-                    {"window_dilations", repeated(rank, 1)},
-                    {"combiner", combiner}});
+  return add_sum(c, "ulpscope.reduce_window", {x, initial},
+                 {{"window_dimensions", on_all_axes("kernel", 1)},
+                  {"window_strides", on_all_axes("stride", 1)},
+                  {"padding_low", on_all_axes("padding", 0)},
+                  {"padding_high", on_all_axes("padding", 0)},
+                  {"base_dilations", repeated(rank, 1)},
+                  {"window_dilations", repeated(rank, 1)},
+                  {"combiner", combiner}});
 }
 
 NodeId average_pool(const Composer& c) {

@@ -98,8 +98,9 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
     read_constant(operation, step);
     return;
   }
-  Attributes attributes =
-      AttributeReader{operation, reading_.module, reading_.file}.node_attributes(row);
+  const AttributeReader reader{operation, reading_.module, reading_.file};
+  Attributes attributes = reader.node_attributes(row);
+  reader.refuse_unread();
   const std::size_t unsound = unsound_count_;
   add_regions(operation, step, attributes);
 
@@ -125,7 +126,9 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
 
 void FunctionReader::read_constant(const Operation& operation, Step& step) {
   const Type& declared = operation.result_types[0];
-  Literal literal = AttributeReader{operation, reading_.module, reading_.file}.literal();
+  const AttributeReader reader{operation, reading_.module, reading_.file};
+  Literal literal = reader.literal();
+  reader.refuse_unread();
   if (literal.type != declared.tensor) {
     fail(error(codes::type_mismatch, operation.name, " gives ", write_type(literal.type), ", but ",
                declared.text, " is declared")

@@ -5,6 +5,7 @@
 #include "codecs/stablehlo/composer.hpp"
 #include "codecs/stablehlo/operations.hpp"
 #include "codecs/stablehlo/settings.hpp"
+#include "codecs/stablehlo/sums.hpp"
 #include "codecs/stablehlo/types.hpp"
 #include "engine/obstacles.hpp"
 #include "graph/dataflow.hpp"
@@ -77,14 +78,19 @@ void tighten(Builder& builder, Node& node) {
 
 bool uses_accumulator(const Node& node) {
   const bool is_fold = node.kind == "ulpscope.reduce" || node.kind == "ulpscope.reduce_window";
-  return node.kind == "ulpscope.dot" || node.kind == "ulpscope.convolution" ||
+  return is_contraction(node.kind) ||
          (is_fold && node.attributes.has("combiner") && node.choice("combiner") == "add");
 }
 
 void rewrite_regions(Node& node) {
   for (const auto& [name, value] : Attributes{node.attributes}) {
     if (const auto* const region = std::get_if<Region>(&value)) {
-      const Outcome<CheckedProgram> inner = in_primitives(**region);
+      // A region computes with the arithmetic of its node.
+      Program body = **region;
+      for (Node& step : body.nodes) {
+        step.arithmetic.rounding = node.arithmetic.rounding;
+      }
+      const Outcome<CheckedProgram> inner = in_primitives(body);
       if (!inner) {
         // The caller names the node that holds the region.
         fail({.code = inner.error()[0].code, .message = inner.error()[0].message});
@@ -116,10 +122,15 @@ NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
     fail(error(codes::unsupported, "StableHLO has nothing like ", node.kind, " on ",
                node.type.element));
   }
-  if (node.arithmetic.sums.accumulator && uses_accumulator(node)) {
-    return composer.summing(node.kind, node.parents, node.attributes);
+  if (can_overflow(node.kind)) {
+    return composer.apply(node.kind, node.parents);
+  }
+  const bool has_settings = node.arithmetic.sums.accumulator || composer.saturates();
+  if (has_settings && uses_accumulator(node)) {
+    return add_sum(composer, node.kind, node.parents, node.attributes);
   }
   rewrite_regions(node);
+  node.attributes = with_saturating_body(composer, node.attributes, node.type.element);
   tighten(builder, node);
   return builder.add_typed(node.kind, node.parents, node.attributes, node.type);
 }

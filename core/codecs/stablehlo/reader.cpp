@@ -160,4 +160,8 @@ class ModuleSource final : public Source {
 
 std::unique_ptr<Source> read(std::string_view text) { return std::make_unique<ModuleSource>(text); }
 
+bool is_module(const Source& source) {
+  return dynamic_cast<const ModuleSource*>(&source) != nullptr;
+}
+
 }  // namespace ulpscope::stablehlo

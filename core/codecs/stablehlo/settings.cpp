@@ -8,11 +8,6 @@
 namespace ulpscope::stablehlo {
 namespace {
 
-[[noreturn]] void refuse(std::string_view what) {
-  fail(error(codes::unsupported, "StableHLO cannot express ", what)
-           .with_fix("leave that out of the plan, or convert to an artifact"));
-}
-
 /// Where the peak gives no usable scale, it is 1.
 NodeId dynamic_scale(const Composer& c, NodeId x, const Quantisation& quantisation) {
   const Format format = c.builder().element_of(x).format();
@@ -32,40 +27,37 @@ NodeId dynamic_scale(const Composer& c, NodeId x, const Quantisation& quantisati
 
 }  // namespace
 
+void refuse_setting(std::string_view what) {
+  fail(error(codes::unsupported, "StableHLO cannot express ", what)
+           .with_fix("leave that out of the plan, or convert to an artifact"));
+}
+
 void require_expressible_settings(const Node& node) {
   const auto& [rounding, sums, key] = node.arithmetic;
   if (!rounding.is_nearest()) {
-    refuse("a rounding other than to nearest");
+    refuse_setting("a rounding other than to nearest");
   }
   if (rounding.flushes) {
-    refuse("the flushing of subnormals");
+    refuse_setting("the flushing of subnormals");
   }
   if (sums.order != Order::forward) {
-    refuse("an order of summing");
+    refuse_setting("an order of summing");
   }
   if (sums.accumulator) {
     require_element_type(*sums.accumulator);
-  }
-  // Presets saturate for the sake of their conversions, and compute in float32 between them.
-  const bool converts =
-      node.kind == "cast" || node.kind == "ulpscope.convert" || node.kind == ops::quantise_kind;
-  const ElementType& element = node.type.element;
-  if (rounding.saturates && !converts && element.is_float() &&
-      !element.format().holds(formats::float32)) {
-    refuse(text("arithmetic that saturates in ", element));
   }
 }
 
 NodeId quantisation(const Composer& c) {
   const Quantisation quantisation = ops::quantisation_of(c.node());
   if (quantisation.scaling > Scaling::channel) {
-    refuse("the scales of a block format");
+    refuse_setting("the scales of a block format");
   }
   require_element_type(quantisation.element);
   Builder& builder = c.builder();
   const Format& given = c.element().format();
   const Format format = formats::float32.holds(given) ? formats::float32 : given;
-  const bool saturates = c.node().arithmetic.rounding.saturates;
+  const bool saturates = c.saturates();
   const auto rounded = [&](NodeId x, const Format& to, bool must_saturate) {
     return must_saturate && to != format ? c.saturating_convert(x, to)
                                          : steps::convert(builder, x, to);

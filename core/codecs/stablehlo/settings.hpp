@@ -6,6 +6,9 @@
 
 namespace ulpscope::stablehlo {
 
+/// `what` is a phrase such as "an order of summing".
+[[noreturn]] void refuse_setting(std::string_view what);
+
 /// It calls `fail` on a node whose rounding or order of summing StableHLO cannot ask for.
 void require_expressible_settings(const Node& node);
 

@@ -78,9 +78,8 @@ void read_tensor_type(Scanner& scanner, Type& type) {
   type.tensor.shape = Shape{std::move(extents)};
 
   const std::string_view name = scanner.peek() == '!' ? scanner.name('!') : scanner.word();
-  const auto& types = element_types();
-  if (const auto found = std::ranges::find(types, name, &NamedType::name); found != types.end()) {
-    type.tensor.element = found->element;
+  if (const auto element = element_named(name)) {
+    type.tensor.element = *element;
   } else if (type.lacking = lacking_element(name); type.lacking.empty()) {
     refuse_element(scanner, name);
   } else if (scanner.peek() == '<') {
@@ -138,14 +137,22 @@ void require_element_type(const ElementType& element) {
   }
 }
 
+std::string write_element(const ElementType& element) {
+  require_element_type(element);
+  return std::ranges::find(element_types(), element, &NamedType::element)->name;
+}
+
+std::optional<ElementType> element_named(std::string_view name) {
+  const auto found = std::ranges::find(element_types(), name, &NamedType::name);
+  return found != element_types().end() ? std::optional{found->element} : std::nullopt;
+}
+
 std::string write_type(const TensorType& type) {
-  require_element_type(type.element);
-  const auto found = std::ranges::find(element_types(), type.element, &NamedType::element);
   std::string spelling = "tensor<";
   for (const Index extent : type.shape) {
     spelling += text(extent, "x");
   }
-  return spelling + found->name + ">";
+  return spelling + write_element(type.element) + ">";
 }
 
 }  // namespace ulpscope::stablehlo

@@ -2,6 +2,7 @@
 
 // Types as MLIR spells them.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,12 @@ Types read_result_types(Scanner& scanner);
 
 /// It calls `fail` on one that StableHLO lacks.
 void require_element_type(const ElementType& element);
+
+/// "f32". It requires the element type first.
+std::string write_element(const ElementType& element);
+
+/// The type that is written so, if StableHLO's tensors have it.
+std::optional<ElementType> element_named(std::string_view name);
 
 /// "tensor<2x3xf32>". It requires the element type first.
 std::string write_type(const TensorType& type);

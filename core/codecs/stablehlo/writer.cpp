@@ -6,6 +6,7 @@
 #include "codecs/stablehlo/attribute_text.hpp"
 #include "codecs/stablehlo/literals.hpp"
 #include "codecs/stablehlo/primitives.hpp"
+#include "codecs/stablehlo/sums.hpp"
 #include "ops/branch.hpp"
 #include "ops/formulas.hpp"
 #include "ops/table.hpp"
@@ -264,13 +265,30 @@ class BlockWriter {
   std::map<std::string, Shared> shared_;
 };
 
+/// No device rounds below bfloat16, so operands that fit it keep the quick kernels.
+void ask_for_highest_precision(Program& program) {
+  const auto could_be_rounded = [&](NodeId id) {
+    return program.nodes[id].type.element == formats::float32 &&
+           !formats::bfloat16.holds(format_of_values(program, id));
+  };
+  for (Node& node : program.nodes) {
+    if (is_contraction(node.kind) && std::ranges::any_of(node.parents, could_be_rounded)) {
+      node.attributes.set("precision", text("HIGHEST"));
+    }
+  }
+}
+
 }  // namespace
 
-Outcome<std::string> write(const CheckedProgram& program) {
-  return in_primitives(*program).transform([](const CheckedProgram& primitives) {
-    BlockWriter block{*primitives, false};
+Outcome<std::string> write(const CheckedProgram& program, Products products) {
+  return in_primitives(*program).transform([products](const CheckedProgram& checked) {
+    Program primitives = *checked;
+    if (products == Products::unrounded) {
+      ask_for_highest_precision(primitives);
+    }
+    BlockWriter block{primitives, false};
     std::string module = text("module {\n  func.func public @main(", block.arguments(), ") -> (",
-                              joined(block.types_of(primitives->outputs)), ") {\n");
+                              joined(block.types_of(primitives.outputs)), ") {\n");
     module += std::move(block).operations();
     return module += "  }\n}\n";
   });

@@ -1,0 +1,67 @@
+#include "precision/weight_roles.hpp"
+
+#include <algorithm>
+
+#include "codecs/splat.hpp"
+#include "graph/dataflow.hpp"
+#include "ops/table.hpp"
+#include "precision/products.hpp"
+#include "precision/word_sources.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// Whether each element is one of the first operand, and any other operands are only indices.
+bool picks_from_first(const Program& program, const Node& node) {
+  const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
+  return !node.parents.empty() && (is_conversion(node) || find_operator(node.kind)->only_moves) &&
+         std::ranges::none_of(std::span{node.parents}.subspan(1), is_float);
+}
+
+}  // namespace
+
+WeightRoles::WeightRoles(const Program& program)
+    : program_{program}, is_constant_{find_constants(program)} {
+  const auto follows_product = [this](NodeId id) -> bool { return follows_product_[id]; };
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    const Node& node = program.nodes[id];
+    follows_product_.push_back(is_product(node) ||
+                               std::ranges::any_of(node.parents, follows_product));
+    sources_.push_back(picks_from_first(program, node) ? sources_[node.parents[0]] : id);
+  }
+}
+
+bool WeightRoles::is_weight(const Node& product, std::size_t operand) const {
+  if (product.parents.size() == 2 && program_.inputs.empty()) {
+    return is_weight_among_constants(product, operand);
+  }
+  const NodeId parent = product.parents[operand];
+  if (is_constant_[parent] || operand == 0) {
+    return is_constant_[parent] && !program_.inputs.empty();
+  }
+  const NodeId first = product.parents[0];
+  const bool is_stored = program_.nodes[sources_[parent]].parents.empty();
+  return is_stored && (!is_constant_[first] || is_filled(first));
+}
+
+/// In a formula all is constant, and activations are known by the products that they come of.
+bool WeightRoles::is_weight_among_constants(const Node& product, std::size_t operand) const {
+  const NodeId own = product.parents[operand];
+  const NodeId other = product.parents[1 - operand];
+  if (follows_product_[own] || follows_product_[other]) {
+    return !follows_product_[own];
+  }
+  const auto rank_of = [&](std::size_t place) {
+    return program_.nodes[product.parents[place]].type.shape.rank();
+  };
+  const bool is_matrix_times_vector = rank_of(0) > 1 && rank_of(1) == 1;
+  return operand == (is_matrix_times_vector ? 0 : 1);
+}
+
+bool WeightRoles::is_filled(NodeId id) const {
+  const Weights& weights = program_.weights_of(sources_[id]);
+  const auto found = weights.find("value");
+  return found != weights.end() && is_splat(found->second.value);
+}
+
+}  // namespace ulpscope

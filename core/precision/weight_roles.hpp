@@ -1,0 +1,33 @@
+#pragma once
+
+// Which operands of a program's products are weights.
+
+#include <cstddef>
+#include <vector>
+
+#include "graph/program.hpp"
+
+namespace ulpscope {
+
+class WeightRoles {
+ public:
+  explicit WeightRoles(const Program& program);
+
+  /// A constant, or, in a module that takes its weights as arguments, an argument that is the
+  /// second operand. A part that a loop or an index picks from either counts too.
+  [[nodiscard]] bool is_weight(const Node& product, std::size_t operand) const;
+
+ private:
+  [[nodiscard]] bool is_weight_among_constants(const Node& product, std::size_t operand) const;
+  /// Such as the zeros with which a loop's state begins.
+  [[nodiscard]] bool is_filled(NodeId id) const;
+
+  const Program& program_;
+  std::vector<bool> is_constant_;
+  /// By node id: whether a product has gone into the value.
+  std::vector<bool> follows_product_;
+  /// By node id: the node whose floats this one only picks, rearranges or converts.
+  NodeIds sources_;
+};
+
+}  // namespace ulpscope
