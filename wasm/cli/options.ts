@@ -70,7 +70,7 @@ export function addModelCommand(
 }
 
 export function addRunOptions(command: Command): Command {
-  return addKeepOption(command.option("--plan <plan>", PLAN_HELP, "declared"));
+  return addKeepOption(command.option("--plan <plan>", PLAN_HELP));
 }
 
 export function addPlansOptions(command: Command): Command {

@@ -60,7 +60,7 @@ TEST_CASE("the generic form and old spellings give the same graph as the pretty 
       }) : () -> ()
       "func.func"() ({
       ^bb0(%a: tensor<2x1xi32>):
-        %0 = "stablehlo.negate"(%a) {note = "-> }", other = #x<(a) -> [b]>}
+        %0 = "stablehlo.negate"(%a) {x.note = "-> }", x.other = #x<(a) -> [b]>}
           : (tensor<2x1xi32>) -> tensor<2x1xi32>
         "func.return"(%0) : (tensor<2x1xi32>) -> ()
       }) {sym_name = "a b", sym_visibility = "private",
