@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { inRoot } from "../../tools/support/paths.js";
@@ -17,8 +17,11 @@ import {
   waitUntilStored,
 } from "./sharing.ts";
 
-/** The row sums, with a field that nothing reads and that no link has room for. */
-const LARGE = ROW_SUMS.replace("{", `{"comment": "${noise(30_000).toString("base64")}",`);
+/** The row sums, with a label that no link has room for, and a note that nothing reads. */
+const LARGE = ROW_SUMS.replace(
+  '"kind"',
+  `"debug_target": "${noise(30_000).toString("base64")}", "source": "/home/SECRET", "kind"`,
+);
 const fileName = ({ page }: Playground) => page.locator(".file-name");
 
 test("a link gives the same words and selection in a clean profile", async ({ visit, baseURL }) => {
@@ -37,7 +40,7 @@ test("a link gives the same words and selection in a clean profile", async ({ vi
   await sender.button("Share").press("Enter");
   const dialog = sender.page.getByRole("dialog", { name: "Share" });
   await expect(dialog).toContainText("Only this machine can open");
-  await expect(dialog).toContainText("This model, with any weights and values in it");
+  await expect(dialog).toContainText("This model, with its names and the weights and values");
   await sender.button("Copy link").click();
   await expect(dialog).toContainText("Copied");
   const link = await sender.page.evaluate(() => navigator.clipboard.readText());
@@ -93,6 +96,8 @@ test("a model too large for a link goes in three other ways", async ({ visit, ho
   await sender.button("Save workspace file").click();
   const saved = await saving;
   expect(saved.suggestedFilename()).toBe("large.ulpscope");
+  const packed = fs.readFileSync(await saved.path());
+  expect(gunzipSync(packed.subarray(packed.indexOf("\n") + 1)).includes("SECRET")).toBe(false);
 
   await sender.show("Structure only");
   const structureLink = await linkField(sender).inputValue();

@@ -1,6 +1,7 @@
 // What wasm/bindings exposes. It is private to this folder.
 import type { Comparison, Progress } from "./comparison.ts";
 import type { Extract } from "./extraction.ts";
+import type { StrippedModel, StrippedTensors, TensorFiles } from "./stripping.ts";
 import type { Fix } from "./tuning.ts";
 import type * as api from "./types.ts";
 
@@ -87,6 +88,8 @@ export interface Core {
   recognise(bytes: Uint8Array): Guarded<api.Recognition>;
   readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;
   writeTensors(tensors: readonly api.NamedTensor[], format: string): Guarded<Uint8Array>;
+  stripModel(files: ModelFiles, keepsSamples: boolean): Guarded<api.Outcome<StrippedModel>>;
+  stripTensors(source: Source, files: TensorFiles): Guarded<api.Outcome<StrippedTensors>>;
   parsePlan(request: PlanRequest): Guarded<api.Plan>;
   presets(): Guarded<ReturnType<api.Engine["presets"]>>;
   defaultPlans(source: Source): Guarded<string[]>;

@@ -7,6 +7,7 @@ export type * from "./comparison.ts";
 export type * from "./explanation.ts";
 export type * from "./extraction.ts";
 export type * from "./formulas.ts";
+export type * from "./stripping.ts";
 export type * from "./tuning.ts";
 export type * from "./types.ts";
 

@@ -4,7 +4,7 @@ import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./b
 import { checkFileSize } from "./limits.ts";
 import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
 
-type FileMethods = Pick<Engine, "recognise" | "readTensors" | "writeTensors">;
+type FileMethods = Pick<Engine, "recognise" | "readTensors" | "writeTensors" | "stripModel">;
 
 export function checkedList<Item>(items: readonly Item[], what: string): readonly Item[] {
   if (!Array.isArray(items)) {
@@ -51,6 +51,12 @@ export function fileMethods(core: Core): FileMethods {
   return {
     recognise: (source) => unwrap(core.recognise(toBytes(source))),
     readTensors: (source) => unwrap(core.readTensors({ path: "", bytes: toBytes(source) })),
+    stripModel(source, { data = [], keepsSamples } = {}) {
+      const companions = checkedList(data, "the external data").map(checkedFile);
+      return unwrap(
+        core.stripModel({ bytes: toBytes(source), companions }, keepsSamples !== false),
+      );
+    },
     writeTensors(tensors, format) {
       const checked = checkedList(tensors, "tensors").map(checkedTensor);
       return unwrap(core.writeTensors(checked, checkedText(format, "the format")));

@@ -74,6 +74,14 @@ export function modelLoader(core: Core): Engine["load"] {
           core.explain(sourceFor(files, options), taskOptions(options), String(node), index),
         );
       },
+      stripTensors({ inputs, weights, observed }) {
+        const checked = {
+          inputs: checkedList(inputs, "inputs").map(checkedFile),
+          weights: checkedList(weights, "weights").map(checkedFile),
+          observed: checkedList(observed, "observed").map(checkedFile),
+        };
+        return unwrap(core.stripTensors(sourceOf(files), checked));
+      },
       convert: (options) => unwrap(sourceFor(files, options).convert(convertRequest(options))),
     };
   };

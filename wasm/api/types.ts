@@ -4,6 +4,7 @@ import type { CompareOptions, Comparison } from "./comparison.ts";
 import type { Explanation } from "./explanation.ts";
 import type { Extract, ExtractOptions } from "./extraction.ts";
 import type { FormulaName, FormulaParameter } from "./formulas.ts";
+import type { StripOptions, StrippedModel, StrippedTensors, TensorFiles } from "./stripping.ts";
 import type { Fix, TuneOptions } from "./tuning.ts";
 
 export type Encoding = "ieee" | "finiteMaxNaN" | "finiteUnsignedZero" | "finite";
@@ -239,6 +240,8 @@ export interface Model extends ModelSummary {
   nodeValue(node: NodeName, options?: RunOptions): Outcome<{ readonly tensor: Tensor }>;
   /** Each rounding on the way to one element. The index is row-major in what `nodeValue` gives. */
   explain(node: NodeName, index: number, options?: RunOptions): Outcome<Explanation>;
+  /** These files with only the tensors that the model takes from them. */
+  stripTensors(files: TensorFiles): Outcome<StrippedTensors>;
   /** The diagnostics warn of what the text cannot carry. */
   convert(
     options: ConvertOptions,
@@ -297,6 +300,8 @@ export interface Engine {
   readTensors(source: string | Uint8Array): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
   /** A type that the format lacks is widened to one that holds every value. */
   writeTensors(tensors: readonly NamedTensor[], format: TensorFileFormat): Uint8Array;
+  /** A model's files without the exporter's notes and paths, or weights that nothing reads. */
+  stripModel(source: string | Uint8Array, options?: StripOptions): Outcome<StrippedModel>;
   /** Any names given are added to those that the plan keeps in float32. */
   parsePlan(text: string, keep?: readonly NodeName[]): Plan;
   /** Names for what people deploy. Each name is a plan. */

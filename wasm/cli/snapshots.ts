@@ -7,7 +7,8 @@ import type { Plan, SourceFile } from "../api/types.ts";
 import { readLesson } from "../lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../lessons/schema.ts";
 import { LARGEST_DOCUMENT } from "../sharing/limits.ts";
-import { type Snapshot, structureOf } from "../sharing/snapshot.ts";
+import { type Copies, mapContents, type Snapshot, structureOf } from "../sharing/snapshot.ts";
+import { stripSnapshot } from "../sharing/stripping.ts";
 import { plainError } from "../wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
@@ -23,6 +24,10 @@ export interface SnapshotOptions extends InputFlags {
 
 /** Every decimal of this many digits comes back from a float64 as it went in. */
 const SAFE_DIGITS = 15;
+
+function withNothingToStrip(snapshot: Snapshot): Promise<Snapshot<Copies>> {
+  return mapContents(snapshot, ({ content }) => ({ stripped: content, original: content }));
+}
 
 function blobOf({ bytes }: SourceFile): Blob {
   return new Blob([bytes as Uint8Array<ArrayBuffer>]);
@@ -68,7 +73,10 @@ async function filesOfSubject(subject: Subject, file: SourceFile) {
   };
 }
 
-async function modelSnapshot(file: SourceFile, options: SnapshotOptions): Promise<Snapshot> {
+async function modelSnapshot(
+  file: SourceFile,
+  options: SnapshotOptions,
+): Promise<Snapshot<Copies>> {
   const { plan: asked, keep, maxError, structure, ...flags } = options;
   const subject = await openSubject(file.path, flags);
   const { engine, model, given } = subject;
@@ -92,9 +100,11 @@ async function modelSnapshot(file: SourceFile, options: SnapshotOptions): Promis
     columns: [...plans.values()].map(columnOf),
     limit: maxError,
   };
-  return structure
-    ? structureOf(snapshot, accepted(model.convert({ ...given, to: "tokens" }), subject).text)
-    : snapshot;
+  if (!structure) {
+    return accepted(await stripSnapshot(engine, snapshot), subject).copies;
+  }
+  const tokens = accepted(model.convert({ ...given, to: "tokens" }), subject);
+  return withNothingToStrip(structureOf(snapshot, tokens.text));
 }
 
 async function lessonSnapshot(lesson: Lesson, options: SnapshotOptions): Promise<Snapshot> {
@@ -118,12 +128,17 @@ async function lessonSnapshot(lesson: Lesson, options: SnapshotOptions): Promise
 }
 
 /** `location` is the path of a model or of a lesson. */
-export function takeSnapshot(location: string, options: SnapshotOptions): Promise<Snapshot> {
+export function takeSnapshot(
+  location: string,
+  options: SnapshotOptions,
+): Promise<Snapshot<Copies>> {
   const file = readSource(location);
   const isSmall = file.bytes.length <= LARGEST_DOCUMENT;
   const reading = isSmall ? readLesson(new TextDecoder().decode(file.bytes)) : null;
   if (reading?.ok === false) {
     throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);
   }
-  return reading ? lessonSnapshot(reading.lesson, options) : modelSnapshot(file, options);
+  return reading
+    ? lessonSnapshot(reading.lesson, options).then(withNothingToStrip)
+    : modelSnapshot(file, options);
 }

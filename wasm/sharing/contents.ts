@@ -4,7 +4,13 @@ import * as v from "valibot";
 import { type Document, DocumentSchema, documentLine } from "./document.ts";
 import { LARGEST_DOCUMENT } from "./limits.ts";
 import { damaged, type Medium, newer, SharingError, sizeText } from "./refusal.ts";
-import { mapContents, type PartialSnapshot, type SharedFile } from "./snapshot.ts";
+import {
+  type Copies,
+  mapContents,
+  type PartialSnapshot,
+  type SharedFile,
+  type Snapshot,
+} from "./snapshot.ts";
 import { bytesIn } from "./streams.ts";
 
 /** The text of a file of examples/, or undefined if there is none of that name. */
@@ -17,6 +23,13 @@ const LINE_FEED = 0x0a;
 async function isExample({ name, content }: SharedFile, examples: Examples): Promise<boolean> {
   const text = await examples(name);
   return text !== undefined && text === (await content.text());
+}
+
+/** The stripped copy of each file. An example is public, and stays whole to go by its name. */
+export function strippedOf(copies: Snapshot<Copies>, examples: Examples): Promise<Snapshot> {
+  return mapContents(copies, async ({ name, content: { stripped, original } }) =>
+    (await isExample({ name, content: original }, examples)) ? original : stripped,
+  );
 }
 
 /** A file that equals the example of its name goes by that name alone. */

@@ -42,20 +42,21 @@ export function checkDownloadSize(snapshot: PartialSnapshot): void {
   }
 }
 
+async function remoteOf({ name, content }: SharedFile, url: string): Promise<Remote> {
+  if (!isFetchable(url)) {
+    throw notFetched(`The address of ${name} must begin with https://, and hold no password.`);
+  }
+  return { url: new URL(url).href, size: content.size, sha256: await hashOf(content) };
+}
+
 /** `urls` goes by the order of `filesOf`. A file that has none stays in the snapshot. */
 export async function atAddresses(
   snapshot: Snapshot,
   urls: readonly (string | undefined)[],
 ): Promise<PartialSnapshot> {
-  const result = await mapContents(snapshot, async ({ name, content }, index) => {
+  const result = await mapContents<Blob, Blob | Remote>(snapshot, (file, index) => {
     const url = urls[index];
-    if (!url) {
-      return content;
-    }
-    if (!isFetchable(url)) {
-      throw notFetched(`The address of ${name} must begin with https://, and hold no password.`);
-    }
-    return { url: new URL(url).href, size: content.size, sha256: await hashOf(content) };
+    return url ? remoteOf(file, url) : file.content;
   });
   checkDownloadSize(result);
   return result;
@@ -83,6 +84,25 @@ async function fetchFile({ url, size, sha256 }: Remote, signal?: AbortSignal): P
     );
   }
   return content;
+}
+
+/**
+ * The snapshot with each file that has an address as its host serves it: as it is shared, or else
+ * as the user has it. `originals` go by the order of `filesOf` too.
+ */
+export function asHosted(
+  snapshot: Snapshot,
+  originals: readonly Blob[],
+  urls: readonly (string | undefined)[],
+): Promise<Snapshot> {
+  return mapContents(snapshot, ({ name, content }, index) => {
+    const url = urls[index];
+    if (!url) {
+      return content;
+    }
+    const fetchCopy = async (copy: Blob) => fetchFile(await remoteOf({ name, content: copy }, url));
+    return fetchCopy(content).catch(() => fetchCopy(originals[index] ?? content));
+  });
 }
 
 /** Only the user's word may lead here. */

@@ -16,9 +16,19 @@ export interface SharedFile<Content = Blob> {
   readonly content: Content;
 }
 
+/** A file without what does not affect the results, and the file as the user has it. */
+export interface Copies {
+  readonly stripped: Blob;
+  readonly original: Blob;
+}
+
 /** The model comes first. */
 export function filesOf<Content>({ model, files = [] }: Snapshot<Content>): SharedFile<Content>[] {
   return [model, ...files];
+}
+
+export function originalsOf(copies: Snapshot<Copies>): Blob[] {
+  return filesOf(copies).map(({ content }) => content.original);
 }
 
 /** Changes the content of each file, one after another, in the order of `filesOf`. */

@@ -3,6 +3,8 @@ import type { Fix } from "../../wasm/api/tuning.ts";
 import type { ConvertOptions, Engine, NodeName } from "../../wasm/api/types.ts";
 import type { PlanExport } from "../../wasm/exporting/kinds.ts";
 import { exportPlanned } from "../../wasm/exporting/planned.ts";
+import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
+import { stripSnapshot } from "../../wasm/sharing/stripping.ts";
 import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 
 const PROGRESS_MILLISECONDS = 120;
@@ -24,6 +26,12 @@ export function exportingMethods(
     async convert(subject: Subject, to: ConvertOptions["to"]) {
       const { model, options } = await open(subject);
       return refusingWrongCalls(() => model.convert({ ...options, to }));
+    },
+
+    /** Without the subject, every file of inputs is taken to be in effect. */
+    async strip(snapshot: Snapshot, subject: Subject | undefined) {
+      const inputNames = subject && (await open(subject)).report.inputFiles;
+      return stripSnapshot(await loading, snapshot, inputNames);
     },
 
     async exportPlanned({ subject, ...target }: Target, to: PlanExport) {

@@ -1,7 +1,7 @@
 import { type SubmitEvent, useState } from "react";
 import { Button } from "react-aria-components";
 import { sizeText } from "../../wasm/sharing/refusal.ts";
-import { atAddresses, fetchRemotes } from "../../wasm/sharing/remote.ts";
+import { asHosted, atAddresses } from "../../wasm/sharing/remote.ts";
 import { filesOf, type PartialSnapshot, type Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { saveFile } from "../common/saveFile.ts";
 import { describeFailure } from "../core/failures.ts";
@@ -13,7 +13,13 @@ type Stage =
   | { readonly is: "refused"; readonly complaint: string }
   | { readonly is: "ready"; readonly snapshot: PartialSnapshot };
 
-export function AddressWay({ snapshot }: { readonly snapshot: Snapshot }) {
+interface AddressWayProps {
+  readonly snapshot: Snapshot;
+  /** A host may have these in place of the stripped files. */
+  readonly originals: readonly Blob[];
+}
+
+export function AddressWay({ snapshot, originals }: AddressWayProps) {
   const [stage, setStage] = useState<Stage>({ is: "typing" });
   const files = filesOf(snapshot).map((file, place) => ({ ...file, place }));
 
@@ -23,8 +29,7 @@ export function AddressWay({ snapshot }: { readonly snapshot: Snapshot }) {
     const urls = new FormData(event.currentTarget).getAll("url").map((url) => String(url).trim());
     setStage({ is: "checking" });
     try {
-      const partial = await atAddresses(snapshot, urls);
-      await fetchRemotes(partial);
+      const partial = await atAddresses(await asHosted(snapshot, originals, urls), urls);
       setStage({ is: "ready", snapshot: partial });
     } catch (error) {
       setStage({ is: "refused", complaint: describeFailure(error) });
@@ -36,6 +41,7 @@ export function AddressWay({ snapshot }: { readonly snapshot: Snapshot }) {
       <p>
         Put the large files on a host of your own, and the link holds their addresses and hashes.
         Whoever opens it is asked before they are fetched. A file with no address goes in the link.
+        A copy saved here lacks the exporter's notes and whatever the model does not use.
       </p>
       <form onSubmit={check} onChange={() => setStage({ is: "typing" })}>
         {files.map(({ name, content, place }) => (

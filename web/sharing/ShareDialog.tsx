@@ -8,10 +8,11 @@ import type { Column } from "../state/columns.ts";
 import { isSameSetup, setupOf } from "../state/study.ts";
 import { type Loaded, lessonStart } from "../state/workbench.ts";
 import { AddressWay } from "./AddressWay.tsx";
-import { describeContents } from "./describing.ts";
+import { describeContents, refusalText } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 import { StructureWay } from "./StructureWay.tsx";
 import { snapshotOf } from "./snapshots.ts";
+import { useStripped } from "./useStripped.ts";
 import { WorkspaceWay } from "./WorkspaceWay.tsx";
 
 export interface ShareProps {
@@ -31,7 +32,7 @@ const WAYS = {
 type Way = keyof typeof WAYS;
 
 const OTHER_WAYS: readonly (readonly [Way, string])[] = [
-  ["workspace", "is a file that holds everything, and gives the same bits."],
+  ["workspace", "is a file that holds the whole work, and gives the same bits."],
   ["structure", "leaves the weights and the inputs out."],
   ["address", "links to the model at an address of yours."],
 ];
@@ -50,12 +51,16 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
   const [isFromStart, setFromStart] = useState(() => isLessonMeant(state));
   const { study } = state.work;
 
-  const offer = useMemo(() => {
+  const whole = useMemo(() => {
     const start = study && isFromStart ? lessonStart(study.name, study.lesson) : null;
     const lessonName = (start && study?.name) ?? undefined;
     return { snapshot: snapshotOf(start ?? state, defaultColumns ?? []), lessonName };
   }, [state, study, isFromStart, defaultColumns]);
-  const { snapshot, lessonName } = offer;
+  const stripped = useStripped(whole.snapshot, subject);
+  const offer = useMemo(
+    () => (stripped?.ok ? { ...stripped, lessonName: whole.lessonName } : null),
+    [stripped, whole],
+  );
 
   if (state.work.columns === null && defaultColumns === null) {
     return (
@@ -80,10 +85,14 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
           Start the lesson at its question, with the results hidden
         </label>
       )}
-      {way === "link" && (
+      {way !== "structure" && !stripped && <p className="muted">Taking out what is not needed…</p>}
+      {way !== "structure" && stripped?.ok === false && <p role="alert">{refusalText(stripped)}</p>}
+      {way === "link" && offer && (
         <LinkResult
           offer={offer}
-          contents={lessonName ? ["The lesson's name, and no more"] : describeContents(snapshot)}
+          contents={
+            offer.lessonName ? ["The lesson's name, and no more"] : describeContents(offer.snapshot)
+          }
         >
           {OTHER_WAYS.filter(isOffered).map(([name, effect]) => (
             <p key={name} className="sheet-row">
@@ -95,9 +104,13 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
           ))}
         </LinkResult>
       )}
-      {way === "workspace" && <WorkspaceWay snapshot={snapshot} />}
-      {way === "structure" && subject && <StructureWay snapshot={snapshot} subject={subject} />}
-      {way === "address" && <AddressWay snapshot={snapshot} />}
+      {way === "workspace" && offer && <WorkspaceWay snapshot={offer.snapshot} />}
+      {way === "structure" && subject && (
+        <StructureWay snapshot={whole.snapshot} subject={subject} />
+      )}
+      {way === "address" && offer && (
+        <AddressWay snapshot={offer.snapshot} originals={offer.originals} />
+      )}
     </Sheet>
   );
 }

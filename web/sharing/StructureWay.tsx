@@ -7,8 +7,7 @@ import { describeContents } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 import { SaveWorkspace } from "./WorkspaceWay.tsx";
 
-const KEPT =
-  "Operators, shapes, types, scalars, and integer constants, which include quantised weights";
+const KEPT = "Operators, shapes, types, and common constants such as 0.5 and an epsilon";
 
 interface StructureWayProps {
   readonly snapshot: Snapshot;
@@ -26,8 +25,8 @@ export function StructureWay({ snapshot, subject }: StructureWayProps) {
   return (
     <>
       <p>
-        The graph with no names, float weights or inputs, and the columns with no nodes set apart.
-        It runs on made-up values, so its numbers will differ from yours.
+        The graph with no names, trained values or inputs, and the columns with no nodes set apart.
+        It runs on random values, so its numbers will differ from yours.
       </p>
       {!tokens && <p className="muted">Taking the weights out…</p>}
       {tokens?.ok === false && <p role="alert">{tokens.diagnostics[0]?.message}</p>}

@@ -38,7 +38,9 @@ export function SaveWorkspace({ snapshot }: { readonly snapshot: Snapshot }) {
 export function WorkspaceWay({ snapshot }: { readonly snapshot: Snapshot }) {
   return (
     <>
-      <p>One file that holds everything. Whoever drops it on the playground sees the same bits.</p>
+      <p>
+        One file that holds the whole work. Whoever drops it on the playground sees the same bits.
+      </p>
       <SaveWorkspace snapshot={snapshot} />
       <Contents holder="file" items={describeContents(snapshot)} />
     </>

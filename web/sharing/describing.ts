@@ -1,4 +1,5 @@
 // What a link or a workspace file gives away, in plain words.
+import type { Refusal } from "../../wasm/api/types.ts";
 import { sizeText } from "../../wasm/sharing/refusal.ts";
 import type { PartialSnapshot, SharedFile } from "../../wasm/sharing/snapshot.ts";
 import { counted } from "../../wasm/wording/counts.ts";
@@ -20,15 +21,19 @@ function describeLesson({ lesson, progress }: PartialSnapshot): string[] {
     : [progress ? `${text}, your answer and your place in it` : text];
 }
 
+export function refusalText({ diagnostics: [fault] }: Refusal): string {
+  return `This cannot be shared: ${[fault?.message, fault?.fix].filter(Boolean).join("; ")}.`;
+}
+
 /** `model` says what the model's file is, where that is not the whole model. */
 export function describeContents(
   snapshot: PartialSnapshot,
-  model = "This model, with any weights and values in it",
+  model = "This model, with its names and the weights and values that it uses",
 ): string[] {
   const { files = [], columns } = snapshot;
   return [
     describeFile(snapshot.model, model),
-    ...files.map((file) => describeFile(file, `Every value of your ${ROLES[file.role]}`)),
+    ...files.map((file) => describeFile(file, `The values in use of your ${ROLES[file.role]}`)),
     ...describeLesson(snapshot),
     `The plans of ${counted(columns.length, "column")}, your settings, and what you have selected`,
   ];

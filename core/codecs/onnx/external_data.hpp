@@ -11,9 +11,19 @@
 
 namespace ulpscope::onnx {
 
+/// Whether a path is absolute, or climbs out of the model's folder.
+bool leaves_folder(std::string location);
+
 /// The files that came with a model, and a record of those that it asks for.
 class ExternalData {
  public:
+  struct Part {
+    /// A place among the files.
+    std::size_t file;
+    std::size_t offset;
+    std::size_t length;
+  };
+
   explicit ExternalData(std::span<const File> files = {});
 
   /// It calls `fail` on a file that is missing or too short, and on a path that leaves the model's
@@ -22,13 +32,15 @@ class ExternalData {
 
   /// Each safe path once, found or not.
   [[nodiscard]] const std::vector<std::string>& wanted() const { return wanted_; }
+  [[nodiscard]] const std::vector<Part>& parts_read() const { return parts_read_; }
 
  private:
-  std::string_view open(const std::string& location);
+  std::size_t open(const std::string& location);
 
   std::span<const File> files_;
   std::vector<std::string> wanted_;
   std::set<std::string> seen_;
+  std::vector<Part> parts_read_;
   std::uint64_t bytes_left_ = 0;
 };
 

@@ -50,9 +50,7 @@ std::string_view external_bytes(const Fields& fields, const TensorType& type,
   if (location == fields.external.end() || location->second.empty()) {
     fail(error(codes::missing_field, "the tensor has external data, but names no file"));
   }
-  const Index width = type.element.is_bool() ? 8 : type.element.width();
-  const std::uint64_t length =
-      read_size(fields, "length").value_or(((type.shape.element_count() * width) + 7) / 8);
+  const std::uint64_t length = read_size(fields, "length").value_or(byte_size(type));
   return external.read(location->second, read_size(fields, "offset").value_or(0), length);
 }
 
@@ -131,6 +129,11 @@ ElementType element_type(Index data_type) {
   fail(error(codes::unsupported_type, "the element type ",
              name != names.end() ? name->second : text("numbered ", data_type),
              " is not supported"));
+}
+
+std::size_t byte_size(const TensorType& type) {
+  const Index width = type.element.is_bool() ? 8 : type.element.width();
+  return static_cast<std::size_t>(((type.shape.element_count() * width) + 7) / 8);
 }
 
 const Tensor& StoredTensor::get() const {

@@ -15,6 +15,9 @@ namespace ulpscope::onnx {
 /// By its number in `TensorProto.DataType`. It calls `fail` on strings, complex numbers and such.
 ElementType element_type(Index data_type);
 
+/// Of the raw data, in which narrow words are packed.
+std::size_t byte_size(const TensorType& type);
+
 /// A fault is kept, and matters only if the tensor is used.
 struct StoredTensor {
   std::string name;

@@ -1,5 +1,6 @@
 #include "codecs/stablehlo/labels.hpp"
 
+#include "codecs/file.hpp"
 #include "codecs/limits.hpp"
 
 namespace ulpscope::stablehlo {
@@ -24,8 +25,15 @@ std::string Labels::first_name(Scanner scanner, std::vector<std::string_view>& n
     }
   }
   const std::string name = unquoted(scanner.string());
-  return scanner.accept(":") ? text(name.substr(name.rfind('/') + 1), ":", scanner.integer())
-                             : name;
+  const bool has_line = scanner.accept(":");
+  // Some exporters write a whole place as a name.
+  if (!has_line && !name.ends_with(".py") && !name.contains(".py:")) {
+    return name;
+  }
+  if (files_ == Files::left_out) {
+    return "";
+  }
+  return text(base_name(name), has_line ? text(':', scanner.integer()) : "");
 }
 
 std::string Labels::of(std::string_view source) {

@@ -2,6 +2,7 @@
 
 // What the exporter called things, from `loc(...)`.
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,7 +13,11 @@ namespace ulpscope::stablehlo {
 
 class Labels {
  public:
-  Labels(const syntax::Module& module, const Scanner& file) : module_{module}, file_{file} {}
+  /// Whether a place in a source file serves as a label.
+  enum class Files : std::uint8_t { named, left_out };
+
+  Labels(const syntax::Module& module, const Scanner& file, Files files = Files::named)
+      : module_{module}, file_{file}, files_{files} {}
 
   /// The first name in a location, such as "jit(f)/dense/add", or else its "model.py:12". It is
   /// empty if the location has neither, or cannot be read.
@@ -23,6 +28,7 @@ class Labels {
 
   const syntax::Module& module_;
   const Scanner& file_;
+  Files files_;
   /// Each alias is read once, however many operations name it, and so a circle of them ends too.
   std::map<std::string_view, std::string> by_alias_;
 };

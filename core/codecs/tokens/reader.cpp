@@ -7,6 +7,7 @@
 #include "codecs/artifact/node_attributes.hpp"
 #include "codecs/artifact/tensors.hpp"
 #include "codecs/limits.hpp"
+#include "codecs/tokens/constants.hpp"
 #include "codecs/tokens/skeleton.hpp"
 #include "codecs/tokens/stand_ins.hpp"
 #include "codecs/tokens/writer.hpp"
@@ -126,6 +127,7 @@ class StreamReader {
     node.origin = origins_->size();
     origins_->push_back({.name = static_cast<Index>(node.origin),
                          .kind = node.kind,
+                         .label = text(record.has("setting") ? setting_label : ""),
                          .location = record.location(),
                          .parents = node.parents,
                          .element = node.type.element,
@@ -172,6 +174,7 @@ class StreamReader {
     }
     for (const auto& [id, name, type, key] : erased_) {
       checker_.attach(id, name, {stand_in(type, key)});
+      (*origins_)[checker_.program().nodes[id].origin].label = stand_in_label;
     }
     model_.diagnostics.push_back(error(codes::stand_in_weights, "this is a skeleton, and ",
                                        counted(std::ssize(erased_), "weight is", "weights are"),
@@ -188,8 +191,9 @@ class StreamReader {
 
 Region read_region(const Field& field) {
   Model model;
-  // A region holds only scalars, and those are never erased.
-  StreamReader{model, 0}.read(field.record());
+  // A region holds only scalars.
+  constexpr Index most_stand_in_bytes = 1 << 16;
+  StreamReader{model, most_stand_in_bytes}.read(field.record());
   return artifact::region_of(model, field);
 }
 

@@ -1,31 +1,36 @@
 #include "codecs/tokens/skeleton.hpp"
 
-#include "codecs/splat.hpp"
+#include "codecs/tokens/constants.hpp"
 #include "engine/node_rules.hpp"
 
 namespace ulpscope::tokens {
 namespace {
 
-bool is_erased(const Tensor& value) { return value.element_type().is_float() && !is_splat(value); }
-
-Operation operation_of(const Program& program, NodeId id) {
+Operation operation_of(const Program& program, NodeId id, const ConstantJudge& judge) {
   Operation operation{program.nodes[id], program.nodes[id].parents.size()};
   Node& node = operation.node;
   node.parents.clear();
   node.origin = 0;
-  // An argument may be a weight too.
-  const auto* const assumed = std::get_if<Tensor>(node.attributes.find("assumed"));
-  if (assumed != nullptr && is_erased(*assumed)) {
+  if (node.kind == "input") {
+    // The value that the graph assumes is one of the user's inputs.
     node.attributes = {};
+  } else if (node.kind == "call") {
+    node.attributes.set("name", text("unnamed"));
   }
   const Weights& weights = program.weights_of(id);
   for (const WeightSpec& spec : weight_specs(program, id)) {
     const auto weight = weights.find(spec.name);
-    if (weight != weights.end() && !is_erased(weight->second.value)) {
-      operation.weights.emplace(spec.name, weight->second.value);
-    } else if (weight != weights.end() || !spec.is_optional) {
-      operation.weights.emplace(spec.name, std::nullopt);
+    if (weight == weights.end()) {
+      if (!spec.is_optional) {
+        operation.weights.emplace(spec.name, std::nullopt);
+      }
+      continue;
     }
+    const Tensor& value = weight->second.value;
+    const bool is_common = node.kind == "const" && judge.is_common(id, value);
+    operation.is_setting = node.kind == "const" && !is_common && judge.is_setting(id);
+    const bool is_kept = spec.is_setting || is_common || operation.is_setting;
+    operation.weights.emplace(spec.name, is_kept ? std::optional{value} : std::nullopt);
   }
   return operation;
 }
@@ -33,12 +38,13 @@ Operation operation_of(const Program& program, NodeId id) {
 }  // namespace
 
 Skeleton skeleton_of(const Program& program) {
+  const ConstantJudge judge{program};
   Skeleton skeleton;
   std::vector<std::optional<std::size_t>> places(program.nodes.size());
   std::size_t table_size = 0;
   for (const NodeId input : program.inputs) {
     places[input] = table_size++;
-    skeleton.inputs.push_back(operation_of(program, input));
+    skeleton.inputs.push_back(operation_of(program, input, judge));
   }
 
   // Graphs are thousands deep, so the way down is kept here and not on the call stack.
@@ -62,7 +68,7 @@ Skeleton skeleton_of(const Program& program) {
       if (path.back().parents_done < parents.size()) {
         begin_visit(parents[path.back().parents_done++]);
       } else {
-        skeleton.tokens.emplace_back(operation_of(program, id));
+        skeleton.tokens.emplace_back(operation_of(program, id, judge));
         places[id] = table_size++;
         path.pop_back();
       }

@@ -23,6 +23,8 @@ struct Operation {
   std::size_t arity = 0;
   /// One that is erased has no value.
   std::map<std::string, std::optional<Tensor>> weights;
+  /// Whether it is a constant that is kept only because an operator's lowering made it.
+  bool is_setting = false;
 };
 
 /// Pushes a node of the table again.
@@ -37,7 +39,8 @@ struct Skeleton {
   std::vector<Token> tokens;
 };
 
-/// The inputs, and the nodes that the outputs reach. Floats that are not all one value are erased.
+/// The inputs, and the nodes that the outputs reach. Every value that may be trained, or may be an
+/// input, is erased.
 Skeleton skeleton_of(const Program& program);
 
 class StackParser {

@@ -30,6 +30,9 @@ std::string write_operation(const Operation& operation) {
   if (node.arithmetic != ArithmeticSettings{}) {
     writer.add("arithmetic", artifact::write_arithmetic(node.arithmetic));
   }
+  if (operation.is_setting) {
+    writer.add("setting", "true");
+  }
   if (!operation.weights.empty()) {
     ObjectWriter weights;
     for (const auto& [name, value] : operation.weights) {

@@ -136,7 +136,7 @@ TEST_CASE("a malformed stream is refused at its token") {
   CHECK(place("") == Texts{"2:1 invalid-interface"});
 }
 
-TEST_CASE("weights are erased and made up, but scalars, splats and integers keep their values") {
+TEST_CASE("weights and integers are erased and made up, but a common number keeps its value") {
   const auto skeleton = [](std::string_view weight) {
     return tokens::write(
         *program_of(main_of(text("%w = stablehlo.constant dense<", weight, R"(> : tensor<2xf32>
@@ -148,7 +148,7 @@ TEST_CASE("weights are erased and made up, but scalars, splats and integers keep
   CHECK(file == skeleton("[-1.0, 9.0]"));
   CHECK(places_of(file) == Texts{"stand-in-weights"});
   const std::string outputs = outputs_of(program_of(file));
-  CHECK(outputs.starts_with("0.5 0.5 | 3 4 | 0."));
+  CHECK(outputs.starts_with("0.5 0.5 | 0 0 | 0."));
   CHECK(outputs == outputs_of(program_of(file)));
 }
 

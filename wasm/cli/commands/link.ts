@@ -3,10 +3,11 @@ import path from "node:path";
 import { ArgumentError } from "../../api/argument-error.ts";
 import type { Diagnostic } from "../../api/types.ts";
 import { isLocal, isWebAddress } from "../../sharing/addresses.ts";
+import { strippedOf } from "../../sharing/contents.ts";
 import { writeLink } from "../../sharing/links.ts";
 import { SharingError } from "../../sharing/refusal.ts";
 import { atAddresses } from "../../sharing/remote.ts";
-import { filesOf, type Snapshot } from "../../sharing/snapshot.ts";
+import { filesOf, mapContents, originalsOf, type Snapshot } from "../../sharing/snapshot.ts";
 import { bytesIn } from "../../sharing/streams.ts";
 import { writeWorkspace } from "../../sharing/workspaces.ts";
 import { plainError } from "../../wording/model.ts";
@@ -71,7 +72,8 @@ export async function link(model: string, options: LinkCommandOptions): Promise<
   if (!isWebAddress(base)) {
     throw new ArgumentError(`--base must begin with https:// or http://, but it is "${base}"`);
   }
-  const snapshot = await takeSnapshot(model, options);
+  const copies = await takeSnapshot(model, options);
+  const snapshot = await strippedOf(copies, exampleText);
   if (workspace !== undefined) {
     const file = await writeWorkspace(snapshot).catch((error) => refuse(error, model, null));
     await writeWhole(workspace, await bytesIn(file));
@@ -81,7 +83,14 @@ export async function link(model: string, options: LinkCommandOptions): Promise<
       text: () => [`Wrote ${workspace}. Drop it on the playground to open it.`],
     };
   }
-  const url = await atAddresses(snapshot, addressesFor(snapshot, options.url ?? []))
+  const addresses = addressesFor(snapshot, options.url ?? []);
+  // What lies at an address is the user's own file.
+  const originals = originalsOf(copies);
+  const hosted = await mapContents(
+    snapshot,
+    ({ content }, place) => (addresses[place] ? originals[place] : undefined) ?? content,
+  );
+  const url = await atAddresses(hosted, addresses)
     .then((partial) => writeLink(partial, base, exampleText))
     .catch((error) => refuse(error, model, OTHER_WAYS));
   return {
