@@ -92,6 +92,7 @@ export interface Core {
   stripTensors(source: Source, files: TensorFiles): Guarded<api.Outcome<StrippedTensors>>;
   parsePlan(request: PlanRequest): Guarded<api.Plan>;
   presets(): Guarded<ReturnType<api.Engine["presets"]>>;
+  defaultPlan(source: Source): Guarded<string>;
   defaultPlans(source: Source): Guarded<string[]>;
   checkPlan(source: Source, options: TaskOptions): Guarded<ReturnType<api.Model["checkPlan"]>>;
   compare(source: Source, request: CompareRequest): Guarded<api.Outcome<Comparison>>;

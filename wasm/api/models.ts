@@ -10,7 +10,7 @@ import {
   tuneRequest,
 } from "./requests.ts";
 import { sourceKeeper, type Ticket } from "./sources.ts";
-import type { Engine, InputOptions, NodeSummary } from "./types.ts";
+import type { Engine, InputOptions, NodeSummary, RunOptions } from "./types.ts";
 
 export function modelLoader(core: Core): Engine["load"] {
   const { open, sourceOf } = sourceKeeper(core);
@@ -42,8 +42,12 @@ export function modelLoader(core: Core): Engine["load"] {
     });
     let nodes: readonly NodeSummary[] | undefined;
     const defaultPlans = unwrap(core.defaultPlans(sourceOf(files)));
+    const defaultPlan = unwrap(core.defaultPlan(sourceOf(files)));
+    const runRequest = (options: RunOptions) =>
+      taskOptions({ ...options, plan: options.plan ?? defaultPlan });
     return {
       ...unwrap(sourceOf(files).summary()),
+      defaultPlan,
       defaultPlans,
       parameters: unwrap(core.parameters(sourceOf(files))),
       get nodes() {
@@ -51,7 +55,7 @@ export function modelLoader(core: Core): Engine["load"] {
         return nodes;
       },
       prepare: (options = {}) => unwrap(sourceFor(files, options).prepare(inputRequest(options))),
-      run: (options = {}) => unwrap(sourceFor(files, options).run(taskOptions(options))),
+      run: (options = {}) => unwrap(sourceFor(files, options).run(runRequest(options))),
       checkPlan: (options) =>
         unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
       compare(options = {}) {
@@ -67,11 +71,11 @@ export function modelLoader(core: Core): Engine["load"] {
       extract: (options) =>
         unwrap(core.extract(sourceFor(files, options), extractRequest(options))),
       nodeValue: (node, options = {}) =>
-        unwrap(core.nodeValue(sourceFor(files, options), taskOptions(options), String(node))),
+        unwrap(core.nodeValue(sourceFor(files, options), runRequest(options), String(node))),
       explain(node, index, options = {}) {
         checkedNatural(index, "the index", Number.MAX_SAFE_INTEGER);
         return unwrap(
-          core.explain(sourceFor(files, options), taskOptions(options), String(node), index),
+          core.explain(sourceFor(files, options), runRequest(options), String(node), index),
         );
       },
       stripTensors({ inputs, weights, observed }) {

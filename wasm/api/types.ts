@@ -145,7 +145,10 @@ export interface InputOptions {
 }
 
 export interface RunOptions extends InputOptions {
-  /** "declared", which is the default, a spelling such as "bf16,compute=f32", or the JSON form. */
+  /**
+   * "declared", a spelling such as "bf16,compute=f32", or the JSON form. Without one, `run`,
+   * `nodeValue` and `explain` take the model's `defaultPlan`, and the rest take "declared".
+   */
   readonly plan?: string;
   /** Further nodes and weights to keep in float32. */
   readonly keep?: readonly NodeName[];
@@ -226,6 +229,8 @@ export interface Model extends ModelSummary {
   prepare(
     options?: InputOptions,
   ): Outcome<InputReport & { readonly nodes: readonly NodeSummary[] }>;
+  /** The file's own types, computed as its runtimes do: "declared", or with float32 inside nodes. */
+  readonly defaultPlan: string;
   /** The plans that `compare` takes when it is given none. */
   readonly defaultPlans: readonly string[];
   /** Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs. */

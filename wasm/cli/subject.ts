@@ -70,3 +70,13 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
   };
   return { engine, files: [file, ...inputs], model, given, plan };
 }
+
+/** With no plan given, the model is computed as its own runtimes would compute it. */
+export async function openSubjectToRun(path: string, options: SubjectOptions): Promise<Subject> {
+  const subject = await openSubject(path, options);
+  if (options.plan !== undefined) {
+    return subject;
+  }
+  const { plan } = subject.engine.parsePlan(subject.model.defaultPlan, options.keep);
+  return { ...subject, plan };
+}

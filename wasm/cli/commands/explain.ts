@@ -4,7 +4,7 @@ import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { table, withoutEmptyColumns } from "../report/table.ts";
-import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubjectToRun, type SubjectOptions } from "../subject.ts";
 
 const STEPS_AT_EACH_END = 12;
 
@@ -70,7 +70,7 @@ function describeExplanation(
 }
 
 export async function explain(path: string, options: ExplainCommandOptions): Promise<Answer> {
-  const subject = await openSubject(path, options);
+  const subject = await openSubjectToRun(path, options);
   const { files, model, given, plan } = subject;
   const inputs = accepted(model.prepare(given), subject);
   const explanation = accepted(

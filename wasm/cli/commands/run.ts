@@ -5,7 +5,7 @@ import { remarksOn } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { describeRun } from "../report/run.ts";
-import { accepted, openSubject, type Subject, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubjectToRun, type Subject, type SubjectOptions } from "../subject.ts";
 
 interface RunCommandOptions extends SubjectOptions {
   readonly seed: number;
@@ -29,7 +29,7 @@ function namedOutputs({ model }: Subject, { outputs }: Run) {
 export async function run(path: string, options: RunCommandOptions): Promise<Answer> {
   const { output } = options;
   const format = output === undefined ? undefined : formatOf(output);
-  const subject = await openSubject(path, options);
+  const subject = await openSubjectToRun(path, options);
   const { engine, files, model, given, plan } = subject;
   const result = accepted(model.run({ ...given, plan }), subject);
   if (output && format) {
