@@ -132,8 +132,11 @@ Recognition recognise_text(std::string_view content) {
   if (content.starts_with('{') && content.contains(R"("ulpscope.tokens.)")) {
     return {tokens, "a token skeleton"};
   }
+  constexpr Recognition as_formula{FileFormat::formula, "a formula"};
   if (opens_json(content)) {
-    return recognise_json(content);
+    const bool is_formula =
+        content.starts_with('[') && !content.contains('"') && formula::computes_with_list(content);
+    return is_formula ? as_formula : recognise_json(content);
   }
   const std::string start = lower_case(content.substr(0, 16));
   if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
@@ -148,7 +151,6 @@ Recognition recognise_text(std::string_view content) {
   if (states_delimiter && (start[4] < '0' || start[4] > '9')) {
     return as_table;
   }
-  constexpr Recognition as_formula{FileFormat::formula, "a formula"};
   // This goes first, since a comment may say anything.
   if (formula::begins_as_formula(content)) {
     return as_formula;

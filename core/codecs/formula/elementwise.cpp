@@ -61,6 +61,12 @@ Function logic(std::string_view name, int count, std::string_view description,
   });
 }
 
+Value add(const Call& call) {
+  refuse_two_masks(call);
+  const Value x = call.real(0);
+  return x + call.real(1);
+}
+
 /// Python's, which has the sign of the divisor.
 Value modulo(const Call& call) {
   const Value y = call.real(1);
@@ -148,7 +154,7 @@ const Function& function_of_operator(std::string_view symbol, std::size_t operan
 
 Functions elementwise_functions() {
   return {
-      on_floats("add", 2, "x + y", "add"),
+      pointwise("add", 2, "x + y", add),
       on_floats("subtract", 2, "x - y", "sub"),
       on_floats("multiply", 2, "x * y", "mul_elem"),
       on_floats("divide", 2, "x / y", "ulpscope.divide"),

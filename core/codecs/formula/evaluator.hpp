@@ -24,6 +24,7 @@ class Evaluator {
 
  private:
   Value apply(const Site& site, const Function& function);
+  Value combine_lists(const Site& site, bool may_be_elementwise);
 
   Graph& graph_;
   Variables& variables_;

@@ -15,6 +15,7 @@ struct Slot {
   bool is_optional = false;
   /// It takes all the remaining arguments that have no name.
   bool has_star = false;
+  bool defaults_to_none = false;
 };
 
 std::vector<Slot> slots_of(std::string_view parameters) {
@@ -24,7 +25,7 @@ std::vector<Slot> slots_of(std::string_view parameters) {
     parameters.remove_prefix(std::min(one.size() + 2, parameters.size()));
     const bool has_star = one.starts_with('*');
     const std::string_view name = one.substr(0, one.find('=')).substr(has_star ? 1 : 0);
-    slots.push_back({name, has_star || one.contains('='), has_star});
+    slots.push_back({name, has_star || one.contains('='), has_star, one.ends_with("=None")});
   }
   return slots;
 }
@@ -131,6 +132,11 @@ std::vector<const Expression*> bind_arguments(const Function& function, Call& ca
     if (!slot->has_star && call.settings.contains(slot->name)) {
       refuse(argument, error(codes::invalid_attribute, name, " is given ", slot->name, " twice"));
     }
+    // To NumPy it means all the axes, and not the default one.
+    if (argument.is_name("None") && slot->name == "axis" && !slot->defaults_to_none) {
+      refuse(argument, error(codes::invalid_axis, name, " needs one axis")
+                           .with_fix("flatten a tensor with x.reshape(-1)"));
+    }
     position += is_named || slot->has_star ? 0 : 1;
     if (!argument.is_name("None")) {
       call.settings.emplace(slot->name, &argument);
@@ -172,6 +178,15 @@ Shape checked_shape(const Indices& extents) {
   Shape shape{extents};
   check_shape_limits(shape);
   return shape;
+}
+
+void refuse_two_masks(const Call& call) {
+  const auto is_bool = [](const Value& x) { return x.element().is_bool(); };
+  if (std::ranges::all_of(call.operands, is_bool) &&
+      call.operands[0].rank() + call.operands[1].rank() > 0) {
+    fail(error(codes::type_mismatch, "NumPy adds comparisons with \"or\", and does not count them")
+             .with_fix("write | for that, or multiply one of them by 1.0 to count"));
+  }
 }
 
 Value as_float(const Value& x) { return arrays::convert(x, formats::float32); }

@@ -67,6 +67,9 @@ std::optional<Format> format_named(const Expression& expression);
 Index checked_axis(Index axis, Index rank);
 Shape checked_shape(const Indices& extents);
 
+/// NumPy adds tensors of bools with "or", where a formula would count.
+void refuse_two_masks(const Call& call);
+
 Value as_float(const Value& x);
 /// They stay as they are if they have one type, and otherwise become floats.
 Values of_one_type(Values values);
@@ -74,10 +77,13 @@ Values of_one_type(Values values);
 /// Its name is that of the NumPy function that the operator stands for.
 const Function& function_of_operator(std::string_view symbol, std::size_t operand_count);
 Value cast(const Value& x, const Format& format, bool saturates);
+/// Repeats along a new axis at `place`, and merges that with its neighbour `axis`.
+Value repeated(const Value& x, Index axis, Index place, Index count);
 Value stack(const Values& pieces, Index axis);
 
 // `subscripted` is an index expression, whose first operand has the value `x`.
 Value read_part(const Value& x, const Expression& subscripted, Variables& variables);
+Bounds bounds_of_part(const Shape& shape, const Expression& subscripted, Variables& variables);
 Value with_part(const Value& x, const Expression& subscripted, Variables& variables,
                 const Value& part);
 

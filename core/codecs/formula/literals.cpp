@@ -94,7 +94,7 @@ std::optional<Tensor> scalar_literal(const Expression& expression, const Variabl
     return number && word == "-" ? Arithmetic{}.negate(*number) : number;
   }
   const bool is_named = word == "pi" || word == "inf" || word == "nan";
-  if (expression.kind == Kind::name && is_named && !variables.has(word)) {
+  if (expression.kind == Kind::name && is_named && !variables.knows(expression)) {
     return exact_number(word == "pi" ? pi : word);
   }
   return std::nullopt;

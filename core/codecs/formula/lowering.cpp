@@ -3,10 +3,13 @@
 #include "codecs/formula/lowering.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "codecs/formula/evaluator.hpp"
 #include "codecs/formula/literals.hpp"
+#include "codecs/formula/python_types.hpp"
+#include "codecs/formula/scanner.hpp"
 #include "codecs/limits.hpp"
 
 namespace ulpscope::formula {
@@ -22,7 +25,8 @@ constexpr std::string_view unnamed = "result";
 bool is_append(const Statement& statement) {
   const Expression& call = statement.value;
   return statement.kind == Statement::Kind::expression && call.is_call("append") &&
-         !call.operands.empty() && call.operands[0].kind == Kind::name;
+         call.spelling != Expression::Spelling::prefixed && !call.operands.empty() &&
+         call.operands[0].kind == Kind::name;
 }
 
 /// The name whose value the statement changes. It is absent if there is none.
@@ -33,10 +37,25 @@ const Expression& changed_by(const Statement& statement) {
   return statement.target.kind == Kind::index ? statement.target.operands[0] : statement.target;
 }
 
+Variable number_at(const Site& site, const Tensor& exact) {
+  return {.number = nearest_double(exact), .pending = std::pair{site, exact}};
+}
+
+Index rank_of(const Variable& variable) {
+  if (variable.items) {
+    return 1 + (variable.items->empty() ? 0 : variable.items->front().rank());
+  }
+  return variable.value ? variable.value->rank() : 0;
+}
+
+bool is_whole(std::optional<double> number) { return number && *number == std::floor(*number); }
+
 class Lowering {
  public:
   Lowering(std::string_view text, const Settings& settings)
-      : settings_{settings}, statements_{parse(text, model_.diagnostics)} {}
+      : settings_{settings},
+        statements_{parse(text, model_.diagnostics)},
+        variables_{names_numpy(text)} {}
 
   Lowered run() && {
     find_lists(statements_);
@@ -107,7 +126,7 @@ class Lowering {
     if (statement.kind == Statement::Kind::loop) {
       repeat(statement);
     } else if (statement.kind == Statement::Kind::assignment) {
-      assign(statement.target, statement.value);
+      assign(statement);
     } else if (is_append(statement)) {
       append(statement.value);
     } else if (statement.value.is_call("output")) {
@@ -130,27 +149,48 @@ class Lowering {
     return call;
   }
 
-  void assign(const Expression& target, const Expression& value) {
+  void assign(const Statement& statement) {
+    const Expression& target = statement.target;
+    const Expression& value = statement.value;
     if (target.kind == Kind::index) {
       assign_part(target, value);
       return;
     }
-    const Site site = site_of(value, target.word);
-    if (value.is_call("param") && loop_depth_ == 0) {
-      set_number(site, declare_parameter(target, bound(value)));
-    } else if (value.kind == Kind::list && lists_.contains(target.word)) {
-      variables_.set(target.word, {.items = evaluator_.items(site, value)});
-    } else if (const auto number = scalar_literal(value, variables_)) {
-      set_number(site, *number);
-    } else {
-      const Value result = evaluator_.evaluate(site);
-      variables_.set(target.word, {.value = result, .number = variables_.known_number(value)});
+    Variable variable = variable_for(target, value);
+    variable.list_depth = list_depth(value, variables_);
+    variable.is_integer = is_integer(value, variables_);
+    if (const Index rank = rank_of(variable); rank > 0) {
+      variable.aliases = Aliases::of(value, rank, variables_);
+      // Of a list, only what gives a list again is done in place.
+      if (statement.is_in_place &&
+          (variables_.at(target).list_depth > 0) == (variable.list_depth > 0)) {
+        Aliases own = variables_.at(target).aliases;
+        own.hold(variable.aliases);
+        own.change(target, {});
+        variable.aliases = std::move(own);
+      }
+      variable.aliases = std::move(variable.aliases).or_new();
     }
+    variables_.set(target.word, std::move(variable));
   }
 
-  void set_number(const Site& site, const Tensor& exact) {
-    variables_.set(site.variable,
-                   {.number = nearest_double(exact), .pending = std::pair{site, exact}});
+  Variable variable_for(const Expression& target, const Expression& value) {
+    const Site site = site_of(value, target.word);
+    if (value.is_call("param") && loop_depth_ == 0) {
+      return number_at(site, declare_parameter(target, bound(value)));
+    }
+    if (lists_.contains(target.word) && is_written_list(value)) {
+      return {.items = evaluator_.items(site, value)};
+    }
+    if (const auto number = scalar_literal(value, variables_)) {
+      return number_at(site, *number);
+    }
+    const Value result = evaluator_.evaluate(site);
+    return {.value = result, .number = variables_.known_number(value)};
+  }
+
+  bool is_written_list(const Expression& value) {
+    return value.kind == Kind::list || is_list_operation(value, variables_);
   }
 
   void assign_part(const Expression& target, const Expression& value) {
@@ -160,7 +200,25 @@ class Lowering {
     const Value part = evaluator_.operand(site, value);
     const Value result = graph_.operation(
         site, "update", {whole, part}, [&] { return with_part(whole, target, variables_, part); });
-    variables_.set(name.word, {.value = result});
+    const bool stays_whole = !part.element().is_float() || is_integer(value, variables_) ||
+                             is_whole(variables_.known_number(value));
+    const bool is_item = target.operands.back().kind != Kind::slice;
+    const Aliases item = Aliases::of(value, is_item ? part.rank() : 0, variables_);
+    const Bounds bounds = bounds_of_part(whole.shape(), target, variables_);
+    Variable& variable = variables_.at(name);
+    if (variable.is_integer && !stays_whole && variable.list_depth == 0 && variables_.is_python()) {
+      refuse(value, error(codes::type_mismatch, "NumPy holds ", name.word,
+                          " as integers, and would drop the fraction of this value")
+                        .with_fix(text("make ", name.word, " of floats, as with 1.0 for 1")));
+    }
+    variable.aliases.change(target, bounds);
+    if (variable.list_depth > 0) {
+      variable.aliases.hold(item);
+    }
+    variable = {.value = result,
+                .list_depth = variable.list_depth,
+                .is_integer = variable.is_integer && stays_whole,
+                .aliases = std::move(variable.aliases)};
   }
 
   Tensor declare_parameter(const Expression& name, const Call& call) {
@@ -199,7 +257,13 @@ class Lowering {
       refuse(name, error(codes::type_mismatch, name.word, " is a tensor, and only a list can grow")
                        .with_fix(text("begin with ", name.word, " = []")));
     }
-    const Value item = evaluator_.operand(site_of(expression, name.word), *call.find("x"));
+    const Expression& added = *call.find("x");
+    const Value item = evaluator_.operand(site_of(expression, name.word), added);
+    const Index end = std::ssize(*list.items);
+    list.list_depth = 1 + list_depth(added, variables_);
+    list.is_integer &= is_integer(added, variables_);
+    list.aliases.hold(Aliases::of(added, item.rank(), variables_));
+    list.aliases.change(name, {{end, end}});
     list.items->push_back(item);
     list.value.reset();
   }
@@ -226,8 +290,10 @@ class Lowering {
     ++loop_depth_;
     // A fault is reported for the first trip that has it.
     for (Index trip = 0; trip < count && abandoned_count_ == abandoned_before; ++trip) {
-      set_number(site_of(loop.target, loop.target.word),
-                 scalar_of(static_cast<double>(start + (trip * step))));
+      Variable counter = number_at(site_of(loop.target, loop.target.word),
+                                   scalar_of(static_cast<double>(start + (trip * step))));
+      counter.is_integer = true;
+      variables_.set(loop.target.word, std::move(counter));
       run_block(loop.body);
     }
     --loop_depth_;
@@ -235,7 +301,7 @@ class Lowering {
 
   /// A name stands for the node that it has already.
   Value value_of(const Expression& expression) {
-    if (expression.kind == Kind::name && variables_.has(expression.word)) {
+    if (expression.kind == Kind::name && variables_.knows(expression)) {
       return evaluator_.read(site_of(expression, expression.word));
     }
     return evaluator_.evaluate(site_of(expression, unnamed));

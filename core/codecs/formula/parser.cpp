@@ -13,6 +13,7 @@ namespace ulpscope::formula {
 namespace {
 
 using Kind = Expression::Kind;
+using Spelling = Expression::Spelling;
 using Expressions = std::vector<Expression>;
 
 constexpr int max_nesting = 200;
@@ -74,6 +75,13 @@ Index exponent_size(std::string_view number) {
   return std::min(whole_number<Index>(digits).value_or(0), beyond_all_formats);
 }
 
+/// `import numpy`, with or without a short name for it, and nothing else.
+bool imports_numpy(const Line& line) {
+  const std::vector<Token>& tokens = line.tokens;
+  return tokens[0].text == "import" && tokens[1].text == "numpy" &&
+         !std::ranges::contains(tokens, ";", &Token::text);
+}
+
 class LineParser {
  public:
   LineParser(const Line& line, const TextIndex& index) : tokens_{line.tokens}, index_{index} {}
@@ -96,13 +104,15 @@ class LineParser {
       finish(statement, Statement::Kind::expression);
       return;
     }
-    if ((first.kind == Kind::index ? first.operands[0] : first).kind != Kind::name) {
+    const Expression& whole = first.kind == Kind::index ? first.operands[0] : first;
+    if (whole.kind != Kind::name || whole.spelling != Spelling::bare) {
       refuse(first, error(codes::syntax, "only a name, or a part of a named tensor, can be set"));
     }
     statement.target = first;
     ++place_;
     statement.value = expression();
-    if (!operation.empty()) {
+    statement.is_in_place = !operation.empty();
+    if (statement.is_in_place) {
       statement.value = made(Kind::binary, operation, 0, {first, statement.value});
     }
     finish(statement, Statement::Kind::assignment);
@@ -222,6 +232,7 @@ class LineParser {
         read_items(")", &LineParser::argument, operands);
       }
       value = made(Kind::call, method == "T" ? "transpose" : method, first, std::move(operands));
+      value.spelling = Spelling::method;
     }
     return value;
   }
@@ -247,12 +258,15 @@ class LineParser {
     skip_module("np");
     skip_module("numpy");
     skip_module("random");
+    const Spelling spelling = place_ == first ? Spelling::bare : Spelling::prefixed;
     const std::string_view word = name().word;
-    if (!accept("(")) {
-      return made(Kind::name, word, first);
+    const bool is_call = accept("(");
+    if (is_call) {
+      read_items(")", &LineParser::argument, items);
     }
-    read_items(")", &LineParser::argument, items);
-    return made(Kind::call, word, first, std::move(items));
+    Expression value = made(is_call ? Kind::call : Kind::name, word, first, std::move(items));
+    value.spelling = spelling;
+    return value;
   }
 
   void skip_module(std::string_view module) {
@@ -321,7 +335,7 @@ class Parser {
       if (line.indentation != indentation) {
         report(line, error(codes::syntax, "this line is not indented as those before it are"));
       }
-      if (line.tokens[0].text != "import" || line.tokens[1].text != "numpy") {
+      if (!imports_numpy(line)) {
         statements.push_back(statement(line, depth));
       }
     }

@@ -11,8 +11,20 @@ using Reduce = Value (*)(const Value&, const Indices&);
 
 Value flattened(const Value& x) { return arrays::reshape(x, {x.shape().element_count()}); }
 
+/// Beside `np.sum`, a bare `sum` is Python's, which goes through the rows.
+void refuse_if_built_in(const Call& call) {
+  const Expression& called = call.expression;
+  const bool is_built_in = called.is_call("sum") || called.is_call("max") || called.is_call("min");
+  if (is_built_in && call.variables.is_python() && called.spelling == Expression::Spelling::bare &&
+      call.operands[0].rank() > 1 && called.operands.back().keyword.empty()) {
+    fail(error(codes::rank_mismatch, "Python's own ", called.word, " works on whole rows")
+             .with_fix(text("write np.", called.word, "(x), or np.", called.word, "(x, axis=0)")));
+  }
+}
+
 Function reduction(std::string_view name, std::string_view description, Reduce reduce) {
   return {name, "x, axis=None, keepdims=False", description, 1, [reduce](const Call& call) {
+            refuse_if_built_in(call);
             const Value& x = call.operands[0];
             Indices axes =
                 call.find("axis") != nullptr ? call.wholes("axis") : indices_below(x.rank());
@@ -86,6 +98,7 @@ Value softmax(const Call& call) {
 }
 
 Value matrix_product(const Call& call) {
+  refuse_two_masks(call);
   return arrays::make("matmul", {call.real(0), call.real(1)});
 }
 

@@ -123,6 +123,24 @@ bool begins_as_formula(std::string_view text) {
   return !lines.empty() && is_assignment(lines[0]);
 }
 
+bool computes_with_list(std::string_view text) {
+  const std::vector<Line> lines = first_lines(text);
+  const auto is_operation = [](const Token& left, const Token& right) {
+    return left.text == "]" && right.text.find_first_of("+*/@%") == 0;
+  };
+  return !lines.empty() &&
+         std::ranges::adjacent_find(lines[0].tokens, is_operation) != lines[0].tokens.end();
+}
+
+bool names_numpy(std::string_view text) {
+  return std::ranges::any_of(scan(text), [](const Line& line) {
+    const auto is_use = [](const Token& module, const Token& next) {
+      return module.text == "numpy" || (module.text == "np" && next.text == ".");
+    };
+    return std::ranges::adjacent_find(line.tokens, is_use) != line.tokens.end();
+  });
+}
+
 bool resembles_formula(std::string_view text) {
   const std::vector<Line> lines = first_lines(text);
   if (lines.size() != 1) {

@@ -33,4 +33,10 @@ bool begins_as_formula(std::string_view text);
 /// The same for a lone expression, or for a formula with a slip in its first line.
 bool resembles_formula(std::string_view text);
 
+/// Whether an operator follows a list in the first statement, as none does in JSON.
+bool computes_with_list(std::string_view text);
+
+/// Whether the text says `np` or `numpy` anywhere, and so was written as a Python program.
+bool names_numpy(std::string_view text);
+
 }  // namespace ulpscope::formula

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/formula/functions.hpp"
+#include "codecs/formula/python_types.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -117,15 +118,6 @@ Value concatenated(const Call& call) {
   return arrays::concatenate(of_one_type(call.operands), axis);
 }
 
-/// Repeats along a new axis at `place`, and merges that with its neighbour `axis`.
-Value repeated(const Value& x, Index axis, Index place, Index count) {
-  const Shape shape = x.shape();
-  const Shape spread = shape.before(place) + Shape{1} + shape.from(place);
-  const Value copies = arrays::broadcast(arrays::reshape(x, spread),
-                                         checked_shape(spread.with(place, count).extents()));
-  return arrays::reshape(copies, shape.with(axis, saturating_multiply(shape[axis], count)));
-}
-
 Value tiled(const Call& call) {
   const Value& given = call.operands[0];
   const Value x = given.rank() == 0 ? arrays::reshape(given, {1}) : given;
@@ -142,6 +134,14 @@ Value each_repeated(const Call& call) {
 }
 
 }  // namespace
+
+Value repeated(const Value& x, Index axis, Index place, Index count) {
+  const Shape shape = x.shape();
+  const Shape spread = shape.before(place) + Shape{1} + shape.from(place);
+  const Value copies = arrays::broadcast(arrays::reshape(x, spread),
+                                         checked_shape(spread.with(place, count).extents()));
+  return arrays::reshape(copies, shape.with(axis, saturating_multiply(shape[axis], count)));
+}
 
 Value stack(const Values& pieces, Index axis) {
   require_pieces(pieces);
@@ -178,16 +178,30 @@ Value read_part(const Value& x, const Expression& subscripted, Variables& variab
   return arrays::reshape(picked, checked_shape(part.shape));
 }
 
+Bounds bounds_of_part(const Shape& shape, const Expression& subscripted, Variables& variables) {
+  Bounds bounds;
+  for (const auto& [start, count, step] : part_of(shape, subscripted, variables).spans) {
+    const Index last = start + ((count - 1) * step);
+    bounds.emplace_back(step > 0 ? start : last, step > 0 ? last : start);
+  }
+  return bounds;
+}
+
 Value with_part(const Value& x, const Expression& subscripted, Variables& variables,
                 const Value& part) {
   const Part place = part_of(x.shape(), subscripted, variables);
   const Shape shape = checked_shape(place.shape);
-  if (broadcast_shapes(shape, part.shape()) != shape) {
+  // Python does not broadcast into a list, but changes its length.
+  const bool is_list = subscripted.operands.size() == 2 && part.rank() > 0 &&
+                       list_depth(subscripted.operands[0], variables) > 0;
+  if (is_list ? part.shape() != shape : broadcast_shapes(shape, part.shape()) != shape) {
     fail(error(codes::shape_mismatch, "a value of the shape ", part.shape(),
                " does not fit a part of the shape ", shape)
              .expecting(shape, part.shape()));
   }
-  Values operands = of_one_type({x, part});
+  // An array of bools or of indices keeps its type.
+  const bool is_array = list_depth(subscripted.operands[0], variables) == 0;
+  Values operands = of_one_type({x, is_array ? arrays::convert(part, x.element()) : part});
   Indices counts;
   for (const auto& [start, count, step] : place.spans) {
     if (step != 1) {
@@ -203,6 +217,8 @@ Value with_part(const Value& x, const Expression& subscripted, Variables& variab
 Functions shape_functions() {
   return {
       {"array", "x", "The tensor that a list spells", 1,
+       [](const Call& call) { return call.operands[0]; }},
+      {"copy", "x", "x, apart from later changes to it", 1,
        [](const Call& call) { return call.operands[0]; }},
       {"reshape", "x, *shape", "The same elements in another shape. One extent may be -1", 1,
        reshaped},

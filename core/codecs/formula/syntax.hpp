@@ -30,7 +30,11 @@ struct Expression {
     slice,
   };
 
+  /// As in `sum(x)`, `np.sum(x)` and `x.sum()`.
+  enum class Spelling : std::uint8_t { bare, prefixed, method };
+
   Kind kind = Kind::absent;
+  Spelling spelling = Spelling::bare;
   /// The digits, the name or the operator.
   std::string_view word;
   std::vector<Expression> operands;
@@ -66,6 +70,8 @@ struct Statement {
   /// A name, or a name with subscripts. Of a loop, its counter.
   Expression target;
   Expression value;
+  /// As `x += 1` is, whose value is then `x + 1`.
+  bool is_in_place = false;
   std::vector<Statement> body;
 };
 

@@ -35,6 +35,10 @@ std::optional<double> combine(std::string_view symbol, double x, double y) {
 }  // namespace
 
 Variable& Variables::at(const Expression& name) {
+  if (name.spelling != Expression::Spelling::bare) {
+    refuse(name, error(codes::invalid_parent, "a formula has no constant ", in_quotes(name.source))
+                     .with_fix(name.word == "e" ? "write exp(1)" : ""));
+  }
   const auto found = variables_.find(name.word);
   if (found == variables_.end()) {
     std::vector<std::string> names{"pi", "inf", "nan"};
@@ -49,6 +53,7 @@ Variable& Variables::at(const Expression& name) {
   if (found->second.is_faulty) {
     throw FollowsFault{};
   }
+  found->second.aliases.check_unchanged(name);
   return found->second;
 }
 
@@ -56,7 +61,11 @@ std::optional<Shape> Variables::known_shape(const Expression& call) {
   if (call.operands.size() != 1 || call.operands[0].kind != Kind::name) {
     return std::nullopt;
   }
-  const Variable& variable = at(call.operands[0]);
+  return shape_of(call.operands[0]);
+}
+
+Shape Variables::shape_of(const Expression& name) {
+  const Variable& variable = at(name);
   if (const auto& items = variable.items) {
     return Shape{std::ssize(*items)} + (items->empty() ? Shape{} : items->front().shape());
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "codecs/formula/aliases.hpp"
 #include "codecs/formula/graph.hpp"
 
 namespace ulpscope::formula {
@@ -17,6 +18,10 @@ struct Variable {
   std::optional<std::pair<Site, Tensor>> pending;
   /// Of a list that `append` adds to. Its `value` is then their stack, once that has been needed.
   std::optional<Values> items;
+  // What Python would hold: see python_types.hpp.
+  int list_depth = 0;
+  bool is_integer = false;
+  Aliases aliases;
   bool is_faulty = false;
 };
 
@@ -25,12 +30,22 @@ struct FollowsFault {};
 
 class Variables {
  public:
+  explicit Variables(bool is_python) : is_python_{is_python} {}
+
+  /// Whether the formula names NumPy. Its bare `sum` is then Python's, and it has arrays of
+  /// integers.
+  [[nodiscard]] bool is_python() const { return is_python_; }
+
   void set(std::string_view name, Variable variable) {
     variables_.insert_or_assign(name, std::move(variable));
   }
-  [[nodiscard]] bool has(std::string_view name) const { return variables_.contains(name); }
+  /// A name with a prefix, such as `np.e`, is never a variable.
+  [[nodiscard]] bool knows(const Expression& name) const {
+    return name.spelling == Expression::Spelling::bare && variables_.contains(name.word);
+  }
   /// It fails on an unknown name.
   Variable& at(const Expression& name);
+  Shape shape_of(const Expression& name);
 
   /// Computed in float64, as Python would. No result means that it takes a run to know.
   std::optional<double> known_number(const Expression& expression);
@@ -44,6 +59,7 @@ class Variables {
   std::optional<Shape> known_shape(const Expression& call);
 
   std::map<std::string_view, Variable> variables_;
+  bool is_python_;
 };
 
 /// Whether it is `len(x)`, `x.size` or `x.shape[i]`.
