@@ -81,7 +81,7 @@ test("a byte-order mark, CRLF, tabs and blank lines change nothing, not even col
     "",
     "for i in range(3):",
     " \t",
-    "\tx *= 2",
+    "\tx *= 2.0",
     "",
   ];
   const text = lines.join("\r\n");

@@ -52,3 +52,17 @@ test("check takes the weights that an artifact lacks", () => {
   const folder = folderWith({ "m.json": NO_WEIGHTS, "w.npz": weights });
   expect(folder.callForJson("check", "m.json", "--inputs", "w.npz").status).toBe("runnable");
 });
+
+test("StableHLO whose lines end with CR alone is read, and a fault is shown in its line", () => {
+  const lines = [
+    "// Doubles a number.",
+    "func.func @main(%x: tensor<f32>) -> tensor<f32> {",
+    "  %y = stablehlo.add %x, %x : tensor<f32> // x + x",
+    "  return %y : tensor<f32>",
+    "}",
+  ].join("\r");
+  const folder = folderWith({ "good.mlir": lines, "bad.mlir": lines.replace("%x, %x", "%x, %z") });
+  const { outputs } = folder.callForJson("run", "good.mlir", "--generate", "ones");
+  expect(outputs).toMatchObject([{ bits: ["0x40000000"] }]);
+  expect(folder.call("run", "bad.mlir").stderr).toContain("3 |   %y = stablehlo.add %x, %z");
+});

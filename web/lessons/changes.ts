@@ -16,7 +16,7 @@ function describe({ title, plan, keep, parameters, output }: Column): string {
 
 /** What a fix will do, so that the learner can also do it by hand. */
 export function changesBetween(before: Setup, after: Setup): Changes {
-  const linesOf = ({ formula }: Setup) => formula.split(/\r?\n/).filter((line) => line.trim());
+  const linesOf = ({ formula }: Setup) => formula.split(/[\r\n]/).filter((line) => line.trim());
   const onlyIn = (one: Setup, other: Setup) => {
     const others = new Set(linesOf(other));
     return linesOf(one).filter((line) => !others.has(line));

@@ -62,7 +62,8 @@ OriginId Graph::add_origin(const Site& site, std::string_view kind, const Values
     }
   }
   const std::string_view source = site.expression->source;
-  const bool is_short = source.size() <= longest_label && !source.contains('\n');
+  const bool is_short =
+      source.size() <= longest_label && source.find_first_of("\r\n") == source.npos;
   origins_->push_back({.name = std::move(name),
                        .kind = text(kind),
                        .label = is_short ? text(source) : "",

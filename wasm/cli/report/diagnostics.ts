@@ -29,7 +29,7 @@ export function describeDiagnostics(
   const decoded = new Map<string, readonly string[]>();
   function linesOf(path: string): readonly string[] {
     const bytes = files.find((file) => file.path === path)?.bytes;
-    const lines = decoded.get(path) ?? new TextDecoder().decode(bytes).split(/\r?\n/);
+    const lines = decoded.get(path) ?? new TextDecoder().decode(bytes).split(/\r\n?|\n/);
     decoded.set(path, lines);
     return lines;
   }
