@@ -21,6 +21,7 @@ constexpr auto float32_operations = std::to_array<std::string_view>({
     "expm1",
     "exponential",
     "exponential_minus_one",
+    "groupnormalization",
     "hard_masked_softmax",
     "inv",
     "layernorm",

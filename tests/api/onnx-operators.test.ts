@@ -141,6 +141,7 @@ const CASES: Case[] = [
   ["GlobalMaxPool", [line(1, 6, 2)], line(6)],
 
   ["BatchNormalization", [line(5), [3], [10], [1], [3]], line(16), { epsilon: float(1) }],
+  ["GroupNormalization", [[[1, 5, 8, 2]], [1, 2, 3, 4], [0, 0, 0, 10]], [[-1, 2, 3, 6]], { ...EXACT, num_groups: 2 }],
   ["InstanceNormalization", [line(1, 5), [3], [10]], line(7, 13), EXACT],
   ["LayerNormalization", [[1, 5], [3, 4], [10, 0]], { y: [7, 4], mean: [3], inverse: [0.5] }, EXACT],
   ["RMSNormalization", [[1, 7], [5, 10]], [1, 14], EXACT],
@@ -178,8 +179,8 @@ test.each(CASES)("%s (case %#)", (...[op, operands, want, attributes]) => {
   });
 });
 
-test("the cases above cover eighty operators", () => {
-  expect(new Set(CASES.map(([op]) => op.split("-")[0])).size).toBe(80);
+test("the cases above cover 81 operators", () => {
+  expect(new Set(CASES.map(([op]) => op.split("-")[0])).size).toBe(81);
 });
 
 // biome-ignore format: a case to a line

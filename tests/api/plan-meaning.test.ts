@@ -73,7 +73,14 @@ describe("a constant at the end of its type's range", () => {
 
   const maskedRow = onnx({
     inputs: { x: [1, 2] },
-    initializers: { w: tensor([[1, 0], [0, 1]]), allowed: bools([0, 0]), low: tensor(-FLOAT32_MAX) },
+    initializers: {
+      w: tensor([
+        [1, 0],
+        [0, 1],
+      ]),
+      allowed: bools([0, 0]),
+      low: tensor(-FLOAT32_MAX),
+    },
     nodes: [node("s = MatMul x w"), node("m = Where allowed s low"), node("y = Softmax m")],
   });
   test.each([
@@ -193,7 +200,10 @@ test("autocast has upsampling and group_norm in float32, and the other norms nar
   const model = onnx({
     inputs: { x: [1, 2, 2] },
     initializers: {
-      w: tensor([[1, 2], [3, 5]]),
+      w: tensor([
+        [1, 2],
+        [3, 5],
+      ]),
       two: tensor([1, 2]),
       one: tensor([1]),
       scales: tensor([1, 1, 2]),
@@ -214,7 +224,12 @@ test("autocast has upsampling and group_norm in float32, and the other norms nar
     outputs: ["upsampled", "group", "instance", "rms", "total", "shares"],
   });
   const { outputs } = accepted(engine.load(model).run({ plan: "autocast-float16" }));
-  expect(outputs.map(({ dtype }) => engine.typeName(dtype))).toEqual(
-    ["float32", "float32", "float16", "float16", "float32", "float16"],
-  );
+  expect(outputs.map(({ dtype }) => engine.typeName(dtype))).toEqual([
+    "float32",
+    "float32",
+    "float16",
+    "float16",
+    "float32",
+    "float16",
+  ]);
 });

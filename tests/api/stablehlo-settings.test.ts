@@ -44,7 +44,9 @@ describe("a product's algorithm", () => {
     expect(resultOf(text, "declared,compute=float32")).toBe(total);
     expect(resultOf(text, "float64")).toBe(2051);
     expect(exported(text, "declared")).toContain(`accumulation_type = ${sums}`);
-    expect(resultOf(exported(text, "declared").replaceAll("%arg0", "%x").replaceAll("%arg1", "%y"))).toBe(total);
+    expect(
+      resultOf(exported(text, "declared").replaceAll("%arg0", "%x").replaceAll("%arg1", "%y")),
+    ).toBe(total);
   });
 
   test("is read in the generic form too", () => {
@@ -73,7 +75,10 @@ test.each([
   [product("precision = [PACKED_NIBBLE, DEFAULT]"), "PACKED_NIBBLE"],
   [product("rounding = up"), '"rounding"'],
   [moduleOf('"stablehlo.add"(%x, %y) {saturate = true}', VECTOR), '"saturate"'],
-  [moduleOf("stablehlo.compare LT, %x, %y, UNSIGNED", "tensor<3xi1>").replaceAll("f32", "i32"), "SIGNED"],
+  [
+    moduleOf("stablehlo.compare LT, %x, %y, UNSIGNED", "tensor<3xi1>").replaceAll("f32", "i32"),
+    "SIGNED",
+  ],
 ])("what could change a result is refused at its line: %#", (text, words) => {
   expect(engine.load(text).diagnostics).toMatchObject([
     { severity: "error", message: expect.stringContaining(words), line: expect.any(Number) },

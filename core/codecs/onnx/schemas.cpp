@@ -101,6 +101,7 @@ const Schema& schema_of(std::string_view op_type) {
       {"GlobalAveragePool", {1}},
       {"GlobalMaxPool", {1}},
       {"Greater", {2, {{"axis", 1, 6}, {"broadcast", 1, 6}}}},
+      {"GroupNormalization", {3, {{"epsilon"}, {"num_groups"}, {"stash_type", 21}}}},
       {"HardSigmoid", {1, {{"alpha"}, {"beta"}, {"consumed_inputs", 1, 5}}}},
       {"HardSwish", {1}},
       {"Identity", {1}},

@@ -69,6 +69,21 @@ Results layer_normalisation(const Site& site) {
   return Values{result, convert(centre, stash_type(site)), convert(inverse, stash_type(site))};
 }
 
+Results group_normalisation(const Site& site) {
+  const Shape shape = site.input_of_rank(0, 2).shape();
+  const Index groups = site.integer("num_groups");
+  if (groups <= 0 || shape[1] % groups != 0) {
+    site.refuse(codes::shape_mismatch, "cannot split ", counted(shape[1], "channel"), " into ",
+                counted(groups, "group"));
+  }
+  const Value x =
+      reshape(stashed(site), {shape[0], groups, shape.from(1).element_count() / groups});
+  const Value centred = x - mean(x, {2});
+  const Value normalised = reshape(centred / deviation(site, mean(centred * centred, {2})), shape);
+  const Value scaled = convert(normalised, site.input().element()) * per_channel(site, 1);
+  return scaled + per_channel(site, 2);
+}
+
 Results rms_normalisation(const Site& site) {
   const Value x = stashed(site);
   const Value scale = site.input(1);
@@ -81,6 +96,7 @@ Results rms_normalisation(const Site& site) {
 Rules normalisation_rules() {
   return {
       {"BatchNormalization", batch_normalisation},
+      {"GroupNormalization", group_normalisation},
       {"InstanceNormalization", instance_normalisation},
       {"LayerNormalization", layer_normalisation},
       {"RMSNormalization", rms_normalisation},
