@@ -7,3 +7,5 @@ dependencies:
   # For the compiler's own headers, which clang-tidy needs and does not bring.
   - clang-22
   - actionlint
+  - ruff=0.16
+  - mypy=2

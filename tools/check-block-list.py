@@ -4,7 +4,7 @@
 
 It needs onnx, onnxruntime, onnxconverter-common and numpy, and a built ulpscope. For each model it
 finds a fix for float16, exports its block list, and converts the model without and with that list.
-`onnx.reference` is the judge, because ONNX Runtime widens float16 on a CPU and would hide the fault.
+`onnx.reference` is the judge: ONNX Runtime widens float16 on a CPU, and would hide the fault.
 
 The exit status is 1 if ONNX Runtime's converter, given the list, misses the error limit.
 """
@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable
 
 import numpy
 import onnx
@@ -25,17 +26,20 @@ from onnxruntime.transformers.onnx_model import OnnxModel
 PROGRAM = pathlib.Path(__file__).parent.parent / "dist/cli/main.js"
 LIMIT = 0.01
 
+Converter = Callable[[onnx.ModelProto, list[str]], onnx.ModelProto]
+
 
 def find_block_list(model: str, inputs: str) -> list[str]:
     def ulpscope(command: str, *options: str) -> None:
-        call = ["node", PROGRAM, command, model, "--inputs", inputs, *options]
+        call = ["node", str(PROGRAM), command, model, "--inputs", inputs, *options]
         subprocess.run(call, check=True, stdout=subprocess.DEVNULL)
 
     with tempfile.TemporaryDirectory() as folder:
         plan, names = f"{folder}/plan.json", f"{folder}/names.json"
         ulpscope("tune", "--plan", "float16,compute=float32", "--max-error", str(LIMIT), "-o", plan)
         ulpscope("export", "--plan", plan, "--to", "block-list", "-o", names)
-        return json.loads(pathlib.Path(names).read_text(encoding="utf-8"))
+        blocked: list[str] = json.loads(pathlib.Path(names).read_text(encoding="utf-8"))
+        return blocked
 
 
 def load_with_names(path: str) -> onnx.ModelProto:
@@ -72,9 +76,9 @@ def check(path: str, inputs: str) -> bool:
     names = find_block_list(path, inputs)
     expected = first_output(onnx.load(path), inputs)
 
-    def error(convert, blocked: list[str]) -> float:
+    def error(convert: Converter, blocked: list[str]) -> float:
         found = first_output(convert(load_with_names(path), blocked), inputs)
-        return numpy.linalg.norm(found - expected) / numpy.linalg.norm(expected)
+        return float(numpy.linalg.norm(found - expected) / numpy.linalg.norm(expected))
 
     print(f"{path}: {names}")
     fixed = error(convert_with_runtime, names)
@@ -93,5 +97,5 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     # The overflows are what is being looked for.
     warnings.simplefilter("ignore")
-    results = [check(model, inputs) for model, inputs in zip(paths[::2], paths[1::2])]
+    results = [check(model, inputs) for model, inputs in zip(paths[::2], paths[1::2], strict=True)]
     sys.exit(0 if all(results) else 1)

@@ -19,21 +19,22 @@ train_images, test_images, train_labels, test_labels = train_test_split(
 classifier = MLPClassifier((24,), max_iter=1000, random_state=0).fit(train_images, train_labels)
 print("Accuracy on the images held out:", classifier.score(test_images, test_labels))
 
-nodes = []
+nodes: list[dict[str, object]] = []
 
 
-def add(kind, label, width, **fields):
+def add(kind: str, label: str, width: int, **fields: object) -> None:
     """Each node reads the one before it."""
     parents = [len(nodes) - 1] if nodes else []
     head = {"id": len(nodes), "kind": kind, "debug_target": label, "parents": parents}
     nodes.append({**head, "shape": [len(test_images), width], "dtype": "float32", **fields})
 
 
-def add_layer(label, layer):
+def add_layer(label: str, layer: int) -> None:
     weight = classifier.coefs_[layer].T.round(5)
     bias = classifier.intercepts_[layer].round(5)
     width, depth = weight.shape
-    add("linear", label, width, in_dim=depth, out_dim=width, weight=weight.tolist(), bias=bias.tolist())
+    sizes = {"in_dim": depth, "out_dim": width}
+    add("linear", label, width, **sizes, weight=weight.tolist(), bias=bias.tolist())
 
 
 add("input", "pixels", 64)

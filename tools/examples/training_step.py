@@ -9,16 +9,17 @@ from pathlib import Path
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import Array
 
 LEARNING_RATE = 0.001
 
 
-def loss_of(weights, x, target):
+def loss_of(weights: tuple[Array, Array], x: Array, target: Array) -> Array:
     hidden, head = weights
     return jnp.mean((jnp.tanh(x @ hidden) @ head - target) ** 2)
 
 
-def step(hidden, head, x, target):
+def step(hidden: Array, head: Array, x: Array, target: Array) -> tuple[Array, ...]:
     """Also gives how far the first layer moved, which shows the updates that rounding loses."""
     loss, (hidden_gradient, head_gradient) = jax.value_and_grad(loss_of)((hidden, head), x, target)
     new_hidden = hidden - LEARNING_RATE * hidden_gradient

@@ -37,6 +37,7 @@ function tidy(build, flags, ...filters) {
 
 export function format() {
   step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
+  step("Formatting the Python", () => runTool("ruff", ["format"]));
   step("Formatting the TypeScript, JavaScript and CSS", () => {
     runPackage("biome", ["check", "--write", "--linter-enabled=false"]);
   });
@@ -49,6 +50,11 @@ export function lint() {
     runPackage("tsc", ["--project", "."]);
     runPackage("tsc", ["--project", "web"]);
   });
+  step("Ruff", () => {
+    runTool("ruff", ["check"]);
+    runTool("ruff", ["format", "--check"]);
+  });
+  step("mypy", () => runTool("mypy", []));
   step("actionlint", () => runTool("actionlint", []));
   step("clang-format", () => runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]));
   step("clang-tidy on the core and its tests", () => {
