@@ -91,6 +91,9 @@ test.each([
   ["#N/A,#DIV/0!\n4,5", 1, "not a number"],
   ["a,b,c\nnull,5,\n4,5,6", 2, "not a number"],
   ["a,b\n5%,7%\n4,5", 2, "not a number"],
+  ["price\nabout 1.5\n2", 2, "not a number"],
+  ["price\n１５\n2", 2, "not a number"],
+  ['price\n""\n2', 2, "is empty"],
   ["1O\n2\n3", 1, "not a number"],
   [",a,b\nfirst,,\nsecond,4,5", 2, "column 2 of this row is empty"],
   ["a,b,c\n1,2,\n4,5,", 2, "column 3 of this row is empty"],
@@ -116,6 +119,7 @@ test.each([
   ["price\n1,5\n2", [[1.5], [2]]],
   ["0\n0.5\n1", [[0], [0.5], [1]]],
   ["Title,\n1,5", [[1, 5]]],
+  ['Run 1.5\n""\nprice\n2', [[2]]],
   ["Na,K\n1,5", [[1, 5]]],
 ])("the text %j has only one reading", (text, want) => {
   expect(read(text).map(nested)).toEqual([want]);

@@ -31,6 +31,14 @@ bool is_nearly_number(const std::string& cell) {
          (is_digit(cell[0]) || std::ranges::any_of(signs, begins));
 }
 
+/// Such as "about 1.5", or a number in the wide digits of East Asian text.
+bool has_number_inside(const std::string& cell) {
+  const auto is_fraction = [](const std::string& word) {
+    return is_number(word) && word.find_first_of(".,") != word.npos;
+  };
+  return (cell >= "０" && cell < "：") || std::ranges::any_of(split_cells(cell, ' '), is_fraction);
+}
+
 /// Whether the cells from `first` on read 0, 1, 2, ..., as pandas heads columns with no names.
 bool counts_from_zero(const Cells& cells, Index first) {
   for (Index i = first; i < std::ssize(cells); ++i) {
@@ -121,11 +129,14 @@ class LayoutFinder {
       const Cells cells = cells_of(line);
       // Where the corner above row names is empty, a name alone is a row whose values are missing.
       const bool is_bare_name = follows_headings && cells.size() == 1 && !is_filled(corner());
-      if (is_bare_name || !is_heading(cells, last, follows_headings)) {
+      if (is_bare_name || (!cells.empty() && !is_heading(cells, last, follows_headings))) {
         break;
       }
       follows_headings |= cells.size() >= std::max<std::size_t>(last.size(), 2);
       above_.push_back(line);
+    }
+    while (!above_.empty() && is_damaged_row(above_.back(), last.size())) {
+      above_.pop_back();
     }
     rows.erase(rows.begin(), rows.begin() + std::ssize(above_));
     if (rows.empty()) {
@@ -133,7 +144,16 @@ class LayoutFinder {
     }
   }
 
-  [[nodiscard]] std::string corner() const { return cells_of(above_.back())[0]; }
+  [[nodiscard]] std::string corner() const {
+    return split_cells(above_.back(), layout_.delimiter)[0];
+  }
+
+  /// For the line right above the data, which would pass for a title further up.
+  [[nodiscard]] bool is_damaged_row(std::string_view line, std::size_t width) const {
+    const Cells cells = cells_of(line);
+    return cells.empty() || (above_.size() > 1 && cells.size() == width &&
+                             std::ranges::all_of(cells, has_number_inside));
+  }
 
   /// R and a printed data frame leave out even the empty heading above the row names.
   [[nodiscard]] bool lacks_corner(std::string_view line) const {
@@ -154,7 +174,7 @@ class LayoutFinder {
       if (cells.size() + 1 == first.size() && lacks_corner(line)) {
         cells.insert(cells.begin(), "");
       }
-      if (cells.size() < first.size() || cells.size() > room) {
+      if (cells.empty() || cells.size() < first.size() || cells.size() > room) {
         continue;
       }
       // So pandas heads row names that it has saved, read and saved again.
@@ -165,6 +185,10 @@ class LayoutFinder {
     }
     for (Cells& cells : layout_.headings) {
       cells.resize(static_cast<std::size_t>(layout_.width));
+    }
+    if (layout_.headings.size() > 1) {
+      remark(Severity::note, above_.back(),
+             "this row has no numbers, so it is read as headings too");
     }
     layout_.margin = std::min(layout_.margin, first_headed);
     layout_.first_column = layout_.margin;
