@@ -22,6 +22,7 @@ test.each([
   ["x = [1, 2]\ny = x[:]\nx[0] = 5\ny", [1, 2]],
   ["x = np.ones(2)\ny = [x[0], x[1]]\nx *= 3\ny", [1, 1]],
   ["a = np.ones((2, 2))\ntop = a[0]\na[1] -= top\ntop + a[1]", [1, 1]],
+  ["w = np.ones(2)\nboth = [w, -w]\nboth[0] += 1\nboth[0]", [2, 2]],
   ["w = 1\npath = []\nfor i in range(2):\n  path.append(w)\n  w += 1\npath", [1, 2]],
 ])("%j", (formula, expected) => {
   const { outputs } = accepted(engine.load(formula).run({ plan: "float64" }));
@@ -42,6 +43,8 @@ test.each([
   ["a = eye(2)\nrow = a[0]\na[0] = a[1]\na[1] = row", "changes row too"],
   ["x = [1]\ny = x\nx.append(2)\ny", "changes y too"],
   ["w = ones(2)\npath = [w]\nw -= 1\npath", "changes path too"],
+  ["w = ones(2)\nboth = [w, -w]\nboth[0] += 1\nw", "changes w too"],
+  ["rows = [zeros(2)] * 3\nrows[0] += 1\nrows", "changes rows too"],
   ["x = np.arange(3)\nx[0] = 0.5", "would drop the fraction"],
   ["x = arange(3)\ny = (x > 0) + (x > 1)", 'with "or"'],
   ["x = np.eye(2)\nsum(x)", "works on whole rows"],

@@ -38,6 +38,10 @@ Aliases Aliases::of(const Expression& expression, Index rank, Variables& variabl
       part.own_ = is_list ? part.own_ : std::nullopt;
       aliases.hold(part);
     }
+    // The rows of `[zeros(2)] * 3` are one array.
+    if (!is_list && expression.word == "*" && rank > 1) {
+      aliases.hold(View{.storage = std::make_shared<Storage>(), .is_repeated = true});
+    }
     return aliases;
   }
   const bool is_index = expression.kind == Kind::index;
@@ -79,7 +83,9 @@ void Aliases::hold(const View& view) {
   if (own_ && own_->storage == view.storage) {
     return;
   }
-  Bounds& bounds = held_.try_emplace(view.storage.get(), view).first->second.bounds;
+  const auto [held, is_new] = held_.try_emplace(view.storage.get(), view);
+  held->second.is_repeated |= !is_new;
+  Bounds& bounds = held->second.bounds;
   bounds.resize(std::min(bounds.size(), view.bounds.size()));
   for (std::size_t axis = 0; axis < bounds.size(); ++axis) {
     bounds[axis] = {std::min(bounds[axis].first, view.bounds[axis].first),
@@ -91,6 +97,13 @@ void Aliases::change(const Expression& place, const Bounds& part) {
   if (own_) {
     own_->storage->push_back({&place, own_->is_whole ? part : own_->bounds});
     own_->changes_seen = own_->storage->size();
+  }
+}
+
+void Aliases::change_item(const Expression& place) {
+  for (View& view : held_ | std::views::values) {
+    view.storage->push_back({&place, view.bounds});
+    view.changes_seen += view.is_repeated ? 0 : 1;
   }
 }
 

@@ -30,6 +30,8 @@ class Aliases {
   void hold(const Aliases& item);
   /// Records that the statement whose target is `place` changes this part of the value.
   void change(const Expression& place, const Bounds& part);
+  /// The same for a change inside an item of a list, which may be any that it holds.
+  void change_item(const Expression& place);
   /// Fails if another name has changed the elements since they were last read under this one.
   void check_unchanged(const Expression& name);
 
@@ -46,6 +48,8 @@ class Aliases {
     Bounds bounds;
     /// Whether its indices are those of the storage.
     bool is_whole = true;
+    /// Whether a list holds it more than once.
+    bool is_repeated = false;
     std::size_t changes_seen = 0;
   };
 

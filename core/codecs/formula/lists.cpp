@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "codecs/formula/python_types.hpp"
 
@@ -9,6 +10,12 @@ namespace ulpscope::formula {
 namespace {
 
 using Kind = Expression::Kind;
+
+bool is_fraction(const Expression& factor, Variables& variables) {
+  const double number =
+      factor.kind == Kind::number ? variables.known_number(factor).value_or(0) : 0;
+  return number != std::floor(number);
+}
 
 std::string elementwise_fix(const Expression& list) {
   return text("write array(", list.kind == Kind::name ? list.word : "[...]",
@@ -70,7 +77,9 @@ void refuse_if_list_operator(const Expression& operation, const Values& operands
                               " compares a list as a whole, and not its elements")
                             .with_fix(elementwise_fix(list)));
     }
-    const bool is_one_item = list.kind == Kind::list && list.operands.size() == 1;
+    // Python refuses `[0.1] * 1e3`, which is surely meant to repeat.
+    const bool is_one_item =
+        list.kind == Kind::list && list.operands.size() == 1 && !is_fraction(other, variables);
     const bool is_count = !operands[1 - side].element().is_float() || is_integer(other, variables);
     if (symbol == "*" && meets_number && (is_one_item || is_count) &&
         !is_scaling(list, other, variables)) {

@@ -153,7 +153,7 @@ class Lowering {
     const Expression& target = statement.target;
     const Expression& value = statement.value;
     if (target.kind == Kind::index) {
-      assign_part(target, value);
+      assign_part(target, value, statement.is_in_place);
       return;
     }
     Variable variable = variable_for(target, value);
@@ -167,6 +167,9 @@ class Lowering {
         Aliases own = variables_.at(target).aliases;
         own.hold(variable.aliases);
         own.change(target, {});
+        if (variable.list_depth == 0) {
+          own.change_item(target);
+        }
         variable.aliases = std::move(own);
       }
       variable.aliases = std::move(variable.aliases).or_new();
@@ -193,7 +196,7 @@ class Lowering {
     return value.kind == Kind::list || is_list_operation(value, variables_);
   }
 
-  void assign_part(const Expression& target, const Expression& value) {
+  void assign_part(const Expression& target, const Expression& value, bool is_in_place) {
     const Expression& name = target.operands[0];
     const Site site = site_of(target, name.word);
     const Value whole = evaluator_.operand(site, name);
@@ -212,7 +215,9 @@ class Lowering {
                         .with_fix(text("make ", name.word, " of floats, as with 1.0 for 1")));
     }
     variable.aliases.change(target, bounds);
-    if (variable.list_depth > 0) {
+    if (variable.list_depth == 0 || (is_in_place && is_item && part.rank() > 0)) {
+      variable.aliases.change_item(target);
+    } else {
       variable.aliases.hold(item);
     }
     variable = {.value = result,
