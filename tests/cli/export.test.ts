@@ -92,3 +92,16 @@ test("an extract says that it holds the user's data, and how to see its fault ag
     stdout: expect.stringContaining("`square` overflows float16: its magnitude, 90,000"),
   });
 });
+
+test("no export tells where the model or its source lay", () => {
+  const module = `func.func @main(%x: tensor<f32>) -> tensor<f32> {
+    %0 = stablehlo.tanh %x : tensor<f32> loc("C:\\\\secret\\\\model.py":3:1)
+    return %0 : tensor<f32>
+  }`;
+  const { call, read } = folderWith({ "secret/m.mlir": module, "secret/x.json": "0.5" });
+  for (const to of ["report", "csv", "artifact", "stablehlo"]) {
+    call("export", "secret/m.mlir", "--inputs", "secret/x.json", ...HALF, "--to", to, "-o", to);
+    expect(read(to)).not.toContain("secret");
+  }
+  expect(read("artifact")).toContain('"model.py:3"');
+});

@@ -24,7 +24,7 @@ std::string Labels::first_name(Scanner scanner, std::vector<std::string_view>& n
       return "";
     }
   }
-  const std::string name = unquoted(scanner.string());
+  std::string name = unquoted(scanner.string());
   const bool has_line = scanner.accept(":");
   // Some exporters write a whole place as a name.
   if (!has_line && !name.ends_with(".py") && !name.contains(".py:")) {

@@ -161,8 +161,10 @@ void ConstantJudge::gather_numbers() {
     numbers_.append_range(std::array{count, 1 / count, root, 1 / root, 1 / std::sqrt(root)});
   }
   // Epsilons.
-  for (double power = 1e-4; power > tiny; power /= 10) {
+  double power = 1e-4;
+  while (power > tiny) {
     numbers_.push_back(power);
+    power /= 10;
   }
   for (const int exponent : {-14, -23, -24, -52}) {
     numbers_.push_back(std::ldexp(1, exponent));
