@@ -46,7 +46,7 @@ Tensor in_type_of_labels(const NamedTensor& given) {
     numbers.form = NamedTensor::Form::numbers;
   }
   Flags ignored = Flags::none;
-  const Tensor labels = in_type(numbers, formats::float64, ignored);
+  Tensor labels = in_type(numbers, formats::float64, ignored);
   std::vector<double> values;
   for_each_double([&](double value) { values.push_back(value); }, as_doubles(labels));
   if (std::ranges::all_of(values, is_whole)) {

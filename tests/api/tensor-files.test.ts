@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ArgumentError } from "../../wasm/api/index.ts";
 import { floatBytes, node, onnx, TYPES } from "../fixtures/onnx.ts";
@@ -183,4 +184,16 @@ test.each([
 test("a type that no NumPy type holds is not rounded to one", () => {
   const tensor = engine.tensor("float128", [], [1]);
   expect(() => engine.writeTensors([tensor], "npz")).toThrow(ArgumentError);
+});
+
+test("any text is read as a table or refused, and never breaks the reader", () => {
+  const pieces = [...'0011,,;. \t\n\n\n\r"#-a', "NA", "label", "# ", "sep=", '""', "0,1,2\n"];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 24, size: "max" });
+  fc.assert(
+    fc.property(texts, (parts) => {
+      const outcome = engine.readTensors(parts.join(""));
+      expect(outcome.ok ? outcome.tensors : outcome.diagnostics).not.toHaveLength(0);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });

@@ -3,9 +3,9 @@
 #include "codecs/formula/lowering.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include "codecs/formula/assignment.hpp"
 #include "codecs/formula/evaluator.hpp"
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
@@ -40,15 +40,6 @@ const Expression& changed_by(const Statement& statement) {
 Variable number_at(const Site& site, const Tensor& exact) {
   return {.number = nearest_double(exact), .pending = std::pair{site, exact}};
 }
-
-Index rank_of(const Variable& variable) {
-  if (variable.items) {
-    return 1 + (variable.items->empty() ? 0 : variable.items->front().rank());
-  }
-  return variable.value ? variable.value->rank() : 0;
-}
-
-bool is_whole(std::optional<double> number) { return number && *number == std::floor(*number); }
 
 class Lowering {
  public:
@@ -150,31 +141,11 @@ class Lowering {
   }
 
   void assign(const Statement& statement) {
-    const Expression& target = statement.target;
-    const Expression& value = statement.value;
-    if (target.kind == Kind::index) {
-      assign_part(target, value, statement.is_in_place);
-      return;
+    if (statement.target.kind == Kind::index) {
+      assign_part(statement);
+    } else {
+      set_whole(statement, variable_for(statement.target, statement.value), variables_);
     }
-    Variable variable = variable_for(target, value);
-    variable.list_depth = list_depth(value, variables_);
-    variable.is_integer = is_integer(value, variables_);
-    if (const Index rank = rank_of(variable); rank > 0) {
-      variable.aliases = Aliases::of(value, rank, variables_);
-      // Of a list, only what gives a list again is done in place.
-      if (statement.is_in_place &&
-          (variables_.at(target).list_depth > 0) == (variable.list_depth > 0)) {
-        Aliases own = variables_.at(target).aliases;
-        own.hold(variable.aliases);
-        own.change(target, {});
-        if (variable.list_depth == 0) {
-          own.change_item(target);
-        }
-        variable.aliases = std::move(own);
-      }
-      variable.aliases = std::move(variable.aliases).or_new();
-    }
-    variables_.set(target.word, std::move(variable));
   }
 
   Variable variable_for(const Expression& target, const Expression& value) {
@@ -196,34 +167,15 @@ class Lowering {
     return value.kind == Kind::list || is_list_operation(value, variables_);
   }
 
-  void assign_part(const Expression& target, const Expression& value, bool is_in_place) {
+  void assign_part(const Statement& statement) {
+    const Expression& target = statement.target;
     const Expression& name = target.operands[0];
     const Site site = site_of(target, name.word);
     const Value whole = evaluator_.operand(site, name);
-    const Value part = evaluator_.operand(site, value);
+    const Value part = evaluator_.operand(site, statement.value);
     const Value result = graph_.operation(
         site, "update", {whole, part}, [&] { return with_part(whole, target, variables_, part); });
-    const bool stays_whole = !part.element().is_float() || is_integer(value, variables_) ||
-                             is_whole(variables_.known_number(value));
-    const bool is_item = target.operands.back().kind != Kind::slice;
-    const Aliases item = Aliases::of(value, is_item ? part.rank() : 0, variables_);
-    const Bounds bounds = bounds_of_part(whole.shape(), target, variables_);
-    Variable& variable = variables_.at(name);
-    if (variable.is_integer && !stays_whole && variable.list_depth == 0 && variables_.is_python()) {
-      refuse(value, error(codes::type_mismatch, "NumPy holds ", name.word,
-                          " as integers, and would drop the fraction of this value")
-                        .with_fix(text("make ", name.word, " of floats, as with 1.0 for 1")));
-    }
-    variable.aliases.change(target, bounds);
-    if (variable.list_depth == 0 || (is_in_place && is_item && part.rank() > 0)) {
-      variable.aliases.change_item(target);
-    } else {
-      variable.aliases.hold(item);
-    }
-    variable = {.value = result,
-                .list_depth = variable.list_depth,
-                .is_integer = variable.is_integer && stays_whole,
-                .aliases = std::move(variable.aliases)};
+    set_part(statement, part, result, variables_);
   }
 
   Tensor declare_parameter(const Expression& name, const Call& call) {
@@ -257,20 +209,13 @@ class Lowering {
   void append(const Expression& expression) {
     const Expression& name = expression.operands[0];
     const Call call = bound(expression);
-    Variable& list = variables_.at(name);
-    if (!list.items) {
+    if (!variables_.at(name).items) {
       refuse(name, error(codes::type_mismatch, name.word, " is a tensor, and only a list can grow")
                        .with_fix(text("begin with ", name.word, " = []")));
     }
     const Expression& added = *call.find("x");
     const Value item = evaluator_.operand(site_of(expression, name.word), added);
-    const Index end = std::ssize(*list.items);
-    list.list_depth = 1 + list_depth(added, variables_);
-    list.is_integer &= is_integer(added, variables_);
-    list.aliases.hold(Aliases::of(added, item.rank(), variables_));
-    list.aliases.change(name, {{end, end}});
-    list.items->push_back(item);
-    list.value.reset();
+    append_item(name, added, item, variables_);
   }
 
   void repeat(const Statement& loop) {

@@ -171,7 +171,7 @@ class LayoutFinder {
     Index first_headed = layout_.width;
     for (const std::string_view line : above_) {
       Cells cells = cells_of(line);
-      if (cells.size() + 1 == first.size() && lacks_corner(line)) {
+      if (!cells.empty() && cells.size() + 1 == first.size() && lacks_corner(line)) {
         cells.insert(cells.begin(), "");
       }
       if (cells.empty() || cells.size() < first.size() || cells.size() > room) {
