@@ -69,7 +69,15 @@ Cause search(Inquiry& inquiry, double& effect) {
     return {.kind = spread, .runners_up = rounding};
   }
   effect = rounding[0].effect;
-  return blame_first(precision, rounding);
+  Cause cause = blame_first(precision, rounding);
+  cause.quantiser = examine_quantiser(inquiry, *cause.origin);
+  if (cause.quantiser) {
+    const auto& [zeroed, clipped] = std::pair{cause.quantiser->zeroed, cause.quantiser->clipped};
+    if (std::max(zeroed.effect, clipped.effect) * std::numbers::sqrt2 >= effect) {
+      cause.kind = zeroed.effect > clipped.effect ? underflow : overflow;
+    }
+  }
+  return cause;
 }
 
 /// The first NaN on the way to an output, or failing that, the first finite value that is wrong.
@@ -89,8 +97,8 @@ std::optional<OriginId> first_symptom(const Inquiry& inquiry, const Cause& cause
 }  // namespace
 
 std::string_view to_text(Cause::Kind kind) {
-  constexpr std::array<std::string_view, 6> names{"overflow",  "underflow", "invalid",
-                                                  "precision", "refused",   "spread"};
+  constexpr std::array<std::string_view, 7> names{"overflow", "underflow", "invalid", "precision",
+                                                  "refused",  "spread",    "weights"};
   return names[std::to_underlying(kind)];
 }
 
@@ -106,6 +114,13 @@ Cause find_cause(Inquiry& inquiry, double limit) {
   cause.message = cause_message(inquiry, cause, effect);
   cause.runs = inquiry.runs();
   return cause;
+}
+
+Cause cause_in_weights(const Damage& damage) {
+  return {.kind = weights,
+          .message = text("The two files differ before anything is rounded: with this one's stored "
+                          "weights and constants, ",
+                          describe(damage), ".")};
 }
 
 Cause cause_of_refusal(const Origins& origins, const Diagnostic& refusal) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/inquiry.hpp"
+#include "analysis/quantiser_fault.hpp"
 
 namespace ulpscope {
 
@@ -25,6 +25,8 @@ struct Cause {
     refused,
     /// No one node is to blame.
     spread,
+    /// The file differs from the reference file even with none of its values rounded.
+    weights,
   };
 
   Kind kind;
@@ -36,6 +38,8 @@ struct Cause {
   std::vector<OriginId> affected;
   /// The worst first.
   std::vector<Suspect> runners_up;
+  /// Where the node blamed rounds to integers.
+  std::optional<QuantiserFault> quantiser;
   /// How many runs of the model the search took.
   int runs = 0;
 };
@@ -44,6 +48,9 @@ std::string_view to_text(Cause::Kind kind);
 
 /// The column's run was completed, and its error passes the limit. The reference is finite.
 Cause find_cause(Inquiry& inquiry, double limit);
+
+/// `damage` is that of the file in the reference's format, against another file.
+Cause cause_in_weights(const Damage& damage);
 
 /// For a column whose run was refused.
 Cause cause_of_refusal(const Origins& origins, const Diagnostic& refusal);

@@ -1,5 +1,7 @@
 #include "analysis/cause_message.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,6 +18,9 @@ class Writer {
       : inquiry_{inquiry}, cause_{cause}, effect_{effect} {}
 
   [[nodiscard]] std::string message() const {
+    if (cause_.quantiser) {
+      return quantiser(*cause_.quantiser);
+    }
     switch (cause_.kind) {
       case Cause::Kind::overflow:
         return overflow() + " " + damage();
@@ -28,6 +33,7 @@ class Writer {
       case Cause::Kind::spread:
         return spread();
       case Cause::Kind::refused:
+      case Cause::Kind::weights:
         break;
     }
     std::unreachable();
@@ -40,6 +46,31 @@ class Writer {
   [[nodiscard]] std::string culprit() const { return mention(*cause_.origin); }
   [[nodiscard]] const NodeStatistics& node() const { return inquiry_.column.nodes[*cause_.origin]; }
   [[nodiscard]] std::string format() const { return text(*node().element); }
+
+  [[nodiscard]] bool is_of_whole() const { return inquiry_.damage().kind == Damage::Kind::output; }
+
+  /// The damage that is being explained, at this size.
+  [[nodiscard]] std::string harm(double error) const {
+    Damage damage = inquiry_.damage();
+    damage.error = error;
+    return describe(damage);
+  }
+
+  [[nodiscard]] std::string alone() const {
+    return is_of_whole() ? text("that alone moves the output by ", proportion(effect_))
+                         : text("by that alone ", harm(effect_));
+  }
+
+  [[nodiscard]] std::string quantiser(const QuantiserFault& fault) const {
+    const bool clips = cause_.kind == Cause::Kind::overflow;
+    const QuantiserFault::Loss& loss = clips ? fault.clipped : fault.zeroed;
+    const std::string lost =
+        text(": ", grouped(loss.count), " of ", counted(fault.count, "value"),
+             clips ? " are clipped" : " become zero", ", the largest ", figure(loss.largest));
+    return text(culprit(), " rounds to ", ElementType{fault.type}, " in steps of ",
+                figure(fault.step), cause_.kind == Cause::Kind::precision ? "" : lost, ", and ",
+                alone(), ".");
+  }
 
   /// "once scaled, ", for operands that were.
   [[nodiscard]] std::string scaling() const {
@@ -87,11 +118,10 @@ class Writer {
   }
 
   [[nodiscard]] std::string damage() const {
-    const double error = inquiry_.error();
     if (poison_trail(inquiry_).empty()) {
       return text("No NaN shows it",
                   cause_.shows_in ? ": wrong values begin in " + mention(*cause_.shows_in) : "",
-                  ", and the output is off by ", proportion(error), ".");
+                  ", and ", harm(inquiry_.error()), ".");
     }
     if (node().nans > 0) {
       return "The NaNs that this gives reach the output.";
@@ -126,15 +156,18 @@ class Writer {
     const RangeUse& result = node().result;
     // The search adds effects in squares. One that is well above the whole shows that they do not.
     const bool do_errors_cancel = effect_ > 1.1 * inquiry_.error();
-    const std::string alone = text(
-        ", and that alone moves the output by ", proportion(effect_), ".",
+    const std::string effect = text(
+        ", and ", alone(), ".",
         do_errors_cancel ? " That is more than all nodes do together, so others may be as harmful."
                          : "");
     const std::string made = proportion(node().made.relative_error());
-    if (const auto& quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
-        quantisation && node().operands.count > 0) {
-      return text("quantising the operands of ", culprit(), " to ", quantisation->element,
-                  " dominates the error: it changes that node by ", made, alone);
+    // The operands are also those of a node's own weights, which have the node's format.
+    const auto& quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
+    const std::optional<Format>& operands = node().operands.format;
+    if (operands && (quantisation || (result.format && !operands->holds(*result.format)))) {
+      return text("quantising the operands of ", culprit(), " to ",
+                  quantisation ? quantisation->element : *operands,
+                  " dominates the error: it changes that node by ", made, effect);
     }
     std::string spacing;
     if (result.format && result.largest > 0) {
@@ -143,7 +176,7 @@ class Writer {
                      figure(std::ldexp(1, exponent - result.format->fraction_bits)), ")");
     }
     return text("the rounding of ", culprit(), " in ", format(),
-                " dominates the error: it changes that node by ", made, spacing, alone);
+                " dominates the error: it changes that node by ", made, spacing, effect);
   }
 
   [[nodiscard]] std::string growth() const {
@@ -151,8 +184,11 @@ class Writer {
   }
 
   [[nodiscard]] std::string spread() const {
-    std::string sentence = text("no one node is to blame: the error of ",
-                                proportion(inquiry_.error()), " is spread over the model.");
+    std::string sentence = is_of_whole()
+                               ? text("no one node is to blame: the error of ",
+                                      proportion(inquiry_.error()), " is spread over the model.")
+                               : text("no one node is to blame that ", harm(inquiry_.error()),
+                                      ": the error is spread over the model.");
     if (cause_.shows_in) {
       const auto error_of = [this](OriginId id) {
         return proportion(inquiry_.column.nodes[id].has.relative_error());
@@ -175,10 +211,36 @@ class Writer {
   double effect_;
 };
 
+bool is_in_norm_or_attention(const Origin& origin) {
+  const std::string place = lower_case(text(origin.scope, "/", name_text(origin.name)));
+  return std::ranges::any_of(std::array{"norm", "attn", "attention", "/ln_"},
+                             [&](const char* word) { return place.contains(word); });
+}
+
+/// PyTorch's norms and attention often widen their own operands, which a float32 export cannot
+/// show.
+std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
+  if (!cause.origin) {
+    return "";
+  }
+  const Origin& origin = (*inquiry.program->origins)[*cause.origin];
+  const Precision& precision = inquiry.column.treatments[*cause.origin].precision;
+  const bool is_converted = precision.base && precision.base->width() == 16 &&
+                            !precision.autocast && origin.element == ElementType{formats::float32};
+  // Only ONNX names its operators with capitals.
+  const bool is_onnx = origin.kind != lower_case(origin.kind);
+  return is_converted && is_onnx && is_in_norm_or_attention(origin)
+             ? " This is the float32 export, converted. If the module widens its own values here, "
+               "as with .float(), export the 16-bit model at opset 23 and run that as "
+               "declared,compute=float32."
+             : "";
+}
+
 }  // namespace
 
 std::string cause_message(const Inquiry& inquiry, const Cause& cause, double effect) {
-  return wording::capitalised(Writer{inquiry, cause, effect}.message());
+  return wording::capitalised(Writer{inquiry, cause, effect}.message()) +
+         export_advice(inquiry, cause);
 }
 
 }  // namespace ulpscope

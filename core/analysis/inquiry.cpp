@@ -6,14 +6,11 @@
 
 namespace ulpscope {
 
-double Inquiry::error() const { return largest_error(column.outputs[0], reference.outputs[0]); }
-
 double Inquiry::error_under(const Treatments& treatments) {
   const auto planned = apply_treatments(program, treatments);
   const auto outputs = planned ? run_quietly(planned->program, arguments) : std::nullopt;
   count_runs(1);
-  return outputs ? largest_error(*outputs, reference.outputs[0])
-                 : std::numeric_limits<double>::infinity();
+  return outputs ? error_of(*outputs) : std::numeric_limits<double>::infinity();
 }
 
 std::vector<OriginId> Inquiry::origins_in_order() const {

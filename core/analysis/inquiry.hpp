@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/comparison.hpp"
+#include "analysis/verdict/damage.hpp"
 
 namespace ulpscope {
 
@@ -17,6 +18,9 @@ struct Suspect {
   double effect;
 };
 
+/// Measures, in the outputs of a run, the damage that is to be explained.
+using Gauge = std::function<Damage(std::span<const Tensor>)>;
+
 class Inquiry {
  public:
   /// Searches stop looking for runners-up when they near this many runs of the model.
@@ -24,11 +28,13 @@ class Inquiry {
 
   /// The reference and the column have seen these arguments, and no others. All must outlive this.
   Inquiry(const CheckedProgram& declared, const Reference& reference_run, const Column& failing,
-          std::span<const Tensor> sample, std::function<void(int)> on_run)
+          std::span<const Tensor> sample, Gauge gauge, std::function<void(int)> on_run)
       : program{declared},
         reference{reference_run},
         column{failing},
         arguments{sample},
+        gauge_{std::move(gauge)},
+        damage_{gauge_(failing.outputs[0])},
         on_run_{std::move(on_run)} {}
 
   const CheckedProgram& program;
@@ -37,7 +43,11 @@ class Inquiry {
   std::span<const Tensor> arguments;
 
   /// Of the column itself.
-  [[nodiscard]] double error() const;
+  [[nodiscard]] const Damage& damage() const { return damage_; }
+  [[nodiscard]] double error() const { return damage_.error; }
+  [[nodiscard]] double error_of(std::span<const Tensor> outputs) const {
+    return gauge_(outputs).error;
+  }
   /// Runs the model. A refusal counts as an infinite error.
   double error_under(const Treatments& treatments);
 
@@ -48,6 +58,8 @@ class Inquiry {
   [[nodiscard]] int runs() const { return runs_; }
 
  private:
+  Gauge gauge_;
+  Damage damage_;
   std::function<void(int)> on_run_;
   int runs_ = 0;
 };

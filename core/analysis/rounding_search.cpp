@@ -39,10 +39,12 @@ class RoundingSearch {
         sizes_(inquiry.column.nodes.size()) {
     for (NodeId id = 0; id < end_; ++id) {
       const Node& node = program_.nodes[id];
-      const bool is_held = reference_.stored[id] && node.type.element.is_float();
+      const bool is_held = reference_.stored[id] && is_real(id);
       sizes_[node.origin] += is_held ? node.type.shape.element_count() : 0;
     }
-    baseline_ = target ? probe({}) : inquiry.reference.outputs[0];
+    if (target) {
+      baseline_ = probe({});
+    }
   }
 
   std::vector<Suspect> run() {
@@ -62,6 +64,11 @@ class RoundingSearch {
   }
 
  private:
+  /// Quantised integers are floats in the reference, and so have errors too.
+  [[nodiscard]] bool is_real(NodeId id) const {
+    return reference_.program->nodes[*reference_.stored[id]].type.element.is_float();
+  }
+
   /// The nodes that made any error, in groups whose errors fit in memory. Most models need one.
   [[nodiscard]] std::vector<std::vector<OriginId>> groups() const {
     std::vector<std::vector<OriginId>> groups(1);
@@ -116,7 +123,7 @@ class RoundingSearch {
         continue;
       }
       const auto [stored, exact] = run.advance_to(id);
-      if (is_member[program_.nodes[id].origin] && stored.element_type().is_float()) {
+      if (is_member[program_.nodes[id].origin] && is_real(id)) {
         const Tensor errors = difference(stored, exact);
         errors_.emplace(id,
                         finite_part(is_exact ? errors : Arithmetic{}.cast(errors, compact_format)));
@@ -155,7 +162,9 @@ class RoundingSearch {
   double effect_of(Group group) {
     double effect = std::numeric_limits<double>::infinity();
     // Errors that get the run refused keep this infinite effect.
-    stop_of([&] { effect = largest_error(probe(group), baseline_); });
+    stop_of([&] {
+      effect = target_ ? largest_error(probe(group), baseline_) : inquiry_.error_of(probe(group));
+    });
     return effect;
   }
 
@@ -180,6 +189,7 @@ class RoundingSearch {
   NodeId end_;
   /// By origin: how many errors it can make before the end.
   std::vector<Index> sizes_;
+  /// The value of the target in the reference run.
   std::vector<Tensor> baseline_;
   /// By declared node.
   std::map<NodeId, Tensor> errors_;

@@ -15,16 +15,18 @@ namespace ulpscope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr TrialResult broken{infinity, {.error = infinity}};
 constexpr Index most_bytes_remembered = Index{1} << 28;
 
 }  // namespace
 
 Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutputs& samples,
-               const SampleOutputs& reference)
+               const Yardstick& yardstick, Limit limit)
     : program_{program},
       plan_{plan},
       samples_{samples},
-      reference_{reference},
+      yardstick_{yardstick},
+      limit_{limit},
       remembered_(samples.size()),
       order_(samples.size()) {
   std::iota(order_.begin(), order_.end(), 0);
@@ -74,13 +76,14 @@ std::vector<bool> Trials::find_changed(std::span<const Site> kept) const {
   return is_changed;
 }
 
-double Trials::error(std::span<const Site> kept, double enough) {
+TrialResult Trials::attempt(std::span<const Site> kept) {
   const auto planned =
       apply_treatments(program_, treatments_of(*program_, plan_with(kept)), rounded_);
   if (!planned) {
-    return infinity;
+    return broken;
   }
   const std::vector<bool> is_changed = find_changed(kept);
+  SampleOutputs outputs(samples_.size());
   double worst = 0;
   for (auto sample = order_.begin(); sample != order_.end(); ++sample) {
     std::map<NodeId, Tensor> known;
@@ -90,27 +93,41 @@ double Trials::error(std::span<const Site> kept, double enough) {
         known.emplace(place, value);
       }
     }
-    worst = std::max(worst, error_of(check(cut_at(*planned->program, known)), *sample));
-    if (worst > enough) {
+    const auto program = check(cut_at(*planned->program, known));
+    const auto found = program ? run_quietly(*program, samples_[*sample]) : std::nullopt;
+    const Damage damage = found ? yardstick_.worst_in(*sample, *found, limit_) : broken.damage;
+    worst = std::max(worst, found ? error_of(*found, *sample) : infinity);
+    if (!damage.is_within_limit()) {
       std::rotate(order_.begin(), sample, sample + 1);
-      break;
+      return {worst, damage};
     }
+    outputs[*sample] = *found;
   }
-  return worst;
+  return {worst, yardstick_.worst(outputs, limit_)};
 }
 
-double Trials::confirmed_error(std::span<const Site> kept) const {
+TrialResult Trials::confirm(std::span<const Site> kept) const {
   const auto planned = apply_plan(program_, plan_with(kept));
+  SampleOutputs outputs;
   double worst = 0;
   for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
-    worst = std::max(worst, error_of(planned, sample));
+    const auto found = planned ? run_quietly(*planned, samples_[sample]) : std::nullopt;
+    if (!found) {
+      return broken;
+    }
+    worst = std::max(worst, error_of(*found, sample));
+    outputs.push_back(*found);
   }
-  return worst;
+  return {worst, yardstick_.worst(outputs, limit_)};
 }
 
-double Trials::error_of(const Outcome<CheckedProgram>& program, std::size_t sample) const {
-  const auto outputs = program ? run_quietly(*program, samples_[sample]) : std::nullopt;
-  return outputs ? largest_error(*outputs, reference_[sample]) : infinity;
+double Trials::error_of(const std::vector<Tensor>& outputs, std::size_t sample) const {
+  double largest = 0;
+  for (std::size_t place = 0; place < outputs.size(); ++place) {
+    const Distance distance = measure_distance(outputs[place], yardstick_.reference(place)[sample]);
+    largest = std::max(largest, distance.relative_error());
+  }
+  return largest;
 }
 
 }  // namespace ulpscope

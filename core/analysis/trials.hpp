@@ -4,38 +4,45 @@
 #include <span>
 #include <vector>
 
-#include "analysis/comparison.hpp"
 #include "analysis/sites.hpp"
+#include "analysis/verdict/yardstick.hpp"
 
 namespace ulpscope {
+
+struct TrialResult {
+  /// The largest relative error of any output in any sample.
+  double error;
+  /// It is infinite if a run is refused.
+  Damage damage;
+};
 
 /// Runs of one plan with different sites kept in float32. What lies upstream of them all is the
 /// same in every run, and is computed once. So are the weights of the nodes that are not kept.
 class Trials {
  public:
-  /// All of these must outlive it. `reference` has the outputs of each sample.
+  /// All of these must outlive it.
   Trials(const CheckedProgram& program, const Plan& plan, const SampleOutputs& samples,
-         const SampleOutputs& reference);
+         const Yardstick& yardstick, Limit limit);
 
   /// The plan with these kept too.
   [[nodiscard]] Plan plan_with(std::span<const Site> kept) const;
 
-  /// The largest error of any output in any sample, which is infinite if a run is refused. Once it
-  /// has passed `enough`, the other samples are left out.
-  double error(std::span<const Site> kept, double enough);
+  /// Once one sample has missed the limit, the others are left out.
+  TrialResult attempt(std::span<const Site> kept);
 
   /// The same for every sample, with nothing reused.
-  [[nodiscard]] double confirmed_error(std::span<const Site> kept) const;
+  [[nodiscard]] TrialResult confirm(std::span<const Site> kept) const;
 
  private:
   void remember(const Planned& planned);
   [[nodiscard]] std::vector<bool> find_changed(std::span<const Site> kept) const;
-  [[nodiscard]] double error_of(const Outcome<CheckedProgram>& program, std::size_t sample) const;
+  [[nodiscard]] double error_of(const std::vector<Tensor>& outputs, std::size_t sample) const;
 
   const CheckedProgram& program_;
   const Plan& plan_;
   const SampleOutputs& samples_;
-  const SampleOutputs& reference_;
+  const Yardstick& yardstick_;
+  Limit limit_;
   RoundedWeights rounded_;
   /// By sample and declared node: the plan's own values, as far as they fit in memory.
   std::vector<std::map<NodeId, Tensor>> remembered_;

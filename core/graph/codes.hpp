@@ -62,6 +62,10 @@ inline constexpr Code constant_vanishes{"constant-vanishes"};
 inline constexpr Code other_overflow{"other-overflow"};
 inline constexpr Code observed_mismatch{"observed-mismatch"};
 inline constexpr Code reference_not_finite{"reference-not-finite"};
+inline constexpr Code reference_mismatch{"reference-mismatch"};
+inline constexpr Code labels_mismatch{"labels-mismatch"};
+inline constexpr Code narrow_weights{"narrow-weights"};
+inline constexpr Code unused_data{"unused-data"};
 
 // Extracts and exports.
 inline constexpr Code nothing_to_extract{"nothing-to-extract"};

@@ -381,13 +381,4 @@ Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan) {
   return planned;
 }
 
-Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference) {
-  return plan_to_run(program, reference).transform_error([](Diagnostics reasons) {
-    for (Diagnostic& reason : reasons) {
-      reason.message = text("in the reference run, ", reason.message);
-    }
-    return reasons;
-  });
-}
-
 }  // namespace ulpscope

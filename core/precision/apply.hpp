@@ -52,7 +52,5 @@ Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& pl
 /// The same for a program that is about to be stepped through. A wider format can take it past the
 /// limits on work and memory, and it is then refused.
 Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan);
-/// The same for a reference. A refusal says so, since it is of types that the user did not ask for.
-Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference);
 
 }  // namespace ulpscope

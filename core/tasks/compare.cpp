@@ -1,12 +1,14 @@
 #include "tasks/compare.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
-#include "analysis/error_limit.hpp"
 #include "analysis/stops.hpp"
+#include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
+#include "precision/unrounded.hpp"
 #include "tasks/observed.hpp"
 
 namespace ulpscope {
@@ -29,10 +31,11 @@ std::vector<Tensor> joined(const SampleOutputs& samples, Batching batching) {
 class Comparer {
  public:
   Comparer(const Model& model, const Prepared& prepared, const CompareRequest& request,
-           Planned reference)
+           const std::optional<Original>& original, Planned reference)
       : model_{model},
         prepared_{prepared},
         request_{request},
+        original_{original},
         reference_{std::move(reference)},
         report_{.origins = prepared.program->origins, .inputs = prepared.report} {}
 
@@ -47,6 +50,10 @@ class Comparer {
       errors.append_range(prepared_.report.notes);
       return std::unexpected{std::move(errors)};
     }
+    if (prepared_.labels) {
+      labels_ = Labels{*prepared_.labels, *report_.yardstick};
+    }
+    add_notes();
     report_reference();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       report_.plans.push_back(report_column(plans[i], columns_[i]));
@@ -80,26 +87,44 @@ class Comparer {
       compare_sample(reference_, columns_, arguments,
                      [&](double done) { tell_progress(std::nullopt, (before + done) / count); });
     }
+    own_yardstick_ = std::make_shared<const Yardstick>(reference_.planned.program,
+                                                       prepared_.samples, reference_.outputs);
+    report_.yardstick = own_yardstick_;
+    reference_outputs_ = reference_.outputs;
+    if (original_) {
+      Reference other{original_->planned};
+      for (const std::vector<Tensor>& arguments : original_->samples) {
+        compare_sample(other, {}, arguments);
+      }
+      report_.yardstick = std::make_shared<const Yardstick>(other.planned.program,
+                                                            original_->samples, other.outputs);
+      reference_outputs_ = std::move(other.outputs);
+    }
   }
 
   [[nodiscard]] std::vector<OutputQuality> measure(const SampleOutputs& outputs,
-                                                   const SampleOutputs& reference) const {
-    auto qualities = measure_outputs(outputs, reference, prepared_.labels);
-    // What takes no input, such as a formula, classifies nothing, whatever its vectors look like.
-    if (prepared_.program->inputs.empty()) {
-      for (OutputQuality& quality : qualities) {
-        quality.top_agreement.reset();
-      }
+                                                   Limit limit) const {
+    return measure_outputs(outputs, *report_.yardstick, limit, labels_);
+  }
+
+  void add_notes() {
+    Diagnostics& notes = report_.inputs.notes;
+    if (auto unused = find_unused_data(prepared_.report)) {
+      const bool is_limit_given = request_.measure.max_error.has_value();
+      notes.push_back(
+          std::move(*unused).with_severity(is_limit_given ? Severity::error : Severity::warning));
     }
-    return qualities;
+    if (auto narrow = original_ ? std::nullopt : find_narrow_weights(*prepared_.program)) {
+      notes.push_back(std::move(*narrow));
+    }
+    sort_by_severity(notes);
   }
 
   void report_reference() {
     PlanReport& report = report_.reference;
-    report.plan = request_.reference;
-    report_.reference_samples = reference_.outputs;
-    report.outputs = joined(reference_.outputs, prepared_.report.batching);
-    report.qualities = measure(reference_.outputs, reference_.outputs);
+    report.plan = request_.measure.reference;
+    report.outputs = joined(reference_outputs_, prepared_.report.batching);
+    report.qualities = measure(reference_outputs_, {0});
     const auto lost =
         std::ranges::find_if_not(report.qualities, &Distance::is_finite, &OutputQuality::distance);
     if (lost != report.qualities.end()) {
@@ -114,35 +139,59 @@ class Comparer {
     }
   }
 
-  [[nodiscard]] double limit_for(const Column& column) const {
+  [[nodiscard]] double usual_error_of(const Column& column) const {
     const Program& program = *prepared_.program;
-    const auto suited_to = [&](const Treatments& treatments) {
-      return default_error_limit(narrowest_format(program, treatments));
-    };
     // Against a reference that is the narrower, most of the distance is the reference's own error.
-    return request_.max_error.value_or(std::max(
-        suited_to(column.treatments), suited_to(treatments_of(program, request_.reference))));
+    return usual_error(
+        std::min(least_precision(program, column.treatments),
+                 least_precision(program, treatments_of(program, request_.measure.reference))));
+  }
+
+  /// `leeway` is how many times its limit the damage may be, and still be usual.
+  [[nodiscard]] Verdict verdict_on(const std::vector<OutputQuality>& qualities,
+                                   double leeway) const {
+    const Damage damage = worst_damage(qualities);
+    if (!are_finite(qualities)) {
+      return Verdict::not_finite;
+    }
+    if (!damage.is_within_limit()) {
+      const double excess = std::ranges::max_element(qualities, {}, &OutputQuality::excess)->excess;
+      return excess <= leeway ? Verdict::usual : Verdict::over;
+    }
+    return find_unused_data(prepared_.report) ? Verdict::unmeasured : Verdict::within;
   }
 
   [[nodiscard]] PlanReport report_column(const Plan& plan, const Column& column) const {
+    const std::optional<double>& given = request_.measure.max_error;
+    const double usual = usual_error_of(column);
     PlanReport report{.plan = plan,
                       .refusal = column.refusal,
                       .nodes = column.nodes,
                       .error = infinity,
-                      .limit = limit_for(column),
+                      .limit = limit_for(given, usual),
                       .warnings = stored_value_warnings(*report_.origins, column)};
     if (column.refusal) {
+      report.damage = {.error = infinity, .limit = report.limit.error};
+      report.verdict = Verdict::refused;
+      report.worst_sample = std::min(column.outputs.size(), prepared_.samples.size() - 1);
       report.cause = cause_of_refusal(*report_.origins, *column.refusal);
     } else {
       report.outputs = joined(column.outputs, prepared_.report.batching);
-      report.qualities = measure(column.outputs, reference_.outputs);
+      report.qualities = measure(column.outputs, report.limit);
       report.error = overall_error(report.qualities);
+      report.damage = worst_damage(report.qualities);
+      report.worst_sample =
+          report_.yardstick->worst_run(report.damage, column.outputs, report.limit);
+      report.verdict = verdict_on(report.qualities, given ? 0 : usual / report.limit.error);
     }
     return report;
   }
 
   [[nodiscard]] ObservedReport report_observed(const std::vector<Tensor>& outputs) const {
-    ObservedReport report{outputs, measure({outputs}, {report_.reference.outputs})};
+    // Nothing says in what format the device computed.
+    const Limit limit = limit_for(request_.measure.max_error, infinity);
+    ObservedReport report{outputs, measure(split_like(outputs, reference_outputs_), limit), limit};
+    report.verdict = verdict_on(report.qualities, 0);
     for (const PlanReport& plan : report_.plans) {
       report.distances.push_back(plan.refusal ? infinity : largest_error(outputs, plan.outputs));
     }
@@ -155,7 +204,9 @@ class Comparer {
 
   void add_findings(std::size_t index) {
     PlanReport& report = report_.plans[index];
-    if (request_.finds_causes && !report.is_within_limit() && !report.refusal &&
+    const bool is_wanted = report.verdict == Verdict::usual ? request_.causes == Causes::all
+                                                            : request_.causes != Causes::none;
+    if (is_wanted && !report.damage.is_within_limit() && !report.refusal &&
         report_.reference.is_finite()) {
       if (request_.on_partial_report) {
         request_.on_partial_report(report_);
@@ -170,33 +221,52 @@ class Comparer {
   /// The search runs the model many times, so it keeps to the sample that fares worst.
   Cause diagnose(std::size_t index) {
     const Column& column = columns_[index];
-    std::vector<double> errors;
-    for (std::size_t sample = 0; sample < column.outputs.size(); ++sample) {
-      errors.push_back(largest_error(column.outputs[sample], reference_.outputs[sample]));
+    const Limit limit = report_.plans[index].limit;
+    Damage focus = report_.plans[index].damage;
+    if (original_) {
+      // Nodes can be tried only against the file's own reference, which has its stored weights.
+      const Damage stored = report_.yardstick->worst(reference_.outputs, limit);
+      focus = own_yardstick_->worst(column.outputs, limit);
+      if (stored.excess() >= focus.excess()) {
+        return cause_in_weights(stored);
+      }
     }
-    const auto worst = static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
-    const auto search = [&](const Reference& reference, const Column& seen) {
-      Inquiry inquiry{prepared_.program, reference, seen, prepared_.samples[worst], [&](int runs) {
-                        tell_progress(index, std::min(1.0 * runs / Inquiry::run_budget, 1.0));
-                      }};
-      inquiry.count_runs(errors.size() > 1 ? 3 : 0);
-      return find_cause(inquiry, report_.plans[index].limit);
+    const std::size_t worst = own_yardstick_->worst_run(focus, column.outputs, limit);
+    const bool is_alone = column.outputs.size() == 1;
+    const Gauge gauge = [&](std::span<const Tensor> outputs) {
+      return own_yardstick_->follow(focus, worst, outputs, limit);
     };
-    if (errors.size() == 1) {
+    const auto search = [&](const Reference& reference, const Column& seen) {
+      Inquiry inquiry{
+          prepared_.program, reference, seen, prepared_.samples[worst], gauge, [&](int runs) {
+            tell_progress(index, std::min(1.0 * runs / Inquiry::run_budget, 1.0));
+          }};
+      inquiry.count_runs(is_alone ? 0 : 3);
+      return find_cause(inquiry, limit.error);
+    };
+    if (is_alone) {
       return search(reference_, column);
     }
     Reference reference{reference_.planned};
     Column alone = Column::of(prepared_.program, column.treatments);
     compare_sample(reference, {&alone, 1}, prepared_.samples[worst]);
     Cause cause = search(reference, alone);
-    cause.message += text(" These figures are of sample ", worst, ", the worst.");
+    if (focus.kind == Damage::Kind::channel || focus.index == Damage::all) {
+      cause.message += text(" These figures are of sample ", worst, ", the worst.");
+    }
     return cause;
   }
 
   const Model& model_;
   const Prepared& prepared_;
   const CompareRequest& request_;
+  const std::optional<Original>& original_;
+  /// The model's own, against which its nodes are measured.
   Reference reference_;
+  std::shared_ptr<const Yardstick> own_yardstick_;
+  /// The original's, where there is one.
+  SampleOutputs reference_outputs_;
+  Labels labels_;
   std::vector<Column> columns_;
   CompareReport report_;
   int last_told_ = -1;
@@ -204,17 +274,28 @@ class Comparer {
 
 }  // namespace
 
+std::string_view to_text(Verdict verdict) {
+  constexpr std::array<std::string_view, 6> names{"within",     "usual",   "over",
+                                                  "not-finite", "refused", "unmeasured"};
+  return names[std::to_underlying(verdict)];
+}
+
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
-    return outcome_of([&] { return compare_prepared(source.model(), prepared, request); });
+    return prepare_original(request.measure, source.model(), request.inputs, prepared)
+        .and_then([&](const std::optional<Original>& original) {
+          return outcome_of(
+              [&] { return compare_prepared(source.model(), prepared, request, original); });
+        });
   });
 }
 
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
-                                        const CompareRequest& request) {
-  return reference_to_run(prepared.program, request.reference)
+                                        const CompareRequest& request,
+                                        const std::optional<Original>& original) {
+  return reference_to_run(prepared.program, request.measure.reference)
       .and_then([&](const Planned& reference) {
-        return Comparer{model, prepared, request, reference}.run();
+        return Comparer{model, prepared, request, original, reference}.run();
       });
 }
 

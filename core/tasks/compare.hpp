@@ -7,11 +7,23 @@
 #include <vector>
 
 #include "analysis/cause.hpp"
-#include "analysis/outputs.hpp"
-#include "precision/plan.hpp"
-#include "tasks/prepare.hpp"
+#include "analysis/verdict/outputs.hpp"
+#include "tasks/measure.hpp"
 
 namespace ulpscope {
+
+enum class Verdict : std::uint8_t {
+  within,
+  /// Over a limit that nobody gave, but no further than is usual for the format.
+  usual,
+  over,
+  not_finite,
+  refused,
+  /// Within the limit, but on random inputs that stood in for the user's.
+  unmeasured,
+};
+
+std::string_view to_text(Verdict verdict);
 
 struct PlanReport {
   Plan plan;
@@ -22,20 +34,27 @@ struct PlanReport {
   std::vector<OutputQuality> qualities;
   /// By origin.
   std::vector<NodeStatistics> nodes;
-  /// The largest relative error of any output, and the most that it may be.
+  /// The largest relative error of any output.
   double error = 0;
-  double limit = 0;
+  Limit limit{0};
+  /// What is furthest past its limit, or nearest to it.
+  Damage damage;
+  Verdict verdict = Verdict::within;
+  /// The run in which that damage is greatest.
+  std::size_t worst_sample = 0;
   std::optional<Cause> cause;
   Diagnostics warnings;
 
   [[nodiscard]] bool is_finite() const { return !refusal && are_finite(qualities); }
-  [[nodiscard]] bool is_within_limit() const { return !refusal && error <= limit; }
+  [[nodiscard]] bool is_within_limit() const { return verdict == Verdict::within; }
 };
 
 struct ObservedReport {
   std::vector<Tensor> outputs;
   /// Against the reference.
   std::vector<OutputQuality> qualities;
+  Limit limit{0};
+  Verdict verdict = Verdict::within;
   /// From each plan's outputs, and the place of the least. A refused plan is infinitely far.
   std::vector<double> distances;
   std::optional<std::size_t> closest;
@@ -47,7 +66,7 @@ struct CompareReport {
   InputReport inputs;
   /// It has no statistics of nodes.
   PlanReport reference;
-  SampleOutputs reference_samples;
+  std::shared_ptr<const Yardstick> yardstick;
   std::vector<PlanReport> plans;
   std::optional<ObservedReport> observed;
 };
@@ -59,15 +78,16 @@ struct CompareProgress {
   double done;
 };
 
+/// The plans for which a cause is sought.
+enum class Causes : std::uint8_t { none, unusual, all };
+
 struct CompareRequest {
   InputRequest inputs;
 
   std::vector<Plan> plans;
-  Plan reference{{.base = formats::float64}};
-  /// Without one, each plan has the limit that suits its narrowest format.
-  std::optional<double> max_error;
+  Measure measure;
   std::vector<GivenInput> observed;
-  bool finds_causes = true;
+  Causes causes = Causes::unusual;
 
   std::function<void(const CompareProgress&)> on_progress;
   /// Gets the report so far, before each search for a cause.
@@ -79,7 +99,8 @@ Outcome<CompareReport> compare_model(const Source& source, const CompareRequest&
 /// The same once the inputs have been prepared. Those of the request are not looked at.
 /// It calls `fail` if memory runs out.
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
-                                        const CompareRequest& request);
+                                        const CompareRequest& request,
+                                        const std::optional<Original>& original = std::nullopt);
 
 /// The file's own types, and the three ways in which models are most often narrowed.
 std::vector<Plan> default_plans(const Origins& origins);

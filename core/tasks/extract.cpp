@@ -1,13 +1,12 @@
 #include "tasks/extract.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "analysis/extract/candidates.hpp"
-#include "analysis/quiet_run.hpp"
 #include "analysis/stops.hpp"
 #include "codecs/artifact/reader.hpp"
 #include "codecs/artifact/writer.hpp"
+#include "precision/unrounded.hpp"
 #include "support/argument_error.hpp"
 #include "support/figures.hpp"
 #include "tasks/chosen_outputs.hpp"
@@ -53,43 +52,29 @@ std::optional<FaultName> name_of_fault(const Origins& origins, const std::option
   });
 }
 
-std::size_t worst_sample(const Prepared& prepared, const Planned& planned,
-                         const Planned& reference) {
-  std::vector<double> errors;
-  for (const std::vector<Tensor>& arguments : prepared.samples) {
-    const auto outputs = run_quietly(planned.program, arguments);
-    const auto expected = run_quietly(reference.program, arguments);
-    errors.push_back(outputs && expected ? largest_error(*outputs, *expected)
-                                         : std::numeric_limits<double>::infinity());
-  }
-  return static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
-}
-
 class Extractor {
  public:
   Extractor(const Prepared& prepared, const ExtractRequest& request, const Planned& planned,
             const Planned& reference)
       : prepared_{prepared},
         request_{request},
-        sample_{prepared.samples.size() > 1 ? worst_sample(prepared, planned, reference) : 0},
         scene_{.program = *prepared.program,
-               .arguments = prepared.samples[sample_],
                .planned = planned,
                .reference = reference,
                .keeps_tensors_whole = request.keeps_tensors_whole} {}
 
   Outcome<ExtractReport> run() && {
     const extract::Members selection = selected_members();
-    const Prepared alone{.program = prepared_.program, .samples = {prepared_.samples[sample_]}};
-    const auto comparison = compare_prepared({}, alone,
-                                             {.plans = {request_.plan},
-                                              .reference = request_.reference,
-                                              .max_error = request_.max_error});
+    const auto comparison = compare_prepared(
+        {}, prepared_,
+        {.plans = {request_.plan}, .measure = request_.measure, .causes = Causes::all});
     if (!comparison) {
       return std::unexpected{comparison.error()};
     }
     const PlanReport& column = comparison->plans[0];
-    scene_.limit = column.limit;
+    sample_ = column.worst_sample;
+    scene_.arguments = prepared_.samples[sample_];
+    scene_.limit = column.limit.error;
     fault_ = name_of_fault(*scene_.program.origins, column.cause);
     if (!request_.nodes.empty()) {
       return cut_selection(selection);
@@ -97,9 +82,10 @@ class Extractor {
     if (column.cause && column.cause->origin) {
       return cut_fault(*column.cause);
     }
-    const char* const reason = column.cause               ? "no one node is to blame"
-                               : column.is_within_limit() ? "the plan is within its error limit"
-                                                          : "the reference itself is not finite";
+    const char* const reason = column.cause ? "no one node is to blame"
+                               : column.damage.is_within_limit()
+                                   ? "the plan is within its error limit"
+                                   : "the reference itself is not finite";
     return refusal(error(codes::nothing_to_extract, "there is no fault to cut out, since ", reason)
                        .with_fix("select the nodes to cut out"));
   }
@@ -172,10 +158,11 @@ class Extractor {
     return prepare(*source, {})
         .and_then([&](const Prepared& prepared) {
           extract.plan = fitted_to(*prepared.program, request_.plan);
-          return compare_prepared({}, prepared,
-                                  {.plans = {extract.plan},
-                                   .reference = fitted_to(*prepared.program, request_.reference),
-                                   .max_error = scene_.limit});
+          return compare_prepared(
+              {}, prepared,
+              {.plans = {extract.plan},
+               .measure = {.reference = fitted_to(*prepared.program, request_.measure.reference),
+                           .max_error = scene_.limit}});
         })
         .transform([&](const CompareReport& comparison) {
           extract.origins = comparison.origins;
@@ -205,7 +192,7 @@ class Extractor {
 
   const Prepared& prepared_;
   const ExtractRequest& request_;
-  std::size_t sample_;
+  std::size_t sample_ = 0;
   extract::Scene scene_;
   /// Of the whole model.
   std::optional<FaultName> fault_;
@@ -214,10 +201,14 @@ class Extractor {
 }  // namespace
 
 Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest& request) {
+  if (request.measure.reference_model != nullptr) {
+    throw ArgumentError{
+        "an extract is measured against its own reference, and takes no reference model"};
+  }
   return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
-      return reference_to_run(prepared.program, request.reference)
+      return reference_to_run(prepared.program, request.measure.reference)
           .and_then([&](const Planned& reference) {
             return outcome_of(
                 [&] { return Extractor{prepared, request, planned, reference}.run(); });

@@ -7,16 +7,14 @@
 
 #include "analysis/cause.hpp"
 #include "precision/plan.hpp"
-#include "tasks/prepare.hpp"
+#include "tasks/measure.hpp"
 
 namespace ulpscope {
 
 struct ExtractRequest {
   InputRequest inputs;
   Plan plan;
-  Plan reference{{.base = formats::float64}};
-  /// Without one, the limit is the one that suits the plan.
-  std::optional<double> max_error;
+  Measure measure;
   /// The names of those that count. With none, all do.
   std::vector<std::string> outputs;
   /// The nodes to cut out. With none, they are those at fault.

@@ -1,6 +1,7 @@
 #include "tasks/inspect.hpp"
 
 #include "engine/execution.hpp"
+#include "precision/unrounded.hpp"
 #include "support/argument_error.hpp"
 #include "support/spelling.hpp"
 
@@ -8,11 +9,12 @@ namespace ulpscope {
 namespace {
 
 template <class Result, class Work>
-Outcome<Result> inspect(const Source& source, const InputRequest& inputs, const Plan& plan,
-                        const std::string& name, Work work) {
-  return prepare(source, inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
+Outcome<Result> inspect(const Source& source, const InspectedRun& run, const std::string& name,
+                        Work work) {
+  return prepare(source, run.inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
     const CheckedProgram& program = prepared.program;
-    return plan_to_run(program, plan).and_then([&](const Planned& planned) -> Outcome<Result> {
+    const auto to_run = run.is_reference ? reference_to_run : plan_to_run;
+    return to_run(program, run.plan).and_then([&](const Planned& planned) -> Outcome<Result> {
       std::optional<Result> result;
       const NodeId node = find_result(*program, planned, name);
       if (auto fault = fault_of([&] { result = work(prepared, planned, node); })) {
@@ -42,8 +44,7 @@ NodeId find_result(const Program& program, const Planned& planned, const std::st
   return *found;
 }
 
-Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
-                           const std::string& node) {
+Outcome<Tensor> node_value(const Source& source, const InspectedRun& run, const std::string& node) {
   const auto work = [](const Prepared& prepared, const Planned& planned, NodeId id) {
     std::vector<Tensor> values;
     for (const std::vector<Tensor>& arguments : prepared.samples) {
@@ -51,10 +52,10 @@ Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, con
     }
     return join_samples(values, prepared.report.batching);
   };
-  return inspect<Tensor>(source, inputs, plan, node, work);
+  return inspect<Tensor>(source, run, node, work);
 }
 
-Outcome<ElementReport> explain(const Source& source, const InputRequest& inputs, const Plan& plan,
+Outcome<ElementReport> explain(const Source& source, const InspectedRun& run,
                                const std::string& node, Index index) {
   const auto work = [&](const Prepared& prepared, const Planned& planned, NodeId id) {
     const Program& program = *prepared.program;
@@ -67,7 +68,7 @@ Outcome<ElementReport> explain(const Source& source, const InputRequest& inputs,
         program.origins,
         explain_element(program, planned, prepared.samples[index / count], id, index % count)};
   };
-  return inspect<ElementReport>(source, inputs, plan, node, work);
+  return inspect<ElementReport>(source, run, node, work);
 }
 
 }  // namespace ulpscope

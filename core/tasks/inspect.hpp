@@ -14,12 +14,18 @@ namespace ulpscope {
 // `node` is a name as it is typed. Of a node with several results these take the first, and of one
 // in a loop the last copy. They throw `ArgumentError` on a node or an index that the model lacks.
 
+struct InspectedRun {
+  InputRequest inputs;
+  Plan plan;
+  /// Whether it passes through the file's own roundings, as the reference of a comparison does.
+  bool is_reference = false;
+};
+
 /// The declared node that holds the value.
 NodeId find_result(const Program& program, const Planned& planned, const std::string& name);
 
 /// Of all the samples, batched as the inputs were.
-Outcome<Tensor> node_value(const Source& source, const InputRequest& inputs, const Plan& plan,
-                           const std::string& node);
+Outcome<Tensor> node_value(const Source& source, const InspectedRun& run, const std::string& node);
 
 struct ElementReport {
   std::shared_ptr<const Origins> origins;
@@ -27,7 +33,7 @@ struct ElementReport {
 };
 
 /// `index` is row-major in what `node_value` gives.
-Outcome<ElementReport> explain(const Source& source, const InputRequest& inputs, const Plan& plan,
+Outcome<ElementReport> explain(const Source& source, const InspectedRun& run,
                                const std::string& node, Index index);
 
 }  // namespace ulpscope

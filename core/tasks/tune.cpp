@@ -8,6 +8,7 @@
 #include "analysis/stops.hpp"
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
+#include "precision/unrounded.hpp"
 #include "support/figures.hpp"
 #include "tasks/chosen_outputs.hpp"
 #include "tasks/compare.hpp"
@@ -43,24 +44,32 @@ class Tuner {
       : program_{*prepared.program},
         request_{request},
         is_reference_finite_{comparison.reference.is_finite()},
-        trials_{prepared.program, request.plan, prepared.samples, comparison.reference_samples},
+        trials_{prepared.program, request.plan, prepared.samples, *comparison.yardstick,
+                comparison.plans[0].limit},
         sites_{sites_near(program_, suspects_of(program_, comparison.plans[0].cause))},
-        report_{.limit = comparison.plans[0].limit, .inputs = comparison.inputs} {
+        report_{.limit = comparison.plans[0].limit.error, .inputs = comparison.inputs} {
     std::erase_if(sites_, [&](const Site& site) {
       return std::ranges::contains(request.plan.keep, name_of(*program_.origins, site));
     });
   }
 
   TuneReport run() && {
-    report_.error_before = trials_.confirmed_error({});
+    before_ = trials_.confirm({});
+    report_.error_before = before_.error;
+    report_.damage_before = before_.damage;
     report_.cost_before = cost_of(program_, treatments_of(program_, request_.plan));
-    adopt({}, report_.error_before);
+    adopt({}, before_);
+    if (!is_reference_finite_) {
+      report_.result = impossible;
+      report_.message = message();
+      return std::move(report_);
+    }
 
     const auto [best, is_complete] = search_small_selection(
         sites_.size(), [this](const Selection& selection) { return judge(selection); });
     if (best && !best->empty()) {
       const std::vector<Site> kept = sites_in(*best);
-      adopt(kept, trials_.confirmed_error(kept));
+      adopt(kept, trials_.confirm(kept));
     }
     if (is_complete) {
       report_.result = report_.result == sufficient ? minimal : impossible;
@@ -82,14 +91,15 @@ class Tuner {
   }
 
   /// Makes this set the answer so far.
-  void adopt(const std::vector<Site>& kept, double error) {
-    report_.result = error <= report_.limit ? sufficient : unfinished;
+  void adopt(const std::vector<Site>& kept, const TrialResult& trial) {
+    report_.result = trial.damage.is_within_limit() ? sufficient : unfinished;
     report_.keep.clear();
     for (const Site& site : kept) {
       report_.keep.push_back(name_of(*program_.origins, site));
     }
     report_.plan = trials_.plan_with(kept);
-    report_.error = error;
+    report_.error = trial.error;
+    report_.damage = trial.damage;
     report_.cost = cost_of(program_, treatments_of(program_, report_.plan));
   }
 
@@ -101,22 +111,43 @@ class Tuner {
     }
     ++report_.trials;
     const std::vector<Site> sites = sites_in(selection);
-    const double error = sites.empty() ? report_.error_before : trials_.error(sites, report_.limit);
-    if (error <= report_.limit) {
-      adopt(sites, error);
+    const TrialResult trial = sites.empty() ? before_ : trials_.attempt(sites);
+    if (trial.damage.is_within_limit()) {
+      adopt(sites, trial);
     }
-    return error <= report_.limit;
+    return trial.damage.is_within_limit();
   }
 
   [[nodiscard]] std::string why_impossible() const {
     if (!is_reference_finite_) {
       return "the reference itself is not finite.";
     }
-    const double floor = trials_.confirmed_error(sites_);
-    return std::isfinite(floor)
-               ? text("with everything kept the error is still ", proportion(floor),
-                      ". The limit is too tight for float32, or the model needs a wider format.")
-               : "with everything kept the run still breaks. The model needs a wider format.";
+    const Damage floor = trials_.confirm(sites_).damage;
+    if (!std::isfinite(floor.error)) {
+      return "with everything kept the run still breaks. The model needs a wider format.";
+    }
+    const bool is_quantised =
+        request_.measure.reference_model != nullptr || has_own_roundings(program_);
+    return text("with everything kept ",
+                floor.kind == Damage::Kind::output ? "the error is still " + proportion(floor.error)
+                                                   : describe(floor),
+                is_quantised
+                    ? ". Keeping a node does not undo a quantiser or a weight of the file's own, "
+                      "so tune the original model."
+                    : ". The limit is too tight for float32, or the model needs a wider format.");
+  }
+
+  [[nodiscard]] std::string effect(const std::string& limit) const {
+    const Damage& before = before_.damage;
+    if (!std::isfinite(before.error)) {
+      return text("mends the run, with an error of ", proportion(report_.error), ", within ",
+                  limit);
+    }
+    if (before.kind == Damage::Kind::output && report_.error <= report_.limit) {
+      return text("takes the error from ", proportion(before_.error), " to ",
+                  proportion(report_.error), ", within ", limit);
+    }
+    return text("meets ", limit, ". Without them, ", describe(before));
   }
 
   [[nodiscard]] std::string message() const {
@@ -131,13 +162,8 @@ class Tuner {
     if (report_.keep.empty()) {
       return text("The plan meets ", limit, " as it is.");
     }
-    const std::string effect =
-        std::isfinite(report_.error_before)
-            ? text("takes the error from ", proportion(report_.error_before), " to ")
-            : "mends the run, with an error of ";
     return text("Keeping ", report_.keep.size(), " of ", grouped(std::ssize(sites_)),
-                " nodes and weights in float32 ", effect, proportion(report_.error), ", within ",
-                limit, ". ",
+                " nodes and weights in float32 ", effect(limit), ". ",
                 report_.result == minimal ? "None of them can be dropped."
                                           : "The search ended early, so fewer may do.");
   }
@@ -147,6 +173,7 @@ class Tuner {
   bool is_reference_finite_;
   Trials trials_;
   std::vector<Site> sites_;
+  TrialResult before_{};
   TuneReport report_;
 };
 
@@ -159,17 +186,26 @@ std::string_view to_text(TuneReport::Result result) {
 }
 
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
-  return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
-    const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
-    const CompareRequest diagnosis{
-        .plans = {request.plan}, .reference = request.reference, .max_error = request.max_error};
-    return outcome_of([&] {
-      return compare_prepared({}, prepared, diagnosis)
-          .transform([&](const CompareReport& comparison) {
-            return Tuner{prepared, request, comparison}.run();
-          });
-    });
-  });
+  return prepare(source, request.inputs)
+      .and_then([&](const Prepared& whole) -> Outcome<TuneReport> {
+        if (auto unused =
+                request.measure.max_error ? find_unused_data(whole.report) : std::nullopt) {
+          return refusal(std::move(*unused));
+        }
+        const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
+        const CompareRequest diagnosis{
+            .plans = {request.plan}, .measure = request.measure, .causes = Causes::all};
+        return outcome_of([&] {
+          return prepare_original(request.measure, source.model(), request.inputs, prepared,
+                                  request.outputs)
+              .and_then([&](const std::optional<Original>& original) {
+                return compare_prepared({}, prepared, diagnosis, original);
+              })
+              .transform([&](const CompareReport& comparison) {
+                return Tuner{prepared, request, comparison}.run();
+              });
+        });
+      });
 }
 
 }  // namespace ulpscope

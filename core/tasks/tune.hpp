@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "analysis/sites.hpp"
-#include "tasks/prepare.hpp"
+#include "analysis/verdict/damage.hpp"
+#include "tasks/measure.hpp"
 
 namespace ulpscope {
 
@@ -34,6 +35,9 @@ struct TuneReport {
   double error_before = 0;
   double error = 0;
   double limit = 0;
+  /// What is furthest past its limit, or nearest to it.
+  Damage damage_before;
+  Damage damage;
   Cost cost_before;
   Cost cost;
   Index trials = 0;
@@ -45,9 +49,7 @@ std::string_view to_text(TuneReport::Result result);
 struct TuneRequest {
   InputRequest inputs;
   Plan plan;
-  Plan reference{{.base = formats::float64}};
-  /// Without one, the limit is the one that suits the plan.
-  std::optional<double> max_error;
+  Measure measure;
   /// The names of those that count. With none, all do.
   std::vector<std::string> outputs;
   /// The most sets to try.

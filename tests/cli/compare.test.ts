@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { inRoot } from "../../tools/support/paths.js";
 import { progressBar } from "../../wasm/cli/report/progress.ts";
 import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
+import { floatBytes, weightedSum } from "../fixtures/onnx.ts";
 import { folderWith } from "./harness.ts";
 
 const LOOP = `
@@ -94,4 +95,43 @@ test("what TorchLean would do is told by check, and not beside a comparison", ()
   const example = inRoot("examples/attention-overflow.json");
   expect(call("check", example).stderr).toContain("torchlean-differs");
   expect(call("compare", example).stderr).toBe("");
+});
+
+test("observed outputs that miss a given limit fail it", () => {
+  const files = {
+    "m.onnx": weightedSum([1, 3]),
+    "x.csv": "1,1,1",
+    "good.csv": "111",
+    "bad.csv": "nan",
+  };
+  const { callForJson } = folderWith(files);
+  const compare = (observed: string) =>
+    callForJson(
+      ..."compare m.onnx --inputs x.csv --plan fp32 --max-error 1% --observed".split(" "),
+      observed,
+    );
+  expect(compare("good.csv")).toMatchObject({ exit: 0, ok: true });
+  expect(compare("bad.csv")).toMatchObject({
+    exit: 1,
+    ok: false,
+    observed: { within_limit: false },
+  });
+});
+
+test("--reference takes a model with its external data, a plan's file, or a plan", () => {
+  const { call } = folderWith({
+    "m.onnx": weightedSum([1, 3]),
+    "old/m.onnx": weightedSum([1, 3], "w.bin"),
+    "old/w.bin": floatBytes([0, 2, 20, 200]),
+    "plan.json": '{"format": "ulpscope.plan.v1", "plan": "float128"}',
+  });
+  const compare = (reference: string) =>
+    call(..."compare m.onnx --plan fp32 --max-error 1% --reference".split(" "), reference);
+  expect(compare("old/m.onnx")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("off by 50%"),
+  });
+  expect(compare("plan.json").stdout).toContain("Reference: float128");
+  expect(compare("fp128").status).toBe(0);
+  expect(compare("absent.onnx").stderr).toContain("cannot read absent.onnx");
 });

@@ -61,9 +61,7 @@ test.each([
   const { call, read } = folderWith({ "m.onnx": length(name) });
   call("export", "m.onnx", ...HALF, "--plan", "fp32", "--to", "report", "-o", "report.md");
   expect(read("report.md")).toContain(`- **Cause (overflow):** ${expected}`);
-  expect(read("report.md")).toMatch(
-    /\| 1 \| ∞ .* NaN or infinity \|\n\| 2 \| 0 .* within the limit/,
-  );
+  expect(read("report.md")).toMatch(/\| 1 \| ∞ \| not finite \|\n\| 2 \| 0 \| within 0.001/);
 });
 
 test.each([

@@ -75,20 +75,22 @@ void explain_first_output(const Subject& subject) {
   }
   const std::string name = name_text(program.origin_of(program.outputs[0]).name);
   try {
-    (void)explain(subject.source, subject.inputs, subject.plan, name, 0);
+    (void)explain(subject.source, {subject.inputs, subject.plan}, name, 0);
   } catch (const ArgumentError&) {  // NOLINT(bugprone-empty-catch): an empty output has no element.
   }
 }
 
 void tune(const Subject& subject) {
-  (void)tune_model(
-      subject.source,
-      {.inputs = subject.inputs, .plan = subject.plan, .max_error = error_limit, .budget = 4});
+  (void)tune_model(subject.source, {.inputs = subject.inputs,
+                                    .plan = subject.plan,
+                                    .measure = {.max_error = error_limit},
+                                    .budget = 4});
 }
 
 void extract(const Subject& subject) {
-  (void)extract_model(subject.source,
-                      {.inputs = subject.inputs, .plan = subject.plan, .max_error = error_limit});
+  (void)extract_model(
+      subject.source,
+      {.inputs = subject.inputs, .plan = subject.plan, .measure = {.max_error = error_limit}});
 }
 
 }  // namespace

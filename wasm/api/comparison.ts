@@ -8,6 +8,7 @@ import type {
   InputOptions,
   InputReport,
   NodeName,
+  SourceFile,
   Tensor,
 } from "./types.ts";
 
@@ -24,7 +25,12 @@ export interface Progress {
 export interface MeasureOptions {
   /** The default is "float64". */
   readonly reference?: string;
-  /** Without it, a plan has the limit that suits its narrowest format. */
+  /** Another model with the same inputs and outputs, as `load` takes it, to run as the reference. */
+  readonly referenceModel?: {
+    readonly file: string | Uint8Array;
+    readonly companions?: readonly SourceFile[];
+  };
+  /** Without it, a plan has the limit that suits its narrowest format, and at most 0.05. */
   readonly maxError?: number;
 }
 
@@ -43,6 +49,52 @@ export interface CompareOptions extends InputOptions, MeasureOptions {
   readonly onPartial?: (comparison: Comparison) => void;
 }
 
+/** What is furthest past its limit, or nearest to it. */
+export interface Damage {
+  /**
+   * The relative error of a whole output, of one sample or of one channel; the share of the
+   * probability that moves to other classes; or the share of decisions that change, near ties aside.
+   */
+  readonly kind: "output" | "sample" | "channel" | "scores" | "decisions";
+  /** Its place among the model's outputs. */
+  readonly output: number;
+  /** Of a channel. */
+  readonly axis: number | null;
+  /** The channel or the sample, if it is of one. */
+  readonly index: number | null;
+  readonly error: number;
+  /** The plan's limit, or the multiple of it that this kind is allowed. */
+  readonly limit: number;
+  /** Such as "sample 3 is off by 40%". */
+  readonly message: string;
+}
+
+/** The top class of each row of scores, or each element of an integer or bool output. */
+export interface Decisions {
+  readonly count: number;
+  readonly changed: number;
+  /** Those of the changed that were all but tied in the reference. */
+  readonly nearTies: number;
+}
+
+/**
+ * Only "within" is an approval. "usual" is over a limit that nobody gave, but no further than is
+ * usual for the format. "unmeasured" is within it, but on random inputs that stood in for given ones.
+ */
+export type Verdict = "within" | "usual" | "over" | "not-finite" | "refused" | "unmeasured";
+
+/** How outputs stand to their limit. */
+export interface Standing {
+  readonly finite: boolean;
+  /** The largest of the outputs' errors, against the reference. */
+  readonly relativeError: number;
+  readonly limit: number;
+  readonly damage: Damage;
+  readonly verdict: Verdict;
+  /** Whether the verdict is "within". */
+  readonly withinLimit: boolean;
+}
+
 export interface OutputComparison {
   /** Of all the samples, batched as the inputs were. */
   readonly tensor: Tensor;
@@ -53,9 +105,12 @@ export interface OutputComparison {
   readonly largestUlps: number | null;
   /** -log10 of the relative error, and at least 0. */
   readonly correctDigits: number;
-  /** The share of rows whose top class is the reference's. Null unless it looks like scores. */
+  readonly damage: Damage;
+  /** Null for floats that do not look like scores. */
+  readonly decisions: Decisions | null;
+  /** The share of the decisions that are the reference's. */
   readonly topAgreement: number | null;
-  /** The share of rows whose top class is the label. Null without labels that fit it. */
+  /** The share of rows whose class is the label. Null without labels that fit it. */
   readonly accuracy: number | null;
 }
 
@@ -95,8 +150,15 @@ export interface NodeComparison {
 }
 
 export interface Cause {
-  readonly kind: "overflow" | "underflow" | "invalid" | "precision" | "refused" | "spread";
-  /** Null where the error is spread. */
+  readonly kind:
+    | "overflow"
+    | "underflow"
+    | "invalid"
+    | "precision"
+    | "refused"
+    | "spread"
+    | "weights";
+  /** Null where the error is spread, or lies in the stored weights. */
   readonly name: NodeName | null;
   /** Names stand in backticks. */
   readonly message: string;
@@ -110,16 +172,11 @@ export interface Cause {
   readonly runs: number;
 }
 
-export interface PlanComparison {
+export interface PlanComparison extends Standing {
   /** In its full spelling. */
   readonly plan: string;
   readonly description: string;
-  readonly finite: boolean;
-  /** The largest of the outputs' errors. */
-  readonly relativeError: number;
-  readonly limit: number;
-  readonly withinLimit: boolean;
-  /** Null within the limit, until it has been found, and if the reference is not finite. */
+  /** Null for an error that is within the limit or usual, and if the reference is not finite. */
   readonly cause: Cause | null;
   readonly warnings: readonly Diagnostic[];
   /** Empty if the run was refused. */
@@ -128,10 +185,7 @@ export interface PlanComparison {
   readonly nodes: readonly NodeComparison[];
 }
 
-export interface ObservedComparison {
-  readonly finite: boolean;
-  /** Against the reference. */
-  readonly relativeError: number;
+export interface ObservedComparison extends Standing {
   readonly outputs: readonly OutputComparison[];
   /** The error against each plan, and the place in `plans` of the least. */
   readonly distances: readonly number[];

@@ -31,6 +31,7 @@ export interface TaskOptions extends InputRequest, PlanRequest {}
 
 export interface Measure {
   readonly reference: PlanRequest;
+  readonly referenceModel: ModelFiles | undefined;
   readonly maxError: number | undefined;
 }
 
@@ -41,6 +42,10 @@ export interface CompareRequest extends InputRequest, Measure {
   readonly findCauses: boolean;
   readonly onProgress: ((progress: Progress) => boolean) | undefined;
   readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
+}
+
+export interface InspectRequest extends TaskOptions {
+  readonly asReference: boolean;
 }
 
 export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
@@ -100,12 +105,12 @@ export interface Core {
   extract(source: Source, request: ExtractRequest): Guarded<api.Outcome<Extract>>;
   nodeValue(
     source: Source,
-    options: TaskOptions,
+    options: InspectRequest,
     node: string,
   ): Guarded<ReturnType<api.Model["nodeValue"]>>;
   explain(
     source: Source,
-    options: TaskOptions,
+    options: InspectRequest,
     node: string,
     index: number,
   ): Guarded<ReturnType<api.Model["explain"]>>;

@@ -10,7 +10,7 @@ import {
   tuneRequest,
 } from "./requests.ts";
 import { sourceKeeper, type Ticket } from "./sources.ts";
-import type { Engine, InputOptions, NodeSummary, RunOptions } from "./types.ts";
+import type { Engine, InputOptions, InspectOptions, NodeSummary, RunOptions } from "./types.ts";
 
 export function modelLoader(core: Core): Engine["load"] {
   const { open, sourceOf } = sourceKeeper(core);
@@ -45,6 +45,10 @@ export function modelLoader(core: Core): Engine["load"] {
     const defaultPlan = unwrap(core.defaultPlan(sourceOf(files)));
     const runRequest = (options: RunOptions) =>
       taskOptions({ ...options, plan: options.plan ?? defaultPlan });
+    const inspectRequest = (options: InspectOptions) => ({
+      ...runRequest(options),
+      asReference: options.asReference === true,
+    });
     return {
       ...unwrap(sourceOf(files).summary()),
       defaultPlan,
@@ -71,11 +75,11 @@ export function modelLoader(core: Core): Engine["load"] {
       extract: (options) =>
         unwrap(core.extract(sourceFor(files, options), extractRequest(options))),
       nodeValue: (node, options = {}) =>
-        unwrap(core.nodeValue(sourceFor(files, options), runRequest(options), String(node))),
+        unwrap(core.nodeValue(sourceFor(files, options), inspectRequest(options), String(node))),
       explain(node, index, options = {}) {
         checkedNatural(index, "the index", Number.MAX_SAFE_INTEGER);
         return unwrap(
-          core.explain(sourceFor(files, options), runRequest(options), String(node), index),
+          core.explain(sourceFor(files, options), inspectRequest(options), String(node), index),
         );
       },
       stripTensors({ inputs, weights, observed }) {

@@ -9,10 +9,10 @@ import type {
   TuneRequest,
 } from "#core";
 import { ArgumentError } from "./argument-error.ts";
-import { checkedNatural, checkedText } from "./boundary.ts";
+import { checkedNatural, checkedText, toBytes } from "./boundary.ts";
 import type { CompareOptions, MeasureOptions } from "./comparison.ts";
 import type { ExtractOptions } from "./extraction.ts";
-import { checkedInput, checkedList, inputRequest } from "./inputs.ts";
+import { checkedFile, checkedInput, checkedList, inputRequest } from "./inputs.ts";
 import type { Listeners } from "./listeners.ts";
 import type { Fix, TuneOptions } from "./tuning.ts";
 import type { ConvertOptions, NodeName, OutputChoice, RunOptions } from "./types.ts";
@@ -25,11 +25,16 @@ export function taskOptions(options: RunOptions): TaskOptions {
   return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
 }
 
-function measure({ reference = "float64", maxError }: MeasureOptions): Measure {
+function measure(options: MeasureOptions): Measure {
+  const { reference = "float64", referenceModel: original, maxError } = options;
   if (maxError !== undefined && !(typeof maxError === "number" && maxError >= 0)) {
     throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
   }
-  return { reference: planRequest(reference), maxError };
+  const referenceModel = original && {
+    bytes: toBytes(original.file),
+    companions: checkedList(original.companions ?? [], "the companions").map(checkedFile),
+  };
+  return { reference: planRequest(reference), referenceModel, maxError };
 }
 
 function chosenOutputs({ outputs = [] }: OutputChoice): Required<OutputChoice> {

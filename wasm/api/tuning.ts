@@ -1,5 +1,5 @@
 // What `Model.tune` takes and gives.
-import type { MeasureOptions } from "./comparison.ts";
+import type { Damage, MeasureOptions } from "./comparison.ts";
 import type { InputReport, OutputChoice, RunOptions } from "./types.ts";
 
 export interface TuneProgress {
@@ -34,6 +34,8 @@ export interface Fix extends InputReport {
   readonly relativeError: number;
   readonly relativeErrorBefore: number;
   readonly limit: number;
+  readonly damage: Damage;
+  readonly damageBefore: Damage;
   /** Of the constants and weights in the file, each in the format that it is stored in. */
   readonly weightBytes: number;
   readonly weightBytesBefore: number;

@@ -154,6 +154,11 @@ export interface RunOptions extends InputOptions {
   readonly keep?: readonly NodeName[];
 }
 
+export interface InspectOptions extends RunOptions {
+  /** Passes through the file's own roundings, as the reference of a comparison does. */
+  readonly asReference?: boolean;
+}
+
 export interface InputSummary {
   readonly name: NodeName;
   readonly typeName: string;
@@ -242,9 +247,9 @@ export interface Model extends ModelSummary {
   /** Cuts out the nodes at fault, or those given, with the values that flowed into them. */
   extract(options: ExtractOptions): Outcome<Extract>;
   /** The tensor that one node stores, batched as the inputs were. In a loop it is the last one. */
-  nodeValue(node: NodeName, options?: RunOptions): Outcome<{ readonly tensor: Tensor }>;
+  nodeValue(node: NodeName, options?: InspectOptions): Outcome<{ readonly tensor: Tensor }>;
   /** Each rounding on the way to one element. The index is row-major in what `nodeValue` gives. */
-  explain(node: NodeName, index: number, options?: RunOptions): Outcome<Explanation>;
+  explain(node: NodeName, index: number, options?: InspectOptions): Outcome<Explanation>;
   /** These files with only the tensors that the model takes from them. */
   stripTensors(files: TensorFiles): Outcome<StrippedTensors>;
   /** The diagnostics warn of what the text cannot carry. */

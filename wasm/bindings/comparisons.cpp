@@ -4,6 +4,7 @@
 
 #include <emscripten/bind.h>
 
+#include "codecs/files.hpp"
 #include "inputs.hpp"
 #include "plans.hpp"
 #include "tasks/compare.hpp"
@@ -45,6 +46,12 @@ val describe_nodes(const Origins& origins, const std::vector<NodeStatistics>& no
   return list;
 }
 
+val describe_decisions(const Decisions& decisions) {
+  return object({{"count", decisions.count},
+                 {"changed", decisions.changed},
+                 {"nearTies", decisions.near_ties}});
+}
+
 val describe_outputs(const std::vector<Tensor>& tensors,
                      const std::vector<OutputQuality>& qualities) {
   val list = val::array();
@@ -56,7 +63,9 @@ val describe_outputs(const std::vector<Tensor>& tensors,
                                     {"largestError", quality.largest_error},
                                     {"largestUlps", quality.largest_ulps},
                                     {"correctDigits", quality.correct_digits()},
-                                    {"topAgreement", quality.top_agreement},
+                                    {"damage", describe_damage(quality.damage)},
+                                    {"decisions", quality.decisions.transform(describe_decisions)},
+                                    {"topAgreement", quality.agreement()},
                                     {"accuracy", quality.accuracy}}));
   }
   return list;
@@ -67,7 +76,9 @@ val describe_column(const Origins& origins, const PlanReport& report) {
                  {"description", describe(report.plan)},
                  {"finite", report.is_finite()},
                  {"relativeError", report.error},
-                 {"limit", report.limit},
+                 {"limit", report.limit.error},
+                 {"verdict", to_text(report.verdict)},
+                 {"damage", describe_damage(report.damage)},
                  {"withinLimit", report.is_within_limit()},
                  {"cause", describe_cause(origins, report.cause)},
                  {"warnings", report.warnings},
@@ -78,6 +89,10 @@ val describe_column(const Origins& origins, const PlanReport& report) {
 val describe_observed(const ObservedReport& report) {
   return object({{"finite", are_finite(report.qualities)},
                  {"relativeError", overall_error(report.qualities)},
+                 {"limit", report.limit.error},
+                 {"verdict", to_text(report.verdict)},
+                 {"damage", describe_damage(worst_damage(report.qualities))},
+                 {"withinLimit", report.verdict == Verdict::within},
                  {"outputs", describe_outputs(report.outputs, report.qualities)},
                  {"distances", report.distances},
                  {"closest", report.closest}});
@@ -106,11 +121,11 @@ void tell(const val& listener, const val& news) {
 }
 
 val compare(const Source& source, const val& options) {
-  CompareRequest request{.inputs = input_request(options),
-                         .reference = plan_from_js(options["reference"]),
-                         .max_error = limit_from_js(options),
-                         .observed = inputs_from_js(options["observed"]),
-                         .finds_causes = options["findCauses"].as<bool>()};
+  CompareRequest request{
+      .inputs = input_request(options),
+      .measure = measure_from_js(options),
+      .observed = inputs_from_js(options["observed"]),
+      .causes = options["findCauses"].as<bool>() ? Causes::unusual : Causes::none};
   for (const val& plan : emscripten::vecFromJSArray<val>(options["plans"])) {
     request.plans.push_back(plan_from_js(plan));
   }
@@ -148,9 +163,30 @@ val describe_cause(const Origins& origins, const std::optional<Cause>& cause) {
                  {"runs", cause->runs}});
 }
 
-std::optional<double> limit_from_js(const val& options) {
-  const val limit = options["maxError"];
-  return limit.isNumber() ? std::optional{limit.as<double>()} : std::nullopt;
+val describe_damage(const Damage& damage) {
+  const bool is_channel = damage.kind == Damage::Kind::channel;
+  return object({{"kind", to_text(damage.kind)},
+                 {"output", damage.output},
+                 {"axis", is_channel ? to_js(damage.axis) : val::null()},
+                 {"index", damage.index == Damage::all ? val::null() : to_js(damage.index)},
+                 {"error", damage.error},
+                 {"limit", damage.limit},
+                 {"message", describe(damage)}});
+}
+
+Measure measure_from_js(const val& options) {
+  Measure measure{.reference = plan_from_js(options["reference"])};
+  if (const val limit = options["maxError"]; limit.isNumber()) {
+    measure.max_error = limit.as<double>();
+  }
+  if (const val files = options["referenceModel"]; !files.isUndefined()) {
+    std::vector<File> companions;
+    for (const val& file : emscripten::vecFromJSArray<val>(files["companions"])) {
+      companions.push_back(file_from_js(file));
+    }
+    measure.reference_model = read_model(bytes_from_js(files["bytes"]), companions);
+  }
+  return measure;
 }
 
 EMSCRIPTEN_BINDINGS(comparisons) { emscripten::function("compare", exposed<compare>); }

@@ -20,6 +20,8 @@ val describe_fix(const TuneReport& report) {
                                            {"relativeError", report.error},
                                            {"relativeErrorBefore", report.error_before},
                                            {"limit", report.limit},
+                                           {"damage", describe_damage(report.damage)},
+                                           {"damageBefore", describe_damage(report.damage_before)},
                                            {"weightBytes", cost.weight_bytes},
                                            {"weightBytesBefore", report.cost_before.weight_bytes},
                                            {"multiplyAdds", cost.multiply_adds},
@@ -30,8 +32,7 @@ val describe_fix(const TuneReport& report) {
 val tune(const Source& source, const val& options) {
   TuneRequest request{.inputs = input_request(options),
                       .plan = plan_from_js(options),
-                      .reference = plan_from_js(options["reference"]),
-                      .max_error = limit_from_js(options),
+                      .measure = measure_from_js(options),
                       .outputs = emscripten::vecFromJSArray<std::string>(options["outputs"]),
                       .budget = options["budget"].as<std::uint32_t>()};
   if (const val listener = options["onProgress"]; !listener.isUndefined()) {
@@ -61,8 +62,7 @@ val extract(const Source& source, const val& options) {
   const ExtractRequest request{
       .inputs = input_request(options),
       .plan = plan_from_js(options),
-      .reference = plan_from_js(options["reference"]),
-      .max_error = limit_from_js(options),
+      .measure = measure_from_js(options),
       .outputs = emscripten::vecFromJSArray<std::string>(options["outputs"]),
       .nodes = emscripten::vecFromJSArray<std::string>(options["nodes"]),
       .keeps_tensors_whole = options["whole"].as<bool>()};

@@ -55,14 +55,17 @@ val describe_element(const ElementReport& report) {
                  {"stall", explanation.stall.transform(describe_stall)}});
 }
 
+InspectedRun run_from_js(const val& options) {
+  return {input_request(options), plan_from_js(options), options["asReference"].isTrue()};
+}
+
 val value_of_node(const Source& source, const val& options, const std::string& node) {
-  return outcome(node_value(source, input_request(options), plan_from_js(options), node),
+  return outcome(node_value(source, run_from_js(options), node),
                  [](const Tensor& tensor) { return object({{"tensor", tensor}}); });
 }
 
 val explain_one(const Source& source, const val& options, const std::string& node, double index) {
-  return outcome(explain(source, input_request(options), plan_from_js(options), node,
-                         static_cast<Index>(index)),
+  return outcome(explain(source, run_from_js(options), node, static_cast<Index>(index)),
                  describe_element);
 }
 

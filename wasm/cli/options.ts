@@ -89,7 +89,11 @@ function addKeepOption(command: Command): Command {
 
 export function addMeasureOptions(command: Command): Command {
   return command
-    .option("--reference <plan>", "the plan to measure against", "float64")
+    .option(
+      "--reference <plan|file>",
+      "the plan, or the original model, to measure against",
+      "float64",
+    )
     .option(
       "--max-error <limit>",
       "the relative error to stay within, such as 0.01 or 1%",

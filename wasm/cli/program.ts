@@ -3,6 +3,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { type Answer, deliver, deliverFailure } from "./answer.ts";
+import { reserveOutput } from "./files.ts";
 import { defineFixCommands } from "./fix-commands.ts";
 import {
   addGenerationOptions,
@@ -104,7 +105,14 @@ export async function execute(args: readonly string[]): Promise<number> {
     .version(version)
     .addHelpText("afterAll", EXIT_STATUSES)
     .configureOutput({ outputError: () => {} })
-    .exitOverride();
+    .exitOverride()
+    .hook("preAction", (_, command) => {
+      const { output, workspace } = command.opts<{ output?: string; workspace?: string }>();
+      const path = output ?? workspace;
+      if (path !== undefined) {
+        reserveOutput(path);
+      }
+    });
 
   let status = 0;
   defineCommands(program, args, async (answer) => {

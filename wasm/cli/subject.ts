@@ -18,6 +18,8 @@ export interface InputFlags {
 export interface SubjectOptions extends InputFlags {
   readonly plan?: string;
   readonly keep?: readonly string[];
+  /** Whether the output is this plan again, with no less in it, and so may take its file's place. */
+  readonly rewritesPlan?: boolean;
 }
 
 /** A model, with what the call says to run it on. */
@@ -49,8 +51,12 @@ export function readInput(argument: string): Input & SourceFile {
 
 /** A spelling, or the path of a file that holds the JSON form. */
 export function readPlan(argument: string): string {
+  return planIn(argument, false);
+}
+
+function planIn(argument: string, mayBeReplaced: boolean): string {
   return /\.json$/i.test(argument)
-    ? new TextDecoder().decode(readSource(argument).bytes)
+    ? new TextDecoder().decode(readSource(argument, mayBeReplaced).bytes)
     : argument;
 }
 
@@ -59,7 +65,10 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
   const file = readSource(path);
   const inputs = options.inputs?.map(readInput) ?? [];
   const engine = await createEngine();
-  const { plan } = engine.parsePlan(readPlan(options.plan ?? "declared"), options.keep);
+  const { plan } = engine.parsePlan(
+    planIn(options.plan ?? "declared", options.rewritesPlan === true),
+    options.keep,
+  );
   const model = openModel(engine, file, inputs);
   const given = {
     inputs,

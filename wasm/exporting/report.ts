@@ -1,11 +1,11 @@
 // A Markdown report for a bug tracker. What a user has named stands only in code spans, and never
 // in a table, because only there is it safe from markup, links and mentions alike.
-import type { PlanComparison } from "../api/comparison.ts";
 import type { NodeSummary } from "../api/types.ts";
 import { grouped } from "../wording/counts.ts";
 import { errorText } from "../wording/figures.ts";
 import { harmless } from "../wording/harmless.ts";
 import { withLabels } from "../wording/model.ts";
+import { hiddenDamage, verdictText } from "../wording/verdicts.ts";
 import { warningsBesideCause } from "../wording/warnings.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
 
@@ -15,6 +15,7 @@ export interface ReportSubject {
   /** Of the model's file. */
   readonly name: string;
   readonly nodes: readonly NodeSummary[];
+  readonly outputNames: readonly string[];
   /** It reads on from the word "inputs". Null for a model that takes none. */
   readonly inputs: string | null;
   readonly reference: string;
@@ -28,9 +29,14 @@ function code(text: string): string {
 }
 
 /** The core puts names in backticks. If a name has one of its own, they no longer pair up. */
-function sentence(message: string, nodes: readonly NodeSummary[]): string {
+function sentence(
+  message: string,
+  nodes: readonly NodeSummary[],
+  otherNames: readonly string[] = [],
+): string {
   const labelled = withLabels(message, nodes);
-  if (nodes.some(({ name, label }) => `${name}${label}`.includes("`"))) {
+  const names = [...nodes.map(({ name, label }) => `${name}${label}`), ...otherNames];
+  if (names.some((name) => name.includes("`"))) {
     return code(labelled);
   }
   const plain = (text: string) => harmless(text).replace(/[\\*_[\]<>&~$]/g, "\\$&");
@@ -40,28 +46,24 @@ function sentence(message: string, nodes: readonly NodeSummary[]): string {
     .join("");
 }
 
-function verdict({ outputs, finite, withinLimit }: PlanComparison): string {
-  if (outputs.length === 0) {
-    return "refused";
-  }
-  if (withinLimit) {
-    return "within the limit";
-  }
-  return finite ? "over the limit" : "NaN or infinity";
-}
-
 function tableRow({ comparison }: ComparedPlan, place: number): string {
-  const { relativeError, limit } = comparison;
-  return `| ${place + 1} | ${errorText(relativeError)} | ${limit} | ${verdict(comparison)} |`;
+  const { relativeError, limit, verdict } = comparison;
+  return `| ${place + 1} | ${errorText(relativeError)} | ${verdictText(verdict, limit)} |`;
 }
 
-function section(compared: ComparedPlan, place: number, nodes: readonly NodeSummary[]): string[] {
+function section(
+  compared: ComparedPlan,
+  place: number,
+  { nodes, outputNames }: ReportSubject,
+): string[] {
+  const hidden = hiddenDamage(compared.comparison, outputNames);
   const { plan, cause } = compared.comparison;
   const parameters = parametersText(compared);
   const warnings = warningsBesideCause(compared.comparison);
   const notable = warnings.filter(({ severity }) => severity !== "note");
   const untold = notable.length - WARNINGS_SHOWN;
   const findings = [
+    ...(hidden ? [`- ${sentence(hidden, nodes, outputNames)}`] : []),
     ...(cause ? [`- **Cause (${cause.kind}):** ${sentence(cause.message, nodes)}`] : []),
     ...notable.slice(0, WARNINGS_SHOWN).map(({ message }) => `- ${sentence(message, nodes)}`),
     ...(untold > 0 ? [`- Further warnings: ${grouped(untold)}`] : []),
@@ -78,19 +80,15 @@ function section(compared: ComparedPlan, place: number, nodes: readonly NodeSumm
 }
 
 export function markdownReport(subject: ReportSubject, plans: readonly ComparedPlan[]): string {
-  const { name, nodes, inputs, reference } = subject;
+  const { name, inputs, reference } = subject;
   const paragraphs = [
     `## Precision of ${code(name)}`,
     [
       ...(inputs === null ? [] : [`Inputs: ${code(inputs)}.`]),
       `An error is that of the worst output, relative and in the L2 norm, against ${code(reference)}.`,
     ].join(" "),
-    [
-      "| plan | error | limit | verdict |",
-      "| --- | --- | --- | --- |",
-      ...plans.map(tableRow),
-    ].join("\n"),
-    ...plans.flatMap((plan, place) => section(plan, place, nodes)),
+    ["| plan | error | verdict |", "| --- | --- | --- |", ...plans.map(tableRow)].join("\n"),
+    ...plans.flatMap((plan, place) => section(plan, place, subject)),
     "Simulated by ulpscope. A device sums in its own order, so expect errors of this size, and not these bits.",
   ];
   return `${paragraphs.join("\n\n")}\n`;

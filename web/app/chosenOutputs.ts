@@ -1,6 +1,7 @@
 // A column may choose an output, which it then shows in place of the first.
-import type { PlanComparison } from "../../wasm/api/comparison.ts";
+import type { OutputComparison, PlanComparison } from "../../wasm/api/comparison.ts";
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import { excessOf, verdictOnOutput } from "../../wasm/wording/verdicts.ts";
 import type { Report } from "../core/session.ts";
 import type { Column } from "../state/columns.ts";
 
@@ -41,10 +42,22 @@ export function asShown(
   if (listed.length === outputs.length || outputs.length === 0) {
     return { ...comparison, outputs };
   }
-  const relativeError = Math.max(...listed.map((place) => outputs[place]?.relativeError ?? 0));
-  const withinLimit = relativeError <= comparison.limit;
+  const shown = outputs.filter((_, place) => listed.includes(place));
+  const badness = ({ finite, damage }: OutputComparison) => (finite ? excessOf(damage) : Infinity);
+  const worst = shown.reduce((so, output) => (badness(output) > badness(so) ? output : so));
+  const relativeError = Math.max(...shown.map((output) => output.relativeError));
+  const verdict = verdictOnOutput(comparison, worst);
+  const withinLimit = verdict === "within";
   const ends = withFirst(report.outputs, chosen).filter((_, place) => listed.includes(place));
   const { cause } = comparison;
   const isToBlame = !withinLimit && (!cause?.name || feeders(report.nodes, ends).has(cause.name));
-  return { ...comparison, outputs, relativeError, withinLimit, cause: isToBlame ? cause : null };
+  return {
+    ...comparison,
+    outputs,
+    relativeError,
+    damage: worst.damage,
+    verdict,
+    withinLimit,
+    cause: isToBlame ? cause : null,
+  };
 }

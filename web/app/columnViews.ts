@@ -2,10 +2,12 @@ import type {
   NodeComparison,
   OutputComparison,
   PlanComparison,
+  Standing,
 } from "../../wasm/api/comparison.ts";
 import type { BinaryFormat, Diagnostic, NodeName } from "../../wasm/api/types.ts";
 import { counted } from "../../wasm/wording/counts.ts";
 import { plainError } from "../../wasm/wording/model.ts";
+import { excessOf } from "../../wasm/wording/verdicts.ts";
 import { formatOf } from "../common/formats.ts";
 import type { Evaluation } from "../core/evaluate.ts";
 import type { PlanFacts } from "../core/plans.ts";
@@ -47,6 +49,8 @@ export interface ColumnView {
   /** What each output is judged against. Null for the reference itself. */
   readonly references: readonly OutputComparison[] | null;
   readonly comparison: PlanComparison | null;
+  /** That of its comparison, or of observed outputs. */
+  readonly standing: Standing | null;
   readonly statistics: ReadonlyMap<NodeName, NodeComparison>;
   /** Why it has no result. */
   readonly failure: readonly Diagnostic[];
@@ -65,6 +69,7 @@ const BLANK: Results = {
   outputs: null,
   references: null,
   comparison: null,
+  standing: null,
   statistics: new Map(),
   failure: [],
 };
@@ -89,6 +94,7 @@ function resultsOf(column: Column, evaluation: Evaluation, listed: readonly numb
     outputs: comparison.outputs,
     references: withFirst(result.reference.outputs, chosen),
     comparison,
+    standing: comparison,
     statistics: new Map(comparison.nodes.map((node) => [node.name, node])),
   };
 }
@@ -187,6 +193,7 @@ export function viewColumns(
     colour: "var(--muted)",
     references: reference.outputs,
     outputs: outcome?.ok ? outcome.outputs : null,
+    standing: outcome?.ok ? outcome : null,
     failure: outcome?.ok === false ? outcome.diagnostics : [],
   };
   return [reference, ...planned, ...(outcome || observedFiles.length > 0 ? [observed] : [])];
@@ -194,8 +201,13 @@ export function viewColumns(
 
 /** The column that is furthest past its limit, or nearest to it. */
 export function worstColumn(views: readonly ColumnView[]): ColumnView | undefined {
-  const badness = ({ comparison }: ColumnView) =>
-    comparison ? comparison.relativeError / Math.max(comparison.limit, Number.MIN_VALUE) : -1;
+  const badness = ({ comparison }: ColumnView) => {
+    if (!comparison) {
+      return -1;
+    }
+    // What is usual for its format is less of a surprise than any fault.
+    return comparison.verdict === "usual" ? 1 : excessOf(comparison.damage);
+  };
   return views
     .filter(({ kind }) => kind === "plan")
     .reduce<ColumnView | undefined>(

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { limitText } from "./verdict.ts";
+import { limitText } from "../../wasm/wording/verdicts.ts";
 
 interface LimitFieldProps {
   readonly limit: number | null;

@@ -1,5 +1,6 @@
-import type { OutputComparison } from "../../wasm/api/comparison.ts";
+import type { OutputComparison, Standing } from "../../wasm/api/comparison.ts";
 import { digitsText, errorText, shareText } from "../../wasm/wording/figures.ts";
+import { isWithinLimit, limitText, verdictText } from "../../wasm/wording/verdicts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 
 export interface Verdict {
@@ -12,15 +13,32 @@ export interface Verdict {
 
 const FAILURES: Partial<Record<string, string>> = { crash: "Failed", "out-of-memory": "Too large" };
 
-export function limitText(limit: number): string {
-  return limit > 0 && limit < 0.001 ? limit.toExponential() : String(limit);
-}
+const SIGNS: Partial<Record<Standing["verdict"], string>> = {
+  within: "✓",
+  usual: "≈",
+  unmeasured: "?",
+};
 
-function headlineOf({ finite, relativeError, correctDigits }: OutputComparison): string {
+function headlineOf(output: OutputComparison): string {
+  const { finite, relativeError, correctDigits, damage, largestUlps, topAgreement } = output;
   if (!finite) {
     return "NaN or ∞";
   }
-  return relativeError === 0 ? "Same values" : `${digitsText(correctDigits)} digits`;
+  if (relativeError === 0) {
+    return "Same values";
+  }
+  // Digits say nothing of class numbers, nor of damage that the whole hides.
+  const isOfDecisions = damage.kind === "decisions" || damage.kind === "scores";
+  if (
+    topAgreement !== null &&
+    (largestUlps === null || (isOfDecisions && !isWithinLimit(damage)))
+  ) {
+    return `${shareText(topAgreement)} agree`;
+  }
+  if (damage.kind !== "output" && !isWithinLimit(damage)) {
+    return damage.kind === "sample" ? "A sample is off" : "A channel is off";
+  }
+  return `${digitsText(correctDigits)} digits`;
 }
 
 function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
@@ -32,7 +50,7 @@ function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
 
 /** The figures are the chosen output's, but the limit holds for every output. */
 export function verdictOf(view: ColumnView, index: number, isWorking: boolean): Verdict {
-  const { kind, outputs, comparison, failure } = view;
+  const { kind, outputs, failure } = view;
   const output = outputs?.[index];
   if (failure.length > 0 || outputs?.length === 0) {
     const headline = FAILURES[failure[0]?.code ?? ""] ?? "Refused";
@@ -53,13 +71,12 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
     isApart && "own reference",
   ];
   const verdict = { headline: headlineOf(output), detail: figures.filter(Boolean).join(" · ") };
-  if (!comparison) {
+  if (!view.standing) {
     return { ...verdict, standing: "", isBad: !output.finite };
   }
-  const limit = limitText(comparison.limit);
-  if (comparison.withinLimit) {
-    return { ...verdict, standing: `✓ within ${limit}`, isBad: false };
-  }
-  const elsewhere = output.relativeError <= comparison.limit ? " elsewhere" : "";
-  return { ...verdict, standing: `✕ over ${limit}${elsewhere}`, isBad: true };
+  const { verdict: word, limit } = view.standing;
+  const sign = SIGNS[word];
+  const elsewhere = !sign && output.finite && isWithinLimit(output.damage) ? " elsewhere" : "";
+  const text = word === "usual" ? `usual, but over ${limitText(limit)}` : verdictText(word, limit);
+  return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
 }

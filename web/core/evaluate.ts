@@ -1,6 +1,7 @@
 import { proxy } from "comlink";
 import type { Comparison, ObservedComparison, PlanComparison } from "../../wasm/api/comparison.ts";
-import type { Outcome } from "../../wasm/api/types.ts";
+import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
+import { isAtFault } from "../../wasm/wording/verdicts.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
@@ -14,7 +15,10 @@ import { isSameModel, isSameSubject, type Report, type Subject } from "./session
 /** Work that is expected to take longer than this waits for the user's word. */
 const PATIENCE_SECONDS = 120;
 
-type Reference = Comparison["reference"];
+const REMARKS = ["narrow-weights", "reference-not-finite", "unused-data"];
+
+/** With what a comparison says of it and of the inputs, beyond what the report does. */
+type Reference = Comparison["reference"] & { readonly remarks: readonly Diagnostic[] };
 type Runner = Connection<Service>;
 
 export type ColumnResult = Outcome<
@@ -92,6 +96,10 @@ async function begin(runner: Runner, job: Job, signal: AbortSignal) {
   return { runs, evaluation };
 }
 
+function referenceOf({ reference, diagnostics }: Comparison): Reference {
+  return { ...reference, remarks: diagnostics.filter(({ code }) => REMARKS.includes(code)) };
+}
+
 function withColumn(
   evaluation: Evaluation,
   { key, hasOwnReference }: Run,
@@ -108,8 +116,9 @@ function withColumn(
       : outcome;
     return { ...evaluation, columns: columns.set(key, result) };
   }
-  const shared = evaluation.reference ?? (hasOwnReference ? null : outcome.reference);
-  const reference = (!hasOwnReference && shared) || outcome.reference;
+  const own = referenceOf(outcome);
+  const shared = evaluation.reference ?? (hasOwnReference ? null : own);
+  const reference = (!hasOwnReference && shared) || own;
   for (const comparison of outcome.plans) {
     columns.set(key, { ok: true, ...comparison, reference, isCauseSought });
   }
@@ -117,7 +126,7 @@ function withColumn(
 }
 
 function lacksCause(result: ColumnResult | undefined): boolean {
-  return result?.ok === true && !result.withinLimit && !result.cause && !result.isCauseSought;
+  return result?.ok === true && isAtFault(result) && !result.cause && !result.isCauseSought;
 }
 
 /** As many runners as the budget holds. The others give back their memory. */
@@ -195,7 +204,7 @@ export async function evaluate(
     // The reference runs beside a column, so with no such column it needs a run of its own.
     announce({ stage: "run", keys: [REFERENCE_PLAN] });
     const outcome = await compare(first, subject, { plans: [REFERENCE_PLAN] });
-    evaluation = { ...evaluation, reference: outcome.ok ? outcome.reference : null };
+    evaluation = { ...evaluation, reference: outcome.ok ? referenceOf(outcome) : null };
   }
   if (prepared && (observed.length > 0 || evaluation.holdsOutputs)) {
     announce({ stage: "observed" });

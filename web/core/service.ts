@@ -4,6 +4,7 @@ import type { Comparison } from "../../wasm/api/comparison.ts";
 import type { Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
 import type { Setup } from "../../wasm/lessons/steps.ts";
 import type { Quote } from "../lessons/markup.ts";
+import { REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
@@ -41,6 +42,10 @@ export interface Judged {
 export type Spelling = "decimals" | "fullDecimals" | "words" | "ulps";
 
 export type Service = ReturnType<typeof createService>;
+
+function inspected(plan: string) {
+  return { plan, asReference: plan === REFERENCE_PLAN };
+}
 
 export function createService(loading: Promise<Engine>) {
   let latest: { readonly subject: Subject; readonly session: Session } | undefined;
@@ -101,12 +106,14 @@ export function createService(loading: Promise<Engine>) {
 
     async nodeValue(subject: Subject, plan: string, node: NodeName) {
       const { model, options } = await open(subject);
-      return refusingWrongCalls(() => model.nodeValue(node, { ...options, plan }));
+      return refusingWrongCalls(() => model.nodeValue(node, { ...options, ...inspected(plan) }));
     },
 
     async explain(subject: Subject, plan: string, node: NodeName, element: number) {
       const { model, options } = await open(subject);
-      return refusingWrongCalls(() => model.explain(node, element, { ...options, plan }));
+      return refusingWrongCalls(() =>
+        model.explain(node, element, { ...options, ...inspected(plan) }),
+      );
     },
 
     async spell(

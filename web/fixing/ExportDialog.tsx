@@ -34,12 +34,18 @@ function exportComparison(bench: Bench, to: "csv" | "report"): Exported {
       ? [{ comparison, parameters: subject?.parameters, output: columns[place - 1]?.output }]
       : [],
   );
-  const { nodes = [], prepared, inputFiles = [], scale } = evaluation?.report ?? {};
+  const {
+    nodes = [],
+    outputNames = [],
+    prepared,
+    inputFiles = [],
+    scale,
+  } = evaluation?.report ?? {};
   const scaling = scale ? `, with ${scale.input} times 2^${scale.exponent}` : "";
   const inputs = prepared?.inputs.length
     ? describeInputs(prepared, inputFiles, state.work.seed) + scaling
     : null;
-  const subject = { name: state.work.name, nodes, inputs, reference: REFERENCE_PLAN };
+  const subject = { name: state.work.name, nodes, outputNames, inputs, reference: REFERENCE_PLAN };
   const text = to === "csv" ? nodeTable(nodes, plans) : markdownReport(subject, plans);
   return { ok: true, text, diagnostics: [] };
 }

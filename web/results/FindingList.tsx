@@ -73,8 +73,8 @@ export function FindingList({ bench }: { readonly bench: Bench }) {
   const listed = findings.filter(
     ({ severity }, place) => showsAll || severity === "error" || place < FEW,
   );
-  const plans = views.filter(({ kind }) => kind === "plan");
-  const areAllWithin = plans.length > 0 && plans.every(({ comparison }) => comparison?.withinLimit);
+  const judged = views.filter(({ kind }) => kind !== "reference");
+  const areAllWithin = judged.length > 0 && judged.every(({ standing }) => standing?.withinLimit);
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}

@@ -1,4 +1,5 @@
 import { Button } from "react-aria-components";
+import { verdictOnOutput } from "../../wasm/wording/verdicts.ts";
 import type { Bench } from "../app/useBench.ts";
 import { AddColumn } from "../columns/AddColumn.tsx";
 import { LimitField } from "../columns/LimitField.tsx";
@@ -29,7 +30,8 @@ function TensorChoice({ bench }: { readonly bench: Bench }) {
   const outputs = report?.outputs.map((name, index) => {
     const missed = views.filter(
       ({ comparison, outputs }) =>
-        comparison && (outputs?.[index]?.relativeError ?? 0) > comparison.limit,
+        comparison &&
+        ["over", "not-finite"].includes(verdictOnOutput(comparison, outputs?.[index])),
     );
     const warning = missed.length > 0 ? ` · ✕ ${missed.map(({ title }) => title).join(", ")}` : "";
     return {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "analysis/error_limit.hpp"
+#include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
 #include "testing/graphs.hpp"
 
@@ -29,7 +29,10 @@ struct Trial {
 
   [[nodiscard]] Cause cause(double limit = 0.01) const {
     REQUIRE(error() > limit);
-    Inquiry inquiry{program, reference, column, {}, {}};
+    const Gauge gauge = [this](std::span<const Tensor> outputs) {
+      return Damage{.error = largest_error(outputs, reference.outputs[0])};
+    };
+    Inquiry inquiry{program, reference, column, {}, gauge, {}};
     return find_cause(inquiry, limit);
   }
 
@@ -194,11 +197,10 @@ constexpr OriginId middle_layer = 6;
 TEST_CASE("a healthy model stays within the default limit of each common plan") {
   for (const char* const plan : {"f32", "bf16,compute=f32", "f16,compute=f32", "fp8", "mxfp8"}) {
     const Trial trial{layers_with_outlier(1, 1), plan};
-    CHECK(trial.error() <
-          default_error_limit(narrowest_format(*trial.program, trial.column.treatments)));
+    CHECK(trial.error() < usual_error(least_precision(*trial.program, trial.column.treatments)));
   }
-  CHECK(default_error_limit(formats::float16) == 0.01);
-  CHECK(default_error_limit(formats::bfloat16) == 0.05);
+  CHECK(usual_error(formats::float16.precision()) == 0.01);
+  CHECK(usual_error(formats::bfloat16.precision()) == 0.05);
 }
 
 TEST_CASE("fp8: clipping under a fixed scale") {

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "analysis/explanation.hpp"
-#include "analysis/outputs.hpp"
+#include "analysis/verdict/outputs.hpp"
 #include "number/decimal.hpp"
 #include "testing/graphs.hpp"
 
@@ -38,19 +38,29 @@ TEST_CASE("a wider reference shows the error of float64, and is finite beyond it
   CHECK(measure_distance(quadruple("1e400"), quadruple("1e400")).is_finite());
 }
 
+/// Of a model that hands its input on.
+OutputQuality quality_of(const Tensor& got, const Tensor& reference,
+                         const std::optional<Tensor>& labels) {
+  Graph graph;
+  graph.add("detach", {graph.input(reference.type())});
+  const Yardstick yardstick{graph.checked(), {{reference}}, {{reference}}};
+  return measure_outputs({{got}}, yardstick, {0.01}, labels ? Labels{*labels, yardstick} : Labels{})
+      .at(0);
+}
+
 TEST_CASE("an output has its ulps, its top classes and its accuracy") {
   const Tensor reference = numbers(float64, {2, 2}, {256, 257, 1, 0});
   const Tensor got = numbers(formats::bfloat16, {2, 2}, {256, 256, 1, 0});
   const Tensor labels = vector_of(IntegerFormat{.is_signed = true, .width = 64}, {0, 0});
-  const OutputQuality quality = measure_outputs({{got}}, {{reference}}, labels).at(0);
+  const OutputQuality quality = quality_of(got, reference, labels);
   CHECK(quality.largest_error == 1);
   CHECK(quality.largest_ulps == 0.5);
   CHECK(quality.correct_digits() == Approx(std::log10(std::hypot(256, 257, 1))));
-  CHECK(quality.top_agreement == 0.5);
+  CHECK(quality.agreement() == 0.5);
   CHECK(quality.accuracy == 1);
 
   const Tensor image = Tensor::splat(float32, {1, 2, 2, 2}, Word{});
-  CHECK(!measure_outputs({{image}}, {{image}}, labels).at(0).top_agreement);
+  CHECK(!quality_of(image, image, std::nullopt).agreement());
 }
 
 Explanation explained(const Graph& graph, std::string_view plan, Index element) {

@@ -75,11 +75,12 @@ TEST_CASE("a trial that reuses what lies upstream equals a whole run, and its co
 
   for (const char* const spelling : {"bf16,round=stochastic", "autocast-float16", "fp8"}) {
     const Plan plan = parse_plan(spelling);
-    Trials trials{program, plan, samples, reference};
+    const Yardstick yardstick{program, samples, reference};
+    Trials trials{program, plan, samples, yardstick, {1e9}};
     for (int trial = 0; trial < 30; ++trial) {
       std::vector<Site> kept = sites;
       std::erase_if(kept, [&](const Site& /*site*/) { return generator() % 3 != 0; });
-      CHECK(trials.error(kept, 1e9) == trials.confirmed_error(kept));
+      CHECK(trials.attempt(kept).error == trials.confirm(kept).error);
     }
   }
 

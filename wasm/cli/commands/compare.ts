@@ -1,5 +1,6 @@
 import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
+import { readReference } from "../reference.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
@@ -20,16 +21,17 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   const inputs = [...(options.inputs ?? []), ...(labels ? [`labels=${labels}`] : [])];
   const observed = options.observed?.map(readInput) ?? [];
   const plans = plan?.map(readPlan);
-  const opened = await openSubject(path, { ...flags, inputs, plan: options.reference });
+  const opened = await openSubject(path, { ...flags, inputs });
   const subject = { ...opened, files: [...opened.files, ...observed] };
-  const { model, given, plan: reference } = subject;
+  const { engine, model, given } = subject;
+  const reference = readReference(engine, options.reference);
 
   const bar = progressBar(process.stderr);
   const outcome = model.compare({
     ...given,
     plans,
     keep,
-    reference,
+    ...reference.options,
     maxError,
     observed,
     onProgress: ({ plan: place, done }) =>
@@ -38,10 +40,13 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   bar.clear();
   const comparison = accepted(outcome, subject);
   const { diagnostics: _, ...results } = comparison;
+  // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
+  const judged = [...comparison.plans, ...(observed.length > 0 ? [comparison.observed] : [])];
+  const ok = maxError === undefined || judged.every((column) => column?.withinLimit);
   return {
-    ok: maxError === undefined || comparison.plans.every(({ withinLimit }) => withinLimit),
+    ok,
     about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
-    json: () => inSnakeCase({ ...results, outputNames: model.outputNames }),
-    text: () => describeComparison(opened, comparison, options),
+    json: () => inSnakeCase({ ...results, ok, outputNames: model.outputNames }),
+    text: () => describeComparison(opened, comparison, reference.name, options),
   };
 }

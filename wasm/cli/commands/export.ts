@@ -8,6 +8,7 @@ import { markdownReport } from "../../exporting/report.ts";
 import { describeInputs, remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
+import { readReference } from "../reference.ts";
 import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../subject.ts";
 
 interface ExportCommandOptions extends InputFlags {
@@ -35,7 +36,11 @@ async function exportOnePlan(
   if (others.length > 0) {
     throw new ArgumentError(`--to ${to} takes one plan`);
   }
-  const subject = await openSubject(path, { ...options, plan: chosen });
+  const subject = await openSubject(path, {
+    ...options,
+    plan: chosen,
+    rewritesPlan: to === "plan",
+  });
   const { engine, model, given, plan } = subject;
   return { subject, ...accepted(exportPlanned(engine, model, to, { ...given, plan }), subject) };
 }
@@ -43,11 +48,12 @@ async function exportOnePlan(
 async function exportComparison(path: string, options: ExportCommandOptions): Promise<Exported> {
   const { keep, ...flags } = options;
   const plans = options.plan?.map(readPlan);
-  const subject = await openSubject(path, { ...flags, plan: options.reference });
-  const { model, files, given, plan: reference } = subject;
+  const subject = await openSubject(path, { ...flags, plan: undefined });
+  const { engine, model, files, given } = subject;
+  const reference = readReference(engine, options.reference);
   const { nodes } = accepted(model.prepare(given), subject);
   const comparison = accepted(
-    model.compare({ ...given, plans, keep, reference, maxError: options.maxError }),
+    model.compare({ ...given, ...reference.options, plans, keep, maxError: options.maxError }),
     subject,
   );
   const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));
@@ -57,7 +63,16 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
   const text =
     options.to === "csv"
       ? nodeTable(nodes, compared)
-      : markdownReport({ name: basename(path), nodes, inputs, reference }, compared);
+      : markdownReport(
+          {
+            name: basename(path),
+            nodes,
+            outputNames: model.outputNames,
+            inputs,
+            reference: reference.name,
+          },
+          compared,
+        );
   return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }
 

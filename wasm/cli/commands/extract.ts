@@ -2,8 +2,9 @@ import { EXTRACT_HOLDS_DATA } from "../../wording/fixes.ts";
 import { remarksOnAnalysis } from "../../wording/inputs.ts";
 import type { Answer } from "../answer.ts";
 import { writeWhole } from "../files.ts";
+import { readReference } from "../reference.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
-import { accepted, openSubject, readPlan, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubject, type SubjectOptions } from "../subject.ts";
 
 interface ExtractCommandOptions extends SubjectOptions {
   readonly reference: string;
@@ -20,10 +21,10 @@ function shellWord(text: string): string {
 
 export async function extract(path: string, options: ExtractCommandOptions): Promise<Answer> {
   const { maxError, node: nodes, whole, output } = options;
-  const reference = readPlan(options.reference);
   const subject = await openSubject(path, options);
-  const { files, model, given, plan } = subject;
-  const outcome = model.extract({ ...given, plan, reference, maxError, nodes, whole });
+  const { engine, files, model, given, plan } = subject;
+  const reference = readReference(engine, options.reference).options;
+  const outcome = model.extract({ ...given, ...reference, plan, maxError, nodes, whole });
   const found = accepted(outcome, subject);
   await writeWhole(output, found.text);
 

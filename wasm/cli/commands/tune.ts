@@ -7,10 +7,11 @@ import { plainError } from "../../wording/model.ts";
 import { type Answer, Refused } from "../answer.ts";
 import { writeWhole } from "../files.ts";
 import { unlessInterrupted } from "../interruption.ts";
+import { readReference } from "../reference.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
-import { accepted, openSubject, readPlan, type Subject, type SubjectOptions } from "../subject.ts";
+import { accepted, openSubject, type Subject, type SubjectOptions } from "../subject.ts";
 
 interface TuneCommandOptions extends SubjectOptions {
   readonly seed: number;
@@ -60,18 +61,20 @@ async function search(
   }
   const { model } = await reopen();
   const confirmed = accepted(model.tune({ ...request, plan: best.plan, budget: 0 }), subject);
-  return meetsLimit(confirmed) ? { ...best, relativeError: confirmed.relativeError } : confirmed;
+  return meetsLimit(confirmed)
+    ? { ...best, relativeError: confirmed.relativeError, damage: confirmed.damage }
+    : confirmed;
 }
 
 export async function tune(path: string, options: TuneCommandOptions): Promise<Answer> {
   const { maxError, budget, output } = options;
-  const reference = readPlan(options.reference);
-  const open = () => openSubject(path, options);
+  const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();
-  const { files, model, given, plan } = subject;
+  const { engine, files, model, given, plan } = subject;
+  const reference = readReference(engine, options.reference).options;
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;
-  const fix = await search(subject, { ...given, plan, reference, maxError, budget }, open);
+  const fix = await search(subject, { ...given, ...reference, plan, maxError, budget }, open);
 
   const written = meetsLimit(fix) ? output : undefined;
   if (written) {

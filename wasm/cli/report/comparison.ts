@@ -1,6 +1,12 @@
-import type { Comparison, OutputComparison, PlanComparison } from "../../api/comparison.ts";
+import type {
+  Comparison,
+  ObservedComparison,
+  OutputComparison,
+  PlanComparison,
+} from "../../api/comparison.ts";
 import { grouped } from "../../wording/counts.ts";
 import { digitsText, errorText, shareText, ulpsText } from "../../wording/figures.ts";
+import { excessOf, hiddenDamage, verdictOnOutput, verdictText } from "../../wording/verdicts.ts";
 import { warningsBesideCause } from "../../wording/warnings.ts";
 import type { Subject } from "../subject.ts";
 import { describeInputLines } from "./run.ts";
@@ -32,28 +38,30 @@ function cells(output: OutputComparison | undefined): string[] {
   ];
 }
 
-function verdict(plan: PlanComparison, output: OutputComparison | undefined): string {
-  if (!output) {
-    return "refused";
-  }
-  if (!output.finite) {
-    return "not finite";
-  }
-  return `${output.relativeError <= plan.limit ? "within" : "over"} ${plan.limit}`;
+function standing(column: PlanComparison | ObservedComparison, index: number): string[] {
+  const output = column.outputs[index];
+  return [...cells(output), verdictText(verdictOnOutput(column, output), column.limit)];
 }
 
 /** Plans go by number in the table, since a full spelling can be wider than a terminal. */
 function describeOutput(name: string, comparison: Comparison, index: number): string[] {
   const { reference, plans, observed } = comparison;
   const accuracy = optional(reference.outputs[index]?.accuracy ?? null, shareText);
+  const isOfFloats = reference.outputs[index]?.largestUlps !== null;
   const rows = [
-    [name, "error", "largest", "ulps", "digits", "top class", "accuracy", "verdict"],
+    [
+      name,
+      "error",
+      "largest",
+      "ulps",
+      "digits",
+      isOfFloats ? "top class" : "agree",
+      "accuracy",
+      "verdict",
+    ],
     ...(accuracy ? [["reference", "", "", "", "", "", accuracy, ""]] : []),
-    ...plans.map((plan, place) => {
-      const output = plan.outputs[index];
-      return [`plan ${place + 1}`, ...cells(output), verdict(plan, output)];
-    }),
-    ...(observed ? [["observed", ...cells(observed.outputs[index]), ""]] : []),
+    ...plans.map((plan, place) => [`plan ${place + 1}`, ...standing(plan, index)]),
+    ...(observed ? [["observed", ...standing(observed, index)]] : []),
   ];
   return ["", ...table(withoutEmptyColumns(rows))];
 }
@@ -61,7 +69,11 @@ function describeOutput(name: string, comparison: Comparison, index: number): st
 /** Of many outputs, those in which some plan does worst. */
 function describeOutputs({ model }: Subject, comparison: Comparison): string[] {
   const worst = (index: number) =>
-    Math.max(...comparison.plans.map(({ outputs }) => outputs[index]?.relativeError ?? 0));
+    Math.max(
+      ...comparison.plans.map(({ outputs }) =>
+        outputs[index] ? excessOf(outputs[index].damage) : 0,
+      ),
+    );
   const all = [...model.outputNames.keys()];
   const shown = all.toSorted((a, b) => Number(worst(b) > worst(a)) - Number(worst(b) < worst(a)));
   const rest = all.length - OUTPUTS_SHOWN;
@@ -90,10 +102,17 @@ function describeNodes(plan: PlanComparison, count: number): string[] {
   return count > 0 ? table([["node", "made", "has", "headroom", "flags"], ...rows]) : [];
 }
 
-function describeFindings(plan: PlanComparison, place: number, nodes: number): string[] {
+function describeFindings(
+  plan: PlanComparison,
+  place: number,
+  outputNames: readonly string[],
+  nodes: number,
+): string[] {
   const { cause } = plan;
+  const hidden = hiddenDamage(plan, outputNames);
   const runnersUp = cause?.runnersUp.map(({ name, effect }) => `${name} (${errorText(effect)})`);
   const lines = [
+    ...(hidden ? [hidden] : []),
     ...(cause ? [`Cause: ${cause.message}`] : []),
     ...(runnersUp?.length ? [`Next, with the error of each alone: ${runnersUp.join(", ")}`] : []),
     ...warningsBesideCause(plan).map(
@@ -106,17 +125,25 @@ function describeFindings(plan: PlanComparison, place: number, nodes: number): s
     : [];
 }
 
-function describeObserved({ observed, plans }: Comparison): string[] {
+function describeObserved(
+  { observed, plans }: Comparison,
+  outputNames: readonly string[],
+): string[] {
   if (!observed) {
     return [];
   }
   const { closest, distances } = observed;
+  const hidden = hiddenDamage(observed, outputNames);
+  const heading = ["", ...(hidden ? [`Observed: ${hidden}`] : [])];
   if (closest === null) {
-    return ["", "No plan has its NaNs and infinities where the observed outputs have them."];
+    return [
+      ...heading,
+      "No plan has its NaNs and infinities where the observed outputs have them.",
+    ];
   }
   const distance = errorText(distances[closest] ?? Infinity);
   return [
-    "",
+    ...heading,
     `The observed outputs are closest to plan ${closest + 1}, ${plans[closest]?.plan} (${distance}).`,
   ];
 }
@@ -124,18 +151,20 @@ function describeObserved({ observed, plans }: Comparison): string[] {
 export function describeComparison(
   subject: Subject,
   comparison: Comparison,
+  referenceName: string,
   flags: ComparisonFlags,
 ): string[] {
-  const { reference, plans } = comparison;
+  const { plans } = comparison;
+  const { outputNames } = subject.model;
   return [
     ...describeInputLines(subject, comparison, flags.seed),
-    `Reference: ${reference.plan}`,
+    `Reference: ${referenceName}`,
     ...plans.flatMap(({ plan, description }, place) => [
       `Plan ${place + 1}: ${plan}`,
       `        ${description}`,
     ]),
     ...describeOutputs(subject, comparison),
-    ...describeObserved(comparison),
-    ...plans.flatMap((plan, place) => describeFindings(plan, place, flags.nodes ?? 0)),
+    ...describeObserved(comparison, outputNames),
+    ...plans.flatMap((plan, place) => describeFindings(plan, place, outputNames, flags.nodes ?? 0)),
   ];
 }

@@ -5,7 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/comparison.hpp"
+#include "analysis/verdict/labels.hpp"
+#include "analysis/verdict/yardstick.hpp"
 
 namespace ulpscope {
 
@@ -16,22 +17,26 @@ struct OutputQuality {
   /// The largest error in units of the last place that the output's format has at the reference.
   /// It is absent for integers.
   std::optional<double> largest_ulps;
-  /// The share of rows whose greatest element is where the reference has it, and where the labels
-  /// have it. They are absent where the output does not look like scores of classes.
-  std::optional<double> top_agreement;
+  /// As in a `Judgement`.
+  Damage damage;
+  double excess = 0;
+  /// Absent for floats that do not look like scores of classes.
+  std::optional<Decisions> decisions;
+  /// The share of rows whose class is the label's.
   std::optional<double> accuracy;
 
   /// -log10 of the relative error, and at least 0.
   [[nodiscard]] double correct_digits() const;
+  /// The share of the decisions that are the reference's.
+  [[nodiscard]] std::optional<double> agreement() const;
 };
 
-/// `labels` holds an int64 class for each row of each sample.
-std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs,
-                                           const SampleOutputs& reference,
-                                           const std::optional<Tensor>& labels);
+std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Yardstick& yardstick,
+                                           Limit limit, const Labels& labels = {});
 
 /// The largest relative error among them.
 double overall_error(const std::vector<OutputQuality>& outputs);
+Damage worst_damage(const std::vector<OutputQuality>& outputs);
 bool are_finite(const std::vector<OutputQuality>& outputs);
 
 }  // namespace ulpscope

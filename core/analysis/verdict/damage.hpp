@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "tensor/shape.hpp"
+
+namespace ulpscope {
+
+/// One way in which an output is off, and how far it may be.
+struct Damage {
+  enum class Kind : std::uint8_t {
+    /// The relative error of a whole output.
+    output,
+    /// That of one sample.
+    sample,
+    /// That of one index along an axis, over all the samples.
+    channel,
+    /// The share of the probability that moves to other classes.
+    scores,
+    /// The share of classes, integers or bools that change, near ties aside.
+    decisions,
+  };
+
+  Kind kind = Kind::output;
+  std::size_t output = 0;
+  /// Of a channel.
+  Index axis = 0;
+  /// The channel or the sample. It is `all` for scores and decisions that are taken together.
+  Index index = all;
+  double error = 0;
+  double limit = 0;
+
+  static constexpr Index all = -1;
+
+  [[nodiscard]] bool is_within_limit() const { return error <= limit; }
+  /// The error in multiples of its limit.
+  [[nodiscard]] double excess() const { return error == 0 ? 0 : error / limit; }
+};
+
+/// Replaces `worst` if the other is further past its limit.
+void keep_worse(Damage& worst, const Damage& other);
+
+std::string_view to_text(Damage::Kind kind);
+
+/// "channel 4 is off by 32%", "40% of the decisions change"
+std::string describe(const Damage& damage);
+
+}  // namespace ulpscope

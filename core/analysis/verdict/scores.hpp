@@ -1,0 +1,67 @@
+#pragma once
+
+// An output as rows of scores, one for each class.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tensor/tensor.hpp"
+
+namespace ulpscope {
+
+/// The rows of a tensor along one axis.
+class Rows {
+ public:
+  Rows(const Tensor& tensor, Index axis);
+
+  [[nodiscard]] Index count() const { return values_.element_count() / length_; }
+  [[nodiscard]] std::span<const double> operator[](Index row) const;
+
+ private:
+  Index length_;
+  /// Dense, with the axis last.
+  Tensor values_;
+};
+
+/// How far the greatest score stands above the middle one, leaving masked classes out.
+double spread_of(std::span<const double> scores);
+
+/// The first greatest score. A row with a NaN has `no_class`.
+inline constexpr Index no_class = -1;
+Index top_class(std::span<const double> scores);
+
+/// What a plan did to one row.
+struct RowChange {
+  bool has_changed;
+  /// Whether it changed although the reference's choice was clear.
+  bool is_clear_change;
+  /// The share of the probability that went to other classes: the total variation distance.
+  double moved;
+};
+
+class Scores {
+ public:
+  /// `reference` has the output of each run. There are none where it does not look like scores.
+  static std::optional<Scores> of(std::span<const Tensor> reference);
+
+  [[nodiscard]] Index axis() const { return axis_; }
+  [[nodiscard]] Index class_count() const { return class_count_; }
+  /// Whether the classes lie along the channels of a picture or a volume.
+  [[nodiscard]] bool is_map() const { return is_map_; }
+
+  /// Two scores are a near tie if they differ by less than `tie` of a typical spread.
+  [[nodiscard]] std::vector<RowChange> compare(const Tensor& output, const Tensor& reference,
+                                               double tie) const;
+
+ private:
+  [[nodiscard]] std::vector<double> probabilities(std::span<const double> row) const;
+
+  Index axis_ = 0;
+  Index class_count_ = 0;
+  bool is_map_ = false;
+  bool are_probabilities_ = true;
+  double spread_ = 0;
+};
+
+}  // namespace ulpscope

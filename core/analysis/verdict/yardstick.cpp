@@ -1,0 +1,275 @@
+#include "analysis/verdict/yardstick.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "analysis/doubles.hpp"
+#include "precision/word_sources.hpp"
+#include "support/text.hpp"
+#include "tensor/views.hpp"
+
+namespace ulpscope {
+namespace {
+
+using enum Damage::Kind;
+
+/// However loose the limit, scores further apart than this share of their spread are no tie.
+constexpr double widest_tie = 0.05;
+/// The scores or decisions of one sample scatter far more than those of all.
+constexpr double sample_allowance = 10;
+constexpr Index fewest_decisions = 32;
+
+/// An output holds a batch if it begins as the model's first input of several rows does.
+Index batch_of(const Tensor& output, std::span<const Tensor> arguments) {
+  const auto has_rows = [](const Tensor& tensor) { return tensor.rank() > 0; };
+  const auto first = std::ranges::find_if(arguments, has_rows);
+  const bool is_batch =
+      first != arguments.end() && has_rows(output) && output.shape()[0] == first->shape()[0];
+  return is_batch ? output.shape()[0] : 1;
+}
+
+bool are_probabilities(const Program& program, NodeId source, std::span<const Tensor> runs) {
+  // JAX writes both a sigmoid and a softmax as quotients.
+  constexpr std::array operations{"sigmoid", "softmax", "logistic", "divide"};
+  const std::string kind = lower_case(program.origin_of(source).kind);
+  bool are_shares =
+      std::ranges::any_of(operations, [&](auto name) { return kind.ends_with(name); });
+  for (std::size_t run = 0; are_shares && run < runs.size(); ++run) {
+    for_each_double([&](double x) { are_shares &= x >= 0 && x <= 1; }, as_doubles(runs[run]));
+  }
+  return are_shares;
+}
+
+std::vector<Tensor> runs_of(const SampleOutputs& outputs, std::size_t output) {
+  std::vector<Tensor> runs;
+  for (const std::vector<Tensor>& run : outputs) {
+    runs.push_back(run[output]);
+  }
+  return runs;
+}
+
+/// As 0 or 1. Doubles would not tell large integers apart.
+Tensor differences(const Tensor& output, const Tensor& reference) {
+  const bool are_alike = output.element_type() == reference.element_type();
+  return as_doubles(Arithmetic{}.compare(are_alike ? output : as_doubles(output),
+                                         Comparison::not_equal,
+                                         are_alike ? reference : as_doubles(reference)));
+}
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+}  // namespace
+
+struct Yardstick::Survey {
+  /// That of the whole output comes first, if it is of floats.
+  std::vector<Damage> damages;
+  Judgement judgement;
+
+  /// The mean over all the rows, and over those of each sample.
+  void add_means(Damage::Kind kind, std::span<const double> rows, Index first, Index samples,
+                 double limit) {
+    damages.push_back({.kind = kind, .error = mean(rows), .limit = limit});
+    const std::size_t length = rows.size() / samples;
+    if (kind == decisions && length < fewest_decisions) {
+      return;
+    }
+    for (Index i = 0; i < samples; ++i) {
+      damages.push_back({.kind = kind,
+                         .index = first + i,
+                         .error = mean(rows.subspan(i * length, length)),
+                         .limit = sample_allowance * limit});
+    }
+  }
+};
+
+Yardstick::Yardstick(const CheckedProgram& reference, const SampleOutputs& samples,
+                     const SampleOutputs& outputs)
+    : outputs_(outputs[0].size()) {
+  for (const std::vector<Tensor>& arguments : samples) {
+    Margins margins = find_margins(reference, arguments);
+    for (std::size_t place = 0; place < outputs_.size(); ++place) {
+      outputs_[place].margins.push_back(std::move(margins[place]));
+    }
+  }
+  const NodeIds sources = find_word_sources(*reference);
+  for (std::size_t place = 0; place < outputs_.size(); ++place) {
+    Output& each = outputs_[place];
+    each.reference = runs_of(outputs, place);
+    const Tensor& first = each.reference[0];
+    if (first.element_count() == 0) {
+      continue;
+    }
+    each.batch = batch_of(first, samples[0]);
+    if (!first.element_type().is_float()) {
+      continue;
+    }
+    const bool are_shares =
+        are_probabilities(*reference, sources[reference->outputs[place]], each.reference);
+    if (each.batch > 1 || samples.size() > 1) {
+      each.parts.push_back(Parts::samples(each.reference, each.batch, are_shares));
+    }
+    for (Index axis = each.batch > 1 ? 1 : 0; axis < first.rank(); ++axis) {
+      if (auto channels = Parts::channels(each.reference, axis, are_shares)) {
+        each.parts.push_back(std::move(*channels));
+      }
+    }
+    // What takes no input, such as a formula, classifies nothing, whatever its vectors look like.
+    const bool is_one_per_sample = first.rank() == 1 && each.batch > 1 && samples[0][0].rank() > 1;
+    if (!samples[0].empty() && !is_one_per_sample) {
+      each.scores = Scores::of(each.reference);
+    }
+  }
+}
+
+Yardstick::Survey Yardstick::survey(std::size_t place, std::span<const Tensor> runs,
+                                    std::size_t first, Limit limit) const {
+  const Output& wanted = outputs_[place];
+  const bool is_float = wanted.reference[0].element_type().is_float();
+  Survey survey;
+  Distance distance;
+  for (std::size_t run = 0; is_float && run < runs.size(); ++run) {
+    distance.add(measure_distance(runs[run], wanted.reference[first + run]));
+  }
+  survey.damages.push_back({.error = distance.relative_error(), .limit = limit.error});
+  for (const Parts& parts : wanted.parts) {
+    survey.damages.append_range(parts.measure(runs, wanted.reference, first, limit.error));
+  }
+
+  const double tie = std::min(limit.error, widest_tie);
+  Decisions tally;
+  std::vector<double> clear_changes;
+  const auto count = [&](bool has_changed, bool is_clear) {
+    ++tally.count;
+    tally.changed += static_cast<Index>(has_changed);
+    tally.near_ties += static_cast<Index>(has_changed && !is_clear);
+    clear_changes.push_back(static_cast<double>(has_changed && is_clear));
+  };
+  std::vector<double> moved;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const Tensor& reference = wanted.reference[first + run];
+    if (wanted.scores) {
+      for (const RowChange& row : wanted.scores->compare(runs[run], reference, tie)) {
+        count(row.has_changed, row.is_clear_change);
+        moved.push_back(row.moved);
+      }
+    } else if (!is_float) {
+      const std::vector<double>& margins = wanted.margins[first + run];
+      std::size_t element = 0;
+      const auto visit = [&](double differs) {
+        count(differs != 0, margins.empty() || tie == 0 || !(margins[element++] <= tie));
+      };
+      for_each_double(visit, differences(runs[run], reference));
+    }
+  }
+
+  // The classes of a vector run along the axis that a batch would.
+  const Index batch = wanted.scores && wanted.scores->axis() == 0 ? 1 : wanted.batch;
+  const Index first_sample = static_cast<Index>(first) * batch;
+  if (!moved.empty()) {
+    survey.add_means(Damage::Kind::scores, moved, first_sample, std::ssize(runs) * batch,
+                     limit.error);
+  }
+  if (tally.count > 0) {
+    survey.add_means(decisions, clear_changes, first_sample, std::ssize(runs) * batch,
+                     limit.decisions);
+    survey.judgement.decisions = tally;
+  }
+  for (Damage& damage : survey.damages) {
+    damage.output = place;
+  }
+  return survey;
+}
+
+Judgement Yardstick::judge(std::size_t output, const SampleOutputs& outputs, Limit limit) const {
+  auto [damages, judgement] = survey(output, runs_of(outputs, output), 0, limit);
+  std::map<Damage::Kind, Damage> by_kind;
+  judgement.worst = damages[0];
+  for (const Damage& damage : damages) {
+    keep_worse(by_kind.try_emplace(damage.kind, damage).first->second, damage);
+    keep_worse(judgement.worst, damage);
+  }
+  judgement.excess = judgement.worst.excess();
+  // The plainest kind that misses its limit says most, unless another is far worse.
+  constexpr double far = 10;
+  for (const auto& [kind, damage] : by_kind) {
+    if (!damage.is_within_limit() && far * damage.excess() >= judgement.excess) {
+      judgement.worst = damage;
+      break;
+    }
+  }
+  return judgement;
+}
+
+Damage Yardstick::worst(const SampleOutputs& outputs, Limit limit) const {
+  Damage worst{.limit = limit.error};
+  for (std::size_t place = 0; place < outputs_.size(); ++place) {
+    keep_worse(worst, judge(place, outputs, limit).worst);
+  }
+  return worst;
+}
+
+Damage Yardstick::worst_in(std::size_t run, std::span<const Tensor> outputs, Limit limit) const {
+  Damage worst{.limit = limit.error};
+  for (std::size_t place = 0; place < outputs_.size(); ++place) {
+    for (const Damage& damage : survey(place, outputs.subspan(place, 1), run, limit).damages) {
+      const bool is_of_sample = damage.kind != channel && damage.index != Damage::all;
+      if (is_of_sample || std::isinf(damage.error)) {
+        keep_worse(worst, damage);
+      }
+    }
+  }
+  return worst;
+}
+
+Damage Yardstick::follow(const Damage& focus, std::size_t run, std::span<const Tensor> outputs,
+                         Limit limit) const {
+  Damage wanted = focus;
+  wanted.error = 0;
+  if (focus.kind == Damage::Kind::output) {
+    for (std::size_t place = 0; place < outputs_.size(); ++place) {
+      const Tensor& reference = outputs_[place].reference[run];
+      if (reference.element_type().is_float()) {
+        wanted.error =
+            std::max(wanted.error, measure_distance(outputs[place], reference).relative_error());
+      }
+    }
+    return wanted;
+  }
+  if (focus.kind == decisions && outputs_[focus.output].scores) {
+    wanted.kind = Damage::Kind::scores;
+  }
+  for (const Damage& damage :
+       survey(focus.output, outputs.subspan(focus.output, 1), run, limit).damages) {
+    if (std::isinf(damage.error) || (damage.kind == wanted.kind && damage.axis == wanted.axis &&
+                                     damage.index == wanted.index)) {
+      return damage;
+    }
+  }
+  return wanted;
+}
+
+std::size_t Yardstick::worst_run(const Damage& focus, const SampleOutputs& outputs,
+                                 Limit limit) const {
+  std::vector<double> errors;
+  for (std::size_t run = 0; run < outputs.size() && outputs.size() > 1; ++run) {
+    errors.push_back(follow(focus, run, outputs[run], limit).error);
+  }
+  return static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
+}
+
+SampleOutputs split_like(const std::vector<Tensor>& joined, const SampleOutputs& like) {
+  SampleOutputs runs(like.size());
+  for (std::size_t place = 0; place < joined.size(); ++place) {
+    const Shape& shape = like[0][place].shape();
+    const Tensor stacked = reshape(joined[place], Shape{std::ssize(like)} + shape);
+    for (Index run = 0; run < std::ssize(like); ++run) {
+      runs[run].push_back(reshape(slice(stacked, 0, run, 1), shape));
+    }
+  }
+  return runs;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,97 @@
+#pragma once
+
+// What outputs are held to: the reference's, and a limit. Comparing, the search for a cause and the
+// search for a fix all ask this, so they agree on what damage is.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/comparison.hpp"
+#include "analysis/verdict/damage.hpp"
+#include "analysis/verdict/margins.hpp"
+#include "analysis/verdict/parts.hpp"
+#include "analysis/verdict/scores.hpp"
+
+namespace ulpscope {
+
+struct Limit {
+  /// A relative error.
+  double error;
+  /// The share of the decisions that may change.
+  double decisions = error;
+};
+
+/// The top class of each row of scores, or each element of an integer or bool output.
+struct Decisions {
+  Index count = 0;
+  Index changed = 0;
+  /// Of those that changed.
+  Index near_ties = 0;
+};
+
+/// How one output fares.
+struct Judgement {
+  /// What best tells how it misses its limit, or else what is nearest to doing so.
+  Damage worst;
+  /// The most by which any measure passes its limit, as a multiple of that.
+  double excess = 0;
+  /// Absent where the output does not look like scores, and is no integer or bool.
+  std::optional<Decisions> decisions;
+};
+
+class Yardstick {
+ public:
+  /// `outputs` are those of the reference program on these samples. It calls `fail` if memory runs
+  /// out.
+  Yardstick(const CheckedProgram& reference, const SampleOutputs& samples,
+            const SampleOutputs& outputs);
+
+  [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }
+  [[nodiscard]] const std::vector<Tensor>& reference(std::size_t output) const {
+    return outputs_[output].reference;
+  }
+  [[nodiscard]] const std::optional<Scores>& scores(std::size_t output) const {
+    return outputs_[output].scores;
+  }
+
+  [[nodiscard]] Judgement judge(std::size_t output, const SampleOutputs& outputs,
+                                Limit limit) const;
+  /// The worst of any output.
+  [[nodiscard]] Damage worst(const SampleOutputs& outputs, Limit limit) const;
+  /// The worst that one run shows by itself, whatever the others are like.
+  [[nodiscard]] Damage worst_in(std::size_t run, std::span<const Tensor> outputs,
+                                Limit limit) const;
+
+  /// How much there is in one run of the damage that `focus` names. It grows with the errors as
+  /// smoothly as it can, so that a search can bisect by it.
+  [[nodiscard]] Damage follow(const Damage& focus, std::size_t run, std::span<const Tensor> outputs,
+                              Limit limit) const;
+  /// The run that has most of it.
+  [[nodiscard]] std::size_t worst_run(const Damage& focus, const SampleOutputs& outputs,
+                                      Limit limit) const;
+
+ private:
+  struct Output {
+    /// By run.
+    std::vector<Tensor> reference;
+    /// How many samples one run holds.
+    Index batch = 1;
+    std::vector<Parts> parts;
+    std::optional<Scores> scores;
+    /// By run, for integers and bools.
+    Margins margins;
+  };
+
+  /// Every measure of one output, over the runs from `first` on.
+  struct Survey;
+  [[nodiscard]] Survey survey(std::size_t output, std::span<const Tensor> runs, std::size_t first,
+                              Limit limit) const;
+
+  std::vector<Output> outputs_;
+};
+
+/// Outputs that were joined into one batch, as the runs that `like` has.
+SampleOutputs split_like(const std::vector<Tensor>& joined, const SampleOutputs& like);
+
+}  // namespace ulpscope

@@ -1,0 +1,25 @@
+#pragma once
+
+// The reference is the model without its roundings. They are what is under study, so a run that
+// made them too could not see them.
+
+#include "engine/checked_program.hpp"
+#include "precision/apply.hpp"
+
+namespace ulpscope {
+
+/// The program under this plan, passing through its own `reduce_precision`, quantised operands and
+/// quantisers. Its narrowing casts go with the plan's format, and a formula's casts stay. A plan
+/// based on `declared` asks for the file as it is, and gets that.
+///
+/// Quantised integers become floats, as far as they are only moved, added and multiplied. A refusal
+/// says that it is of the reference, since it is of types that the user did not ask for.
+Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference);
+
+/// Whether it has roundings that no plan takes away.
+bool has_own_roundings(const Program& program);
+
+/// Whether the node is a rounding that a plan wrote into the file, and that keeps its type.
+bool is_saved_rounding(const Node& node);
+
+}  // namespace ulpscope

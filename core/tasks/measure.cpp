@@ -1,0 +1,195 @@
+#include "tasks/measure.hpp"
+
+#include <algorithm>
+
+#include "engine/checker.hpp"
+#include "graph/dataflow.hpp"
+#include "precision/products.hpp"
+#include "precision/unrounded.hpp"
+
+namespace ulpscope {
+namespace {
+
+std::unexpected<Diagnostics> of_reference(Diagnostics faults) {
+  for (Diagnostic& fault : faults) {
+    // Its nodes and lines are not those of the model.
+    fault = error(fault.code, "in the reference model, ", fault.message)
+                .with_severity(fault.severity)
+                .with_fix(fault.fix);
+  }
+  return std::unexpected{std::move(faults)};
+}
+
+/// For each of `wanted`, its place among `known`: by name if all are there, and else in order.
+std::optional<std::vector<std::size_t>> places_of(const std::vector<std::string>& wanted,
+                                                  const std::vector<std::string>& known) {
+  const bool is_by_name = std::ranges::all_of(
+      wanted, [&](const std::string& name) { return std::ranges::count(known, name) == 1; });
+  if (!is_by_name && wanted.size() != known.size()) {
+    return std::nullopt;
+  }
+  std::vector<std::size_t> places;
+  for (const std::string& name : wanted) {
+    places.push_back(is_by_name ? std::ranges::find(known, name) - known.begin() : places.size());
+  }
+  return places;
+}
+
+std::vector<std::string> input_names(const Model& model) {
+  std::vector<std::string> names;
+  for (const OriginId input : model.inputs) {
+    names.push_back(name_text((*model.origins)[input].name));
+  }
+  return names;
+}
+
+std::unexpected<Diagnostics> mismatch(std::string_view what, const std::string& own,
+                                      const std::string& other) {
+  return refusal(
+      error(codes::reference_mismatch, "the reference model has other ", what, " than the model")
+          .expecting(own, other)
+          .with_fix("give the file that this one was made from"));
+}
+
+/// Files are read again, since the model's types may have rounded what the original takes whole.
+/// Values that were stored or drawn at random are handed on.
+Outcome<InputRequest> inputs_for(const Source& original, const Model& model, InputRequest request,
+                                 const Prepared& prepared) {
+  constexpr std::size_t most_listed = 4;
+  const std::vector<std::string> own = input_names(model);
+  const std::vector<std::string> other = input_names(original.model());
+  const auto places = places_of(other, own);
+  if (!places || own.size() != other.size()) {
+    return mismatch("inputs", listed(own, "and", most_listed), listed(other, "and", most_listed));
+  }
+  const auto is_file = [](const GivenInput& given) {
+    return std::holds_alternative<File>(given.content);
+  };
+  const bool has_same_names = std::ranges::is_permutation(own, other);
+  if (prepared.report.source == InputSource::given && has_same_names &&
+      std::ranges::all_of(request.given, is_file)) {
+    return InputRequest{.given = std::move(request.given)};
+  }
+  InputRequest handed;
+  const std::vector<Parameter> parameters = original.parameters();
+  for (std::size_t input = 0; input < other.size(); ++input) {
+    std::vector<Tensor> pieces;
+    for (const std::vector<Tensor>& sample : prepared.samples) {
+      pieces.push_back(Arithmetic{}.cast(sample[(*places)[input]], parameters[input].element));
+    }
+    const Batching batching = pieces.size() > 1 ? Batching::extra_axis : Batching::none;
+    handed.given.push_back({join_samples(pieces, batching), other[input]});
+  }
+  return handed;
+}
+
+std::vector<std::string> output_shapes(const Program& program) {
+  std::vector<std::string> shapes;
+  for (const NodeId output : program.outputs) {
+    shapes.push_back(to_text(program.nodes[output].type.shape));
+  }
+  return shapes;
+}
+
+Outcome<std::optional<Original>> with_matching_outputs(const Measure& measure, const Model& model,
+                                                       const Prepared& prepared,
+                                                       const Prepared& original,
+                                                       const std::vector<std::string>& chosen) {
+  constexpr std::size_t most_listed = 4;
+  const std::vector<std::string> own = output_names(model);
+  const std::vector<std::string> other = output_names(measure.reference_model->model());
+  const auto places = places_of(own, other);
+  if (!places) {
+    return mismatch("outputs", listed(own, "and", most_listed), listed(other, "and", most_listed));
+  }
+  Program program = *original.program;
+  program.outputs.clear();
+  for (std::size_t i = 0; i < prepared.program->outputs.size(); ++i) {
+    const std::size_t place = chosen.empty() ? i : std::ranges::find(own, chosen[i]) - own.begin();
+    program.outputs.push_back(original.program->outputs[(*places)[place]]);
+  }
+  if (output_shapes(program) != output_shapes(*prepared.program) ||
+      original.samples.size() != prepared.samples.size()) {
+    return mismatch("output shapes", listed(output_shapes(*prepared.program), "and", most_listed),
+                    listed(output_shapes(program), "and", most_listed));
+  }
+  const auto planned =
+      reference_to_run(check(std::move(program)).value(), {measure.reference.precision});
+  if (!planned) {
+    return of_reference(planned.error());
+  }
+  return Original{*planned, original.samples};
+}
+
+}  // namespace
+
+Outcome<std::optional<Original>> prepare_original(const Measure& measure, const Model& model,
+                                                  const InputRequest& request,
+                                                  const Prepared& prepared,
+                                                  const std::vector<std::string>& outputs) {
+  const Source* const original = measure.reference_model.get();
+  if (original == nullptr) {
+    return std::nullopt;
+  }
+  if (!original->model().is_valid()) {
+    return of_reference(original->model().diagnostics);
+  }
+  return inputs_for(*original, model, request, prepared)
+      .and_then([&](const InputRequest& inputs) {
+        return prepare(*original, inputs, LabelUse::ignored).or_else([](const Diagnostics& faults) {
+          return Outcome<Prepared>{of_reference(faults)};
+        });
+      })
+      .and_then([&](const Prepared& ready) {
+        return with_matching_outputs(measure, model, prepared, ready, outputs);
+      });
+}
+
+std::optional<Diagnostic> find_unused_data(const InputReport& inputs) {
+  constexpr std::size_t most_listed = 4;
+  const auto random = std::ranges::find(inputs.inputs, InputSource::random, &InputUse::source);
+  if (inputs.unused_tensors.empty() || random == inputs.inputs.end()) {
+    return std::nullopt;
+  }
+  return error(codes::unused_data, "the input ", in_quotes(name_text(random->name)),
+               " was filled at random while ", listed(inputs.unused_tensors, "and", most_listed),
+               " went unused, so no limit is met on your data")
+      .with_fix("name each tensor after its input, or remove those that are none");
+}
+
+std::optional<Diagnostic> find_narrow_weights(const Program& program) {
+  // A weight is what the constant operands of products come from.
+  const std::vector<bool> is_constant = find_constants(program);
+  std::vector<bool> feeds_product(program.nodes.size());
+  Index count = 0;
+  ElementType narrowest = formats::float32;
+  for (NodeId id = program.nodes.size(); id-- > 0;) {
+    const Node& node = program.nodes[id];
+    for (const NodeId parent : node.parents) {
+      feeds_product[parent] =
+          feeds_product[parent] || (is_constant[parent] && (feeds_product[id] || is_product(node)));
+    }
+    const Weights& weights = program.weights_of(id);
+    const auto weight = weights.find(feeds_product[id] ? "value" : "weight");
+    if (weight == weights.end() || weight->second.unrounded) {
+      continue;
+    }
+    const Tensor& value = weight->second.value;
+    if (value.rank() > 1 && !value.element_type().is_bool() &&
+        value.element_type().width() < formats::float32.width()) {
+      ++count;
+      narrowest =
+          value.element_type().width() < narrowest.width() ? value.element_type() : narrowest;
+    }
+  }
+  if (count == 0) {
+    return std::nullopt;
+  }
+  return error(codes::narrow_weights, "the file stores ", counted(count, "weight"),
+               " in as little as ", narrowest,
+               ". The reference has them too, so no error counts what rounding them lost")
+      .with_fix("give the original file as the reference")
+      .with_severity(Severity::warning);
+}
+
+}  // namespace ulpscope

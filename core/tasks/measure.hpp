@@ -1,0 +1,43 @@
+#pragma once
+
+// What a task holds a plan to.
+
+#include <memory>
+#include <optional>
+
+#include "analysis/comparison.hpp"
+#include "precision/plan.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+/// Another model with the same inputs and outputs, ready to run on the same samples.
+struct Original {
+  Planned planned;
+  SampleOutputs samples;
+};
+
+struct Measure {
+  Plan reference{{.base = formats::float64}};
+  /// Its outputs, under the reference's plan, stand in place of the model's own.
+  std::shared_ptr<const Source> reference_model;
+  /// Without one, each plan has the limit that suits its narrowest format.
+  std::optional<double> max_error;
+};
+
+/// `outputs` names those of the model that `prepared` has, or is empty for all of them. There is no
+/// result if the measure has no reference model.
+Outcome<std::optional<Original>> prepare_original(const Measure& measure, const Model& model,
+                                                  const InputRequest& request,
+                                                  const Prepared& prepared,
+                                                  const std::vector<std::string>& outputs = {});
+
+/// Where random values ran in place of a tensor that was given, no verdict is about the user's
+/// data.
+std::optional<Diagnostic> find_unused_data(const InputReport& inputs);
+
+/// Weights that a file stores narrow have lost their original, so the reference has their error
+/// too.
+std::optional<Diagnostic> find_narrow_weights(const Program& program);
+
+}  // namespace ulpscope

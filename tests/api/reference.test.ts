@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { createEngine } from "../../dist/api/index.js";
+import { given, model, quantised } from "../fixtures/damage.ts";
+import { node, onnx, TYPES, tensor } from "../fixtures/onnx.ts";
+import { succeeded } from "./outcomes.ts";
+
+const engine = await createEngine();
+
+function declared(bytes, values, options = {}) {
+  const request = { inputs: values ? given(values) : [], plans: ["declared"], maxError: 0.01 };
+  return succeeded(engine.load(bytes).compare({ ...request, ...options }));
+}
+
+const numbers = ({ tensor }) => engine.decimals(tensor).map(Number);
+
+test.each([
+  ["underflow", 2, [0.5, 0.25, 0.75, 0.125], /int8 in steps of 2: 4 of 4 values become zero/],
+  ["overflow", 0.125, [1, 2, 64, 3], /1 of 4 values are clipped, the largest 64/],
+  ["precision", 1, [1.25, 2.25, 3.25, 4.25], /rounds to int8 in steps of 1, and/],
+])("the reference passes through a quantiser, whose fault is %s", (kind, step, values, message) => {
+  const { reference, plans } = declared(quantised(step, 3), values);
+  expect(numbers(reference.outputs[0])).toEqual(values);
+  expect(plans[0].cause).toMatchObject({
+    kind,
+    name: "q",
+    message: expect.stringMatching(message),
+  });
+});
+
+test("a ReLU or a ReLU6 that was folded into a quantiser's range stays in the reference", () => {
+  const outputs = (step) =>
+    numbers(declared(quantised(step, -128, "Add x x"), [-1, 0.25, 2, 8]).reference.outputs[0]);
+  expect(outputs(1 / 32)).toEqual([0, 0.5, 4, 16]);
+  expect(outputs(6 / 255)).toEqual([0, 0.5, 4, 6].map((x) => expect.closeTo(x, 5)));
+  // No activation comes before the first quantiser.
+  const first = declared(quantised(1 / 32, -128), [-1, 0.25, 2, 4]);
+  expect(numbers(first.reference.outputs[0])[0]).toBe(-1);
+});
+
+test("it passes through a dynamic quantiser and its integer product", () => {
+  const dynamic = onnx({
+    inputs: { x: [1, 2] },
+    initializers: { w: tensor([[0], [100]], TYPES.int8) },
+    nodes: [
+      node("q step zero = DynamicQuantizeLinear x", { name: "q" }),
+      node("steps = MatMulInteger q w zero"),
+      node("real = Cast steps", { attributes: { to: TYPES.float } }),
+      node("y = Mul real step"),
+    ],
+  });
+  const { reference, plans, diagnostics } = declared(dynamic, [[510, 0.5]]);
+  expect(numbers(reference.outputs[0])).toEqual([50]);
+  expect(plans[0]).toMatchObject({ relativeError: 1, cause: { kind: "underflow", name: "q" } });
+  expect(diagnostics).toMatchObject([{ code: "narrow-weights", severity: "warning" }]);
+});
+
+test("it passes through reduce_precision, unless it is asked for the file as declared", () => {
+  const text = `func.func @main(%x: tensor<1xf32>) -> tensor<1xf32> {
+    %y = stablehlo.reduce_precision %x, format = e8m1 : tensor<1xf32>
+    return %y : tensor<1xf32> }`;
+  expect(declared(text, [1.125]).plans[0].relativeError).toBeCloseTo(1 / 9);
+  expect(declared(text, [1.125], { reference: "declared" }).plans[0].relativeError).toBe(0);
+  const value = (asReference) =>
+    numbers(
+      engine.load(text).nodeValue("%y", { inputs: given([1.125]), plan: "float64", asReference }),
+    );
+  expect([value(true), value(false)]).toEqual([[1.125], [1]]);
+});
+
+test("a formula's casts are its mathematics, and stay", () => {
+  expect(numbers(declared("y = bfloat16(257)").reference.outputs[0])).toEqual([256]);
+});
+
+const PRODUCT = model([1, 2], ["y = MatMul x w"], { initializers: { w: tensor([[1], [1]]) } });
+
+test.each(["artifact", "stablehlo"])(
+  "a program saved as %s is not measured against itself",
+  (to) => {
+    // e4m3 has 16 and 18, and nothing between.
+    const plan = "float32,operands=e4m3";
+    const { text } = succeeded(engine.load(PRODUCT).convert({ to, plan }));
+    expect(declared(text, [[16.75, 0]]).plans[0]).toMatchObject({
+      relativeError: expect.closeTo(0.75 / 16.75, 6),
+      withinLimit: false,
+    });
+  },
+);
+
+test("another file can be the reference, and shows what stored weights have lost", () => {
+  const original = model([1, 2], ["y = MatMul x w"], {
+    initializers: { w: tensor([[1.125], [1]]) },
+  });
+  const referenceModel = { file: original };
+  expect(declared(PRODUCT, [[8, 0]], { referenceModel }).plans[0]).toMatchObject({
+    relativeError: expect.closeTo(1 / 9, 9),
+    cause: { kind: "weights", name: null },
+  });
+  // Random inputs are the same for both.
+  expect(declared(PRODUCT, null, { referenceModel: { file: PRODUCT } }).plans[0].withinLimit).toBe(
+    true,
+  );
+  const fix = engine.load(PRODUCT).tune({ inputs: given([[8, 0]]), plan: "fp16", referenceModel });
+  expect(fix.result).toBe("impossible");
+});
+
+test.each([
+  ["other inputs", onnx({ inputs: { a: [2], b: [2] }, nodes: [node("y = Add a b")] })],
+  ["other output shapes", model([1, 2], ["y = Identity x"])],
+])("a reference model with %s is refused", (words, file) => {
+  expect(engine.load(PRODUCT).compare({ referenceModel: { file } })).toMatchObject({
+    ok: false,
+    diagnostics: [{ code: "reference-mismatch", message: expect.stringContaining(words) }],
+  });
+});
