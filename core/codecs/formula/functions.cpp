@@ -30,6 +30,14 @@ std::vector<Slot> slots_of(std::string_view parameters) {
   return slots;
 }
 
+/// To NumPy `axis=None` means all the axes, and not the default one.
+void refuse_no_axis(std::string_view function, const Slot& slot, const Expression& argument) {
+  if (argument.is_name("None") && slot.name == "axis" && !slot.defaults_to_none) {
+    refuse(argument, error(codes::invalid_axis, function, " needs one axis")
+                         .with_fix("flatten a tensor with x.reshape(-1)"));
+  }
+}
+
 Functions all_functions() {
   Functions all{
       {"param", "value, min, max, step=None, log=False", "A number that each run can set"},
@@ -132,11 +140,7 @@ std::vector<const Expression*> bind_arguments(const Function& function, Call& ca
     if (!slot->has_star && call.settings.contains(slot->name)) {
       refuse(argument, error(codes::invalid_attribute, name, " is given ", slot->name, " twice"));
     }
-    // To NumPy it means all the axes, and not the default one.
-    if (argument.is_name("None") && slot->name == "axis" && !slot->defaults_to_none) {
-      refuse(argument, error(codes::invalid_axis, name, " needs one axis")
-                           .with_fix("flatten a tensor with x.reshape(-1)"));
-    }
+    refuse_no_axis(name, *slot, argument);
     position += is_named || slot->has_star ? 0 : 1;
     if (!argument.is_name("None")) {
       call.settings.emplace(slot->name, &argument);
