@@ -6,17 +6,22 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { FIRST_EXAMPLE } from "./opening/examples.ts";
 import { IS_EMBEDDED } from "./sharing/embedding.ts";
-import { restore } from "./state/storage.ts";
+import { openDatabase } from "./state/storage/database.ts";
+import { openNotes } from "./state/storage/notes.ts";
+import { restore } from "./state/storage/restore.ts";
 import { initialWorkbench } from "./state/workbench.ts";
 
-const start = (IS_EMBEDDED ? null : await restore()) ?? initialWorkbench(FIRST_EXAMPLE);
-// From the clock, so that no two tabs give out the same id.
-const initial = { ...start, nextId: Math.max(start.nextId, Date.now()) };
+// A copy of the page under another path of the same host has work of its own.
+const place = `ulpscope ${location.pathname}`;
+const fresh = initialWorkbench(FIRST_EXAMPLE);
+const { state, keeper } = IS_EMBEDDED
+  ? { state: fresh, keeper: null }
+  : await restore(fresh, openDatabase(place), openNotes(place, window));
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
-      <App initial={initial} />
+      <App initial={state} keeper={keeper} />
     </StrictMode>,
   );
 }

@@ -62,3 +62,28 @@ test("the answer follows its choice when another is removed", () => {
   const lesson = { ...lessonOf("mask"), choices: ["a", "b", "c"], answer: 1 };
   expect([0, 1, 2].map((place) => withoutChoice(lesson, place).answer)).toEqual([0, undefined, 1]);
 });
+
+test("a learner's own changes are set aside when a fix takes their place", () => {
+  const strayed: Action[] = [
+    open("sum-of-ones"),
+    { type: "reveal", prediction: null },
+    { type: "setLimit", limit: 0.5 },
+    { type: "edit", text: "mine = 1" },
+  ];
+  const { work, recent } = after(...strayed, { type: "goToStep", step: 1 });
+  expect(work).toMatchObject({ limit: 0.5, study: { step: 1 }, edited: true });
+  expect(recent.map(({ text }) => text)).toEqual(["mine = 1", "{}"]);
+  expect(after(...strayed, { type: "goToStep", step: 0 }).recent).toHaveLength(1);
+});
+
+test("a prediction, a fix and a teacher's words count as edits, and looking does not", () => {
+  const isEdited = (...actions: Action[]) => after(...actions).work.edited;
+  const look: Action = { type: "reveal", prediction: null };
+  expect(isEdited(open("mask"), look)).toBe(false);
+  expect(isEdited(open("mask"), { type: "reveal", prediction: 0 })).toBe(true);
+  expect(isEdited(open("mask"), look, { type: "goToStep", step: 1 })).toBe(true);
+  const writing = beginWriting(lessonOf("mask"));
+  const study = after(writing).work.study ?? expect.unreachable();
+  const titled = { ...study, lesson: { ...study.lesson, title: "Mine" } };
+  expect(isEdited(writing, { type: "goToStep", step: 0, study: titled })).toBe(true);
+});

@@ -84,3 +84,16 @@ test("the state survives JSON", () => {
   const state = after(open("a"), { type: "reseed" }, { type: "view", view: { notation: "words" } });
   expect(JSON.parse(JSON.stringify(state))).toStrictEqual(state);
 });
+
+test("deleting the open work opens the one before it", () => {
+  const state = after(open("a"), open("b"), open("c"));
+  const ids = [state.work.id, state.recent[0]?.id ?? 0];
+  const { work, recent } = update(state, { type: "delete", ids });
+  expect([work, ...recent].map(({ text }) => text)).toEqual(["a", "example"]);
+});
+
+test("a plan that a column has already leaves that column its title", () => {
+  const titled = { ...columnOf("float16"), title: "Mine" };
+  const state = after({ type: "setColumns", columns: [titled, columnOf("float16")], selected: 1 });
+  expect(state.work.columns).toEqual([titled]);
+});

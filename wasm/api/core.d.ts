@@ -117,6 +117,7 @@ export interface Core {
   operators(): Guarded<api.Operator[]>;
   formats(): Guarded<ReturnType<api.Engine["formats"]>>;
   typeName(dtype: api.ElementType): Guarded<string>;
+  formatRange(dtype: api.ElementType): Guarded<api.FormatRange>;
   fromWords(dtype: api.ElementType, shape: readonly number[], lines: string): Guarded<api.Tensor>;
   fromDecimals(
     dtype: api.ElementType,

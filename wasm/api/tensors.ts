@@ -6,6 +6,7 @@ import type { ElementRange, Engine, Tensor } from "./types.ts";
 type TensorMethods = Pick<
   Engine,
   | "typeName"
+  | "formatRange"
   | "tensor"
   | "tensorFromDecimals"
   | "words"
@@ -43,6 +44,7 @@ function partOf(tensor: Tensor, { start = 0, count }: ElementRange): Tensor {
 export function tensorMethods(core: Core): TensorMethods {
   return {
     typeName: (dtype) => unwrap(core.typeName(dtype)),
+    formatRange: (dtype) => unwrap(core.formatRange(dtype)),
     tensor: (dtype, shape, words) =>
       unwrap(core.fromWords(dtype, shape, joinLines(Array.from(words, wordText)))),
     tensorFromDecimals: (dtype, shape, decimals) =>

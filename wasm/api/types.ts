@@ -291,6 +291,13 @@ export interface Distance {
   readonly relativeError: number;
 }
 
+/** Positive finite numbers of a float format, each a scalar of that format. */
+export interface FormatRange {
+  readonly largest: Tensor;
+  readonly smallestNormal: Tensor;
+  readonly smallestSubnormal: Tensor;
+}
+
 export interface ElementRange {
   /** A row-major index. The default is 0. */
   readonly start?: number;
@@ -322,6 +329,7 @@ export interface Engine {
   formats(): readonly { readonly name: string; readonly format: BinaryFormat }[];
   /** For people, such as "bfloat16", "int32" or "float8_e4m3fn". */
   typeName(dtype: ElementType): string;
+  formatRange(dtype: ElementType): FormatRange;
 
   /** Words are in row-major order. A string is decimal, or hexadecimal after "0x". */
   tensor(

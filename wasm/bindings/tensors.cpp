@@ -49,6 +49,17 @@ val cast(const val& tensor, const val& dtype, const std::string& direction) {
   return object({{"tensor", result}, {"flags", arithmetic.flags()}});
 }
 
+val format_range(const val& dtype) {
+  const ElementType type = element_type_from_js(dtype);
+  if (!type.is_float()) {
+    throw ArgumentError{text("a range is that of a float format, and not of ", to_text(type))};
+  }
+  const Format& format = type.format();
+  return object({{"largest", Tensor::scalar(type, format.largest())},
+                 {"smallestNormal", Tensor::scalar(type, Word{}.with_bit(format.fraction_bits))},
+                 {"smallestSubnormal", Tensor::scalar(type, Word{1})}});
+}
+
 val distance(const val& tensor, const val& reference) {
   const Distance measured = measure_distance(tensor_from_js(tensor), tensor_from_js(reference));
   return object({{"finite", measured.is_finite()}, {"relativeError", measured.relative_error()}});
@@ -71,6 +82,7 @@ EMSCRIPTEN_BINDINGS(tensors) {
   emscripten::function("words", exposed<words>);
   emscripten::function("decimals", exposed<decimals>);
   emscripten::function("cast", exposed<cast>);
+  emscripten::function("formatRange", exposed<format_range>);
   emscripten::function("distance", exposed<distance>);
   emscripten::function("ulps", exposed<ulps>);
   emscripten::function("timesPowerOfTwo", exposed<scale>);

@@ -1,5 +1,5 @@
 import "./app.css";
-import { useEffect, useReducer } from "react";
+import { useEffect, useReducer, useState } from "react";
 import { Boundary } from "../common/Boundary.tsx";
 import { onDemand } from "../common/onDemand.ts";
 import { canRun } from "../core/evaluate.ts";
@@ -7,28 +7,42 @@ import { Entrances } from "../lessons/Entrances.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { OpenControls } from "../opening/OpenControls.tsx";
+import { QuestionBar } from "../opening/QuestionBar.tsx";
+import { StorageWarning } from "../opening/StorageWarning.tsx";
 import { useOpening } from "../opening/useOpening.ts";
 import { IS_EMBEDDED } from "../sharing/embedding.ts";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { useHistory } from "../sharing/useHistory.ts";
+import type { Keeper } from "../state/storage/keeper.ts";
+import { useStorage } from "../state/storage/useStorage.ts";
 import { update } from "../state/update.ts";
-import { useStorage } from "../state/useStorage.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { Panels } from "./Panels.tsx";
 import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 import { WorkSummary } from "./WorkSummary.tsx";
 
+const DeleteDialog = onDemand(
+  async () => (await import("../opening/DeleteDialog.tsx")).DeleteDialog,
+);
 const FetchDialog = onDemand(async () => (await import("../sharing/FetchDialog.tsx")).FetchDialog);
 const WayOut = onDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
-export function App({ initial }: { readonly initial: Workbench }) {
+interface AppProps {
+  readonly initial: Workbench;
+  /** Null where nothing is to be stored. */
+  readonly keeper: Keeper | null;
+}
+
+export function App({ initial, keeper }: AppProps) {
   const [state, dispatch] = useReducer(update, initial);
   const { work, view } = state;
   const bench = useBench(state, dispatch);
   const opener = useOpening(work, bench.columns, dispatch);
   const isArriving = useHistory(state, dispatch, opener);
-  const storage = useStorage(IS_EMBEDDED ? null : state);
+  const storage = useStorage(state, keeper);
+  const [isDeleting, setDeleting] = useState(false);
+  const onDelete = () => setDeleting(true);
   const { report, crash, columns, evaluation } = bench;
   const isRunnable = report !== null && canRun(report);
 
@@ -45,9 +59,6 @@ export function App({ initial }: { readonly initial: Workbench }) {
       <header className="header">
         <h1>ulpscope</h1>
         {!state.showsIndex && <WorkSummary work={work} report={report} crashed={crash !== null} />}
-        {storage === "failed" && (
-          <span className="muted">This browser is not saving your work.</span>
-        )}
         <div className="header-controls">
           {IS_EMBEDDED ? (
             <Boundary isQuiet>
@@ -57,7 +68,7 @@ export function App({ initial }: { readonly initial: Workbench }) {
             <>
               <ViewMenu view={view} onChange={bench.setView} />
               <Entrances onAction={dispatch} />
-              <OpenControls recent={state.recent} opener={opener} onAction={dispatch} />
+              <OpenControls state={state} opener={opener} onAction={dispatch} onDelete={onDelete} />
               {!state.showsIndex && (
                 <ShareButton
                   key={work.id}
@@ -71,10 +82,15 @@ export function App({ initial }: { readonly initial: Workbench }) {
         </div>
       </header>
       <main className="workbench">
+        <StorageWarning status={storage} onDelete={onDelete} />
         <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
+        <QuestionBar opener={opener} />
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
         <Boundary isQuiet>
+          {isDeleting && (
+            <DeleteDialog state={state} onAction={dispatch} onClose={() => setDeleting(false)} />
+          )}
           {opener.remote && (
             <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />
           )}

@@ -13,6 +13,7 @@ interface AddColumnProps {
 export function AddColumn({ bench, onObserved }: AddColumnProps) {
   const { columns, dispatch } = bench;
   const [isOpen, setOpen] = useState(false);
+  const taken = [REFERENCE_PLAN, ...columns.map(columnKey)];
 
   function add(column: Column) {
     setOpen(false);
@@ -29,7 +30,7 @@ export function AddColumn({ bench, onObserved }: AddColumnProps) {
       <Popover className="popover plan-editor" placement="bottom end" aria-label="Add a column">
         <PlanEditor
           initial=""
-          taken={[REFERENCE_PLAN, ...columns.map(columnKey)]}
+          isTaken={(column) => taken.includes(columnKey(column))}
           verb="Add"
           onDone={add}
         >

@@ -2,7 +2,7 @@ import { Fragment, type SubmitEvent, useId, useState } from "react";
 import { Button } from "react-aria-components";
 import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import { readNumber } from "../formulas/positions.ts";
-import { type Column, columnKey } from "../state/columns.ts";
+import { type Column, hasTwin } from "../state/columns.ts";
 
 interface ColumnChoicesProps {
   readonly initial: Column;
@@ -37,7 +37,7 @@ export function ColumnChoices(props: ColumnChoicesProps) {
     const [unread] = values.find(([, value]) => Number.isNaN(value)) ?? [];
     if (unread) {
       setFault(`${unread} needs a number, such as 1024 or 1e-4.`);
-    } else if (others.some((other) => columnKey(other) === columnKey(column))) {
+    } else if (hasTwin(column, others)) {
       setFault("Another column is the same. Give this one a parameter or an output of its own.");
     } else {
       onDone(column);

@@ -5,7 +5,7 @@ import { errorText } from "../../wasm/wording/figures.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { type Choice, ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { type Column, columnOf, planText } from "../state/columns.ts";
+import { type Column, columnOf, hasTwin, withPlan } from "../state/columns.ts";
 import { BitStrip } from "./BitStrip.tsx";
 import { ColumnChoices } from "./ColumnChoices.tsx";
 import { PlanEditor } from "./PlanEditor.tsx";
@@ -45,13 +45,14 @@ function choicesFor(
   const canVary = bench.isFormula && (parameters.length > 0 || outputs.length > 1);
   const others = columns.toSpliced(index, 1);
   const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
-  const reunite = () => set(columns.with(index, { ...column, ...columnOf(column.plan) }), null);
+  const united = { ...column, ...columnOf(column.plan) };
+  const reunite = () => set(columns.with(index, united), null);
   return [
     choice("Select", () => bench.select({ column: view.place })),
     { ...choice("Change the plan…", () => onEdit("plan")), detail: column.plan },
     ...(bench.isFormula ? [choice("Title, parameters and output…", () => onEdit("choices"))] : []),
     ...(canVary ? [choice("Add a variation…", () => onEdit("copy"))] : []),
-    ...(planText(column) === column.plan
+    ...(hasTwin(united, columns)
       ? []
       : [choice("Give every node the column's precision", reunite)]),
     ...(index > 0 ? [choice("Move left", move(index - 1))] : []),
@@ -73,13 +74,8 @@ export function ColumnHeader(props: ColumnHeaderProps) {
   const choices = bench.isHidden ? [] : choicesFor(props, setEditing);
   const isJudged = bench.shows("reference") && !bench.isHidden;
   const column = columns[view.place - 1];
+  const others = columns.toSpliced(view.place - 1, 1);
 
-  function replace(next: Column) {
-    // A new spelling leaves alone the nodes that have their own precision.
-    const isPlain = next.nodes.length + next.keep.length === 0;
-    const merged = isPlain ? { ...next, ...column, plan: next.plan } : { ...column, ...next };
-    put(merged);
-  }
   function put(changed: Column) {
     const place = editing === "copy" ? view.place + 1 : view.place;
     const replaced = editing === "copy" ? 0 : 1;
@@ -129,11 +125,16 @@ export function ColumnHeader(props: ColumnHeaderProps) {
           onOpenChange={() => setEditing(null)}
         >
           {editing === "plan" ? (
-            <PlanEditor initial={column.plan} taken={[]} verb="Change" onDone={replace} />
+            <PlanEditor
+              initial={column.plan}
+              isTaken={(plan) => hasTwin(withPlan(column, plan), others)}
+              verb="Change"
+              onDone={(plan) => put(withPlan(column, plan))}
+            />
           ) : (
             <ColumnChoices
               initial={editing === "copy" ? { ...column, title: undefined } : column}
-              others={editing === "copy" ? columns : columns.toSpliced(view.place - 1, 1)}
+              others={editing === "copy" ? columns : others}
               parameters={bench.report?.parameters ?? []}
               outputs={bench.report?.outputNames ?? []}
               verb={editing === "copy" ? "Add" : "Change"}

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useEffectEvent, useState } from "react";
-import type { Encoding } from "../../wasm/api/types.ts";
+import type { BinaryFormat, Encoding } from "../../wasm/api/types.ts";
 import { usualBias } from "../common/formats.ts";
 import type { Service } from "../core/service.ts";
 import { useAnswer } from "../core/useAnswer.ts";
@@ -12,27 +12,56 @@ const ENCODINGS: Record<Encoding, string> = {
   finite: "Numbers only",
 };
 
-export function FormatDesigner({ onChange }: { readonly onChange: (spelling: string) => void }) {
-  const [fields, setFields] = useState({
-    exponent: "5",
-    fraction: "6",
-    bias: "",
-    encoding: "ieee",
-  });
-  const { exponent, fraction, encoding } = fields;
-  const usual = String(usualBias(Number(exponent)));
-  // Spelled in full, since e4m3 alone would mean the OCP format.
-  const spelling = `e${exponent}m${fraction},bias=${fields.bias || usual},encoding=${encoding}`;
-  const design = useAnswer(useCallback((core: Service) => core.design(spelling), [spelling]));
+type Fields = Readonly<Record<"exponent" | "fraction" | "bias" | "encoding", string>>;
 
-  const report = useEffectEvent(onChange);
-  useEffect(() => report(spelling), [spelling]);
+const FIRST_FIELDS: Fields = { exponent: "5", fraction: "6", bias: "", encoding: "ieee" };
 
-  const bind = (key: keyof typeof fields) => ({
+function fieldsOf({ exponent_bits, fraction_bits, bias, encoding }: BinaryFormat): Fields {
+  const ownBias = bias === usualBias(exponent_bits) ? "" : String(bias);
+  return {
+    exponent: String(exponent_bits),
+    fraction: String(fraction_bits),
+    bias: ownBias,
+    encoding,
+  };
+}
+
+/** With its encoding, since e4m3 alone would mean the OCP format. */
+function spellingOf({ exponent, fraction, bias, encoding }: Fields): string {
+  return `e${exponent}m${fraction}${bias && `,bias=${bias}`},encoding=${encoding}`;
+}
+
+interface FormatDesignerProps {
+  /** The format that the plan has. It changes only when a field does, or if there is none. */
+  readonly base: string;
+  readonly onChange: (spelling: string) => void;
+}
+
+export function FormatDesigner({ base, onChange }: FormatDesignerProps) {
+  const design = useAnswer(useCallback((core: Service) => core.design(base), [base]));
+  // Half-typed fields spell no format, so they cannot be read back from the plan.
+  const [typed, setTyped] = useState(FIRST_FIELDS);
+  const format = design?.ok && spellingOf(typed) !== base ? design.format : null;
+  const fields = format ? fieldsOf(format) : typed;
+
+  const begin = useEffectEvent(() => base || onChange(spellingOf(FIRST_FIELDS)));
+  useEffect(() => {
+    begin();
+  }, []);
+
+  const bind = (key: keyof Fields) => ({
     value: fields[key],
-    onChange: ({ target }: { target: { value: string } }) =>
-      setFields({ ...fields, [key]: target.value }),
+    onChange({ target }: { target: { value: string } }) {
+      const changed = { ...fields, [key]: target.value };
+      setTyped(changed);
+      onChange(spellingOf(changed));
+    },
   });
+  // A field that was changed before the answer came would reset the others.
+  if (!design) {
+    return null;
+  }
+  const usual = String(usualBias(Number(fields.exponent)));
   return (
     <div className="designer">
       <div className="designer-fields">
@@ -53,8 +82,8 @@ export function FormatDesigner({ onChange }: { readonly onChange: (spelling: str
           </option>
         ))}
       </select>
-      {design?.ok === false && <p className="bad">{design.diagnostics[0]?.message}</p>}
-      {design?.ok && design.format && design.facts && (
+      {!design.ok && <p className="bad">{design.diagnostics[0]?.message}</p>}
+      {design.ok && design.format && design.facts && (
         <>
           <BitStrip format={design.format} />
           <dl className="facts">

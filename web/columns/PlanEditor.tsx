@@ -9,12 +9,12 @@ import { type Column, columnOf } from "../state/columns.ts";
 import { BitStrip } from "./BitStrip.tsx";
 import { FormatDesigner } from "./FormatDesigner.tsx";
 import { PlanSettings } from "./PlanSettings.tsx";
-import { withBase } from "./spelling.ts";
+import { baseOf, withBase } from "./spelling.ts";
 
 interface PlanEditorProps {
   readonly initial: string;
-  /** The plans that have a column already. */
-  readonly taken: readonly string[];
+  /** Whether this plan would make the twin of another column. */
+  readonly isTaken: (column: Column) => boolean;
   readonly verb: string;
   readonly onDone: (column: Column) => void;
   /** Goes after the presets. */
@@ -25,7 +25,7 @@ const PAGES = { presets: "Presets", settings: "Settings", designer: "Custom form
 const listCatalogue = (core: Service) => core.catalogue();
 
 /** The settings and the designer both write the plan's spelling, which is all that is kept. */
-export function PlanEditor({ initial, taken, verb, onDone, children }: PlanEditorProps) {
+export function PlanEditor({ initial, isTaken, verb, onDone, children }: PlanEditorProps) {
   const [text, setText] = useState(initial);
   const [page, setPage] = useState<keyof typeof PAGES>(initial ? "settings" : "presets");
   const [fault, setFault] = useState<string | null>(null);
@@ -37,8 +37,8 @@ export function PlanEditor({ initial, taken, verb, onDone, children }: PlanEdito
       setFault(parsed);
     } else if (!parsed.ok) {
       setFault(parsed.diagnostics.map(({ message }) => message).join(" "));
-    } else if (taken.includes(parsed.plan)) {
-      setFault(`${parsed.plan} has a column already.`);
+    } else if (isTaken(columnOf(parsed.plan))) {
+      setFault(`${columnOf(parsed.plan).plan} has a column already.`);
     } else {
       onDone(columnOf(parsed.plan));
     }
@@ -74,7 +74,7 @@ export function PlanEditor({ initial, taken, verb, onDone, children }: PlanEdito
         <>
           <ul aria-label="Presets">
             {presets
-              .filter(({ plan }) => !taken.includes(plan))
+              .filter(({ plan }) => !isTaken(columnOf(plan)))
               .map(({ name, plan, description }) => (
                 <li key={name}>
                   <Button className="preset" onPress={() => finish(plan)}>
@@ -86,7 +86,7 @@ export function PlanEditor({ initial, taken, verb, onDone, children }: PlanEdito
           <p className="muted">One format for every operation, also inside sums</p>
           <ul aria-label="Formats" className="named-formats">
             {[{ name: "declared", format: null }, ...formats]
-              .filter(({ name }) => !taken.includes(name))
+              .filter(({ name }) => !isTaken(columnOf(name)))
               .map(({ name, format }) => (
                 <li key={name}>
                   <Button className="preset" onPress={() => finish(name)}>
@@ -101,7 +101,9 @@ export function PlanEditor({ initial, taken, verb, onDone, children }: PlanEdito
       {page === "settings" && (
         <PlanSettings text={text} formats={formats.map(({ name }) => name)} onChange={edit} />
       )}
-      {page === "designer" && <FormatDesigner onChange={(base) => edit(withBase(text, base))} />}
+      {page === "designer" && (
+        <FormatDesigner base={baseOf(text)} onChange={(base) => edit(withBase(text, base))} />
+      )}
     </form>
   );
 }

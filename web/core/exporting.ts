@@ -5,6 +5,7 @@ import type { PlanExport } from "../../wasm/exporting/kinds.ts";
 import { exportPlanned } from "../../wasm/exporting/planned.ts";
 import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { stripSnapshot } from "../../wasm/sharing/stripping.ts";
+import { heldToInputs } from "./drops.ts";
 import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 
 const PROGRESS_MILLISECONDS = 120;
@@ -30,8 +31,13 @@ export function exportingMethods(
 
     /** Without the subject, every file of inputs is taken to be in effect. */
     async strip(snapshot: Snapshot, subject: Subject | undefined) {
-      const inputNames = subject && (await open(subject)).report.inputFiles;
-      return stripSnapshot(await loading, snapshot, inputNames);
+      const inputs = subject && (await open(subject)).files;
+      const held = inputs ? heldToInputs(snapshot, inputs) : snapshot;
+      return stripSnapshot(
+        await loading,
+        held,
+        inputs?.map(({ path }) => path),
+      );
     },
 
     async exportPlanned({ subject, ...target }: Target, to: PlanExport) {

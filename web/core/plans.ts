@@ -1,6 +1,5 @@
 // What the page says about a plan or a format before anything has run.
 import type { BinaryFormat, Engine, Tensor } from "../../wasm/api/types.ts";
-import { read } from "./elements.ts";
 
 export interface PlanFacts {
   /** A preset's name, or else the base. */
@@ -34,17 +33,26 @@ export interface FormatFacts {
   readonly smallest: string;
 }
 
+const LONGEST_EXACT = 10;
+
+/** Four digits. The exponent is kept apart, since it may lie beyond those of float64. */
+function rounded(exact: string): string {
+  const [digits, exponent = "0"] = exact.split("e");
+  const [leading, shift] = Number(digits).toExponential(3).split("e");
+  const power = Number(exponent) + Number(shift);
+  return `${leading}e${power < 0 ? "" : "+"}${power}`;
+}
+
 export function formatFacts(engine: Engine, format: BinaryFormat): FormatFacts {
   // The shortest decimal would call float16's largest number 65500.
   const text = (element: Tensor) => {
-    const { exact, decimal, position } = read(engine, element);
-    const rounded = position > 0 && position < Infinity ? position.toExponential(3) : decimal;
-    return exact.length <= 10 ? exact : rounded;
+    const [exact = ""] = engine.decimals(element, { exact: true });
+    return exact.length <= LONGEST_EXACT ? exact : rounded(exact);
   };
-  const huge = engine.tensorFromDecimals("float128", [1], ["1.18973149535723176508575932662e4932"]);
+  const { largest, smallestNormal, smallestSubnormal } = engine.formatRange(format);
   return {
-    largest: text(engine.cast(huge, format, "towardZero").tensor),
-    smallestNormal: text(engine.tensor(format, [1], [1n << BigInt(format.fraction_bits)])),
-    smallest: text(engine.tensor(format, [1], [1n])),
+    largest: text(largest),
+    smallestNormal: text(smallestNormal),
+    smallest: text(smallestSubnormal),
   };
 }

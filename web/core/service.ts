@@ -10,6 +10,7 @@ import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
+import { isModel } from "./pasting.ts";
 import { formatFacts, planFacts } from "./plans.ts";
 import { quotedValues } from "./quoting.ts";
 import {
@@ -23,6 +24,7 @@ import {
   type Session,
   type Subject,
 } from "./session.ts";
+import { joinOutputs, sortTensors } from "./sorting.ts";
 
 const PROGRESS_MILLISECONDS = 120;
 
@@ -70,6 +72,18 @@ export function createService(loading: Promise<Engine>) {
     async externalFiles(model: HeldFile): Promise<string[]> {
       const { externalFiles } = (await loading).load(await bytesOf(model));
       return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
+    },
+
+    async isModel(text: string) {
+      return isModel(await loading, text);
+    },
+
+    async sortTensors(subject: Subject, files: readonly HeldFile[]) {
+      return sortTensors(await loading, subject, files);
+    },
+
+    async joinOutputs(subject: Subject, earlier: readonly HeldFile[], added: readonly HeldFile[]) {
+      return joinOutputs(await loading, subject, earlier, added);
     },
 
     async outline(source: string | HeldFile) {

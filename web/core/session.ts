@@ -17,6 +17,7 @@ import { plainError } from "../../wasm/wording/model.ts";
 import { LONGEST_SOURCE, listModel } from "../source/listing.ts";
 import { type Parameters, parametersKey } from "../state/columns.ts";
 import type { Attachment, HeldFile, Scale } from "../state/workbench.ts";
+import { faultyFiles, filesInEffect, type InputFile } from "./drops.ts";
 import { scaledInputs } from "./scaling.ts";
 
 /** What all columns have in common. */
@@ -49,11 +50,15 @@ export interface Report extends ModelSummary {
   readonly inputProblems: readonly Diagnostic[];
   /** The files of inputs that no later one has replaced. */
   readonly inputFiles: readonly string[];
+  /** Those of them that cause the `inputProblems`. */
+  readonly faultyFiles: readonly string[];
 }
 
 export interface Session {
   readonly model: Model;
   readonly options: InputOptions;
+  /** The files of inputs that are in effect, before any scaling. */
+  readonly files: readonly InputFile[];
   readonly report: Report;
 }
 
@@ -85,26 +90,23 @@ export function knownParameters({ parameters }: Model, values: Parameters = {}):
   return Object.fromEntries(Object.entries(values).filter(isKnown));
 }
 
-/** Files add up, so that inputs can be dropped one by one. Where they clash, the latest win. */
 async function prepareLatest(model: Model, subject: Subject) {
   const { drops, dimensions, generate, seed } = subject;
   const parameters = knownParameters(model, subject.parameters);
+  const settings = { dimensions, generate, seed, parameters };
+  const prepare = (inputs: readonly SourceFile[]) =>
+    refusingWrongCalls(() => model.prepare({ ...settings, inputs }));
   const tensorsOf = (files: readonly Attachment[]) =>
     files.filter(({ role }) => role === "tensors");
   const groups = await Promise.all(drops.map((files) => readAll(tensorsOf(files))));
-  for (const remaining = groups.filter((files) => files.length > 0); ; remaining.shift()) {
-    const inputs = remaining.flat();
-    const options = { inputs, dimensions, generate, seed, parameters };
-    const prepared = refusingWrongCalls(() => model.prepare(options));
-    const [fault] = prepared.ok ? [] : prepared.diagnostics;
-    const blamesOldest = remaining[0]?.some(({ path }) => path === fault?.file);
-    if (remaining.length <= 1 || !(blamesOldest || fault?.code === "argument-count")) {
-      return { options, prepared };
-    }
-  }
+  const { files, prepared } = filesInEffect(groups, prepare);
+  return { options: { ...settings, inputs: files }, prepared, prepare };
 }
 
-async function loadModel(engine: Engine, { source, binary, drops }: Subject): Promise<Model> {
+export async function loadModel(
+  engine: Engine,
+  { source, binary, drops }: Subject,
+): Promise<Model> {
   const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
   return engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
 }
@@ -117,7 +119,7 @@ export async function openSession(
 ): Promise<Session> {
   const { source, binary, dimensions } = subject;
   const model = loaded ?? (await loadModel(engine, subject));
-  const { options, prepared } = await prepareLatest(model, subject);
+  const { options, prepared, prepare } = await prepareLatest(model, subject);
 
   const isGiven = options.inputs.length > 0 || Object.keys(dimensions).length > 0;
   const awaitsInputs = model.diagnostics.some(({ code }) => code === "awaits-inputs");
@@ -126,6 +128,8 @@ export async function openSession(
   const diagnostics = prepared.ok ? remarksOn(model.diagnostics, prepared) : model.diagnostics;
   const scale = subject.scale?.exponent ? subject.scale : null;
   const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
+  const inputProblems = !prepared.ok && areInputsAtFault ? prepared.diagnostics : [];
+  const pathsOf = (files: readonly SourceFile[]) => [...new Set(files.map(({ path }) => path))];
   const report: Report = {
     defaultPlans: model.defaultPlans,
     isFormula: model.inputs.length === 0 && engine.recognise(source).description === "a formula",
@@ -141,10 +145,12 @@ export async function openSession(
       ? listModel(nodes, model.outputs, diagnostics)
       : { listing: null, nodes, diagnostics }),
     prepared: prepared.ok ? prepared : null,
-    inputProblems: !prepared.ok && areInputsAtFault ? prepared.diagnostics : [],
-    inputFiles: options.inputs.map(({ path }) => path),
+    inputProblems,
+    inputFiles: pathsOf(options.inputs),
+    faultyFiles: inputProblems.length > 0 ? pathsOf(faultyFiles(options.inputs, prepare)) : [],
   };
-  return { model, options: scaled ? { ...options, inputs: scaled } : options, report };
+  const files = options.inputs;
+  return { model, options: { ...options, inputs: scaled || files }, files, report };
 }
 
 /** Parameters aside. It holds between copies too, such as those that a worker receives. */

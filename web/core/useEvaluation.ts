@@ -3,6 +3,7 @@ import type { Work, Workbench } from "../state/workbench.ts";
 import { canRun, type Evaluation, evaluate } from "./evaluate.ts";
 import { describeCrash } from "./failures.ts";
 import { isSameSubject, type Subject } from "./session.ts";
+import { subjectOf } from "./subject.ts";
 import { columnWorkers } from "./workers.ts";
 
 /** Work that takes longer than this waits for such a pause in the typing. Quicker work starts at once. */
@@ -33,12 +34,12 @@ export interface Running {
 }
 
 function useSubject(work: Work): Subject {
-  const { text: source, binary, drops, dimensions, seed, scale, parameters } = work;
-  const { recipe, inputRecipes } = work;
-  return useMemo(() => {
-    const generate = [...(recipe ? [recipe] : []), ...(inputRecipes ?? [])];
-    return { source, binary, drops, dimensions, generate, seed, scale, parameters };
-  }, [source, binary, drops, dimensions, recipe, inputRecipes, seed, scale, parameters]);
+  const { text, binary, drops, dimensions, seed, scale, parameters, recipe, inputRecipes } = work;
+  return useMemo(
+    () =>
+      subjectOf({ text, binary, drops, dimensions, seed, scale, parameters, recipe, inputRecipes }),
+    [text, binary, drops, dimensions, seed, scale, parameters, recipe, inputRecipes],
+  );
 }
 
 export function useEvaluation({ work, view }: Workbench): Running {

@@ -40,11 +40,14 @@ function Precision({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
     return null;
   }
   const choose = (choice: string | null) => {
-    const changed = columns.with(index, withNodePlan(column, name, choice));
-    const texts = changed.map(columnKey);
-    // The change may make it the twin of an earlier column, which then takes its place.
-    const selected = 1 + texts.indexOf(texts[index] ?? "");
-    dispatch({ type: "setColumns", columns: changed, selected });
+    const changed = withNodePlan(column, name, choice);
+    // Two columns cannot be alike, so where one has these precisions already, that is shown.
+    const twin = columns.map(columnKey).indexOf(columnKey(changed));
+    if (twin >= 0) {
+      bench.select({ column: twin + 1 });
+    } else {
+      dispatch({ type: "setColumns", columns: columns.with(index, changed), selected: index + 1 });
+    }
   };
   return (
     <fieldset className="chips">

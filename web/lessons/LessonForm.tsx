@@ -16,6 +16,7 @@ import { ChoicesField } from "./ChoicesField.tsx";
 import { withoutStep } from "./drafts.ts";
 import { paragraphsOf, quotesOf } from "./markup.ts";
 import { Prose } from "./Prose.tsx";
+import { useUndo } from "./useUndo.ts";
 
 interface TextFieldProps {
   readonly label: string;
@@ -121,6 +122,7 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
   const titleId = useId();
   const change = (changed: Lesson, step = study.step) =>
     dispatch({ type: "goToStep", step, study: { ...study, lesson: changed } });
+  const { undo, redo } = useUndo(bench.state.work.id, study, change);
   const tryOut = () => dispatch({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
   const save = () => saveFile(`${lesson.title || "lesson"}.json`, writeLesson(lesson));
   function togglePanel(panel: Panel) {
@@ -131,7 +133,15 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
 
   return (
     <div className="lesson-text lesson-form">
-      <h2>Write a lesson</h2>
+      <div className="lesson-actions">
+        <h2>Write a lesson</h2>
+        <Button className="button small" isDisabled={!undo} onPress={undo}>
+          Undo
+        </Button>
+        <Button className="button small" isDisabled={!redo} onPress={redo}>
+          Redo
+        </Button>
+      </div>
       <div className="field">
         <label htmlFor={titleId}>Title</label>
         <input

@@ -1,9 +1,8 @@
 import "./lessons.css";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "react-aria-components";
-import { setupAt } from "../../wasm/lessons/steps.ts";
 import type { Bench } from "../app/useBench.ts";
-import { isSameSetup, NO_PROGRESS, type Study, setupOf } from "../state/study.ts";
+import { hasStrayed, NO_PROGRESS, type Study } from "../state/study.ts";
 import { ChangeList } from "./ChangeList.tsx";
 import { CATALOGUE } from "./catalogue.ts";
 import { beginWriting } from "./drafts.ts";
@@ -38,7 +37,6 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
   const place = CATALOGUE.findIndex((entry) => entry.name === name);
   const next = place < 0 ? undefined : CATALOGUE[place + 1];
   const isFinished = isRevealed && step === fixes.length;
-  const hasStrayed = !isSameSetup(setupOf(state.work), setupAt(lesson, step));
 
   // The button that was pressed goes away, so the focus moves on to what it brought.
   const article = useRef<HTMLElement>(null);
@@ -134,9 +132,10 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
           Next: {next.lesson.title}
         </a>
       )}
-      {hasStrayed && (
+      {hasStrayed(state.work) && (
         <p className="strayed">
-          The table shows your own changes, while the text quotes the lesson's run.{" "}
+          The table shows your own changes, while the text quotes the lesson's run. If you go to
+          another step, they are kept under Recent.{" "}
           <Button className="button small" onPress={() => goTo(step)}>
             Undo my changes
           </Button>

@@ -1,33 +1,38 @@
 import { Button, FileTrigger } from "react-aria-components";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { type Action, isSpare, type Work } from "../state/workbench.ts";
+import { isIrreplaceable, isSpare } from "../state/keeping.ts";
+import type { Action, Workbench } from "../state/workbench.ts";
+import { describeWork } from "./describeWork.ts";
 import { EXAMPLES } from "./examples.ts";
 import type { Opener } from "./useOpening.ts";
 
 interface OpenControlsProps {
-  readonly recent: readonly Work[];
+  readonly state: Workbench;
   readonly opener: Opener;
   readonly onAction: (action: Action) => void;
+  readonly onDelete: () => void;
 }
 
-export function OpenControls({ recent, opener, onAction }: OpenControlsProps) {
+export function OpenControls({ state, opener, onAction, onDelete }: OpenControlsProps) {
   const examples = EXAMPLES.map((example) => ({
     key: example.name,
     title: example.title,
     detail: example.summary,
     onChoose: () => opener.openExample(example),
   }));
-  const earlier = recent
+  const earlier = state.recent
     .filter((work) => !isSpare(work))
     .map((work) => ({
       key: work.id,
       title: work.name,
-      detail: work.edited ? `${work.origin}, with your edits` : work.origin,
+      detail: describeWork(work),
       onChoose: () => onAction({ type: "reopen", id: work.id }),
     }));
+  const deleting = { key: "delete", title: "Delete works…", onChoose: onDelete };
+  const hasWorks = earlier.length > 0 || isIrreplaceable(state.work);
   return (
     <>
-      {earlier.length > 0 && <ChoiceMenu label="Recent" choices={earlier} />}
+      {hasWorks && <ChoiceMenu label="Recent" choices={[...earlier, deleting]} />}
       <ChoiceMenu label="Examples" choices={examples} />
       <FileTrigger allowsMultiple onSelect={(files) => opener.openFiles([...(files ?? [])])}>
         <Button className="button primary">Open…</Button>

@@ -5,4 +5,7 @@ export const advisor: Advisor = {
   recognise: (file) => assistant.call((core) => core.recognise(file)),
   externalFiles: (model) => assistant.call((core) => core.externalFiles(model)),
   parsePlan: (text) => assistant.call((core) => core.parsePlan(text)),
+  isModel: (text) => assistant.call((core) => core.isModel(text)),
+  sortTensors: (...parts) => assistant.call((core) => core.sortTensors(...parts)),
+  joinOutputs: (...parts) => assistant.call((core) => core.joinOutputs(...parts)),
 };

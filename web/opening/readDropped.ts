@@ -3,13 +3,14 @@ import type { Outcome, Plan } from "../../wasm/api/types.ts";
 import { type Route, routeInText } from "../../wasm/sharing/addresses.ts";
 import { LARGEST_DOCUMENT } from "../../wasm/sharing/limits.ts";
 import { isWorkspace } from "../../wasm/sharing/mark.ts";
-import { type Column, columnOf, withoutRepeats } from "../state/columns.ts";
+import { type Column, columnKey, columnOf, withoutRepeats } from "../state/columns.ts";
 import type { Work } from "../state/workbench.ts";
 import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
 
 /** The questions that only the core can answer. */
 export interface Advisor extends Recogniser {
   parsePlan(text: string): Promise<Outcome<Plan>>;
+  isModel(text: string): Promise<boolean>;
 }
 
 type Sorted = { readonly file: File } & (
@@ -68,8 +69,10 @@ async function withPlans(
   }
   const hasNewModel = opening.actions.some(({ type }) => type === "open");
   const all = withoutRepeats([...(hasNewModel ? [] : columns), ...added]);
-  const selected = 1 + all.findLastIndex((column) => added.includes(column));
+  const selected =
+    1 + all.map(columnKey).findLastIndex((key) => added.map(columnKey).includes(key));
   return {
+    ...opening,
     actions: [...opening.actions, { type: "setColumns", columns: all, selected }],
     complaints,
   };

@@ -1,6 +1,20 @@
 import type { Recognition } from "../../wasm/api/types.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import type { Action, Attachment, HeldFile, Work } from "../state/workbench.ts";
+import { uniqueId } from "../state/ids.ts";
+import {
+  type Action,
+  type HeldFile,
+  type ModelFile,
+  newWork,
+  type Work,
+} from "../state/workbench.ts";
+import { observe, readTensors, type Sorter } from "./readTensors.ts";
+
+/** Something that only the user can decide. Until then, none of the answers' actions is taken. */
+export interface Question {
+  readonly text: string;
+  readonly answers: readonly { readonly title: string; readonly actions: readonly Action[] }[];
+}
 
 export interface Opening {
   readonly actions: readonly Action[];
@@ -8,6 +22,7 @@ export interface Opening {
   readonly complaints: readonly string[];
   /** Shared work that waits for the user's word, because it has files to fetch. */
   readonly remote?: PartialSnapshot;
+  readonly question?: Question;
 }
 
 export function refusal(complaint: string): Opening {
@@ -15,7 +30,7 @@ export function refusal(complaint: string): Opening {
 }
 
 /** The questions that only the core can answer. */
-export interface Recogniser {
+export interface Recogniser extends Sorter {
   recognise(file: HeldFile): Promise<Recognition>;
   /** The names of the files in which this model keeps weights. */
   externalFiles(model: HeldFile): Promise<readonly string[]>;
@@ -25,12 +40,8 @@ interface Found extends Recognition {
   readonly file: HeldFile;
 }
 
-/** It starts from the clock, so that ids differ from those of files restored after a reload. */
-let lastId = Date.now();
-
 export function heldFile(name: string, content: BlobPart): HeldFile {
-  lastId += 1;
-  return { id: lastId, name, content: new Blob([content]) };
+  return { id: uniqueId(), name, content: new Blob([content]) };
 }
 
 /** A copy, because a `File` can no longer be read once it has changed on the disk. */
@@ -43,10 +54,9 @@ async function hold(file: File, core: Recogniser): Promise<Found | string> {
   return { file: held, ...(await core.recognise(held)) };
 }
 
-async function openAction({ file, isText }: Found): Promise<Action> {
+async function modelFile({ file, isText }: Found): Promise<ModelFile> {
   const { name, content } = file;
-  const source = isText ? { name, text: await content.text() } : { name, text: "", binary: file };
-  return { type: "open", file: source, origin: "file" };
+  return isText ? { name, text: await content.text() } : { name, text: "", binary: file };
 }
 
 function complaintAbout({ file, kind, description, advice }: Found): string {
@@ -58,7 +68,11 @@ function complaintAbout({ file, kind, description, advice }: Found): string {
   return `${file.name} was not opened: ${reason}.`;
 }
 
-export async function readObserved(files: readonly File[], core: Recogniser): Promise<Opening> {
+export async function readObserved(
+  files: readonly File[],
+  open: Work,
+  core: Recogniser,
+): Promise<Opening> {
   const results = await Promise.all(files.map((file) => hold(file, core)));
   const complaints = results.flatMap((result) => {
     if (typeof result === "string") {
@@ -68,11 +82,10 @@ export async function readObserved(files: readonly File[], core: Recogniser): Pr
     return kind === "tensors" ? [] : [`${file.name} holds no outputs: it is ${description}.`];
   });
   const held = results.flatMap((result) => (typeof result === "string" ? [] : [result.file]));
-  const isSound = complaints.length === 0 && held.length > 0;
-  return { actions: isSound ? [{ type: "observe", files: held }] : [], complaints };
+  return { actions: complaints.length === 0 ? await observe(held, open, core) : [], complaints };
 }
 
-/** Takes a model, inputs and external data, together or for the model that is `open`. */
+/** Takes a model, tensors and external data, together or for the model that is `open`. */
 export async function readFiles(
   files: readonly File[],
   open: Work,
@@ -100,15 +113,19 @@ export async function readFiles(
   const hasOwner = model || (unread.length === 0 && others.every(({ kind }) => kind === "tensors"));
   const tensors = hasOwner ? others.filter(({ kind }) => kind === "tensors") : [];
 
-  const attachments: Attachment[] = [
-    ...data.map(({ file }) => ({ ...file, role: "data" as const })),
-    ...tensors.map(({ file }) => ({ ...file, role: "tensors" as const })),
-  ];
+  const source = model && (await modelFile(model));
+  const owner = source ? newWork(0, source, "file") : open;
+  const external = data.map(({ file }) => ({ ...file, role: "data" as const }));
+  const whole = { ...owner, drops: [...owner.drops, external] };
+  const held = tensors.map(({ file }) => file);
+  const { actions = [], question } = held.length > 0 ? await readTensors(held, whole, core) : {};
   return {
     actions: [
-      ...(model ? [await openAction(model)] : []),
-      ...(attachments.length > 0 ? [{ type: "attach" as const, files: attachments }] : []),
+      ...(source ? [{ type: "open", file: source, origin: "file" } as const] : []),
+      ...(external.length > 0 ? [{ type: "attach", files: external } as const] : []),
+      ...actions,
     ],
+    question,
     complaints: [
       ...unread,
       ...others.filter((file) => !tensors.includes(file)).map(complaintAbout),

@@ -1,4 +1,5 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Route } from "../../wasm/sharing/addresses.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import { describeFailure } from "../core/failures.ts";
@@ -7,12 +8,16 @@ import type { Action, Work } from "../state/workbench.ts";
 import { advisor } from "./advisor.ts";
 import { type Example, exampleText } from "./examples.ts";
 import { readDropped } from "./readDropped.ts";
-import { heldFile, type Opening, readObserved, refusal } from "./readFiles.ts";
+import { heldFile, type Opening, type Question, readObserved, refusal } from "./readFiles.ts";
+import { pasted, readPasted } from "./readPasted.ts";
 
 export interface Opener {
   readonly complaints: readonly string[];
   /** Shared work that waits for the user's word, because it has files to fetch. */
   readonly remote: PartialSnapshot | undefined;
+  readonly question: Question | undefined;
+  /** Takes the actions of one of the question's answers, or none. */
+  readonly answer: (actions: readonly Action[]) => void;
   /** Puts away the complaints, and declines what waits. */
   readonly dismiss: () => void;
   readonly openFiles: (files: readonly File[]) => void;
@@ -38,16 +43,6 @@ async function readExample({ name, inputs, columns }: Example): Promise<Opening>
   return { actions, complaints: [] };
 }
 
-/** What was pasted outside any field, as files. */
-function pastedFiles({ target, clipboardData }: ClipboardEvent): File[] {
-  if (!clipboardData || (target instanceof Element && target.closest("input, .cm-editor"))) {
-    return [];
-  }
-  const text = clipboardData.getData("text/plain");
-  const files = [...clipboardData.files];
-  return files.length === 0 && text.trim() ? [new File([text], "pasted text")] : files;
-}
-
 /** `columns` are those of `work`, with its defaults filled in. */
 export function useOpening(
   work: Work,
@@ -56,25 +51,40 @@ export function useOpening(
 ): Opener {
   const [latest, setLatest] = useState<Omit<Opening, "actions">>(NOTHING);
   const queue = useRef(Promise.resolve());
+  /** Files that wait their turn are for the work that is open by then. */
+  const open = useRef({ work, columns });
+  useLayoutEffect(() => {
+    open.current = { work, columns };
+  });
+  /** A question is about one work, and is not put while another is open. */
+  const [askedAbout, setAskedAbout] = useState(work.id);
 
   /** In turn, so that a slow file cannot replace one that was opened after it. */
-  function apply(read: () => Promise<Opening>): Promise<void> {
+  function apply(read: (now: typeof open.current) => Promise<Opening>): Promise<void> {
     queue.current = queue.current
-      .then(read)
+      .then(() => read(open.current))
       .catch((error) => refusal(describeFailure(error)))
       .then(({ actions, ...rest }) => {
+        flushSync(() => dispatch({ type: "together", actions }));
         setLatest(rest);
-        actions.forEach(dispatch);
+        setAskedAbout(open.current.work.id);
       });
     return queue.current;
   }
   const openFiles = (files: readonly File[]) =>
-    apply(() => readDropped(files, work, columns, advisor));
+    apply((now) => readDropped(files, now.work, now.columns, advisor));
+
+  function answer(actions: readonly Action[]) {
+    setLatest({ ...latest, question: undefined });
+    dispatch({ type: "together", actions });
+  }
 
   const paste = useEffectEvent((event: ClipboardEvent) => {
-    const files = pastedFiles(event);
+    const { files, text } = pasted(event);
     if (files.length > 0) {
       openFiles(files);
+    } else if (text.trim()) {
+      apply((now) => readPasted(text, now.work, now.columns, advisor));
     }
   });
   useEffect(() => {
@@ -86,11 +96,13 @@ export function useOpening(
   return {
     complaints: latest.complaints,
     remote: latest.remote,
+    question: askedAbout === work.id ? latest.question : undefined,
+    answer,
     dismiss: () => setLatest(NOTHING),
     openFiles,
     openExample: (example) => apply(() => readExample(example)),
     openRoute: (route) =>
       apply(async () => (await import("../sharing/opening.ts")).openRoute(route, advisor)),
-    observe: (files) => apply(() => readObserved(files, advisor)),
+    observe: (files) => apply((now) => readObserved(files, now.work, advisor)),
   };
 }

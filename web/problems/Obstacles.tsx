@@ -48,7 +48,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       </div>
     );
   }
-  if (report.isFormula && report.inputProblems.length > 0) {
+  if (report.isFormula && report.inputProblems.length > 0 && report.faultyFiles.length === 0) {
     const reset = () => onAction({ type: "setParameters", parameters: {} });
     return (
       <div className="obstacles">
@@ -63,9 +63,9 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
     );
   }
   if (report.inputProblems.length > 0) {
-    const files = work.drops.flat().filter(({ role }) => role === "tensors");
+    const files = work.drops.flat().filter(({ name }) => report.faultyFiles.includes(name));
     const detach = () => onAction({ type: "detach", ids: files.map(({ id }) => id) });
-    const names = report.inputFiles.join(", ");
+    const names = report.faultyFiles.join(", ");
     return (
       <div className="obstacles">
         <div className="prose">

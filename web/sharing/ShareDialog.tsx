@@ -1,11 +1,10 @@
 import { useMemo, useState } from "react";
 import { Button } from "react-aria-components";
-import { setupAt } from "../../wasm/lessons/steps.ts";
 import { Segments } from "../common/Segments.tsx";
 import { Sheet } from "../common/Sheet.tsx";
 import type { Subject } from "../core/session.ts";
 import type { Column } from "../state/columns.ts";
-import { isSameSetup, setupOf } from "../state/study.ts";
+import { hasStrayed } from "../state/study.ts";
 import { type Loaded, lessonStart } from "../state/workbench.ts";
 import { AddressWay } from "./AddressWay.tsx";
 import { describeContents, refusalText } from "./describing.ts";
@@ -39,8 +38,7 @@ const OTHER_WAYS: readonly (readonly [Way, string])[] = [
 
 /** Someone who has only followed a lesson, or who is writing it, means to share the lesson. */
 function isLessonMeant({ work }: Loaded): boolean {
-  const { study } = work;
-  return study !== undefined && isSameSetup(setupOf(work), setupAt(study.lesson, study.step));
+  return work.study !== undefined && !hasStrayed(work);
 }
 
 export function ShareDialog(props: ShareProps & { readonly onClose: () => void }) {

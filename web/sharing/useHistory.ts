@@ -3,7 +3,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { fragmentOf, routeOf } from "../../wasm/sharing/addresses.ts";
 import type { Opener } from "../opening/useOpening.ts";
-import { worksOf } from "../state/merging.ts";
+import { isIrreplaceable, worksOf } from "../state/keeping.ts";
 import type { Action, Loaded, Work, Workbench } from "../state/workbench.ts";
 import { IS_EMBEDDED } from "./embedding.ts";
 
@@ -56,7 +56,8 @@ function returnTo({ workId, showsIndex }: Entry, state: Workbench): Action[] | n
   const work = worksOf(state).find(({ id }) => id === workId);
   if (!work) {
     history.replaceState(null, "");
-    return left ? [{ type: "load", work: left.work, selection: left.selection }, showIndex] : null;
+    // One that was edited is gone only because its owner deleted it.
+    return left && !isIrreplaceable(left.work) ? [{ type: "load", ...left }, showIndex] : null;
   }
   // After a reload, only the address knows that the work came from a link.
   if (!left) {

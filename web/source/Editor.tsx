@@ -7,6 +7,7 @@ import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { formulaLanguage } from "../formulas/language.ts";
+import { changeBetween } from "./changes.ts";
 import { extensions } from "./extensions.ts";
 import { offsetOf, type Place, toMarks } from "./marks.ts";
 import { stablehlo } from "./stablehlo.ts";
@@ -78,7 +79,7 @@ export function Editor(props: EditorProps) {
     if (editor && text !== held.current) {
       held.current = text;
       editor.dispatch({
-        changes: { from: 0, to: editor.state.doc.length, insert: text },
+        changes: changeBetween(editor.state.doc.toString(), text),
         annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
       });
     }

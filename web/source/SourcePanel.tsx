@@ -70,7 +70,7 @@ export function SourcePanel({ bench }: { readonly bench: Bench }) {
       )}
       <div className="stacked" hidden={form !== "original"}>
         <Editor
-          key={listing}
+          key={listing ?? String(work.study?.isWriting)}
           label="Model source"
           text={listing ?? work.text}
           isFormula={bench.isFormula}

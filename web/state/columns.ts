@@ -64,6 +64,17 @@ export function nodePlan({ nodes, keep }: Column, name: string): string | null {
     : (nodes.findLast((rule) => rule.name === name)?.plan ?? null);
 }
 
+/** A mere spelling leaves alone the nodes that have their own precision. */
+export function withPlan(column: Column, { plan, nodes, keep }: Column): Column {
+  const isPlain = nodes.length === 0 && keep.length === 0;
+  return isPlain ? { ...column, plan } : { ...column, plan, nodes, keep };
+}
+
+export function hasTwin(column: Column, others: readonly Column[]): boolean {
+  return others.some((other) => columnKey(other) === columnKey(column));
+}
+
+/** The first of each kind stays, with its title. */
 export function withoutRepeats(columns: readonly Column[]): Column[] {
-  return [...new Map(columns.map((column) => [columnKey(column), column])).values()];
+  return columns.filter((column, place) => !hasTwin(column, columns.slice(0, place)));
 }

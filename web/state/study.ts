@@ -41,7 +41,7 @@ export function setupOf({ text, parameters = {}, columns }: Omit<Work, "id">): S
 }
 
 /** Spaces and comments aside, since nobody types a fix to the letter. */
-export function isSameSetup(left: Setup, right: Setup): boolean {
+function isSameSetup(left: Setup, right: Setup): boolean {
   const gist = ({ formula, parameters, columns }: Setup) =>
     JSON.stringify([
       formula.replace(/#.*|\s/g, ""),
@@ -55,8 +55,15 @@ export function isSameSetup(left: Setup, right: Setup): boolean {
 export function atStep(work: Work, study: Study, step: number): Work {
   const { formula, parameters, columns } = setupAt(study.lesson, step);
   const name = study.lesson.title || "Untitled lesson";
-  const setup = { text: formula, parameters, columns, limit: study.lesson.limit ?? null };
-  return { ...work, ...setup, name, edited: false, study: { ...study, step } };
+  // A learner's limit is their own, and a teacher's is part of the lesson.
+  const limit = study.isWriting ? (study.lesson.limit ?? null) : work.limit;
+  return { ...work, text: formula, parameters, columns, limit, name, study: { ...study, step } };
+}
+
+/** Whether a learner has changes on the workbench that are no part of the lesson. */
+export function hasStrayed(work: Omit<Work, "id">): boolean {
+  const { study } = work;
+  return study !== undefined && !isSameSetup(setupOf(work), setupAt(study.lesson, study.step));
 }
 
 /** Learners get the panels that the teacher has out. */
@@ -66,7 +73,7 @@ export function followPanels(work: Work, putAway: readonly Panel[] | undefined):
     return work;
   }
   const panels = OPTIONAL_PANELS.filter((panel) => !putAway.includes(panel));
-  return { ...work, study: { ...study, lesson: { ...study.lesson, panels } } };
+  return { ...work, edited: true, study: { ...study, lesson: { ...study.lesson, panels } } };
 }
 
 /** A teacher's change goes into the lesson. A learner's counts as the next fix if it is that. */

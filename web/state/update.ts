@@ -1,6 +1,7 @@
 // What each action does to the workbench.
 import { columnOf, withoutRepeats } from "./columns.ts";
-import { atStep, followChange, followPanels, putAwayBy } from "./study.ts";
+import { isSpare } from "./keeping.ts";
+import { atStep, followChange, followPanels, hasStrayed, putAwayBy } from "./study.ts";
 import {
   type Action,
   type Attachment,
@@ -22,7 +23,7 @@ function isCopy(older: Work, work: Work): boolean {
 }
 
 function changeWork(state: Workbench, change: Partial<Work>): Workbench {
-  return { ...state, work: followChange({ ...state.work, ...change }) };
+  return { ...state, work: followChange({ ...state.work, ...change, edited: true }) };
 }
 
 function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): Work["drops"] {
@@ -30,7 +31,9 @@ function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): W
 }
 
 function switchTo(state: Workbench, work: Work): Workbench {
-  const recent = [state.work, ...state.recent].filter((older) => !isCopy(older, work));
+  const recent = [state.work, ...state.recent].filter(
+    (older) => older.id !== work.id && (older.edited || !isCopy(older, work)),
+  );
   // What a lesson has put away comes back with the next work.
   const usual = state.work.study ? [] : state.view.putAway;
   const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
@@ -60,13 +63,36 @@ function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
   };
 }
 
+function together(state: Workbench, actions: readonly Action[]): Workbench {
+  const after = actions.reduce(update, state);
+  const isNew = after.work.id !== state.work.id;
+  return isNew ? { ...after, work: { ...after.work, edited: false } } : after;
+}
+
+function deleteWorks(state: Workbench, ids: readonly number[]): Workbench {
+  const stays = ({ id }: Work) => !ids.includes(id);
+  const successor = state.recent.find((work) => stays(work) && !isSpare(work));
+  const moved = !stays(state.work) && successor ? switchTo(state, successor) : state;
+  return { ...moved, recent: moved.recent.filter(stays) };
+}
+
+/** A learner's own changes are set aside as a work of their own, unless the step is to undo them. */
 function goToStep(state: Workbench, step: number, study = state.work.study): Workbench {
+  const { work, recent, nextId } = state;
   if (!study) {
     return state;
   }
-  const isSameStep = step === state.work.study?.step;
-  const selection = isSameStep ? state.selection : NO_SELECTION;
-  return { ...state, work: atStep(state.work, study, step), selection };
+  const isSameStep = step === work.study?.step;
+  const isUndoing = isSameStep && study === work.study;
+  const edited = work.edited || step > 0 || study.lesson !== work.study?.lesson;
+  const moved = {
+    ...state,
+    work: { ...atStep(work, study, step), edited },
+    selection: isSameStep ? state.selection : NO_SELECTION,
+  };
+  return hasStrayed(work) && !isUndoing
+    ? { ...moved, recent: [{ ...work, id: nextId }, ...recent], nextId: nextId + 1 }
+    : moved;
 }
 
 /**
@@ -76,7 +102,8 @@ function goToStep(state: Workbench, step: number, study = state.work.study): Wor
  */
 function handsOnColumns(work: Work, next: Work): boolean {
   const isChosenForIt = work.study || work.origin === "link" || work.origin === "extract";
-  return next.origin === "file" && !isChosenForIt && isWritten(work) === isWritten(next);
+  const isOwnFile = next.origin === "file" || next.origin === "paste";
+  return isOwnFile && !isChosenForIt && isWritten(work) === isWritten(next);
 }
 
 /** Columns that are handed on lose what they say about the nodes of another model. */
@@ -103,6 +130,10 @@ export function update(state: Workbench, action: Action): Workbench {
       return open(state, action.file, action.origin);
     case "load":
       return load(state, action);
+    case "together":
+      return together(state, action.actions);
+    case "delete":
+      return deleteWorks(state, action.ids);
     case "openLesson":
       return load(state, lessonStart(action.name, action.lesson));
     case "showIndex":
@@ -114,7 +145,8 @@ export function update(state: Workbench, action: Action): Workbench {
         prediction: action.prediction,
         isRevealed: true,
       };
-      return { ...state, work: { ...work, study } };
+      const edited = work.edited || action.prediction !== null;
+      return { ...state, work: { ...work, study, edited } };
     }
     case "goToStep":
       return goToStep(state, action.step, action.study);
@@ -125,7 +157,7 @@ export function update(state: Workbench, action: Action): Workbench {
       return work ? switchTo(state, work) : state;
     }
     case "edit":
-      return changeWork(state, { text: action.text, edited: true });
+      return changeWork(state, { text: action.text });
     case "attach": {
       const names = action.files.map(({ name }) => name);
       const earlier = dropsWithout(state.work, ({ name }) => names.includes(name));

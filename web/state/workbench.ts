@@ -4,9 +4,6 @@ import type { Lesson } from "../../wasm/lessons/schema.ts";
 import type { Column, Parameters } from "./columns.ts";
 import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 
-/** Goes up whenever a stored state of the last version would be misread. */
-export const STATE_VERSION = 1;
-
 export interface HeldFile {
   /** It stands for the content, which is costly to compare. */
   readonly id: number;
@@ -40,7 +37,8 @@ export interface Work extends ModelFile {
   /** Stays the same through edits. */
   readonly id: number;
   /** "formula" is one that was begun on the page. */
-  readonly origin: "example" | "extract" | "file" | "formula" | "lesson" | "link";
+  readonly origin: "example" | "extract" | "file" | "formula" | "lesson" | "link" | "paste";
+  /** Whether the user has changed anything in it since it was opened. */
   readonly edited: boolean;
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
@@ -91,7 +89,6 @@ export interface View {
 }
 
 export interface Workbench {
-  readonly version: typeof STATE_VERSION;
   readonly work: Work;
   /** What was open before, latest first. Opening a file therefore never loses anything. */
   readonly recent: readonly Work[];
@@ -113,6 +110,8 @@ export interface Loaded {
 export type Action =
   | { readonly type: "open"; readonly file: ModelFile; readonly origin: Work["origin"] }
   | ({ readonly type: "load" } & Loaded)
+  /** All that one drop brings. What comes with a new work is no edit of it. */
+  | { readonly type: "together"; readonly actions: readonly Action[] }
   | { readonly type: "openLesson"; readonly name: string | null; readonly lesson: Lesson }
   | { readonly type: "showIndex"; readonly isShown: boolean }
   | { readonly type: "reveal"; readonly prediction: Study["prediction"] }
@@ -120,6 +119,8 @@ export type Action =
   | { readonly type: "goToStep"; readonly step: number; readonly study?: Study }
   | { readonly type: "setParameters"; readonly parameters: Parameters }
   | { readonly type: "reopen"; readonly id: number }
+  /** The open work stays if there is no other to take its place. */
+  | { readonly type: "delete"; readonly ids: readonly number[] }
   | { readonly type: "edit"; readonly text: string }
   | { readonly type: "attach"; readonly files: readonly Attachment[] }
   | { readonly type: "detach"; readonly ids: readonly number[] }
@@ -152,7 +153,6 @@ export function newWork(
 
 export function initialWorkbench(example: ModelFile): Workbench {
   return {
-    version: STATE_VERSION,
     work: newWork(0, example, "example"),
     recent: [],
     nextId: 1,
@@ -168,11 +168,6 @@ export function initialWorkbench(example: ModelFile): Workbench {
   };
 }
 
-/** A built-in lesson with no edits is one click away, and need not be listed or stored. */
-export function isSpare({ study, edited }: Work): boolean {
-  return Boolean(study?.name) && !edited;
-}
-
 /** Whether it is known to be a formula before the core has read it. */
 export function isWritten({ study, origin, name }: Work): boolean {
   return study !== undefined || origin === "formula" || /\.ulp$/i.test(name);
@@ -182,5 +177,5 @@ export function isWritten({ study, origin, name }: Work): boolean {
 export function lessonStart(name: string | null, lesson: Lesson): Loaded {
   const blank = newWork(0, { name: lesson.title, text: "" }, "lesson");
   const work = atStep(blank, { ...NO_PROGRESS, name, lesson }, 0);
-  return { work, view: { notation: "decimals" } };
+  return { work: { ...work, limit: lesson.limit ?? null }, view: { notation: "decimals" } };
 }

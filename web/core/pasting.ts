@@ -1,0 +1,16 @@
+import type { Engine } from "../../wasm/api/types.ts";
+
+/**
+ * Whether text is a model beyond doubt. An address or a line of code resembles a formula, and a
+ * date is even a valid one.
+ */
+export function isModel(engine: Engine, text: string): boolean {
+  const { kind, description } = engine.recognise(text);
+  if (kind !== "model") {
+    return false;
+  }
+  const { status, nodes } = engine.load(text);
+  return description === "a formula"
+    ? status !== "invalid" && /[a-z]/i.test(text)
+    : nodes.length > 0;
+}
