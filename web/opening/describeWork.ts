@@ -1,5 +1,5 @@
 import { counted } from "../../wasm/wording/counts.ts";
-import { limitText } from "../columns/verdict.ts";
+import { limitText } from "../../wasm/wording/verdicts.ts";
 import { shortened } from "../common/nodes.ts";
 import { isWritten, type Work } from "../state/workbench.ts";
 
