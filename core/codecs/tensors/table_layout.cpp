@@ -216,20 +216,13 @@ class LayoutFinder {
   /// "1,5" under one heading may be one number, or two under a title.
   void check_delimiter() const {
     const Index width = announced_width();
-    std::optional<std::string_view> doubtful;
-    for (const std::string_view row : layout_.rows) {
-      const Cells cells = cells_of(row);
-      if (fewest_numbers(cells, layout_.delimiter) > width) {
-        return;
-      }
-      if (!doubtful && std::ssize(cells) > width) {
-        doubtful = row;
-      }
-    }
-    if (doubtful) {
-      fail(error(codes::ambiguous_number, in_quotes(*doubtful), " may be ",
-                 counted(width, "number"), " or ", cells_of(*doubtful).size())
-               .at(index_.locate(*doubtful))
+    const auto may_fit = [&](std::string_view row) {
+      return fewest_numbers(cells_of(row), layout_.delimiter) <= width;
+    };
+    if (width < layout_.width && std::ranges::all_of(layout_.rows, may_fit)) {
+      fail(error(codes::ambiguous_number, in_quotes(layout_.rows[0]), " may be ",
+                 counted(width, "number"), " or ", layout_.width)
+               .at(index_.locate(layout_.rows[0]))
                .with_fix("write decimal points and no thousands separators, or else give each "
                          "column a heading"));
     }
