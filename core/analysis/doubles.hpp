@@ -16,6 +16,10 @@ Tensor as_doubles(const Tensor& tensor);
 /// `tensor - reference`, taken in a format that holds both.
 Tensor difference(const Tensor& tensor, const Tensor& reference);
 
+/// A plan turns the lowest and largest number of a model's type into those of its own format, and
+/// that is no error. This is `reference` with the tensor's value wherever both are at such an end.
+Tensor with_ends_of(const Tensor& tensor, const Tensor& reference);
+
 /// Whether binary64 holds the type's numbers, or for integers is near enough.
 bool fits_doubles(const ElementType& type);
 
@@ -47,7 +51,8 @@ void for_each_double(Visit visit, const Tensors&... tensors) {
 /// Calls `visit(value, reference value, difference)` on each element. The difference of wide
 /// formats keeps the digits that their values lose as doubles.
 template <class Visit>
-void for_each_difference(const Tensor& tensor, const Tensor& reference, Visit visit) {
+void for_each_difference(const Tensor& tensor, const Tensor& given, Visit visit) {
+  const Tensor reference = with_ends_of(tensor, given);
   if (fits_doubles(tensor.element_type()) && fits_doubles(reference.element_type())) {
     for_each_double([&](double x, double y) { visit(x, y, x - y); }, as_doubles(tensor),
                     as_doubles(reference));

@@ -55,18 +55,20 @@ NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Ten
   const Tensor doubles = as_doubles(stored);
   // Distances are taken in the wider of two formats, unless binary64 holds both.
   const Tensor& values = fits_doubles(stored.element_type()) ? doubles : stored;
-  add_distance(statistics.has, values, reference, [&](double x, double y, double gap) {
-    statistics.has.add(x, y, gap);
-    statistics.nans += static_cast<Index>(std::isnan(x) && !std::isnan(y));
-  });
+  add_distance(statistics.has, values, with_ends_of(stored, reference),
+               [&](double x, double y, double gap) {
+                 statistics.has.add(x, y, gap);
+                 statistics.nans += static_cast<Index>(std::isnan(x) && !std::isnan(y));
+               });
   // A node is not to blame for passing on a NaN or an infinity, in whatever form.
-  add_distance(statistics.made, values, exact, [&](double x, double y, double gap) {
+  const Tensor meant = with_ends_of(stored, exact);
+  add_distance(statistics.made, values, meant, [&](double x, double y, double gap) {
     if (std::isfinite(y)) {
       statistics.made.add(x, y, gap);
     }
   });
-  statistics.result = measure_range(exact, doubles, stored.element_type().format());
-  statistics.exponents = exponent_histogram(exact);
+  statistics.result = measure_range(meant, doubles, stored.element_type().format());
+  statistics.exponents = exponent_histogram(meant);
   return statistics;
 }
 

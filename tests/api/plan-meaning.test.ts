@@ -39,6 +39,17 @@ describe("a constant at the end of its type's range", () => {
     expect(outputOf(ends, plan)).toEqual([-largest, largest]);
   });
 
+  test.each([ends, constantModule("f16", "0xFBFF, 1.0")])(
+    "is no error and no overflow: %#",
+    (text) => {
+      const plans = [HALF, "bfloat16", "declared"];
+      const comparison = accepted(engine.load(text).compare({ plans }));
+      expect(comparison.plans).toMatchObject(
+        plans.map(() => ({ relativeError: 0, cause: null, warnings: [] })),
+      );
+    },
+  );
+
   test("is the only one: its neighbour overflows, and so does a cast in the file", () => {
     const neighbour = constantModule("f32", "0xFF7FFFFE, 0xFF7FFFFF");
     expect(outputOf(neighbour, HALF)).toEqual([-Infinity, -FLOAT16_MAX]);
