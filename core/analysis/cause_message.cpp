@@ -230,7 +230,7 @@ std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
   // Only ONNX names its operators with capitals.
   const bool is_onnx = origin.kind != lower_case(origin.kind);
   return is_converted && is_onnx && is_in_norm_or_attention(origin)
-             ? " This is the float32 export, converted. If the module widens its own values here, "
+             ? " This is the float32 export, converted. If a PyTorch module widens its own values here, "
                "as with .float(), export the 16-bit model at opset 23 and run that as "
                "declared,compute=float32."
              : "";

@@ -48,7 +48,10 @@ export function verdictText(verdict: Verdict, limit: number): string {
 
 /** "86 of 200 decisions change, 12 of them near ties" */
 export function decisionsText({ count, changed, nearTies }: Decisions): string {
-  const change = `${grouped(changed)} of ${grouped(count)} decisions ${changed === 1 ? "changes" : "change"}`;
+  const change =
+    count === 1
+      ? "the one decision changes"
+      : `${grouped(changed)} of ${grouped(count)} decisions ${changed === 1 ? "changes" : "change"}`;
   if (nearTies === 0) {
     return change;
   }
