@@ -176,7 +176,7 @@ describe("weights= rounds the weights alone", () => {
     ["W @ (x[None] @ W)", 17 * 8 * 8],
     ["(x @ W) @ (x @ W)", (17 * 8) ** 2],
   ])("in the formula %s", (expression, expected) => {
-    expect(outputOf(`x = [17]\nW = [[9]]\n${expression}`, plan)).toEqual([expected]);
+    expect(outputOf(`x = array([17])\nW = array([[9]])\n${expression}`, plan)).toEqual([expected]);
   });
 
   test("in a call within a scan over stacked weights, whatever its first state", () => {

@@ -91,11 +91,11 @@ test("an attribute of another dialect changes nothing", () => {
 });
 
 describe("an export", () => {
-  const EXTREME = "x = [3e38, -3e38, 6e4, 0, 2, inf]\n";
+  const EXTREME = "x = array([3e38, -3e38, 6e4, 0, 2, inf])\n";
   const FORMULAS = [
     `${EXTREME}output(a=x + x, b=x * x, c=1e9 / (1 / x), d=exp(x), e=x ** -200, f=-x - x)`,
     `${EXTREME}output(a=sum(x[:5] * 2), b=cumsum(abs(x)), c=softmax(x[:5]), d=mean(abs(x[:3])))`,
-    "output(a=randn((3, 40)) @ (randn((40, 2)) * 3000), b=[1e-6, 0.1] @ [1e-2, 7])",
+    "output(a=randn((3, 40)) @ (randn((40, 2)) * 3000), b=dot([1e-6, 0.1], [1e-2, 7]))",
   ];
   const wordsOf = (text: string, plan: string) =>
     accepted(engine.load(text).run({ plan })).outputs.map((output) => engine.decimals(output));
