@@ -64,8 +64,7 @@ std::string describe_types(const Precision& precision) {
   }
   if (precision.compute) {
     return precision.base
-               ? text("the graph converted: each node computes in ", *precision.compute,
-                      " and rounds once")
+               ? text("the graph converted, with ", *precision.compute, " inside each node")
                : text("the file's types, with at least ", *precision.compute, " inside each node");
   }
   if (!precision.base) {
