@@ -59,11 +59,11 @@ void check_argument_order(const InputNames& inputs, std::span<const std::optiona
           is_taken ? (other < input ? is_falling(other_name, name) : is_falling(name, other_name))
                    : is_crossed(inputs, input, name, other, other_name);
       if (is_doubtful) {
-        fail(error(codes::argument_mismatch, offers[input]->description(), " would be ",
+        fail(error(inputs.mismatch(), offers[input]->description(), " would be ",
                    inputs.all()[input], " by its order, but its name suggests ",
                    inputs.all()[other])
-                 .with_fix(text("name each tensor after its input, or give it as NAME=FILE: ",
-                                inputs.listing())));
+                 .with_fix(text("name each tensor after its ", inputs.noun(),
+                                ", or give it as NAME=FILE: ", inputs.listing())));
       }
     }
   }

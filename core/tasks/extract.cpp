@@ -205,7 +205,7 @@ Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest&
     throw ArgumentError{
         "an extract is measured against its own reference, and takes no reference model"};
   }
-  return prepare(source, request.inputs).and_then([&](const Prepared& whole) {
+  return prepare(source, request.inputs, LabelUse::ignored).and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
     return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
       return reference_to_run(prepared.program, request.measure.reference)

@@ -1,6 +1,7 @@
 #include "tasks/input_names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "support/argument_error.hpp"
@@ -28,8 +29,9 @@ std::string folded(std::string_view name) {
   return lower_case(kept);
 }
 
-/// Without numbers, and without "input", which says nothing of which one.
+/// Without numbers, and without "input" and "output", which say nothing of which one.
 std::set<std::string> words_of(std::string_view name) {
+  constexpr auto idle = std::to_array<std::string_view>({"input", "inputs", "output", "outputs"});
   std::set<std::string> words;
   while (!name.empty()) {
     std::size_t length = 0;
@@ -38,7 +40,7 @@ std::set<std::string> words_of(std::string_view name) {
       ++length;
     }
     const std::string word = lower_case(name.substr(0, length));
-    if (!word.empty() && word != "input" && word != "inputs") {
+    if (!word.empty() && !std::ranges::contains(idle, word)) {
       words.insert(word);
     }
     name.remove_prefix(std::max<std::size_t>(length, 1));
@@ -50,20 +52,33 @@ std::set<std::string> words_of(std::string_view name) {
 
 InputNames::InputNames(const Model& model) {
   for (const OriginId id : model.inputs) {
-    const std::size_t input = names_.size();
-    const auto enter = [input](Places& places, const std::string& key) {
-      if (!key.empty() && places.emplace(key, input).first->second != input) {
-        places[key].reset();
-      }
-    };
     const Origin& origin = (*model.origins)[id];
-    names_.push_back(name_text(origin.name));
-    labels_.push_back(origin.label);
-    by_name_.emplace(names_.back(), input);
-    enter(by_label_, origin.label);
-    enter(by_folded_name_, folded(names_.back()));
-    enter(by_folded_name_, folded(origin.label));
+    add(name_text(origin.name), origin.label);
   }
+}
+
+InputNames InputNames::of_outputs(const Model& model) {
+  InputNames outputs;
+  outputs.are_outputs_ = true;
+  for (std::string& name : output_names(model)) {
+    outputs.add(std::move(name), "");
+  }
+  return outputs;
+}
+
+void InputNames::add(std::string name, const std::string& label) {
+  const std::size_t input = names_.size();
+  const auto enter = [input](Places& places, const std::string& key) {
+    if (!key.empty() && places.emplace(key, input).first->second != input) {
+      places[key].reset();
+    }
+  };
+  by_name_.emplace(name, input);
+  enter(by_label_, label);
+  enter(by_folded_name_, folded(name));
+  enter(by_folded_name_, folded(label));
+  names_.push_back(std::move(name));
+  labels_.push_back(label);
 }
 
 std::optional<std::size_t> InputNames::find_exactly(std::string_view name) const {
@@ -84,6 +99,22 @@ std::optional<std::size_t> InputNames::find(std::string_view name) const {
     const auto found = by_folded_name_.find(folded(name));
     return found != by_folded_name_.end() ? found->second : std::nullopt;
   });
+}
+
+std::vector<std::optional<std::size_t>> InputNames::find_each(
+    const std::vector<std::string>& names) const {
+  std::vector<std::optional<std::size_t>> places;
+  places.reserve(names.size());
+  for (const std::string& name : names) {
+    places.push_back(find_exactly(name));
+  }
+  const std::set<std::optional<std::size_t>> named_exactly{std::from_range, places};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const auto input = find(names[i]); !named_exactly.contains(input)) {
+      places[i] = input;
+    }
+  }
+  return places;
 }
 
 std::size_t InputNames::at(std::string_view name) const {

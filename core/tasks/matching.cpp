@@ -15,27 +15,6 @@
 namespace ulpscope {
 namespace {
 
-/// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
-std::optional<std::size_t> place_of(const Offer& offer) {
-  constexpr std::string_view prefix = "arr_";
-  const std::string_view name = offer.tensor.name;
-  return name.starts_with(prefix) ? whole_number<std::size_t>(name.substr(prefix.size()))
-                                  : std::nullopt;
-}
-
-/// A mere number, as in 0.npy, is no name.
-std::string name_of_file(std::string_view path) {
-  const std::string_view name = base_name(path);
-  const std::string_view stem = name.substr(0, name.rfind('.'));
-  return stem.find_first_not_of("0123456789") == stem.npos ? "" : text(stem);
-}
-
-/// What one file or argument holds.
-struct Offers {
-  std::vector<Offer> list;
-  bool keeps_order = true;
-};
-
 class Matcher {
  public:
   Matcher(const Model& model, std::span<const Parameter> parameters)
@@ -49,16 +28,12 @@ class Matcher {
       add_under_name(std::move(offers.list), given.name);
       return;
     }
-    // An exact name goes before one that differs in case.
-    std::set<std::optional<std::size_t>> named_exactly;
-    for (const Offer& offer : offers.list) {
-      named_exactly.insert(inputs_.find_exactly(offer.name()));
-    }
+    const std::vector<std::optional<std::size_t>> places = inputs_.find_each(names_of(offers));
+    std::vector<Offer> all = std::exchange(offers.list, {});
     bool names_match = false;
-    for (Offer& offer : std::exchange(offers.list, {})) {
+    for (auto&& [offer, input] : std::views::zip(all, places)) {
       const std::string name = offer.name();
-      const auto input = inputs_.find(name);
-      if (input && (inputs_.find_exactly(name) || !named_exactly.contains(input))) {
+      if (input) {
         assign(*input, std::move(offer));
         names_match = true;
       } else if (names_labels(name)) {
@@ -126,16 +101,7 @@ class Matcher {
       matching_.unused.push_back(file.path);
     }
     matching_.notes.append_range(contents->notes);
-    const bool is_alone = std::ranges::count(contents->tensors, "", &NamedTensor::name) == 1;
-    Offers offers{.keeps_order = contents->keeps_order};
-    for (NamedTensor& tensor : contents->tensors) {
-      const bool is_named_by_file = is_alone && tensor.name.empty();
-      offers.list.push_back({std::move(tensor), file.path, std::nullopt, is_named_by_file});
-    }
-    for (auto& [name, reason] : contents->unreadable) {
-      offers.list.push_back({{name, Decimals{}}, file.path, std::move(reason)});
-    }
-    return offers;
+    return offers_in(std::move(*contents), file.path);
   }
 
   /// Of several tensors, the one of that name is meant, or else the only one that can be.
@@ -272,6 +238,36 @@ class Matcher {
 };
 
 }  // namespace
+
+std::optional<std::size_t> place_of(const Offer& offer) {
+  constexpr std::string_view prefix = "arr_";
+  const std::string_view name = offer.tensor.name;
+  return name.starts_with(prefix) ? whole_number<std::size_t>(name.substr(prefix.size()))
+                                  : std::nullopt;
+}
+
+std::string name_of_file(std::string_view path) {
+  const std::string_view name = base_name(path);
+  const std::string_view stem = name.substr(0, name.rfind('.'));
+  return stem.find_first_not_of("0123456789") == stem.npos ? "" : text(stem);
+}
+
+Offers offers_in(TensorFile contents, const std::string& path) {
+  const bool is_alone = std::ranges::count(contents.tensors, "", &NamedTensor::name) == 1;
+  Offers offers{.keeps_order = contents.keeps_order};
+  for (NamedTensor& tensor : contents.tensors) {
+    const bool is_named_by_file = is_alone && tensor.name.empty();
+    offers.list.push_back({std::move(tensor), path, std::nullopt, is_named_by_file});
+  }
+  for (auto& [name, reason] : contents.unreadable) {
+    offers.list.push_back({{name, Decimals{}}, path, std::move(reason)});
+  }
+  return offers;
+}
+
+std::vector<std::string> names_of(const Offers& offers) {
+  return {std::from_range, offers.list | std::views::transform(&Offer::name)};
+}
 
 std::string Offer::name() const { return is_named_by_file ? name_of_file(path) : tensor.name; }
 

@@ -27,6 +27,21 @@ struct Offer {
   [[nodiscard]] std::string description() const;
 };
 
+/// What one file or argument holds.
+struct Offers {
+  std::vector<Offer> list;
+  bool keeps_order = true;
+};
+
+Offers offers_in(TensorFile contents, const std::string& path);
+std::vector<std::string> names_of(const Offers& offers);
+
+/// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
+std::optional<std::size_t> place_of(const Offer& offer);
+
+/// A mere number, as in 0.npy, is no name.
+std::string name_of_file(std::string_view path);
+
 struct Matching {
   /// One for each input.
   std::vector<std::optional<Offer>> offers;

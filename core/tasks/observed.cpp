@@ -2,30 +2,11 @@
 
 #include <algorithm>
 
-#include "codecs/files.hpp"
+#include "tasks/output_matching.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
-
-Outcome<std::vector<NamedTensor>> gather(const std::vector<GivenInput>& given) {
-  std::vector<NamedTensor> tensors;
-  for (const auto& [content, name] : given) {
-    if (const auto* const tensor = std::get_if<Tensor>(&content)) {
-      tensors.push_back({name, *tensor, NamedTensor::Form::words});
-      continue;
-    }
-    auto file = read_tensors(std::get<File>(content));
-    if (!file) {
-      return std::unexpected{file.error()};
-    }
-    if (!name.empty() && file->tensors.size() == 1) {
-      file->tensors[0].name = name;
-    }
-    tensors.append_range(file->tensors);
-  }
-  return tensors;
-}
 
 Shape without_ones(const Shape& shape) {
   Indices extents = shape.extents();
@@ -33,7 +14,8 @@ Shape without_ones(const Shape& shape) {
   return Shape{std::move(extents)};
 }
 
-Tensor shaped_like(const NamedTensor& observed, const Tensor& wanted, const std::string& name) {
+Tensor shaped_like(const NamedTensor& observed, const ElementType& type, const Tensor& wanted,
+                   const std::string& name) {
   const bool is_table = observed.form == NamedTensor::Form::table &&
                         observed.shape().element_count() == wanted.element_count();
   if (!is_table && without_ones(observed.shape()) != without_ones(wanted.shape())) {
@@ -41,30 +23,23 @@ Tensor shaped_like(const NamedTensor& observed, const Tensor& wanted, const std:
                wanted.shape(), ", but the one observed has ", observed.shape())
              .expecting(wanted.shape(), observed.shape()));
   }
-  // NumPy saves bfloat16 as words of two bytes with no type.
-  const bool is_untyped = observed.form == NamedTensor::Form::untyped_words;
   Flags flags = Flags::none;
-  return reshape(in_type(observed, is_untyped ? formats::bfloat16 : observed.own_type(), flags),
-                 wanted.shape());
+  return reshape(in_type(observed, type, flags), wanted.shape());
 }
 
-std::vector<Tensor> match(const std::vector<NamedTensor>& observed,
-                          const std::vector<std::string>& names,
+std::vector<Tensor> match(const Model& model, const std::vector<GivenInput>& given,
                           const std::vector<Tensor>& reference) {
-  const auto named = [&](const std::string& name) {
-    return std::ranges::find(observed, name, &NamedTensor::name);
-  };
-  const bool is_by_name =
-      std::ranges::all_of(names, [&](auto& name) { return named(name) != observed.end(); });
-  if (!is_by_name && observed.size() != names.size()) {
-    fail(error(codes::observed_mismatch, "the model has ", counted(std::ssize(names), "output"),
-               ", but ", observed.size(), observed.size() == 1 ? " was" : " were", " observed")
-             .expecting(listed(names, "and", 10), counted(std::ssize(observed), "tensor")));
-  }
+  const std::vector<Offer> offers = match_outputs(model, given);
+  const std::vector<std::string> names = output_names(model);
   std::vector<Tensor> outputs;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    outputs.push_back(
-        shaped_like(is_by_name ? *named(names[i]) : observed[i], reference[i], names[i]));
+    const NamedTensor& observed = offers[i].tensor;
+    // Bytes of no type take the one that the model declares, as those of an input do.
+    const ElementType type =
+        observed.form == NamedTensor::Form::untyped_words
+            ? (*model.origins)[model.outputs[i]].element.value_or(reference[i].element_type())
+            : observed.own_type();
+    outputs.push_back(shaped_like(observed, type, reference[i], names[i]));
   }
   return outputs;
 }
@@ -82,12 +57,8 @@ Outcome<std::optional<std::vector<Tensor>>> read_observed(const Model& model,
                          std::ranges::equal(*stored, reference, {}, &Tensor::shape, &Tensor::shape);
     return applies ? stored : std::nullopt;
   }
-  const auto observed = gather(given);
-  if (!observed) {
-    return std::unexpected{observed.error()};
-  }
   std::vector<Tensor> outputs;
-  if (auto fault = fault_of([&] { outputs = match(*observed, output_names(model), reference); })) {
+  if (auto fault = fault_of([&] { outputs = match(model, given, reference); })) {
     return refusal(std::move(*fault));
   }
   return outputs;

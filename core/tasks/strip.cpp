@@ -7,6 +7,7 @@
 #include "codecs/tensors/stripping.hpp"
 #include "support/argument_error.hpp"
 #include "tasks/matching.hpp"
+#include "tasks/output_matching.hpp"
 
 namespace ulpscope {
 namespace {
@@ -106,27 +107,21 @@ std::vector<GivenInput> strip_inputs(const Model& model, const std::vector<Given
   return stripped;
 }
 
-/// Outputs go by name if all are named, and otherwise every tensor counts.
+/// None are left where they do not suit the model.
 std::vector<GivenInput> strip_observed(const Model& model, const std::vector<GivenInput>& files) {
-  const std::set<std::string> outputs{std::from_range, output_names(model)};
-  std::set<std::string> unnamed = outputs;
-  std::vector<NamedTensors> contents;
-  for (const GivenInput& given : files) {
-    for (const NamedTensor& named : contents.emplace_back(tensors_in(given))) {
-      unnamed.erase(named.name);
-    }
-  }
-  std::size_t count = 0;
-  for (NamedTensors& tensors : contents) {
-    std::erase_if(tensors, [&](const NamedTensor& named) {
-      return unnamed.empty() && !outputs.contains(named.name);
-    });
-    count += tensors.size();
-  }
+  std::vector<Offer> taken;
+  fault_of([&] { taken = match_outputs(model, files); });
   std::vector<GivenInput> stripped;
-  const bool is_matched = unnamed.empty() || count == model.outputs.size();
-  for (std::size_t i = 0; is_matched && i < files.size(); ++i) {
-    add_stripped(stripped, files[i], contents[i]);
+  for (const GivenInput& given : files) {
+    NamedTensors kept;
+    for (const Offer& offer : taken) {
+      const std::string& name = offer.tensor.name;
+      const bool is_kept = !name.empty() && std::ranges::contains(kept, name, &NamedTensor::name);
+      if (offer.path == file_of(given).path && !is_kept) {
+        kept.push_back(offer.tensor);
+      }
+    }
+    add_stripped(stripped, given, kept);
   }
   return stripped;
 }

@@ -76,10 +76,11 @@ void refuse_near_names(const InputNames& inputs, const std::vector<std::string>&
     }
   }
   if (meant.size() > 1) {
-    fail(error(codes::argument_mismatch,
-               "the headings are like the names of several inputs, but are not those names")
+    fail(error(inputs.mismatch(), "the headings are like the names of several ", inputs.noun(),
+               "s, but are not those names")
              .with_fix(text("head the columns with ", inputs.listing(),
-                            ", or give the whole table to one input with --inputs NAME=FILE")));
+                            ", or give the whole table to one ", inputs.noun(), " with ",
+                            inputs.option(), " NAME=FILE")));
   }
 }
 

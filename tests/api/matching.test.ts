@@ -129,4 +129,7 @@ test.each([
     message: expect.stringContaining(words),
   });
   expect(output(CLASSES, given)).toEqual(SCORES.flat());
+  const model = engine.load(CLASSES);
+  expect(model.prepare({ inputs: [given] }).ok).toBe(true);
+  expect(model.extract({ inputs: [given], plan: "float16", nodes: ["y"] }).ok).toBe(true);
 });

@@ -73,10 +73,11 @@ val describe_nodes(const Origins& origins) {
 val nodes(const Source& source) { return describe_nodes(*source.model().origins); }
 
 val prepare_inputs(const Source& source, const val& options) {
-  return outcome(prepare(source, input_request(options)), [](const Prepared& prepared) {
-    return with_input_report(prepared.report,
-                             {{"nodes", describe_nodes(*prepared.program->origins)}});
-  });
+  return outcome(prepare(source, input_request(options), LabelUse::ignored),
+                 [](const Prepared& prepared) {
+                   return with_input_report(
+                       prepared.report, {{"nodes", describe_nodes(*prepared.program->origins)}});
+                 });
 }
 
 val run(const Source& source, const val& options) {
