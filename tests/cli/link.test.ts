@@ -115,6 +115,12 @@ test("the structure has none of the model's values", async () => {
   expect(unpackedByHand(url)).not.toMatch(/0x43800000|sums.json/);
 });
 
+test("a link says so if its formula needs today's lists", () => {
+  const folder = folderWith({ "ones.ulp": "y = sum([1] * 300)" });
+  const { url } = folder.callForJson("link", "ones.ulp", "--base", BASE);
+  expect(unpackedByHand(url)).toContain('"formulaVersion":2');
+});
+
 test("a lesson file gives the link that the page gives", async () => {
   const lesson = {
     format: "ulpscope.lesson.v1",

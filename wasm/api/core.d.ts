@@ -89,6 +89,7 @@ export interface Core {
   hold(files: ModelFiles): Guarded<HeldFiles>;
   parameters(source: Source): Guarded<api.Model["parameters"]>;
   withParameters(source: Source, settings: readonly ParameterSetting[]): Guarded<Source>;
+  upgradeFormula(formula: string): Guarded<string>;
   formulaNames(): Guarded<ReturnType<api.Engine["formulaNames"]>>;
   recognise(bytes: Uint8Array): Guarded<api.Recognition>;
   readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;

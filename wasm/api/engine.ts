@@ -13,6 +13,7 @@ export function engineOn(core: Core): Engine {
     presets: () => unwrap(core.presets()),
     operators: () => unwrap(core.operators()),
     formulaNames: () => unwrap(core.formulaNames()),
+    upgradeFormula: (formula) => unwrap(core.upgradeFormula(formula)),
     formats: () => unwrap(core.formats()),
     ...fileMethods(core),
     ...tensorMethods(core),

@@ -325,6 +325,8 @@ export interface Engine {
   presets(): readonly (Plan & { readonly name: string })[];
   operators(): readonly Operator[];
   formulaNames(): readonly FormulaName[];
+  /** Rewrites a formula of ulpscope 0.1.0, if it must, to mean what it meant there. */
+  upgradeFormula(formula: string): string;
   /** The formats that have names, widest first. Each name is a plan. */
   formats(): readonly { readonly name: string; readonly format: BinaryFormat }[];
   /** For people, such as "bfloat16", "int32" or "float8_e4m3fn". */

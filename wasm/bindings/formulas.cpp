@@ -3,6 +3,7 @@
 #include <emscripten/bind.h>
 
 #include "codecs/formula/reader.hpp"
+#include "codecs/formula/upgrade.hpp"
 #include "values.hpp"
 
 namespace ulpscope::bindings {
@@ -36,12 +37,15 @@ val list_names() {
   });
 }
 
+val upgrade(const std::string& stored) { return to_js(formula::upgrade(stored)); }
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(formulas) {
   emscripten::function("parameters", exposed<list_parameters>);
   emscripten::function("withParameters", exposed<with_parameters>);
   emscripten::function("formulaNames", exposed<list_names>);
+  emscripten::function("upgradeFormula", exposed<upgrade>);
 }
 
 }  // namespace ulpscope::bindings

@@ -6,6 +6,7 @@ import { createEngine } from "../api/index.ts";
 import type { Plan, SourceFile } from "../api/types.ts";
 import { readLesson } from "../lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../lessons/schema.ts";
+import { upgradeLessonFile, withFormulaVersion } from "../sharing/formulas.ts";
 import { LARGEST_DOCUMENT } from "../sharing/limits.ts";
 import { type Copies, mapContents, type Snapshot, structureOf } from "../sharing/snapshot.ts";
 import { stripSnapshot } from "../sharing/stripping.ts";
@@ -101,30 +102,32 @@ async function modelSnapshot(
     limit: maxError,
   };
   if (!structure) {
-    return accepted(await stripSnapshot(engine, snapshot), subject).copies;
+    const marked = await withFormulaVersion(engine, snapshot);
+    return accepted(await stripSnapshot(engine, marked), subject).copies;
   }
   const tokens = accepted(model.convert({ ...given, to: "tokens" }), subject);
   return withNothingToStrip(structureOf(snapshot, tokens.text));
 }
 
-async function lessonSnapshot(lesson: Lesson, options: SnapshotOptions): Promise<Snapshot> {
+async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
   const { plan, keep, maxError, structure, inputs, dim, set, generate, seed } = options;
   const settings = [plan, keep, maxError, structure, inputs, dim, set, generate, seed || undefined];
   if (settings.some((setting) => setting !== undefined)) {
     throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
   }
   const engine = await createEngine();
+  const lesson = upgradeLessonFile(engine, written);
   for (const { plan } of [lesson, ...lesson.fixes].flatMap(({ columns = [] }) => columns)) {
     engine.parsePlan(plan);
   }
   const { title, formula, parameters, columns, limit } = lesson;
-  return {
+  return withFormulaVersion(engine, {
     model: { name: title, content: new Blob([formula]) },
     parameters,
     columns,
     limit,
     lesson,
-  };
+  });
 }
 
 /** `location` is the path of a model or of a lesson. */

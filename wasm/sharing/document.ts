@@ -50,6 +50,8 @@ const FileSchema = v.strictObject({
 
 export const DocumentSchema = v.strictObject({
   model: ModelSchema,
+  /** Without it, formulas are of version 1. */
+  formulaVersion: v.optional(v.literal(2)),
   files: v.optional(listOf(FileSchema, MOST_FILES)),
   dimensions: v.optional(v.record(v.string(), Natural)),
   parameters: v.optional(ParametersSchema),

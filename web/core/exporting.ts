@@ -3,6 +3,7 @@ import type { Fix } from "../../wasm/api/tuning.ts";
 import type { ConvertOptions, Engine, NodeName } from "../../wasm/api/types.ts";
 import type { PlanExport } from "../../wasm/exporting/kinds.ts";
 import { exportPlanned } from "../../wasm/exporting/planned.ts";
+import { withFormulaVersion } from "../../wasm/sharing/formulas.ts";
 import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { stripSnapshot } from "../../wasm/sharing/stripping.ts";
 import { heldToInputs } from "./drops.ts";
@@ -33,9 +34,10 @@ export function exportingMethods(
     async strip(snapshot: Snapshot, subject: Subject | undefined) {
       const inputs = subject && (await open(subject)).files;
       const held = inputs ? heldToInputs(snapshot, inputs) : snapshot;
+      const engine = await loading;
       return stripSnapshot(
-        await loading,
-        held,
+        engine,
+        await withFormulaVersion(engine, held),
         inputs?.map(({ path }) => path),
       );
     },

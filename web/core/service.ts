@@ -25,6 +25,7 @@ import {
   type Subject,
 } from "./session.ts";
 import { joinOutputs, sortTensors } from "./sorting.ts";
+import { upgradingMethods } from "./upgrading.ts";
 
 const PROGRESS_MILLISECONDS = 120;
 
@@ -63,6 +64,7 @@ export function createService(loading: Promise<Engine>) {
 
   return {
     ...exportingMethods(open, loading),
+    ...upgradingMethods(loading),
 
     async recognise(file: HeldFile) {
       return (await loading).recognise(await bytesOf(file));

@@ -6,6 +6,8 @@ export const advisor: Advisor = {
   externalFiles: (model) => assistant.call((core) => core.externalFiles(model)),
   parsePlan: (text) => assistant.call((core) => core.parsePlan(text)),
   isModel: (text) => assistant.call((core) => core.isModel(text)),
+  upgradeSnapshot: (snapshot) => assistant.call((core) => core.upgradeSnapshot(snapshot)),
+  upgradeLessonFile: (lesson) => assistant.call((core) => core.upgradeLessonFile(lesson)),
   sortTensors: (...parts) => assistant.call((core) => core.sortTensors(...parts)),
   joinOutputs: (...parts) => assistant.call((core) => core.joinOutputs(...parts)),
 };

@@ -1,8 +1,10 @@
 // Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
 import type { Outcome, Plan } from "../../wasm/api/types.ts";
+import type { Lesson } from "../../wasm/lessons/schema.ts";
 import { type Route, routeInText } from "../../wasm/sharing/addresses.ts";
 import { LARGEST_DOCUMENT } from "../../wasm/sharing/limits.ts";
 import { isWorkspace } from "../../wasm/sharing/mark.ts";
+import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { type Column, columnKey, columnOf, withoutRepeats } from "../state/columns.ts";
 import type { Work } from "../state/workbench.ts";
 import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
@@ -11,6 +13,8 @@ import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
 export interface Advisor extends Recogniser {
   parsePlan(text: string): Promise<Outcome<Plan>>;
   isModel(text: string): Promise<boolean>;
+  upgradeSnapshot(snapshot: Snapshot): Promise<Snapshot>;
+  upgradeLessonFile(lesson: Lesson): Promise<Lesson>;
 }
 
 type Sorted = { readonly file: File } & (

@@ -5,6 +5,7 @@ import { remotesOf } from "../../wasm/sharing/remote.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import { Sheet } from "../common/Sheet.tsx";
 import { describeFailure } from "../core/failures.ts";
+import { advisor } from "../opening/advisor.ts";
 import type { Action } from "../state/workbench.ts";
 import { loadAction } from "./opening.ts";
 
@@ -25,7 +26,7 @@ export function FetchDialog({ snapshot, onAction, onClose }: FetchDialogProps) {
     setFetching(controller);
     setComplaint(null);
     try {
-      const action = await loadAction(snapshot, controller.signal);
+      const action = await loadAction(snapshot, advisor, controller.signal);
       controller.signal.throwIfAborted();
       onAction(action);
       onClose();

@@ -1,6 +1,7 @@
 import { addressOf } from "../../wasm/sharing/addresses.ts";
 import { writeLink } from "../../wasm/sharing/links.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
+import { assistant } from "../core/workers.ts";
 import { exampleText } from "../opening/examples.ts";
 import type { Column } from "../state/columns.ts";
 import type { Loaded } from "../state/workbench.ts";
@@ -21,6 +22,8 @@ export async function linkFor({ snapshot, lessonName }: Offer, base: string): Pr
 }
 
 /** The link that opens `state` on this page. */
-export function linkOf(state: Loaded, defaultColumns?: readonly Column[]): Promise<string> {
-  return linkFor({ snapshot: snapshotOf(state, defaultColumns) }, OWN_ADDRESS);
+export async function linkOf(state: Loaded, defaultColumns?: readonly Column[]): Promise<string> {
+  const work = snapshotOf(state, defaultColumns);
+  const snapshot = await assistant.call((core) => core.withFormulaVersion(work));
+  return linkFor({ snapshot }, OWN_ADDRESS);
 }

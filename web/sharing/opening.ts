@@ -38,8 +38,12 @@ async function planFault(columns: readonly Column[], core: Advisor): Promise<str
 }
 
 /** It fetches whatever lies at an address. */
-export async function loadAction(snapshot: PartialSnapshot, signal?: AbortSignal): Promise<Action> {
-  const whole = await fetchRemotes(snapshot, signal);
+export async function loadAction(
+  snapshot: PartialSnapshot,
+  core: Advisor,
+  signal?: AbortSignal,
+): Promise<Action> {
+  const whole = await core.upgradeSnapshot(await fetchRemotes(snapshot, signal));
   return { type: "load", ...(await loadedFrom(whole, await lessonOf(whole))) };
 }
 
@@ -59,7 +63,7 @@ async function openSnapshot(
   checkDownloadSize(snapshot);
   return remotesOf(snapshot).length > 0
     ? { actions: [], complaints: [], remote: snapshot }
-    : { actions: [await loadAction(snapshot)], complaints: [] };
+    : { actions: [await loadAction(snapshot, core)], complaints: [] };
 }
 
 export async function openRoute(route: Route, core: Advisor): Promise<Opening> {
@@ -85,7 +89,7 @@ export async function openLessonFile(name: string, text: string, core: Advisor):
   if (!reading?.ok) {
     return refusal(`${name} ${reading?.message ?? "is not a lesson."}`);
   }
-  const { lesson } = reading;
+  const lesson = await core.upgradeLessonFile(reading.lesson);
   const fault = await planFault(columnsOf(lesson), core);
   return fault
     ? refusal(`${name} is a lesson with a fault: ${fault}.`)

@@ -29,7 +29,11 @@ Aliases Aliases::of(const Expression& expression, Index rank, Variables& variabl
     return aliases;
   }
   if (expression.kind == Kind::name) {
-    return variables.knows(expression) ? variables.at(expression).aliases : aliases;
+    if (variables.knows(expression)) {
+      aliases = variables.at(expression).aliases;
+      aliases.pass_on(expression);
+    }
+    return aliases;
   }
   const bool is_list = expression.kind == Kind::list;
   if (is_list || is_list_operation(expression, variables)) {
@@ -93,33 +97,43 @@ void Aliases::hold(const View& view) {
   }
 }
 
+void Aliases::pass_on(const Expression& name) {
+  if (own_) {
+    own_->storage->sharers.insert(&name);
+  }
+  for (const View& view : held_ | std::views::values) {
+    view.storage->sharers.insert(&name);
+  }
+}
+
 void Aliases::change(const Expression& place, const Bounds& part) {
   if (own_) {
-    own_->storage->push_back({&place, own_->is_whole ? part : own_->bounds});
-    own_->changes_seen = own_->storage->size();
+    own_->storage->changes.push_back({&place, own_->is_whole ? part : own_->bounds});
+    own_->changes_seen = own_->storage->changes.size();
   }
 }
 
 void Aliases::change_item(const Expression& place) {
   for (View& view : held_ | std::views::values) {
-    view.storage->push_back({&place, view.bounds});
+    view.storage->changes.push_back({&place, view.bounds});
     view.changes_seen += view.is_repeated ? 0 : 1;
   }
 }
 
-void Aliases::check_unchanged(const Expression& name) {
+void Aliases::check_unchanged(const Expression& name, const Variables& variables) {
   if (own_) {
-    check_unchanged(*own_, name);
+    check_unchanged(*own_, name, variables);
   }
   for (View& view : held_ | std::views::values) {
-    check_unchanged(view, name);
+    check_unchanged(view, name, variables);
   }
 }
 
-void Aliases::check_unchanged(View& view, const Expression& name) {
-  for (; view.changes_seen < view.storage->size(); ++view.changes_seen) {
-    const auto& [place, bounds] = (*view.storage)[view.changes_seen];
+void Aliases::check_unchanged(View& view, const Expression& name, const Variables& variables) {
+  for (; view.changes_seen < view.storage->changes.size(); ++view.changes_seen) {
+    const auto& [place, bounds] = view.storage->changes[view.changes_seen];
     if (overlap(view.bounds, bounds)) {
+      rewrite_as_copies(view.storage->sharers, variables);
       refuse(name, error(codes::unsupported, "line ", place->location.begin.line, " changes ",
                          place->source, " in place, which in Python changes ", name.word, " too")
                        .with_fix("keep a value apart with copy(x), or write x = x + y for x += y"));

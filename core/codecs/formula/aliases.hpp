@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -33,15 +34,19 @@ class Aliases {
   /// The same for a change inside an item of a list, which may be any that it holds.
   void change_item(const Expression& place);
   /// Fails if another name has changed the elements since they were last read under this one.
-  void check_unchanged(const Expression& name);
+  void check_unchanged(const Expression& name, const Variables& variables);
 
  private:
   struct Change {
     const Expression* place;
     Bounds bounds;
   };
-  /// One array or list of Python's is known by the changes made to it.
-  using Storage = std::vector<Change>;
+  /// One array or list of Python's.
+  struct Storage {
+    std::vector<Change> changes;
+    /// The names in the text by which it was passed on.
+    std::set<const Expression*> sharers;
+  };
 
   struct View {
     std::shared_ptr<Storage> storage;
@@ -54,7 +59,8 @@ class Aliases {
   };
 
   void hold(const View& view);
-  static void check_unchanged(View& view, const Expression& name);
+  void pass_on(const Expression& name);
+  static void check_unchanged(View& view, const Expression& name, const Variables& variables);
 
   std::optional<View> own_;
   std::map<const Storage*, View> held_;

@@ -52,6 +52,7 @@ void set_part(const Statement& statement, const Value& part, const Value& result
   const bool is_list = variable.list_depth > 0;
   const bool is_whole = has_no_fraction(statement.value, part, variables);
   if (variable.is_integer && !is_whole && !is_list && variables.is_python()) {
+    rewrite_variable_as_floats(target, variables);
     refuse(statement.value,
            error(codes::type_mismatch, "NumPy holds ", name.word,
                  " as integers, and would drop the fraction of this value")

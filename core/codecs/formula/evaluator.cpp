@@ -54,6 +54,11 @@ Value Evaluator::evaluate(const Site& site) {
   if (is_list_operation(expression, variables_)) {
     return combine_lists(site, true);
   }
+  // No value here is ever changed, so a copy needs no node of its own.
+  if (expression.is_call("copy") && expression.operands.size() == 1 &&
+      expression.operands[0].keyword.empty()) {
+    return evaluate({expression.operands.data(), site.variable, site.is_whole, site.is_repeated});
+  }
   // Nobody makes an array of what is one already.
   if (expression.is_call("array") && expression.operands.size() == 1 &&
       is_list_operation(expression.operands[0], variables_)) {

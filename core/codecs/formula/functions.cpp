@@ -15,7 +15,7 @@ struct Slot {
   bool is_optional = false;
   /// It takes all the remaining arguments that have no name.
   bool has_star = false;
-  bool defaults_to_none = false;
+  std::string_view default_value;
 };
 
 std::vector<Slot> slots_of(std::string_view parameters) {
@@ -25,14 +25,16 @@ std::vector<Slot> slots_of(std::string_view parameters) {
     parameters.remove_prefix(std::min(one.size() + 2, parameters.size()));
     const bool has_star = one.starts_with('*');
     const std::string_view name = one.substr(0, one.find('=')).substr(has_star ? 1 : 0);
-    slots.push_back({name, has_star || one.contains('='), has_star, one.ends_with("=None")});
+    slots.push_back({name, has_star || one.contains('='), has_star, one.substr(one.find('=') + 1)});
   }
   return slots;
 }
 
 /// To NumPy `axis=None` means all the axes, and not the default one.
-void refuse_no_axis(std::string_view function, const Slot& slot, const Expression& argument) {
-  if (argument.is_name("None") && slot.name == "axis" && !slot.defaults_to_none) {
+void refuse_no_axis(std::string_view function, const Slot& slot, const Expression& argument,
+                    const Variables& variables) {
+  if (argument.is_name("None") && slot.name == "axis" && slot.default_value != "None") {
+    rewrite(argument.source, text(slot.default_value), variables);
     refuse(argument, error(codes::invalid_axis, function, " needs one axis")
                          .with_fix("flatten a tensor with x.reshape(-1)"));
   }
@@ -140,7 +142,7 @@ std::vector<const Expression*> bind_arguments(const Function& function, Call& ca
     if (!slot->has_star && call.settings.contains(slot->name)) {
       refuse(argument, error(codes::invalid_attribute, name, " is given ", slot->name, " twice"));
     }
-    refuse_no_axis(name, *slot, argument);
+    refuse_no_axis(name, *slot, argument, call.variables);
     position += is_named || slot->has_star ? 0 : 1;
     if (!argument.is_name("None")) {
       call.settings.emplace(slot->name, &argument);
@@ -188,6 +190,7 @@ void refuse_two_masks(const Call& call) {
   const auto is_bool = [](const Value& x) { return x.element().is_bool(); };
   if (std::ranges::all_of(call.operands, is_bool) &&
       call.operands[0].rank() + call.operands[1].rank() > 0) {
+    rewrite_as_floats(call.expression, call.variables);
     fail(error(codes::type_mismatch, "NumPy adds comparisons with \"or\", and does not count them")
              .with_fix("write | for that, or multiply one of them by 1.0 to count"));
   }

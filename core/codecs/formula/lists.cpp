@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
 
 namespace ulpscope::formula {
@@ -32,6 +33,11 @@ ListOperation list_operation(const Expression& operation, Variables& variables) 
     } else {
       parts.count = std::max<Index>(variables.whole(operand), 0);
     }
+  }
+  const auto is_built = [&](const Expression* list) { return is_list_operation(*list, variables); };
+  // The innermost goes first, and those around it are then operations on tensors.
+  if (variables.is_upgrading() && std::ranges::none_of(parts.lists, is_built)) {
+    rewrite_as_tensor(operation, *parts.lists[0], variables);
   }
   return parts;
 }
@@ -73,6 +79,7 @@ void refuse_if_list_operator(const Expression& operation, const Values& operands
     const bool is_equality = symbol == "==" || symbol == "!=";
     if ((is_equality && (meets_list || meets_number)) ||
         (meets_list && std::ranges::contains(orders, symbol))) {
+      rewrite_as_tensor(operation, list, variables);
       refuse(operation, error(codes::type_mismatch, "in Python, ", symbol,
                               " compares a list as a whole, and not its elements")
                             .with_fix(elementwise_fix(list)));
@@ -81,8 +88,15 @@ void refuse_if_list_operator(const Expression& operation, const Values& operands
     const bool is_one_item =
         list.kind == Kind::list && list.operands.size() == 1 && !is_fraction(other, variables);
     const bool is_count = !operands[1 - side].element().is_float() || is_integer(other, variables);
-    if (symbol == "*" && meets_number && (is_one_item || is_count) &&
-        !is_scaling(list, other, variables)) {
+    if (symbol != "*" || !meets_number || !(is_one_item || is_count)) {
+      continue;
+    }
+    const bool scales = is_scaling(list, other, variables);
+    // A factor that is no literal may be a parameter, and change its sign.
+    if (!scales || !scalar_literal(other, variables)) {
+      rewrite_as_tensor(operation, list, variables);
+    }
+    if (!scales) {
       refuse(operation,
              error(codes::type_mismatch, "* repeats a list, as often as an integer says ",
                    "that is known before the run")

@@ -9,7 +9,6 @@
 #include "codecs/formula/evaluator.hpp"
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
-#include "codecs/formula/scanner.hpp"
 #include "codecs/limits.hpp"
 
 namespace ulpscope::formula {
@@ -43,10 +42,10 @@ Variable number_at(const Site& site, const Tensor& exact) {
 
 class Lowering {
  public:
-  Lowering(std::string_view text, const Settings& settings)
+  Lowering(std::string_view text, const Settings& settings, bool is_upgrading)
       : settings_{settings},
         statements_{parse(text, model_.diagnostics)},
-        variables_{names_numpy(text)} {}
+        variables_{text, is_upgrading} {}
 
   Lowered run() && {
     find_lists(statements_);
@@ -123,6 +122,10 @@ class Lowering {
     } else if (statement.value.is_call("output")) {
       mark_outputs(statement.value);
     } else {
+      const Expression& call = statement.value;
+      if (call.is_call("append") && call.spelling == Expression::Spelling::prefixed) {
+        rewrite(call.source.substr(0, call.source.find("append")), "", variables_);
+      }
       const Value value = value_of(statement.value);
       if (&statement == &statements_.back() && outputs_.empty()) {
         add_output(statement.value, value);
@@ -321,7 +324,16 @@ class Lowering {
 }  // namespace
 
 Lowered lower(std::string_view text, const Settings& settings) {
-  return Lowering{text, settings}.run();
+  return Lowering{text, settings, false}.run();
+}
+
+Rewrites next_rewrites(std::string_view text) {
+  try {
+    Lowering{text, Settings{}, true}.run();
+  } catch (const Rewrites& rewrites) {
+    return rewrites;
+  }
+  return {};
 }
 
 }  // namespace ulpscope::formula

@@ -17,6 +17,7 @@ void refuse_if_built_in(const Call& call) {
   const bool is_built_in = called.is_call("sum") || called.is_call("max") || called.is_call("min");
   if (is_built_in && call.variables.is_python() && called.spelling == Expression::Spelling::bare &&
       call.operands[0].rank() > 1 && called.operands.back().keyword.empty()) {
+    rewrite(called.word, text("np.", called.word), call.variables);
     fail(error(codes::rank_mismatch, "Python's own ", called.word, " works on whole rows")
              .with_fix(text("write np.", called.word, "(x), or np.", called.word, "(x, axis=0)")));
   }

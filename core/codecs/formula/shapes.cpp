@@ -194,14 +194,18 @@ Value with_part(const Value& x, const Expression& subscripted, Variables& variab
   // Python does not broadcast into a list, but changes its length.
   const bool is_list = subscripted.operands.size() == 2 && part.rank() > 0 &&
                        list_depth(subscripted.operands[0], variables) > 0;
+  const bool is_array = list_depth(subscripted.operands[0], variables) == 0;
+  const bool keeps_type = is_array && !x.element().is_float() && x.element() != part.element();
+  if (keeps_type || (is_list && part.shape() != shape)) {
+    rewrite_variable_as_floats(subscripted, variables);
+  }
   if (is_list ? part.shape() != shape : broadcast_shapes(shape, part.shape()) != shape) {
     fail(error(codes::shape_mismatch, "a value of the shape ", part.shape(),
                " does not fit a part of the shape ", shape)
              .expecting(shape, part.shape()));
   }
   // An array of bools or of indices keeps its type.
-  const bool is_array = list_depth(subscripted.operands[0], variables) == 0;
-  Values operands = of_one_type({x, is_array ? arrays::convert(part, x.element()) : part});
+  Values operands = of_one_type({x, keeps_type ? arrays::convert(part, x.element()) : part});
   Indices counts;
   for (const auto& [start, count, step] : place.spans) {
     if (step != 1) {

@@ -4,6 +4,7 @@
 
 #include "codecs/formula/functions.hpp"
 #include "codecs/formula/literals.hpp"
+#include "codecs/formula/scanner.hpp"
 #include "support/spelling.hpp"
 #include "tensor/arithmetic.hpp"
 
@@ -34,8 +35,14 @@ std::optional<double> combine(std::string_view symbol, double x, double y) {
 
 }  // namespace
 
+Variables::Variables(std::string_view formula, bool is_upgrading)
+    : formula_{formula}, is_python_{names_numpy(formula)}, is_upgrading_{is_upgrading} {}
+
 Variable& Variables::at(const Expression& name) {
   if (name.spelling != Expression::Spelling::bare) {
+    if (variables_.contains(name.word)) {
+      rewrite(name.source, text(name.word), *this);
+    }
     refuse(name, error(codes::invalid_parent, "a formula has no constant ", in_quotes(name.source))
                      .with_fix(name.word == "e" ? "write exp(1)" : ""));
   }
@@ -53,7 +60,7 @@ Variable& Variables::at(const Expression& name) {
   if (found->second.is_faulty) {
     throw FollowsFault{};
   }
-  found->second.aliases.check_unchanged(name);
+  found->second.aliases.check_unchanged(name, *this);
   return found->second;
 }
 

@@ -7,6 +7,7 @@
 
 #include "codecs/formula/aliases.hpp"
 #include "codecs/formula/graph.hpp"
+#include "codecs/formula/rewrites.hpp"
 
 namespace ulpscope::formula {
 
@@ -30,11 +31,14 @@ struct FollowsFault {};
 
 class Variables {
  public:
-  explicit Variables(bool is_python) : is_python_{is_python} {}
+  Variables(std::string_view formula, bool is_upgrading);
 
   /// Whether the formula names NumPy. Its bare `sum` is then Python's, and it has arrays of
   /// integers.
   [[nodiscard]] bool is_python() const { return is_python_; }
+  /// See rewrites.hpp.
+  [[nodiscard]] bool is_upgrading() const { return is_upgrading_; }
+  [[nodiscard]] std::string_view formula() const { return formula_; }
 
   void set(std::string_view name, Variable variable) {
     variables_.insert_or_assign(name, std::move(variable));
@@ -59,7 +63,9 @@ class Variables {
   std::optional<Shape> known_shape(const Expression& call);
 
   std::map<std::string_view, Variable> variables_;
+  std::string_view formula_;
   bool is_python_;
+  bool is_upgrading_;
 };
 
 /// Whether it is `len(x)`, `x.size` or `x.shape[i]`.
