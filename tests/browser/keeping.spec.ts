@@ -37,7 +37,7 @@ test("two tabs keep both their edits, even one made as the page is left", async 
   await expect(playground.source).toHaveText("y = 1");
 });
 
-test("a full storage is said to be so, and deleting makes room", async ({
+test("a full storage is said to be so and costs no stored work, and a deleted work stays gone", async ({
   page,
   context,
   baseURL,
@@ -63,12 +63,13 @@ test("a full storage is said to be so, and deleting makes room", async ({
   await expect(page.getByRole("alert")).toContainText("storage is full");
 
   await playground.button("Delete works…").click();
-  await page.getByRole("checkbox", { name: /old\.json/ }).check();
+  await page.getByRole("checkbox", { name: /new\.json/ }).check();
   expect((await new AxeBuilder({ page }).include(".sheet").analyze()).violations).toEqual([]);
   await playground.button("Delete 1 work").click();
   await waitUntilStored(playground);
+  await page.goBack();
   await page.reload();
-  await expect(page.locator(".file-name")).toHaveText("new.json");
+  await expect(page.locator(".file-name")).toHaveText("old.json");
   await expect(playground.row("[1]").first()).toHaveText("15");
   await playground.button("Recent").click();
   await expect(page.getByRole("menuitem")).toHaveText([/^attention/, "Delete works…"]);

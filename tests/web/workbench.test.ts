@@ -85,6 +85,11 @@ test("the state survives JSON", () => {
   expect(JSON.parse(JSON.stringify(state))).toStrictEqual(state);
 });
 
+test("a file that is opened again keeps its id, so that Back still finds it", () => {
+  const first = after(open("a"));
+  expect([open("b"), open("a")].reduce(update, first).work.id).toBe(first.work.id);
+});
+
 test("deleting the open work opens the one before it", () => {
   const state = after(open("a"), open("b"), open("c"));
   const ids = [state.work.id, state.recent[0]?.id ?? 0];

@@ -19,7 +19,8 @@ export function StorageWarning({ status, onDelete }: StorageWarningProps) {
             ? "The browser's storage is full, so your latest work is not saved."
             : "This browser is not saving your work."}
         </strong>{" "}
-        Share can save it as a workspace file.
+        Share can save it as a workspace file.{" "}
+        {status === "full" && "Deleting works makes room, though it may take a reload."}
       </p>
       {status === "full" && (
         <Button className="button" onPress={onDelete}>

@@ -3,8 +3,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { fragmentOf, routeOf } from "../../wasm/sharing/addresses.ts";
 import type { Opener } from "../opening/useOpening.ts";
-import { isIrreplaceable, worksOf } from "../state/keeping.ts";
-import type { Action, Loaded, Work, Workbench } from "../state/workbench.ts";
+import { worksOf } from "../state/keeping.ts";
+import type { Action, Selection, Work, Workbench } from "../state/workbench.ts";
 import { IS_EMBEDDED } from "./embedding.ts";
 
 interface Entry {
@@ -15,8 +15,8 @@ interface Entry {
 /** Any change makes another work, so a link stays in the address only while it is true. */
 const linkFragments = new WeakMap<Work, string>();
 
-/** How each work was left. Some are no longer among the recent ones, as copies of later works. */
-const visited = new Map<number, Loaded>();
+/** What was selected in each work when it was left. */
+const selections = new Map<number, Selection>();
 
 function currentEntry(): Entry | null {
   return history.state;
@@ -51,20 +51,21 @@ function record(state: Workbench): void {
 
 /** Null if the entry's work is gone. */
 function returnTo({ workId, showsIndex }: Entry, state: Workbench): Action[] | null {
-  const left = visited.get(workId);
-  const showIndex: Action = { type: "showIndex", isShown: showsIndex };
   const work = worksOf(state).find(({ id }) => id === workId);
   if (!work) {
     history.replaceState(null, "");
-    // One that was edited is gone only because its owner deleted it.
-    return left && !isIrreplaceable(left.work) ? [{ type: "load", ...left }, showIndex] : null;
+    return null;
   }
+  const selection = selections.get(workId);
   // After a reload, only the address knows that the work came from a link.
-  if (!left) {
+  if (!selection) {
     noteLink(work);
   }
-  const select: Action = { type: "select", selection: left?.selection ?? {} };
-  return [{ type: "reopen", id: workId }, select, showIndex];
+  return [
+    { type: "reopen", id: workId },
+    { type: "select", selection: selection ?? {} },
+    { type: "showIndex", isShown: showsIndex },
+  ];
 }
 
 /** Gives whether the address that the page started at is still being opened. */
@@ -112,14 +113,14 @@ export function useHistory(
     const { work, selection, showsIndex } = state;
     const before = recorded.current;
     recorded.current = state;
-    visited.set(work.id, { work, selection });
+    selections.set(work.id, selection);
     if (!currentEntry() && routeOf(location.hash)) {
       // An address that did not open stays until the work changes, so that a reload tries again.
       if (work === before.work && showsIndex === before.showsIndex) {
         move.current.isRefused = true;
         return;
       }
-      if (!move.current.isRefused && work.id !== before.work.id) {
+      if (!move.current.isRefused && state.nextId !== before.nextId) {
         noteLink(work);
       }
     }

@@ -1,6 +1,6 @@
 // What each action does to the workbench.
 import { columnOf, withoutRepeats } from "./columns.ts";
-import { isSpare } from "./keeping.ts";
+import { isSpare, worksOf } from "./keeping.ts";
 import { atStep, followChange, followPanels, hasStrayed, putAwayBy } from "./study.ts";
 import {
   type Action,
@@ -17,8 +17,9 @@ import {
   type Workbench,
 } from "./workbench.ts";
 
-function isCopy(older: Work, work: Work): boolean {
-  const choicesOf = ({ id: _, text: __, ...choices }: Work) => JSON.stringify(choices);
+function isCopy(older: Work, work: Loaded["work"]): boolean {
+  const choicesOf = (any: Loaded["work"]) =>
+    JSON.stringify({ ...any, id: undefined, text: undefined });
   return older.text === work.text && choicesOf(older) === choicesOf(work);
 }
 
@@ -31,9 +32,7 @@ function dropsWithout({ drops }: Work, isGone: (file: Attachment) => boolean): W
 }
 
 function switchTo(state: Workbench, work: Work): Workbench {
-  const recent = [state.work, ...state.recent].filter(
-    (older) => older.id !== work.id && (older.edited || !isCopy(older, work)),
-  );
+  const recent = [state.work, ...state.recent].filter(({ id }) => id !== work.id);
   // What a lesson has put away comes back with the next work.
   const usual = state.work.study ? [] : state.view.putAway;
   const putAway = work.study ? putAwayBy(work.study.lesson) : usual;
@@ -53,8 +52,10 @@ function switchTo(state: Workbench, work: Work): Workbench {
   };
 }
 
+/** An unedited copy makes way, and hands on its id, by which the browser's history knows it. */
 function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
-  const opened = switchTo(state, { ...work, id: state.nextId });
+  const copy = worksOf(state).find((older) => !older.edited && isCopy(older, work));
+  const opened = switchTo(state, { ...work, id: copy?.id ?? state.nextId });
   return {
     ...opened,
     nextId: state.nextId + 1,
@@ -65,7 +66,7 @@ function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
 
 function together(state: Workbench, actions: readonly Action[]): Workbench {
   const after = actions.reduce(update, state);
-  const isNew = after.work.id !== state.work.id;
+  const isNew = after.nextId !== state.nextId;
   return isNew ? { ...after, work: { ...after.work, edited: false } } : after;
 }
 
