@@ -23,13 +23,26 @@ foreach(library boost nlohmann)
 endforeach()
 include_directories(SYSTEM "${library_headers}")
 
+# Adds the sources under a folder, as one translation unit for each folder that holds any. A file
+# takes less time to compile than the headers that it includes, so this is several times quicker.
+# In return, a file-local name must be the only one of its spelling in its folder.
+function(add_folder target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${folder}/*.cpp")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    string(MAKE_C_IDENTIFIER "${parent}" group)
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/${source}")
+    set_source_files_properties("${PROJECT_SOURCE_DIR}/${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # For code above the graph, which is most of the source and little of the running time. Parsing the
 # common headers once, and optimising less, makes it compile several times faster.
 function(build_quickly target)
-  target_precompile_headers(
-    ${target} PRIVATE <algorithm> <array> <cmath> <ranges> <set> <unordered_map>
-    "${PROJECT_SOURCE_DIR}/core/graph/diagnostic.hpp" "${PROJECT_SOURCE_DIR}/core/graph/program.hpp"
-    "${PROJECT_SOURCE_DIR}/core/tensor/arithmetic.hpp" ${ARGN})
+  if(NOT target STREQUAL "common_headers" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM common_headers)
+  endif()
   target_compile_options(${target} PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-O0>)
 endfunction()
 

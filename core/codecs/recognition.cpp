@@ -13,7 +13,7 @@ namespace ulpscope {
 namespace {
 
 using namespace std::string_view_literals;
-using enum FileFormat;
+using FileFormat::other;
 
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::string_view export_from_torch =
@@ -27,7 +27,7 @@ struct Mark {
 };
 
 constexpr auto marks = std::to_array<Mark>({
-    {0, npy_mark, {npy, "a NumPy array"}},
+    {0, npy_mark, {FileFormat::npy, "a NumPy array"}},
     {0,
      "version https://git-lfs",
      {other, "a Git LFS pointer, and not the file that it stands for",
@@ -63,7 +63,7 @@ Recognition recognise_archive(std::string_view bytes) {
     return {other, "a workbook", "save the sheet as CSV"};
   }
   if (names(".npy") || bytes.starts_with("PK\5\6")) {
-    return {npz, "a NumPy archive"};
+    return {FileFormat::npz, "a NumPy archive"};
   }
   return {other, "a ZIP archive with no NumPy arrays", "unpack it first"};
 }
@@ -81,7 +81,7 @@ std::optional<Recognition> recognise_message(std::string_view bytes) {
   });
   const bool has_version = leading == 1 && bytes.starts_with('\x08');
   if (!fault && field && field->number == 2 && field->type == onnx::WireType::varint) {
-    return Recognition{onnx_tensor, "an ONNX tensor"};
+    return Recognition{FileFormat::onnx_tensor, "an ONNX tensor"};
   }
   constexpr std::string_view model_tags = "\x12\x1a\x22\x28\x32\x3a\x42";
   if (has_version && (bytes.size() == 2 || model_tags.contains(bytes[2]))) {
@@ -120,8 +120,8 @@ bool has_json_below(std::string_view content) {
 
 Recognition recognise_json(std::string_view content) {
   const bool is_graph = content.contains(R"("nodes")") || content.contains(R"("format")");
-  return is_graph ? Recognition{artifact, "a graph artifact"}
-                  : Recognition{json_tensors, "JSON with no graph"};
+  return is_graph ? Recognition{FileFormat::artifact, "a graph artifact"}
+                  : Recognition{FileFormat::json_tensors, "JSON with no graph"};
 }
 
 Recognition recognise_text(std::string_view content) {
@@ -130,7 +130,7 @@ Recognition recognise_text(std::string_view content) {
     return {other, "empty"};
   }
   if (content.starts_with('{') && content.contains(R"("ulpscope.tokens.)")) {
-    return {tokens, "a token skeleton"};
+    return {FileFormat::tokens, "a token skeleton"};
   }
   constexpr Recognition as_formula{FileFormat::formula, "a formula"};
   if (opens_json(content)) {
@@ -145,7 +145,7 @@ Recognition recognise_text(std::string_view content) {
   if (content.starts_with("HloModule")) {
     return {other, "XLA's HLO text", "save StableHLO instead, such as with lower(...).as_text()"};
   }
-  constexpr Recognition as_table{table, "a table of numbers"};
+  constexpr Recognition as_table{FileFormat::table, "a table of numbers"};
   // Excel's line that states the delimiter looks like an assignment.
   const bool states_delimiter = start.starts_with("sep=") && start.find_first_of("\r\n") == 5;
   if (states_delimiter && (start[4] < '0' || start[4] > '9')) {
@@ -157,7 +157,7 @@ Recognition recognise_text(std::string_view content) {
   }
   if (content.contains("func.func") || content.contains("stablehlo.") ||
       content.starts_with("module")) {
-    return {stablehlo, "a StableHLO module"};
+    return {FileFormat::stablehlo, "a StableHLO module"};
   }
   if (has_json_below(content)) {
     return recognise_json(content);
@@ -174,7 +174,7 @@ Recognition recognise_text(std::string_view content) {
 Recognition recognise(std::string_view bytes) {
   // This goes first, since the length of a header can look like any short mark.
   if (bytes.size() > 8 && bytes.substr(4).starts_with("\0\0\0\0{"sv)) {
-    return {safetensors, "a .safetensors file"};
+    return {FileFormat::safetensors, "a .safetensors file"};
   }
   for (const Mark& mark : marks) {
     if (bytes.size() >= mark.offset && bytes.substr(mark.offset).starts_with(mark.bytes)) {

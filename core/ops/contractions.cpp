@@ -98,7 +98,7 @@ Tensor dot(const Call& call) {
   return in_type(call.arithmetic, contract(x, rounded(1, algorithm->rhs)), call.element());
 }
 
-constexpr Dilations dilations{"lhs_dilation", "rhs_dilation"};
+constexpr Dilations convolution_dilations{"lhs_dilation", "rhs_dilation"};
 
 /// The operand's shape in the order that the attribute lists its axes.
 Shape checked_layout(const Check& check, std::string_view attribute, const Shape& shape) {
@@ -158,7 +158,7 @@ Shape convolution_shape(const Check& check) {
   const Shape input = checked_layout(check, "input_dimensions", check.shape(0));
   const Shape kernel = checked_layout(check, "kernel_dimensions", check.shape(1));
   checked_layout(check, "output_dimensions", input);
-  check_window(check, input.rank() - 2, dilations);
+  check_window(check, input.rank() - 2, convolution_dilations);
   checked_axes(check, "reversed_dimensions", input.from(2));
   check_groups(check, input, kernel);
   if (std::ranges::contains(kernel.from(2), 0)) {
@@ -166,7 +166,7 @@ Shape convolution_shape(const Check& check) {
                " has no taps")
              .in_field("parents"));
   }
-  const Shape places = window_of(node, kernel.from(2), dilations).places(input.from(2));
+  const Shape places = window_of(node, kernel.from(2), convolution_dilations).places(input.from(2));
   const Shape result = Shape{input[0] / node.integer("batch_group_count"), kernel[0]} + places;
   return result.at(inverse(node.list("output_dimensions")));
 }
@@ -188,7 +188,7 @@ Tensor convolution(const Call& call) {
   }
   const Index batch_groups = node.integer("batch_group_count");
   const Index groups = batch_groups * node.integer("feature_group_count");
-  const Window window = window_of(node, kernel.shape().from(2), dilations);
+  const Window window = window_of(node, kernel.shape().from(2), convolution_dilations);
   const Tensor sums = convolve(call.arithmetic, by_groups(input, batch_groups > 1 ? 0 : 1, groups),
                                by_groups(kernel, 0, groups), window.paddings, window.slides);
   const Indices& layout = node.list("output_dimensions");

@@ -14,7 +14,7 @@
 namespace ulpscope::ops {
 namespace {
 
-constexpr Dilations dilations{"base_dilations", "window_dilations"};
+constexpr Dilations fold_dilations{"base_dilations", "window_dilations"};
 
 bool is_in_second_half(const Node& node, std::size_t operand) {
   return operand >= node.parents.size() / 2;
@@ -50,7 +50,7 @@ void fold_types(const Check& check) {
   }
 }
 
-Shape reduce_shape(const Check& check) {
+Shape fold_shape(const Check& check) {
   check_inputs(check);
   const Shape& shape = check.shape();
   return shape.at(shape.other_axes(checked_axes(check, "dimensions", shape)));
@@ -70,13 +70,13 @@ Tensor reduce(const Call& call) {
 }
 
 Window sliding_window(const Node& node) {
-  return window_of(node, Shape{node.list("window_dimensions")}, dilations);
+  return window_of(node, Shape{node.list("window_dimensions")}, fold_dilations);
 }
 
 Shape checked_places(const Check& check) {
   checked_list(check, "window_dimensions", check.shape().rank());
   require_positive(check, "window_dimensions");
-  check_window(check, check.shape().rank(), dilations);
+  check_window(check, check.shape().rank(), fold_dilations);
   return sliding_window(check.node).places(check.shape());
 }
 
@@ -208,7 +208,7 @@ Operators folds() {
        .parents = {2, ParentCount::unlimited},
        .attributes = with_reducer({{"dimensions", naturals}}),
        .domain = Domain::all,
-       .shape_rule = reduce_shape,
+       .shape_rule = fold_shape,
        .type_rule = fold_types,
        .kernel = reduce,
        .is_initial_value = is_in_second_half},

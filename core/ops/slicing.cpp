@@ -11,7 +11,7 @@
 namespace ulpscope::ops {
 namespace {
 
-Shape broadcast_shape(const Check& check) {
+Shape broadcast_in_dim_shape(const Check& check) {
   const Shape& from = check.shape();
   const Shape& to = check.node.type.shape;
   checked_list(check, "broadcast_dimensions", from.rank());
@@ -31,7 +31,7 @@ Tensor broadcast_kernel(const Call& call) {
   return broadcast(call.operand(), call.shape(), call.node.list("broadcast_dimensions"));
 }
 
-Shape slice_shape(const Check& check) {
+Shape strided_slice_shape(const Check& check) {
   const Shape& shape = check.shape();
   const Indices& starts = checked_list(check, "start_indices", shape.rank());
   const Indices& limits = checked_list(check, "limit_indices", shape.rank());
@@ -51,7 +51,7 @@ Shape slice_shape(const Check& check) {
   return Shape{extents};
 }
 
-Tensor slice_kernel(const Call& call) {
+Tensor strided_slice_kernel(const Call& call) {
   Tensor result = call.operand();
   for (Index axis = 0; axis < result.rank(); ++axis) {
     result = slice(result, axis, call.node.list("start_indices")[axis], call.shape()[axis],
@@ -69,7 +69,7 @@ Tensor reverse_kernel(const Call& call) {
   return reversed(call.operand(), call.node.list("dimensions"));
 }
 
-std::vector<Padding> paddings_of(const Node& node) {
+std::vector<Padding> edge_paddings_of(const Node& node) {
   std::vector<Padding> paddings(node.list("interior_padding").size());
   for (std::size_t axis = 0; axis < paddings.size(); ++axis) {
     paddings[axis] = {node.list("edge_padding_low")[axis], node.list("edge_padding_high")[axis],
@@ -85,7 +85,7 @@ Shape pad_shape(const Check& check) {
     checked_list(check, list, shape.rank());
   }
   Indices extents;
-  for (const Padding& padding : paddings_of(check.node)) {
+  for (const Padding& padding : edge_paddings_of(check.node)) {
     const Index axis = std::ssize(extents);
     extents.push_back(padding.padded(shape[axis]));
     if (extents.back() < 0) {
@@ -99,7 +99,7 @@ Shape pad_shape(const Check& check) {
 }
 
 Tensor pad_kernel(const Call& call) {
-  return pad(call.operand(), paddings_of(call.node), call.operand(1).at(0));
+  return pad(call.operand(), edge_paddings_of(call.node), call.operand(1).at(0));
 }
 
 /// The operands from `first` on are one scalar for each axis, and the piece fits the first operand.
@@ -193,7 +193,7 @@ Operators slicing() {
        .parents = {1},
        .attributes = {{"broadcast_dimensions", naturals}},
        .domain = Domain::all,
-       .shape_rule = broadcast_shape,
+       .shape_rule = broadcast_in_dim_shape,
        .kernel = broadcast_kernel},
       {.kind = "ulpscope.slice",
        .tag = "slice",
@@ -203,8 +203,8 @@ Operators slicing() {
                       {"limit_indices", naturals},
                       {"strides", bounds}},
        .domain = Domain::all,
-       .shape_rule = slice_shape,
-       .kernel = slice_kernel},
+       .shape_rule = strided_slice_shape,
+       .kernel = strided_slice_kernel},
       {.kind = "ulpscope.reverse",
        .tag = "flip",
        .description = "Turns the listed axes round",

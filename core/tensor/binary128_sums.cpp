@@ -16,7 +16,7 @@ using Binary128 = long double;
 constexpr bool has_binary128 = LDBL_MANT_DIG == 113;
 #endif
 
-constexpr Format format = formats::float128;
+constexpr Format binary128 = formats::float128;
 using Bits = unsigned __int128;
 
 template <class Value>
@@ -34,21 +34,21 @@ Binary128Sums::Binary128Sums(const Contraction& contraction)
       right_{spans_of(contraction.rhs)} {}
 
 std::vector<Binary128Sums::Span> Binary128Sums::spans_of(const Contraction::Operand& operand) {
-  constexpr Bits hidden_bit = Bits{1} << format.fraction_bits;
+  constexpr Bits hidden_bit = Bits{1} << binary128.fraction_bits;
   // Nothing that is not finite passes for being in range, whatever it is multiplied by.
-  constexpr int endless = 4 * format.max_exponent();
+  constexpr int endless = 4 * binary128.max_exponent();
   std::vector<Span> spans;
   for (const std::ptrdiff_t batch : operand.batches) {
     for (const std::ptrdiff_t line : operand.lines) {
-      Span& span = spans.emplace_back(format.least_exponent(), format.max_exponent());
+      Span& span = spans.emplace_back(binary128.least_exponent(), binary128.max_exponent());
       for (const std::ptrdiff_t term : operand.terms) {
         const Bits size = load<Bits>(operand, batch + line + term) << 1 >> 1;
         if (size != 0) {
-          const auto field = static_cast<int>(size >> format.fraction_bits);
-          const int exponent = std::max(field, 1) - format.bias;
-          span.top = std::max(span.top, field > format.top_field() ? endless : exponent + 1);
+          const auto field = static_cast<int>(size >> binary128.fraction_bits);
+          const int exponent = std::max(field, 1) - binary128.bias;
+          span.top = std::max(span.top, field > binary128.top_field() ? endless : exponent + 1);
           span.grain = std::min(
-              span.grain, exponent - format.fraction_bits + std::countr_zero(size | hidden_bit));
+              span.grain, exponent - binary128.fraction_bits + std::countr_zero(size | hidden_bit));
         }
       }
     }
@@ -65,8 +65,8 @@ std::optional<Word> Binary128Sums::compute(std::size_t element, Flags raised) co
   // Rounding at most doubles a product, and at most doubles what a term adds to a sum.
   const int top = left.top + right.top + std::bit_width(lhs.terms.size()) + 2;
   const int grain = left.grain + right.grain;
-  const bool is_in_range = top <= format.max_exponent() && grain >= format.min_exponent();
-  const bool is_exact = top - grain <= format.precision();
+  const bool is_in_range = top <= binary128.max_exponent() && grain >= binary128.min_exponent();
+  const bool is_exact = top - grain <= binary128.precision();
   if (!has_binary128 || !is_in_range || !(is_exact || has(raised, Flags::inexact))) {
     return std::nullopt;
   }

@@ -1,7 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
-add_executable(ulpscope ${sources})
+add_executable(ulpscope)
+add_folder(ulpscope "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(ulpscope PRIVATE ulpscope_tasks embind)
-build_quickly(ulpscope <emscripten/bind.h>)
+build_quickly(ulpscope)
 set_target_properties(ulpscope PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/core")
 target_link_options(

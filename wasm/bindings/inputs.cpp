@@ -29,7 +29,7 @@ val recognise_file(const val& array) {
                  {"advice", text_or_null(text(found.advice))}});
 }
 
-val read(const val& file) {
+val read_tensor_file(const val& file) {
   const auto convert = [](const NamedTensor& named) {
     Flags ignored = Flags::none;
     const Tensor* const stored = std::get_if<Tensor>(&named.content);
@@ -102,7 +102,7 @@ val with_input_report(const InputReport& report, std::initializer_list<Property>
 
 EMSCRIPTEN_BINDINGS(inputs) {
   emscripten::function("recognise", exposed<recognise_file>);
-  emscripten::function("readTensors", exposed<read>);
+  emscripten::function("readTensors", exposed<read_tensor_file>);
   emscripten::function("writeTensors", exposed<write>);
 }
 

@@ -5,15 +5,15 @@
 namespace ulpscope::onnx {
 namespace {
 
-constexpr std::string_view what = "the ONNX file";
+constexpr std::string_view onnx_file = "the ONNX file";
 
 [[noreturn]] void refuse_damaged() {
-  fail(error(codes::damaged_file, what, " is damaged: it breaks the Protocol Buffers format")
+  fail(error(codes::damaged_file, onnx_file, " is damaged: it breaks the Protocol Buffers format")
            .with_fix("copy or download it again, in binary mode"));
 }
 
 std::string_view take(std::string_view& bytes, std::uint64_t size) {
-  const std::string_view taken = bytes_at(bytes, 0, size, what);
+  const std::string_view taken = bytes_at(bytes, 0, size, onnx_file);
   bytes.remove_prefix(taken.size());
   return taken;
 }

@@ -8,7 +8,7 @@
 namespace ulpscope {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -33,10 +33,10 @@ bool has_outside_quotes(std::string_view line, char wanted) {
 
 /// Takes digits off the text, with `separator` before each further group of three.
 std::optional<std::string> take_whole_part(std::string_view& text, std::string_view separator) {
-  std::string whole{take(text, digits)};
+  std::string whole{take(text, decimal_digits)};
   const bool may_be_grouped = !whole.empty() && whole.size() <= 3 && whole[0] != '0';
   while (may_be_grouped && !take(text, separator, 1).empty()) {
-    const std::string_view group = take(text, digits);
+    const std::string_view group = take(text, decimal_digits);
     if (group.size() != 3) {
       return std::nullopt;
     }
@@ -65,7 +65,7 @@ std::vector<std::string_view> filled_lines(std::string_view text) {
 
 char find_delimiter(const std::vector<std::string_view>& lines) {
   const auto numeric = std::ranges::find_last_if(
-      lines, [](std::string_view line) { return line.find_first_of(digits) != line.npos; });
+      lines, [](std::string_view line) { return line.find_first_of(decimal_digits) != line.npos; });
   const std::string_view line = numeric.empty() ? lines.back() : numeric.front();
   for (const char delimiter : {';', '\t', ','}) {
     if (has_outside_quotes(delimiter == '\t' ? trimmed(line) : line, delimiter)) {
@@ -123,14 +123,14 @@ std::optional<std::string> plain_number(std::string_view cell, DecimalMark mark)
   const bool has_point = mark == DecimalMark::point;
   const auto whole = take_whole_part(rest, has_point ? "," : ".");
   const bool has_mark = !take(rest, has_point ? "." : ",", 1).empty();
-  const std::string_view fraction = has_mark ? take(rest, digits) : "";
+  const std::string_view fraction = has_mark ? take(rest, decimal_digits) : "";
   if (!whole || (whole->empty() && fraction.empty())) {
     return std::nullopt;
   }
   number += *whole + (fraction.empty() ? "" : text('.', fraction));
   if (!take(rest, "e", 1).empty()) {
     const std::string_view sign = take(rest, "+-", 1);
-    const std::string_view exponent = take(rest, digits);
+    const std::string_view exponent = take(rest, decimal_digits);
     if (exponent.empty()) {
       return std::nullopt;
     }

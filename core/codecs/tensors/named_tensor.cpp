@@ -12,7 +12,7 @@ namespace ulpscope {
 namespace {
 
 /// It holds every integer of up to 64 bits and every float64 exactly.
-constexpr Format wide = formats::float128;
+constexpr Format widest_format = formats::float128;
 
 [[noreturn]] void refuse_element(std::size_t index, std::string_view value,
                                  const ElementType& type) {
@@ -23,10 +23,10 @@ constexpr Format wide = formats::float128;
 }
 
 std::optional<Word> as_whole_number(const Rounded& value, const ElementType& type) {
-  const Word word = cast_exactly(wide, type, value.word, Rounding::nearest_even).word;
-  const Word back = cast_exactly(type, wide, word, Rounding::nearest_even).word;
+  const Word word = cast_exactly(widest_format, type, value.word, Rounding::nearest_even).word;
+  const Word back = cast_exactly(type, widest_format, word, Rounding::nearest_even).word;
   const bool is_exact =
-      value.flags == Flags::none && std::is_eq(compare_exactly(wide, back, value.word));
+      value.flags == Flags::none && std::is_eq(compare_exactly(widest_format, back, value.word));
   return is_exact ? std::optional{word} : std::nullopt;
 }
 
@@ -36,7 +36,7 @@ Tensor from_decimals(const Decimals& decimals, const ElementType& type, Flags& f
   for (std::size_t i = 0; i < buffer.size(); ++i) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(line.size() + 1);
-    const Format& format = type.is_float() ? type.format() : wide;
+    const Format& format = type.is_float() ? type.format() : widest_format;
     const Rounded value = parse_decimal(format, line, Rounding::nearest_even).value();
     const auto word = type.is_float() ? value.word : as_whole_number(value, type);
     if (!word) {
@@ -55,7 +55,7 @@ Tensor to_whole_numbers(const Tensor& numbers, const ElementType& type) {
   for (std::size_t i = 0; i < buffer.size(); ++i) {
     const Word number = elements.next_word();
     const auto word =
-        as_whole_number(cast_exactly(from, wide, number, Rounding::nearest_even), type);
+        as_whole_number(cast_exactly(from, widest_format, number, Rounding::nearest_even), type);
     if (!word) {
       refuse_element(i, to_decimal(from, number), type);
     }

@@ -12,7 +12,7 @@
 namespace ulpscope {
 namespace {
 
-constexpr std::string_view what = "the .npy file";
+constexpr std::string_view npy_file = "the .npy file";
 
 /// Such as "f4", without the byte order.
 std::string descriptor_of(const ElementType& type) {
@@ -26,7 +26,7 @@ std::string descriptor_of(const ElementType& type) {
 }
 
 [[noreturn]] void refuse_header() {
-  fail(error(codes::damaged_file, "the header of ", what, " cannot be read")
+  fail(error(codes::damaged_file, "the header of ", npy_file, " cannot be read")
            .with_fix("save the array again with np.save"));
 }
 
@@ -142,9 +142,9 @@ NamedTensor read_npy(std::string_view bytes) {
   if (!bytes.starts_with(npy_mark)) {
     refuse_header();
   }
-  const std::size_t length_size = bytes_at(bytes, 6, 1, what) == "\1" ? 2 : 4;
-  const std::string_view header =
-      bytes_at(bytes, 8 + length_size, little_endian(bytes_at(bytes, 8, length_size, what)), what);
+  const std::size_t length_size = bytes_at(bytes, 6, 1, npy_file) == "\1" ? 2 : 4;
+  const std::string_view header = bytes_at(
+      bytes, 8 + length_size, little_endian(bytes_at(bytes, 8, length_size, npy_file)), npy_file);
   const std::string_view data = bytes.substr(8 + length_size + header.size());
 
   const std::string_view quoted = value_of(header, "descr");

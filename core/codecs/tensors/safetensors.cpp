@@ -11,7 +11,7 @@
 namespace ulpscope {
 namespace {
 
-constexpr std::string_view what = "the .safetensors file";
+constexpr std::string_view safetensors_file = "the .safetensors file";
 
 struct Spelling {
   std::string name;
@@ -69,10 +69,11 @@ Tensor read_entry(const Record& entry, std::string_view data, std::size_t& room)
   if (offsets.size() != 2 || offsets[0] > offsets[1]) {
     entry["data_offsets"].refuse("a start and an end");
   }
-  const std::string_view bytes = bytes_at(data, offsets[0], offsets[1] - offsets[0], what);
+  const std::string_view bytes =
+      bytes_at(data, offsets[0], offsets[1] - offsets[0], safetensors_file);
   // Entries that share bytes could ask for any amount of memory.
   if (bytes.size() > room) {
-    fail(error(codes::damaged_file, "the tensors of ", what, " overlap"));
+    fail(error(codes::damaged_file, "the tensors of ", safetensors_file, " overlap"));
   }
   room -= bytes.size();
   const Tensor tensor = tensor_from_bytes({spelling->type, entry["shape"].shape()}, bytes);
@@ -97,7 +98,7 @@ TensorFile read_entries(std::string_view header, std::string_view data) {
 
 TensorFile read_safetensors(std::string_view bytes) {
   const std::string_view header =
-      bytes_at(bytes, 8, little_endian(bytes_at(bytes, 0, 8, what)), what);
+      bytes_at(bytes, 8, little_endian(bytes_at(bytes, 0, 8, safetensors_file)), safetensors_file);
   TensorFile file;
   if (auto fault =
           fault_of([&] { file = read_entries(header, bytes.substr(8 + header.size())); })) {

@@ -8,7 +8,7 @@
 namespace ulpscope::zip {
 namespace {
 
-constexpr std::string_view what = "the archive";
+constexpr std::string_view zip_file = "the archive";
 constexpr std::string_view member_mark = "PK\3\4";
 constexpr std::string_view entry_mark = "PK\1\2";
 constexpr std::string_view end_mark = "PK\5\6";
@@ -19,7 +19,7 @@ constexpr std::uint64_t deflated = 8;
 constexpr std::uint64_t see_zip64 = 0xffffffff;
 
 std::uint64_t number_at(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-  return little_endian(bytes_at(bytes, offset, size, what));
+  return little_endian(bytes_at(bytes, offset, size, zip_file));
 }
 
 [[noreturn]] void refuse_damaged(std::string_view part) {
@@ -35,19 +35,21 @@ std::uint64_t checksum_of(std::string_view bytes) {
 std::string_view find_directory(std::string_view archive) {
   const std::size_t end = archive.rfind(end_mark);
   if (end == archive.npos) {
-    fail(cut_short(what));
+    fail(cut_short(zip_file));
   }
   constexpr std::size_t locator_size = 20;
   if (end >= locator_size && archive.substr(end - locator_size).starts_with(locator_mark)) {
-    const auto record = bytes_at(archive, number_at(archive, end - locator_size + 8, 8), 56, what);
-    return bytes_at(archive, number_at(record, 48, 8), number_at(record, 40, 8), what);
+    const auto record =
+        bytes_at(archive, number_at(archive, end - locator_size + 8, 8), 56, zip_file);
+    return bytes_at(archive, number_at(record, 48, 8), number_at(record, 40, 8), zip_file);
   }
-  return bytes_at(archive, number_at(archive, end + 16, 4), number_at(archive, end + 12, 4), what);
+  return bytes_at(archive, number_at(archive, end + 16, 4), number_at(archive, end + 12, 4),
+                  zip_file);
 }
 
 std::string_view find_zip64_field(std::string_view extra) {
   while (!extra.empty()) {
-    const std::string_view field = bytes_at(extra, 4, number_at(extra, 2, 2), what);
+    const std::string_view field = bytes_at(extra, 4, number_at(extra, 2, 2), zip_file);
     if (number_at(extra, 0, 2) == 1) {
       return field;
     }
@@ -62,11 +64,12 @@ Member take_member(std::string_view archive, std::string_view& directory) {
   if (!directory.starts_with(entry_mark)) {
     refuse_damaged("the archive's directory");
   }
-  const std::string_view entry = bytes_at(directory, 0, entry_size, what);
-  const auto name = bytes_at(directory, entry_size, number_at(entry, 28, 2), what);
-  const auto extra = bytes_at(directory, entry_size + name.size(), number_at(entry, 30, 2), what);
+  const std::string_view entry = bytes_at(directory, 0, entry_size, zip_file);
+  const auto name = bytes_at(directory, entry_size, number_at(entry, 28, 2), zip_file);
+  const auto extra =
+      bytes_at(directory, entry_size + name.size(), number_at(entry, 30, 2), zip_file);
   const std::uint64_t length = entry_size + name.size() + extra.size() + number_at(entry, 32, 2);
-  directory.remove_prefix(bytes_at(directory, 0, length, what).size());
+  directory.remove_prefix(bytes_at(directory, 0, length, zip_file).size());
 
   std::uint64_t wide_fields = 0;
   const auto wide_number = [&](std::uint64_t offset) {
@@ -76,10 +79,10 @@ Member take_member(std::string_view archive, std::string_view& directory) {
   const std::uint64_t size = wide_number(24);
   const std::uint64_t packed_size = wide_number(20);
   const std::uint64_t start = wide_number(42);
-  const std::string_view header = bytes_at(archive, start, 30, what);
+  const std::string_view header = bytes_at(archive, start, 30, zip_file);
   const std::uint64_t data = start + 30 + number_at(header, 26, 2) + number_at(header, 28, 2);
   return {.name = name,
-          .packed = bytes_at(archive, data, packed_size, what),
+          .packed = bytes_at(archive, data, packed_size, zip_file),
           .method = number_at(entry, 10, 2),
           .checksum = number_at(entry, 16, 4),
           .size = size};

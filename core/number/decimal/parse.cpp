@@ -14,7 +14,7 @@ namespace ulpscope {
 namespace {
 
 /// The number 0.digits × 10^point. The digits neither begin nor end with 0, so zero has none.
-struct Decimal {
+struct Scanned {
   std::string digits;
   std::int64_t point = 0;
 };
@@ -64,7 +64,7 @@ std::optional<std::int64_t> scan_exponent(std::string_view text) {
   return negative ? -exponent : exponent;
 }
 
-std::optional<Decimal> scan(std::string_view text) {
+std::optional<Scanned> scan(std::string_view text) {
   std::string digits{take_digits(text)};
   const auto whole_count = static_cast<std::int64_t>(digits.size());
   if (text.starts_with('.')) {
@@ -77,11 +77,11 @@ std::optional<Decimal> scan(std::string_view text) {
   }
   const std::size_t leading_zeros = digits.find_first_not_of('0');
   if (leading_zeros == std::string::npos) {
-    return Decimal{};
+    return Scanned{};
   }
   digits.erase(digits.find_last_not_of('0') + 1);
   digits.erase(0, leading_zeros);
-  return Decimal{std::move(digits),
+  return Scanned{std::move(digits),
                  whole_count - static_cast<std::int64_t>(leading_zeros) + *exponent};
 }
 
@@ -107,7 +107,7 @@ std::size_t decisive_digits(const Format& format) {
   return (static_cast<std::size_t>(format.precision() + 1 + factors) * 7 / 10) + 1;
 }
 
-Rounded round_decimal(const Format& format, bool negative, Decimal value, Rounding rounding) {
+Rounded round_decimal(const Format& format, bool negative, Scanned value, Rounding rounding) {
   if (value.digits.empty()) {
     return {format.zero(negative)};
   }

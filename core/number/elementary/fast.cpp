@@ -38,7 +38,7 @@ DoubleDouble expm1_near_zero(DoubleDouble x) {
 
 /// The reduced argument has an absolute error of 2^-99 |x|, and the polynomial one of 2^-82. So the
 /// error is below 2^-81 for |x| < 2^14, and below 2^-78 for |x| < 2^20.
-Approximation exp(DoubleDouble x) {
+Approximation fast_exp(DoubleDouble x) {
   const int doublings = nearest_integer(x.high * std::numbers::log2e);
   const DoubleDouble reduced = x - (rounded_log_of_two() * doublings);
   const auto [position, value] = exp_table().nearest(reduced.high);
@@ -49,19 +49,19 @@ Approximation exp(DoubleDouble x) {
 constexpr double moderate = 600;
 
 DoubleDouble moderate_exp(double x) {
-  const auto [value, exponent] = exp(x);
+  const auto [value, exponent] = fast_exp(x);
   const double scale = power_of_two(exponent);
   return {value.high * scale, value.low * scale};
 }
 
 /// Subtracting 1 magnifies the error of exp by at most 2^7 + 1, to less than 2^-73.
-DoubleDouble expm1(double x) {
+DoubleDouble fast_expm1(double x) {
   return std::abs(x) <= 0x1p-7 ? expm1_near_zero(x) : moderate_exp(x) - 1;
 }
 
 /// The quotient is less sensitive than its numerator, so the error is that of expm1.
-DoubleDouble tanh(double x) {
-  const DoubleDouble growth = expm1(2 * std::abs(x));
+DoubleDouble fast_tanh(double x) {
+  const DoubleDouble growth = fast_expm1(2 * std::abs(x));
   const DoubleDouble value = growth / (growth + 2);
   return x < 0 ? -value : value;
 }
@@ -69,7 +69,7 @@ DoubleDouble tanh(double x) {
 /// As k log 2 + log c + 2 artanh((m - c) / (m + c)), where x = 2^k m and c is in the table. The
 /// ratio is below 2^-7.5, so the polynomial leaves out 2^-94 and sums 2^-47 in binary64. The three
 /// parts cancel by less than three bits, and the error is below 2^-90.
-DoubleDouble log(DoubleDouble x) {
+DoubleDouble fast_log(DoubleDouble x) {
   static constexpr DoubleDouble two = 2;
   static constexpr std::array coefficients{two, two / 3, two / 5, two / 7, two / 9, two / 11};
   int doublings = 0;
@@ -85,13 +85,13 @@ DoubleDouble log(DoubleDouble x) {
 }
 
 /// The angle quadrant × π/2 + rest, up to whole turns, where |rest| is at most about π/4.
-struct ReducedAngle {
+struct FastAngle {
   int quadrant;
   DoubleDouble rest;
 };
 
 /// The rest has an absolute error of 2^-99 |x|. It is refused unless that is below 2^-74 of it.
-std::optional<ReducedAngle> reduce_angle(double x) {
+std::optional<FastAngle> fast_reduce_angle(double x) {
   constexpr double greatest_cancellation = 0x1p25;
   if (std::abs(x) > greatest_cancellation) {
     return std::nullopt;
@@ -101,12 +101,12 @@ std::optional<ReducedAngle> reduce_angle(double x) {
   if (std::abs(x) > std::abs(rest.high) * greatest_cancellation) {
     return std::nullopt;
   }
-  return ReducedAngle{quadrants & 3, rest};
+  return FastAngle{quadrants & 3, rest};
 }
 
 /// The sine of the angle that is `further` quadrants on. Each polynomial leaves out 2^-86 and sums
 /// 2^-32 in binary64, so with the reduction the error is below 2^-73.9.
-DoubleDouble sine(const ReducedAngle& angle, int further) {
+DoubleDouble fast_sine(const FastAngle& angle, int further) {
   static constexpr auto sine_coefficients = inverse_factorials<12>(1, 2);
   static constexpr auto cosine_coefficients = inverse_factorials<12>(0, 2);
   const int quadrant = (angle.quadrant + further) % 4;
@@ -117,14 +117,14 @@ DoubleDouble sine(const ReducedAngle& angle, int further) {
 }
 
 std::optional<Approximation> approximate_circular(scalar::Function function, double x) {
-  const auto angle = reduce_angle(x);
+  const auto angle = fast_reduce_angle(x);
   if (!angle) {
     return std::nullopt;
   }
   if (function == scalar::Function::tan) {
-    return Approximation{sine(*angle, 0) / sine(*angle, 1)};
+    return Approximation{fast_sine(*angle, 0) / fast_sine(*angle, 1)};
   }
-  return Approximation{sine(*angle, function == scalar::Function::cos ? 1 : 0)};
+  return Approximation{fast_sine(*angle, function == scalar::Function::cos ? 1 : 0)};
 }
 
 /// Taylor's series about the nearest point of the table. It converges slowest at x = 8, where its
@@ -174,18 +174,17 @@ std::optional<Approximation> approximate(scalar::Function function, double x) {
   const bool is_moderate = std::abs(x) < moderate;
   switch (function) {
     case exp:
-      return std::abs(x) < 0x1p20 ? std::optional{elementary::exp(x)} : std::nullopt;
+      return std::abs(x) < 0x1p20 ? std::optional{fast_exp(x)} : std::nullopt;
     case expm1:
-      return is_moderate ? std::optional{Approximation{elementary::expm1(x)}} : std::nullopt;
+      return is_moderate ? std::optional{Approximation{fast_expm1(x)}} : std::nullopt;
     case tanh:
-      return std::abs(2 * x) < moderate ? std::optional{Approximation{elementary::tanh(x)}}
-                                        : std::nullopt;
+      return std::abs(2 * x) < moderate ? std::optional{Approximation{fast_tanh(x)}} : std::nullopt;
     case logistic:
       return is_moderate ? std::optional{Approximation{1 / (1 + moderate_exp(-x))}} : std::nullopt;
     case log:
-      return Approximation{elementary::log(x)};
+      return Approximation{fast_log(x)};
     case log1p:
-      return Approximation{elementary::log(exact_sum(1, x))};
+      return Approximation{fast_log(exact_sum(1, x))};
     case sin:
     case cos:
     case tan:
@@ -204,11 +203,11 @@ std::optional<Approximation> approximate(scalar::Function function, double x) {
 std::optional<Approximation> approximate_power(double base, double exponent) {
   // The absolute error of the logarithm, here at most 2^(14 - 90), becomes the power's relative
   // one.
-  const DoubleDouble logarithm = log(base) * exponent;
+  const DoubleDouble logarithm = fast_log(base) * exponent;
   if (!lies_within(logarithm.high, 0x1p900) || std::abs(logarithm.high) >= 0x1p14) {
     return std::nullopt;
   }
-  return exp(logarithm);
+  return fast_exp(logarithm);
 }
 
 std::optional<Approximation> approximate_atan2(double y, double x) {
@@ -217,14 +216,14 @@ std::optional<Approximation> approximate_atan2(double y, double x) {
     return std::nullopt;
   }
   const double estimate = std::atan2(y, x);
-  const auto angle = reduce_angle(estimate);
+  const auto angle = fast_reduce_angle(estimate);
   if (!angle) {
     return std::nullopt;
   }
   // Turning the point back by the estimate leaves an angle so small that it equals its tangent.
   // The errors of sine and cosine enter as 2^-72.9 |sin cos|, which is below 2^-72.9 of the angle.
-  const DoubleDouble sin = sine(*angle, 0);
-  const DoubleDouble cos = sine(*angle, 1);
+  const DoubleDouble sin = fast_sine(*angle, 0);
+  const DoubleDouble cos = fast_sine(*angle, 1);
   const double rise = ((y * cos) - (x * sin)).high;
   const double run = (x * cos.high) + (y * sin.high);
   return Approximation{exact_ordered_sum(estimate, rise / run)};

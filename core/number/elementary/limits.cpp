@@ -11,7 +11,6 @@ namespace ulpscope::elementary {
 namespace {
 
 using scalar::Function;
-using enum scalar::Function;
 
 Rounded pole(const Format& format, bool negative) {
   return {format.beyond(negative), Flags::divide_by_zero};
@@ -19,23 +18,23 @@ Rounded pole(const Format& format, bool negative) {
 
 Rounded at_zero(Function function, const Format& format, const Word& zero) {
   switch (function) {
-    case exp:
-    case cos:
-    case erfc:
+    case Function::exp:
+    case Function::cos:
+    case Function::erfc:
       return {format.one()};
-    case logistic:
+    case Function::logistic:
       return {scalar::from_ratio(format, 1, 2)};
-    case log:
+    case Function::log:
       return pole(format, true);
-    case rsqrt:
+    case Function::rsqrt:
       return pole(format, format.sign(zero));
-    case sin:
-    case tan:
-    case tanh:
-    case erf:
-    case expm1:
-    case log1p:
-    case cbrt:
+    case Function::sin:
+    case Function::tan:
+    case Function::tanh:
+    case Function::erf:
+    case Function::expm1:
+    case Function::log1p:
+    case Function::cbrt:
       return {zero};
   }
   std::unreachable();
@@ -45,29 +44,29 @@ Rounded at_infinity(Function function, const Format& format, const Word& infinit
                     Rounding rounding) {
   const bool negative = format.sign(infinity);
   switch (function) {
-    case exp:
+    case Function::exp:
       return {negative ? format.zero() : infinity};
-    case expm1:
+    case Function::expm1:
       return {negative ? format.one(true) : infinity};
-    case logistic:
+    case Function::logistic:
       return {negative ? format.zero() : format.one()};
-    case log:
-    case log1p:
+    case Function::log:
+    case Function::log1p:
       return negative ? scalar::invalid(format) : Rounded{infinity};
-    case rsqrt:
+    case Function::rsqrt:
       return negative ? scalar::invalid(format) : Rounded{format.zero()};
-    case sin:
-    case cos:
-    case tan:
+    case Function::sin:
+    case Function::cos:
+    case Function::tan:
       return scalar::invalid(format);
-    case tanh:
-    case erf:
+    case Function::tanh:
+    case Function::erf:
       return {format.one(negative)};
-    case erfc:
+    case Function::erfc:
       // With the greatest bias, 2 overflows.
       return negative ? scalar::add(format, format.one(), format.one(), rounding)
                       : Rounded{format.zero()};
-    case cbrt:
+    case Function::cbrt:
       return {infinity};
   }
   std::unreachable();
@@ -79,34 +78,34 @@ constexpr Side side(bool away) { return away ? Side::away_from_zero : Side::towa
 /// side, and |d| is below 1.2 |x|, or below x² where the function is odd or even.
 std::optional<Rounded> round_near_zero(Function function, const Format& format, const Word& operand,
                                        double x, Rounding rounding) {
-  const bool is_symmetric =
-      function == sin || function == cos || function == tan || function == tanh;
+  const bool is_symmetric = function == Function::sin || function == Function::cos ||
+                            function == Function::tan || function == Function::tanh;
   if ((is_symmetric ? x * x : std::abs(x)) >= std::ldexp(1.0, -(format.precision() + 2))) {
     return std::nullopt;
   }
   const bool negative = format.sign(operand);
   switch (function) {
-    case exp:
+    case Function::exp:
       return round_beside(format, format.one(), side(!negative), rounding);
-    case erfc:
+    case Function::erfc:
       return round_beside(format, format.one(), side(negative), rounding);
-    case cos:
+    case Function::cos:
       return round_beside(format, format.one(), Side::toward_zero, rounding);
-    case logistic:
+    case Function::logistic:
       return round_beside_power(format, false, -1, side(!negative), rounding);
-    case expm1:
+    case Function::expm1:
       return round_beside(format, operand, side(!negative), rounding);
-    case log1p:
+    case Function::log1p:
       return round_beside(format, operand, side(negative), rounding);
-    case sin:
-    case tanh:
+    case Function::sin:
+    case Function::tanh:
       return round_beside(format, operand, Side::toward_zero, rounding);
-    case tan:
+    case Function::tan:
       return round_beside(format, operand, Side::away_from_zero, rounding);
-    case log:
-    case erf:
-    case cbrt:
-    case rsqrt:
+    case Function::log:
+    case Function::erf:
+    case Function::cbrt:
+    case Function::rsqrt:
       return std::nullopt;
   }
   std::unreachable();
@@ -126,25 +125,25 @@ Tail tail(Function function, double x) {
   using enum Tail::Limit;
   const bool negative = x < 0;
   switch (function) {
-    case exp:
+    case Function::exp:
       return {negative ? zero : infinity, std::abs(x)};
-    case expm1:
+    case Function::expm1:
       return {negative ? minus_one : infinity, std::abs(x)};
-    case logistic:
+    case Function::logistic:
       return {negative ? zero : one, std::abs(x)};
-    case tanh:
+    case Function::tanh:
       return {negative ? minus_one : one, 2 * std::abs(x)};
-    case erf:
+    case Function::erf:
       return {negative ? minus_one : one, x * x};
-    case erfc:
+    case Function::erfc:
       return {negative ? two : zero, x * x};
-    case log:
-    case log1p:
-    case sin:
-    case cos:
-    case tan:
-    case cbrt:
-    case rsqrt:
+    case Function::log:
+    case Function::log1p:
+    case Function::sin:
+    case Function::cos:
+    case Function::tan:
+    case Function::cbrt:
+    case Function::rsqrt:
       return {};
   }
   std::unreachable();
@@ -185,13 +184,14 @@ std::optional<Rounded> round_special(Function function, const Format& format, co
     case Category::normal:
       break;
   }
-  if ((function == log || function == rsqrt) && format.sign(operand)) {
+  if ((function == Function::log || function == Function::rsqrt) && format.sign(operand)) {
     return scalar::invalid(format);
   }
-  if (function == log && operand == format.one()) {
+  if (function == Function::log && operand == format.one()) {
     return Rounded{format.zero()};
   }
-  if (function == log1p && format.sign(operand) && format.leading_exponent(operand) >= 0) {
+  if (function == Function::log1p && format.sign(operand) &&
+      format.leading_exponent(operand) >= 0) {
     return operand == format.one(true) ? pole(format, true) : scalar::invalid(format);
   }
   return std::nullopt;

@@ -28,7 +28,7 @@ double horner(const std::array<double, Count>& coefficients, double x) {
 
 /// For |x| < 700. The rest is at most 2^-7, so the terms summed in binary64 are below 2^-15 of the
 /// result. Six roundings of that size leave an error below 2^-65.
-Approximation exp(double x) {
+Approximation quick_exp(double x) {
   static constexpr std::array coefficients{1.0 / 2,   1.0 / 6,    1.0 / 24,   1.0 / 120,
                                            1.0 / 720, 1.0 / 5040, 1.0 / 40320};
   const int doublings = nearest_integer(x * std::numbers::log2e);
@@ -44,7 +44,7 @@ Approximation exp(double x) {
 
 /// As in fast.cpp. The terms summed in binary64 are below 2^-16 of the result, and their error is
 /// below 2^-66 of it.
-DoubleDouble log(double x) {
+DoubleDouble quick_log(double x) {
   static constexpr std::array coefficients{2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9};
   constexpr Format format = formats::float64;
   // Counting from the word of 3/4 gives the power of two that brings x between 3/4 and 3/2.
@@ -69,8 +69,8 @@ DoubleDouble log(double x) {
 }
 
 /// For 1/4 <= |x| < 300. There the error of exp is magnified by less than 2.
-DoubleDouble tanh(double x) {
-  const auto [value, exponent] = exp(2 * std::abs(x));
+DoubleDouble quick_tanh(double x) {
+  const auto [value, exponent] = quick_exp(2 * std::abs(x));
   const double scale = power_of_two(exponent);
   const DoubleDouble power{value.high * scale, value.low * scale};
   const DoubleDouble result = (power - 1) / (power + 1);
@@ -79,7 +79,7 @@ DoubleDouble tanh(double x) {
 
 /// As in fast.cpp, with fewer terms. Those summed in binary64 are below 2^-16 of the result, and
 /// those left out below 2^-75.
-DoubleDouble erf(double x) {
+DoubleDouble quick_erf(double x) {
   const auto [position, expansion] = erf_table().nearest(std::abs(x));
   const double offset = std::abs(x) - position;
   const DoubleDouble rise = offset * polynomial(std::span{expansion.slope}.first(13), 3, offset);
@@ -92,16 +92,16 @@ DoubleDouble erf(double x) {
 std::optional<Approximation> approximate_quickly(scalar::Function function, double x) {
   const double size = std::abs(x);
   if (function == scalar::Function::exp && size < 700) {
-    return exp(x);
+    return quick_exp(x);
   }
   if (function == scalar::Function::log) {
-    return Approximation{log(x)};
+    return Approximation{quick_log(x)};
   }
   if (function == scalar::Function::tanh && size >= 0.25 && size < 300) {
-    return Approximation{tanh(x)};
+    return Approximation{quick_tanh(x)};
   }
   if (function == scalar::Function::erf && size <= ErfTable::end) {
-    return Approximation{erf(x)};
+    return Approximation{quick_erf(x)};
   }
   return std::nullopt;
 }

@@ -11,7 +11,7 @@
 namespace ulpscope::lanes {
 namespace {
 
-using V = Vector<double>;
+using Doubles = Vector<double>;
 
 /// Rounds estimates to a narrow format.
 class EstimateRounder {
@@ -23,11 +23,11 @@ class EstimateRounder {
 
   /// An estimate decides a result if all that lies within its error bound rounds alike, and raises
   /// the same new flags.
-  V round(V estimate) {
-    const V size = magnitude(estimate);
-    const V low = size * (1 - (2 * scalar::estimate_error));
-    const V high = size * (1 + (2 * scalar::estimate_error));
-    const V rounded = rounder_.nearest_size(low);
+  Doubles round(Doubles estimate) {
+    const Doubles size = magnitude(estimate);
+    const Doubles low = size * (1 - (2 * scalar::estimate_error));
+    const Doubles high = size * (1 + (2 * scalar::estimate_error));
+    const Doubles rounded = rounder_.nearest_size(low);
     Mask<double> decided =
         (rounded == rounder_.nearest_size(high)) & (rounded <= rounder_.largest());
     const Mask<double> touches_flags = low < exactness_matters_below_;
@@ -44,13 +44,14 @@ class EstimateRounder {
 
  private:
   /// And on one side of the threshold of tininess.
-  [[nodiscard]] Mask<double> is_inexact_throughout(V low, V high, V rounded) const {
+  [[nodiscard]] Mask<double> is_inexact_throughout(Doubles low, Doubles high,
+                                                   Doubles rounded) const {
     return (low > std::numeric_limits<double>::min()) & ((rounded < low) | (rounded > high)) &
            ((high < rounder_.tiny_below()) | (low > rounder_.tiny_below()));
   }
 
   Rounder<double> rounder_;
-  V exactness_matters_below_;
+  Doubles exactness_matters_below_;
   Flags flags_ = Flags::none;
 };
 
@@ -72,27 +73,27 @@ BlockKernel binary64_kernel(Approximate approximate) {
   const auto begin = [](Flags raised, const Block&) { return elementary::Binary64Rounder{raised}; };
   return make_kernel<double>(formats::float64, formats::float64, begin,
                              [approximate](elementary::Binary64Rounder& rounder, Operands... x) {
-                               return V{approximate(rounder, x[0]...),
-                                        approximate(rounder, x[1]...)};
+                               return Doubles{approximate(rounder, x[0]...),
+                                              approximate(rounder, x[1]...)};
                              });
 }
 
 /// Squares and cubes are nearly all the powers that models take.
-V estimate_power(V base, V exponent) {
+Doubles estimate_power(Doubles base, Doubles exponent) {
   if (!any(exponent != 2)) {
     return base * base;
   }
   if (!any(exponent != 3)) {
     return base * base * base;
   }
-  return V{std::pow(base[0], exponent[0]), std::pow(base[1], exponent[1])};
+  return Doubles{std::pow(base[0], exponent[0]), std::pow(base[1], exponent[1])};
 }
 
 }  // namespace
 
 BlockKernel function_kernel(scalar::Function function, const Format& format) {
   if (format == formats::float64) {
-    return binary64_kernel<V>([function](elementary::Binary64Rounder& rounder, double x) {
+    return binary64_kernel<Doubles>([function](elementary::Binary64Rounder& rounder, double x) {
       return rounder.evaluate(function, x);
     });
   }
@@ -101,31 +102,30 @@ BlockKernel function_kernel(scalar::Function function, const Format& format) {
   }
   switch (function) {
     case scalar::Function::exp:
-      return narrow_kernel<V>(format, [](V x) { return estimates::exp(x); });
+      return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::exp(x); });
     case scalar::Function::log:
-      return narrow_kernel<V>(format, [](V x) { return estimates::log(x); });
+      return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::log(x); });
     case scalar::Function::tanh:
-      return narrow_kernel<V>(format, [](V x) { return estimates::tanh(x); });
+      return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::tanh(x); });
     case scalar::Function::logistic:
-      return narrow_kernel<V>(format, [](V x) { return estimates::logistic(x); });
+      return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::logistic(x); });
     case scalar::Function::rsqrt:
-      return narrow_kernel<V>(format, [](V x) { return estimates::rsqrt(x); });
+      return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::rsqrt(x); });
     default:
-      return narrow_kernel<V>(format, [function](V x) {
-        return V{scalar::estimate(function, x[0]), scalar::estimate(function, x[1])};
+      return narrow_kernel<Doubles>(format, [function](Doubles x) {
+        return Doubles{scalar::estimate(function, x[0]), scalar::estimate(function, x[1])};
       });
   }
 }
 
 BlockKernel power_kernel(const Format& format) {
   if (format == formats::float64) {
-    return binary64_kernel<V, V>([](elementary::Binary64Rounder& rounder, double x, double y) {
-      return rounder.power(x, y);
-    });
+    return binary64_kernel<Doubles, Doubles>([](elementary::Binary64Rounder& rounder, double x,
+                                                double y) { return rounder.power(x, y); });
   }
-  return is_narrow(format)
-             ? narrow_kernel<V, V>(format, [](V x, V y) { return estimate_power(x, y); })
-             : nullptr;
+  return is_narrow(format) ? narrow_kernel<Doubles, Doubles>(
+                                 format, [](Doubles x, Doubles y) { return estimate_power(x, y); })
+                           : nullptr;
 }
 
 }  // namespace ulpscope::lanes

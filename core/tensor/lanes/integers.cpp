@@ -41,7 +41,8 @@ void encode(const ElementType& type, const Integers& values, std::size_t count, 
 
 /// `function` takes two integers. With one operand, both are that.
 template <class Function>
-BlockKernel make_kernel(const IntegerFormat& from, const ElementType& to, Function function) {
+BlockKernel make_integer_kernel(const IntegerFormat& from, const ElementType& to,
+                                Function function) {
   if (!fits(from) || to.width() > 64) {
     return nullptr;
   }
@@ -65,7 +66,7 @@ BlockKernel make_kernel(const IntegerFormat& from, const ElementType& to, Functi
 
 BlockKernel integer_kernel(Operation operation, const ElementType& type) {
   const auto kernel = [&](auto function) {
-    return make_kernel(type.integer_format(), type, function);
+    return make_integer_kernel(type.integer_format(), type, function);
   };
   // Unsigned arithmetic wraps, as the result must.
   using Wrapping = std::uint64_t;
@@ -89,19 +90,19 @@ BlockKernel integer_kernel(Comparison comparison, const IntegerFormat& format) {
   const bool less = ulpscope::holds(comparison, std::partial_ordering::less);
   const bool equal = ulpscope::holds(comparison, std::partial_ordering::equivalent);
   const bool greater = ulpscope::holds(comparison, std::partial_ordering::greater);
-  return make_kernel(format, ElementType::boolean(), [=](std::int64_t x, std::int64_t y) {
+  return make_integer_kernel(format, ElementType::boolean(), [=](std::int64_t x, std::int64_t y) {
     return x == y ? equal : (x < y ? less : greater);
   });
 }
 
 BlockKernel integer_cast_kernel(const IntegerFormat& from, const ElementType& to) {
   if (to.is_bool()) {
-    return make_kernel(from, to, [](std::int64_t x, std::int64_t) { return x != 0; });
+    return make_integer_kernel(from, to, [](std::int64_t x, std::int64_t) { return x != 0; });
   }
   if (to.is_integer()) {
-    return make_kernel(from, to, [](std::int64_t x, std::int64_t) { return x; });
+    return make_integer_kernel(from, to, [](std::int64_t x, std::int64_t) { return x; });
   }
-  return make_kernel(from, to, [](std::int64_t x, std::int64_t) {
+  return make_integer_kernel(from, to, [](std::int64_t x, std::int64_t) {
     constexpr std::int64_t exact = std::int64_t{1} << formats::float64.precision();
     const bool is_exact = x >= -exact && x <= exact;
     return std::bit_cast<std::int64_t>(is_exact ? static_cast<double>(x) : not_a_number<double>);

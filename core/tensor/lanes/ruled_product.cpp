@@ -11,21 +11,21 @@
 namespace ulpscope::lanes {
 namespace {
 
-using V = Vector<double>;
+using Doubles = Vector<double>;
 
 /// One operand's terms for the two results.
 struct Lines {
   std::array<const double*, 2> starts;
   const std::ptrdiff_t* terms;
 
-  [[nodiscard]] V at(std::size_t term) const {
-    return V{starts[0][terms[term]], starts[1][terms[term]]};
+  [[nodiscard]] Doubles at(std::size_t term) const {
+    return Doubles{starts[0][terms[term]], starts[1][terms[term]]};
   }
 };
 
-[[gnu::noinline]] V sum_pair(RuledArithmetic& arithmetic, const Contraction& contraction,
-                             const ArithmeticSettings& settings, bool multiplies,
-                             std::array<std::uint64_t, 2> elements) {
+[[gnu::noinline]] Doubles sum_pair(RuledArithmetic& arithmetic, const Contraction& contraction,
+                                   const ArithmeticSettings& settings, bool multiplies,
+                                   std::array<std::uint64_t, 2> elements) {
   const auto first = contraction.starts_of(static_cast<std::size_t>(elements[0]));
   const auto second = contraction.starts_of(static_cast<std::size_t>(elements[1]));
   const auto* const left = reinterpret_cast<const double*>(contraction.lhs.storage);
@@ -40,15 +40,16 @@ struct Lines {
   };
   const std::size_t count = contraction.lhs.terms.size();
   const auto fold = [&](std::size_t begin, std::size_t end) {
-    V total{};
+    Doubles total{};
     for (std::size_t place = begin; place < end; ++place) {
       const std::size_t term = settings.sums.order == Order::reverse ? count - 1 - place : place;
-      const V value = multiplies ? step().multiply(lhs.at(term), rhs.at(term)) : rhs.at(term);
+      const Doubles value = multiplies ? step().multiply(lhs.at(term), rhs.at(term)) : rhs.at(term);
       total = step().add(total, value);
     }
     return total;
   };
-  return sum_in_order(settings.sums, 0, count, fold, [&](V x, V y) { return step().add(x, y); });
+  return sum_in_order(settings.sums, 0, count, fold,
+                      [&](Doubles x, Doubles y) { return step().add(x, y); });
 }
 
 }  // namespace

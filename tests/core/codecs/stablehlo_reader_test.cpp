@@ -13,7 +13,7 @@ std::string literal(std::string_view content, std::string_view type) {
   return evaluate(constant_module(text("dense<", content, ">"), type));
 }
 
-Diagnostics diagnostics_of(const std::string& file) {
+Diagnostics module_diagnostics(const std::string& file) {
   return read_model(file)->model().diagnostics;
 }
 
@@ -110,7 +110,7 @@ TEST_CASE("independent errors are each reported at their place, and none follows
                                    "4:60 wrong-result-shape", "6:20 invalid-parent",
                                    "7:28 type-mismatch", "8:30 type-mismatch", "9:1 invalid-id",
                                    "9:11 unknown-operator", "10:13 shape-mismatch"});
-  const Diagnostic first = diagnostics_of(faulty)[0];
+  const Diagnostic first = module_diagnostics(faulty)[0];
   CHECK(name_text(first.node.value()) == "%0");
   CHECK(first.expected == "[2]");
   CHECK(first.found == "[3]");
@@ -127,7 +127,7 @@ TEST_CASE("a byte-order mark and carriage returns move no error") {
 TEST_CASE("everything that is not supported is named in one list") {
   Texts messages;
   for (const Diagnostic& diagnostic :
-       diagnostics_of(main_of(R"(
+       module_diagnostics(main_of(R"(
     %0 = stablehlo.custom_call @eigh(%x) {a = "}"} : (tensor<f32>) -> tensor<f32>
     %1 = "stablehlo.all_reduce"(%0) : (tensor<f32>) -> tensor<f32>
     %2:2 = stablehlo.fft %1, type = FFT, length = [4] : (tensor<f32>) -> (tensor<f32>, tensor<f32>)
@@ -135,7 +135,7 @@ TEST_CASE("everything that is not supported is named in one list") {
     %3 = "stablehlo.all_reduce"(%2#1) : (tensor<f32>) -> tensor<f32>
     %4 = stablehlo.convert %3 : (tensor<f32>) -> tensor<complex<f32>>
     return %3 : tensor<f32>)",
-                              "%x: tensor<f32>, %y: tensor<?x2xf32>, %t: !stablehlo.token"))) {
+                                  "%x: tensor<f32>, %y: tensor<?x2xf32>, %t: !stablehlo.token"))) {
     CHECK(diagnostic.code == codes::unsupported);
     messages.push_back(diagnostic.message.substr(text("ulpscope does not support ").size()));
   }
@@ -153,9 +153,9 @@ TEST_CASE("a module that is cut off anywhere is refused") {
     return %0 : tensor<f32>)",
                                      "%x: tensor<2xf32>") +
                              "}";
-  REQUIRE(diagnostics_of(module).empty());
+  REQUIRE(module_diagnostics(module).empty());
   for (std::size_t length = 0; length < module.size(); ++length) {
-    CHECK(has_errors(diagnostics_of(module.substr(0, length))));
+    CHECK(has_errors(module_diagnostics(module.substr(0, length))));
   }
 }
 
@@ -166,7 +166,7 @@ TEST_CASE("recursion and endless nesting are refused") {
   for (int depth = 0; depth < 10'000; ++depth) {
     nested += R"("stablehlo.if"() ({)";
   }
-  CHECK(codes_of(diagnostics_of(nested)) == Texts{"limit-exceeded"});
+  CHECK(codes_of(module_diagnostics(nested)) == Texts{"limit-exceeded"});
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 constexpr Format float32 = formats::float32;
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-struct Example {
+struct WrittenExample {
   std::string kind;
   std::vector<Shape> operands;
   Shape result;
@@ -21,7 +21,7 @@ struct Example {
 };
 
 /// The kernel and its spelling in StableHLO are separate code, so each is the other's judge.
-void check_same_as_kernel(const Example& example, bool with_nan = false) {
+void check_same_as_kernel(const WrittenExample& example, bool with_nan = false) {
   std::mt19937 generator{3};
   const auto random = [&](const Shape& shape) {
     std::vector<float> values = random_floats(generator, shape.element_count());
@@ -65,7 +65,7 @@ TEST_CASE("the artifact's elementwise operators are written with their own round
 
 TEST_CASE("the artifact's layers are written with their own order of operations") {
   const Tensor mask = numbers(ElementType::boolean(), {2, 3}, {1, 0, 1, 0, 0, 0});
-  for (const Example& example : std::vector<Example>{
+  for (const WrittenExample& example : std::vector<WrittenExample>{
            {"matmul", {{2, 1, 3, 4}, {5, 4, 2}}, {2, 5, 3, 2}},
            {"matmul", {{4}, {5, 4, 2}}, {5, 2}},
            {"linear", {{2, 3}}, {2, 4}, {}, {{"weight", {4, 3}}, {"bias", {4}}}},

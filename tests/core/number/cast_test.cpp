@@ -9,8 +9,6 @@
 namespace ulpscope::testing {
 namespace {
 
-constexpr Rounding nearest = Rounding::nearest_even;
-
 Rounded cast_of_nan(const Format& from, const Format& to, const Word& nan) {
   if (to.encoding == Encoding::finite) {
     return {Word{}, Flags::invalid};

@@ -9,8 +9,6 @@
 namespace ulpscope::testing {
 namespace {
 
-constexpr Rounding nearest = Rounding::nearest_even;
-
 Real read(const Format& format, const std::string& text) {
   return rounded_to_odd(format, [&](mpfr_ptr result, mpfr_rnd_t mode) {
     return mpfr_strtofr(result, text.c_str(), nullptr, 10, mode);

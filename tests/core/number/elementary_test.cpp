@@ -13,8 +13,6 @@ namespace {
 
 using scalar::Function;
 
-constexpr Rounding nearest = Rounding::nearest_even;
-
 void check_function(const ReferenceFunction& reference, const Format& format, const Word& x) {
   require_correct(reference.name, format, {x}, unary(reference.compute), [&](Rounding rounding) {
     return scalar::evaluate(reference.function, format, x, rounding);

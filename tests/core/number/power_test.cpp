@@ -8,8 +8,6 @@
 namespace ulpscope::testing {
 namespace {
 
-constexpr Rounding nearest = Rounding::nearest_even;
-
 void check_power(const Format& format, const Word& base, const Word& exponent) {
   require_correct("power", format, {base, exponent}, binary(mpfr_pow), [&](Rounding rounding) {
     return scalar::power(format, base, exponent, rounding);

@@ -14,6 +14,8 @@
 
 namespace ulpscope::testing {
 
+inline constexpr Rounding nearest = Rounding::nearest_even;
+
 inline constexpr std::array all_roundings{
     Rounding::nearest_even,    Rounding::toward_zero,  Rounding::toward_positive,
     Rounding::toward_negative, Rounding::nearest_away, Rounding::away_from_zero,

@@ -7,8 +7,6 @@
 namespace ulpscope::testing {
 namespace {
 
-constexpr Rounding nearest = Rounding::nearest_even;
-
 Word with_other_sign(const Format& format, const Word& word) {
   return word.with_bit(format.width() - 1, !word.bit(format.width() - 1));
 }
