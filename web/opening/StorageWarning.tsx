@@ -20,7 +20,7 @@ export function StorageWarning({ status, onDelete }: StorageWarningProps) {
             : "This browser is not saving your work."}
         </strong>{" "}
         Share can save it as a workspace file.{" "}
-        {status === "full" && "Deleting works makes room, though it may take a reload."}
+        {status === "full" && "Deleting works makes room, at the latest once this tab is closed."}
       </p>
       {status === "full" && (
         <Button className="button" onPress={onDelete}>
