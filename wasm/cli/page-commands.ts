@@ -33,6 +33,7 @@ export function definePageCommands(
     ),
   )
     .option("--max-error <limit>", "the relative error that the columns are held to", errorLimit)
+    .option("--reference <file>", "the original model, to measure against")
     .option("--base <address>", "where the playground is", `http://${LOOPBACK}:${USUAL_PORT}/`)
     .option("--structure", "leave out the weights, the inputs and the names")
     .option(

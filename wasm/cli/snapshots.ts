@@ -14,6 +14,7 @@ import { plainError } from "../wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
 import { readExternalData } from "./opening.ts";
+import { readReference } from "./reference.ts";
 import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "./subject.ts";
 
 export interface SnapshotOptions extends InputFlags {
@@ -21,6 +22,7 @@ export interface SnapshotOptions extends InputFlags {
   readonly keep?: readonly string[];
   readonly maxError?: number;
   readonly structure?: boolean;
+  readonly reference?: string;
 }
 
 /** Every decimal of this many digits comes back from a float64 as it went in. */
@@ -74,11 +76,27 @@ async function filesOfSubject(subject: Subject, file: SourceFile) {
   };
 }
 
+function referenceFiles({ engine }: Subject, location: string): NonNullable<Snapshot["files"]> {
+  const { referenceModel } = readReference(engine, location).options;
+  if (!referenceModel) {
+    throw new ArgumentError("a link's reference is float64 or a model's file, and no other plan");
+  }
+  const { file, companions = [] } = referenceModel;
+  return [
+    { name: path.basename(location), role: "reference", content: new Blob([file as BlobPart]) },
+    ...companions.map((data) => ({
+      name: data.path,
+      role: "reference-data" as const,
+      content: blobOf(data),
+    })),
+  ];
+}
+
 async function modelSnapshot(
   file: SourceFile,
   options: SnapshotOptions,
 ): Promise<Snapshot<Copies>> {
-  const { plan: asked, keep, maxError, structure, ...flags } = options;
+  const { plan: asked, keep, maxError, structure, reference, ...flags } = options;
   const subject = await openSubject(file.path, flags);
   const { engine, model, given } = subject;
   const texts = asked?.map(readPlan) ?? model.defaultPlans;
@@ -89,9 +107,14 @@ async function modelSnapshot(
   for (const plan of plans.keys()) {
     accepted(model.checkPlan({ ...given, plan }), subject);
   }
+  const shared = await filesOfSubject(subject, file);
   const settings = Object.entries(options.set ?? {});
   const snapshot: Snapshot = {
-    ...(await filesOfSubject(subject, file)),
+    model: shared.model,
+    files: [
+      ...shared.files,
+      ...(reference === undefined ? [] : referenceFiles(subject, reference)),
+    ],
     dimensions: options.dim,
     parameters: Object.fromEntries(
       settings.map(([name, text]) => [name, parameterValue(name, text)]),
@@ -111,7 +134,18 @@ async function modelSnapshot(
 
 async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
   const { plan, keep, maxError, structure, inputs, dim, set, generate, seed } = options;
-  const settings = [plan, keep, maxError, structure, inputs, dim, set, generate, seed || undefined];
+  const settings = [
+    options.reference,
+    plan,
+    keep,
+    maxError,
+    structure,
+    inputs,
+    dim,
+    set,
+    generate,
+    seed || undefined,
+  ];
   if (settings.some((setting) => setting !== undefined)) {
     throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
   }

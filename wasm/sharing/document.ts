@@ -39,8 +39,11 @@ const ModelSchema = v.strictObject({
 
 const FileSchema = v.strictObject({
   name: v.string(),
-  /** Inputs or weights, an ONNX model's external data, or outputs from another device. */
-  role: v.picklist(["tensors", "data", "observed"]),
+  /**
+   * Inputs or weights, an ONNX model's external data, outputs from another device, or the model that
+   * is the reference and its external data.
+   */
+  role: v.picklist(["tensors", "data", "observed", "reference", "reference-data"]),
   /** The input that the file is for, where that was said. */
   input: v.optional(v.string()),
   /** Files that were given together have one number. Where they clash, the highest wins. */

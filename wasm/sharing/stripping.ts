@@ -112,12 +112,22 @@ export async function stripSnapshot(
   if (!tensors.ok) {
     return tensors;
   }
-  const data = files.filter(({ role }) => role === "data");
-  const ofModel = await stripModel(engine, model, data, tensors.usesSamples);
-  if (!ofModel.ok) {
-    return ofModel;
+  const remains = tensors.remains;
+  const reference = files.find(({ role }) => role === "reference");
+  const models = [
+    { file: model, dataRole: "data", keepsSamples: tensors.usesSamples },
+    ...(reference ? [{ file: reference, dataRole: "reference-data", keepsSamples: false }] : []),
+  ];
+  for (const { file, dataRole, keepsSamples } of models) {
+    const data = files.filter(({ role }) => role === dataRole);
+    const stripped = await stripModel(engine, file, data, keepsSamples);
+    if (!stripped.ok) {
+      return stripped;
+    }
+    for (const [part, content] of stripped.remains) {
+      remains.set(part, content);
+    }
   }
-  const remains: Remains = new Map([...tensors.remains, ...ofModel.remains]);
   const withCopies = <File extends SharedFile>(file: File) => ({
     ...file,
     content: { stripped: remains.get(file) ?? file.content, original: file.content },

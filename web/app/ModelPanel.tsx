@@ -9,6 +9,7 @@ import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
 import { ProblemList } from "../problems/ProblemList.tsx";
 import type { Tab as TabName } from "../state/workbench.ts";
+import { extractOf } from "./extractOf.tsx";
 import type { Bench } from "./useBench.ts";
 
 const SourcePanel = onDemand(async () => (await import("../source/SourcePanel.tsx")).SourcePanel);
@@ -63,7 +64,7 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
         <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
       </TabList>
       <TabPanel id="graph" className="tab-panel stacked graph-panel" shouldForceMount>
-        <Boundary>{hasGraph && <GraphPanel bench={bench} />}</Boundary>
+        <Boundary>{hasGraph && <GraphPanel bench={bench} extract={extractOf(bench)} />}</Boundary>
       </TabPanel>
       <TabPanel id="source" className="tab-panel stacked" shouldForceMount>
         <Boundary>{hasEditor && <SourcePanel bench={bench} />}</Boundary>

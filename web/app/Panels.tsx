@@ -2,13 +2,18 @@ import "./panels.css";
 import { Boundary } from "../common/Boundary.tsx";
 import { onDemand } from "../common/onDemand.ts";
 import { canRun } from "../core/evaluate.ts";
+import { ExportMenu } from "../fixing/ExportMenu.tsx";
 import { plottedSection } from "../formulas/vectors.ts";
+import { InputNotices } from "../inputs/InputNotices.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import type { Opener } from "../opening/useOpening.ts";
 import { RangePanel } from "../pictures/RangePanel.tsx";
 import { Obstacles } from "../problems/Obstacles.tsx";
+import { FindingList } from "../results/FindingList.tsx";
 import { Results } from "../results/Results.tsx";
+import { ShareButton } from "../sharing/ShareButton.tsx";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
+import { extractOf } from "./extractOf.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
 import type { Bench } from "./useBench.ts";
 
@@ -16,6 +21,26 @@ const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx"
 const LessonIndex = onDemand(async () => (await import("../lessons/LessonIndex.tsx")).LessonIndex);
 const LessonPanel = onDemand(async () => (await import("../lessons/LessonPanel.tsx")).LessonPanel);
 const LessonForm = onDemand(async () => (await import("../lessons/LessonForm.tsx")).LessonForm);
+
+interface PanelsProps {
+  readonly bench: Bench;
+  readonly opener: Opener;
+}
+
+function Answer({ bench, opener: { observe, takeReference } }: PanelsProps) {
+  return (
+    <Results
+      bench={bench}
+      onObserved={observe}
+      onReference={takeReference}
+      exportMenu={<ExportMenu bench={bench} />}
+      notices={bench.evaluation && <InputNotices evaluation={bench.evaluation} />}
+      findings={
+        <FindingList bench={bench} extract={extractOf(bench)} onReference={takeReference} />
+      }
+    />
+  );
+}
 
 /** The panels under the table. */
 function Pictures({ bench }: { readonly bench: Bench }) {
@@ -41,7 +66,7 @@ function Pictures({ bench }: { readonly bench: Bench }) {
   );
 }
 
-export function Panels({ bench, opener }: { readonly bench: Bench; readonly opener: Opener }) {
+export function Panels({ bench, opener }: PanelsProps) {
   const { state, report, isFormula } = bench;
   const { id, study } = state.work;
   if (state.showsIndex) {
@@ -53,13 +78,17 @@ export function Panels({ bench, opener }: { readonly bench: Bench; readonly open
   }
   const isRunnable = report !== null && canRun(report);
   const model = bench.shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />;
-  const Lesson = study?.isWriting ? LessonForm : LessonPanel;
+  const share = <ShareButton state={state} label="Link for the class" isPrimary />;
   return (
     <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>
       {study ? (
         <section className="panel lesson" aria-label="Lesson">
           <Boundary>
-            <Lesson bench={bench} study={study} />
+            {study.isWriting ? (
+              <LessonForm bench={bench} study={study} share={share} />
+            ) : (
+              <LessonPanel bench={bench} study={study} />
+            )}
           </Boundary>
         </section>
       ) : (
@@ -69,11 +98,7 @@ export function Panels({ bench, opener }: { readonly bench: Bench; readonly open
         {study && model}
         <section className="panel answer" aria-label="Results" aria-busy={bench.isStale}>
           <Boundary>
-            {isRunnable ? (
-              <Results bench={bench} onObserved={opener.observe} />
-            ) : (
-              <Obstacles bench={bench} />
-            )}
+            {isRunnable ? <Answer bench={bench} opener={opener} /> : <Obstacles bench={bench} />}
           </Boundary>
         </section>
         {isRunnable && !bench.isHidden && <Pictures bench={bench} />}

@@ -7,17 +7,8 @@ import {
   MenuTrigger,
   Popover,
 } from "react-aria-components";
+import { PANEL_TITLES } from "../state/panels.ts";
 import type { Panel, View } from "../state/workbench.ts";
-
-export const PANEL_TITLES: Readonly<Record<Panel, string>> = {
-  model: "Graph and source",
-  reference: "Reference and verdicts",
-  findings: "Causes and warnings",
-  plot: "Plot of a formula's vector",
-  errors: "Error through the graph",
-  range: "Range",
-  inspector: "Inspector",
-};
 
 const THEMES: readonly (readonly [View["theme"], string])[] = [
   ["system", "As the system"],

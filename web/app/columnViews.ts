@@ -20,7 +20,7 @@ import {
   planText,
   REFERENCE_PLAN,
 } from "../state/columns.ts";
-import type { HeldFile } from "../state/workbench.ts";
+import { type HeldFile, referenceFiles } from "../state/workbench.ts";
 import { asShown, listedOutputs, withFirst } from "./chosenOutputs.ts";
 
 const COLOURS = 6;
@@ -147,6 +147,7 @@ export function viewColumns(
   observedFiles: readonly HeldFile[],
   evaluation: Evaluation | null,
 ): ColumnView[] {
+  const [original] = evaluation ? referenceFiles(evaluation.subject) : [];
   const reference: ColumnView = {
     ...BLANK,
     kind: "reference",
@@ -157,7 +158,7 @@ export function viewColumns(
     runKey: REFERENCE_PLAN,
     colour: "var(--muted)",
     title: REFERENCE_PLAN,
-    description: "the reference",
+    description: original ? `the reference: ${original.name}` : "the reference",
     format: formatOf(REFERENCE_PLAN),
     outputs: evaluation?.reference?.outputs ?? null,
   };

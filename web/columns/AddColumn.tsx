@@ -5,12 +5,15 @@ import type { Bench } from "../app/useBench.ts";
 import { type Column, columnKey, REFERENCE_PLAN } from "../state/columns.ts";
 import { PlanEditor } from "./PlanEditor.tsx";
 
-interface AddColumnProps {
+type OnFiles = (files: readonly File[]) => void;
+
+export interface AddColumnProps {
   readonly bench: Bench;
-  readonly onObserved: (files: readonly File[]) => void;
+  readonly onObserved: OnFiles;
+  readonly onReference: OnFiles;
 }
 
-export function AddColumn({ bench, onObserved }: AddColumnProps) {
+export function AddColumn({ bench, onObserved, onReference }: AddColumnProps) {
   const { columns, dispatch } = bench;
   const [isOpen, setOpen] = useState(false);
   const taken = [REFERENCE_PLAN, ...columns.map(columnKey)];
@@ -19,9 +22,17 @@ export function AddColumn({ bench, onObserved }: AddColumnProps) {
     setOpen(false);
     dispatch({ type: "setColumns", columns: [...columns, column], selected: columns.length + 1 });
   }
-  function observe(files: FileList | null) {
-    setOpen(false);
-    onObserved([...(files ?? [])]);
+  function fileField(label: string, onFiles: OnFiles) {
+    function take(files: FileList | null) {
+      setOpen(false);
+      onFiles([...(files ?? [])]);
+    }
+    return (
+      <label className="observed-file">
+        {label}
+        <input type="file" multiple onChange={({ target }) => take(target.files)} />
+      </label>
+    );
   }
 
   return (
@@ -34,10 +45,8 @@ export function AddColumn({ bench, onObserved }: AddColumnProps) {
           verb="Add"
           onDone={add}
         >
-          <label className="observed-file">
-            Or outputs observed on your device
-            <input type="file" multiple onChange={({ target }) => observe(target.files)} />
-          </label>
+          {fileField("Or outputs observed on your device", onObserved)}
+          {!bench.isFormula && fileField("Or the original model, as the reference", onReference)}
         </PlanEditor>
       </Popover>
     </DialogTrigger>

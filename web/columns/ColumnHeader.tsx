@@ -6,6 +6,7 @@ import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { type Choice, ChoiceMenu } from "../common/ChoiceMenu.tsx";
 import { type Column, columnOf, hasTwin, withPlan } from "../state/columns.ts";
+import { referenceFiles } from "../state/workbench.ts";
 import { BitStrip } from "./BitStrip.tsx";
 import { ColumnChoices } from "./ColumnChoices.tsx";
 import { PlanEditor } from "./PlanEditor.tsx";
@@ -37,8 +38,13 @@ function choicesFor(
       onLeave();
     });
 
+  if (view.kind === "reference") {
+    const ids = referenceFiles(bench.state.work).map(({ id }) => id);
+    const detach = () => dispatch({ type: "detach", ids });
+    return ids.length > 0 ? [choice("Measure against this file itself", detach)] : [];
+  }
   if (!column) {
-    const isDropped = view.kind === "observed" && bench.state.work.observed.length > 0;
+    const isDropped = bench.state.work.observed.length > 0;
     return isDropped ? [remove(() => dispatch({ type: "observe", files: [] }))] : [];
   }
   const { parameters = [], outputs = [] } = bench.report ?? {};

@@ -50,7 +50,7 @@ export function exportingMethods(
 
     /** The listener misses no better answer, since a search is cancelled by ending its worker. */
     async tune({ subject, ...target }: Target, budget: number, listener: (soFar: Fix) => void) {
-      const { model, options } = await open(subject);
+      const { model, options, referenceModel } = await open(subject);
       let told = { at: 0, plan: "" };
       function onProgress({ soFar }: { readonly soFar: Fix }) {
         if (soFar.plan !== told.plan || Date.now() - told.at > PROGRESS_MILLISECONDS) {
@@ -58,7 +58,9 @@ export function exportingMethods(
           listener(soFar);
         }
       }
-      return refusingWrongCalls(() => model.tune({ ...options, ...target, budget, onProgress }));
+      return refusingWrongCalls(() =>
+        model.tune({ ...options, ...target, referenceModel, budget, onProgress }),
+      );
     },
 
     async extract({ subject, ...target }: Target, nodes: readonly NodeName[], whole: boolean) {

@@ -105,8 +105,8 @@ export function createService(loading: Promise<Engine>) {
       { plans, limit, findCauses, observed: files }: ComparisonRequest,
       listener: (done: number) => void,
     ): Promise<Outcome<Comparison>> {
-      const { model, options } = await open(subject);
-      const request = { plans, findCauses, maxError: limit ?? undefined };
+      const { model, options, referenceModel } = await open(subject);
+      const request = { plans, findCauses, referenceModel, maxError: limit ?? undefined };
       const observed = await readAll(files);
       let toldAt = Date.now();
       function onProgress({ stage, done }: { stage: string; done: number }) {

@@ -1,5 +1,6 @@
 // A model and its inputs as a worker holds them between calls.
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type { MeasureOptions } from "../../wasm/api/comparison.ts";
 import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import type {
   Diagnostic,
@@ -16,7 +17,7 @@ import { remarksOn } from "../../wasm/wording/inputs.ts";
 import { plainError } from "../../wasm/wording/model.ts";
 import { LONGEST_SOURCE, listModel } from "../source/listing.ts";
 import { type Parameters, parametersKey } from "../state/columns.ts";
-import type { Attachment, HeldFile, Scale } from "../state/workbench.ts";
+import { type Attachment, type HeldFile, referenceFiles, type Scale } from "../state/workbench.ts";
 import { faultyFiles, filesInEffect, type InputFile } from "./drops.ts";
 import { scaledInputs } from "./scaling.ts";
 
@@ -57,6 +58,7 @@ export interface Report extends ModelSummary {
 export interface Session {
   readonly model: Model;
   readonly options: InputOptions;
+  readonly referenceModel: MeasureOptions["referenceModel"];
   /** The files of inputs that are in effect, before any scaling. */
   readonly files: readonly InputFile[];
   readonly report: Report;
@@ -150,7 +152,9 @@ export async function openSession(
     faultyFiles: inputProblems.length > 0 ? pathsOf(faultyFiles(options.inputs, prepare)) : [],
   };
   const files = options.inputs;
-  return { model, options: { ...options, inputs: scaled || files }, files, report };
+  const [reference, ...companions] = await readAll(referenceFiles(subject));
+  const referenceModel = reference && { file: reference.bytes, companions };
+  return { model, referenceModel, options: { ...options, inputs: scaled || files }, files, report };
 }
 
 /** Parameters aside. It holds between copies too, such as those that a worker receives. */

@@ -12,6 +12,7 @@ import { saveFile, withEnding } from "../common/saveFile.ts";
 import type { Service } from "../core/service.ts";
 import { useProbe } from "../core/useAnswer.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
+import { referenceFiles } from "../state/workbench.ts";
 import { targetOf } from "./columns.ts";
 import type { ExportKind } from "./ExportMenu.tsx";
 import { diagnosticText, refusalText } from "./refusals.ts";
@@ -45,7 +46,9 @@ function exportComparison(bench: Bench, to: "csv" | "report"): Exported {
   const inputs = prepared?.inputs.length
     ? describeInputs(prepared, inputFiles, state.work.seed) + scaling
     : null;
-  const subject = { name: state.work.name, nodes, outputNames, inputs, reference: REFERENCE_PLAN };
+  const [original] = referenceFiles(state.work);
+  const reference = original ? `${original.name} in ${REFERENCE_PLAN}` : REFERENCE_PLAN;
+  const subject = { name: state.work.name, nodes, outputNames, inputs, reference };
   const text = to === "csv" ? nodeTable(nodes, plans) : markdownReport(subject, plans);
   return { ok: true, text, diagnostics: [] };
 }

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../app/columnViews.ts";
@@ -6,6 +6,7 @@ import type { Bench } from "../app/useBench.ts";
 import { Boundary } from "../common/Boundary.tsx";
 import { onDemand } from "../common/onDemand.ts";
 import type { Target } from "../core/exporting.ts";
+import type { Work } from "../state/workbench.ts";
 import { targetOf } from "./columns.ts";
 
 const ExtractDialog = onDemand(async () => (await import("./ExtractDialog.tsx")).ExtractDialog);
@@ -15,9 +16,11 @@ interface ExtractButtonProps {
   readonly view: ColumnView;
   /** Without it, the nodes at fault are cut out. */
   readonly selected?: NodeSummary;
+  /** The button that shares it. */
+  readonly share: (work: Work) => ReactNode;
 }
 
-export function ExtractButton({ bench, view, selected }: ExtractButtonProps) {
+export function ExtractButton({ bench, view, selected, share }: ExtractButtonProps) {
   // It is taken once, so that columns which finish behind the dialog do not start the cut anew.
   const [target, setTarget] = useState<Target | null>(null);
   return (
@@ -36,6 +39,7 @@ export function ExtractButton({ bench, view, selected }: ExtractButtonProps) {
             view={view}
             target={target}
             selected={selected}
+            share={share}
             onClose={() => setTarget(null)}
           />
         </Boundary>

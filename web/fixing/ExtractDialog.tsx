@@ -1,5 +1,5 @@
 import "./fixing.css";
-import { useCallback, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { Button } from "react-aria-components";
 import type { Extract } from "../../wasm/api/extraction.ts";
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
@@ -12,9 +12,8 @@ import type { Target } from "../core/exporting.ts";
 import type { Service } from "../core/service.ts";
 import { useProbe } from "../core/useAnswer.ts";
 import { Message } from "../results/Message.tsx";
-import { ShareButton } from "../sharing/ShareButton.tsx";
 import { columnOf } from "../state/columns.ts";
-import { newWork } from "../state/workbench.ts";
+import { newWork, type Work } from "../state/workbench.ts";
 import { NodePicker } from "./NodePicker.tsx";
 import { refusalText } from "./refusals.ts";
 
@@ -23,12 +22,17 @@ interface ExtractDialogProps {
   readonly view: ColumnView;
   readonly target: Target;
   readonly selected: NodeSummary | undefined;
+  readonly share: (work: Work) => ReactNode;
   readonly onClose: () => void;
 }
 
 const AT_FAULT: readonly NodeName[] = [];
 
-function Result({ bench, extract }: { readonly bench: Bench; readonly extract: Extract }) {
+interface ResultProps extends Pick<ExtractDialogProps, "bench" | "share"> {
+  readonly extract: Extract;
+}
+
+function Result({ bench, extract, share }: ResultProps) {
   const file = { name: withEnding(bench.state.work.name, "extract.json"), text: extract.text };
   const work = {
     ...newWork(0, file, "extract"),
@@ -46,7 +50,7 @@ function Result({ bench, extract }: { readonly bench: Bench; readonly extract: E
         <strong>{EXTRACT_HOLDS_DATA}</strong>
       </p>
       <div className="sheet-row">
-        <ShareButton state={{ work }} label="Share the extract" isPrimary />
+        {share(work)}
         <Button className="button" onPress={() => saveFile(file.name, file.text)}>
           Download
         </Button>
@@ -58,7 +62,14 @@ function Result({ bench, extract }: { readonly bench: Bench; readonly extract: E
   );
 }
 
-export function ExtractDialog({ bench, view, target, selected, onClose }: ExtractDialogProps) {
+export function ExtractDialog({
+  bench,
+  view,
+  target,
+  selected,
+  share,
+  onClose,
+}: ExtractDialogProps) {
   const [nodes, setNodes] = useState(selected ? [selected.name] : AT_FAULT);
   const [whole, setWhole] = useState(false);
   const outcome = useProbe(
@@ -85,7 +96,7 @@ export function ExtractDialog({ bench, view, target, selected, onClose }: Extrac
       <p role="status">
         {answer ? <Message text={answer} bench={bench} /> : "Cutting it out, and running it…"}
       </p>
-      {outcome?.ok && <Result bench={bench} extract={outcome} />}
+      {outcome?.ok && <Result bench={bench} extract={outcome} share={share} />}
     </Sheet>
   );
 }

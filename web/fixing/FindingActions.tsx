@@ -1,20 +1,28 @@
+import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { addKeeping, canBeKept, columnBehind } from "./columns.ts";
-import { ExtractButton } from "./ExtractButton.tsx";
 
 interface FindingActionsProps {
   readonly bench: Bench;
   readonly view: ColumnView;
   readonly node: NodeSummary | undefined;
   readonly isCause: boolean;
+  readonly extract: (view: ColumnView) => ReactNode;
   readonly onFindFix: (view: ColumnView) => void;
 }
 
 /** What can be done about a finding. */
-export function FindingActions({ bench, view, node, isCause, onFindFix }: FindingActionsProps) {
+export function FindingActions({
+  bench,
+  view,
+  node,
+  isCause,
+  extract,
+  onFindFix,
+}: FindingActionsProps) {
   const column = columnBehind(bench, view);
   if (!column) {
     return null;
@@ -33,7 +41,7 @@ export function FindingActions({ bench, view, node, isCause, onFindFix }: Findin
           Keep it in float32
         </Button>
       )}
-      {isCause && node && <ExtractButton bench={bench} view={view} />}
+      {isCause && node && extract(view)}
     </>
   );
 }

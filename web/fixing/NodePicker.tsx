@@ -3,8 +3,7 @@ import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
-import { nodeTitle, shortened } from "../common/nodes.ts";
-import { scopesOf } from "../graph/boxes.ts";
+import { nodeTitle, scopesOf, shortened } from "../common/nodes.ts";
 
 const CHIPS_SHOWN = 24;
 

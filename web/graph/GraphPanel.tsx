@@ -6,9 +6,9 @@ import { keptNode } from "../../wasm/wording/fixes.ts";
 import type { Bench } from "../app/useBench.ts";
 import { columnBehind } from "../fixing/columns.ts";
 import { stylist } from "./appearance.ts";
-import { type Box, drawingOf, foldableScopes, scopesOf } from "./boxes.ts";
+import { type Box, drawingOf, foldableScopes } from "./boxes.ts";
 import { Canvas } from "./Canvas.tsx";
-import { NodeCard } from "./NodeCard.tsx";
+import { NodeCard, type NodeCardProps } from "./NodeCard.tsx";
 import { NodeSearch } from "./NodeSearch.tsx";
 import { useLayout } from "./useLayout.ts";
 
@@ -49,7 +49,7 @@ function useDrawing({ outline, state, focus, selectedNode }: Bench, kept: readon
   return { drawing, foldable, foldsAll };
 }
 
-export function GraphPanel({ bench }: { readonly bench: Bench }) {
+export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "extract">) {
   const { report, outline, views, active, selectedNode, focus, destination, select, setView } =
     bench;
   const kept = useKept(bench);
@@ -121,6 +121,7 @@ export function GraphPanel({ bench }: { readonly bench: Bench }) {
         <NodeCard
           bench={bench}
           node={selectedNode}
+          extract={extract}
           scope={scopesOf(selectedNode).findLast((scope) => foldable.has(scope))}
           onFold={(scope) => setFolded(scope, true)}
         />

@@ -1,10 +1,11 @@
+import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import { errorText } from "../../wasm/wording/figures.ts";
+import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
 import { extentsText, nodeTitle } from "../common/nodes.ts";
 import { canBeKept } from "../fixing/columns.ts";
-import { ExtractButton } from "../fixing/ExtractButton.tsx";
 import { columnKey, nodePlan, withNodePlan } from "../state/columns.ts";
 
 const PRECISIONS = [
@@ -15,11 +16,13 @@ const PRECISIONS = [
   { choice: "float64", title: "float64" },
 ];
 
-interface NodeCardProps {
+export interface NodeCardProps {
   readonly bench: Bench;
   readonly node: NodeSummary;
   /** The innermost scope around it that can be folded. */
   readonly scope: string | undefined;
+  /** The button that cuts the node out. */
+  readonly extract: (view: ColumnView, node: NodeSummary) => ReactNode;
   readonly onFold: (scope: string) => void;
 }
 
@@ -67,7 +70,7 @@ function Precision({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
   );
 }
 
-export function NodeCard({ bench, node, scope, onFold }: NodeCardProps) {
+export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps) {
   const { active, report } = bench;
   const statistics = active?.statistics.get(node.name);
   const problems = report?.diagnostics.filter(
@@ -89,9 +92,7 @@ export function NodeCard({ bench, node, scope, onFold }: NodeCardProps) {
     <section className="node-card" aria-label="Selected node">
       <div className="node-card-heading">
         <h2>{nodeTitle(node)}</h2>
-        {active && statistics && !bench.state.work.study && (
-          <ExtractButton bench={bench} view={active} selected={node} />
-        )}
+        {active && statistics && !bench.state.work.study && extract(active, node)}
         <Button className="button small" onPress={showSource}>
           Show in source
         </Button>

@@ -1,4 +1,5 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import { scopesOf } from "../common/nodes.ts";
 import type { Parents } from "./layout.ts";
 
 /** One node, or all the nodes of a folded scope. */
@@ -13,12 +14,6 @@ export interface Drawing {
   readonly parents: Parents;
   /** The place of each node's box. */
   readonly places: ReadonlyMap<NodeName, number>;
-}
-
-/** "a/b" lies in "a" and in "a/b". */
-export function scopesOf({ scope }: NodeSummary): string[] {
-  const parts = scope?.split("/") ?? [];
-  return parts.map((_, depth) => parts.slice(0, depth + 1).join("/"));
 }
 
 /** Folding a single node would gain nothing, and folding them all would leave nothing to see. */

@@ -11,6 +11,12 @@ import { Generation } from "./Generation.tsx";
 import { ScaleSlider } from "./ScaleSlider.tsx";
 import { describeInputSource, madeUpInputs } from "./source.ts";
 
+const ROLES = {
+  data: "external data",
+  reference: "the reference",
+  "reference-data": "external data of the reference",
+};
+
 function describeOrigin({ source, detail }: InputSummary): string {
   return source === "random" ? `made up: ${detail}` : (detail ?? "stored in the model");
 }
@@ -36,8 +42,8 @@ function InputList({ report }: { readonly report: Report }) {
 }
 
 function describeUse({ name, role }: Attachment, { inputFiles }: Report): string {
-  if (role === "data") {
-    return "external data";
+  if (role !== "tensors") {
+    return ROLES[role];
   }
   return inputFiles.includes(name) ? "" : "replaced by a later file";
 }

@@ -1,14 +1,14 @@
 import "./lessons.css";
 import "./form.css";
+import type { ReactNode } from "react";
 import { useId } from "react";
 import { Button } from "react-aria-components";
 import { writeLesson } from "../../wasm/lessons/files.ts";
 import { type Lesson, MOST_CHARACTERS, MOST_ITEMS } from "../../wasm/lessons/schema.ts";
 import type { Bench } from "../app/useBench.ts";
-import { PANEL_TITLES } from "../app/ViewMenu.tsx";
 import { Segments } from "../common/Segments.tsx";
 import { saveFile } from "../common/saveFile.ts";
-import { ShareButton } from "../sharing/ShareButton.tsx";
+import { PANEL_TITLES } from "../state/panels.ts";
 import { NO_PROGRESS, OPTIONAL_PANELS, type Study } from "../state/study.ts";
 import type { Panel } from "../state/workbench.ts";
 import { ChangeList } from "./ChangeList.tsx";
@@ -116,7 +116,14 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
   );
 }
 
-export function LessonForm({ bench, study }: { readonly bench: Bench; readonly study: Study }) {
+interface LessonFormProps {
+  readonly bench: Bench;
+  readonly study: Study;
+  /** The button that makes its link. */
+  readonly share: ReactNode;
+}
+
+export function LessonForm({ bench, study, share }: LessonFormProps) {
   const { dispatch } = bench;
   const { lesson } = study;
   const titleId = useId();
@@ -181,7 +188,7 @@ export function LessonForm({ bench, study }: { readonly bench: Bench; readonly s
         ))}
       </details>
       <div className="lesson-actions lesson-footer">
-        <ShareButton state={bench.state} label="Link for the class" isPrimary />
+        {share}
         <Button className="button" onPress={tryOut}>
           Try it
         </Button>

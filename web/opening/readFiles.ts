@@ -1,8 +1,9 @@
 import type { Recognition } from "../../wasm/api/types.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { uniqueId } from "../state/ids.ts";
+import { heldFile } from "../state/files.ts";
 import {
   type Action,
+  type Attachment,
   type HeldFile,
   type ModelFile,
   newWork,
@@ -38,10 +39,6 @@ export interface Recogniser extends Sorter {
 
 interface Found extends Recognition {
   readonly file: HeldFile;
-}
-
-export function heldFile(name: string, content: BlobPart): HeldFile {
-  return { id: uniqueId(), name, content: new Blob([content]) };
 }
 
 /** A copy, because a `File` can no longer be read once it has changed on the disk. */
@@ -83,6 +80,31 @@ export async function readObserved(
   });
   const held = results.flatMap((result) => (typeof result === "string" ? [] : [result.file]));
   return { actions: complaints.length === 0 ? await observe(held, open, core) : [], complaints };
+}
+
+/** Takes a model and its external data as the reference of the work that is open. */
+export async function readReference(files: readonly File[], core: Recogniser): Promise<Opening> {
+  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const unread = results.filter((result) => typeof result === "string");
+  const found = results.filter((result) => typeof result !== "string");
+  const model = found.find(({ kind }) => kind === "model");
+  if (!model) {
+    const others = found.map(
+      ({ file, description }) => `${file.name} is no model: it is ${description}.`,
+    );
+    return { actions: [], complaints: [...unread, ...others] };
+  }
+  const wanted = await core.externalFiles(model.file);
+  const rest = found.filter((entry) => entry !== model).map(({ file }) => file);
+  const data = rest.filter(({ name }) => wanted.includes(name));
+  const attachments: Attachment[] = [
+    { ...model.file, role: "reference" },
+    ...data.map((file) => ({ ...file, role: "reference-data" as const })),
+  ];
+  const strays = rest
+    .filter((file) => !data.includes(file))
+    .map(({ name }) => `${name} was not opened: it is no external data of ${model.file.name}.`);
+  return { actions: [{ type: "attach", files: attachments }], complaints: [...unread, ...strays] };
 }
 
 /** Takes a model, tensors and external data, together or for the model that is `open`. */

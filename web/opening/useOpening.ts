@@ -4,11 +4,12 @@ import type { Route } from "../../wasm/sharing/addresses.ts";
 import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
 import { describeFailure } from "../core/failures.ts";
 import type { Column } from "../state/columns.ts";
+import { heldFile } from "../state/files.ts";
 import type { Action, Work } from "../state/workbench.ts";
 import { advisor } from "./advisor.ts";
 import { type Example, exampleText } from "./examples.ts";
 import { readDropped } from "./readDropped.ts";
-import { heldFile, type Opening, type Question, readObserved, refusal } from "./readFiles.ts";
+import { type Opening, type Question, readObserved, readReference, refusal } from "./readFiles.ts";
 import { pasted, readPasted } from "./readPasted.ts";
 
 export interface Opener {
@@ -26,6 +27,8 @@ export interface Opener {
   readonly openRoute: (route: Route) => Promise<void>;
   /** Takes files as outputs that were observed elsewhere. */
   readonly observe: (files: readonly File[]) => void;
+  /** Takes files as the model to measure against. */
+  readonly takeReference: (files: readonly File[]) => void;
 }
 
 const NOTHING: Opening = { actions: [], complaints: [] };
@@ -104,5 +107,6 @@ export function useOpening(
     openRoute: (route) =>
       apply(async () => (await import("../sharing/opening.ts")).openRoute(route, advisor)),
     observe: (files) => apply((now) => readObserved(files, now.work, advisor)),
+    takeReference: (files) => apply(() => readReference(files, advisor)),
   };
 }

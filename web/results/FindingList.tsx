@@ -1,6 +1,6 @@
 import "./findings.css";
-import { useRef, useState } from "react";
-import { Button } from "react-aria-components";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, FileTrigger } from "react-aria-components";
 import { grouped } from "../../wasm/wording/counts.ts";
 import type { ColumnView } from "../app/columnViews.ts";
 import type { Bench } from "../app/useBench.ts";
@@ -18,13 +18,19 @@ const SIGNS = { error: "✕", warning: "!", note: "" };
 /** Beyond this many findings, those that are not causes wait to be asked for. */
 const FEW = 2;
 
-interface FindingItemProps {
+interface FindingListProps {
   readonly bench: Bench;
+  /** The button that cuts out a column's nodes at fault. */
+  readonly extract: (view: ColumnView) => ReactNode;
+  readonly onReference: (files: readonly File[]) => void;
+}
+
+interface FindingItemProps extends FindingListProps {
   readonly finding: Finding;
   readonly onFindFix: (view: ColumnView) => void;
 }
 
-function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
+function FindingItem({ bench, extract, onReference, finding, onFindFix }: FindingItemProps) {
   const { severity, views, text, isCause } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
   // Of the columns that share the finding, the selected one is acted on.
@@ -49,6 +55,11 @@ function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
             Show {shortened(nodeTitle(node), 22)}
           </Button>
         )}
+        {finding.code === "narrow-weights" && (
+          <FileTrigger allowsMultiple onSelect={(chosen) => onReference([...(chosen ?? [])])}>
+            <Button className="button small">Choose the original…</Button>
+          </FileTrigger>
+        )}
         {/* A lesson has a fix of its own. */}
         {view && !bench.state.work.study && (
           <FindingActions
@@ -56,6 +67,7 @@ function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
             view={view}
             node={node}
             isCause={isCause}
+            extract={extract}
             onFindFix={onFindFix}
           />
         )}
@@ -64,7 +76,8 @@ function FindingItem({ bench, finding, onFindFix }: FindingItemProps) {
   );
 }
 
-export function FindingList({ bench }: { readonly bench: Bench }) {
+export function FindingList(props: FindingListProps) {
+  const { bench } = props;
   const { views, evaluation } = bench;
   const [showsAll, setShowsAll] = useState(false);
   const list = useRef<HTMLUListElement>(null);
@@ -85,7 +98,7 @@ export function FindingList({ bench }: { readonly bench: Bench }) {
           </li>
         )}
         {listed.map((finding) => (
-          <FindingItem key={finding.text} bench={bench} finding={finding} onFindFix={start} />
+          <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
         ))}
         {listed.length < findings.length && (
           <li>

@@ -1,14 +1,12 @@
 import "./results.css";
+import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { counted, grouped } from "../../wasm/wording/counts.ts";
-import type { Bench } from "../app/useBench.ts";
-import { InputNotices } from "../inputs/InputNotices.tsx";
 import { describeInputSource } from "../inputs/source.ts";
 import { ActivityBar } from "./ActivityBar.tsx";
-import { FindingList } from "./FindingList.tsx";
 import { OutOfMemory } from "./OutOfMemory.tsx";
 import { countRows, rowOf, selectionAt } from "./rows.ts";
-import { Toolbar } from "./Toolbar.tsx";
+import { Toolbar, type ToolbarProps } from "./Toolbar.tsx";
 import { ValueTable } from "./ValueTable.tsx";
 
 /** Browsers limit an element's height, so a longer tensor is shown in pages. */
@@ -25,12 +23,13 @@ const LEGENDS = {
   heat: "Pale to red: an error of 1e-8 to 1 times the tensor's RMS. A cross marks NaN or ∞",
 };
 
-interface ResultsProps {
-  readonly bench: Bench;
-  readonly onObserved: (files: readonly File[]) => void;
+interface ResultsProps extends ToolbarProps {
+  readonly notices: ReactNode;
+  readonly findings: ReactNode;
 }
 
-export function Results({ bench, onObserved }: ResultsProps) {
+export function Results({ notices, findings, ...toolbar }: ResultsProps) {
+  const { bench } = toolbar;
   const { evaluation, shown, select } = bench;
   if (!evaluation) {
     return null;
@@ -57,10 +56,10 @@ export function Results({ bench, onObserved }: ResultsProps) {
   }
   return (
     <>
-      <Toolbar bench={bench} onObserved={onObserved} />
+      <Toolbar {...toolbar} />
       <ActivityBar bench={bench} />
       <OutOfMemory bench={bench} />
-      <InputNotices evaluation={evaluation} />
+      {notices}
       {shown.fault && <p className="notice">{shown.fault}</p>}
       <ValueTable bench={bench} start={start} count={count} />
       <div className="results-footer muted">
@@ -86,9 +85,8 @@ export function Results({ bench, onObserved }: ResultsProps) {
         )}
         {hasLegend && <span>{LEGENDS[notation]}</span>}
       </div>
-      {(bench.shows("findings") || bench.views.some(({ failure }) => failure.length > 0)) && (
-        <FindingList bench={bench} />
-      )}
+      {(bench.shows("findings") || bench.views.some(({ failure }) => failure.length > 0)) &&
+        findings}
     </>
   );
 }

@@ -1,18 +1,17 @@
+import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { verdictOnOutput } from "../../wasm/wording/verdicts.ts";
 import type { Bench } from "../app/useBench.ts";
-import { AddColumn } from "../columns/AddColumn.tsx";
+import { AddColumn, type AddColumnProps } from "../columns/AddColumn.tsx";
 import { LimitField } from "../columns/LimitField.tsx";
 import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
 import { extentsText, nodeTitle } from "../common/nodes.ts";
 import { Segments } from "../common/Segments.tsx";
-import { ExportMenu } from "../fixing/ExportMenu.tsx";
 
 const NOTATIONS = { decimals: "Decimals", words: "Words", ulps: "Ulps", heat: "Heat map" };
 
-interface ToolbarProps {
-  readonly bench: Bench;
-  readonly onObserved: (files: readonly File[]) => void;
+export interface ToolbarProps extends AddColumnProps {
+  readonly exportMenu: ReactNode;
 }
 
 function TensorChoice({ bench }: { readonly bench: Bench }) {
@@ -48,7 +47,8 @@ function TensorChoice({ bench }: { readonly bench: Bench }) {
   );
 }
 
-export function Toolbar({ bench, onObserved }: ToolbarProps) {
+export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
+  const { bench } = props;
   const { state, shown, dispatch, setView } = bench;
   const { node, shape } = shown;
   return (
@@ -69,8 +69,8 @@ export function Toolbar({ bench, onObserved }: ToolbarProps) {
         chosen={state.view.notation}
         onChoose={(notation) => setView({ notation })}
       />
-      <AddColumn bench={bench} onObserved={onObserved} />
-      {!state.work.study && <ExportMenu bench={bench} />}
+      <AddColumn {...props} />
+      {!state.work.study && exportMenu}
     </div>
   );
 }

@@ -33,7 +33,7 @@ function ofVerdict(
   const hidden = hiddenDamage(comparison, outputNames);
   if (cause) {
     const text = [hidden, cause.message].filter(Boolean).join(" ");
-    return [{ severity: "error", text, node: cause.name, isCause: true }];
+    return [{ severity: "error", text, node: cause.name, isCause: cause.kind !== "weights" }];
   }
   const text = [
     damage.kind === "output" && `The output is off by ${shareText(damage.error)}.`,

@@ -6,7 +6,13 @@ import { counted } from "../../wasm/wording/counts.ts";
 
 type Content = PartialSnapshot["model"]["content"];
 
-const ROLES = { tensors: "inputs or weights", data: "weights", observed: "outputs" };
+const ROLES = {
+  tensors: "inputs or weights",
+  data: "weights",
+  observed: "outputs",
+  reference: "reference model",
+  "reference-data": "reference model's weights",
+};
 
 function describeFile({ name, content }: SharedFile<Content>, held: string): string {
   return content instanceof Blob

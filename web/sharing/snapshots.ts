@@ -1,8 +1,8 @@
 // Between the page's state, which may change with any release, and a snapshot, which may not.
 import type { Lesson } from "../../wasm/lessons/schema.ts";
 import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
-import { heldFile } from "../opening/readFiles.ts";
 import type { Column } from "../state/columns.ts";
+import { heldFile } from "../state/files.ts";
 import { NO_PROGRESS, type Study } from "../state/study.ts";
 import type { Attachment, Loaded, Tab, View } from "../state/workbench.ts";
 

@@ -6,6 +6,7 @@ import {
   type Action,
   type Attachment,
   FRESH_VIEW,
+  isOfReference,
   isWritten,
   type Loaded,
   lessonStart,
@@ -161,7 +162,11 @@ export function update(state: Workbench, action: Action): Workbench {
       return changeWork(state, { text: action.text });
     case "attach": {
       const names = action.files.map(({ name }) => name);
-      const earlier = dropsWithout(state.work, ({ name }) => names.includes(name));
+      // A reference replaces the last one whole, and its files may have the names of the model's.
+      const isReference = action.files.some(isOfReference);
+      const earlier = dropsWithout(state.work, (file) =>
+        isOfReference(file) ? isReference : !isReference && names.includes(file.name),
+      );
       return changeWork(state, { drops: [...earlier, action.files] });
     }
     case "detach":

@@ -13,8 +13,8 @@ export interface HeldFile {
 }
 
 export interface Attachment extends HeldFile {
-  /** Inputs and weights by name, or an ONNX model's external data. */
-  readonly role: "tensors" | "data";
+  /** Inputs and weights by name, an ONNX model's external data, or the same of a reference model. */
+  readonly role: "tensors" | "data" | "reference" | "reference-data";
   /** The input that the file is for, where that was said. */
   readonly input?: string;
 }
@@ -166,6 +166,15 @@ export function initialWorkbench(example: ModelFile): Workbench {
       theme: "system",
     },
   };
+}
+
+/** The model that is the reference comes first, and then its external data. */
+export function referenceFiles({ drops }: Pick<Work, "drops">): Attachment[] {
+  return drops.flat().filter(isOfReference);
+}
+
+export function isOfReference({ role }: Attachment): boolean {
+  return role === "reference" || role === "reference-data";
 }
 
 /** Whether it is known to be a formula before the core has read it. */

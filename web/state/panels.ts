@@ -1,0 +1,11 @@
+import type { Panel } from "./workbench.ts";
+
+export const PANEL_TITLES: Readonly<Record<Panel, string>> = {
+  model: "Graph and source",
+  reference: "Reference and verdicts",
+  findings: "Causes and warnings",
+  plot: "Plot of a formula's vector",
+  errors: "Error through the graph",
+  range: "Range",
+  inspector: "Inspector",
+};
