@@ -1,11 +1,11 @@
 import "@fontsource-variable/inter";
-import "./common/theme.css";
-import "./common/controls.css";
+import "./ui/theme.css";
+import "./ui/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { FIRST_EXAMPLE } from "./opening/examples.ts";
-import { IS_EMBEDDED } from "./sharing/embedding.ts";
+import { IS_EMBEDDED } from "./state/embedding.ts";
+import { FIRST_EXAMPLE } from "./state/examples.ts";
 import { openDatabase } from "./state/storage/database.ts";
 import { openNotes } from "./state/storage/notes.ts";
 import { restore } from "./state/storage/restore.ts";

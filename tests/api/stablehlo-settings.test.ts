@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { exportPlanned } from "../../wasm/exporting/planned.ts";
+import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { node, onnx, tensor } from "../fixtures/onnx.ts";
 import { file } from "../fixtures/tensors.ts";
 import { accepted, engine, firstError, numbersOf } from "./results.ts";

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { inRoot } from "../../tools/support/paths.js";
-import { NO_EXAMPLES } from "../../wasm/sharing/contents.ts";
-import { writeLink } from "../../wasm/sharing/links.ts";
+import { NO_EXAMPLES } from "../../workspace/sharing/contents.ts";
+import { writeLink } from "../../workspace/sharing/links.ts";
 import { node, onnx, tensor } from "../fixtures/onnx.ts";
 import { Playground, test } from "./playground.ts";
 

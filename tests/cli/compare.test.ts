@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
+import { progressBar } from "../../cli/report/progress.ts";
 import { inRoot } from "../../tools/support/paths.js";
-import { progressBar } from "../../wasm/cli/report/progress.ts";
 import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { floatBytes, weightedSum } from "../fixtures/onnx.ts";
 import { folderWith } from "./harness.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { excerpt } from "../../wasm/cli/report/excerpt.ts";
+import { excerpt } from "../../cli/call/excerpt.ts";
 
 test("a short line is shown whole", () => {
   expect(excerpt('{"id": 7}', 7, 8)).toEqual(['{"id": 7}', "       ^"]);

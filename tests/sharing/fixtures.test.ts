@@ -5,10 +5,10 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { inRoot } from "../../tools/support/paths.js";
 import { createEngine } from "../../wasm/api/index.ts";
-import { readLesson } from "../../wasm/lessons/files.ts";
-import { setupAt } from "../../wasm/lessons/steps.ts";
-import { writeLink } from "../../wasm/sharing/links.ts";
-import { readWorkspace } from "../../wasm/sharing/workspaces.ts";
+import { readLesson } from "../../workspace/lessons/files.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
+import { writeLink } from "../../workspace/sharing/links.ts";
+import { readWorkspace } from "../../workspace/sharing/workspaces.ts";
 import { BASE, examples, openLink, unpackedByHand, wordsOf } from "./support.ts";
 
 const engine = await createEngine();

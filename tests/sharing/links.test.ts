@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { isFetchable, isLocal, routeInText, routeOf } from "../../wasm/sharing/addresses.ts";
-import { readLink, writeLink } from "../../wasm/sharing/links.ts";
-import { type Snapshot, structureOf } from "../../wasm/sharing/snapshot.ts";
-import { readWorkspace, writeWorkspace } from "../../wasm/sharing/workspaces.ts";
 import { columnOf } from "../../web/state/columns.ts";
+import { isFetchable, isLocal, routeInText, routeOf } from "../../workspace/sharing/addresses.ts";
+import { readLink, writeLink } from "../../workspace/sharing/links.ts";
+import { type Snapshot, structureOf } from "../../workspace/sharing/snapshot.ts";
+import { readWorkspace, writeWorkspace } from "../../workspace/sharing/workspaces.ts";
 import {
   BASE,
   comparable,

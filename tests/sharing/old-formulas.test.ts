@@ -2,15 +2,15 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { inRoot } from "../../tools/support/paths.js";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
-import { strippedOf } from "../../wasm/sharing/contents.ts";
-import { writeLink } from "../../wasm/sharing/links.ts";
-import { createService } from "../../web/core/service.ts";
 import { readDropped } from "../../web/opening/readDropped.ts";
-import { snapshotOf } from "../../web/sharing/snapshots.ts";
 import { columnOf } from "../../web/state/columns.ts";
+import { snapshotOf } from "../../web/state/snapshots.ts";
 import { update } from "../../web/state/update.ts";
 import { initialWorkbench, type Work } from "../../web/state/workbench.ts";
+import { createService } from "../../web/workers/service.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { strippedOf } from "../../workspace/sharing/contents.ts";
+import { writeLink } from "../../workspace/sharing/links.ts";
 import { accepted, engine } from "../api/results.ts";
 import { BASE, examples, unpackedByHand, wordsOf } from "./support.ts";
 

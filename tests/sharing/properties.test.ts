@@ -2,14 +2,14 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createEngine } from "../../wasm/api/index.ts";
-import { readLink, writeLink } from "../../wasm/sharing/links.ts";
-import { SharingError } from "../../wasm/sharing/refusal.ts";
-import { fetchRemotes, remotesOf } from "../../wasm/sharing/remote.ts";
-import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { readWorkspace, writeWorkspace } from "../../wasm/sharing/workspaces.ts";
-import { loadedFrom, snapshotOf } from "../../web/sharing/snapshots.ts";
 import { columnOf } from "../../web/state/columns.ts";
+import { loadedFrom, snapshotOf } from "../../web/state/snapshots.ts";
 import type { Loaded } from "../../web/state/workbench.ts";
+import { readLink, writeLink } from "../../workspace/sharing/links.ts";
+import { SharingError } from "../../workspace/sharing/refusal.ts";
+import { fetchRemotes, remotesOf } from "../../workspace/sharing/remote.ts";
+import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
+import { readWorkspace, writeWorkspace } from "../../workspace/sharing/workspaces.ts";
 import { ONE_TO_SIX, ROW_SUMS_WITHOUT_ARGUMENTS } from "../fixtures/artifacts.ts";
 import {
   BASE,

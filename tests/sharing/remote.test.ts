@@ -2,7 +2,7 @@ import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { atAddresses, fetchRemotes } from "../../wasm/sharing/remote.ts";
+import { atAddresses, fetchRemotes } from "../../workspace/sharing/remote.ts";
 
 const snapshot = { model: { name: "m.ulp", content: new Blob(["abc"]) }, columns: [] };
 /** The first example of FIPS 180. */

@@ -1,9 +1,9 @@
 // Each file has SECRET, or the number 4242, wherever it holds something that no result depends on.
 import { expect, test } from "vitest";
 import type { SourceFile } from "../../wasm/api/types.ts";
-import { strippedOf } from "../../wasm/sharing/contents.ts";
-import { filesOf, type Snapshot } from "../../wasm/sharing/snapshot.ts";
-import { stripSnapshot } from "../../wasm/sharing/stripping.ts";
+import { strippedOf } from "../../workspace/sharing/contents.ts";
+import { filesOf, type Snapshot } from "../../workspace/sharing/snapshot.ts";
+import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { accepted, engine } from "../api/results.ts";
 import {
   DIFFERENCE,

@@ -3,10 +3,14 @@ import fs from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { inRoot } from "../../tools/support/paths.js";
 import type { Engine } from "../../wasm/api/types.ts";
-import { routeInText } from "../../wasm/sharing/addresses.ts";
-import { readLink } from "../../wasm/sharing/links.ts";
-import { mapContents, type PartialSnapshot, type Snapshot } from "../../wasm/sharing/snapshot.ts";
 import { planText } from "../../web/state/columns.ts";
+import { routeInText } from "../../workspace/sharing/addresses.ts";
+import { readLink } from "../../workspace/sharing/links.ts";
+import {
+  mapContents,
+  type PartialSnapshot,
+  type Snapshot,
+} from "../../workspace/sharing/snapshot.ts";
 
 export const BASE = "https://example.org/course/ulpscope/";
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Connection } from "../../web/core/connection.ts";
+import { Connection } from "../../web/workers/connection.ts";
 
 /** The service of each worker is its serial number. */
 function connect() {

@@ -1,8 +1,8 @@
 import { vi } from "vitest";
-import { Connection } from "../../web/core/connection.ts";
-import { evaluate, type Job } from "../../web/core/evaluate.ts";
-import { createService } from "../../web/core/service.ts";
 import { type Column, columnOf, type Parameters } from "../../web/state/columns.ts";
+import { Connection } from "../../web/workers/connection.ts";
+import { evaluate, type Job } from "../../web/workers/evaluate.ts";
+import { createService } from "../../web/workers/service.ts";
 import { engine } from "../api/results.ts";
 
 /** The page's workers, with the real core in this thread. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatFacts } from "../../web/core/plans.ts";
+import { formatFacts } from "../../web/workers/plans.ts";
 import { engine } from "../api/results.ts";
 
 // From Python's decimal module: the largest, 2^(1 - bias), and that over 2^F.

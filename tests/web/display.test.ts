@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { positionText } from "../../wasm/wording/shapes.ts";
-import { viewColumns } from "../../web/app/columnViews.ts";
-import { settingOf, withSetting } from "../../web/columns/spelling.ts";
+import { viewColumns } from "../../web/bench/columnViews.ts";
 import { markDigits } from "../../web/results/digits.ts";
+import { settingOf, withSetting } from "../../web/results/spelling.ts";
 import { weightRanges } from "../../web/source/weights.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
+import { positionText } from "../../workspace/wording/shapes.ts";
 
 test.each([
   ["0.4183", "0.41827365", ["0.418", "3", ""]],

@@ -1,12 +1,12 @@
 /// <reference types="vite/client" />
 import { expect, test } from "vitest";
 import { createEngine } from "../../wasm/api/index.ts";
-import { createService } from "../../web/core/service.ts";
-import { EXAMPLES, exampleText } from "../../web/opening/examples.ts";
 import { readDropped } from "../../web/opening/readDropped.ts";
 import { columnOf } from "../../web/state/columns.ts";
+import { EXAMPLES, exampleText } from "../../web/state/examples.ts";
 import { update } from "../../web/state/update.ts";
 import { initialWorkbench } from "../../web/state/workbench.ts";
+import { createService } from "../../web/workers/service.ts";
 import { ROW_SUMS } from "../fixtures/artifacts.ts";
 import { handMadeLink } from "../sharing/support.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createEngine } from "../../wasm/api/index.ts";
-import { heatOf, readWord, ulpTexts } from "../../web/core/elements.ts";
+import { heatOf, readWord, ulpTexts } from "../../web/workers/elements.ts";
 
 const engine = await createEngine();
 const half = (...words: number[]) => engine.tensor("float16", [words.length], words);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bytesPerWorker } from "../../web/core/lanes.ts";
 import { columnOf } from "../../web/state/columns.ts";
+import { bytesPerWorker } from "../../web/workers/lanes.ts";
 import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { connect } from "./core.ts";
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { FormulaParameter } from "../../wasm/api/formulas.ts";
-import { viewColumns } from "../../web/app/columnViews.ts";
-import { thinned } from "../../web/core/lines.ts";
-import { trackOf } from "../../web/formulas/positions.ts";
+import { viewColumns } from "../../web/bench/columnViews.ts";
+import { trackOf } from "../../web/bench/positions.ts";
+import { listFindings } from "../../web/fixing/findings.ts";
 import { describeUse } from "../../web/pictures/rangeUse.ts";
-import { listFindings } from "../../web/results/findings.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
+import { thinned } from "../../web/workers/lines.ts";
 import { connect } from "./core.ts";
 
 function stops(min: number, max: number, more: Partial<FormulaParameter> = {}) {

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readLesson, writeLesson } from "../../wasm/lessons/files.ts";
-import { setupAt } from "../../wasm/lessons/steps.ts";
-import { quotedValues } from "../../web/core/quoting.ts";
-import { CATALOGUE } from "../../web/lessons/catalogue.ts";
-import { paragraphsOf, quotesOf } from "../../web/lessons/markup.ts";
+import { CATALOGUE } from "../../web/state/lessonCatalogue.ts";
+import { quotedValues } from "../../web/workers/quoting.ts";
+import { readLesson, writeLesson } from "../../workspace/lessons/files.ts";
+import { paragraphsOf, quotesOf } from "../../workspace/lessons/markup.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
 import { engine } from "../api/results.ts";
 
 const DOCUMENTED = /```json\n(.*?)```/s.exec(readFileSync("docs/teaching.md", "utf8"))?.[1] ?? "";

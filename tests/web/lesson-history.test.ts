@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
-import { lessonNamed } from "../../web/lessons/catalogue.ts";
-import { withoutStep } from "../../web/lessons/drafts.ts";
 import { beginHistory, type History, recorded, redone, undone } from "../../web/lessons/history.ts";
+import { withoutStep } from "../../web/state/drafts.ts";
+import { lessonNamed } from "../../web/state/lessonCatalogue.ts";
+import { setupAt, withSetupAt } from "../../workspace/lessons/steps.ts";
 
 const lesson = lessonNamed("small-updates") ?? expect.unreachable();
 const start = beginHistory({ lesson, step: 1 });

@@ -1,14 +1,14 @@
 // The built-in lessons, run as the page runs them. The figures were computed apart from ulpscope,
 // with NumPy and ml_dtypes and again with MPFR.
 import { describe, expect, test } from "vitest";
-import { setupAt } from "../../wasm/lessons/steps.ts";
-import { listedOutputs } from "../../web/app/chosenOutputs.ts";
-import { viewColumns } from "../../web/app/columnViews.ts";
-import { verdictOf } from "../../web/columns/verdict.ts";
-import { fullDecimals } from "../../web/core/decimals.ts";
-import { quotedValues } from "../../web/core/quoting.ts";
-import { CATALOGUE, lessonNamed } from "../../web/lessons/catalogue.ts";
-import { paragraphsOf, quotesOf } from "../../web/lessons/markup.ts";
+import { listedOutputs } from "../../web/bench/chosenOutputs.ts";
+import { viewColumns } from "../../web/bench/columnViews.ts";
+import { verdictOf } from "../../web/results/verdict.ts";
+import { CATALOGUE, lessonNamed } from "../../web/state/lessonCatalogue.ts";
+import { fullDecimals } from "../../web/workers/decimals.ts";
+import { quotedValues } from "../../web/workers/quoting.ts";
+import { paragraphsOf, quotesOf } from "../../workspace/lessons/markup.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
 import { accepted, engine, numbersOf } from "../api/results.ts";
 import { LESSON_TABLES } from "../fixtures/lesson-tables.ts";
 import { connect } from "./core.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { createEngine } from "../../wasm/api/index.ts";
-import { createService } from "../../web/core/service.ts";
 import { readFiles } from "../../web/opening/readFiles.ts";
 import { initialWorkbench } from "../../web/state/workbench.ts";
+import { createService } from "../../web/workers/service.ts";
 import { ONE_TO_SIX, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { weightedSum } from "../fixtures/onnx.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createService } from "../../web/core/service.ts";
 import { readPasted } from "../../web/opening/readPasted.ts";
 import { initialWorkbench } from "../../web/state/workbench.ts";
+import { createService } from "../../web/workers/service.ts";
 import { engine } from "../api/results.ts";
 import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
 

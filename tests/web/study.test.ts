@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { setupAt } from "../../wasm/lessons/steps.ts";
-import { NEW_FORMULA } from "../../web/formulas/starter.ts";
-import { lessonNamed } from "../../web/lessons/catalogue.ts";
-import { beginWriting, blankLesson, withoutChoice, withoutStep } from "../../web/lessons/drafts.ts";
+import { beginWriting, blankLesson, withoutChoice, withoutStep } from "../../web/state/drafts.ts";
+import { lessonNamed } from "../../web/state/lessonCatalogue.ts";
+import { NEW_FORMULA } from "../../web/state/starter.ts";
 import { update } from "../../web/state/update.ts";
 import { type Action, initialWorkbench } from "../../web/state/workbench.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
 
 const after = (...actions: Action[]) =>
   actions.reduce(update, initialWorkbench({ name: "a.json", text: "{}" }));

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { strippedOf } from "../../wasm/sharing/contents.ts";
-import { createService } from "../../web/core/service.ts";
-import { subjectOf } from "../../web/core/subject.ts";
 import { readDropped } from "../../web/opening/readDropped.ts";
 import type { Question } from "../../web/opening/readFiles.ts";
-import { loadedFrom, snapshotOf } from "../../web/sharing/snapshots.ts";
+import { loadedFrom, snapshotOf } from "../../web/state/snapshots.ts";
 import { update } from "../../web/state/update.ts";
 import { initialWorkbench, type Work } from "../../web/state/workbench.ts";
+import { createService } from "../../web/workers/service.ts";
+import { subjectOf } from "../../web/workers/subject.ts";
+import { strippedOf } from "../../workspace/sharing/contents.ts";
 import { engine } from "../api/results.ts";
 import { ROW_SUMS, ROW_SUMS_WITHOUT_ARGUMENTS } from "../fixtures/artifacts.ts";
 import { DIFFERENCE, node, onnx } from "../fixtures/onnx.ts";

@@ -32,10 +32,9 @@ export function buildProduct() {
   });
   step("Building the library and the command line", () => {
     // tsc leaves behind the output of a source file that is gone.
-    for (const folder of fs.readdirSync(inRoot("wasm"))) {
-      fs.rmSync(inRoot(`dist/${folder}`), { recursive: true, force: true });
-    }
+    fs.rmSync(inRoot("dist/api"), { recursive: true, force: true });
     runPackage("tsc", ["--project", "tsconfig.build.json"]);
+    runPackage("vite", ["build", "--config", "cli/vite.config.ts", "--logLevel", "warn"]);
     fs.chmodSync(inRoot("dist/cli/main.js"), 0o755);
   });
   step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));

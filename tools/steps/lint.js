@@ -4,6 +4,7 @@ import { inRoot } from "../support/paths.js";
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
 import { configureNative, configureWasm } from "./build.js";
+import { checkLayers } from "./layers.js";
 import { runTool } from "./toolchain.js";
 
 function listCppFiles() {
@@ -50,6 +51,7 @@ export function lint() {
     runPackage("tsc", ["--project", "."]);
     runPackage("tsc", ["--project", "web"]);
   });
+  step("The order of the folders", checkLayers);
   step("Ruff", () => {
     runTool("ruff", ["check"]);
     runTool("ruff", ["format", "--check"]);

@@ -1,31 +1,31 @@
 import "./app.css";
 import { useEffect, useReducer, useState } from "react";
-import { Boundary } from "../common/Boundary.tsx";
-import { onDemand } from "../common/onDemand.ts";
-import { canRun } from "../core/evaluate.ts";
+import { useBench } from "../bench/useBench.ts";
 import { Entrances } from "../lessons/Entrances.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { OpenControls } from "../opening/OpenControls.tsx";
 import { QuestionBar } from "../opening/QuestionBar.tsx";
 import { StorageWarning } from "../opening/StorageWarning.tsx";
+import { useHistory } from "../opening/useHistory.ts";
 import { useOpening } from "../opening/useOpening.ts";
-import { IS_EMBEDDED } from "../sharing/embedding.ts";
 import { ShareButton } from "../sharing/ShareButton.tsx";
-import { useHistory } from "../sharing/useHistory.ts";
+import { IS_EMBEDDED } from "../state/embedding.ts";
 import type { Keeper } from "../state/storage/keeper.ts";
 import { useStorage } from "../state/storage/useStorage.ts";
 import { update } from "../state/update.ts";
 import type { Workbench } from "../state/workbench.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { onDemand } from "../ui/onDemand.ts";
+import { canRun } from "../workers/evaluate.ts";
 import { Panels } from "./Panels.tsx";
-import { useBench } from "./useBench.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 import { WorkSummary } from "./WorkSummary.tsx";
 
 const DeleteDialog = onDemand(
   async () => (await import("../opening/DeleteDialog.tsx")).DeleteDialog,
 );
-const FetchDialog = onDemand(async () => (await import("../sharing/FetchDialog.tsx")).FetchDialog);
+const FetchDialog = onDemand(async () => (await import("../opening/FetchDialog.tsx")).FetchDialog);
 const WayOut = onDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
 interface AppProps {

@@ -1,8 +1,8 @@
-import { Boundary } from "../common/Boundary.tsx";
-import { Segments } from "../common/Segments.tsx";
+import type { Bench } from "../bench/useBench.ts";
 import { NodeTable } from "../nodes/NodeTable.tsx";
 import { ErrorPicture } from "../pictures/ErrorPicture.tsx";
-import type { Bench } from "./useBench.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { Segments } from "../ui/Segments.tsx";
 
 const CAPTIONS = {
   picture: "relative to float64 · lines: accumulated · dots: made by the node itself",

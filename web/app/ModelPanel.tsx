@@ -1,16 +1,16 @@
 import { useEffect, useRef, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
-import { counted, grouped } from "../../wasm/wording/counts.ts";
-import { Boundary } from "../common/Boundary.tsx";
-import { onDemand } from "../common/onDemand.ts";
+import { counted, grouped } from "../../workspace/wording/counts.ts";
+import { ProblemList } from "../bench/ProblemList.tsx";
+import type { Bench } from "../bench/useBench.ts";
 import { Sliders } from "../formulas/Sliders.tsx";
 import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
-import { ProblemList } from "../problems/ProblemList.tsx";
 import type { Tab as TabName } from "../state/workbench.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { onDemand } from "../ui/onDemand.ts";
 import { extractOf } from "./extractOf.tsx";
-import type { Bench } from "./useBench.ts";
 
 const SourcePanel = onDemand(async () => (await import("../source/SourcePanel.tsx")).SourcePanel);
 

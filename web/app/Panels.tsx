@@ -1,21 +1,21 @@
 import "./panels.css";
-import { Boundary } from "../common/Boundary.tsx";
-import { onDemand } from "../common/onDemand.ts";
-import { canRun } from "../core/evaluate.ts";
+import type { Bench } from "../bench/useBench.ts";
 import { ExportMenu } from "../fixing/ExportMenu.tsx";
+import { FindingList } from "../fixing/FindingList.tsx";
 import { plottedSection } from "../formulas/vectors.ts";
 import { InputNotices } from "../inputs/InputNotices.tsx";
+import { Obstacles } from "../inputs/Obstacles.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import type { Opener } from "../opening/useOpening.ts";
 import { RangePanel } from "../pictures/RangePanel.tsx";
-import { Obstacles } from "../problems/Obstacles.tsx";
-import { FindingList } from "../results/FindingList.tsx";
 import { Results } from "../results/Results.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
+import { Boundary } from "../ui/Boundary.tsx";
+import { onDemand } from "../ui/onDemand.ts";
+import { canRun } from "../workers/evaluate.ts";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { extractOf } from "./extractOf.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
-import type { Bench } from "./useBench.ts";
 
 const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx")).PlotPanel);
 const LessonIndex = onDemand(async () => (await import("../lessons/LessonIndex.tsx")).LessonIndex);

@@ -1,7 +1,7 @@
-import { counted } from "../../wasm/wording/counts.ts";
-import { MEANING_OF_VERIFIED, tally } from "../../wasm/wording/model.ts";
-import type { Report } from "../core/session.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import { MEANING_OF_VERIFIED, tally } from "../../workspace/wording/model.ts";
 import { isWritten, type Work } from "../state/workbench.ts";
+import type { Report } from "../workers/session.ts";
 
 interface WorkSummaryProps {
   readonly work: Work;

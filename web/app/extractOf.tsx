@@ -1,8 +1,8 @@
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { ExtractButton } from "../fixing/ExtractButton.tsx";
+import type { ColumnView } from "../bench/columnViews.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { ExtractButton } from "../extracting/ExtractButton.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
-import type { ColumnView } from "./columnViews.ts";
-import type { Bench } from "./useBench.ts";
 
 /** For the features that offer an extract, which can then be shared. */
 export function extractOf(bench: Bench) {

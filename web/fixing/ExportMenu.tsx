@@ -1,9 +1,9 @@
 import { useState } from "react";
-import type { ComparisonExport, PlanExport } from "../../wasm/exporting/kinds.ts";
-import type { Bench } from "../app/useBench.ts";
-import { Boundary } from "../common/Boundary.tsx";
-import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { onDemand } from "../common/onDemand.ts";
+import type { ComparisonExport, PlanExport } from "../../workspace/exporting/kinds.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
+import { onDemand } from "../ui/onDemand.ts";
 
 const ExportDialog = onDemand(async () => (await import("./ExportDialog.tsx")).ExportDialog);
 

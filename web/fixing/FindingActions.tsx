@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import type { ColumnView } from "../app/columnViews.ts";
-import type { Bench } from "../app/useBench.ts";
-import { addKeeping, canBeKept, columnBehind } from "./columns.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 interface FindingActionsProps {
   readonly bench: Bench;

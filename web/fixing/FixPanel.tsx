@@ -2,11 +2,11 @@ import "./fixing.css";
 import { type FormEvent, useEffect, useRef } from "react";
 import { Button } from "react-aria-components";
 import type { Fix } from "../../wasm/api/tuning.ts";
-import { grouped } from "../../wasm/wording/counts.ts";
-import { errorText } from "../../wasm/wording/figures.ts";
-import { describeCost, keptNode, meetsLimit } from "../../wasm/wording/fixes.ts";
-import type { Bench } from "../app/useBench.ts";
-import { nodeTitle, shortened } from "../common/nodes.ts";
+import { grouped } from "../../workspace/wording/counts.ts";
+import { errorText } from "../../workspace/wording/figures.ts";
+import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
 import type { FixSearch } from "./useFixSearch.ts";
 
 const NAMES_SHOWN = 12;

@@ -1,15 +1,15 @@
 import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Fix } from "../../wasm/api/tuning.ts";
-import { meetsLimit } from "../../wasm/wording/fixes.ts";
-import type { ColumnView } from "../app/columnViews.ts";
-import type { Bench } from "../app/useBench.ts";
-import type { Target } from "../core/exporting.ts";
-import { describeCrash } from "../core/failures.ts";
-import { isSameSubject, type Subject } from "../core/session.ts";
-import { searcher } from "../core/workers.ts";
+import { meetsLimit } from "../../workspace/wording/fixes.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { addKeeping, columnBehind, targetOf } from "../bench/targets.ts";
+import type { Bench } from "../bench/useBench.ts";
 import type { Column } from "../state/columns.ts";
-import { addKeeping, columnBehind, targetOf } from "./columns.ts";
+import type { Target } from "../workers/exporting.ts";
+import { describeCrash } from "../workers/failures.ts";
+import { isSameSubject, type Subject } from "../workers/session.ts";
+import { searcher } from "../workers/workers.ts";
 
 const DEFAULT_BUDGET = 1000;
 

@@ -2,7 +2,7 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import type { Ref } from "react";
-import type { Point } from "../core/lines.ts";
+import type { Point } from "../workers/lines.ts";
 
 const MARGIN = { top: 16, right: 18, bottom: 24, left: 68 };
 const LEGEND = { row: 18, sample: 34, character: 7, gap: 18 };

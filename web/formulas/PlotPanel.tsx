@@ -1,14 +1,14 @@
 import "./formulas.css";
 import { useCallback, useRef, useState } from "react";
 import { Button } from "react-aria-components";
-import type { Bench } from "../app/useBench.ts";
-import type { Section } from "../app/useShown.ts";
-import { nodeTitle } from "../common/nodes.ts";
-import { Segments } from "../common/Segments.tsx";
-import { saveFile } from "../common/saveFile.ts";
-import { useSize } from "../common/useSize.ts";
-import type { Service } from "../core/service.ts";
-import { useAnswer } from "../core/useAnswer.ts";
+import { nodeTitle } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
+import type { Section } from "../bench/useShown.ts";
+import { Segments } from "../ui/Segments.tsx";
+import { saveFile } from "../ui/saveFile.ts";
+import { useSize } from "../ui/useSize.ts";
+import type { Service } from "../workers/service.ts";
+import { useAnswer } from "../workers/useAnswer.ts";
 import { Chart } from "./Chart.tsx";
 
 const MEASURES = { values: "Values", errors: "Errors" };

@@ -2,8 +2,8 @@ import "./formulas.css";
 import { useId, useState } from "react";
 import { Button } from "react-aria-components";
 import type { FormulaParameter } from "../../wasm/api/formulas.ts";
-import type { Bench } from "../app/useBench.ts";
-import { readNumber, trackOf } from "./positions.ts";
+import { readNumber, trackOf } from "../bench/positions.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 interface SliderProps {
   readonly parameter: FormulaParameter;

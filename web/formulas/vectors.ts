@@ -1,4 +1,4 @@
-import type { Section, Shown } from "../app/useShown.ts";
+import type { Section, Shown } from "../bench/useShown.ts";
 
 function isVector({ shape }: Section): boolean {
   return shape.filter((extent) => extent > 1).length === 1;

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from "react";
 import { Button } from "react-aria-components";
 import type { NodeName } from "../../wasm/api/types.ts";
-import { shortened } from "../common/nodes.ts";
-import { useSize } from "../common/useSize.ts";
+import { shortened } from "../bench/nodes.ts";
+import { useSize } from "../ui/useSize.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Box } from "./boxes.ts";
 import { BOX, pathOf, touches } from "./geometry.ts";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { errorText } from "../../wasm/wording/figures.ts";
-import type { ColumnView } from "../app/columnViews.ts";
-import type { Bench } from "../app/useBench.ts";
-import { extentsText, nodeTitle } from "../common/nodes.ts";
-import { canBeKept } from "../fixing/columns.ts";
+import { errorText } from "../../workspace/wording/figures.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { extentsText, nodeTitle } from "../bench/nodes.ts";
+import { canBeKept } from "../bench/targets.ts";
+import type { Bench } from "../bench/useBench.ts";
 import { columnKey, nodePlan, withNodePlan } from "../state/columns.ts";
 
 const PRECISIONS = [

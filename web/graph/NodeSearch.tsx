@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { ComboBox, Input, ListBox, ListBoxItem, Popover } from "react-aria-components";
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
-import { extentsText, nodeTitle } from "../common/nodes.ts";
+import { extentsText, nodeTitle } from "../bench/nodes.ts";
 
 const MOST_MATCHES = 30;
 

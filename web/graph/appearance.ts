@@ -1,8 +1,8 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
-import { counted } from "../../wasm/wording/counts.ts";
-import { errorText } from "../../wasm/wording/figures.ts";
-import type { Bench } from "../app/useBench.ts";
-import { extentsText, nodeTitle } from "../common/nodes.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import { errorText } from "../../workspace/wording/figures.ts";
+import { extentsText, nodeTitle } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
 import { nodePlan } from "../state/columns.ts";
 import type { Box } from "./boxes.ts";
 

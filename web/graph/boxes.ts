@@ -1,5 +1,5 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
-import { scopesOf } from "../common/nodes.ts";
+import { scopesOf } from "../bench/nodes.ts";
 import type { Parents } from "./layout.ts";
 
 /** One node, or all the nodes of a folded scope. */

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "react";
-import { Connection } from "../core/connection.ts";
-import { linkTo } from "../core/workers.ts";
+import { Connection } from "../workers/connection.ts";
+import { linkTo } from "../workers/workers.ts";
 import type { Drawing } from "./boxes.ts";
 import type { Layout, Parents } from "./layout.ts";
 

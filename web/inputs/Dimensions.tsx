@@ -1,7 +1,7 @@
 import "./inputs.css";
 import { Input, Label, NumberField } from "react-aria-components";
-import type { Report } from "../core/session.ts";
 import type { Action, Work } from "../state/workbench.ts";
+import type { Report } from "../workers/session.ts";
 
 const LARGEST_EXTENT = 2 ** 28;
 

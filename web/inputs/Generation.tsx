@@ -1,6 +1,6 @@
 import { Button, Input, Label, NumberField } from "react-aria-components";
-import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
 import type { Action } from "../state/workbench.ts";
+import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 
 const DISTRIBUTIONS = [
   {

@@ -1,6 +1,6 @@
-import type { Evaluation } from "../core/evaluate.ts";
+import { madeUpInputs } from "../bench/inputSource.ts";
+import type { Evaluation } from "../workers/evaluate.ts";
 import { scaleText } from "./ScaleSlider.tsx";
-import { madeUpInputs } from "./source.ts";
 
 const NAMES_SHOWN = 3;
 

@@ -1,15 +1,15 @@
 import "./inputs.css";
 import { Button, FileTrigger } from "react-aria-components";
 import type { InputSummary } from "../../wasm/api/types.ts";
-import { findNode } from "../../wasm/wording/model.ts";
-import { shapeText } from "../../wasm/wording/shapes.ts";
-import type { Evaluation } from "../core/evaluate.ts";
-import type { Report } from "../core/session.ts";
+import { findNode } from "../../workspace/wording/model.ts";
+import { shapeText } from "../../workspace/wording/shapes.ts";
+import { describeInputSource, madeUpInputs } from "../bench/inputSource.ts";
 import type { Action, Attachment, Workbench } from "../state/workbench.ts";
+import type { Evaluation } from "../workers/evaluate.ts";
+import type { Report } from "../workers/session.ts";
 import { Dimensions } from "./Dimensions.tsx";
 import { Generation } from "./Generation.tsx";
 import { ScaleSlider } from "./ScaleSlider.tsx";
-import { describeInputSource, madeUpInputs } from "./source.ts";
 
 const ROLES = {
   data: "external data",

@@ -1,6 +1,6 @@
 import { useId } from "react";
 import type { InputSummary } from "../../wasm/api/types.ts";
-import { grouped } from "../../wasm/wording/counts.ts";
+import { grouped } from "../../workspace/wording/counts.ts";
 import type { Scale } from "../state/workbench.ts";
 
 const WIDEST_EXPONENT = 24;

@@ -1,4 +1,4 @@
-import type { Reading, WordReport } from "../core/elements.ts";
+import type { Reading, WordReport } from "../workers/elements.ts";
 
 interface NumberLineProps {
   readonly value: WordReport;

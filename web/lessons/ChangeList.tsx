@@ -1,5 +1,5 @@
-import type { Lesson } from "../../wasm/lessons/schema.ts";
-import { setupAt } from "../../wasm/lessons/steps.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
 import { changesBetween } from "./changes.ts";
 
 /** What the fix that leads to `step` changes. */

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import { Button } from "react-aria-components";
-import { type Lesson, MOST_ITEMS } from "../../wasm/lessons/schema.ts";
-import { withoutChoice } from "./drafts.ts";
+import { type Lesson, MOST_ITEMS } from "../../workspace/lessons/schema.ts";
+import { withoutChoice } from "../state/drafts.ts";
 
 interface ChoicesFieldProps {
   readonly lesson: Lesson;

@@ -1,5 +1,5 @@
 import { Button } from "react-aria-components";
-import { NEW_FORMULA } from "../formulas/starter.ts";
+import { NEW_FORMULA } from "../state/starter.ts";
 import type { Action } from "../state/workbench.ts";
 
 /** The header's ways into formulas and lessons. */

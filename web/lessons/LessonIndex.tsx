@@ -1,10 +1,10 @@
 import "./lessons.css";
 import "./index.css";
 import { Button } from "react-aria-components";
-import { NEW_FORMULA } from "../formulas/starter.ts";
+import { beginWriting, blankLesson } from "../state/drafts.ts";
+import { CATALOGUE } from "../state/lessonCatalogue.ts";
+import { NEW_FORMULA } from "../state/starter.ts";
 import type { Action, Work } from "../state/workbench.ts";
-import { CATALOGUE } from "./catalogue.ts";
-import { beginWriting, blankLesson } from "./drafts.ts";
 import { Prose } from "./Prose.tsx";
 
 interface LessonIndexProps {

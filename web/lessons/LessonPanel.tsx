@@ -1,11 +1,11 @@
 import "./lessons.css";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "react-aria-components";
-import type { Bench } from "../app/useBench.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { beginWriting } from "../state/drafts.ts";
+import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { hasStrayed, NO_PROGRESS, type Study } from "../state/study.ts";
 import { ChangeList } from "./ChangeList.tsx";
-import { CATALOGUE } from "./catalogue.ts";
-import { beginWriting } from "./drafts.ts";
 import { Judgement, Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
 

@@ -1,6 +1,6 @@
 import { type SubmitEvent, useId, useState } from "react";
 import { Button } from "react-aria-components";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Study } from "../state/study.ts";
 import { Prose } from "./Prose.tsx";
 

@@ -1,9 +1,9 @@
 import { Fragment, useMemo } from "react";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
-import { setupAt } from "../../wasm/lessons/steps.ts";
-import type { Service } from "../core/service.ts";
-import { useProbe } from "../core/useAnswer.ts";
-import { type Piece, paragraphsOf, type Quote, quotesOf } from "./markup.ts";
+import { type Piece, paragraphsOf, type Quote, quotesOf } from "../../workspace/lessons/markup.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { setupAt } from "../../workspace/lessons/steps.ts";
+import type { Service } from "../workers/service.ts";
+import { useProbe } from "../workers/useAnswer.ts";
 
 interface ProseProps {
   readonly text: string;

@@ -1,4 +1,4 @@
-import type { Setup } from "../../wasm/lessons/steps.ts";
+import type { Setup } from "../../workspace/lessons/steps.ts";
 import { type Column, columnKey, parametersKey } from "../state/columns.ts";
 
 export interface Changes {

@@ -1,6 +1,6 @@
 // One history for all of a lesson that is being written. The formula's editor and the form's
 // fields serve every step in turn, so their own histories would mix the steps up.
-import type { Lesson } from "../../wasm/lessons/schema.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
 
 const LONGEST_HISTORY = 500;
 /** Changes to one part count as one, until the teacher pauses for this long. */

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
 import { beginHistory, type Draft, type History, recorded, redone, undone } from "./history.ts";
 
 type Direction = "undo" | "redo";

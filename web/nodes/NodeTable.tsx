@@ -3,9 +3,9 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Fragment, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
 import type { NodeName } from "../../wasm/api/types.ts";
-import { errorText } from "../../wasm/wording/figures.ts";
-import type { Bench } from "../app/useBench.ts";
-import { nodeTitle, shortened } from "../common/nodes.ts";
+import { errorText } from "../../workspace/wording/figures.ts";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
 import { alarmsOf, headroomOf, MEASURES, type Order, sortNodes } from "./order.ts";
 
 const ROW_HEIGHT = 26;

@@ -1,6 +1,6 @@
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
 import type { Flag, NodeSummary } from "../../wasm/api/types.ts";
-import type { ColumnView } from "../app/columnViews.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
 
 export const MEASURES = ["error made", "flags", "headroom"] as const;
 

@@ -1,14 +1,14 @@
 import "./opening.css";
 import { type SubmitEvent, useState } from "react";
 import { Button } from "react-aria-components";
-import { sizeText } from "../../wasm/sharing/refusal.ts";
-import { counted } from "../../wasm/wording/counts.ts";
-import { Sheet } from "../common/Sheet.tsx";
+import { sizeText } from "../../workspace/sharing/refusal.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import { FIRST_EXAMPLE } from "../state/examples.ts";
 import { isSpare, worksOf } from "../state/keeping.ts";
 import { contentsOf } from "../state/storage/revisions.ts";
 import type { Action, Work, Workbench } from "../state/workbench.ts";
+import { Sheet } from "../ui/Sheet.tsx";
 import { describeWork } from "./describeWork.ts";
-import { FIRST_EXAMPLE } from "./examples.ts";
 
 interface DeleteDialogProps {
   readonly state: Workbench;

@@ -1,9 +1,9 @@
 import { Button, FileTrigger } from "react-aria-components";
-import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
+import { EXAMPLES } from "../state/examples.ts";
 import { isIrreplaceable, isSpare } from "../state/keeping.ts";
 import type { Action, Workbench } from "../state/workbench.ts";
+import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { describeWork } from "./describeWork.ts";
-import { EXAMPLES } from "./examples.ts";
 import type { Opener } from "./useOpening.ts";
 
 interface OpenControlsProps {

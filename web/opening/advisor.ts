@@ -1,4 +1,4 @@
-import { assistant } from "../core/workers.ts";
+import { assistant } from "../workers/workers.ts";
 import type { Advisor } from "./readDropped.ts";
 
 export const advisor: Advisor = {

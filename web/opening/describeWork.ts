@@ -1,6 +1,6 @@
-import { counted } from "../../wasm/wording/counts.ts";
-import { limitText } from "../../wasm/wording/verdicts.ts";
-import { shortened } from "../common/nodes.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import { limitText } from "../../workspace/wording/verdicts.ts";
+import { shortened } from "../bench/nodes.ts";
 import { isWritten, type Work } from "../state/workbench.ts";
 
 const LONGEST_PART = 48;

@@ -1,10 +1,10 @@
 // Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
 import type { Outcome, Plan } from "../../wasm/api/types.ts";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
-import { type Route, routeInText } from "../../wasm/sharing/addresses.ts";
-import { LARGEST_DOCUMENT } from "../../wasm/sharing/limits.ts";
-import { isWorkspace } from "../../wasm/sharing/mark.ts";
-import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { type Route, routeInText } from "../../workspace/sharing/addresses.ts";
+import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
+import { isWorkspace } from "../../workspace/sharing/mark.ts";
+import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { type Column, columnKey, columnOf, withoutRepeats } from "../state/columns.ts";
 import type { Work } from "../state/workbench.ts";
 import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
@@ -38,7 +38,7 @@ async function sort(file: File): Promise<Sorted> {
 
 /** Null for a file that is only a part of some work. */
 async function readWhole(sorted: Sorted, core: Advisor): Promise<Opening | null> {
-  const shared = () => import("../sharing/opening.ts");
+  const shared = () => import("./openRoute.ts");
   switch (sorted.kind) {
     case "workspace":
       return (await shared()).openWorkspace(sorted.file, core);

@@ -1,5 +1,5 @@
 import type { Recognition } from "../../wasm/api/types.ts";
-import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
+import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
 import { heldFile } from "../state/files.ts";
 import {
   type Action,

@@ -1,8 +1,9 @@
 // Files of tensors become the model's inputs, or a column of observed outputs.
-import type { Subject } from "../core/session.ts";
-import type { Sorting, TensorUse } from "../core/sorting.ts";
-import { subjectOf } from "../core/subject.ts";
+
 import type { Action, HeldFile, Work } from "../state/workbench.ts";
+import type { Subject } from "../workers/session.ts";
+import type { Sorting, TensorUse } from "../workers/sorting.ts";
+import { subjectOf } from "../workers/subject.ts";
 import type { Opening } from "./readFiles.ts";
 
 /** The questions that only the core can answer. */

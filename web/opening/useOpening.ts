@@ -1,13 +1,13 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Route } from "../../wasm/sharing/addresses.ts";
-import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { describeFailure } from "../core/failures.ts";
+import type { Route } from "../../workspace/sharing/addresses.ts";
+import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
 import type { Column } from "../state/columns.ts";
+import { type Example, exampleText } from "../state/examples.ts";
 import { heldFile } from "../state/files.ts";
 import type { Action, Work } from "../state/workbench.ts";
+import { describeFailure } from "../workers/failures.ts";
 import { advisor } from "./advisor.ts";
-import { type Example, exampleText } from "./examples.ts";
 import { readDropped } from "./readDropped.ts";
 import { type Opening, type Question, readObserved, readReference, refusal } from "./readFiles.ts";
 import { pasted, readPasted } from "./readPasted.ts";
@@ -105,7 +105,7 @@ export function useOpening(
     openFiles,
     openExample: (example) => apply(() => readExample(example)),
     openRoute: (route) =>
-      apply(async () => (await import("../sharing/opening.ts")).openRoute(route, advisor)),
+      apply(async () => (await import("./openRoute.ts")).openRoute(route, advisor)),
     observe: (files) => apply((now) => readObserved(files, now.work, advisor)),
     takeReference: (files) => apply(() => readReference(files, advisor)),
   };

@@ -1,9 +1,9 @@
 import "./pictures.css";
 import { scaleLinear } from "d3-scale";
 import { type KeyboardEvent, type MouseEvent, useMemo } from "react";
-import type { Bench } from "../app/useBench.ts";
-import { nodeTitle, shortened } from "../common/nodes.ts";
-import { useSize } from "../common/useSize.ts";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { useSize } from "../ui/useSize.ts";
 import { clipped, decadesOf, plottedNodes, type Series, seriesOf, spreadOut } from "./series.ts";
 
 const MARGIN = { top: 14, bottom: 22, left: 52 };

@@ -2,12 +2,12 @@ import "./pictures.css";
 import { scaleLinear } from "d3-scale";
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { counted } from "../../wasm/wording/counts.ts";
-import type { ColumnView } from "../app/columnViews.ts";
-import type { Bench } from "../app/useBench.ts";
-import { exponentRange } from "../common/formats.ts";
-import { nodeTitle } from "../common/nodes.ts";
-import { useSize } from "../common/useSize.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { nodeTitle } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { useSize } from "../ui/useSize.ts";
+import { exponentRange } from "../workers/formats.ts";
 import { describeUse } from "./rangeUse.ts";
 import { clipped } from "./series.ts";
 

@@ -1,5 +1,5 @@
 import type { NodeComparison } from "../../wasm/api/comparison.ts";
-import { counted, grouped } from "../../wasm/wording/counts.ts";
+import { counted, grouped } from "../../workspace/wording/counts.ts";
 
 const HARMS = [
   { field: "overflowed", one: "overflows", many: "overflow" },

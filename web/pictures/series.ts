@@ -1,6 +1,6 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
-import type { ColumnView } from "../app/columnViews.ts";
-import type { Report } from "../core/session.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import type { Report } from "../workers/session.ts";
 
 /** A few errors far below the rest would flatten the picture, so this share may lie on its floor. */
 const OUTLIERS = 0.02;

@@ -1,6 +1,6 @@
 import { Button } from "react-aria-components";
-import { counted } from "../../wasm/wording/counts.ts";
-import type { Bench } from "../app/useBench.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 /** Shows how long work is going, and asks before work that would take minutes. */
 export function ActivityBar({ bench }: { readonly bench: Bench }) {

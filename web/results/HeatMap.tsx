@@ -1,10 +1,10 @@
 import { type MouseEvent, useCallback, useEffect, useRef } from "react";
 import type { Tensor } from "../../wasm/api/types.ts";
-import { errorText } from "../../wasm/wording/figures.ts";
-import { positionText } from "../../wasm/wording/shapes.ts";
-import type { Heat } from "../core/elements.ts";
-import type { Service } from "../core/service.ts";
-import { useAnswer } from "../core/useAnswer.ts";
+import { errorText } from "../../workspace/wording/figures.ts";
+import { positionText } from "../../workspace/wording/shapes.ts";
+import type { Heat } from "../workers/elements.ts";
+import type { Service } from "../workers/service.ts";
+import { useAnswer } from "../workers/useAnswer.ts";
 
 const DECADES = 8;
 const SIZE = { width: 456, height: 288 };

@@ -1,6 +1,6 @@
 import { Button } from "react-aria-components";
-import type { Bench } from "../app/useBench.ts";
-import { extentsText, nodeTitle, shortened } from "../common/nodes.ts";
+import { extentsText, nodeTitle, shortened } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 function adviceFor({ report }: Bench): string {
   if (report?.isFormula) {

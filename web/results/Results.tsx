@@ -1,8 +1,8 @@
 import "./results.css";
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
-import { counted, grouped } from "../../wasm/wording/counts.ts";
-import { describeInputSource } from "../inputs/source.ts";
+import { counted, grouped } from "../../workspace/wording/counts.ts";
+import { describeInputSource } from "../bench/inputSource.ts";
 import { ActivityBar } from "./ActivityBar.tsx";
 import { OutOfMemory } from "./OutOfMemory.tsx";
 import { countRows, rowOf, selectionAt } from "./rows.ts";

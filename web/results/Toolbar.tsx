@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
-import { verdictOnOutput } from "../../wasm/wording/verdicts.ts";
-import type { Bench } from "../app/useBench.ts";
-import { AddColumn, type AddColumnProps } from "../columns/AddColumn.tsx";
-import { LimitField } from "../columns/LimitField.tsx";
-import { ChoiceMenu } from "../common/ChoiceMenu.tsx";
-import { extentsText, nodeTitle } from "../common/nodes.ts";
-import { Segments } from "../common/Segments.tsx";
+import { verdictOnOutput } from "../../workspace/wording/verdicts.ts";
+import { extentsText, nodeTitle } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
+import { Segments } from "../ui/Segments.tsx";
+import { AddColumn, type AddColumnProps } from "./AddColumn.tsx";
+import { LimitField } from "./LimitField.tsx";
 
 const NOTATIONS = { decimals: "Decimals", words: "Words", ulps: "Ulps", heat: "Heat map" };
 

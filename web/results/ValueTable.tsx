@@ -1,8 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useRef } from "react";
-import type { Bench } from "../app/useBench.ts";
-import { ColumnHeader } from "../columns/ColumnHeader.tsx";
-import type { Spelling } from "../core/service.ts";
+import type { Bench } from "../bench/useBench.ts";
+import type { Spelling } from "../workers/service.ts";
+import { ColumnHeader } from "./ColumnHeader.tsx";
 import { HeatMap } from "./HeatMap.tsx";
 import { labelOf, locate, longestLabel, rowOf, selectionAt } from "./rows.ts";
 import { useCells } from "./useCells.ts";

@@ -1,6 +1,6 @@
 // The table's rows run through the elements of one tensor after another.
-import { elementCount, positionText } from "../../wasm/wording/shapes.ts";
-import type { Section, Shown } from "../app/useShown.ts";
+import { elementCount, positionText } from "../../workspace/wording/shapes.ts";
+import type { Section, Shown } from "../bench/useShown.ts";
 import type { Selection } from "../state/workbench.ts";
 
 export function countRows(sections: readonly Section[]): number {

@@ -1,6 +1,6 @@
 // Widths in pixels. They come from the types, so that they hold still as rows scroll by.
 import type { Tensor } from "../../wasm/api/types.ts";
-import { elementCount } from "../../wasm/wording/shapes.ts";
+import { elementCount } from "../../workspace/wording/shapes.ts";
 
 /** A little over its width on a screen that does not round glyphs to whole pixels, as a phone's. */
 const CHARACTER = 7.55;

@@ -1,10 +1,10 @@
 import { type SubmitEvent, useState } from "react";
 import { Button } from "react-aria-components";
-import { sizeText } from "../../wasm/sharing/refusal.ts";
-import { asHosted, atAddresses } from "../../wasm/sharing/remote.ts";
-import { filesOf, type PartialSnapshot, type Snapshot } from "../../wasm/sharing/snapshot.ts";
-import { saveFile } from "../common/saveFile.ts";
-import { describeFailure } from "../core/failures.ts";
+import { sizeText } from "../../workspace/sharing/refusal.ts";
+import { asHosted, atAddresses } from "../../workspace/sharing/remote.ts";
+import { filesOf, type PartialSnapshot, type Snapshot } from "../../workspace/sharing/snapshot.ts";
+import { saveFile } from "../ui/saveFile.ts";
+import { describeFailure } from "../workers/failures.ts";
 import { describeContents } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 

@@ -1,5 +1,5 @@
 import { useRef } from "react";
-import { CopyButton } from "../common/CopyButton.tsx";
+import { CopyButton } from "../ui/CopyButton.tsx";
 
 interface CopyFieldProps {
   readonly label: string;

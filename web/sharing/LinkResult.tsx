@@ -1,13 +1,13 @@
 import { type ReactNode, useCallback, useState } from "react";
-import { isLocal, isWebAddress } from "../../wasm/sharing/addresses.ts";
-import { LONGEST_SAFE_LINK } from "../../wasm/sharing/limits.ts";
-import { remotesOf } from "../../wasm/sharing/remote.ts";
-import { counted } from "../../wasm/wording/counts.ts";
-import { useTask } from "../common/useTask.ts";
-import { describeFailure } from "../core/failures.ts";
+import { isLocal, isWebAddress } from "../../workspace/sharing/addresses.ts";
+import { LONGEST_SAFE_LINK } from "../../workspace/sharing/limits.ts";
+import { remotesOf } from "../../workspace/sharing/remote.ts";
+import { counted } from "../../workspace/wording/counts.ts";
+import { OWN_ADDRESS } from "../state/embedding.ts";
+import { useTask } from "../ui/useTask.ts";
+import { describeFailure } from "../workers/failures.ts";
 import { Contents } from "./Contents.tsx";
 import { CopyField } from "./CopyField.tsx";
-import { OWN_ADDRESS } from "./embedding.ts";
 import { linkFor, type Offer } from "./linking.ts";
 
 interface LinkResultProps {

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Button } from "react-aria-components";
-import { Boundary } from "../common/Boundary.tsx";
-import { onDemand } from "../common/onDemand.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { onDemand } from "../ui/onDemand.ts";
 import type { ShareProps } from "./ShareDialog.tsx";
 
 const ShareDialog = onDemand(async () => (await import("./ShareDialog.tsx")).ShareDialog);

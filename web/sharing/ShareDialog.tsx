@@ -1,16 +1,16 @@
 import { useMemo, useState } from "react";
 import { Button } from "react-aria-components";
-import { Segments } from "../common/Segments.tsx";
-import { Sheet } from "../common/Sheet.tsx";
-import type { Subject } from "../core/session.ts";
 import type { Column } from "../state/columns.ts";
+import { snapshotOf } from "../state/snapshots.ts";
 import { hasStrayed } from "../state/study.ts";
 import { type Loaded, lessonStart } from "../state/workbench.ts";
+import { Segments } from "../ui/Segments.tsx";
+import { Sheet } from "../ui/Sheet.tsx";
+import type { Subject } from "../workers/session.ts";
 import { AddressWay } from "./AddressWay.tsx";
 import { describeContents, refusalText } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 import { StructureWay } from "./StructureWay.tsx";
-import { snapshotOf } from "./snapshots.ts";
 import { useStripped } from "./useStripped.ts";
 import { WorkspaceWay } from "./WorkspaceWay.tsx";
 

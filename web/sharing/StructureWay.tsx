@@ -1,8 +1,8 @@
 import { useMemo } from "react";
-import { type Snapshot, structureOf } from "../../wasm/sharing/snapshot.ts";
-import type { Service } from "../core/service.ts";
-import type { Subject } from "../core/session.ts";
-import { useProbe } from "../core/useAnswer.ts";
+import { type Snapshot, structureOf } from "../../workspace/sharing/snapshot.ts";
+import type { Service } from "../workers/service.ts";
+import type { Subject } from "../workers/session.ts";
+import { useProbe } from "../workers/useAnswer.ts";
 import { describeContents } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 import { SaveWorkspace } from "./WorkspaceWay.tsx";

@@ -1,8 +1,8 @@
 import { useCallback } from "react";
-import { useTask } from "../common/useTask.ts";
 import type { Column } from "../state/columns.ts";
+import { OWN_ADDRESS } from "../state/embedding.ts";
 import type { Loaded } from "../state/workbench.ts";
-import { OWN_ADDRESS } from "./embedding.ts";
+import { useTask } from "../ui/useTask.ts";
 import { linkOf } from "./linking.ts";
 
 interface WayOutProps {

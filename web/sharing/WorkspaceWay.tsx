@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { Button } from "react-aria-components";
-import type { Snapshot } from "../../wasm/sharing/snapshot.ts";
-import { writeWorkspace } from "../../wasm/sharing/workspaces.ts";
-import { saveFile, withEnding } from "../common/saveFile.ts";
-import { describeFailure } from "../core/failures.ts";
+import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
+import { writeWorkspace } from "../../workspace/sharing/workspaces.ts";
+import { saveFile, withEnding } from "../ui/saveFile.ts";
+import { describeFailure } from "../workers/failures.ts";
 import { Contents } from "./Contents.tsx";
 import { describeContents } from "./describing.ts";
 

@@ -1,8 +1,8 @@
 // What a link or a workspace file gives away, in plain words.
 import type { Refusal } from "../../wasm/api/types.ts";
-import { sizeText } from "../../wasm/sharing/refusal.ts";
-import type { PartialSnapshot, SharedFile } from "../../wasm/sharing/snapshot.ts";
-import { counted } from "../../wasm/wording/counts.ts";
+import { sizeText } from "../../workspace/sharing/refusal.ts";
+import type { PartialSnapshot, SharedFile } from "../../workspace/sharing/snapshot.ts";
+import { counted } from "../../workspace/wording/counts.ts";
 
 type Content = PartialSnapshot["model"]["content"];
 

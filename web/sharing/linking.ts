@@ -1,12 +1,12 @@
-import { addressOf } from "../../wasm/sharing/addresses.ts";
-import { writeLink } from "../../wasm/sharing/links.ts";
-import type { PartialSnapshot } from "../../wasm/sharing/snapshot.ts";
-import { assistant } from "../core/workers.ts";
-import { exampleText } from "../opening/examples.ts";
+import { addressOf } from "../../workspace/sharing/addresses.ts";
+import { writeLink } from "../../workspace/sharing/links.ts";
+import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
 import type { Column } from "../state/columns.ts";
+import { OWN_ADDRESS } from "../state/embedding.ts";
+import { exampleText } from "../state/examples.ts";
+import { snapshotOf } from "../state/snapshots.ts";
 import type { Loaded } from "../state/workbench.ts";
-import { OWN_ADDRESS } from "./embedding.ts";
-import { snapshotOf } from "./snapshots.ts";
+import { assistant } from "../workers/workers.ts";
 
 /** Some work to share. A built-in lesson at its start needs no more than its name. */
 export interface Offer {

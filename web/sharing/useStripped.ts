@@ -1,11 +1,11 @@
 import { useCallback } from "react";
 import type { Outcome } from "../../wasm/api/types.ts";
-import { strippedOf } from "../../wasm/sharing/contents.ts";
-import { originalsOf, type Snapshot } from "../../wasm/sharing/snapshot.ts";
-import type { Service } from "../core/service.ts";
-import type { Subject } from "../core/session.ts";
-import { useProbe } from "../core/useAnswer.ts";
-import { exampleText } from "../opening/examples.ts";
+import { strippedOf } from "../../workspace/sharing/contents.ts";
+import { originalsOf, type Snapshot } from "../../workspace/sharing/snapshot.ts";
+import { exampleText } from "../state/examples.ts";
+import type { Service } from "../workers/service.ts";
+import type { Subject } from "../workers/session.ts";
+import { useProbe } from "../workers/useAnswer.ts";
 
 interface Stripped {
   readonly snapshot: Snapshot;

@@ -6,10 +6,10 @@ import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Diagnostic } from "../../wasm/api/types.ts";
-import { formulaLanguage } from "../formulas/language.ts";
+import { offsetOf, type Place, toMarks } from "../bench/marks.ts";
 import { changeBetween } from "./changes.ts";
 import { extensions } from "./extensions.ts";
-import { offsetOf, type Place, toMarks } from "./marks.ts";
+import { formulaLanguage } from "./formula.ts";
 import { stablehlo } from "./stablehlo.ts";
 import { weightRanges } from "./weights.ts";
 

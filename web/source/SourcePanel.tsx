@@ -1,16 +1,16 @@
 import { useMemo } from "react";
 import { Button } from "react-aria-components";
-import { grouped } from "../../wasm/wording/counts.ts";
-import type { Bench } from "../app/useBench.ts";
-import { Segments } from "../common/Segments.tsx";
-import type { Service } from "../core/service.ts";
-import type { Subject } from "../core/session.ts";
-import { useProbe } from "../core/useAnswer.ts";
-import { beginWriting, blankLesson } from "../lessons/drafts.ts";
-import { ProblemList } from "../problems/ProblemList.tsx";
+import { grouped } from "../../workspace/wording/counts.ts";
+import { ProblemList } from "../bench/ProblemList.tsx";
+import type { Bench } from "../bench/useBench.ts";
+import { beginWriting, blankLesson } from "../state/drafts.ts";
 import type { SourceForm } from "../state/workbench.ts";
+import { Segments } from "../ui/Segments.tsx";
+import { LONGEST_SOURCE } from "../workers/listing.ts";
+import type { Service } from "../workers/service.ts";
+import type { Subject } from "../workers/session.ts";
+import { useProbe } from "../workers/useAnswer.ts";
 import { Editor } from "./Editor.tsx";
-import { LONGEST_SOURCE } from "./listing.ts";
 
 interface ConvertedProps {
   readonly subject: Subject;

@@ -1,6 +1,6 @@
 // How following a lesson, or writing one, changes the work.
-import type { Lesson, Progress } from "../../wasm/lessons/schema.ts";
-import { type Setup, setupAt, withSetupAt } from "../../wasm/lessons/steps.ts";
+import type { Lesson, Progress } from "../../workspace/lessons/schema.ts";
+import { type Setup, setupAt, withSetupAt } from "../../workspace/lessons/steps.ts";
 import { columnKey, parametersKey } from "./columns.ts";
 import type { Panel, Work } from "./workbench.ts";
 

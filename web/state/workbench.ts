@@ -1,6 +1,6 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
 import type { NodeName } from "../../wasm/api/types.ts";
-import type { Lesson } from "../../wasm/lessons/schema.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Column, Parameters } from "./columns.ts";
 import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 

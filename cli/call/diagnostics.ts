@@ -1,0 +1,45 @@
+import type { Diagnostic, SourceFile } from "../../wasm/api/types.ts";
+import { details } from "../../workspace/wording/model.ts";
+import { excerpt } from "./excerpt.ts";
+
+function describeHeading(path: string, diagnostic: Diagnostic): string {
+  const { line, column, severity, node, message, code } = diagnostic;
+  const place = [path, line, column].filter((part) => part !== null).join(":");
+  return `${place}: ${severity}${node === null ? "" : ` at node ${node}`}: ${message} [${code}]`;
+}
+
+function describeSource(sourceLines: readonly string[], diagnostic: Diagnostic): string[] {
+  const { line, column, endLine, endColumn } = diagnostic;
+  const sourceLine = line === null ? undefined : sourceLines[line - 1];
+  if (sourceLine === undefined || column === null) {
+    return [];
+  }
+  const endsOnLaterLine = endLine !== null && endLine !== line;
+  const end = endsOnLaterLine ? sourceLine.length : (endColumn ?? column) - 1;
+  const [text, carets] = excerpt(sourceLine, column - 1, end);
+  const gutter = `  ${line}`;
+  return [`${gutter} | ${text}`, `${" ".repeat(gutter.length)} | ${carets}`];
+}
+
+export function describeDiagnostics(
+  files: readonly SourceFile[],
+  diagnostics: readonly Diagnostic[],
+): string[] {
+  // Only files with a place in them are decoded, since the others may be large and binary.
+  const decoded = new Map<string, readonly string[]>();
+  function linesOf(path: string): readonly string[] {
+    const bytes = files.find((file) => file.path === path)?.bytes;
+    const lines = decoded.get(path) ?? new TextDecoder().decode(bytes).split(/\r\n?|\n/);
+    decoded.set(path, lines);
+    return lines;
+  }
+  return diagnostics.flatMap((diagnostic) => {
+    const path = diagnostic.file ?? files[0]?.path ?? "";
+    return [
+      describeHeading(path, diagnostic),
+      ...(diagnostic.line === null ? [] : describeSource(linesOf(path), diagnostic)),
+      ...details(diagnostic).map(({ heading, text }) => `  ${`${heading}:`.padEnd(9)} ${text}`),
+      "",
+    ];
+  });
+}

@@ -1,0 +1,41 @@
+// What `--reference` names: a plan, a file that holds one, or another model.
+import fs from "node:fs";
+import { basename } from "node:path";
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type { MeasureOptions } from "../../wasm/api/comparison.ts";
+import type { Engine } from "../../wasm/api/types.ts";
+import { readSource } from "./files.ts";
+import { readExternalData } from "./opening.ts";
+
+export interface Reference {
+  readonly options: MeasureOptions;
+  /** For people. */
+  readonly name: string;
+}
+
+export function readReference(engine: Engine, argument: string): Reference {
+  const ofPlan = (text: string) => {
+    const { plan } = engine.parsePlan(text);
+    return { options: { reference: plan }, name: plan };
+  };
+  // A plan's own dots are in numbers, so whatever ends in an extension was meant as a file.
+  const isFile = fs.statSync(argument, { throwIfNoEntry: false })?.isFile();
+  if (!isFile && !/\.[a-z]{2,}$/i.test(argument)) {
+    return ofPlan(argument);
+  }
+  const file = readSource(argument);
+  const { kind, description, isText } = engine.recognise(file.bytes);
+  const text = isText ? new TextDecoder().decode(file.bytes) : "";
+  if (/"format"\s*:\s*"ulpscope\.plan\./.test(text)) {
+    return ofPlan(text);
+  }
+  if (kind !== "model") {
+    throw new ArgumentError(
+      `the reference must be a model or a plan, but ${argument} is ${description}`,
+    );
+  }
+  const { externalFiles } = engine.load(file.bytes);
+  const companions = externalFiles.flatMap((location) => readExternalData(file, location));
+  const referenceModel = { file: file.bytes, companions };
+  return { options: { referenceModel }, name: `${basename(argument)} in float64` };
+}

@@ -1,0 +1,186 @@
+// What a call says to share, once it is known to open.
+import path from "node:path";
+import { parse } from "valibot";
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import { createEngine } from "../../wasm/api/index.ts";
+import type { Plan, SourceFile } from "../../wasm/api/types.ts";
+import { readLesson } from "../../workspace/lessons/files.ts";
+import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
+import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
+import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
+import {
+  type Copies,
+  mapContents,
+  type Snapshot,
+  structureOf,
+} from "../../workspace/sharing/snapshot.ts";
+import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
+import { plainError } from "../../workspace/wording/model.ts";
+import { Refused } from "./answer.ts";
+import { readSource } from "./files.ts";
+import { readExternalData } from "./opening.ts";
+import { readReference } from "./reference.ts";
+import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "./subject.ts";
+
+export interface SnapshotOptions extends InputFlags {
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly maxError?: number;
+  readonly structure?: boolean;
+  readonly reference?: string;
+}
+
+/** Every decimal of this many digits comes back from a float64 as it went in. */
+const SAFE_DIGITS = 15;
+
+function withNothingToStrip(snapshot: Snapshot): Promise<Snapshot<Copies>> {
+  return mapContents(snapshot, ({ content }) => ({ stripped: content, original: content }));
+}
+
+function blobOf({ bytes }: SourceFile): Blob {
+  return new Blob([bytes as Uint8Array<ArrayBuffer>]);
+}
+
+/** The page holds a parameter as a float64, and hands the core its shortest decimal. */
+function parameterValue(name: string, text: string): number {
+  const value = Number(text);
+  const digits = text.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
+  const isKept = digits.length <= SAFE_DIGITS || String(value) === text;
+  if (!isKept || !Number.isFinite(value) || (value === 0 && digits !== "")) {
+    throw new ArgumentError(`a link holds ${name} as a float64, which ${text} is not`);
+  }
+  return value;
+}
+
+function columnOf({ json }: Plan): Snapshot["columns"][number] {
+  const { format: _, ...column } = JSON.parse(json);
+  return parse(ColumnSchema, column);
+}
+
+/** Files go by their names alone, so that a link does not tell where they lay. */
+async function filesOfSubject(subject: Subject, file: SourceFile) {
+  const { engine, model, given } = subject;
+  const name = path.basename(file.path);
+  const data = model.externalFiles
+    .flatMap((location) => readExternalData(file, location))
+    .map((weights) => ({ name: weights.path, role: "data" as const, content: blobOf(weights) }));
+  const tensors = (given.inputs ?? [])
+    .filter((input) => "bytes" in input)
+    .map((input) => ({
+      name: path.basename(input.path),
+      role: "tensors" as const,
+      input: input.name,
+      content: blobOf(input),
+    }));
+  return {
+    // A text is decoded as the page decodes it, which drops a byte order mark.
+    model: engine.recognise(file.bytes).isText
+      ? { name, content: new Blob([await blobOf(file).text()]) }
+      : { name, isBinary: true, content: blobOf(file) },
+    files: [...data, ...tensors],
+  };
+}
+
+function referenceFiles({ engine }: Subject, location: string): NonNullable<Snapshot["files"]> {
+  const { referenceModel } = readReference(engine, location).options;
+  if (!referenceModel) {
+    throw new ArgumentError("a link's reference is float64 or a model's file, and no other plan");
+  }
+  const { file, companions = [] } = referenceModel;
+  return [
+    { name: path.basename(location), role: "reference", content: new Blob([file as BlobPart]) },
+    ...companions.map((data) => ({
+      name: data.path,
+      role: "reference-data" as const,
+      content: blobOf(data),
+    })),
+  ];
+}
+
+async function modelSnapshot(
+  file: SourceFile,
+  options: SnapshotOptions,
+): Promise<Snapshot<Copies>> {
+  const { plan: asked, keep, maxError, structure, reference, ...flags } = options;
+  const subject = await openSubject(file.path, flags);
+  const { engine, model, given } = subject;
+  const texts = asked?.map(readPlan) ?? model.defaultPlans;
+  const plans = new Map(
+    texts.map((text) => engine.parsePlan(text, keep)).map((plan) => [plan.plan, plan]),
+  );
+  accepted(model.prepare(given), subject);
+  for (const plan of plans.keys()) {
+    accepted(model.checkPlan({ ...given, plan }), subject);
+  }
+  const shared = await filesOfSubject(subject, file);
+  const settings = Object.entries(options.set ?? {});
+  const snapshot: Snapshot = {
+    model: shared.model,
+    files: [
+      ...shared.files,
+      ...(reference === undefined ? [] : referenceFiles(subject, reference)),
+    ],
+    dimensions: options.dim,
+    parameters: Object.fromEntries(
+      settings.map(([name, text]) => [name, parameterValue(name, text)]),
+    ),
+    generate: options.generate,
+    seed: options.seed,
+    columns: [...plans.values()].map(columnOf),
+    limit: maxError,
+  };
+  if (!structure) {
+    const marked = await withFormulaVersion(engine, snapshot);
+    return accepted(await stripSnapshot(engine, marked), subject).copies;
+  }
+  const tokens = accepted(model.convert({ ...given, to: "tokens" }), subject);
+  return withNothingToStrip(structureOf(snapshot, tokens.text));
+}
+
+async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
+  const { plan, keep, maxError, structure, inputs, dim, set, generate, seed } = options;
+  const settings = [
+    options.reference,
+    plan,
+    keep,
+    maxError,
+    structure,
+    inputs,
+    dim,
+    set,
+    generate,
+    seed || undefined,
+  ];
+  if (settings.some((setting) => setting !== undefined)) {
+    throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
+  }
+  const engine = await createEngine();
+  const lesson = upgradeLessonFile(engine, written);
+  for (const { plan } of [lesson, ...lesson.fixes].flatMap(({ columns = [] }) => columns)) {
+    engine.parsePlan(plan);
+  }
+  const { title, formula, parameters, columns, limit } = lesson;
+  return withFormulaVersion(engine, {
+    model: { name: title, content: new Blob([formula]) },
+    parameters,
+    columns,
+    limit,
+    lesson,
+  });
+}
+
+/** `location` is the path of a model or of a lesson. */
+export function takeSnapshot(
+  location: string,
+  options: SnapshotOptions,
+): Promise<Snapshot<Copies>> {
+  const file = readSource(location);
+  const isSmall = file.bytes.length <= LARGEST_DOCUMENT;
+  const reading = isSmall ? readLesson(new TextDecoder().decode(file.bytes)) : null;
+  if (reading?.ok === false) {
+    throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);
+  }
+  return reading
+    ? lessonSnapshot(reading.lesson, options).then(withNothingToStrip)
+    : modelSnapshot(file, options);
+}

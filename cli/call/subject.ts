@@ -1,0 +1,98 @@
+import fs from "node:fs";
+import { createEngine } from "../../wasm/api/index.ts";
+import type {
+  Engine,
+  Input,
+  InputOptions,
+  Model,
+  Outcome,
+  SourceFile,
+} from "../../wasm/api/types.ts";
+import { Refused } from "./answer.ts";
+import { readSource } from "./files.ts";
+import { openModel } from "./opening.ts";
+
+/** The options that say what a model runs on. */
+export interface InputFlags {
+  readonly inputs?: readonly string[];
+  readonly dim?: Readonly<Record<string, number>>;
+  readonly set?: Readonly<Record<string, string>>;
+  readonly generate?: readonly string[];
+  readonly seed?: number;
+}
+
+/** The options of every command that runs or rewrites a model. */
+export interface SubjectOptions extends InputFlags {
+  readonly plan?: string;
+  readonly keep?: readonly string[];
+  /** Whether the output is this plan again, with no less in it, and so may take its file's place. */
+  readonly rewritesPlan?: boolean;
+}
+
+/** A model, with what the call says to run it on. */
+export interface Subject {
+  readonly engine: Engine;
+  /** The model's file, and then those of the inputs. */
+  readonly files: readonly SourceFile[];
+  readonly model: Model;
+  readonly given: InputOptions;
+  /** In its full spelling. */
+  readonly plan: string;
+}
+
+/** The result, or else the command ends with its diagnostics. */
+export function accepted<Result>(outcome: Outcome<Result>, { files }: Subject): Result {
+  if (!outcome.ok) {
+    throw new Refused(files, outcome.diagnostics);
+  }
+  return outcome;
+}
+
+/** "FILE" or "INPUT=FILE". A path may hold an equals sign too. */
+export function readInput(argument: string): Input & SourceFile {
+  const equals = argument.indexOf("=");
+  return equals <= 0 || fs.existsSync(argument)
+    ? readSource(argument)
+    : { ...readSource(argument.slice(equals + 1)), name: argument.slice(0, equals) };
+}
+
+/** A spelling, or the path of a file that holds the JSON form. */
+export function readPlan(argument: string): string {
+  return planIn(argument, false);
+}
+
+function planIn(argument: string, mayBeReplaced: boolean): string {
+  return /\.json$/i.test(argument)
+    ? new TextDecoder().decode(readSource(argument, mayBeReplaced).bytes)
+    : argument;
+}
+
+/** A wrong call is reported before a faulty model, and a faulty model before faulty inputs. */
+export async function openSubject(path: string, options: SubjectOptions): Promise<Subject> {
+  const file = readSource(path);
+  const inputs = options.inputs?.map(readInput) ?? [];
+  const engine = await createEngine();
+  const { plan } = engine.parsePlan(
+    planIn(options.plan ?? "declared", options.rewritesPlan === true),
+    options.keep,
+  );
+  const model = openModel(engine, file, inputs);
+  const given = {
+    inputs,
+    dimensions: options.dim,
+    generate: options.generate,
+    seed: options.seed,
+    parameters: options.set,
+  };
+  return { engine, files: [file, ...inputs], model, given, plan };
+}
+
+/** With no plan given, the model is computed as its own runtimes would compute it. */
+export async function openSubjectToRun(path: string, options: SubjectOptions): Promise<Subject> {
+  const subject = await openSubject(path, options);
+  if (options.plan !== undefined) {
+    return subject;
+  }
+  const { plan } = subject.engine.parsePlan(subject.model.defaultPlan, options.keep);
+  return { ...subject, plan };
+}

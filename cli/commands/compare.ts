@@ -1,0 +1,52 @@
+import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import type { Answer } from "../call/answer.ts";
+import { readReference } from "../call/reference.ts";
+import { accepted, type InputFlags, openSubject, readInput, readPlan } from "../call/subject.ts";
+import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
+import { progressBar } from "../report/progress.ts";
+import { inSnakeCase } from "../report/snake-case.ts";
+
+interface CompareCommandOptions extends InputFlags, ComparisonFlags {
+  readonly seed: number;
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly reference: string;
+  readonly maxError?: number;
+  readonly observed?: readonly string[];
+  readonly labels?: string;
+}
+
+export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
+  const { plan, keep, maxError, labels, ...flags } = options;
+  const inputs = [...(options.inputs ?? []), ...(labels ? [`labels=${labels}`] : [])];
+  const observed = options.observed?.map(readInput) ?? [];
+  const plans = plan?.map(readPlan);
+  const opened = await openSubject(path, { ...flags, inputs });
+  const subject = { ...opened, files: [...opened.files, ...observed] };
+  const { engine, model, given } = subject;
+  const reference = readReference(engine, options.reference);
+
+  const bar = progressBar(process.stderr);
+  const outcome = model.compare({
+    ...given,
+    plans,
+    keep,
+    ...reference.options,
+    maxError,
+    observed,
+    onProgress: ({ plan: place, done }) =>
+      bar.draw(done, place === null ? "running" : `finding the cause in plan ${place + 1}`),
+  });
+  bar.clear();
+  const comparison = accepted(outcome, subject);
+  const { diagnostics: _, ...results } = comparison;
+  // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
+  const judged = [...comparison.plans, ...(observed.length > 0 ? [comparison.observed] : [])];
+  const ok = maxError === undefined || judged.every((column) => column?.withinLimit);
+  return {
+    ok,
+    about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
+    json: () => inSnakeCase({ ...results, ok, outputNames: model.outputNames }),
+    text: () => describeComparison(opened, comparison, reference.name, options),
+  };
+}

@@ -1,0 +1,91 @@
+import { basename } from "node:path";
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type { Diagnostic } from "../../wasm/api/types.ts";
+import type { ComparisonExport, PlanExport } from "../../workspace/exporting/kinds.ts";
+import { nodeTable } from "../../workspace/exporting/node-table.ts";
+import { exportPlanned } from "../../workspace/exporting/planned.ts";
+import { markdownReport } from "../../workspace/exporting/report.ts";
+import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import type { Answer } from "../call/answer.ts";
+import { writeWhole } from "../call/files.ts";
+import { readReference } from "../call/reference.ts";
+import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../call/subject.ts";
+
+interface ExportCommandOptions extends InputFlags {
+  readonly to: PlanExport | ComparisonExport;
+  readonly output: string;
+  readonly seed: number;
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly reference: string;
+  readonly maxError?: number;
+}
+
+interface Exported {
+  readonly subject: Subject;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+async function exportOnePlan(
+  path: string,
+  to: PlanExport,
+  options: ExportCommandOptions,
+): Promise<Exported> {
+  const [chosen, ...others] = options.plan ?? [];
+  if (others.length > 0) {
+    throw new ArgumentError(`--to ${to} takes one plan`);
+  }
+  const subject = await openSubject(path, {
+    ...options,
+    plan: chosen,
+    rewritesPlan: to === "plan",
+  });
+  const { engine, model, given, plan } = subject;
+  return { subject, ...accepted(exportPlanned(engine, model, to, { ...given, plan }), subject) };
+}
+
+async function exportComparison(path: string, options: ExportCommandOptions): Promise<Exported> {
+  const { keep, ...flags } = options;
+  const plans = options.plan?.map(readPlan);
+  const subject = await openSubject(path, { ...flags, plan: undefined });
+  const { engine, model, files, given } = subject;
+  const reference = readReference(engine, options.reference);
+  const { nodes } = accepted(model.prepare(given), subject);
+  const comparison = accepted(
+    model.compare({ ...given, ...reference.options, plans, keep, maxError: options.maxError }),
+    subject,
+  );
+  const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));
+  // A report is for others to read, so it does not tell where the files lay.
+  const paths = files.slice(1).map((file) => basename(file.path));
+  const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
+  const text =
+    options.to === "csv"
+      ? nodeTable(nodes, compared)
+      : markdownReport(
+          {
+            name: basename(path),
+            nodes,
+            outputNames: model.outputNames,
+            inputs,
+            reference: reference.name,
+          },
+          compared,
+        );
+  return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
+}
+
+export async function exportFile(path: string, options: ExportCommandOptions): Promise<Answer> {
+  const { to, output } = options;
+  const { subject, text, diagnostics } = await (to === "csv" || to === "report"
+    ? exportComparison(path, options)
+    : exportOnePlan(path, to, options));
+  await writeWhole(output, text);
+  return {
+    ok: true,
+    about: { files: subject.files, diagnostics },
+    json: () => ({ output }),
+    text: () => [`Wrote ${output} (${to})`],
+  };
+}

@@ -1,0 +1,49 @@
+import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
+import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import type { Answer } from "../call/answer.ts";
+import { writeWhole } from "../call/files.ts";
+import { readReference } from "../call/reference.ts";
+import { accepted, openSubject, type SubjectOptions } from "../call/subject.ts";
+import { inSnakeCase } from "../report/snake-case.ts";
+
+interface ExtractCommandOptions extends SubjectOptions {
+  readonly reference: string;
+  readonly maxError?: number;
+  readonly node?: readonly string[];
+  readonly whole?: boolean;
+  readonly output: string;
+}
+
+/** As one word of a POSIX shell. */
+function shellWord(text: string): string {
+  return /^[\w./,:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export async function extract(path: string, options: ExtractCommandOptions): Promise<Answer> {
+  const { maxError, node: nodes, whole, output } = options;
+  const subject = await openSubject(path, options);
+  const { engine, files, model, given, plan } = subject;
+  const reference = readReference(engine, options.reference).options;
+  const outcome = model.extract({ ...given, ...reference, plan, maxError, nodes, whole });
+  const found = accepted(outcome, subject);
+  await writeWhole(output, found.text);
+
+  const { diagnostics: _diagnostics, text: _text, ...results } = found;
+  const command = [
+    ...["ulpscope", "compare", output, "--plan", found.plan, "--max-error", String(found.limit)],
+    ...(options.reference === "float64" ? [] : ["--reference", options.reference]),
+  ];
+  return {
+    ok: true,
+    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, found) },
+    json: () => inSnakeCase({ ...results, output, notice: EXTRACT_HOLDS_DATA }),
+    text: () => [
+      found.message,
+      ...(found.cause ? [`Cause: ${found.cause.message}`] : []),
+      "",
+      EXTRACT_HOLDS_DATA,
+      `Wrote ${output}. To run it:`,
+      `  ${command.map(shellWord).join(" ")}`,
+    ],
+  };
+}

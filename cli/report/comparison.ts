@@ -1,0 +1,175 @@
+import type {
+  Comparison,
+  ObservedComparison,
+  OutputComparison,
+  PlanComparison,
+} from "../../wasm/api/comparison.ts";
+import { grouped } from "../../workspace/wording/counts.ts";
+import { digitsText, errorText, shareText, ulpsText } from "../../workspace/wording/figures.ts";
+import {
+  excessOf,
+  hiddenDamage,
+  verdictOnOutput,
+  verdictText,
+} from "../../workspace/wording/verdicts.ts";
+import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
+import type { Subject } from "../call/subject.ts";
+import { describeInputLines } from "./run.ts";
+import { table, withoutEmptyColumns } from "./table.ts";
+
+const OUTPUTS_SHOWN = 4;
+
+export interface ComparisonFlags {
+  readonly seed: number;
+  /** How many nodes to list for each plan. */
+  readonly nodes?: number;
+}
+
+function optional<Value>(value: Value | null, show: (value: Value) => string): string {
+  return value === null ? "" : show(value);
+}
+
+function cells(output: OutputComparison | undefined): string[] {
+  if (!output) {
+    return ["", "", "", "", "", ""];
+  }
+  return [
+    errorText(output.relativeError),
+    errorText(output.largestError),
+    optional(output.largestUlps, ulpsText),
+    digitsText(output.correctDigits),
+    optional(output.topAgreement, shareText),
+    optional(output.accuracy, shareText),
+  ];
+}
+
+function standing(column: PlanComparison | ObservedComparison, index: number): string[] {
+  const output = column.outputs[index];
+  return [...cells(output), verdictText(verdictOnOutput(column, output), column.limit)];
+}
+
+/** Plans go by number in the table, since a full spelling can be wider than a terminal. */
+function describeOutput(name: string, comparison: Comparison, index: number): string[] {
+  const { reference, plans, observed } = comparison;
+  const accuracy = optional(reference.outputs[index]?.accuracy ?? null, shareText);
+  const isOfFloats = reference.outputs[index]?.largestUlps !== null;
+  const rows = [
+    [
+      name,
+      "error",
+      "largest",
+      "ulps",
+      "digits",
+      isOfFloats ? "top class" : "agree",
+      "accuracy",
+      "verdict",
+    ],
+    ...(accuracy ? [["reference", "", "", "", "", "", accuracy, ""]] : []),
+    ...plans.map((plan, place) => [`plan ${place + 1}`, ...standing(plan, index)]),
+    ...(observed ? [["observed", ...standing(observed, index)]] : []),
+  ];
+  return ["", ...table(withoutEmptyColumns(rows))];
+}
+
+/** Of many outputs, those in which some plan does worst. */
+function describeOutputs({ model }: Subject, comparison: Comparison): string[] {
+  const worst = (index: number) =>
+    Math.max(
+      ...comparison.plans.map(({ outputs }) =>
+        outputs[index] ? excessOf(outputs[index].damage) : 0,
+      ),
+    );
+  const all = [...model.outputNames.keys()];
+  const shown = all.toSorted((a, b) => Number(worst(b) > worst(a)) - Number(worst(b) < worst(a)));
+  const rest = all.length - OUTPUTS_SHOWN;
+  return [
+    ...shown
+      .slice(0, OUTPUTS_SHOWN)
+      .toSorted((a, b) => a - b)
+      .flatMap((index) => describeOutput(model.outputNames[index] ?? "", comparison, index)),
+    ...(rest > 0
+      ? ["", `... and ${grouped(rest)} outputs that fare no worse, which --json has`]
+      : []),
+  ];
+}
+
+function describeNodes(plan: PlanComparison, count: number): string[] {
+  const rows = plan.nodes
+    .toSorted((a, b) => Number(b.errorMade > a.errorMade) - Number(b.errorMade < a.errorMade))
+    .slice(0, count)
+    .map(({ name, errorMade, error, range, flags }) => [
+      String(name),
+      errorText(errorMade),
+      errorText(error),
+      optional(range?.headroom ?? null, (bits) => `${bits.toFixed(1)} bits`),
+      flags.join(", "),
+    ]);
+  return count > 0 ? table([["node", "made", "has", "headroom", "flags"], ...rows]) : [];
+}
+
+function describeFindings(
+  plan: PlanComparison,
+  place: number,
+  outputNames: readonly string[],
+  nodes: number,
+): string[] {
+  const { cause } = plan;
+  const hidden = hiddenDamage(plan, outputNames);
+  const runnersUp = cause?.runnersUp.map(({ name, effect }) => `${name} (${errorText(effect)})`);
+  const lines = [
+    ...(hidden ? [hidden] : []),
+    ...(cause ? [`Cause: ${cause.message}`] : []),
+    ...(runnersUp?.length ? [`Next, with the error of each alone: ${runnersUp.join(", ")}`] : []),
+    ...warningsBesideCause(plan).map(
+      ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
+    ),
+    ...describeNodes(plan, nodes),
+  ];
+  return lines.length > 0
+    ? ["", `Plan ${place + 1}: ${plan.plan}`, ...lines.map((line) => `  ${line}`)]
+    : [];
+}
+
+function describeObserved(
+  { observed, plans }: Comparison,
+  outputNames: readonly string[],
+): string[] {
+  if (!observed) {
+    return [];
+  }
+  const { closest, distances } = observed;
+  const hidden = hiddenDamage(observed, outputNames);
+  const heading = ["", ...(hidden ? [`Observed: ${hidden}`] : [])];
+  if (closest === null) {
+    return [
+      ...heading,
+      "No plan has its NaNs and infinities where the observed outputs have them.",
+    ];
+  }
+  const distance = errorText(distances[closest] ?? Infinity);
+  return [
+    ...heading,
+    `The observed outputs are closest to plan ${closest + 1}, ${plans[closest]?.plan} (${distance}).`,
+  ];
+}
+
+export function describeComparison(
+  subject: Subject,
+  comparison: Comparison,
+  referenceName: string,
+  flags: ComparisonFlags,
+): string[] {
+  const { plans } = comparison;
+  const { outputNames } = subject.model;
+  return [
+    ...describeInputLines(subject, comparison, flags.seed),
+    `Reference: ${referenceName}`,
+    ...plans.flatMap(({ plan, description }, place) => [
+      `Plan ${place + 1}: ${plan}`,
+      `        ${description}`,
+    ]),
+    ...describeOutputs(subject, comparison),
+    ...describeObserved(comparison, outputNames),
+    ...plans.flatMap((plan, place) => describeFindings(plan, place, outputNames, flags.nodes ?? 0)),
+  ];
+}

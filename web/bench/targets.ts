@@ -1,0 +1,52 @@
+// A column as the thing to fix, to cut from or to export.
+import type { NodeName } from "../../wasm/api/types.ts";
+import { type Column, columnKey } from "../state/columns.ts";
+import type { Target } from "../workers/exporting.ts";
+import { listedOutputs, withFirst } from "./chosenOutputs.ts";
+import type { ColumnView } from "./columnViews.ts";
+import type { Bench } from "./useBench.ts";
+
+export function columnBehind({ columns }: Bench, view: ColumnView | undefined): Column | undefined {
+  return view?.kind === "plan" ? columns[view.place - 1] : undefined;
+}
+
+/** Null unless the view is of a plan, and the model has been checked. */
+export function targetOf(bench: Bench, view: ColumnView | undefined): Target | null {
+  const { report, columns, state } = bench;
+  if (view?.kind !== "plan" || !view.subject || view.plan === null || !report) {
+    return null;
+  }
+  const names = withFirst(report.outputNames, view.firstOutput);
+  const listed = listedOutputs(report, columns);
+  const showsAll = listed.length === names.length;
+  return {
+    subject: view.subject,
+    plan: view.plan,
+    maxError: state.work.limit ?? undefined,
+    outputs: showsAll ? [] : names.filter((_, place) => listed.includes(place)),
+  };
+}
+
+/** Whether the node gives or reads a float. A call does neither, since its body does the work. */
+export function canBeKept({ statistics }: ColumnView, { nodes }: Bench, name: NodeName): boolean {
+  const givesFloat = (other: NodeName) => Boolean(statistics.get(other)?.range);
+  const parents = statistics.has(name) ? nodes.get(name)?.parents : [];
+  return givesFloat(name) || Boolean(parents?.some(givesFloat));
+}
+
+/** Selects a column like `broken` that keeps these too. It is put beside that, unless it is there. */
+export function addKeeping(bench: Bench, broken: Column, names: readonly string[]): void {
+  const title = broken.title ? { title: `${broken.title} + float32` } : {};
+  const fixed = { ...broken, ...title, keep: [...new Set([...broken.keep, ...names])] };
+  const keys = bench.columns.map(columnKey);
+  const twin = keys.indexOf(columnKey(fixed));
+  if (twin >= 0) {
+    bench.select({ column: twin + 1, node: null });
+    return;
+  }
+  // The broken column may have been removed while the search ran.
+  const place = keys.indexOf(columnKey(broken)) + 1 || keys.length;
+  const columns = bench.columns.toSpliced(place, 0, fixed);
+  bench.dispatch({ type: "setColumns", columns, selected: place + 1 });
+  bench.select({ node: null });
+}

@@ -1,0 +1,102 @@
+import "./extracting.css";
+import { type ReactNode, useCallback, useState } from "react";
+import { Button } from "react-aria-components";
+import type { Extract } from "../../wasm/api/extraction.ts";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { Message } from "../bench/Message.tsx";
+import { refusalText } from "../bench/refusals.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { columnOf } from "../state/columns.ts";
+import { newWork, type Work } from "../state/workbench.ts";
+import { Sheet } from "../ui/Sheet.tsx";
+import { saveFile, withEnding } from "../ui/saveFile.ts";
+import type { Target } from "../workers/exporting.ts";
+import type { Service } from "../workers/service.ts";
+import { useProbe } from "../workers/useAnswer.ts";
+import { NodePicker } from "./NodePicker.tsx";
+
+interface ExtractDialogProps {
+  readonly bench: Bench;
+  readonly view: ColumnView;
+  readonly target: Target;
+  readonly selected: NodeSummary | undefined;
+  readonly share: (work: Work) => ReactNode;
+  readonly onClose: () => void;
+}
+
+const AT_FAULT: readonly NodeName[] = [];
+
+interface ResultProps extends Pick<ExtractDialogProps, "bench" | "share"> {
+  readonly extract: Extract;
+}
+
+function Result({ bench, extract, share }: ResultProps) {
+  const file = { name: withEnding(bench.state.work.name, "extract.json"), text: extract.text };
+  const work = {
+    ...newWork(0, file, "extract"),
+    columns: [columnOf(extract.plan)],
+    limit: extract.limit,
+  };
+  return (
+    <>
+      {extract.cause && (
+        <p className="extract-cause">
+          <Message text={extract.cause.message} bench={bench} />
+        </p>
+      )}
+      <p className="sheet-warning">
+        <strong>{EXTRACT_HOLDS_DATA}</strong>
+      </p>
+      <div className="sheet-row">
+        {share(work)}
+        <Button className="button" onPress={() => saveFile(file.name, file.text)}>
+          Download
+        </Button>
+        <Button className="button" onPress={() => bench.dispatch({ type: "load", work })}>
+          Open it here
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function ExtractDialog({
+  bench,
+  view,
+  target,
+  selected,
+  share,
+  onClose,
+}: ExtractDialogProps) {
+  const [nodes, setNodes] = useState(selected ? [selected.name] : AT_FAULT);
+  const [whole, setWhole] = useState(false);
+  const outcome = useProbe(
+    useCallback((core: Service) => core.extract(target, nodes, whole), [target, nodes, whole]),
+  );
+  const answer = outcome?.ok ? outcome.message : outcome && refusalText(outcome);
+  return (
+    <Sheet title={`Extract from ${view.title}`} onClose={onClose}>
+      <p className="muted">
+        {selected ? "The nodes chosen" : "The nodes at fault"}, with the values that flowed into
+        them, as a model of its own.
+      </p>
+      {selected && (
+        <NodePicker bench={bench} view={view} first={selected} chosen={nodes} onChange={setNodes} />
+      )}
+      <label>
+        <input
+          type="checkbox"
+          checked={whole}
+          onChange={(event) => setWhole(event.target.checked)}
+        />{" "}
+        Leave tensors whole, rather than cut down to the element or row at fault
+      </label>
+      <p role="status">
+        {answer ? <Message text={answer} bench={bench} /> : "Cutting it out, and running it…"}
+      </p>
+      {outcome?.ok && <Result bench={bench} extract={outcome} share={share} />}
+    </Sheet>
+  );
+}

@@ -1,0 +1,118 @@
+import "./findings.css";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, FileTrigger } from "react-aria-components";
+import { grouped } from "../../workspace/wording/counts.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import { Message } from "../bench/Message.tsx";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { onDemand } from "../ui/onDemand.ts";
+import { FindingActions } from "./FindingActions.tsx";
+import { type Finding, listFindings } from "./findings.ts";
+import { useFixSearch } from "./useFixSearch.ts";
+
+const FixPanel = onDemand(async () => (await import("./FixPanel.tsx")).FixPanel);
+
+const SIGNS = { error: "✕", warning: "!", note: "" };
+/** Beyond this many findings, those that are not causes wait to be asked for. */
+const FEW = 2;
+
+interface FindingListProps {
+  readonly bench: Bench;
+  /** The button that cuts out a column's nodes at fault. */
+  readonly extract: (view: ColumnView) => ReactNode;
+  readonly onReference: (files: readonly File[]) => void;
+}
+
+interface FindingItemProps extends FindingListProps {
+  readonly finding: Finding;
+  readonly onFindFix: (view: ColumnView) => void;
+}
+
+function FindingItem({ bench, extract, onReference, finding, onFindFix }: FindingItemProps) {
+  const { severity, views, text, isCause } = finding;
+  const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
+  // Of the columns that share the finding, the selected one is acted on.
+  const view = views.find((other) => other === bench.active) ?? views[0];
+  return (
+    <li data-severity={severity}>
+      <p>
+        <strong>
+          {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
+        </strong>{" "}
+        <Message text={text} bench={bench} />
+      </p>
+      <div className="finding-actions">
+        {node && (
+          <Button
+            className="button small"
+            onPress={() => {
+              bench.select({ column: view?.place ?? null });
+              bench.goTo(node.name);
+            }}
+          >
+            Show {shortened(nodeTitle(node), 22)}
+          </Button>
+        )}
+        {finding.code === "narrow-weights" && (
+          <FileTrigger allowsMultiple onSelect={(chosen) => onReference([...(chosen ?? [])])}>
+            <Button className="button small">Choose the original…</Button>
+          </FileTrigger>
+        )}
+        {/* A lesson has a fix of its own. */}
+        {view && !bench.state.work.study && (
+          <FindingActions
+            bench={bench}
+            view={view}
+            node={node}
+            isCause={isCause}
+            extract={extract}
+            onFindFix={onFindFix}
+          />
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function FindingList(props: FindingListProps) {
+  const { bench } = props;
+  const { views, evaluation } = bench;
+  const [showsAll, setShowsAll] = useState(false);
+  const list = useRef<HTMLUListElement>(null);
+  const { search, start } = useFixSearch(bench);
+  const findings = listFindings(views, evaluation);
+  const listed = findings.filter(
+    ({ severity }, place) => showsAll || severity === "error" || place < FEW,
+  );
+  const judged = views.filter(({ kind }) => kind !== "reference");
+  const areAllWithin = judged.length > 0 && judged.every(({ standing }) => standing?.withinLimit);
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
+      <ul ref={list} className="findings" aria-label="Findings" tabIndex={0}>
+        {areAllWithin && (
+          <li data-severity="good">
+            <strong>✓ Every column is within its error limit.</strong>
+          </li>
+        )}
+        {listed.map((finding) => (
+          <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
+        ))}
+        {listed.length < findings.length && (
+          <li>
+            <Button className="button small" onPress={() => setShowsAll(true)}>
+              {grouped(findings.length - listed.length)} more
+            </Button>
+          </li>
+        )}
+      </ul>
+      {search && (
+        <Boundary>
+          <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />
+        </Boundary>
+      )}
+    </>
+  );
+}

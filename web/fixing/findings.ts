@@ -1,0 +1,109 @@
+import type { PlanComparison } from "../../wasm/api/comparison.ts";
+import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
+import { errorText, shareText } from "../../workspace/wording/figures.ts";
+import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
+import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+import type { Evaluation } from "../workers/evaluate.ts";
+
+export interface Finding {
+  readonly severity: Diagnostic["severity"];
+  /** The columns of which it is true. */
+  readonly views: readonly ColumnView[];
+  /** Where it is a diagnostic. */
+  readonly code?: string;
+  /** Names stand in backticks. */
+  readonly text: string;
+  readonly node: NodeName | null;
+  /** Whether it is of the columns missing their limit. */
+  readonly isCause: boolean;
+}
+
+const ORDER = { error: 0, warning: 1, note: 2 };
+
+function ofDiagnostic({ severity, code, message, node, fix }: Diagnostic): Omit<Finding, "views"> {
+  return { severity, code, text: fix ? `${message}. Fix: ${fix}` : message, node, isCause: false };
+}
+
+function ofVerdict(
+  comparison: PlanComparison,
+  outputNames: readonly string[],
+): Omit<Finding, "views">[] {
+  const { cause, verdict, damage } = comparison;
+  const hidden = hiddenDamage(comparison, outputNames);
+  if (cause) {
+    const text = [hidden, cause.message].filter(Boolean).join(" ");
+    return [{ severity: "error", text, node: cause.name, isCause: cause.kind !== "weights" }];
+  }
+  const text = [
+    damage.kind === "output" && `The output is off by ${shareText(damage.error)}.`,
+    hidden,
+    "That is usual for the format, which does not make it good enough: set the limit that you can accept.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return verdict === "usual" ? [{ severity: "warning", text, node: null, isCause: true }] : [];
+}
+
+function ofColumn(
+  { comparison, failure }: ColumnView,
+  outputNames: readonly string[],
+): Omit<Finding, "views">[] {
+  const warnings = comparison ? warningsBesideCause(comparison) : [];
+  return [
+    ...(comparison ? ofVerdict(comparison, outputNames) : []),
+    ...[...failure.slice(0, 1), ...warnings].map(ofDiagnostic),
+  ];
+}
+
+/** The core names one cause, which may lie behind an output that this column does not show. */
+function ofUnexplained({ comparison, references }: ColumnView): Omit<Finding, "views">[] {
+  const isOver = comparison && isAtFault(comparison) && !comparison.cause;
+  const text = "What it shows is over the error limit.";
+  return isOver && references?.every(({ finite }) => finite)
+    ? [{ severity: "error", text, node: null, isCause: true }]
+    : [];
+}
+
+function ofObserved(
+  views: readonly ColumnView[],
+  observed: Evaluation["observed"],
+  outputNames: readonly string[],
+): Finding[] {
+  if (!observed?.ok) {
+    return [];
+  }
+  const { closest, distances } = observed;
+  const text =
+    closest === null
+      ? "No column has its NaNs and infinities where these outputs have them."
+      : `closest to ${views[closest + 1]?.title}, at a distance of ${errorText(distances[closest] ?? Infinity)}.`;
+  const whole = [text, hiddenDamage(observed, outputNames)].filter(Boolean).join(" ");
+  return [{ severity: "note", views: views.slice(-1), text: whole, node: null, isCause: false }];
+}
+
+/** Causes come first, and warnings after them. Columns that agree share one finding. */
+export function listFindings(views: readonly ColumnView[], evaluation: Evaluation | null) {
+  const isFinished = evaluation?.activity.stage === "finished";
+  const outputNames = evaluation?.report.outputNames ?? [];
+  const remarks = (evaluation?.reference?.remarks ?? []).map((remark) => ({
+    ...ofDiagnostic(remark),
+    views: views.slice(0, 1),
+  }));
+  const byText = new Map<string, Finding>();
+  for (const view of views) {
+    for (const finding of [
+      ...(isFinished ? ofUnexplained(view) : []),
+      ...ofColumn(view, outputNames),
+    ]) {
+      const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
+      byText.set(finding.text, { ...finding, views: [...others, view] });
+    }
+  }
+  const findings = [
+    ...remarks,
+    ...ofObserved(views, evaluation?.observed ?? null, outputNames),
+    ...byText.values(),
+  ];
+  return findings.toSorted((left, right) => ORDER[left.severity] - ORDER[right.severity]);
+}

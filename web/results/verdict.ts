@@ -1,0 +1,82 @@
+import type { OutputComparison, Standing } from "../../wasm/api/comparison.ts";
+import { digitsText, errorText, shareText } from "../../workspace/wording/figures.ts";
+import { isWithinLimit, limitText, verdictText } from "../../workspace/wording/verdicts.ts";
+import type { ColumnView } from "../bench/columnViews.ts";
+
+export interface Verdict {
+  readonly headline: string;
+  /** How it stands to the limit. */
+  readonly standing: string;
+  readonly detail: string;
+  readonly isBad: boolean;
+}
+
+const FAILURES: Partial<Record<string, string>> = { crash: "Failed", "out-of-memory": "Too large" };
+
+const SIGNS: Partial<Record<Standing["verdict"], string>> = {
+  within: "✓",
+  usual: "≈",
+  unmeasured: "?",
+};
+
+function headlineOf(output: OutputComparison): string {
+  const { finite, relativeError, correctDigits, damage, largestUlps, topAgreement } = output;
+  if (!finite) {
+    return "NaN or ∞";
+  }
+  if (relativeError === 0) {
+    return "Same values";
+  }
+  // Digits say nothing of class numbers, nor of damage that the whole hides.
+  const isOfDecisions = damage.kind === "decisions" || damage.kind === "scores";
+  if (
+    topAgreement !== null &&
+    (largestUlps === null || (isOfDecisions && !isWithinLimit(damage)))
+  ) {
+    return `${shareText(topAgreement)} agree`;
+  }
+  if (damage.kind !== "output" && !isWithinLimit(damage)) {
+    return damage.kind === "sample" ? "A sample is off" : "A channel is off";
+  }
+  return `${digitsText(correctDigits)} digits`;
+}
+
+function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
+  if (accuracy !== null) {
+    return `accuracy ${shareText(accuracy)}`;
+  }
+  return topAgreement === null ? null : `top-1 ${shareText(topAgreement)}`;
+}
+
+/** The figures are the chosen output's, but the limit holds for every output. */
+export function verdictOf(view: ColumnView, index: number, isWorking: boolean): Verdict {
+  const { kind, outputs, failure } = view;
+  const output = outputs?.[index];
+  if (failure.length > 0 || outputs?.length === 0) {
+    const headline = FAILURES[failure[0]?.code ?? ""] ?? "Refused";
+    return { headline, standing: "✕ the reason is below", detail: "", isBad: true };
+  }
+  if (!output) {
+    return { headline: isWorking ? "Running…" : "Not run", standing: "", detail: "", isBad: false };
+  }
+  if (kind === "reference") {
+    const detail = output.accuracy === null ? "" : `accuracy ${shareText(output.accuracy)}`;
+    const headline = output.finite ? "Reference" : "NaN or ∞";
+    return { headline, standing: "errors are against this", detail, isBad: !output.finite };
+  }
+  const isApart = view.hasOwnReference || (index === 0 && view.firstOutput > 0);
+  const figures = [
+    `error ${errorText(output.relativeError)}`,
+    shareOf(output),
+    isApart && "own reference",
+  ];
+  const verdict = { headline: headlineOf(output), detail: figures.filter(Boolean).join(" · ") };
+  if (!view.standing) {
+    return { ...verdict, standing: "", isBad: !output.finite };
+  }
+  const { verdict: word, limit } = view.standing;
+  const sign = SIGNS[word];
+  const elsewhere = !sign && output.finite && isWithinLimit(output.damage) ? " elsewhere" : "";
+  const text = word === "usual" ? `usual, but over ${limitText(limit)}` : verdictText(word, limit);
+  return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
+}

@@ -1,0 +1,52 @@
+// Works out the values that a lesson's text quotes.
+import type { Engine, Outcome, Tensor } from "../../wasm/api/types.ts";
+import type { Quote } from "../../workspace/lessons/markup.ts";
+import type { Setup } from "../../workspace/lessons/steps.ts";
+import { elementCount } from "../../workspace/wording/shapes.ts";
+import { type Column, columnOf, planText } from "../state/columns.ts";
+import { fullDecimals, shortener } from "./decimals.ts";
+import { elementsOf } from "./formats.ts";
+import { planFacts } from "./plans.ts";
+import { knownParameters, refusingWrongCalls } from "./session.ts";
+
+const MOST_ELEMENTS = 8;
+
+/** By the title that the page shows. Any other name is taken as a plan. */
+function columnCalled(engine: Engine, { columns }: Setup, name: string): Column {
+  const isName = (title: string) => title.toLowerCase() === name.toLowerCase();
+  return (
+    columns.find(({ title, plan }) => isName(title ?? plan)) ??
+    columns.find(({ plan }) => isName(planFacts(engine, plan).title)) ??
+    columnOf(name)
+  );
+}
+
+function spell(engine: Engine, tensor: Tensor, digits: number | null): string {
+  const decimals = fullDecimals(engine, elementsOf(tensor, 0, MOST_ELEMENTS));
+  const listed = (digits ? decimals.map(shortener(digits)) : decimals).join(", ");
+  const rest = elementCount(tensor.shape) > MOST_ELEMENTS ? ", …" : "";
+  return decimals.length === 1 ? listed : `[${listed}${rest}]`;
+}
+
+export function quotedValues(
+  engine: Engine,
+  setup: Setup,
+  quotes: readonly Quote[],
+): Outcome<{ readonly text: string }>[] {
+  const plain = engine.load(setup.formula);
+  return quotes.map(({ expression, column: name, digits }) =>
+    refusingWrongCalls(() => {
+      // Anything but an output becomes one more. Left unnamed, a kept node is not rounded again.
+      const place = plain.outputNames.indexOf(expression.trim());
+      const model = place < 0 ? engine.load(`${setup.formula}\noutput((${expression}))`) : plain;
+      const column = columnCalled(engine, setup, name);
+      const parameters = knownParameters(model, { ...setup.parameters, ...column.parameters });
+      const run = model.run({ plan: planText(column), parameters });
+      if (!run.ok) {
+        return run;
+      }
+      const tensor = run.outputs.at(place);
+      return { ok: true, text: tensor ? spell(engine, tensor, digits) : "" };
+    }),
+  );
+}

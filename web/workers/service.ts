@@ -1,0 +1,211 @@
+// What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
+// away and replaced at any moment.
+import type { Comparison } from "../../wasm/api/comparison.ts";
+import type { Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
+import type { Quote } from "../../workspace/lessons/markup.ts";
+import type { Setup } from "../../workspace/lessons/steps.ts";
+import { REFERENCE_PLAN } from "../state/columns.ts";
+import type { HeldFile } from "../state/workbench.ts";
+import { fullDecimals } from "./decimals.ts";
+import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
+import { exportingMethods } from "./exporting.ts";
+import { lineOf } from "./lines.ts";
+import { isModel } from "./pasting.ts";
+import { formatFacts, planFacts } from "./plans.ts";
+import { quotedValues } from "./quoting.ts";
+import {
+  bytesOf,
+  isSameModel,
+  isSameSubject,
+  openSession,
+  type Report,
+  readAll,
+  refusingWrongCalls,
+  type Session,
+  type Subject,
+} from "./session.ts";
+import { joinOutputs, sortTensors } from "./sorting.ts";
+import { upgradingMethods } from "./upgrading.ts";
+
+const PROGRESS_MILLISECONDS = 120;
+
+export interface ComparisonRequest {
+  readonly plans: readonly string[];
+  readonly limit: number | null;
+  readonly findCauses: boolean;
+  readonly observed: readonly HeldFile[];
+}
+
+/** A tensor, and the one against which it is judged. */
+export interface Judged {
+  readonly tensor: Tensor;
+  readonly reference?: Tensor;
+}
+
+export type Spelling = "decimals" | "fullDecimals" | "words" | "ulps";
+
+export type Service = ReturnType<typeof createService>;
+
+function inspected(plan: string) {
+  return { plan, asReference: plan === REFERENCE_PLAN };
+}
+
+export function createService(loading: Promise<Engine>) {
+  let latest: { readonly subject: Subject; readonly session: Session } | undefined;
+
+  async function open(subject: Subject): Promise<Session> {
+    if (!latest || !isSameSubject(latest.subject, subject)) {
+      const model =
+        latest && isSameModel(latest.subject, subject) ? latest.session.model : undefined;
+      latest = { subject, session: await openSession(await loading, subject, model) };
+    }
+    return latest.session;
+  }
+
+  return {
+    ...exportingMethods(open, loading),
+    ...upgradingMethods(loading),
+
+    async recognise(file: HeldFile) {
+      return (await loading).recognise(await bytesOf(file));
+    },
+
+    /** Without their folders, which a browser does not tell. */
+    async externalFiles(model: HeldFile): Promise<string[]> {
+      const { externalFiles } = (await loading).load(await bytesOf(model));
+      return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
+    },
+
+    async isModel(text: string) {
+      return isModel(await loading, text);
+    },
+
+    async sortTensors(subject: Subject, files: readonly HeldFile[]) {
+      return sortTensors(await loading, subject, files);
+    },
+
+    async joinOutputs(subject: Subject, earlier: readonly HeldFile[], added: readonly HeldFile[]) {
+      return joinOutputs(await loading, subject, earlier, added);
+    },
+
+    async outline(source: string | HeldFile) {
+      const engine = await loading;
+      const { nodes, inputs } = engine.load(
+        typeof source === "string" ? source : await bytesOf(source),
+      );
+      return { ok: true as const, nodes, inputs };
+    },
+
+    async check(subject: Subject): Promise<Report> {
+      return (await open(subject)).report;
+    },
+
+    async compare(
+      subject: Subject,
+      { plans, limit, findCauses, observed: files }: ComparisonRequest,
+      listener: (done: number) => void,
+    ): Promise<Outcome<Comparison>> {
+      const { model, options, referenceModel } = await open(subject);
+      const request = { plans, findCauses, referenceModel, maxError: limit ?? undefined };
+      const observed = await readAll(files);
+      let toldAt = Date.now();
+      function onProgress({ stage, done }: { stage: string; done: number }) {
+        if (Date.now() - toldAt > PROGRESS_MILLISECONDS && (stage === "cause") === findCauses) {
+          toldAt = Date.now();
+          listener(done);
+        }
+      }
+      return refusingWrongCalls(() =>
+        model.compare({ ...options, ...request, observed, onProgress }),
+      );
+    },
+
+    async nodeValue(subject: Subject, plan: string, node: NodeName) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => model.nodeValue(node, { ...options, ...inspected(plan) }));
+    },
+
+    async explain(subject: Subject, plan: string, node: NodeName, element: number) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() =>
+        model.explain(node, element, { ...options, ...inspected(plan) }),
+      );
+    },
+
+    async spell(
+      parts: readonly (Partial<Judged> & { readonly spelling: Spelling })[],
+    ): Promise<string[][]> {
+      const engine = await loading;
+      return parts.map(({ tensor, reference, spelling }) => {
+        if (!tensor) {
+          return [];
+        }
+        if (spelling === "ulps") {
+          return reference ? ulpTexts(engine, tensor, reference) : [];
+        }
+        return spelling === "fullDecimals"
+          ? fullDecimals(engine, tensor)
+          : engine[spelling](tensor);
+      });
+    },
+
+    async lines(vectors: readonly Judged[]) {
+      const engine = await loading;
+      return vectors.map(({ tensor, reference }) => lineOf(engine, tensor, reference));
+    },
+
+    async quote(setup: Setup, quotes: readonly Quote[]) {
+      return { ok: true as const, values: quotedValues(await loading, setup, quotes) };
+    },
+
+    async formulaNames() {
+      return (await loading).formulaNames();
+    },
+
+    async heat(tensor: Tensor, reference: Tensor) {
+      return heatOf(await loading, tensor, reference);
+    },
+
+    async inspect(element: Tensor, reference: Tensor | undefined, flips: bigint) {
+      const engine = await loading;
+      return {
+        ...readWord(engine, element, flips),
+        reference: reference ? read(engine, reference) : null,
+        ulps: (reference && ulpTexts(engine, element, reference)[0]) ?? null,
+      };
+    },
+
+    async parsePlan(text: string): Promise<Outcome<Plan>> {
+      const engine = await loading;
+      return refusingWrongCalls(() => ({ ok: true, ...engine.parsePlan(text) }));
+    },
+
+    async planFacts(spellings: readonly string[]) {
+      const engine = await loading;
+      // A lesson's file may misspell a plan. Its column then says so when it runs.
+      return new Map(
+        spellings.flatMap((spelling) => {
+          const facts = refusingWrongCalls(() => ({ ok: true, ...planFacts(engine, spelling) }));
+          return facts.ok ? [[spelling, facts] as const] : [];
+        }),
+      );
+    },
+
+    async design(spelling: string) {
+      const engine = await loading;
+      return refusingWrongCalls(() => {
+        const { format, plan } = engine.parsePlan(spelling);
+        return { ok: true, plan, format, facts: format && formatFacts(engine, format) };
+      });
+    },
+
+    async catalogue() {
+      const engine = await loading;
+      const everyday = ["float16", "bfloat16"].map((name) => ({
+        name,
+        ...engine.parsePlan(`${name},compute=float32`),
+      }));
+      return { presets: [...everyday, ...engine.presets()], formats: engine.formats() };
+    },
+  };
+}

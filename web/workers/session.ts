@@ -1,0 +1,170 @@
+// A model and its inputs as a worker holds them between calls.
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import type { MeasureOptions } from "../../wasm/api/comparison.ts";
+import type { FormulaParameter } from "../../wasm/api/formulas.ts";
+import type {
+  Diagnostic,
+  Engine,
+  InputOptions,
+  InputReport,
+  Model,
+  ModelSummary,
+  NodeSummary,
+  Outcome,
+  SourceFile,
+} from "../../wasm/api/types.ts";
+import { remarksOn } from "../../workspace/wording/inputs.ts";
+import { plainError } from "../../workspace/wording/model.ts";
+import { type Parameters, parametersKey } from "../state/columns.ts";
+import { type Attachment, type HeldFile, referenceFiles, type Scale } from "../state/workbench.ts";
+import { faultyFiles, filesInEffect, type InputFile } from "./drops.ts";
+import { LONGEST_SOURCE, listModel } from "./listing.ts";
+import { scaledInputs } from "./scaling.ts";
+
+/** What all columns have in common. */
+export interface Subject {
+  /** It is empty for a binary model. */
+  readonly source: string;
+  readonly binary?: HeldFile;
+  /** Each item holds the files that were dropped together, oldest first. */
+  readonly drops: readonly (readonly Attachment[])[];
+  readonly dimensions: Readonly<Record<string, number>>;
+  readonly generate: readonly string[];
+  readonly seed: number;
+  readonly scale: Scale | null;
+  /** Those that the formula does not have are passed over, since an edit may have removed them. */
+  readonly parameters?: Parameters;
+}
+
+export interface Report extends ModelSummary {
+  readonly nodes: readonly NodeSummary[];
+  /** What stands in for the source of a binary or very large model. */
+  readonly listing: string | null;
+  readonly defaultPlans: readonly string[];
+  readonly isFormula: boolean;
+  readonly parameters: readonly FormulaParameter[];
+  /** The scale that is in effect. */
+  readonly scale: Scale | null;
+  /** Null if the model cannot run. */
+  readonly prepared: InputReport | null;
+  /** Why a sound model cannot run on what it was given. */
+  readonly inputProblems: readonly Diagnostic[];
+  /** The files of inputs that no later one has replaced. */
+  readonly inputFiles: readonly string[];
+  /** Those of them that cause the `inputProblems`. */
+  readonly faultyFiles: readonly string[];
+}
+
+export interface Session {
+  readonly model: Model;
+  readonly options: InputOptions;
+  readonly referenceModel: MeasureOptions["referenceModel"];
+  /** The files of inputs that are in effect, before any scaling. */
+  readonly files: readonly InputFile[];
+  readonly report: Report;
+}
+
+export function refusingWrongCalls<Result>(call: () => Outcome<Result>): Outcome<Result> {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof ArgumentError) {
+      return { ok: false, diagnostics: [plainError("wrong-call", error.message)] };
+    }
+    throw error;
+  }
+}
+
+export async function bytesOf({ content }: HeldFile): Promise<Uint8Array> {
+  return new Uint8Array(await content.arrayBuffer());
+}
+
+export function readAll(
+  files: readonly (HeldFile & Pick<Attachment, "input">)[],
+): Promise<SourceFile[]> {
+  return Promise.all(
+    files.map(async (file) => ({ path: file.name, name: file.input, bytes: await bytesOf(file) })),
+  );
+}
+
+export function knownParameters({ parameters }: Model, values: Parameters = {}): Parameters {
+  const isKnown = ([name]: [string, number]) => parameters.some((known) => known.name === name);
+  return Object.fromEntries(Object.entries(values).filter(isKnown));
+}
+
+async function prepareLatest(model: Model, subject: Subject) {
+  const { drops, dimensions, generate, seed } = subject;
+  const parameters = knownParameters(model, subject.parameters);
+  const settings = { dimensions, generate, seed, parameters };
+  const prepare = (inputs: readonly SourceFile[]) =>
+    refusingWrongCalls(() => model.prepare({ ...settings, inputs }));
+  const tensorsOf = (files: readonly Attachment[]) =>
+    files.filter(({ role }) => role === "tensors");
+  const groups = await Promise.all(drops.map((files) => readAll(tensorsOf(files))));
+  const { files, prepared } = filesInEffect(groups, prepare);
+  return { options: { ...settings, inputs: files }, prepared, prepare };
+}
+
+export async function loadModel(
+  engine: Engine,
+  { source, binary, drops }: Subject,
+): Promise<Model> {
+  const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
+  return engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
+}
+
+/** `loaded` is the subject's model, if that is at hand. */
+export async function openSession(
+  engine: Engine,
+  subject: Subject,
+  loaded?: Model,
+): Promise<Session> {
+  const { source, binary, dimensions } = subject;
+  const model = loaded ?? (await loadModel(engine, subject));
+  const { options, prepared, prepare } = await prepareLatest(model, subject);
+
+  const isGiven = options.inputs.length > 0 || Object.keys(dimensions).length > 0;
+  const awaitsInputs = model.diagnostics.some(({ code }) => code === "awaits-inputs");
+  const areInputsAtFault = model.status === "runnable" || (awaitsInputs && isGiven);
+  const nodes = prepared.ok ? prepared.nodes : model.nodes;
+  const diagnostics = prepared.ok ? remarksOn(model.diagnostics, prepared) : model.diagnostics;
+  const scale = subject.scale?.exponent ? subject.scale : null;
+  const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
+  const inputProblems = !prepared.ok && areInputsAtFault ? prepared.diagnostics : [];
+  const pathsOf = (files: readonly SourceFile[]) => [...new Set(files.map(({ path }) => path))];
+  const report: Report = {
+    defaultPlans: model.defaultPlans,
+    isFormula: model.inputs.length === 0 && engine.recognise(source).description === "a formula",
+    parameters: model.parameters,
+    scale: scaled ? scale : null,
+    status: prepared.ok ? "runnable" : model.status,
+    inputs: model.inputs,
+    outputs: model.outputs,
+    outputNames: model.outputNames,
+    dimensions: model.dimensions,
+    externalFiles: model.externalFiles,
+    ...(binary || source.length > LONGEST_SOURCE
+      ? listModel(nodes, model.outputs, diagnostics)
+      : { listing: null, nodes, diagnostics }),
+    prepared: prepared.ok ? prepared : null,
+    inputProblems,
+    inputFiles: pathsOf(options.inputs),
+    faultyFiles: inputProblems.length > 0 ? pathsOf(faultyFiles(options.inputs, prepare)) : [],
+  };
+  const files = options.inputs;
+  const [reference, ...companions] = await readAll(referenceFiles(subject));
+  const referenceModel = reference && { file: reference.bytes, companions };
+  return { model, referenceModel, options: { ...options, inputs: scaled || files }, files, report };
+}
+
+/** Parameters aside. It holds between copies too, such as those that a worker receives. */
+export function isSameModel(left: Subject, right: Subject): boolean {
+  const choicesOf = ({ source: _, parameters: __, ...choices }: Subject) => JSON.stringify(choices);
+  return left.source === right.source && choicesOf(left) === choicesOf(right);
+}
+
+export function isSameSubject(left: Subject, right: Subject): boolean {
+  return (
+    isSameModel(left, right) && parametersKey(left.parameters) === parametersKey(right.parameters)
+  );
+}

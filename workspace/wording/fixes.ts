@@ -1,0 +1,40 @@
+// What the command line and the page both say about a fix and an extract.
+import type { Fix } from "../../wasm/api/tuning.ts";
+import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import { grouped } from "./counts.ts";
+import { shareText } from "./figures.ts";
+
+export const EXTRACT_HOLDS_DATA =
+  "The extract contains your data: values of the model's weights, and of your inputs or what was computed from them.";
+
+export function meetsLimit({ result }: Fix): boolean {
+  return result === "minimal" || result === "sufficient";
+}
+
+/** The node behind a kept name. In an artifact that is "3", or "3.weight" for a weight of node 3. */
+export function keptNode(
+  nodes: ReadonlyMap<NodeName, NodeSummary>,
+  name: string,
+): NodeSummary | undefined {
+  const [, id] = /^(\d+)(?:\..+)?$/.exec(name) ?? [];
+  return nodes.get(name) ?? nodes.get(Number(id));
+}
+
+function portion(share: number): string {
+  if (share === 0) {
+    return "None";
+  }
+  return share < 0.001 ? "Under 0.1%" : shareText(share);
+}
+
+/** Sentences on what a fix costs. */
+export function describeCost(fix: Fix): string[] {
+  const bytes = (count: number) => grouped(Math.ceil(count));
+  const share = portion(fix.keptMultiplyAdds / fix.multiplyAdds);
+  return [
+    fix.weightBytes === fix.weightBytesBefore
+      ? `Weights still take ${bytes(fix.weightBytes)} bytes.`
+      : `Weights take ${bytes(fix.weightBytes)} bytes, and took ${bytes(fix.weightBytesBefore)}.`,
+    ...(fix.multiplyAdds > 0 ? [`${share} of the multiply-adds are in kept nodes.`] : []),
+  ];
+}

@@ -1,0 +1,91 @@
+// How a plan stands to its limit, as the command line, the page and reports all say it.
+import type {
+  Damage,
+  Decisions,
+  OutputComparison,
+  Standing,
+  Verdict,
+} from "../../wasm/api/comparison.ts";
+import { grouped } from "./counts.ts";
+
+export function limitText(limit: number): string {
+  return limit > 0 && limit < 0.001 ? limit.toExponential() : String(limit);
+}
+
+export function isWithinLimit({ error, limit }: Damage): boolean {
+  return error <= limit;
+}
+
+/** The error in multiples of its limit. */
+export function excessOf({ error, limit }: Damage): number {
+  return error === 0 ? 0 : error / limit;
+}
+
+/** Whether there is a cause to look for. */
+export function isAtFault({ verdict, damage }: Standing): boolean {
+  return verdict !== "usual" && !isWithinLimit(damage);
+}
+
+/** The verdict on one output, which is no worse than that on all. */
+export function verdictOnOutput({ verdict }: Standing, output?: OutputComparison): Verdict {
+  if (!output) {
+    return "refused";
+  }
+  if (!output.finite) {
+    return "not-finite";
+  }
+  if (isWithinLimit(output.damage)) {
+    return verdict === "unmeasured" ? verdict : "within";
+  }
+  return verdict === "usual" ? verdict : "over";
+}
+
+export function verdictText(verdict: Verdict, limit: number): string {
+  const texts = {
+    within: `within ${limitText(limit)}`,
+    usual: `over ${limitText(limit)}, as is usual for the format`,
+    over: `over ${limitText(limit)}`,
+    "not-finite": "not finite",
+    refused: "refused",
+    unmeasured: "not run on your data",
+  };
+  return texts[verdict];
+}
+
+/** "86 of 200 decisions change, 12 of them near ties" */
+export function decisionsText({ count, changed, nearTies }: Decisions): string {
+  const change =
+    count === 1
+      ? "the one decision changes"
+      : `${grouped(changed)} of ${grouped(count)} decisions ${changed === 1 ? "changes" : "change"}`;
+  if (nearTies === 0) {
+    return change;
+  }
+  if (nearTies === changed) {
+    return `${change}, ${changed === 1 ? "a near tie" : "all near ties"}`;
+  }
+  return `${change}, ${grouped(nearTies)} of them ${nearTies === 1 ? "a near tie" : "near ties"}`;
+}
+
+/**
+ * A sentence on what the error of the whole does not show: damage to a part, and changed decisions.
+ * It is null if there is nothing to add.
+ */
+export function hiddenDamage(
+  { damage, outputs }: Standing & { readonly outputs: readonly OutputComparison[] },
+  outputNames: readonly string[],
+): string | null {
+  const output = outputs.find((each) => each.damage.output === damage.output);
+  if (!output?.finite || isWithinLimit(damage)) {
+    return null;
+  }
+  const { decisions } = output;
+  const isOfAllDecisions = damage.kind === "decisions" && damage.index === null;
+  const clauses = [
+    damage.kind !== "output" && !isOfAllDecisions && damage.message,
+    decisions !== null && decisions.changed > 0 && decisionsText(decisions),
+  ].filter(Boolean);
+  return clauses.length > 0
+    ? `In \`${outputNames[damage.output]}\`, ${clauses.join(", and ")}.`
+    : null;
+}
