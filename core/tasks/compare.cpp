@@ -147,16 +147,12 @@ class Comparer {
                  least_precision(program, treatments_of(program, request_.measure.reference))));
   }
 
-  /// `leeway` is how many times its limit the damage may be, and still be usual.
-  [[nodiscard]] Verdict verdict_on(const std::vector<OutputQuality>& qualities,
-                                   double leeway) const {
-    const Damage damage = worst_damage(qualities);
+  [[nodiscard]] Verdict verdict_on(const std::vector<OutputQuality>& qualities) const {
     if (!are_finite(qualities)) {
       return Verdict::not_finite;
     }
-    if (!damage.is_within_limit()) {
-      const double excess = std::ranges::max_element(qualities, {}, &OutputQuality::excess)->excess;
-      return excess <= leeway ? Verdict::usual : Verdict::over;
+    if (!worst_damage(qualities).is_within_limit()) {
+      return Verdict::over;
     }
     return find_unused_data(prepared_.report) ? Verdict::unmeasured : Verdict::within;
   }
@@ -182,7 +178,11 @@ class Comparer {
       report.damage = worst_damage(report.qualities);
       report.worst_sample =
           report_.yardstick->worst_run(report.damage, column.outputs, report.limit);
-      report.verdict = verdict_on(report.qualities, given ? 0 : usual / report.limit.error);
+      report.verdict = verdict_on(report.qualities);
+      if (report.verdict == Verdict::over && !given &&
+          report_.yardstick->worst(column.outputs, {usual}).is_within_limit()) {
+        report.verdict = Verdict::usual;
+      }
     }
     return report;
   }
@@ -191,7 +191,7 @@ class Comparer {
     // Nothing says in what format the device computed.
     const Limit limit = limit_for(request_.measure.max_error, infinity);
     ObservedReport report{outputs, measure(split_like(outputs, reference_outputs_), limit), limit};
-    report.verdict = verdict_on(report.qualities, 0);
+    report.verdict = verdict_on(report.qualities);
     for (const PlanReport& plan : report_.plans) {
       report.distances.push_back(plan.refusal ? infinity : largest_error(outputs, plan.outputs));
     }

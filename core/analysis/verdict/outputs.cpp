@@ -49,7 +49,6 @@ std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Y
     }
     const Judgement judgement = yardstick.judge(output, outputs, limit);
     quality.damage = judgement.worst;
-    quality.excess = judgement.excess;
     quality.accuracy = labels.accuracy(output, outputs);
     // Most maps are of features or colours, so their classes are told only where they count.
     const bool is_map = yardstick.scores(output) && yardstick.scores(output)->is_map();

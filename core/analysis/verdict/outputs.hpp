@@ -19,7 +19,6 @@ struct OutputQuality {
   std::optional<double> largest_ulps;
   /// As in a `Judgement`.
   Damage damage;
-  double excess = 0;
   /// Absent for floats that do not look like scores of classes.
   std::optional<Decisions> decisions;
   /// The share of rows whose class is the label's.

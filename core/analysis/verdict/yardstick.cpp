@@ -191,11 +191,10 @@ Judgement Yardstick::judge(std::size_t output, const SampleOutputs& outputs, Lim
     keep_worse(by_kind.try_emplace(damage.kind, damage).first->second, damage);
     keep_worse(judgement.worst, damage);
   }
-  judgement.excess = judgement.worst.excess();
   // The plainest kind that misses its limit says most, unless another is far worse.
   constexpr double far = 10;
   for (const auto& [kind, damage] : by_kind) {
-    if (!damage.is_within_limit() && far * damage.excess() >= judgement.excess) {
+    if (!damage.is_within_limit() && far * damage.excess() >= judgement.worst.excess()) {
       judgement.worst = damage;
       break;
     }

@@ -34,8 +34,6 @@ struct Decisions {
 struct Judgement {
   /// What best tells how it misses its limit, or else what is nearest to doing so.
   Damage worst;
-  /// The most by which any measure passes its limit, as a multiple of that.
-  double excess = 0;
   /// Absent where the output does not look like scores, and is no integer or bool.
   std::optional<Decisions> decisions;
 };
