@@ -31,6 +31,14 @@ void spell_out_if_in_place(const Expression& operation, const Variables& variabl
   }
 }
 
+void set_beforehand(const Expression& target, const std::string& value,
+                    const Variables& variables) {
+  const std::string_view before{variables.formula().data(), std::to_address(target.source.begin())};
+  const std::string_view indentation = before.substr(before.find_last_not_of(" \t") + 1);
+  rewrite(target.source,
+          text(target.operands[0].word, " = ", value, "\n", indentation, target.source), variables);
+}
+
 }  // namespace
 
 void rewrite(std::string_view part, std::string replacement, const Variables& variables) {
@@ -56,15 +64,12 @@ void rewrite_as_floats(const Expression& operation, const Variables& variables) 
   rewrite(operand, text("(1.0 * (", operand, "))"), variables);
 }
 
+void rewrite_variable_as_tensor(const Expression& target, const Variables& variables) {
+  set_beforehand(target, text("array(", target.operands[0].word, ")"), variables);
+}
+
 void rewrite_variable_as_floats(const Expression& target, const Variables& variables) {
-  if (!variables.is_upgrading()) {
-    return;
-  }
-  const std::string_view name = target.operands[0].word;
-  const std::string_view before{variables.formula().data(), std::to_address(target.source.begin())};
-  const std::string_view indentation = before.substr(before.find_last_not_of(" \t") + 1);
-  rewrite(target.source, text(name, " = ", name, " * 1.0\n", indentation, target.source),
-          variables);
+  set_beforehand(target, text(target.operands[0].word, " * 1.0"), variables);
 }
 
 void rewrite_as_copies(const std::set<const Expression*>& names, const Variables& variables) {

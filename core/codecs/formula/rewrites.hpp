@@ -31,7 +31,8 @@ void rewrite_as_tensor(const Expression& operation, const Expression& list,
 /// Makes floats of the first operand.
 void rewrite_as_floats(const Expression& operation, const Variables& variables);
 
-/// Makes a tensor of floats of the variable, on a line before the one that sets this part of it.
+// These convert a variable, on a line before the one that sets this part of it.
+void rewrite_variable_as_tensor(const Expression& target, const Variables& variables);
 void rewrite_variable_as_floats(const Expression& target, const Variables& variables);
 
 void rewrite_as_copies(const std::set<const Expression*>& names, const Variables& variables);

@@ -196,7 +196,10 @@ Value with_part(const Value& x, const Expression& subscripted, Variables& variab
                        list_depth(subscripted.operands[0], variables) > 0;
   const bool is_array = list_depth(subscripted.operands[0], variables) == 0;
   const bool keeps_type = is_array && !x.element().is_float() && x.element() != part.element();
-  if (keeps_type || (is_list && part.shape() != shape)) {
+  if (is_list && part.shape() != shape) {
+    rewrite_variable_as_tensor(subscripted, variables);
+  }
+  if (keeps_type) {
     rewrite_variable_as_floats(subscripted, variables);
   }
   if (is_list ? part.shape() != shape : broadcast_shapes(shape, part.shape()) != shape) {
