@@ -81,6 +81,9 @@ test("what version 0.1.0 stored opens whole", async ({ page }) => {
     const value = JSON.parse(text, (_, part) =>
       part?.base64 ? new Blob([Uint8Array.from(atob(part.base64), (c) => c.charCodeAt(0))]) : part,
     );
+    const formula = { name: "doubled.ulp", text: "y = [0.5] * 3", origin: "formula" };
+    const inputs = { drops: [], dimensions: {}, recipe: null, scale: null, observed: [] };
+    value.recent.push({ id: 99, ...formula, ...inputs, edited: true, columns: null });
     const opening = indexedDB.open("keyval-store");
     opening.onupgradeneeded = () => {
       opening.result.createObjectStore("keyval").put(value, "ulpscope /");
@@ -97,6 +100,8 @@ test("what version 0.1.0 stored opens whole", async ({ page }) => {
   }
   await playground.choose("Recent", "One more");
   await expect(page.getByLabel("What to do")).toHaveValue("Subtract first.");
+  await playground.choose("Recent", "doubled.ulp");
+  await expect(playground.source).toHaveText("y = array([0.5]) * 3");
 });
 
 test("a stray paste, a bad file and a file of outputs leave the work as it is", async ({

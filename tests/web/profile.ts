@@ -2,7 +2,7 @@
 import type { Database } from "../../web/state/storage/database.ts";
 import type { Keeper } from "../../web/state/storage/keeper.ts";
 import { openNotes } from "../../web/state/storage/notes.ts";
-import { restore } from "../../web/state/storage/restore.ts";
+import { restore, type Upgrade } from "../../web/state/storage/restore.ts";
 import type { Change, Contents, Revision } from "../../web/state/storage/revisions.ts";
 import type { WholeWorkbench } from "../../web/state/storage/version1.ts";
 import { update } from "../../web/state/update.ts";
@@ -33,6 +33,7 @@ interface Tab {
 export class Profile implements Database {
   readonly localStorage = webStorage();
   version1: WholeWorkbench | undefined;
+  upgrade: Upgrade = async (work) => work;
   roomForFiles = Infinity;
   #revisions: Revision[] = [];
   #contents: Contents = new Map();
@@ -60,7 +61,7 @@ export class Profile implements Database {
   async openTab(sessionStorage = webStorage()): Promise<Tab> {
     const notes = openNotes("page", { localStorage: this.localStorage, sessionStorage });
     const fresh = initialWorkbench({ name: "first", text: "first" });
-    const { state, keeper } = await restore(fresh, this, notes);
+    const { state, keeper } = await restore(fresh, this, notes, this.upgrade);
     const tab: Tab = {
       state,
       keeper,

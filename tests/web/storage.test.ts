@@ -128,6 +128,19 @@ test("what version 0.1.0 stored opens whole, and stays so", async () => {
   expect(worksOf((await (await full.openTab()).reload()).state)).toEqual(whole);
 });
 
+test("work of version 1 is upgraded once, and stays stored while that cannot be done", async () => {
+  const profile = new Profile();
+  const { work, ...rest } = JSON.parse(VERSION_1);
+  profile.version1 = { ...rest, work: { ...work, text: "old" }, recent: [] };
+  profile.upgrade = () => Promise.reject(new Error("no core"));
+  await profile.openTab();
+  expect(profile.version1).toBeDefined();
+
+  profile.upgrade = async (old) => ({ ...old, text: `${old.text}, upgraded` });
+  const tab = await profile.openTab();
+  expect(texts((await tab.reload()).state)).toContain("old, upgraded");
+});
+
 test("whatever three tabs do, each edit that a tab still shows is stored", () => {
   const step = fc.record({
     tab: fc.nat(2),

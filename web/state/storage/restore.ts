@@ -15,9 +15,19 @@ function foundInVersion1(work: Work): Found {
   return { work, revision: work.id, isStored: false, replaces: [] };
 }
 
-function findingsIn({ revisions, contents, version1 }: Stored, noted: readonly Change[]): Findings {
+/** Rewrites the formulas in a work of version 1. */
+export type Upgrade = (work: Work) => Promise<Work>;
+
+async function findingsIn(
+  { revisions, contents, version1 }: Stored,
+  noted: readonly Change[],
+  upgrade: Upgrade,
+): Promise<Findings> {
+  // If the core cannot be loaded, they stay in the storage for the next visit.
+  const oldWorks =
+    version1 && (await Promise.all(worksOfVersion1(version1).map(upgrade)).catch(() => undefined));
   const works = new Map<number, Found>();
-  for (const work of version1 ? worksOfVersion1(version1) : []) {
+  for (const work of oldWorks ?? []) {
     works.set(work.id, foundInVersion1(work));
   }
   for (const revision of revisions) {
@@ -36,7 +46,7 @@ function findingsIn({ revisions, contents, version1 }: Stored, noted: readonly C
     works.delete(id);
   }
   const deleted = changes.flatMap(({ added, removed }) => (added ? [] : removed));
-  return { works: [...works.values()], deleted, hasVersion1: version1 !== undefined };
+  return { works: [...works.values()], deleted, hasVersion1: oldWorks !== undefined };
 }
 
 /**
@@ -62,12 +72,17 @@ function arranged(found: readonly Found[], desk: Desk | null): Found[] {
 }
 
 /** `fresh` is what a first visit shows. */
-export async function restore(fresh: Workbench, database: Database, notes: Notes) {
+export async function restore(
+  fresh: Workbench,
+  database: Database,
+  notes: Notes,
+  upgrade: Upgrade,
+) {
   // This goes first, since another tab may move them into the database at any moment.
   const noted = notes.readUnstored();
   // A browser may forbid storage. The first attempt to save then says so.
   const stored = await database.read().catch(() => null);
-  const findings = stored ? findingsIn(stored, noted) : NOTHING;
+  const findings = stored ? await findingsIn(stored, noted, upgrade) : NOTHING;
   if (stored) {
     notes.takeOver();
   }
