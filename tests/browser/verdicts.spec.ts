@@ -12,7 +12,7 @@ test("what is usual for a format gets no tick", async ({ playground }) => {
 test("a ruined sample is shown, explained and fixed", async ({ playground }) => {
   const values = rows(8, (i) => Array(4).fill(i === 0 ? 4096 : 0.5));
   await playground.drop({ "m.onnx": [...cancelling(["batch", 4])], "x.npy": [...npy(values)] });
-  await expect(playground.header("float16")).toContainText(/A sample is off.*✕ over 0.01/);
+  await expect(playground.header("float16")).toContainText(/A sample is off.*✕ over the limit/);
   const finding = playground.findings.getByRole("listitem").filter({ hasText: /^✕ float16/ });
   await expect(finding).toContainText("sample 1 is off by 100%");
   await finding.getByRole("button", { name: "Find the cheapest fix" }).click();

@@ -28,12 +28,16 @@ export function FindingActions({
     return null;
   }
   const name = String(node?.name);
+  const isUsual = view.standing?.verdict === "usual";
   const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
   return (
     <>
       {isCause && (
-        <Button className="button small primary" onPress={() => onFindFix(view)}>
-          Find the cheapest fix
+        <Button
+          className={isUsual ? "button small" : "button small primary"}
+          onPress={() => onFindFix(view)}
+        >
+          {isUsual ? "Search for a fix" : "Find the cheapest fix"}
         </Button>
       )}
       {mayKeep && (

@@ -74,9 +74,12 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   if (!view.standing) {
     return { ...verdict, standing: "", isBad: !output.finite };
   }
-  const { verdict: word, limit } = view.standing;
+  const { verdict: word, limit, damage } = view.standing;
   const sign = SIGNS[word];
   const elsewhere = !sign && output.finite && isWithinLimit(output.damage) ? " elsewhere" : "";
-  const text = word === "usual" ? `usual, but over ${limitText(limit)}` : verdictText(word, limit);
+  // The error of the whole, which stands under this, may well be below the limit.
+  const over = damage.kind === "output" ? `over ${limitText(limit)}` : "over the limit";
+  const texts: Partial<Record<typeof word, string>> = { over, usual: `usual, but ${over}` };
+  const text = texts[word] ?? verdictText(word, limit);
   return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
 }
