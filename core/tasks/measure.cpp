@@ -1,9 +1,12 @@
 #include "tasks/measure.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "engine/checker.hpp"
 #include "graph/dataflow.hpp"
+#include "number/cast.hpp"
 #include "precision/products.hpp"
 #include "precision/unrounded.hpp"
 
@@ -121,6 +124,24 @@ Outcome<std::optional<Original>> with_matching_outputs(const Measure& measure, c
   return Original{*planned, original.samples};
 }
 
+/// Trained float32 weights hardly ever repeat a magnitude. Those that were quantised and widened
+/// again, as in an exported plan, have few.
+bool looks_quantised(const Tensor& weight) {
+  constexpr std::size_t fewest = 256;
+  constexpr Index most_read = 4096;
+  const Index count = std::min(weight.element_count(), most_read);
+  std::vector<double> sizes;
+  for (Index i = 0; i < count && weight.element_type().is_float(); ++i) {
+    const Format& format = weight.element_type().format();
+    if (const double size = std::abs(scalar::to_double(format, weight.at(i))); size > 0) {
+      sizes.push_back(size);
+    }
+  }
+  const std::set<double> distinct{std::from_range, sizes};
+  // One magnitude alone is a mask or a table of signs.
+  return sizes.size() >= fewest && distinct.size() > 1 && 3 * distinct.size() < sizes.size();
+}
+
 }  // namespace
 
 Outcome<std::optional<Original>> prepare_original(const Measure& measure, const Model& model,
@@ -175,18 +196,20 @@ std::optional<Diagnostic> find_narrow_weights(const Program& program) {
       continue;
     }
     const Tensor& value = weight->second.value;
-    if (value.rank() > 1 && !value.element_type().is_bool() &&
-        value.element_type().width() < formats::float32.width()) {
+    const ElementType& type = value.element_type();
+    const bool is_narrow = !type.is_bool() && type.width() < formats::float32.width();
+    if (value.rank() > 1 && (is_narrow || looks_quantised(value))) {
       ++count;
-      narrowest =
-          value.element_type().width() < narrowest.width() ? value.element_type() : narrowest;
+      narrowest = type.width() < narrowest.width() ? type : narrowest;
     }
   }
   if (count == 0) {
     return std::nullopt;
   }
-  return error(codes::narrow_weights, "the file stores ", counted(count, "weight"),
-               " in as little as ", narrowest,
+  const std::string manner = narrowest == formats::float32
+                                 ? "with as few values as quantising leaves"
+                                 : text("in as little as ", narrowest);
+  return error(codes::narrow_weights, "the file stores ", counted(count, "weight"), " ", manner,
                ". The reference has them too, so no error counts what rounding them lost")
       .with_fix("give the original file as the reference")
       .with_severity(Severity::warning);

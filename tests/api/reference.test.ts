@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createEngine } from "../../dist/api/index.js";
-import { given, model, quantised } from "../fixtures/damage.ts";
+import { given, model, quantised, rows } from "../fixtures/damage.ts";
 import { node, onnx, TYPES, tensor } from "../fixtures/onnx.ts";
 import { succeeded } from "./outcomes.ts";
 
@@ -85,6 +85,19 @@ test.each(["artifact", "stablehlo"])(
     });
   },
 );
+
+test("weights that were quantised and widened again are told from trained ones", () => {
+  const w = tensor(rows(32, (i) => Array.from({ length: 32 }, (_, k) => Math.sin(32 * i + k))));
+  const layer = model([1, 32], ["y = MatMul x w"], { initializers: { w } });
+  const codesOf = (file) => declared(file).diagnostics.map(({ code }) => code);
+  expect(codesOf(layer)).not.toContain("narrow-weights");
+
+  const levels = Array.from({ length: 1024 }, (_, i) => Math.round(7 * Math.sin(i)) / 7);
+  const widened = tensor(rows(32, (i) => levels.slice(32 * i, 32 * i + 32)));
+  expect(codesOf(model([1, 32], ["y = MatMul x w"], { initializers: { w: widened } }))).toContain(
+    "narrow-weights",
+  );
+});
 
 test("another file can be the reference, and shows what stored weights have lost", () => {
   const original = model([1, 2], ["y = MatMul x w"], {
