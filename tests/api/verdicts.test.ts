@@ -42,6 +42,14 @@ test("one small sample counts among many large ones", () => {
   expectHidden(cancelling(["batch", 16]), values, { kind: "sample", index: 7, error: 1 });
 });
 
+test("a sample that underflows whole is not taken for one that is small by chance", () => {
+  const values = rows(9, (i) => [1, 2, 3, 4].map((x) => (i === 8 ? x * 1e-9 : x)));
+  expect(judged(model(["batch", 4], ["y = Identity x"]), values)).toMatchObject({
+    damage: { kind: "sample", index: 8 },
+    cause: { kind: "underflow" },
+  });
+});
+
 test("boxes in pixels do not hide a channel of scores", () => {
   const values = [rows(16, (i) => [640 + 16 * i, 320, 160, 80, 0.5])];
   const damage = { kind: "channel", axis: 2, index: 4, error: expect.closeTo(1, 6) };

@@ -1,6 +1,7 @@
 #include "analysis/verdict/parts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "analysis/distance.hpp"
@@ -24,7 +25,10 @@ constexpr double least_channel = 1e-6;
 constexpr double least_probability = 0.01;
 
 /// A few values can all be near zero by chance, and their errors are then no smaller. Many cannot.
-double share_by_chance(Index count) { return std::pow(10, -0.5 * static_cast<double>(count - 1)); }
+double share_by_chance(Index count) {
+  constexpr std::array shares{1.0, 1.0, 0.3, 0.1};
+  return count < std::ssize(shares) ? shares[count] : 0;
+}
 
 }  // namespace
 
@@ -48,7 +52,8 @@ class Parts::Cursor {
 
 Parts Parts::samples(std::span<const Tensor> reference, Index batch, bool are_probabilities) {
   Parts parts{Damage::Kind::sample, 0, batch, reference[0].element_count() / batch};
-  parts.allowance_ = parts.stride_ < fewest_values ? scatter : 1;
+  // A sample of probabilities rests on its few greatest, however many it has.
+  parts.allowance_ = parts.stride_ < fewest_values || are_probabilities ? scatter : 1;
   parts.find_scales(reference, are_probabilities);
   return parts;
 }
