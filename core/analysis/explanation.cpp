@@ -161,7 +161,7 @@ Explanation explain_element(const Program& declared, const Planned& planned,
                             std::span<const Tensor> arguments, NodeId node, Index element) {
   // Of an origin that was unrolled, only this copy is told.
   NodeId first = 0;
-  for (NodeId earlier = 0; earlier < node && declared.origin_of(node).is_repeated; ++earlier) {
+  for (NodeId earlier = 0; earlier < node && declared.nodes[node].frame != nullptr; ++earlier) {
     first = planned.stored[earlier] ? *planned.stored[earlier] + 1 : first;
   }
   Explainer explainer{planned.program, arguments};

@@ -66,6 +66,7 @@ NodeId Builder::add_declared(std::string_view kind, NodeIds parents, Attributes 
     knowledge = std::max(knowledge, knowledge_[parent]);
   }
   Node node{std::string{kind}, std::move(parents), std::move(type), std::move(attributes), origin_};
+  node.frame = frame_;
   size_ += 1 + (std::ssize(node.parents) / operands_per_node) + region_size(node);
   if (size_ > max_nodes) {
     fail(too_many_nodes().at((*program().origins)[origin_]));
@@ -169,7 +170,7 @@ void Builder::compute(NodeId id) {
   computed_bytes_ += byte_count(value.type());
 }
 
-/// A long loop computes far more than fits in memory, but each trip needs only the latest values.
+/// A long loop computes far more than fits in memory, but an iteration needs only the latest.
 void Builder::forget_oldest_values() {
   constexpr Index most_bytes = Index{512} << 20;
   for (; computed_bytes_ > most_bytes; computed_.pop_front()) {

@@ -24,6 +24,16 @@ class Builder {
 
   /// Of the nodes that are added from now on.
   void set_origin(OriginId origin) { origin_ = origin; }
+  /// Does work whose nodes belong to a call or an iteration, inside the present one. A fault
+  /// that escapes it ends the building.
+  template <class Work>
+  auto within(const Frame& frame, const Work& work) {
+    frame_ = std::make_shared<const Frame>(frame.holder, frame.iteration, frame_);
+    auto result = work();
+    frame_ = frame_->outer;
+    return result;
+  }
+  [[nodiscard]] const Frame* frame() const { return frame_.get(); }
 
   [[nodiscard]] const Program& program() const { return checker_.program(); }
   /// False for a faulty node whose type is not known.
@@ -82,6 +92,7 @@ class Builder {
   Diagnostics& diagnostics_;
   Checker checker_;
   OriginId origin_ = 0;
+  std::shared_ptr<const Frame> frame_;
   NodeIds inputs_;
   std::vector<Knowledge> knowledge_;
   std::map<NodeId, Tensor> arguments_;

@@ -28,7 +28,7 @@ Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
     const Node& node = program.nodes[id];
     places[id] = part.nodes.size();
     if (known.contains(id) && node.kind != "input") {
-      part.nodes.push_back({.kind = "const", .type = node.type, .origin = node.origin});
+      part.nodes.push_back({"const", {}, node.type, {}, node.origin, node.frame});
       part.payload[places[id]] = {{"value", {known.at(id)}}};
     } else {
       part.nodes.push_back(node);

@@ -28,7 +28,8 @@ const Tensor& Execution::advance_to(NodeId id) {
       release_after(next_ - 1);
     }
     if (auto fault = fault_of([this] { evaluate(next_); })) {
-      fail(std::move(*fault).at(program_->origin_of(next_)));
+      const Frame* const frame = program_->nodes[next_].frame.get();
+      fail(std::move(*fault).at(program_->origin_of(next_)).in_frame(frame, *program_->origins));
     }
   }
   return value(id);
@@ -36,13 +37,39 @@ const Tensor& Execution::advance_to(NodeId id) {
 
 Run Execution::finish() && {
   advance_to(values_.size() - 1);
-  std::vector<bool> is_untaken = untaken_nodes(*program_, choices_);
+  std::vector<bool> is_untaken = untaken_nodes();
   for (NodeId id = 0; id < flags_.size(); ++id) {
     if (is_untaken[id]) {
       flags_[id] = Flags::none;
     }
   }
   return {values_of(program_->outputs), std::move(flags_), std::move(is_untaken)};
+}
+
+/// By node id: whether the node is used, but only by branches that were not taken. This follows
+/// from the graph alone, so it holds after any rewrite and in any saved form.
+std::vector<bool> Execution::untaken_nodes() const {
+  std::vector<bool> is_untaken(program_->nodes.size());
+  for (const Node& node : program_->nodes) {
+    for (const NodeId parent : node.parents) {
+      is_untaken[parent] = true;
+    }
+  }
+  for (const NodeId output : program_->outputs) {
+    is_untaken[output] = false;
+  }
+  for (NodeId id = program_->nodes.size(); id-- > 0;) {
+    if (is_untaken[id]) {
+      continue;
+    }
+    const NodeIds& parents = program_->nodes[id].parents;
+    const auto choice = choices_.find(id);
+    for (const NodeId needed :
+         choice == choices_.end() ? parents : NodeIds{parents[0], choice->second}) {
+      is_untaken[needed] = false;
+    }
+  }
+  return is_untaken;
 }
 
 void Execution::evaluate(NodeId id) {

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "engine/branches.hpp"
 #include "engine/interpreter.hpp"
 
 namespace ulpscope {
@@ -19,7 +18,7 @@ class Execution {
   void ignore_flags() { ignored_ = Flags::all; }
 
   /// Evaluates the nodes up to this one, which must not have been passed, and gives its value. On a
-  /// value outside an operator's domain it calls `fail`, and names the node.
+  /// value outside an operator's domain it calls `fail`, and names the node and its iteration.
   const Tensor& advance_to(NodeId id);
 
   /// Of the node evaluated last, of its parents, or of a node that is still needed.
@@ -33,6 +32,7 @@ class Execution {
   Run finish() &&;
 
  private:
+  [[nodiscard]] std::vector<bool> untaken_nodes() const;
   void evaluate(NodeId id);
   void release_after(NodeId user);
   [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const;
@@ -45,7 +45,8 @@ class Execution {
   NodeIds last_use_;
   std::vector<std::optional<Tensor>> values_;
   std::vector<Flags> flags_;
-  BranchChoices choices_;
+  /// For each `ulpscope.branch` node, the parent whose value it took.
+  std::map<NodeId, NodeId> choices_;
 };
 
 }  // namespace ulpscope

@@ -32,6 +32,20 @@ Diagnostic Diagnostic::at(const Origin& origin) && {
   return std::move(*this);
 }
 
+Diagnostic Diagnostic::in_frame(const Frame* frame, const Origins& origins) && {
+  std::string place;
+  for (; frame != nullptr; frame = frame->outer.get()) {
+    const std::string holder = frame->holder ? to_text(origins[*frame->holder]) : "";
+    if (frame->iteration) {
+      place += text(", in iteration ", *frame->iteration, holder.empty() ? "" : " of ", holder);
+    } else if (frame->holder) {
+      place += text(", in the call ", holder);
+    }
+  }
+  message += place.empty() ? "" : text(" (", place.substr(2), ")");
+  return std::move(*this);
+}
+
 Diagnostic error_of_parts(Code code, std::initializer_list<TextPart> parts) {
   return {.code = code, .message = join(parts)};
 }

@@ -38,6 +38,8 @@ struct Diagnostic {
   Diagnostic at(const Location& place) &&;
   /// Names the node, and points at it unless there is a location already.
   Diagnostic at(const Origin& origin) &&;
+  /// Says in which iterations and calls it arose.
+  Diagnostic in_frame(const Frame* frame, const Origins& origins) &&;
 
   template <class Expected, class Found>
   Diagnostic expecting(const Expected& wanted, const Found& got) && {

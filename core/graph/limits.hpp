@@ -9,6 +9,8 @@ namespace ulpscope {
 inline constexpr Index max_nodes = 500'000;
 /// A node counts once more for so many operands, since a loop repeats them all.
 inline constexpr Index operands_per_node = 32;
+/// Of graphs within graphs, whether they are called or written in place.
+inline constexpr int max_graph_depth = 100;
 
 /// Work is counted in multiply-adds of float32. engine/costs.hpp says what a node takes.
 inline constexpr Index max_run_work = Index{1} << 42;
@@ -23,6 +25,11 @@ inline constexpr Index max_held_bytes = Index{1} << 32;
 inline Diagnostic too_many_nodes() {
   return error(codes::limit_exceeded,
                "the model has more than 500,000 nodes, with any calls and loops written out");
+}
+
+inline Diagnostic nests_too_deep() {
+  return error(codes::limit_exceeded, "calls and regions nest more than ", max_graph_depth,
+               " deep");
 }
 
 inline Diagnostic too_much_work() {

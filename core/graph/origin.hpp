@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -33,12 +34,18 @@ struct Origin {
   /// Of the result, or of the first of several. They are absent where they could not be read.
   std::optional<ElementType> element;
   std::optional<Shape> shape;
-  /// Whether a loop or a call may lower it more than once. Its nodes are then copies, each with a
-  /// result of its own, and not the steps of one operation.
-  bool is_repeated = false;
 };
 
 using Origins = std::vector<Origin>;
+
+/// One call of a function, or one iteration of a loop. An origin is lowered once in each.
+struct Frame {
+  /// The call or the loop, where that is a node of the file.
+  std::optional<OriginId> holder;
+  /// From 0.
+  std::optional<Index> iteration;
+  std::shared_ptr<const Frame> outer;
+};
 
 /// "3" or "attn/MatMul": the name as it is typed on a command line.
 inline std::string name_text(const NodeName& name) {

@@ -30,6 +30,8 @@ struct Node {
   TensorType type;
   Attributes attributes;
   OriginId origin = 0;
+  /// Null outside all calls and loops. Inside, an origin has a result of its own in each frame.
+  std::shared_ptr<const Frame> frame;
   /// The default, unless a plan has set it.
   ArithmeticSettings arithmetic;
 

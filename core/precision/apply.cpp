@@ -328,6 +328,7 @@ class Rewriter {
 
   NodeId append(Node node) {
     node.origin = declared().origin;
+    node.frame = declared().frame;
     planned_.nodes.push_back(std::move(node));
     return planned_.nodes.size() - 1;
   }

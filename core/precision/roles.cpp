@@ -38,8 +38,8 @@ Roles::Roles(const Program& program)
 bool Roles::is_inner(const Node& node, std::size_t operand) const {
   const Node& parent = program_.nodes[node.parents[operand]];
   // Each copy of a repeated operation ends in a node of one kind, which none of its steps has.
-  const bool ends_copy =
-      (*program_.origins)[parent.origin].is_repeated && parent.kind == last_kinds_[parent.origin];
+  // Frames would not do, since those of a saved extract are all alike.
+  const bool ends_copy = parent.frame != nullptr && parent.kind == last_kinds_[parent.origin];
   return parent.origin == node.origin && !ends_copy;
 }
 

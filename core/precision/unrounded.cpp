@@ -149,6 +149,7 @@ class Unrounder {
 
   NodeId append(Node node) {
     node.origin = source_.nodes[id_].origin;
+    node.frame = source_.nodes[id_].frame;
     result_.nodes.push_back(std::move(node));
     return result_.nodes.size() - 1;
   }

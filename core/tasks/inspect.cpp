@@ -31,10 +31,9 @@ NodeId find_result(const Program& program, const Planned& planned, const std::st
   std::optional<NodeId> found;
   std::vector<std::string> known;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    const Origin& origin = program.origin_of(id);
     if (planned.stored[id]) {
-      known.push_back(name_text(origin.name));
-      found = known.back() == name && (!found || origin.is_repeated) ? id : found;
+      known.push_back(name_text(program.origin_of(id).name));
+      found = known.back() == name && (!found || program.nodes[*found].frame) ? id : found;
     }
   }
   if (!found) {

@@ -26,7 +26,7 @@ func.func @${name}(%x: ${F32}) -> ${F32} {
 const COUNT = `%more = stablehlo.add %n, %one : ${F32}`;
 const batch = (values: readonly number[]) => [file("x.npy", npy(values))];
 
-test("each sample of a batch makes its own number of trips", () => {
+test("each sample of a batch makes its own number of iterations", () => {
   const { outputs } = accepted(
     engine.load(halving("main", COUNT)).run({ inputs: batch([4, 1, 30, 3]) }),
   );
@@ -41,13 +41,13 @@ test("and so in a loop inside a loop", () => {
   expect(nested(outputs[0])).toEqual([1, 4 + 3 + 2 + 1, 0, 3 + 2 + 1]);
 });
 
-test("a plan makes each sample's declared trips, although it rounds 4.001 to 4", () => {
+test("a plan makes each sample's declared iterations, although it rounds 4.001 to 4", () => {
   const model = engine.load(halving("main", COUNT));
   const { plans } = accepted(model.compare({ inputs: batch([2, 4.001]), plans: ["bfloat16"] }));
   expect(nested(plans[0]?.outputs[0]?.tensor)).toEqual([1, 3]);
 });
 
-test("a trip that a sample does not make raises no flag for it", () => {
+test("an iteration that a sample does not make raises no flag for it", () => {
   const divide = `%gap = stablehlo.subtract %v, %one : ${F32}
     %more = stablehlo.divide %one, %gap : ${F32}`;
   const { flags } = accepted(engine.load(halving("main", divide)).run({ inputs: batch([3, 1]) }));
@@ -56,7 +56,28 @@ test("a trip that a sample does not make raises no flag for it", () => {
 
 test("a sample whose loop never ends is named", () => {
   const outcome = engine.load(halving("main", COUNT)).run({ inputs: batch([2, Infinity]) });
-  expect(firstError(outcome)?.message).toMatch(/10000 trips.*in sample 1/);
+  expect(firstError(outcome)?.message).toMatch(/10000 iterations.*in sample 1/);
+});
+
+test("a stopped run names the call, the iteration and the sample", () => {
+  // 12 is halved to 1.5 in iteration 2, and nvfp4 has no scale for the infinity that follows.
+  const step = `%pole = stablehlo.constant dense<1.5> : ${F32}
+    %gap = stablehlo.subtract %w, %pole : ${F32}
+    %more = func.call @square(%gap) : (${F32}) -> ${F32}`;
+  const square = `func.func private @square(%gap: ${F32}) -> ${F32} {
+    %ones = stablehlo.constant dense<1.0> : tensor<16xf32>
+    %gaps = stablehlo.broadcast_in_dim %gap, dims = [] : (${F32}) -> tensor<16xf32>
+    %v = stablehlo.divide %ones, %gaps : tensor<16xf32>
+    %p = stablehlo.dot_general %v, %v, contracting_dims = [0] x [0]
+      : (tensor<16xf32>, tensor<16xf32>) -> ${F32}
+    return %p : ${F32}
+  }`;
+  const model = engine.load(halving("main", step) + square);
+  const outcome = model.run({ inputs: batch([16, 12]), plan: "float32,operands=nvfp4" });
+  expect(firstError(outcome)).toMatchObject({
+    node: "@square/%p",
+    message: expect.stringContaining("(in the call %more, in iteration 2 of %r) (in sample 1)"),
+  });
 });
 
 test("samples that would give an ONNX model different shapes are refused", () => {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inRoot } from "../../tools/support/paths.js";
 import { ArgumentError, type RunOptions } from "../../wasm/api/index.ts";
-import { accepted, engine, nested, numbersOf } from "./results.ts";
+import { accepted, engine, firstError, nested, numbersOf } from "./results.ts";
 
 function resultOf(formula: string, options: RunOptions = {}) {
   return accepted(engine.load(formula).run(options)).outputs[0] ?? expect.unreachable();
@@ -115,7 +115,7 @@ test("StableHLO written from a formula gives the same bits", () => {
   expect(resultOf(text)).toEqual(resultOf(formula));
 });
 
-test("compute= rounds after each operation and each trip, but not inside one", () => {
+test("compute= rounds after each operation and each iteration, but not inside one", () => {
   const plan = "bfloat16,compute=float32";
   expect(exactly("x = 256 + 1 + 1", plan)).toEqual(["256"]);
   expect(exactly("x = 256\nfor i in range(8):\n  x += 1", plan)).toEqual(["256"]);
@@ -243,5 +243,17 @@ output(s, m=mean(tile(s, 2), axis=0))`;
         slipped,
       ).toEqual([]);
     }
+  });
+});
+
+test("a run that is stopped in a loop names the iteration", () => {
+  // With 16 columns, x goes through 2^4, 2^12, 2^28, 2^60 and 2^124. The sixth product overflows.
+  const model = engine.load(
+    "x = ones(16, 16)\nfor i in range(2):\n  for j in range(4):\n    x = x @ x",
+  );
+  expect(firstError(model.run({ plan: "float32,operands=nvfp4" }))).toMatchObject({
+    code: "domain-error",
+    node: "x#2",
+    message: expect.stringContaining("(in iteration 2, in iteration 1)"),
   });
 });

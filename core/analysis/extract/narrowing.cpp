@@ -63,6 +63,7 @@ Outcome<Narrowed> narrow(const Part& part, std::size_t output, const Box& wanted
         piece.nodes.push_back(
             slice_of(places[parent], whole.nodes[parent].type.element, held, read));
         piece.nodes.back().origin = node.origin;
+        piece.nodes.back().frame = node.frame;
         node.parents[operand] = piece.nodes.size() - 1;
       }
     }

@@ -53,15 +53,15 @@ class Cutter {
     places_[id] = part_.nodes.size() - 1;
   }
 
-  void add_input(const Tensor& value, OriginId origin) {
+  void add_input(const Tensor& value, const Node& node) {
     part_.inputs.push_back(part_.nodes.size());
-    part_.nodes.push_back({.kind = "input", .type = value.type(), .origin = origin});
+    part_.nodes.push_back({"input", {}, value.type(), {}, node.origin, node.frame});
     part_arguments_.push_back(value);
   }
 
-  void add_constant(const Tensor& value, OriginId origin) {
+  void add_constant(const Tensor& value, const Node& node) {
     part_.payload[part_.nodes.size()] = {{"value", {value}}};
-    part_.nodes.push_back({.kind = "const", .type = value.type(), .origin = origin});
+    part_.nodes.push_back({"const", {}, value.type(), {}, node.origin, node.frame});
   }
 
   void stand_in_for(NodeId id) {
@@ -73,9 +73,9 @@ class Cutter {
     }
     // Plans tell weights from other operands by their being constant.
     if (is_constant_[id]) {
-      add_constant(value, node.origin);
+      add_constant(value, node);
     } else {
-      add_input(value, node.origin);
+      add_input(value, node);
     }
     (*origins_)[node.origin].kind = part_.nodes.back().kind;
   }
@@ -85,7 +85,7 @@ class Cutter {
     const Weights& weights = program_.weights_of(id);
     if (node.kind == "input") {
       const auto place = std::ranges::find(program_.inputs, id) - program_.inputs.begin();
-      add_input(arguments_[place], node.origin);
+      add_input(arguments_[place], node);
     } else if (node.kind == "const") {
       copy_constant(node, weights.at("value"));
     } else {
@@ -105,15 +105,16 @@ class Cutter {
     };
     if (!weight.unrounded || !fits_doubles(node.type.element) ||
         in_doubles(*weight.unrounded) == in_doubles(weight.value)) {
-      add_constant(weight.value, node.origin);
+      add_constant(weight.value, node);
       return;
     }
-    add_constant(in_doubles(*weight.unrounded), node.origin);
+    add_constant(in_doubles(*weight.unrounded), node);
     part_.nodes.push_back({.kind = "cast",
                            .parents = {part_.nodes.size() - 1},
                            .type = node.type,
                            .attributes = {{"rounding", text("nearestEven")}},
-                           .origin = node.origin});
+                           .origin = node.origin,
+                           .frame = node.frame});
   }
 
   const Program& program_;

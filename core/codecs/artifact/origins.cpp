@@ -12,13 +12,14 @@
 namespace ulpscope::artifact {
 namespace {
 
-/// A node that names no origin, as one added in an editor may not, is its own.
-Origin read_origin(const Record& node, const Origin& own) {
+/// A node that names no origin, as one added in an editor may not, is its own. The bool is
+/// whether the origin is repeated.
+std::pair<Origin, bool> read_origin(const Record& node, const Origin& own) {
   Origin origin = own;
   origin.parents.clear();
   const auto field = node.find_set("origin");
   if (!field) {
-    return origin;
+    return {origin, false};
   }
   const Record record = field->record();
   const auto text_or = [&](std::string_view key, const std::string& fallback) {
@@ -29,13 +30,14 @@ Origin read_origin(const Record& node, const Origin& own) {
   check_name_length(name_text(origin.name), name.location());
   origin.kind = text_or("kind", own.kind);
   origin.scope = text_or("scope", "");
-  origin.is_repeated = record.has("repeated") && record["repeated"].boolean();
-  return origin;
+  return {origin, record.has("repeated") && record["repeated"].boolean()};
 }
 
 /// The joined origins, and the place among them of each node of the file.
 struct Joining {
   Origins origins;
+  /// A file says that an origin is repeated, but not by what, so its nodes share a bare frame.
+  std::vector<std::shared_ptr<const Frame>> frames;
   std::vector<OriginId> places;
 };
 
@@ -44,7 +46,7 @@ Joining join_by_name(const Document& document, const Origins& own) {
   std::map<std::string, OriginId> by_name;
   std::set<OriginId> inputs;
   for (OriginId id = 0; id < own.size(); ++id) {
-    Origin origin = read_origin(document.nodes[id], own[id]);
+    auto [origin, is_repeated] = read_origin(document.nodes[id], own[id]);
     const auto [entry, is_new] = by_name.try_emplace(name_text(origin.name), by_name.size());
     const OriginId place = entry->second;
     if (own[id].kind == "input") {
@@ -52,6 +54,7 @@ Joining join_by_name(const Document& document, const Origins& own) {
     }
     if (is_new) {
       joining.origins.push_back(std::move(origin));
+      joining.frames.push_back(is_repeated ? std::make_shared<const Frame>() : nullptr);
     } else if (inputs.contains(place)) {
       fail(error(codes::invalid_id, "an input needs an origin of its own, but ",
                  in_quotes(entry->first), " is given twice")
@@ -91,7 +94,7 @@ bool has_origins(const Record& root) {
   return format && format->is(Json::Kind::string) && format->string().starts_with("ulpscope.");
 }
 
-std::string write_origin(const Origin& origin) {
+std::string write_origin(const Origin& origin, bool is_repeated) {
   ObjectWriter writer;
   const std::string name = name_text(origin.name);
   writer.add("name", std::holds_alternative<Index>(origin.name) ? name : json_string(name));
@@ -99,7 +102,7 @@ std::string write_origin(const Origin& origin) {
   if (!origin.scope.empty()) {
     writer.add_string("scope", origin.scope);
   }
-  if (origin.is_repeated) {
+  if (is_repeated) {
     writer.add("repeated", "true");
   }
   return writer.finish();
@@ -115,6 +118,7 @@ void join_origins(const Record& root, const Document& document, Model& model) {
 
   for (Node& node : program.nodes) {
     node.origin = joining.places[node.origin];
+    node.frame = joining.frames[node.origin];
   }
   for (auto* const interface : {&model.inputs, &model.outputs}) {
     for (OriginId& id : *interface) {

@@ -17,7 +17,7 @@ inline constexpr std::string_view origins_format = "ulpscope.origins.v1";
 bool has_origins(const Record& root);
 
 /// The value of a node's "origin".
-std::string write_origin(const Origin& origin);
+std::string write_origin(const Origin& origin, bool is_repeated);
 
 /// Takes a model that has a program and an origin for each node of the file, and joins those that
 /// give one name. If it calls `fail`, the model is left with no program.

@@ -68,14 +68,14 @@ class NodeWriter {
     if (stored.element_count() == 1 && value.element_count() > 1) {
       stored = reshape(stored, {});
     }
-    ObjectWriter writer =
-        begin_node({.kind = "const", .type = stored.type(), .origin = node.origin});
+    ObjectWriter writer = begin_node({"const", {}, stored.type(), {}, node.origin, node.frame});
     lines_.push_back(writer.add("bits", write_words(stored)).finish());
     if (stored.shape() != value.shape()) {
       const Attributes shapes{{"from_shape", stored.shape().extents()},
                               {"to_shape", value.shape().extents()}};
       lines_.push_back(
-          begin_node({"broadcast_to", {lines_.size() - 1}, node.type, shapes, node.origin})
+          begin_node(
+              {"broadcast_to", {lines_.size() - 1}, node.type, shapes, node.origin, node.frame})
               .finish());
     }
   }
@@ -88,7 +88,7 @@ class NodeWriter {
     ObjectWriter writer;
     writer.add("id", text(lines_.size()));
     if (writes_origins_) {
-      writer.add("origin", write_origin((*program_.origins)[node.origin]));
+      writer.add("origin", write_origin((*program_.origins)[node.origin], node.frame != nullptr));
     }
     const bool is_extension = is_saved_as_call(node);
     if (is_extension) {

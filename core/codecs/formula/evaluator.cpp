@@ -10,7 +10,7 @@ namespace {
 using Kind = Expression::Kind;
 
 Site inside(const Site& whole, const Expression& part) {
-  return {.expression = &part, .variable = whole.variable, .is_repeated = whole.is_repeated};
+  return {.expression = &part, .variable = whole.variable};
 }
 
 std::string_view place_of(std::string_view function) {
@@ -57,7 +57,7 @@ Value Evaluator::evaluate(const Site& site) {
   // No value here is ever changed, so a copy needs no node of its own.
   if (expression.is_call("copy") && expression.operands.size() == 1 &&
       expression.operands[0].keyword.empty()) {
-    return evaluate({expression.operands.data(), site.variable, site.is_whole, site.is_repeated});
+    return evaluate({expression.operands.data(), site.variable, site.is_whole});
   }
   // Nobody makes an array of what is one already.
   if (expression.is_call("array") && expression.operands.size() == 1 &&
@@ -112,7 +112,7 @@ Value Evaluator::read(const Site& site) {
   }
   if (!variable.value) {
     const Values& pieces = variable.items.value();
-    const Site own{&name, site.is_whole ? site.variable : name.word, true, site.is_repeated};
+    const Site own{&name, site.is_whole ? site.variable : name.word, true};
     variable.value = graph_.operation(own, "stack", pieces, [&] { return stack(pieces, 0); });
   }
   return *variable.value;

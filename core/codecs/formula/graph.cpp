@@ -37,7 +37,7 @@ Value Graph::operation(const Site& site, std::string_view kind, const Values& op
       const Indices extents = result.shape().extents();
       result = arrays::make("reshape", {result}, {{"in_shape", extents}, {"out_shape", extents}});
     }
-    if (site.is_repeated && has_step_like(builder_.program(), first, result.id())) {
+    if (builder_.frame() != nullptr && has_step_like(builder_.program(), first, result.id())) {
       result = arrays::make("detach", {result});
     }
     (*origins_)[origin].element = result.element();
@@ -69,8 +69,7 @@ OriginId Graph::add_origin(const Site& site, std::string_view kind, const Values
                        .label = is_short ? text(source) : "",
                        .scope = text(site.variable),
                        .location = site.expression->location,
-                       .parents = std::move(parents),
-                       .is_repeated = site.is_repeated});
+                       .parents = std::move(parents)});
   return sites_[site.expression] = origins_->size() - 1;
 }
 
@@ -90,7 +89,7 @@ void Graph::spend_steps(std::size_t count) {
   if (steps_ > max_steps) {
     fail(error(codes::limit_exceeded,
                "the formula unrolls to more than 200,000 statements and operations")
-             .with_fix("make fewer trips, or work on whole tensors"));
+             .with_fix("make fewer iterations, or work on whole tensors"));
   }
 }
 

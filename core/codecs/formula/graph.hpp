@@ -21,7 +21,6 @@ struct Site {
   std::string_view variable;
   /// Whether this is the value of the variable, and not a step on the way to it.
   bool is_whole = false;
-  bool is_repeated = false;
 };
 
 class Graph {
@@ -34,7 +33,7 @@ class Graph {
     return builder_.program().nodes[value.id()].origin;
   }
 
-  /// Runs `lower`, whose nodes belong to the site's origin. Later trips of a loop share it.
+  /// Runs `lower`, whose nodes belong to the site's origin. Later iterations share it.
   Value operation(const Site& site, std::string_view kind, const Values& operands,
                   const std::function<Value()>& lower);
 

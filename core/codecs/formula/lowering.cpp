@@ -10,6 +10,7 @@
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
 #include "codecs/limits.hpp"
+#include "engine/control_flow.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -17,7 +18,6 @@ namespace {
 using Kind = Expression::Kind;
 using Statements = std::vector<Statement>;
 
-constexpr Index max_trips = 10'000;
 /// What a result is called that no variable holds.
 constexpr std::string_view unnamed = "result";
 
@@ -34,6 +34,10 @@ const Expression& changed_by(const Statement& statement) {
     return statement.value.operands[0];
   }
   return statement.target.kind == Kind::index ? statement.target.operands[0] : statement.target;
+}
+
+Site site_of(const Expression& expression, std::string_view variable) {
+  return {&expression, variable, true};
 }
 
 Variable number_at(const Site& site, const Tensor& exact) {
@@ -114,7 +118,7 @@ class Lowering {
       throw FollowsFault{};
     }
     if (statement.kind == Statement::Kind::loop) {
-      repeat(statement);
+      unroll(statement);
     } else if (statement.kind == Statement::Kind::assignment) {
       assign(statement);
     } else if (is_append(statement)) {
@@ -133,9 +137,7 @@ class Lowering {
     }
   }
 
-  [[nodiscard]] Site site_of(const Expression& expression, std::string_view variable) const {
-    return {&expression, variable, true, loop_depth_ > 0};
-  }
+  [[nodiscard]] bool is_in_loop() { return graph_.builder().frame() != nullptr; }
 
   Call bound(const Expression& expression) {
     Call call{graph_, variables_, expression};
@@ -153,7 +155,7 @@ class Lowering {
 
   Variable variable_for(const Expression& target, const Expression& value) {
     const Site site = site_of(value, target.word);
-    if (value.is_call("param") && loop_depth_ == 0) {
+    if (value.is_call("param") && !is_in_loop()) {
       return number_at(site, declare_parameter(target, bound(value)));
     }
     if (lists_.contains(target.word) && is_written_list(value)) {
@@ -221,7 +223,7 @@ class Lowering {
     append_item(name, added, item, variables_);
   }
 
-  void repeat(const Statement& loop) {
+  void unroll(const Statement& loop) {
     if (!loop.value.is_call("range")) {
       fail(error(codes::syntax, "a loop runs over a range").with_fix("write for i in range(n):"));
     }
@@ -234,22 +236,16 @@ class Lowering {
       fail(error(codes::invalid_attribute, "the step of a range cannot be 0"));
     }
     const Index count = std::max<Index>((stop - start + step + (step > 0 ? -1 : 1)) / step, 0);
-    trips_ = saturating_add(trips_, count);
-    if (count > 0 && trips_ > max_trips) {
-      fail(error(codes::limit_exceeded, "loops are unrolled, and make at most 10,000 trips in all")
-               .expecting(max_trips, trips_));
-    }
     const std::size_t abandoned_before = abandoned_count_;
-    ++loop_depth_;
-    // A fault is reported for the first trip that has it.
-    for (Index trip = 0; trip < count && abandoned_count_ == abandoned_before; ++trip) {
+    repeat(graph_.builder(), count, iteration_count_, [&](Index iteration) {
       Variable counter = number_at(site_of(loop.target, loop.target.word),
-                                   scalar_of(static_cast<double>(start + (trip * step))));
+                                   scalar_of(static_cast<double>(start + (iteration * step))));
       counter.is_integer = true;
       variables_.set(loop.target.word, std::move(counter));
       run_block(loop.body);
-    }
-    --loop_depth_;
+      // A fault is reported for the first iteration that has it.
+      return abandoned_count_ == abandoned_before;
+    });
   }
 
   /// A name stands for the node that it has already.
@@ -261,7 +257,7 @@ class Lowering {
   }
 
   void mark_outputs(const Expression& call) {
-    if (loop_depth_ > 0 || call.operands.empty()) {
+    if (is_in_loop() || call.operands.empty()) {
       fail(error(codes::invalid_interface, "output takes at least one value, outside any loop")
                .with_fix("collect the values of a loop with append, and mark the list"));
     }
@@ -317,8 +313,7 @@ class Lowering {
   std::size_t fault_count_ = 0;
   /// Statements that had a fault, or read the result of one.
   std::size_t abandoned_count_ = 0;
-  Index trips_ = 0;
-  int loop_depth_ = 0;
+  Index iteration_count_ = 0;
 };
 
 }  // namespace

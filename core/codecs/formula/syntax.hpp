@@ -44,7 +44,7 @@ struct Expression {
   std::string_view source;
   Location location;
   int height = 0;
-  /// Of a number, once it has been read. A loop comes to it on every trip.
+  /// Of a number, once it has been read. A loop comes to it in every iteration.
   mutable std::optional<Tensor> exact;
   /// Once it has turned out to be no literal, so that a long list is not read at every level above.
   mutable bool is_computed = false;

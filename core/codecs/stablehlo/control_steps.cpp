@@ -2,6 +2,7 @@
 
 #include "codecs/stablehlo/function_reader.hpp"
 #include "codecs/stablehlo/survey.hpp"
+#include "graph/limits.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -14,25 +15,20 @@ Types argument_types(const syntax::Block& block) {
   return types;
 }
 
-void require_regions(const syntax::Operation& operation, std::size_t count) {
+Types selector_types(bool is_bool) {
+  return {is_bool ? Type{"tensor<i1>", {ElementType::boolean(), {}}}
+                  : Type{"tensor<i32>", {IntegerFormat{.is_signed = true, .width = 32}, {}}}};
+}
+
+}  // namespace
+
+void FunctionReader::require_regions(const Operation& operation, std::size_t count) {
   if (operation.regions.size() != count) {
     fail(error(codes::invalid_attribute, operation.name, " needs ",
                counted(static_cast<Index>(count), "region"), ", but has ", operation.regions.size())
              .expecting(count, operation.regions.size()));
   }
 }
-
-const Types& one_bool() {
-  static const Types types{{"tensor<i1>", {ElementType::boolean(), {}}}};
-  return types;
-}
-
-const Types& one_index() {
-  static const Types types{{"tensor<i32>", {IntegerFormat{.is_signed = true, .width = 32}, {}}}};
-  return types;
-}
-
-}  // namespace
 
 void FunctionReader::require_types(const Types& found, const Types& wanted, std::string_view place,
                                    std::string_view subject) const {
@@ -67,8 +63,8 @@ void FunctionReader::read_call(const Operation& operation, Step& step) {
   }
   const auto& [callee, body, is_sound] = found->second;
   // Even to free a long chain of bodies would overflow the stack.
-  if (body->depth >= syntax::max_nesting) {
-    fail(syntax::nests_too_deep());
+  if (body->depth >= max_graph_depth) {
+    fail(nests_too_deep());
   }
   require_types(operation.operand_types, argument_types(*callee->body), operation.text,
                 "the arguments of @" + name);
@@ -81,12 +77,13 @@ void FunctionReader::read_call(const Operation& operation, Step& step) {
 
 void FunctionReader::read_loop(const Operation& operation, Step& step) {
   const Types& carried = operation.operand_types;
+  const Types one_bool = selector_types(true);
   require_regions(operation, 2);
   require_types(operation.result_types, carried, operation.text, "the results of the loop");
   step.form = Step::Form::loop;
   for (const syntax::Block& region : operation.regions) {
     require_types(argument_types(region), carried, operation.text, "the arguments of its regions");
-    const Types& returned = step.bodies.empty() ? one_bool() : carried;
+    const Types& returned = step.bodies.empty() ? one_bool : carried;
     step.bodies.push_back(std::make_shared<const Body>(read_block(region, &returned)));
   }
 }
@@ -94,7 +91,7 @@ void FunctionReader::read_loop(const Operation& operation, Step& step) {
 void FunctionReader::read_conditional(const Operation& operation, Step& step) {
   const bool is_if = operation.name == "stablehlo.if";
   require_regions(operation, is_if ? 2 : std::max<std::size_t>(operation.regions.size(), 1));
-  require_types(operation.operand_types, is_if ? one_bool() : one_index(), operation.text,
+  require_types(operation.operand_types, selector_types(is_if), operation.text,
                 "the operands of " + operation.name);
   step.form = Step::Form::conditional;
   for (const syntax::Block& region : operation.regions) {

@@ -40,17 +40,6 @@ void link_bodies(const Step& step, Origins& origins) {
   }
 }
 
-void measure(Body& body) {
-  for (const Step& step : body.steps) {
-    body.least_steps = saturating_add(body.least_steps, 1);
-    for (const auto& inner : step.bodies) {
-      body.depth = std::max(body.depth, inner->depth + 1);
-      const bool may_be_skipped = step.form == Step::Form::loop && &inner == &step.bodies.back();
-      body.least_steps = saturating_add(body.least_steps, may_be_skipped ? 0 : inner->least_steps);
-    }
-  }
-}
-
 }  // namespace
 
 FunctionReader::FunctionReader(Reading& reading, const syntax::Function& function, bool is_entry)
@@ -80,7 +69,7 @@ Body FunctionReader::read_block(const syntax::Block& block, const Types* wanted)
   auto fault = fault_of([&] {
     for (const Operation& operation : block.operations) {
       if (!operation.is_return()) {
-        body.steps.push_back(read_operation(operation));
+        body.append(read_operation(operation));
       } else if (&operation != &block.operations.back()) {
         fail(error(codes::syntax, "nothing may follow a return")
                  .at(reading_.file.locate(operation.text)));
@@ -100,7 +89,6 @@ Body FunctionReader::read_block(const syntax::Block& block, const Types* wanted)
     reading_.diagnostics.push_back(std::move(*fault));
   }
   scopes_.close(mark);
-  measure(body);
   body.argument_origins = origins_of(body.arguments);
   body.result_origins = origins_of(body.results);
   return body;
@@ -243,8 +231,7 @@ OriginId FunctionReader::add_origin(std::string_view name, std::string_view kind
   Origin origin{.name = names_.unique(name),
                 .kind = std::string{kind},
                 .label = reading_.labels.of(source),
-                .location = reading_.file.locate(place),
-                .is_repeated = true};
+                .location = reading_.file.locate(place)};
   origin.scope = scope_of(kind.contains('.') ? origin.label : "", is_entry_ ? "" : function_.name);
   if (type != nullptr && type->is_supported()) {
     origin.element = type->tensor.element;

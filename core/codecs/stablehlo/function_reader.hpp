@@ -10,7 +10,6 @@
 #include "codecs/stablehlo/attributes.hpp"
 #include "codecs/stablehlo/labels.hpp"
 #include "codecs/stablehlo/values.hpp"
-#include "engine/checker.hpp"
 
 namespace ulpscope::stablehlo {
 
@@ -40,7 +39,6 @@ class FunctionReader {
 
   /// Errors go to the reading's diagnostics, and then the steps are not fit to flatten.
   Reading::Callee read();
-  [[nodiscard]] std::vector<OriginId> origins_of(const Slots& slots) const;
 
  private:
   using Operation = syntax::Operation;
@@ -60,17 +58,19 @@ class FunctionReader {
   void add_regions(const Operation& operation, const Step& step, Attributes& attributes);
   void add_scalar_region(const syntax::Block& block, std::string_view attribute, const Step& holder,
                          bool may_be_combiner, Attributes& attributes);
-  [[nodiscard]] Region flatten_region(const Body& body, Slot first, OriginId holder) const;
+  Region flatten_region(Body body, Slot first, OriginId holder);
 
   // These are in control_steps.cpp.
   void read_call(const Operation& operation, Step& step);
   void read_loop(const Operation& operation, Step& step);
   void read_conditional(const Operation& operation, Step& step);
+  static void require_regions(const Operation& operation, std::size_t count);
   void require_types(const Types& found, const Types& wanted, std::string_view place,
                      std::string_view subject) const;
 
   OriginId add_origin(std::string_view name, std::string_view kind, std::string_view place,
                       std::string_view source, const Type* type);
+  [[nodiscard]] std::vector<OriginId> origins_of(const Slots& slots) const;
   void report(Diagnostic fault, OriginId origin);
   void narrow_locations(const Operation& operation, std::size_t first);
   [[nodiscard]] const TensorType& type_of(Slot slot) const {
@@ -86,7 +86,7 @@ class FunctionReader {
   /// By slot: whether the value or its type is in doubt, so that no error may follow from it.
   std::vector<bool> is_doubtful_;
   /// A region on scalars may use these from outside it.
-  std::map<Slot, Tensor> constants_;
+  std::map<Slot, Step> constants_;
   /// Counts the operations that were passed over or are at fault.
   std::size_t unsound_count_ = 0;
 };

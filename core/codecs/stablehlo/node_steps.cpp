@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 #include <set>
 
-#include "codecs/stablehlo/flattening.hpp"
 #include "codecs/stablehlo/function_reader.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::stablehlo {
@@ -41,19 +42,19 @@ std::vector<std::string_view> region_names(std::string_view kind) {
 }
 
 /// The name of what a body does, if that is one plain operation on its two arguments.
-std::optional<std::string> combiner_of(const Body& body) {
+std::optional<std::string> combiner_of(const Body& body, const Program& checked) {
   if (body.arguments.size() != 2 || body.results.size() != 1) {
     return std::nullopt;
   }
   if (body.steps.empty() && body.results[0] == body.arguments[1]) {
     return "replace";
   }
-  if (body.steps.size() != 1 || body.steps[0].nodes.size() != 1 ||
-      body.steps[0].results != body.results ||
-      !std::ranges::is_permutation(body.steps[0].nodes[0].parents, body.arguments)) {
+  const Node& result = checked.nodes[body.results[0]];
+  if (body.steps.size() != 1 || body.steps[0].results != body.results ||
+      !std::ranges::is_permutation(result.parents, body.arguments)) {
     return std::nullopt;
   }
-  const std::string_view name = find_row_of_kind(body.steps[0].nodes[0].kind)->name;
+  const std::string_view name = find_row_of_kind(result.kind)->name;
   const std::string_view combiner = name.substr(name.find('.') + 1);
   return is_combiner(combiner) ? std::optional{std::string{combiner}} : std::nullopt;
 }
@@ -105,29 +106,40 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
   add_regions(operation, step, attributes);
 
   const std::size_t reported = reading_.diagnostics.size();
+  // Their parents are places among the operands.
+  std::vector<Node> nodes;
+  const NodeIds places{std::from_range, std::views::iota(0UZ, step.operands.size())};
   // The results of one operation share most of their faults, so the first fault ends it.
   for (std::size_t i = 0;
        i < count && unsound_count_ == unsound && reading_.diagnostics.size() == reported; ++i) {
     Node node{std::string{row.kind_on(types[i].tensor.element)},
-              row.kind == "detach" ? Slots{step.operands[i]} : step.operands, types[i].tensor,
-              attributes, step.origin};
+              row.kind == "detach" ? NodeIds{i} : places, types[i].tensor, attributes, step.origin};
     if (count > 1 && row.kind != "detach") {
       node.attributes.set("result", static_cast<Index>(i));
     } else if (row.name == "chlo.square") {
-      node.parents.append_range(step.operands);
+      node.parents.append_range(places);
     } else if (row.kind == "concat" && node.parents.size() == 1) {
       node.kind = "detach";
       node.attributes = {};
     }
-    step.nodes.push_back(node);
+    nodes.push_back(node);
+    node.parents = renumbered(node.parents, step.operands);
     step.results.push_back(checker_.add(std::move(node)));
   }
+  step.lower = [nodes = std::move(nodes)](Builder& builder, const NodeIds& operands) {
+    NodeIds results;
+    for (const Node& node : nodes) {
+      results.push_back(builder.add_declared(node.kind, renumbered(node.parents, operands),
+                                             node.attributes, node.type));
+    }
+    return results;
+  };
 }
 
 void FunctionReader::read_constant(const Operation& operation, Step& step) {
   const Type& declared = operation.result_types[0];
   const AttributeReader reader{operation, reading_.module, reading_.file};
-  Literal literal = reader.literal();
+  const Literal literal = reader.literal();
   reader.refuse_unread();
   if (literal.type != declared.tensor) {
     fail(error(codes::type_mismatch, operation.name, " gives ", write_type(literal.type), ", but ",
@@ -135,11 +147,13 @@ void FunctionReader::read_constant(const Operation& operation, Step& step) {
              .in_field("dtype")
              .expecting(write_type(literal.type), declared.text));
   }
-  step.nodes = {{.kind = "const", .type = literal.type, .origin = step.origin}};
-  step.results = {checker_.add(step.nodes[0])};
-  step.value = std::move(literal.value);
-  if (step.value && step.value->rank() == 0) {
-    constants_.emplace(step.results[0], *step.value);
+  step.results = {checker_.add({.kind = "const", .type = literal.type, .origin = step.origin})};
+  step.lower = [literal](Builder& builder, const NodeIds& /*operands*/) {
+    return NodeIds{literal.value ? builder.constant(*literal.value)
+                                 : builder.add_declared("const", {}, {}, literal.type)};
+  };
+  if (literal.value && literal.value->rank() == 0) {
+    constants_.emplace(step.results[0], step);
   }
 }
 
@@ -147,11 +161,7 @@ void FunctionReader::add_regions(const Operation& operation, const Step& step,
                                  Attributes& attributes) {
   const std::string_view kind = find_row(operation.name)->kind;
   const std::vector<std::string_view> names = region_names(kind);
-  if (operation.regions.size() != names.size()) {
-    fail(error(codes::invalid_attribute, operation.name, " needs ",
-               counted(std::ssize(names), "region"), ", but has ", operation.regions.size())
-             .expecting(names.size(), operation.regions.size()));
-  }
+  require_regions(operation, names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const syntax::Block& block = operation.regions[i];
     const TensorType scalar{operation.result_types.at(0).tensor.element, {}};
@@ -173,7 +183,8 @@ void FunctionReader::add_scalar_region(const syntax::Block& block, std::string_v
   const Body body = read_block(block, nullptr);
   std::optional<Diagnostic> fault;
   if (unsound_count_ == unsound) {
-    if (const auto combiner = may_be_combiner ? combiner_of(body) : std::nullopt) {
+    if (const auto combiner =
+            may_be_combiner ? combiner_of(body, checker_.program()) : std::nullopt) {
       attributes.set("combiner", *combiner);
     } else {
       fault =
@@ -187,45 +198,41 @@ void FunctionReader::add_scalar_region(const syntax::Block& block, std::string_v
   }
 }
 
-Region FunctionReader::flatten_region(const Body& body, Slot first, OriginId holder) const {
+Region FunctionReader::flatten_region(Body body, Slot first, OriginId holder) {
   if (body.arguments.empty() || body.results.empty()) {
     fail(error(codes::invalid_attribute, "this region must take and return values"));
   }
-  Diagnostics faults;
-  Builder builder{reading_.origins, faults};
-  builder.set_origin(holder);
-  NodeIds arguments;
+  NestedGraph graph{reading_.origins};
   for (const Slot argument : body.arguments) {
-    arguments.push_back(builder.input(type_of(argument)));
+    graph.inputs.push_back({holder, type_of(argument)});
   }
   std::set<Slot> captures;
   find_captures(body, first, captures);
-  Flattener::Values values;
+  std::vector<Step> constants;
   for (const Slot capture : captures) {
-    const auto constant = constants_.find(capture);
-    if (constant == constants_.end()) {
+    if (!constants_.contains(capture)) {
       fail(error(codes::unsupported, "a region on scalars may use only scalar constants from ",
-                 "outside it, but this one uses ", (*reading_.origins)[origins_of({capture})[0]]));
+                 "outside it, but this one uses ", checker_.program().origin_of(capture)));
     }
-    values[capture] = builder.constant(constant->second);
+    constants.push_back(constants_.at(capture));
   }
-  Flattener flattener{builder, reading_.region_steps};
-  NodeIds results = flattener.flatten(body, arguments, values);
-  if (flattener.awaits_arguments()) {
+  body.steps.insert_range(body.steps.begin(), constants);
+  graph.body = std::make_shared<const Body>(std::move(body));
+  const Flattened flat = flatten(graph, {}, reading_.region_steps);
+  reading_.region_steps = flat.step_count;
+  if (!flat.program) {
+    fail(flat.program.error()[0]);
+  }
+  if (flat.awaits_arguments) {
     fail(error(codes::unsupported,
-               "a loop in a region on scalars must make a fixed number of trips"));
+               "a loop in a region on scalars must make a fixed number of iterations"));
   }
-  Program region = builder.program();
-  region.inputs = std::move(arguments);
-  region.outputs = std::move(results);
-  for (Node& node : region.nodes) {
+  Program region = **flat.program;
+  for (const auto frame = std::make_shared<const Frame>(); Node& node : region.nodes) {
     node.origin = holder;
+    node.frame = frame;
   }
-  const Outcome<CheckedProgram> checked = check(std::move(region));
-  if (!checked) {
-    fail(checked.error()[0]);
-  }
-  return checked->as_region();
+  return check(std::move(region)).value().as_region();
 }
 
 }  // namespace ulpscope::stablehlo

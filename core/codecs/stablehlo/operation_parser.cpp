@@ -105,7 +105,7 @@ void OperationParser::function_type(Operation& operation) {
 Block OperationParser::block(std::vector<Argument> arguments) {
   const char* const begin = scanner_.mark();
   scanner_.expect("{");
-  if (++depth_ > max_nesting) {
+  if (++depth_ > max_graph_depth) {
     fail(nests_too_deep().at(scanner_.locate(scanner_.since(begin))));
   }
   Block block{.arguments = std::move(arguments)};

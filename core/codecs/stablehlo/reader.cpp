@@ -1,12 +1,11 @@
 #include "codecs/stablehlo/reader.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "codecs/limits.hpp"
-#include "codecs/stablehlo/flattening.hpp"
 #include "codecs/stablehlo/function_reader.hpp"
 #include "codecs/stablehlo/survey.hpp"
+#include "engine/control_flow.hpp"
 #include "engine/interpreter.hpp"
 
 namespace ulpscope::stablehlo {
@@ -42,10 +41,10 @@ class ModuleSource final : public Source {
     sort_by_position(model_.diagnostics);
     keep_first_errors(model_.diagnostics);
     if (model_.diagnostics.empty()) {
-      Flat flat = flatten({});
+      const Flattened flat = flatten(graph_);
       awaits_arguments_ = flat.awaits_arguments;
-      model_.program = std::move(flat.program);
-      model_.diagnostics = std::move(flat.diagnostics);
+      model_.program = flat.program ? std::optional{*flat.program} : std::nullopt;
+      model_.diagnostics = flat.program.error_or(flat.warnings);
       warn_of_obstacles(model_);
     }
   }
@@ -60,37 +59,15 @@ class ModuleSource final : public Source {
     if (Diagnostics errors = check_arguments(*model_.program, arguments); !errors.empty()) {
       return std::unexpected{std::move(errors)};
     }
-    return flatten(arguments).outcome();
+    return flatten(graph_, arguments).program;
   }
 
   [[nodiscard]] Outcome<CheckedProgram> specialise_to_batch(
       std::span<std::vector<Tensor>> samples) const override {
-    if (!awaits_arguments_) {
-      return *model_.program;
-    }
-    Batch batch{samples};
-    for (const std::vector<Tensor>& arguments : samples) {
-      Trips& trips = batch.trips.emplace_back();
-      Flat flat = flatten(arguments, [&](Flattener& flattener) { flattener.record_trips(trips); });
-      if (!flat.program) {
-        flat.diagnostics[0].message += text(" (in sample ", batch.trips.size() - 1, ")");
-        return flat.outcome();
-      }
-    }
-    return flatten({}, [&](Flattener& flattener) { flattener.follow(batch); }).outcome();
+    return awaits_arguments_ ? flatten_for_batch(graph_, samples) : *model_.program;
   }
 
  private:
-  struct Flat {
-    std::optional<CheckedProgram> program;
-    Diagnostics diagnostics;
-    bool awaits_arguments = false;
-
-    [[nodiscard]] Outcome<CheckedProgram> outcome() const {
-      return program ? Outcome<CheckedProgram>{*program} : std::unexpected{diagnostics};
-    }
-  };
-
   void read_steps(std::string_view text) {
     const TextIndex index{text};
     const Scanner file{text, index};
@@ -98,61 +75,28 @@ class ModuleSource final : public Source {
     Survey found = survey(module, file);
     model_.diagnostics = std::move(found.lacking);
     Reading reading{module, file, std::make_shared<Origins>(), model_.diagnostics};
-    model_.origins = reading.origins;
+    model_.origins = graph_.origins = reading.origins;
 
     const syntax::Function& entry = *found.functions.back();
     found.functions.pop_back();
     for (const syntax::Function* const function : found.functions) {
       reading.callees.emplace(function->name, FunctionReader{reading, *function, false}.read());
     }
-    FunctionReader reader{reading, entry, true};
-    entry_.body = reader.read().body;
-    model_.inputs = reader.origins_of(entry_.body->arguments);
-    model_.outputs = reader.origins_of(entry_.body->results);
+    graph_.body = FunctionReader{reading, entry, true}.read().body;
+    model_.inputs = graph_.body->argument_origins;
+    model_.outputs = graph_.body->result_origins;
     if (entry.result_types.empty()) {
       fail(error(codes::invalid_interface, "@", entry.name, " returns nothing")
                .at(file.locate(entry.spelling)));
     }
     for (const syntax::Argument& argument : entry.body->arguments) {
-      entry_.inputs.push_back({model_.inputs[entry_.inputs.size()], argument.type.tensor,
+      graph_.inputs.push_back({model_.inputs[graph_.inputs.size()], argument.type.tensor,
                                assumed_value(argument, reading)});
     }
   }
 
-  /// There are either no arguments, or all.
-  [[nodiscard]] Flat flatten(std::span<const Tensor> arguments,
-                             const std::function<void(Flattener&)>& set_up = {}) const {
-    Flat flat;
-    Builder builder{model_.origins, flat.diagnostics};
-    NodeIds inputs;
-    for (const auto& [origin, type, assumed] : entry_.inputs) {
-      builder.set_origin(origin);
-      if (assumed) {
-        inputs.push_back(builder.assumed_input(*assumed));
-      } else if (arguments.empty()) {
-        inputs.push_back(builder.input(type));
-      } else {
-        inputs.push_back(builder.input(type, arguments[inputs.size()]));
-      }
-    }
-    Index step_count = 0;
-    Flattener flattener{builder, step_count};
-    if (set_up) {
-      set_up(flattener);
-    }
-    Flattener::Values values;
-    NodeIds outputs;
-    if (auto fault = fault_of([&] { outputs = flattener.flatten(*entry_.body, inputs, values); })) {
-      flat.diagnostics.push_back(std::move(*fault));
-    }
-    flat.program = std::move(builder).finish(std::move(outputs));
-    flat.diagnostics.append_range(flattener.warnings());
-    flat.awaits_arguments = flattener.awaits_arguments();
-    return flat;
-  }
-
   Model model_;
-  EntryPoint entry_;
+  NestedGraph graph_;
   bool awaits_arguments_ = false;
 };
 

@@ -6,6 +6,7 @@
 
 #include "codecs/limits.hpp"
 #include "codecs/stablehlo/operations.hpp"
+#include "graph/limits.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope::stablehlo {
@@ -96,8 +97,8 @@ class Surveyor {
   }
 
   void visit(const syntax::Block& block) {
-    if (++depth_ > syntax::max_nesting) {
-      fail(syntax::nests_too_deep().at(file_.locate(block.end)));
+    if (++depth_ > max_graph_depth) {
+      fail(nests_too_deep().at(file_.locate(block.end)));
     }
     for (const syntax::Argument& argument : block.arguments) {
       note({argument.type});

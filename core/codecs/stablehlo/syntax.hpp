@@ -14,13 +14,6 @@
 
 namespace ulpscope::stablehlo::syntax {
 
-/// Regions within regions, and calls within calls, count alike.
-inline constexpr int max_nesting = 100;
-
-inline Diagnostic nests_too_deep() {
-  return error(codes::limit_exceeded, "calls and regions nest more than ", max_nesting, " deep");
-}
-
 /// An attribute or a keyword. The fields of `#stablehlo.dot<...>` and its like are entries too.
 struct Entry {
   std::string_view name;

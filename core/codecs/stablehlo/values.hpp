@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "codecs/stablehlo/steps.hpp"
 #include "codecs/stablehlo/syntax.hpp"
+#include "engine/control_flow.hpp"
 
 namespace ulpscope::stablehlo {
 

@@ -8,7 +8,7 @@ namespace {
 
 Tensor scalar(float value) { return float32s({}, {value}); }
 
-/// Halves `start` until it is at most 1, and counts the trips.
+/// Halves `start` until it is at most 1, and counts the iterations.
 std::string halving(std::string_view start) {
   return text(R"(
     %one = stablehlo.constant dense<1.0> : tensor<f32>
@@ -50,7 +50,7 @@ TEST_CASE("an endless loop is refused at the limit") {
   CHECK(codes_of(read_model(loop)->specialise(arguments).error())[0] == "limit-exceeded@%r");
 }
 
-TEST_CASE("a loop in a branch that is not taken makes no trips") {
+TEST_CASE("a loop in a branch that is not taken makes no iterations") {
   const std::string module = main_of(R"(%p = stablehlo.is_finite %x : (tensor<f32>) -> tensor<i1>
                  %0 = "stablehlo.if"(%p) ({)" +
                                          halving("%x") + R"(
