@@ -2,8 +2,7 @@
 import fs from "node:fs";
 import { basename } from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { MeasureOptions } from "../../wasm/api/comparison.ts";
-import type { Engine } from "../../wasm/api/types.ts";
+import type { Engine, MeasureOptions } from "../../wasm/api/types.ts";
 import { readSource } from "./files.ts";
 import { readExternalData } from "./opening.ts";
 

@@ -1,4 +1,4 @@
-import type { Explanation, Step } from "../../wasm/api/explanation.ts";
+import type { Explanation, Step } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";

@@ -1,6 +1,5 @@
 import { createEngine } from "../../wasm/api/index.ts";
-import type { Fix, TuneOptions } from "../../wasm/api/tuning.ts";
-import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";

@@ -3,7 +3,7 @@ import type {
   ObservedComparison,
   OutputComparison,
   PlanComparison,
-} from "../../wasm/api/comparison.ts";
+} from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { digitsText, errorText, shareText, ulpsText } from "../../workspace/wording/figures.ts";
 import {

@@ -1,7 +1,6 @@
 #include "analysis/cause.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -95,12 +94,6 @@ std::optional<OriginId> first_symptom(const Inquiry& inquiry, const Cause& cause
 }
 
 }  // namespace
-
-std::string_view to_text(Cause::Kind kind) {
-  constexpr std::array<std::string_view, 7> names{"overflow", "underflow", "invalid", "precision",
-                                                  "refused",  "spread",    "weights"};
-  return names[std::to_underlying(kind)];
-}
 
 Cause find_cause(Inquiry& inquiry, double limit) {
   double effect = inquiry.error();

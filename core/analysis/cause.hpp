@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,6 +29,8 @@ struct Cause {
     /// The file differs from the reference file even with none of its values rounded.
     weights,
   };
+  static constexpr auto kind_names = std::to_array<std::string_view>(
+      {"overflow", "underflow", "invalid", "precision", "refused", "spread", "weights"});
 
   Kind kind;
   std::optional<OriginId> origin;
@@ -43,8 +46,6 @@ struct Cause {
   /// How many runs of the model the search took.
   int runs = 0;
 };
-
-std::string_view to_text(Cause::Kind kind);
 
 /// The column's run was completed, and its error passes the limit. The reference is finite.
 Cause find_cause(Inquiry& inquiry, double limit);

@@ -41,7 +41,12 @@ std::vector<Index> distances_from(const Program& program, std::span<const Origin
   return distances;
 }
 
-/// The weights of a node other than a constant, without settings such as `eps`.
+double bytes_of(const Tensor& tensor, const Format& format) {
+  return static_cast<double>(without_repeats(tensor).element_count()) * format.width() / 8;
+}
+
+}  // namespace
+
 std::vector<std::string> own_weights(const Program& program, NodeId id) {
   std::vector<std::string> names;
   const Node& node = program.nodes[id];
@@ -54,12 +59,6 @@ std::vector<std::string> own_weights(const Program& program, NodeId id) {
   }
   return names;
 }
-
-double bytes_of(const Tensor& tensor, const Format& format) {
-  return static_cast<double>(without_repeats(tensor).element_count()) * format.width() / 8;
-}
-
-}  // namespace
 
 std::string name_of(const Origins& origins, const Site& site) {
   return text(name_text(origins[site.origin].name), site.weight.empty() ? "" : ".", site.weight);

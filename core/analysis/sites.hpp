@@ -17,6 +17,9 @@ struct Site {
   std::string weight;
 };
 
+/// The weights of a node other than a constant, without settings such as `eps`.
+std::vector<std::string> own_weights(const Program& program, NodeId id);
+
 /// As `Plan::keep` has it.
 std::string name_of(const Origins& origins, const Site& site);
 

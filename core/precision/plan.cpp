@@ -94,6 +94,22 @@ Plan parse_plan(std::string_view text) {
                                      fault->fix)};
 }
 
+bool claims_to_be_plan(std::string_view text) {
+  const std::size_t mark = text.find(R"("ulpscope.plan.)");
+  const std::string_view before = text.substr(0, mark);
+  return mark != text.npos &&
+         before.substr(0, before.find_last_not_of(": \t\r\n") + 1).ends_with(R"("format")");
+}
+
+Plan keeping(Plan plan, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (!std::ranges::contains(plan.keep, name)) {
+      plan.keep.push_back(name);
+    }
+  }
+  return plan;
+}
+
 std::string to_text(const Plan& plan) {
   return plan.rules.empty() && plan.keep.empty() ? to_text(plan.precision) : to_json(plan);
 }
@@ -110,15 +126,23 @@ std::string to_json(const Plan& plan) {
   return writer.finish();
 }
 
-std::string describe(const Plan& plan) {
-  std::string phrases = describe(plan.precision);
+std::vector<std::string> assumptions_of(const Plan& plan) {
+  std::vector<std::string> phrases = assumptions_of(plan.precision);
   if (!plan.rules.empty()) {
-    phrases += text("; ", counted(std::ssize(plan.rules), "exception"));
+    phrases.push_back(counted(std::ssize(plan.rules), "exception"));
   }
   if (!plan.keep.empty()) {
-    phrases += text("; ", plan.keep.size(), " kept in float32");
+    phrases.push_back(text(plan.keep.size(), " kept in float32"));
   }
   return phrases;
+}
+
+std::string describe(const Plan& plan) {
+  std::string description;
+  for (const std::string& phrase : assumptions_of(plan)) {
+    description += (description.empty() ? "" : "; ") + phrase;
+  }
+  return description;
 }
 
 }  // namespace ulpscope

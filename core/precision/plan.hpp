@@ -30,13 +30,21 @@ struct Plan {
 /// A spelling such as "float16,compute=float32", or the JSON form. It throws `ArgumentError`.
 Plan parse_plan(std::string_view text);
 
+/// Whether a file's "format" is that of a plan, of any version. The rest may be at fault.
+bool claims_to_be_plan(std::string_view text);
+
+/// With these kept too.
+Plan keeping(Plan plan, const std::vector<std::string>& names);
+
 /// The full spelling, or the JSON form on one line if the plan sets nodes apart.
 std::string to_text(const Plan& plan);
 
 /// The JSON form, for a file.
 std::string to_json(const Plan& plan);
 
-/// What the plan assumes, in a few words.
+std::vector<std::string> assumptions_of(const Plan& plan);
+
+/// Those in one text.
 std::string describe(const Plan& plan);
 
 }  // namespace ulpscope

@@ -114,10 +114,10 @@ std::string to_text(const Precision& precision) {
   return spelling;
 }
 
-std::string describe(const Precision& precision) {
+std::vector<std::string> assumptions_of(const Precision& precision) {
   const auto& [accumulator, order, block_size] = precision.sums;
-  std::string phrases = describe_types(precision);
-  const auto add = [&](const auto&... parts) { phrases += text("; ", parts...); };
+  std::vector phrases{describe_types(precision)};
+  const auto add = [&](const auto&... parts) { phrases.push_back(text(parts...)); };
   if (precision.operands) {
     add("products read ", describe(*precision.operands));
   }
@@ -141,6 +141,28 @@ std::string describe(const Precision& precision) {
     add("no subnormals");
   }
   return phrases;
+}
+
+std::string title_of(const Precision& precision) {
+  const std::string spelling = to_text(precision);
+  for (const Preset& preset : presets()) {
+    if (to_text(parse_precision(preset.spelling)) == spelling) {
+      return std::string{preset.name};
+    }
+  }
+  return spelling.substr(0, spelling.find(','));
+}
+
+std::optional<Format> telling_format(const Precision& precision) {
+  if (precision.autocast) {
+    return precision.autocast;
+  }
+  if (precision.operands && block_format_of(*precision.operands) == nullptr) {
+    return precision.operands->element;
+  }
+  const std::optional<Format>& base = precision.base;
+  const std::optional<Format>& accumulator = precision.sums.accumulator;
+  return base && accumulator && accumulator->precision() < base->precision() ? accumulator : base;
 }
 
 }  // namespace ulpscope

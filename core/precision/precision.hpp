@@ -45,7 +45,13 @@ std::vector<Format> formats_in(const Precision& precision);
 /// The full spelling, with no preset and no short form.
 std::string to_text(const Precision& precision);
 
-/// What it assumes, in a few words.
-std::string describe(const Precision& precision);
+/// What it assumes, each in a few words. The first is about the types.
+std::vector<std::string> assumptions_of(const Precision& precision);
+
+/// The name of its preset, or else of its base.
+std::string title_of(const Precision& precision);
+
+/// That of products if they have a plain one, or of a narrow accumulator, or the stored one.
+std::optional<Format> telling_format(const Precision& precision);
 
 }  // namespace ulpscope

@@ -145,7 +145,8 @@ class Binder {
     report().inputs[input] = {origin_of(input).name,
                               {parameter.element, fit->sample},
                               source_of_offers_,
-                              offer.path.empty() ? "" : offer.description()};
+                              offer.path.empty() ? "" : offer.description(),
+                              offer.path};
   }
 
   Tensor converted(std::size_t input, const Offer& offer) {

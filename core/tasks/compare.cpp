@@ -1,7 +1,6 @@
 #include "tasks/compare.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "analysis/stops.hpp"
@@ -274,12 +273,6 @@ class Comparer {
 
 }  // namespace
 
-std::string_view to_text(Verdict verdict) {
-  constexpr std::array<std::string_view, 6> names{"within",     "usual",   "over",
-                                                  "not-finite", "refused", "unmeasured"};
-  return names[std::to_underlying(verdict)];
-}
-
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request) {
   return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
     return prepare_original(request.measure, source.model(), request.inputs, prepared)
@@ -310,15 +303,15 @@ std::vector<Plan> default_plans(const Origins& origins) {
           parse_plan("fp8")};
 }
 
-Outcome<Diagnostics> check_plan(const Source& source, const InputRequest& inputs,
-                                const Plan& plan) {
+Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs,
+                                 const Plan& plan) {
   return prepare_to_save(source, inputs)
-      .and_then([&](const Prepared& prepared) -> Outcome<Diagnostics> {
+      .and_then([&](const Prepared& prepared) -> Outcome<PlanWarnings> {
         const Column column = Column::of(prepared.program, treatments_of(*prepared.program, plan));
         if (column.refusal) {
           return refusal(*column.refusal);
         }
-        return stored_value_warnings(*prepared.program->origins, column);
+        return PlanWarnings{stored_value_warnings(*prepared.program->origins, column)};
       });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -23,7 +24,8 @@ enum class Verdict : std::uint8_t {
   unmeasured,
 };
 
-std::string_view to_text(Verdict verdict);
+inline constexpr auto verdict_names = std::to_array<std::string_view>(
+    {"within", "usual", "over", "not-finite", "refused", "unmeasured"});
 
 struct PlanReport {
   Plan plan;
@@ -105,7 +107,12 @@ Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prep
 /// The file's own types, and the three ways in which models are most often narrowed.
 std::vector<Plan> default_plans(const Origins& origins);
 
+struct PlanWarnings {
+  Diagnostics warnings;
+};
+
 /// What the plan does to the model's constants and weights. Nothing runs.
-Outcome<Diagnostics> check_plan(const Source& source, const InputRequest& inputs, const Plan& plan);
+Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs,
+                                 const Plan& plan);
 
 }  // namespace ulpscope

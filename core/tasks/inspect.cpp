@@ -43,15 +43,16 @@ NodeId find_result(const Program& program, const Planned& planned, const std::st
   return *found;
 }
 
-Outcome<Tensor> node_value(const Source& source, const InspectedRun& run, const std::string& node) {
+Outcome<NodeValue> node_value(const Source& source, const InspectedRun& run,
+                              const std::string& node) {
   const auto work = [](const Prepared& prepared, const Planned& planned, NodeId id) {
     std::vector<Tensor> values;
     for (const std::vector<Tensor>& arguments : prepared.samples) {
       values.push_back(Execution{planned.program, arguments}.advance_to(*planned.stored[id]));
     }
-    return join_samples(values, prepared.report.batching);
+    return NodeValue{join_samples(values, prepared.report.batching)};
   };
-  return inspect<Tensor>(source, run, node, work);
+  return inspect<NodeValue>(source, run, node, work);
 }
 
 Outcome<ElementReport> explain(const Source& source, const InspectedRun& run,

@@ -24,8 +24,13 @@ struct InspectedRun {
 /// The declared node that holds the value.
 NodeId find_result(const Program& program, const Planned& planned, const std::string& name);
 
-/// Of all the samples, batched as the inputs were.
-Outcome<Tensor> node_value(const Source& source, const InspectedRun& run, const std::string& node);
+struct NodeValue {
+  /// Of all the samples, batched as the inputs were.
+  Tensor tensor;
+};
+
+Outcome<NodeValue> node_value(const Source& source, const InspectedRun& run,
+                              const std::string& node);
 
 struct ElementReport {
   std::shared_ptr<const Origins> origins;

@@ -51,6 +51,8 @@ struct InputUse {
   InputSource source = InputSource::given;
   /// Where it was found, or how it was made up.
   std::string detail;
+  /// The path of the file that held it, if one did.
+  std::string file;
 };
 
 /// What to tell the user about the arguments.

@@ -1,7 +1,6 @@
 #include "tasks/tune.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -178,12 +177,6 @@ class Tuner {
 };
 
 }  // namespace
-
-std::string_view to_text(TuneReport::Result result) {
-  constexpr std::array<std::string_view, 4> names{"minimal", "sufficient", "unfinished",
-                                                  "impossible"};
-  return names[std::to_underlying(result)];
-}
 
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
   return prepare(source, request.inputs)

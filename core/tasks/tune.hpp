@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -24,6 +25,8 @@ struct TuneReport {
     /// No set was found, and keeping everything does not do it.
     impossible,
   };
+  static constexpr auto result_names =
+      std::to_array<std::string_view>({"minimal", "sufficient", "unfinished", "impossible"});
 
   Result result = Result::unfinished;
   std::string message;
@@ -43,8 +46,6 @@ struct TuneReport {
   Index trials = 0;
   InputReport inputs;
 };
-
-std::string_view to_text(TuneReport::Result result);
 
 struct TuneRequest {
   InputRequest inputs;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { FormulaParameter } from "../../wasm/api/formulas.ts";
+import type { FormulaParameter } from "../../wasm/api/types.ts";
 import { viewColumns } from "../../web/bench/columnViews.ts";
 import { trackOf } from "../../web/bench/positions.ts";
 import { listFindings } from "../../web/fixing/findings.ts";

@@ -1,8 +1,4 @@
 // What wasm/bindings exposes. It is private to this folder.
-import type { Comparison, Progress } from "./comparison.ts";
-import type { Extract } from "./extraction.ts";
-import type { StrippedModel, StrippedTensors, TensorFiles } from "./stripping.ts";
-import type { Fix } from "./tuning.ts";
 import type * as api from "./types.ts";
 
 /** The bindings catch every C++ exception, and hand it over as data. */
@@ -17,10 +13,8 @@ export interface InputRequest {
   readonly seed: number;
 }
 
-export interface ParameterSetting {
-  readonly name: string;
-  readonly decimal: string;
-}
+/** Each is a name and its value. */
+export type TextPairs = readonly (readonly [string, string])[];
 
 export interface PlanRequest {
   readonly plan: string;
@@ -40,8 +34,8 @@ export interface CompareRequest extends InputRequest, Measure {
   readonly plans: readonly PlanRequest[];
   readonly observed: readonly api.Input[];
   readonly findCauses: boolean;
-  readonly onProgress: ((progress: Progress) => boolean) | undefined;
-  readonly onPartial: ((comparison: Comparison) => boolean) | undefined;
+  readonly onProgress: ((progress: api.Progress) => boolean) | undefined;
+  readonly onPartial: ((comparison: api.Comparison) => boolean) | undefined;
 }
 
 export interface InspectRequest extends TaskOptions {
@@ -50,7 +44,7 @@ export interface InspectRequest extends TaskOptions {
 
 export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
   readonly budget: number;
-  readonly onProgress: ((soFar: Fix) => boolean) | undefined;
+  readonly onProgress: ((soFar: api.Fix) => boolean) | undefined;
 }
 
 export interface ExtractRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
@@ -62,80 +56,73 @@ export interface ConvertRequest extends TaskOptions, Required<api.OutputChoice> 
   readonly to: string;
 }
 
-export interface ModelFiles {
-  readonly bytes: Uint8Array;
-  readonly companions: readonly api.SourceFile[];
-}
-
-/** A model's files in the module's memory. It must be deleted. */
-export interface HeldFiles {
-  read(): Guarded<Source>;
-  copyOut(): Guarded<ModelFiles>;
-  delete(): void;
-}
+export type ModelFiles = api.Answers["copyOut"];
 
 /** A C++ object, which must be deleted. */
-export interface Source {
-  summary(): Guarded<api.ModelSummary>;
-  nodes(): Guarded<api.NodeSummary[]>;
-  prepare(options: InputRequest): Guarded<ReturnType<api.Model["prepare"]>>;
-  run(options: TaskOptions): Guarded<api.Outcome<api.Run>>;
-  convert(request: ConvertRequest): Guarded<ReturnType<api.Model["convert"]>>;
+interface Handle<Kind> {
+  readonly kind?: Kind;
   delete(): void;
 }
 
+/** A model's files in the module's memory. */
+export type HeldFiles = Handle<"files">;
+export type Source = Handle<"source">;
+
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
-export interface Core {
-  hold(files: ModelFiles): Guarded<HeldFiles>;
-  parameters(source: Source): Guarded<api.Model["parameters"]>;
-  withParameters(source: Source, settings: readonly ParameterSetting[]): Guarded<Source>;
-  upgradeFormula(formula: string): Guarded<string>;
-  formulaNames(): Guarded<ReturnType<api.Engine["formulaNames"]>>;
-  recognise(bytes: Uint8Array): Guarded<api.Recognition>;
-  readTensors(file: api.SourceFile): Guarded<ReturnType<api.Engine["readTensors"]>>;
-  writeTensors(tensors: readonly api.NamedTensor[], format: string): Guarded<Uint8Array>;
-  stripModel(files: ModelFiles, keepsSamples: boolean): Guarded<api.Outcome<StrippedModel>>;
-  stripTensors(source: Source, files: TensorFiles): Guarded<api.Outcome<StrippedTensors>>;
-  parsePlan(request: PlanRequest): Guarded<api.Plan>;
-  presets(): Guarded<ReturnType<api.Engine["presets"]>>;
-  defaultPlan(source: Source): Guarded<string>;
-  defaultPlans(source: Source): Guarded<string[]>;
-  checkPlan(source: Source, options: TaskOptions): Guarded<ReturnType<api.Model["checkPlan"]>>;
-  compare(source: Source, request: CompareRequest): Guarded<api.Outcome<Comparison>>;
-  tune(source: Source, request: TuneRequest): Guarded<api.Outcome<Fix>>;
-  extract(source: Source, request: ExtractRequest): Guarded<api.Outcome<Extract>>;
-  nodeValue(
-    source: Source,
-    options: InspectRequest,
-    node: string,
-  ): Guarded<ReturnType<api.Model["nodeValue"]>>;
-  explain(
-    source: Source,
-    options: InspectRequest,
-    node: string,
-    index: number,
-  ): Guarded<ReturnType<api.Model["explain"]>>;
-  operators(): Guarded<api.Operator[]>;
-  formats(): Guarded<ReturnType<api.Engine["formats"]>>;
-  typeName(dtype: api.ElementType): Guarded<string>;
-  formatRange(dtype: api.ElementType): Guarded<api.FormatRange>;
-  fromWords(dtype: api.ElementType, shape: readonly number[], lines: string): Guarded<api.Tensor>;
-  fromDecimals(
-    dtype: api.ElementType,
-    shape: readonly number[],
-    lines: string,
-  ): Guarded<api.Tensor>;
-  words(tensor: api.Tensor): Guarded<string>;
-  decimals(tensor: api.Tensor, exact: boolean): Guarded<string>;
-  cast(
-    tensor: api.Tensor,
-    dtype: api.ElementType,
-    rounding: api.Rounding,
-  ): Guarded<ReturnType<api.Engine["cast"]>>;
-  distance(tensor: api.Tensor, reference: api.Tensor): Guarded<api.Distance>;
-  ulps(tensor: api.Tensor, reference: api.Tensor): Guarded<api.Tensor>;
-  timesPowerOfTwo(tensor: api.Tensor, exponent: number): Guarded<api.Tensor>;
+interface Arguments {
+  copyOut: [HeldFiles];
+  recognise: [Uint8Array];
+  readTensors: [api.SourceFile];
+  writeTensors: [readonly api.NamedTensor[], format: string];
+  stripModel: [ModelFiles, keepsSamples: boolean];
+  stripTensors: [Source, api.TensorFiles];
+  upgradeFormula: [string];
+
+  summary: [Source];
+  nodes: [Source];
+  parameters: [Source];
+  defaultPlan: [Source];
+  defaultPlans: [Source];
+  prepare: [Source, InputRequest];
+  checkPlan: [Source, TaskOptions];
+  run: [Source, TaskOptions];
+  convert: [Source, ConvertRequest];
+  compare: [Source, CompareRequest];
+  tune: [Source, TuneRequest];
+  extract: [Source, ExtractRequest];
+  nodeValue: [Source, InspectRequest, node: string];
+  explain: [Source, InspectRequest, node: string, index: number];
+
+  operators: [];
+  formats: [];
+  formulaNames: [];
+  presets: [];
+  parsePlan: [PlanRequest];
+  editPlan: [string, changes: TextPairs];
+  spellFormat: [exponentBits: string, fractionBits: string, bias: string, encoding: string];
+  typeName: [api.ElementType];
+  formatOf: [api.ElementType];
+  formatRange: [api.ElementType];
+
+  fromWords: [api.ElementType, shape: readonly number[], lines: string];
+  fromDecimals: [api.ElementType, shape: readonly number[], lines: string];
+  words: [api.Tensor];
+  decimals: [api.Tensor, exact: boolean];
+  cast: [api.Tensor, api.ElementType, api.Rounding];
+  distance: [api.Tensor, reference: api.Tensor];
+  ulps: [api.Tensor, reference: api.Tensor];
+  timesPowerOfTwo: [api.Tensor, exponent: number];
 }
+
+export type Core = {
+  [Name in keyof Arguments]: (...given: Arguments[Name]) => Guarded<api.Answers[Name]>;
+} & {
+  hold(files: ModelFiles): Guarded<HeldFiles>;
+  read(files: HeldFiles): Guarded<Source>;
+  withParameters(source: Source, settings: TextPairs): Guarded<Source>;
+  /** See tests/api/declarations.ts. */
+  answerTypes(): unknown;
+};
 
 export interface CoreOptions {
   /** Takes the place of Emscripten's own fetching and compiling. */

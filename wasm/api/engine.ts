@@ -1,5 +1,5 @@
 import createCore, { type Core } from "#core";
-import { unwrap } from "./boundary.ts";
+import { checkedText, unwrap } from "./boundary.ts";
 import { fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
 import { planRequest } from "./requests.ts";
@@ -11,6 +11,14 @@ export function engineOn(core: Core): Engine {
     load: modelLoader(core),
     parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),
     presets: () => unwrap(core.presets()),
+    editPlan(text, changes = {}) {
+      const pairs = Object.entries(changes).map(
+        ([key, value]) => [key, checkedText(value, key)] as const,
+      );
+      return unwrap(core.editPlan(checkedText(text, "a plan"), pairs));
+    },
+    spellFormat: ({ exponentBits, fractionBits, bias, encoding }) =>
+      unwrap(core.spellFormat(`${exponentBits}`, `${fractionBits}`, `${bias}`, `${encoding}`)),
     operators: () => unwrap(core.operators()),
     formulaNames: () => unwrap(core.formulaNames()),
     upgradeFormula: (formula) => unwrap(core.upgradeFormula(formula)),

@@ -3,12 +3,6 @@ import { engineOn } from "./engine.ts";
 import type { Engine } from "./types.ts";
 
 export { ArgumentError } from "./argument-error.ts";
-export type * from "./comparison.ts";
-export type * from "./explanation.ts";
-export type * from "./extraction.ts";
-export type * from "./formulas.ts";
-export type * from "./stripping.ts";
-export type * from "./tuning.ts";
 export type * from "./types.ts";
 
 /** Starts the WebAssembly core, in Node, a page or a worker. One engine serves any number of models. */

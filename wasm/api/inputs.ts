@@ -1,4 +1,4 @@
-import type { Core, InputRequest, ParameterSetting } from "#core";
+import type { Core, InputRequest, TextPairs } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
 import { checkFileSize } from "./limits.ts";
@@ -40,17 +40,24 @@ export function inputRequest(options: InputOptions): InputRequest {
   };
 }
 
-export function parameterSettings({ parameters = {} }: InputOptions): ParameterSetting[] {
+export function parameterSettings({ parameters = {} }: InputOptions): TextPairs {
   if (typeof parameters !== "object" || parameters === null) {
     throw new ArgumentError("parameters must be an object of names and values");
   }
-  return Object.entries(parameters).map(([name, value]) => ({ name, decimal: String(value) }));
+  return Object.entries(parameters).map(([name, value]) => [name, String(value)]);
 }
 
 export function fileMethods(core: Core): FileMethods {
   return {
     recognise: (source) => unwrap(core.recognise(toBytes(source))),
-    readTensors: (source) => unwrap(core.readTensors({ path: "", bytes: toBytes(source) })),
+    readTensors(source) {
+      const read = unwrap(core.readTensors({ path: "", bytes: toBytes(source) }));
+      if (!read.ok) {
+        return read;
+      }
+      const tensors = read.tensors.map(({ name, tensor }) => (name ? { ...tensor, name } : tensor));
+      return { ok: true, tensors };
+    },
     stripModel(source, { data = [], keepsSamples } = {}) {
       const companions = checkedList(data, "the external data").map(checkedFile);
       return unwrap(
@@ -59,7 +66,7 @@ export function fileMethods(core: Core): FileMethods {
     },
     writeTensors(tensors, format) {
       const checked = checkedList(tensors, "tensors").map(checkedTensor);
-      return unwrap(core.writeTensors(checked, checkedText(format, "the format")));
+      return unwrap(core.writeTensors(checked, checkedText(format, "the format"))).bytes;
     },
   };
 }

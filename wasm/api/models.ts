@@ -41,8 +41,8 @@ export function modelLoader(core: Core): Engine["load"] {
       companions: checkedList(companions, "the companions").map(checkedFile),
     });
     let nodes: readonly NodeSummary[] | undefined;
-    const defaultPlans = unwrap(core.defaultPlans(sourceOf(files)));
-    const defaultPlan = unwrap(core.defaultPlan(sourceOf(files)));
+    const defaultPlans = unwrap(core.defaultPlans(sourceOf(files))).map(({ plan }) => plan);
+    const defaultPlan = unwrap(core.defaultPlan(sourceOf(files))).plan;
     const runRequest = (options: RunOptions) =>
       taskOptions({ ...options, plan: options.plan ?? defaultPlan });
     const inspectRequest = (options: InspectOptions) => ({
@@ -50,16 +50,17 @@ export function modelLoader(core: Core): Engine["load"] {
       asReference: options.asReference === true,
     });
     return {
-      ...unwrap(sourceOf(files).summary()),
+      ...unwrap(core.summary(sourceOf(files))),
       defaultPlan,
       defaultPlans,
       parameters: unwrap(core.parameters(sourceOf(files))),
       get nodes() {
-        nodes ??= unwrap(sourceOf(files).nodes());
+        nodes ??= unwrap(core.nodes(sourceOf(files)));
         return nodes;
       },
-      prepare: (options = {}) => unwrap(sourceFor(files, options).prepare(inputRequest(options))),
-      run: (options = {}) => unwrap(sourceFor(files, options).run(runRequest(options))),
+      prepare: (options = {}) =>
+        unwrap(core.prepare(sourceFor(files, options), inputRequest(options))),
+      run: (options = {}) => unwrap(core.run(sourceFor(files, options), runRequest(options))),
       checkPlan: (options) =>
         unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
       compare(options = {}) {
@@ -90,7 +91,8 @@ export function modelLoader(core: Core): Engine["load"] {
         };
         return unwrap(core.stripTensors(sourceOf(files), checked));
       },
-      convert: (options) => unwrap(sourceFor(files, options).convert(convertRequest(options))),
+      convert: (options) =>
+        unwrap(core.convert(sourceFor(files, options), convertRequest(options))),
     };
   };
 }

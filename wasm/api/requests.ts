@@ -10,12 +10,19 @@ import type {
 } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedText, toBytes } from "./boundary.ts";
-import type { CompareOptions, MeasureOptions } from "./comparison.ts";
-import type { ExtractOptions } from "./extraction.ts";
 import { checkedFile, checkedInput, checkedList, inputRequest } from "./inputs.ts";
 import type { Listeners } from "./listeners.ts";
-import type { Fix, TuneOptions } from "./tuning.ts";
-import type { ConvertOptions, NodeName, OutputChoice, RunOptions } from "./types.ts";
+import type {
+  CompareOptions,
+  ConvertOptions,
+  ExtractOptions,
+  Fix,
+  MeasureOptions,
+  NodeName,
+  OutputChoice,
+  RunOptions,
+  TuneOptions,
+} from "./types.ts";
 
 export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanRequest {
   return { plan: checkedText(plan, "a plan"), keep: checkedList(keep, "keep").map(String) };

@@ -20,7 +20,7 @@ export function sourceKeeper(core: Core): SourceKeeper {
 
   function evict(): void {
     if (current) {
-      current.ticket.copy ??= unwrap(current.files.copyOut());
+      current.ticket.copy ??= unwrap(core.copyOut(current.files));
       current.files.delete();
       current.source.delete();
       current = undefined;
@@ -31,7 +31,7 @@ export function sourceKeeper(core: Core): SourceKeeper {
     evict();
     const files = unwrap(core.hold(given));
     try {
-      current = { ticket, files, source: unwrap(files.read()) };
+      current = { ticket, files, source: unwrap(core.read(files)) };
     } catch (error) {
       files.delete();
       throw error;

@@ -6,6 +6,7 @@ import type { ElementRange, Engine, Tensor } from "./types.ts";
 type TensorMethods = Pick<
   Engine,
   | "typeName"
+  | "formatOf"
   | "formatRange"
   | "tensor"
   | "tensorFromDecimals"
@@ -44,6 +45,7 @@ function partOf(tensor: Tensor, { start = 0, count }: ElementRange): Tensor {
 export function tensorMethods(core: Core): TensorMethods {
   return {
     typeName: (dtype) => unwrap(core.typeName(dtype)),
+    formatOf: (dtype) => unwrap(core.formatOf(dtype)),
     formatRange: (dtype) => unwrap(core.formatRange(dtype)),
     tensor: (dtype, shape, words) =>
       unwrap(core.fromWords(dtype, shape, joinLines(Array.from(words, wordText)))),

@@ -7,5 +7,7 @@ set_target_properties(ulpscope PROPERTIES
 target_link_options(
   ulpscope PRIVATE
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0
+  # The linker would otherwise pad every index and address to five bytes.
+  -Wl,--compress-relocations
   # No eval, so that the page runs under a strict content security policy.
   -sDYNAMIC_EXECUTION=0)

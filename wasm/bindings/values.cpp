@@ -1,11 +1,13 @@
 #include "values.hpp"
 
 #include <exception>
+#include <map>
 #include <new>
 #include <stdexcept>
 
 #include "codecs/artifact/dtype.hpp"
 #include "support/argument_error.hpp"
+#include "tasks/results/fields.hpp"
 #include "tensor/limits.hpp"
 
 namespace ulpscope::bindings {
@@ -39,69 +41,63 @@ void require_words_fit(const Tensor& tensor) {
   }
 }
 
+/// A copy, since a view dies when the module's memory grows.
+val copy_of(const void* bytes, std::size_t size) { return view_of(bytes, size).call<val>("slice"); }
+
+class Converter {
+ public:
+  val operator()(const results::Tree& tree) { return std::visit(*this, tree.value); }
+
+  val operator()(std::monostate /*nothing*/) { return val::null(); }
+  val operator()(bool value) { return val{value}; }
+  val operator()(std::int64_t value) { return val{static_cast<double>(value)}; }
+  val operator()(double value) { return val{value}; }
+  val operator()(const std::string& value) { return val{value}; }
+  val operator()(results::Bytes bytes) {
+    return copy_of(bytes.content.data(), bytes.content.size());
+  }
+
+  val operator()(const Tensor& tensor) {
+    const Tensor dense = tensor.dense();
+    val object = val::object();
+    object.set("dtype", val::global("JSON").call<val>(
+                            "parse", artifact::write_dtype(tensor.element_type())));
+    object.set("shape", (*this)(results::tree_of(tensor.shape())));
+    object.set("data", copy_of(dense.bytes().data(), dense.bytes().size()));
+    return object;
+  }
+
+  val operator()(const results::Tree::List& items) {
+    val array = val::array();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      array.set(i, (*this)(items[i]));
+    }
+    return array;
+  }
+
+  val operator()(const results::Tree::Record& entries) {
+    val object = val::object();
+    for (const auto& [key, value] : entries) {
+      object.set(keys_.try_emplace(key, key).first->second, (*this)(value));
+    }
+    return object;
+  }
+
+ private:
+  /// Thousands of nodes have the same few keys, and making a string is the slow part.
+  std::map<const char*, val> keys_;
+};
+
+val thrown(const char* kind, const std::string& message) {
+  val object = val::object();
+  object.set("thrown", kind);
+  object.set("message", message);
+  return object;
+}
+
 }  // namespace
 
-val to_js(std::string_view text) { return val{std::string{text}}; }
-
-val text_or_null(const std::string& text) { return text.empty() ? val::null() : to_js(text); }
-
-val to_js(const NodeName& name) {
-  return std::visit([](const auto& alternative) { return to_js(alternative); }, name);
-}
-
-val to_js(const Format& format) {
-  return object({{"kind", "binary"},
-                 {"exponent_bits", format.exponent_bits},
-                 {"fraction_bits", format.fraction_bits},
-                 {"bias", format.bias},
-                 {"encoding", encoding_names[std::to_underlying(format.encoding)]}});
-}
-
-val to_js(const ElementType& type) {
-  return val::global("JSON").call<val>("parse", artifact::write_dtype(type));
-}
-
-val to_js(const Shape& shape) { return to_js(shape.extents()); }
-
-val to_js(const Tensor& tensor) {
-  const Tensor dense = tensor.dense();
-  // The copy is made at once: the view dies when the module's memory grows.
-  const val data = view_of(dense.bytes().data(), dense.bytes().size()).call<val>("slice");
-  return object({{"dtype", tensor.element_type()}, {"shape", tensor.shape()}, {"data", data}});
-}
-
-val to_js(Flags flags) { return to_js(flag_names(flags)); }
-
-val to_js(const Diagnostic& diagnostic) {
-  constexpr std::array severities{"error", "warning", "note"};
-  const auto part = [&](Position Location::* edge, int Position::* number) {
-    return diagnostic.location.transform([&](const Location& at) { return at.*edge.*number; });
-  };
-  return object({{"severity", severities[std::to_underlying(diagnostic.severity)]},
-                 {"code", diagnostic.code.name},
-                 {"message", diagnostic.message},
-                 {"node", diagnostic.node},
-                 {"line", part(&Location::begin, &Position::line)},
-                 {"column", part(&Location::begin, &Position::column)},
-                 {"endLine", part(&Location::end, &Position::line)},
-                 {"endColumn", part(&Location::end, &Position::column)},
-                 {"expected", text_or_null(diagnostic.expected)},
-                 {"found", text_or_null(diagnostic.found)},
-                 {"fix", text_or_null(diagnostic.fix)},
-                 {"file", text_or_null(diagnostic.file)}});
-}
-
-val object(std::initializer_list<Property> properties) {
-  val result = val::object();
-  for (const Property& property : properties) {
-    result.set(property.key, property.value);
-  }
-  return result;
-}
-
-val bytes_to_js(std::string_view bytes) {
-  return view_of(bytes.data(), bytes.size()).call<val>("slice");
-}
+val to_js(const results::Tree& tree) { return Converter{}(tree); }
 
 std::string bytes_from_js(const val& array) {
   std::string bytes(array["length"].as<std::size_t>(), '\0');
@@ -141,13 +137,16 @@ Tensor tensor_from_js(const val& tensor) {
   return result;
 }
 
-val guarded(const std::function<val()>& work) {
-  const auto thrown = [](const char* kind, std::string_view message) {
-    return object({{"thrown", kind}, {"message", message}});
-  };
+val returned(const val& value) {
+  val object = val::object();
+  object.set("value", value);
+  return object;
+}
+
+val current_failure() {
   constexpr auto lack_of_memory = "there is not enough memory: WebAssembly has 4 GiB in all";
   try {
-    return object({{"value", work()}});
+    throw;
   } catch (const ArgumentError& wrong_call) {
     return thrown("argument", wrong_call.what());
   } catch (const Stopped&) {

@@ -1,6 +1,10 @@
 // A column may choose an output, which it then shows in place of the first.
-import type { OutputComparison, PlanComparison } from "../../wasm/api/comparison.ts";
-import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import type {
+  NodeName,
+  NodeSummary,
+  OutputComparison,
+  PlanComparison,
+} from "../../wasm/api/types.ts";
 import { excessOf, verdictOnOutput } from "../../workspace/wording/verdicts.ts";
 import type { Column } from "../state/columns.ts";
 import type { Report } from "../workers/session.ts";

@@ -1,10 +1,12 @@
 import type {
+  BinaryFormat,
+  Diagnostic,
   NodeComparison,
+  NodeName,
   OutputComparison,
   PlanComparison,
   Standing,
-} from "../../wasm/api/comparison.ts";
-import type { BinaryFormat, Diagnostic, NodeName } from "../../wasm/api/types.ts";
+} from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { excessOf } from "../../workspace/wording/verdicts.ts";

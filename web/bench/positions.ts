@@ -1,5 +1,5 @@
 // The values at which a slider can rest.
-import type { FormulaParameter } from "../../wasm/api/formulas.ts";
+import type { FormulaParameter } from "../../wasm/api/types.ts";
 
 const USUAL_STOPS = 100;
 const STOPS_A_DECADE = 20;

@@ -1,8 +1,7 @@
 import "./extracting.css";
 import { type ReactNode, useCallback, useState } from "react";
 import { Button } from "react-aria-components";
-import type { Extract } from "../../wasm/api/extraction.ts";
-import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import type { Extract, NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";

@@ -1,7 +1,7 @@
 import "./fixing.css";
 import { type FormEvent, useEffect, useRef } from "react";
 import { Button } from "react-aria-components";
-import type { Fix } from "../../wasm/api/tuning.ts";
+import type { Fix } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";

@@ -1,5 +1,4 @@
-import type { PlanComparison } from "../../wasm/api/comparison.ts";
-import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
+import type { Diagnostic, NodeName, PlanComparison } from "../../wasm/api/types.ts";
 import { errorText, shareText } from "../../workspace/wording/figures.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
 import { warningsBesideCause } from "../../workspace/wording/warnings.ts";

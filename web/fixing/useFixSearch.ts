@@ -1,6 +1,6 @@
 import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Fix } from "../../wasm/api/tuning.ts";
+import type { Fix } from "../../wasm/api/types.ts";
 import { meetsLimit } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { addKeeping, columnBehind, targetOf } from "../bench/targets.ts";

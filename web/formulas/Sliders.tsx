@@ -1,7 +1,7 @@
 import "./formulas.css";
 import { useId, useState } from "react";
 import { Button } from "react-aria-components";
-import type { FormulaParameter } from "../../wasm/api/formulas.ts";
+import type { FormulaParameter } from "../../wasm/api/types.ts";
 import { readNumber, trackOf } from "../bench/positions.ts";
 import type { Bench } from "../bench/useBench.ts";
 

@@ -1,7 +1,6 @@
 import { useCallback, useState } from "react";
 import { Button } from "react-aria-components";
-import type { Step } from "../../wasm/api/explanation.ts";
-import type { NodeName } from "../../wasm/api/types.ts";
+import type { NodeName, Step } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
 import { ulpsText } from "../../workspace/wording/figures.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";

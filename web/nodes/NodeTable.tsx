@@ -1,8 +1,7 @@
 import "./nodes.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Fragment, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import type { NodeComparison } from "../../wasm/api/comparison.ts";
-import type { NodeName } from "../../wasm/api/types.ts";
+import type { NodeComparison, NodeName } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";

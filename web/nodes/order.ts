@@ -1,5 +1,4 @@
-import type { NodeComparison } from "../../wasm/api/comparison.ts";
-import type { Flag, NodeSummary } from "../../wasm/api/types.ts";
+import type { Flag, NodeComparison, NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 
 export const MEASURES = ["error made", "flags", "headroom"] as const;

@@ -1,7 +1,6 @@
 import "./pictures.css";
 import { scaleLinear } from "d3-scale";
-import type { NodeComparison } from "../../wasm/api/comparison.ts";
-import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { NodeComparison, NodeSummary } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { nodeTitle } from "../bench/nodes.ts";

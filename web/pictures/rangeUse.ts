@@ -1,4 +1,4 @@
-import type { NodeComparison } from "../../wasm/api/comparison.ts";
+import type { NodeComparison } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
 
 const HARMS = [

@@ -1,6 +1,6 @@
 import { Fragment, type SubmitEvent, useId, useState } from "react";
 import { Button } from "react-aria-components";
-import type { FormulaParameter } from "../../wasm/api/formulas.ts";
+import type { FormulaParameter } from "../../wasm/api/types.ts";
 import { readNumber } from "../bench/positions.ts";
 import { type Column, hasTwin } from "../state/columns.ts";
 

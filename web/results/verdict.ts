@@ -1,4 +1,4 @@
-import type { OutputComparison, Standing } from "../../wasm/api/comparison.ts";
+import type { OutputComparison, Standing } from "../../wasm/api/types.ts";
 import { digitsText, errorText, shareText } from "../../workspace/wording/figures.ts";
 import { isWithinLimit, limitText, verdictText } from "../../workspace/wording/verdicts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";

@@ -10,7 +10,7 @@ import {
 } from "@codemirror/autocomplete";
 import { indentService, indentUnit, StreamLanguage } from "@codemirror/language";
 import { type EditorView, keymap } from "@codemirror/view";
-import type { FormulaName } from "../../wasm/api/formulas.ts";
+import type { FormulaName } from "../../wasm/api/types.ts";
 import { assistant } from "../workers/workers.ts";
 import { tokenAt } from "./tokens.ts";
 

@@ -1,6 +1,11 @@
 import { proxy } from "comlink";
-import type { Comparison, ObservedComparison, PlanComparison } from "../../wasm/api/comparison.ts";
-import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
+import type {
+  Comparison,
+  Diagnostic,
+  ObservedComparison,
+  Outcome,
+  PlanComparison,
+} from "../../wasm/api/types.ts";
 import { isAtFault } from "../../workspace/wording/verdicts.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";

@@ -1,6 +1,5 @@
 // The part of a worker's service that finds fixes and makes files.
-import type { Fix } from "../../wasm/api/tuning.ts";
-import type { ConvertOptions, Engine, NodeName } from "../../wasm/api/types.ts";
+import type { ConvertOptions, Engine, Fix, NodeName } from "../../wasm/api/types.ts";
 import type { PlanExport } from "../../workspace/exporting/kinds.ts";
 import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { withFormulaVersion } from "../../workspace/sharing/formulas.ts";

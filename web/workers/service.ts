@@ -1,7 +1,6 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
-import type { Comparison } from "../../wasm/api/comparison.ts";
-import type { Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
+import type { Comparison, Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";

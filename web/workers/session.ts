@@ -1,12 +1,12 @@
 // A model and its inputs as a worker holds them between calls.
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { MeasureOptions } from "../../wasm/api/comparison.ts";
-import type { FormulaParameter } from "../../wasm/api/formulas.ts";
 import type {
   Diagnostic,
   Engine,
+  FormulaParameter,
   InputOptions,
   InputReport,
+  MeasureOptions,
   Model,
   ModelSummary,
   NodeSummary,

@@ -1,5 +1,5 @@
 // What the page and the command line can export. The page loads the writers only when asked.
-import type { PlanComparison } from "../../wasm/api/comparison.ts";
+import type { PlanComparison } from "../../wasm/api/types.ts";
 
 /** These are of one plan, and take no run. */
 export const PLAN_EXPORTS = ["plan", "artifact", "stablehlo", "block-list"] as const;

@@ -1,6 +1,5 @@
 import Papa from "papaparse";
-import type { NodeComparison } from "../../wasm/api/comparison.ts";
-import type { NodeSummary } from "../../wasm/api/types.ts";
+import type { NodeComparison, NodeSummary } from "../../wasm/api/types.ts";
 import { shapeText } from "../wording/shapes.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
 

@@ -1,6 +1,5 @@
 // What the command line and the page both say about a fix and an extract.
-import type { Fix } from "../../wasm/api/tuning.ts";
-import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
+import type { Fix, NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "./counts.ts";
 import { shareText } from "./figures.ts";
 

@@ -5,7 +5,7 @@ import type {
   OutputComparison,
   Standing,
   Verdict,
-} from "../../wasm/api/comparison.ts";
+} from "../../wasm/api/types.ts";
 import { grouped } from "./counts.ts";
 
 export function limitText(limit: number): string {

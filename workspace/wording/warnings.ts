@@ -1,5 +1,4 @@
-import type { PlanComparison } from "../../wasm/api/comparison.ts";
-import type { Diagnostic } from "../../wasm/api/types.ts";
+import type { Diagnostic, PlanComparison } from "../../wasm/api/types.ts";
 
 /** A constant that does not fit has a warning. If it is also the cause, that tells the same and more. */
 export function warningsBesideCause({ cause, warnings }: PlanComparison): Diagnostic[] {

@@ -1,6 +1,5 @@
 #include "analysis/verdict/damage.hpp"
 
-#include <array>
 #include <utility>
 
 #include "support/figures.hpp"
@@ -12,12 +11,6 @@ void keep_worse(Damage& worst, const Damage& other) {
   if (other.excess() > worst.excess()) {
     worst = other;
   }
-}
-
-std::string_view to_text(Damage::Kind kind) {
-  constexpr std::array<std::string_view, 5> names{"output", "sample", "channel", "scores",
-                                                  "decisions"};
-  return names[std::to_underlying(kind)];
 }
 
 std::string describe(const Damage& damage) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -23,6 +24,8 @@ struct Damage {
     /// The share of classes, integers or bools that change, near ties aside.
     decisions,
   };
+  static constexpr auto kind_names =
+      std::to_array<std::string_view>({"output", "sample", "channel", "scores", "decisions"});
 
   Kind kind = Kind::output;
   std::size_t output = 0;
@@ -42,8 +45,6 @@ struct Damage {
 
 /// Replaces `worst` if the other is further past its limit.
 void keep_worse(Damage& worst, const Damage& other);
-
-std::string_view to_text(Damage::Kind kind);
 
 /// "channel 4 is off by 32%", "40% of the decisions change"
 std::string describe(const Damage& damage);

@@ -1,0 +1,237 @@
+#include <array>
+
+#include "tasks/results/results.hpp"
+
+namespace ulpscope::results {
+namespace {
+
+struct ComparedOutput : OutputQuality {
+  Tensor tensor;
+};
+
+/// Of a plan, or of what was observed.
+template <class Report>
+std::vector<ComparedOutput> compared_outputs(const Report& report) {
+  std::vector<ComparedOutput> outputs;
+  for (std::size_t i = 0; i < report.outputs.size(); ++i) {
+    outputs.push_back({report.qualities[i], report.outputs[i]});
+  }
+  return outputs;
+}
+
+void describe(Fields<ComparedOutput>& output) {
+  output.name("OutputComparison");
+  output.add("tensor", &ComparedOutput::tensor, "Of all the samples, batched as the inputs were.");
+  output.include(&OutputQuality::distance);
+  output.add("largestError", &OutputQuality::largest_error);
+  output.add("largestUlps", &OutputQuality::largest_ulps,
+             "In units of the last place that the output's format has at the reference. Null for "
+             "integers.");
+  output.add("correctDigits", &OutputQuality::correct_digits,
+             "-log10 of the relative error, and at least 0.");
+  output.add("damage", &OutputQuality::damage);
+  output.add("decisions", &OutputQuality::decisions,
+             "Null for floats that do not look like scores.");
+  output.add("topAgreement", &OutputQuality::agreement,
+             "The share of the decisions that are the reference's.");
+  output.add("accuracy", &OutputQuality::accuracy,
+             "The share of rows whose class is the label. Null without labels that fit it.");
+}
+
+struct ComparedNode : NodeStatistics {
+  OriginId origin;
+};
+
+std::vector<ComparedNode> compared_nodes(const PlanReport& report) {
+  std::vector<ComparedNode> nodes;
+  for (OriginId id = 0; id < report.nodes.size(); ++id) {
+    if (report.nodes[id].element) {
+      nodes.push_back({report.nodes[id], id});
+    }
+  }
+  return nodes;
+}
+
+void describe(Fields<ComparedNode>& node) {
+  const auto counted = [](RangeUse NodeStatistics::* use) {
+    return [=](const NodeStatistics& it) {
+      return (it.*use).format ? std::optional{it.*use} : std::nullopt;
+    };
+  };
+  node.name("NodeComparison");
+  node.add("name", by_name(&ComparedNode::origin));
+  node.add("typeName", [](auto& it) { return to_text(*it.element); }, "As the plan stores it.");
+  node.add(
+      "error", [](auto& it) { return it.has.relative_error(); },
+      "The error that it has, against the reference run.");
+  node.add(
+      "errorMade", [](auto& it) { return it.made.relative_error(); },
+      "The error that it made, against the reference arithmetic on the same operands.");
+  node.add("flags", &NodeStatistics::flags);
+  node.add(
+      "notFinite", [](auto& it) { return it.has.mismatches(); },
+      "How many of its values differ from the reference by a NaN or an infinity.");
+  node.add("range", counted(&NodeStatistics::result), "Null unless the result is a float.");
+  node.add("operandRange", counted(&NodeStatistics::operands),
+           "Of its own weights, and of quantised operands once they are scaled.");
+  node.add(
+      "exponents", &NodeStatistics::exponents,
+      "Before rounding, `counts[i]` values lie from 2^(first + i) up to the next power of two.");
+}
+
+struct Standing {
+  bool is_finite;
+  double error;
+  double limit;
+  Verdict verdict;
+  Damage damage;
+};
+
+void describe(Fields<Standing>& standing) {
+  standing.name("Standing", "How outputs stand to their limit.");
+  standing.add("finite", &Standing::is_finite);
+  standing.add("relativeError", &Standing::error,
+               "The largest of the outputs' errors, against the reference.");
+  standing.add("limit", &Standing::limit);
+  standing.add_choice("verdict", &Standing::verdict, verdict_names,
+                      "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
+                      "no further than is usual for the format. `unmeasured` is within it, but on "
+                      "random inputs that stood in for given ones.");
+  standing.add("damage", &Standing::damage);
+  standing.add(
+      "withinLimit", [](auto& it) { return it.verdict == Verdict::within; },
+      "Whether the verdict is `within`.");
+}
+
+struct ReferenceReport : PlanReport {};
+
+void describe(Fields<ReferenceReport>& reference) {
+  reference.add("plan", spelled(&PlanReport::plan));
+  reference.add("finite", &PlanReport::is_finite);
+  reference.add("outputs", compared_outputs<PlanReport>);
+}
+
+}  // namespace
+
+void describe(Fields<CompareProgress>& progress) {
+  constexpr std::array<std::string_view, 2> stages{"run", "cause"};
+  progress.name("Progress");
+  progress.add_choice(
+      "stage", [](auto& it) { return it.plan.has_value(); }, stages,
+      "All plans are run first, side by side. Then a cause is sought for each that needs one.");
+  progress.add("plan", &CompareProgress::plan,
+               "The place in `plans` of the one whose cause is being sought.");
+  progress.add("done", &CompareProgress::done, "From 0 to 1, within the stage.");
+}
+
+void describe(Fields<Damage>& damage) {
+  const auto axis = [](auto& it) {
+    return it.kind == Damage::Kind::channel ? std::optional{it.axis} : std::nullopt;
+  };
+  const auto index = [](auto& it) {
+    return it.index == Damage::all ? std::nullopt : std::optional{it.index};
+  };
+  damage.name("Damage", "What is furthest past its limit, or nearest to it.");
+  damage.add_choice("kind", &Damage::kind, Damage::kind_names,
+                    "The relative error of a whole output, of one sample or of one channel; the "
+                    "share of the probability that moves to other classes; or the share of "
+                    "decisions that change, near ties aside.");
+  damage.add("output", &Damage::output, "Its place among the model's outputs.");
+  damage.add("axis", axis, "Of a channel.");
+  damage.add("index", index, "The channel or the sample, if it is of one.");
+  damage.add("error", &Damage::error);
+  damage.add("limit", &Damage::limit,
+             "The plan's limit, or the multiple of it that this kind is allowed.");
+  damage.add(
+      "message", [](auto& it) { return describe(it); }, R"(Such as "sample 3 is off by 40%".)");
+}
+
+void describe(Fields<Decisions>& decisions) {
+  decisions.name(
+      "Decisions",
+      "The top class of each row of scores, or each element of an integer or bool output.");
+  decisions.add("count", &Decisions::count);
+  decisions.add("changed", &Decisions::changed);
+  decisions.add("nearTies", &Decisions::near_ties,
+                "Those of the changed that were all but tied in the reference.");
+}
+
+void describe(Fields<RangeUse>& use) {
+  use.name("RangeUse", "How values sit in the range of their format.");
+  use.add("format", [](auto& it) { return *it.format; });
+  use.add("count", &RangeUse::count);
+  use.add("overflowed", &RangeUse::overflowed,
+          "Past the largest number, and stored as an infinity or a NaN.");
+  use.add("saturated", &RangeUse::saturated, "Past the largest number, and stored as that.");
+  use.add("zeroed", &RangeUse::zeroed);
+  use.add("subnormal", &RangeUse::subnormal);
+  use.add("largest", &RangeUse::largest, "The largest finite magnitude before rounding.");
+  use.add("headroom", &RangeUse::headroom,
+          "How many times that could double before it overflows. Null if all values are zero.");
+}
+
+void describe(Fields<Histogram>& histogram) {
+  histogram.add("first", &Histogram::first);
+  histogram.add("counts", &Histogram::counts);
+}
+
+void describe(Fields<Suspect>& suspect) {
+  suspect.add("name", by_name(&Suspect::origin));
+  suspect.add("effect", &Suspect::effect);
+}
+
+void describe(Fields<Cause>& cause) {
+  cause.name("Cause", "Why a plan misses its limit.");
+  cause.add_choice("kind", &Cause::kind, Cause::kind_names);
+  cause.add("name", by_name(&Cause::origin),
+            "Null where the error is spread, or lies in the stored weights.");
+  cause.add("message", &Cause::message, "Names stand in backticks.");
+  cause.add("showsIn", by_name(&Cause::shows_in),
+            "The first later node at which the damage can be seen.");
+  cause.add("affected", by_name(&Cause::affected), "The later nodes whose error passes the limit.");
+  cause.add("runnersUp", &Cause::runners_up,
+            "The worst first, each with the error that it alone gives.");
+  cause.add("runs", &Cause::runs, "How many runs of the model the search took.");
+}
+
+void describe(Fields<PlanReport>& report) {
+  report.name("PlanComparison");
+  report.add("plan", spelled(&PlanReport::plan), "In its full spelling.");
+  report.add("description", [](auto& it) { return describe(it.plan); });
+  report.include([](auto& it) {
+    return Standing{it.is_finite(), it.error, it.limit.error, it.verdict, it.damage};
+  });
+  report.add(
+      "cause", &PlanReport::cause,
+      "Null for an error that is within the limit or usual, and if the reference is not finite.");
+  report.add("warnings", &PlanReport::warnings);
+  report.add("outputs", compared_outputs<PlanReport>, "Empty if the run was refused.");
+  report.add("nodes", compared_nodes,
+             "The nodes that have a value in the run, in the order of the file.");
+}
+
+void describe(Fields<ObservedReport>& report) {
+  report.name("ObservedComparison");
+  report.include([](auto& it) {
+    return Standing{are_finite(it.qualities), overall_error(it.qualities), it.limit.error,
+                    it.verdict, worst_damage(it.qualities)};
+  });
+  report.add("outputs", compared_outputs<ObservedReport>);
+  report.add("distances", &ObservedReport::distances, "The error against each plan.");
+  report.add("closest", &ObservedReport::closest, "The place in `plans` of the least of those.");
+}
+
+void describe(Fields<CompareReport>& report) {
+  report.name("Comparison",
+              "An error is relative, in the L2 norm, and is infinite where a NaN or an infinity "
+              "stands in place of a number.");
+  report.mention_among(&CompareReport::origins);
+  report.add("reference", [](auto& it) { return ReferenceReport{it.reference}; });
+  report.add("plans", &CompareReport::plans);
+  report.add(
+      "observed", &CompareReport::observed,
+      "Those given, or else an artifact's `reference_outputs` if it runs on its own arguments.");
+  report.include(&CompareReport::inputs);
+}
+
+}  // namespace ulpscope::results

@@ -1,0 +1,181 @@
+// What is known of a model, and of its runs.
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/wording.hpp"
+#include "tasks/results/results.hpp"
+
+namespace ulpscope::results {
+namespace {
+
+constexpr std::array<std::string_view, 4> input_sources{"given", "stored", "random", "mixed"};
+
+using Dimension = std::pair<std::string, Index>;
+
+}  // namespace
+
+void describe(Fields<Source>& source) {
+  constexpr std::array<std::string_view, 3> statuses{"invalid", "valid", "runnable"};
+  source.name("ModelSummary");
+  source.mention_among([](auto& it) { return it.model().origins; });
+  source.add_choice(
+      "status", status_of, statuses,
+      R"("valid" means that structure, shapes and types hold, but something stops a run.)");
+  source.add(
+      "diagnostics", [](auto& it) { return it.model().diagnostics; },
+      "Errors make a model invalid. What stops a valid model from running is a warning here.");
+  source.add("inputs", [](auto& it) { return mentions(it.model().inputs); });
+  source.add("outputs", [](auto& it) { return mentions(it.model().outputs); });
+  source.add(
+      "outputNames", [](auto& it) { return output_names(it.model()); },
+      R"(What the file calls each result, or else "output_0" and so on.)");
+  source.add("dimensions", open_dimensions,
+             R"(Those that the model leaves open, such as "batch".)");
+  source.add(
+      "externalFiles", [](auto& it) { return it.model().external_files; },
+      "The files in which the model keeps weights, by their paths from its own folder.");
+}
+
+void describe(Fields<NodeSummary>& node) {
+  const auto type_name = [](auto& it) {
+    return it.element ? std::optional{to_text(*it.element)} : std::nullopt;
+  };
+  const auto start = [](int Position::* number) {
+    return [=](const Origin& it) {
+      return it.location ? std::optional{it.location->begin.*number} : std::nullopt;
+    };
+  };
+  node.name("NodeSummary", "A node of the user's file.");
+  node.mention_among(&NodeSummary::origins);
+  node.add("name", &Origin::name);
+  node.add("kind", &Origin::kind);
+  node.add("label", or_null(&Origin::label),
+           "The exporter's own name for the node, if it left one.");
+  node.add("scope", or_null(&Origin::scope),
+           R"(The enclosing modules or functions, outermost first and joined by "/".)");
+  node.add("parents", by_name(&Origin::parents),
+           "Its operands. A loop, a conditional and the first call of a function also list their "
+           "bodies' results.");
+  node.add("shape", &Origin::shape,
+           "Null where the file does not say, or says something unreadable.");
+  node.add("typeName", type_name, R"(For people, such as "bfloat16", "int32" or "float8_e4m3fn".)");
+  node.add("line", start(&Position::line));
+  node.add("column", start(&Position::column));
+  node.add("mention", wording::mention, "The words by which findings speak of it.");
+  node.add("weights", &NodeSummary::weights,
+           R"(The names by which a plan keeps its own weights, such as "3.bias".)");
+}
+
+void describe(Fields<InputUse>& input) {
+  input.name("InputSummary");
+  input.add("name", &InputUse::name);
+  input.add("typeName", [](auto& it) { return to_text(it.type.element); });
+  input.add("shape", [](auto& it) { return it.type.shape; }, "Of one sample.");
+  input.add_choice("source", &InputUse::source, std::span{input_sources}.first(3));
+  input.add("detail", or_null(&InputUse::detail),
+            "For people: where it was found, or how it was generated.");
+  input.add("file", or_null(&InputUse::file), "The path of the file in which it was found.");
+}
+
+void describe(Fields<Dimension>& dimension) {
+  dimension.name("Dimension");
+  dimension.add("name", &Dimension::first);
+  dimension.add("size", &Dimension::second);
+}
+
+void describe(Fields<InputReport>& report) {
+  report.name("InputReport", "What a model runs on.");
+  report.add_choice("inputSource", &InputReport::source, input_sources,
+                    R"("mixed" means that some inputs were given and the rest are random.)");
+  report.add("inputs", &InputReport::inputs);
+  report.add("samples", &InputReport::sample_count, "How many times the model runs.");
+  report.add("dimensions", &InputReport::extents);
+  report.add("diagnostics", &InputReport::notes, "Warnings and notes about the inputs.");
+}
+
+void describe(Fields<Effort>& effort) {
+  effort.name("Effort", "What it takes to compare one plan, from shapes alone.");
+  effort.add("seconds", &Effort::seconds, "It tells seconds from minutes, and no more.");
+  effort.add("bytes", &Effort::bytes, "A generous guess at the memory for tensors.");
+}
+
+void describe(Fields<Preview>& preview) {
+  preview.name("Preview", "All that is known before a run.");
+  preview.add("nodes", &Preview::nodes, "With the shapes that these inputs give them.");
+  preview.add("floatInputs", &Preview::float_inputs);
+  preview.add("effort", &Preview::effort);
+  preview.include(&Preview::inputs);
+}
+
+void describe(Fields<PlanWarnings>& checked) {
+  checked.add("diagnostics", &PlanWarnings::warnings);
+}
+
+void describe(Fields<NodeFlags>& raised) {
+  raised.add("node", &NodeFlags::node);
+  raised.add("flags", &NodeFlags::flags);
+}
+
+void describe(Fields<RunReport>& run) {
+  run.name("Run");
+  run.add("outputs", &RunReport::outputs, "Of all the samples, batched as the inputs were.");
+  run.add("flags", &RunReport::flags, "Every flag that the run raised.");
+  run.add("nodeFlags", &RunReport::node_flags,
+          "The nodes that raised any flag, in the order of the file.");
+  run.include(&RunReport::inputs);
+}
+
+void describe(Fields<Converted>& converted) {
+  converted.add("text", &Converted::text);
+  converted.add("diagnostics", &Converted::warnings, "They warn of what the text cannot carry.");
+}
+
+void describe(Fields<ParentCount>& count) {
+  const auto most = [](auto& it) {
+    return it.most == ParentCount::unlimited ? std::nullopt : std::optional{it.most};
+  };
+  count.add("least", &ParentCount::least);
+  count.add("most", most, "Null where there is no limit.");
+}
+
+void describe(Fields<Operator>& definition) {
+  const auto attributes = [](auto& it) {
+    return std::vector{std::from_range, std::views::transform(it.attributes, &AttributeSpec::name)};
+  };
+  definition.name("Operator");
+  definition.add("kind", &Operator::kind);
+  definition.add("tag", &Operator::tag, "A few letters, for where the kind is too long.");
+  definition.add("description", &Operator::description);
+  definition.add("parents", &Operator::parents);
+  definition.add("attributes", attributes);
+}
+
+void describe(Fields<formula::Slider>& slider) {
+  using formula::Slider;
+  constexpr std::array<std::string_view, 2> scales{"linear", "log"};
+  slider.name("FormulaParameter",
+              "A number that a formula declares with `param`, and that each run can set.");
+  slider.add("name", &Slider::name);
+  slider.add("value", &Slider::value, "The default.");
+  slider.add("min", &Slider::min, "The range for a slider. A run may go beyond it.");
+  slider.add("max", &Slider::max);
+  slider.add("step", &Slider::step);
+  slider.add_choice("scale", &Slider::is_logarithmic, scales);
+}
+
+void describe(Fields<formula::Builtin>& builtin) {
+  using formula::Builtin;
+  static constexpr std::array<std::string_view, 4> kinds{"function", "format", "constant",
+                                                         "keyword"};
+  const auto kind = [](auto& it) { return std::ranges::find(kinds, it.kind) - kinds.begin(); };
+  builtin.name("FormulaName",
+               "A name that the formula language defines, for an editor to complete.");
+  builtin.add("name", &Builtin::name);
+  builtin.add_choice("kind", kind, kinds);
+  builtin.add("signature", or_null(&Builtin::signature),
+              "Such as `sum(x, axis=None, keepdims=False)`, or null for what is not called.");
+  builtin.add("description", &Builtin::description);
+}
+
+}  // namespace ulpscope::results

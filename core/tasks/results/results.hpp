@@ -1,0 +1,69 @@
+#pragma once
+
+// The results of which `tree_of` and `type_of` can be asked. Their parts are described beside them.
+
+#include "analysis/distance.hpp"
+#include "codecs/formula/reader.hpp"
+#include "codecs/recognition.hpp"
+#include "codecs/stripping.hpp"
+#include "ops/operator.hpp"
+#include "precision/draft.hpp"
+#include "tasks/compare.hpp"
+#include "tasks/convert.hpp"
+#include "tasks/extract.hpp"
+#include "tasks/inspect.hpp"
+#include "tasks/results/fields.hpp"
+#include "tasks/run.hpp"
+#include "tasks/strip.hpp"
+#include "tasks/summary.hpp"
+#include "tasks/tensors.hpp"
+#include "tasks/tune.hpp"
+
+namespace ulpscope::results {
+
+// files.cpp
+void describe(Fields<Diagnostic>& diagnostic);
+void describe(Fields<File>& file);
+void describe(Fields<ModelFiles>& files);
+void describe(Fields<RecognisedFile>& file);
+void describe(Fields<TensorFile>& file);
+void describe(Fields<StrippedModel>& model);
+void describe(Fields<StrippedTensors>& stripped);
+
+// formats.cpp
+void describe(Fields<Format>& format);
+void describe(Fields<NamedFormat>& named);
+void describe(Fields<FormatRange>& range);
+void describe(Fields<CastTensor>& cast);
+void describe(Fields<Distance>& distance);
+void describe(Fields<Plan>& plan);
+void describe(Fields<Preset>& preset);
+void describe(Fields<Draft>& draft);
+
+// models.cpp
+void describe(Fields<Source>& source);
+void describe(Fields<NodeSummary>& node);
+void describe(Fields<InputReport>& report);
+void describe(Fields<Preview>& preview);
+void describe(Fields<PlanWarnings>& checked);
+void describe(Fields<RunReport>& run);
+void describe(Fields<Converted>& converted);
+void describe(Fields<Operator>& definition);
+void describe(Fields<formula::Slider>& slider);
+void describe(Fields<formula::Builtin>& builtin);
+
+// comparisons.cpp
+void describe(Fields<Damage>& damage);
+void describe(Fields<Cause>& cause);
+void describe(Fields<CompareProgress>& progress);
+void describe(Fields<CompareReport>& report);
+
+// fixes.cpp
+void describe(Fields<TuneReport>& fix);
+void describe(Fields<ExtractReport>& report);
+
+// explanations.cpp
+void describe(Fields<NodeValue>& value);
+void describe(Fields<ElementReport>& report);
+
+}  // namespace ulpscope::results

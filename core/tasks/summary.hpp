@@ -1,0 +1,56 @@
+#pragma once
+
+// What can be said of a file or a model with no run.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codecs/recognition.hpp"
+#include "tasks/prepare.hpp"
+
+namespace ulpscope {
+
+struct ModelFiles {
+  std::string bytes;
+  std::vector<File> companions;
+};
+
+struct RecognisedFile {
+  Recognition found;
+  bool is_plan;
+};
+
+RecognisedFile recognise_file(std::string_view bytes);
+
+enum class ModelStatus : std::uint8_t { invalid, valid, runnable };
+
+ModelStatus status_of(const Source& source);
+std::vector<std::string> open_dimensions(const Source& source);
+
+struct NodeSummary : Origin {
+  std::shared_ptr<const Origins> origins;
+  /// Its own, as `Plan::keep` has them.
+  std::vector<std::string> weights;
+};
+
+std::vector<NodeSummary> summarise_nodes(const Model& model);
+
+/// Of comparing one plan.
+struct Effort {
+  double seconds = 0;
+  double bytes = 0;
+};
+
+struct Preview {
+  std::vector<NodeSummary> nodes;
+  std::vector<NodeName> float_inputs;
+  Effort effort;
+  InputReport inputs;
+};
+
+Outcome<Preview> preview(const Source& source, const InputRequest& request);
+
+}  // namespace ulpscope

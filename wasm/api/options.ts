@@ -1,0 +1,137 @@
+// What the library's methods take.
+import type { Comparison, Fix, NodeName, PlanSetting, Progress, SourceFile } from "./results.ts";
+import type { Tensor } from "./types.ts";
+
+/** A tensor of exactly its input's type, or a file of tensors. `name` says which input it is for. */
+export type Input = (Tensor | SourceFile) & { readonly name?: string };
+
+export interface InputOptions {
+  /**
+   * Matched by name, or else by order, and whatever is left out is made up. With none, the model's
+   * stored arguments are used if it has any.
+   */
+  readonly inputs?: readonly Input[];
+  /** Sizes for the extents that the model leaves open and the inputs do not settle. */
+  readonly dimensions?: Readonly<Record<string, number>>;
+  /** How to make inputs up, such as "uniform:255" for all floats, or "mask=ones" for one input. */
+  readonly generate?: readonly string[];
+  /** For made-up inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
+  readonly seed?: number;
+  /** Values for a formula's parameters. Each is read as the decimal that it prints as. */
+  readonly parameters?: Readonly<Record<string, number | string>>;
+}
+
+export interface RunOptions extends InputOptions {
+  /**
+   * "declared", a spelling such as "bf16,compute=f32", or the JSON form. Without one, `run`,
+   * `nodeValue` and `explain` take the model's `defaultPlan`, and the rest take "declared".
+   */
+  readonly plan?: string;
+  /** Further nodes and weights to keep in float32. */
+  readonly keep?: readonly NodeName[];
+}
+
+export interface InspectOptions extends RunOptions {
+  /** Passes through the file's own roundings, as the reference of a comparison does. */
+  readonly asReference?: boolean;
+}
+
+export interface OutputChoice {
+  /** Those of the model's `outputNames` that count. Without any, all do. */
+  readonly outputs?: readonly string[];
+}
+
+/** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
+export interface ConvertOptions
+  extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep">,
+    OutputChoice {
+  /**
+   * "tokens" is the model's structure without its weights. "block-list" is the kept nodes of an ONNX
+   * model, as the JSON array that its float16 converters take.
+   */
+  readonly to: "artifact" | "stablehlo" | "tokens" | "block-list";
+}
+
+/** What a plan is held to. */
+export interface MeasureOptions {
+  /** The default is "float64". */
+  readonly reference?: string;
+  /** Another model with the same inputs and outputs, as `load` takes it, to run as the reference. */
+  readonly referenceModel?: {
+    readonly file: string | Uint8Array;
+    readonly companions?: readonly SourceFile[];
+  };
+  /** Without it, a plan has the limit that suits its narrowest format, and at most 0.05. */
+  readonly maxError?: number;
+}
+
+/** A listener may throw, which stops the work and is thrown on. It must not use the engine. */
+export interface CompareOptions extends InputOptions, MeasureOptions {
+  /** The default is the model's `defaultPlans`. */
+  readonly plans?: readonly string[];
+  /** Nodes and weights that every one of the plans keeps in float32. */
+  readonly keep?: readonly NodeName[];
+  /** Outputs from another device, matched by name or else by order. */
+  readonly observed?: readonly Input[];
+  /** The default is true. Finding a cause takes up to about 30 runs of the model. */
+  readonly findCauses?: boolean;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Gets the comparison so far, before each search for a cause. */
+  readonly onPartial?: (comparison: Comparison) => void;
+}
+
+export interface TuneProgress {
+  /** How many sets have been tried. */
+  readonly trials: number;
+  /** The smallest set that has met the limit so far. */
+  readonly keep: readonly string[] | null;
+  /** What the search would answer if it ended now, but for the whole run that confirms it. */
+  readonly soFar: Fix;
+}
+
+export interface TuneOptions extends RunOptions, MeasureOptions, OutputChoice {
+  /** The most sets to try. The default is 1,000. */
+  readonly budget?: number;
+  /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */
+  readonly onProgress?: (progress: TuneProgress) => unknown;
+}
+
+export interface ExtractOptions extends RunOptions, MeasureOptions, OutputChoice {
+  /** The nodes to cut out. Without any, they are those at fault. */
+  readonly nodes?: readonly NodeName[];
+  /** Leaves tensors whole, where they would be cut down to the element or the row at fault. */
+  readonly whole?: boolean;
+}
+
+export interface StripOptions {
+  /** An ONNX model's files of external data. */
+  readonly data?: readonly SourceFile[];
+  /** Whether an artifact keeps its sample arguments and outputs. The default is true. */
+  readonly keepsSamples?: boolean;
+}
+
+/** No two of these have the same path. */
+export interface TensorFiles {
+  readonly inputs: readonly (SourceFile & { readonly name?: string })[];
+  /** Files that are not matched to the inputs, but may hold weights that the model lacks. */
+  readonly weights: readonly SourceFile[];
+  readonly observed: readonly SourceFile[];
+}
+
+export interface ElementRange {
+  /** A row-major index. The default is 0. */
+  readonly start?: number;
+  /** The default, and the most, is all that are left. */
+  readonly count?: number;
+}
+
+/** A custom format as a form has it. The parts need not be valid, and an empty bias is the usual one. */
+export interface FormatFields {
+  readonly exponentBits: string;
+  readonly fractionBits: string;
+  readonly bias: string;
+  readonly encoding: string;
+}
+
+/** New values for a plan's settings. An empty one takes the setting away. */
+export type PlanChanges = Readonly<Partial<Record<PlanSetting["key"], string>>>;

@@ -1,0 +1,634 @@
+// Written from core/tasks/results by `npm run declarations`. Do not edit.
+import type { Outcome, Tensor } from "./types.ts";
+
+/** A node as its file names it: the id in an artifact, and a name in other formats. */
+export type NodeName = number | string;
+
+export interface SourceFile {
+  /** For messages, and for matching the file to an input or to a model's external data. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+/** What a file is, by its content. */
+export interface Recognition {
+  readonly kind: "model" | "tensors" | "other";
+  /** Whether it is text of a kind that is worth showing in an editor. */
+  readonly isText: boolean;
+  /** It reads on from "the file is", such as "a PyTorch checkpoint". */
+  readonly description: string;
+  /** What to do with a file that is often taken for one that can be read. */
+  readonly advice: string | null;
+  readonly isFormula: boolean;
+  /** Whether it calls itself the JSON form of a plan, whatever its kind. */
+  readonly isPlan: boolean;
+}
+
+export interface StrippedModel {
+  readonly bytes: Uint8Array;
+  /** One for each file of external data. It is empty if the model reads none of that file. */
+  readonly data: readonly Uint8Array[];
+}
+
+/** What is left of each file. One from which the model takes nothing is not among them. */
+export interface StrippedTensors {
+  readonly inputs: readonly SourceFile[];
+  readonly weights: readonly SourceFile[];
+  readonly observed: readonly SourceFile[];
+  /** Whether any input has a tensor. */
+  readonly givesInputs: boolean;
+  /** Whether a tensor went unused while an input had none, which no limit lets pass. */
+  readonly hadStrayTensor: boolean;
+}
+
+export interface Diagnostic {
+  readonly severity: "error" | "warning" | "note";
+  /** Stable across releases, unlike the wording of the message. */
+  readonly code: string;
+  readonly message: string;
+  readonly node: NodeName | null;
+  /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
+  readonly line: number | null;
+  readonly column: number | null;
+  readonly endLine: number | null;
+  readonly endColumn: number | null;
+  readonly expected: string | null;
+  readonly found: string | null;
+  /** What would fix it, where that is evident. */
+  readonly fix: string | null;
+  /** The path of the file at fault, or null for the model itself. Lines and columns lie in it. */
+  readonly file: string | null;
+}
+
+export interface ModelSummary {
+  /** "valid" means that structure, shapes and types hold, but something stops a run. */
+  readonly status: "invalid" | "valid" | "runnable";
+  /** Errors make a model invalid. What stops a valid model from running is a warning here. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly inputs: readonly NodeName[];
+  readonly outputs: readonly NodeName[];
+  /** What the file calls each result, or else "output_0" and so on. */
+  readonly outputNames: readonly string[];
+  /** Those that the model leaves open, such as "batch". */
+  readonly dimensions: readonly string[];
+  /** The files in which the model keeps weights, by their paths from its own folder. */
+  readonly externalFiles: readonly string[];
+}
+
+/** A node of the user's file. */
+export interface NodeSummary {
+  readonly name: NodeName;
+  readonly kind: string;
+  /** The exporter's own name for the node, if it left one. */
+  readonly label: string | null;
+  /** The enclosing modules or functions, outermost first and joined by "/". */
+  readonly scope: string | null;
+  /**
+   * Its operands. A loop, a conditional and the first call of a function also list their
+   * bodies' results.
+   */
+  readonly parents: readonly NodeName[];
+  /** Null where the file does not say, or says something unreadable. */
+  readonly shape: readonly number[] | null;
+  /** For people, such as "bfloat16", "int32" or "float8_e4m3fn". */
+  readonly typeName: string | null;
+  readonly line: number | null;
+  readonly column: number | null;
+  /** The words by which findings speak of it. */
+  readonly mention: string;
+  /** The names by which a plan keeps its own weights, such as "3.bias". */
+  readonly weights: readonly string[];
+}
+
+/** A number that a formula declares with `param`, and that each run can set. */
+export interface FormulaParameter {
+  readonly name: string;
+  /** The default. */
+  readonly value: number;
+  /** The range for a slider. A run may go beyond it. */
+  readonly min: number;
+  readonly max: number;
+  readonly step: number | null;
+  readonly scale: "linear" | "log";
+}
+
+export interface BinaryFormat {
+  readonly kind: "binary";
+  readonly exponent_bits: number;
+  readonly fraction_bits: number;
+  readonly bias: number;
+  readonly encoding: "ieee" | "finiteMaxNaN" | "finiteUnsignedZero" | "finite";
+}
+
+/** Gives the nodes that it matches a plan of their own. */
+export interface PlanRule {
+  readonly name?: string;
+  readonly scope?: string;
+  readonly operator?: string;
+  readonly plan: string;
+}
+
+/** A plan in the shape of its JSON form. */
+export interface PlanParts {
+  /** The full spelling. */
+  readonly plan: string;
+  readonly nodes: readonly PlanRule[];
+  readonly keep: readonly string[];
+}
+
+export interface Plan {
+  /** The one to store: the full spelling, or the JSON form if the plan sets nodes apart. */
+  readonly plan: string;
+  /** The JSON form, for a file. */
+  readonly json: string;
+  /** The format in which float tensors are stored, or null for the file's own types. */
+  readonly format: BinaryFormat | null;
+  readonly keep: readonly string[];
+  /** What the plan assumes, in a few words. */
+  readonly description: string;
+  /** The phrases of the description. The first is about the types. */
+  readonly assumptions: readonly string[];
+  /** The name of its preset, or else of its base. */
+  readonly title: string;
+  /**
+   * The one format to show for it: that of products, or of a narrow accumulator, or the stored
+   * one.
+   */
+  readonly tellingFormat: BinaryFormat | null;
+  readonly parts: PlanParts;
+}
+
+export interface InputSummary {
+  readonly name: NodeName;
+  readonly typeName: string;
+  /** Of one sample. */
+  readonly shape: readonly number[];
+  readonly source: "given" | "stored" | "random";
+  /** For people: where it was found, or how it was generated. */
+  readonly detail: string | null;
+  /** The path of the file in which it was found. */
+  readonly file: string | null;
+}
+
+export interface Dimension {
+  readonly name: string;
+  readonly size: number;
+}
+
+/** What a model runs on. */
+export interface InputReport {
+  /** "mixed" means that some inputs were given and the rest are random. */
+  readonly inputSource: "given" | "stored" | "random" | "mixed";
+  readonly inputs: readonly InputSummary[];
+  /** How many times the model runs. */
+  readonly samples: number;
+  readonly dimensions: readonly Dimension[];
+  /** Warnings and notes about the inputs. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What it takes to compare one plan, from shapes alone. */
+export interface Effort {
+  /** It tells seconds from minutes, and no more. */
+  readonly seconds: number;
+  /** A generous guess at the memory for tensors. */
+  readonly bytes: number;
+}
+
+/** All that is known before a run. */
+export interface Preview extends InputReport {
+  /** With the shapes that these inputs give them. */
+  readonly nodes: readonly NodeSummary[];
+  readonly floatInputs: readonly NodeName[];
+  readonly effort: Effort;
+}
+
+export type Flag = "invalid" | "divideByZero" | "overflow" | "underflow" | "inexact";
+
+export interface Run extends InputReport {
+  /** Of all the samples, batched as the inputs were. */
+  readonly outputs: readonly Tensor[];
+  /** Every flag that the run raised. */
+  readonly flags: readonly Flag[];
+  /** The nodes that raised any flag, in the order of the file. */
+  readonly nodeFlags: readonly {
+    readonly node: NodeName;
+    readonly flags: readonly Flag[];
+  }[];
+}
+
+/** How far a tensor lies from a reference of the same shape. */
+export interface Distance {
+  /** Whether every element of the tensor is finite. */
+  readonly finite: boolean;
+  /**
+   * The L2 norm of the difference over that of the reference. Places where both hold NaN or the
+   * same infinity are left out, and any other NaN or infinity makes the error infinite.
+   */
+  readonly relativeError: number;
+}
+
+/** What is furthest past its limit, or nearest to it. */
+export interface Damage {
+  /**
+   * The relative error of a whole output, of one sample or of one channel; the share of the
+   * probability that moves to other classes; or the share of decisions that change, near ties
+   * aside.
+   */
+  readonly kind: "output" | "sample" | "channel" | "scores" | "decisions";
+  /** Its place among the model's outputs. */
+  readonly output: number;
+  /** Of a channel. */
+  readonly axis: number | null;
+  /** The channel or the sample, if it is of one. */
+  readonly index: number | null;
+  readonly error: number;
+  /** The plan's limit, or the multiple of it that this kind is allowed. */
+  readonly limit: number;
+  /** Such as "sample 3 is off by 40%". */
+  readonly message: string;
+}
+
+/** The top class of each row of scores, or each element of an integer or bool output. */
+export interface Decisions {
+  readonly count: number;
+  readonly changed: number;
+  /** Those of the changed that were all but tied in the reference. */
+  readonly nearTies: number;
+}
+
+export interface OutputComparison extends Distance {
+  /** Of all the samples, batched as the inputs were. */
+  readonly tensor: Tensor;
+  readonly largestError: number;
+  /**
+   * In units of the last place that the output's format has at the reference. Null for
+   * integers.
+   */
+  readonly largestUlps: number | null;
+  /** -log10 of the relative error, and at least 0. */
+  readonly correctDigits: number;
+  readonly damage: Damage;
+  /** Null for floats that do not look like scores. */
+  readonly decisions: Decisions | null;
+  /** The share of the decisions that are the reference's. */
+  readonly topAgreement: number | null;
+  /** The share of rows whose class is the label. Null without labels that fit it. */
+  readonly accuracy: number | null;
+}
+
+/** How outputs stand to their limit. */
+export interface Standing {
+  readonly finite: boolean;
+  /** The largest of the outputs' errors, against the reference. */
+  readonly relativeError: number;
+  readonly limit: number;
+  /**
+   * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
+   * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
+   * given ones.
+   */
+  readonly verdict: "within" | "usual" | "over" | "not-finite" | "refused" | "unmeasured";
+  readonly damage: Damage;
+  /** Whether the verdict is `within`. */
+  readonly withinLimit: boolean;
+}
+
+/** Why a plan misses its limit. */
+export interface Cause {
+  readonly kind:
+    | "overflow"
+    | "underflow"
+    | "invalid"
+    | "precision"
+    | "refused"
+    | "spread"
+    | "weights";
+  /** Null where the error is spread, or lies in the stored weights. */
+  readonly name: NodeName | null;
+  /** Names stand in backticks. */
+  readonly message: string;
+  /** The first later node at which the damage can be seen. */
+  readonly showsIn: NodeName | null;
+  /** The later nodes whose error passes the limit. */
+  readonly affected: readonly NodeName[];
+  /** The worst first, each with the error that it alone gives. */
+  readonly runnersUp: readonly {
+    readonly name: NodeName;
+    readonly effect: number;
+  }[];
+  /** How many runs of the model the search took. */
+  readonly runs: number;
+}
+
+/** How values sit in the range of their format. */
+export interface RangeUse {
+  readonly format: BinaryFormat;
+  readonly count: number;
+  /** Past the largest number, and stored as an infinity or a NaN. */
+  readonly overflowed: number;
+  /** Past the largest number, and stored as that. */
+  readonly saturated: number;
+  readonly zeroed: number;
+  readonly subnormal: number;
+  /** The largest finite magnitude before rounding. */
+  readonly largest: number;
+  /** How many times that could double before it overflows. Null if all values are zero. */
+  readonly headroom: number | null;
+}
+
+export interface NodeComparison {
+  readonly name: NodeName;
+  /** As the plan stores it. */
+  readonly typeName: string;
+  /** The error that it has, against the reference run. */
+  readonly error: number;
+  /** The error that it made, against the reference arithmetic on the same operands. */
+  readonly errorMade: number;
+  readonly flags: readonly Flag[];
+  /** How many of its values differ from the reference by a NaN or an infinity. */
+  readonly notFinite: number;
+  /** Null unless the result is a float. */
+  readonly range: RangeUse | null;
+  /** Of its own weights, and of quantised operands once they are scaled. */
+  readonly operandRange: RangeUse | null;
+  /** Before rounding, `counts[i]` values lie from 2^(first + i) up to the next power of two. */
+  readonly exponents: {
+    readonly first: number;
+    readonly counts: readonly number[];
+  };
+}
+
+export interface PlanComparison extends Standing {
+  /** In its full spelling. */
+  readonly plan: string;
+  readonly description: string;
+  /** Null for an error that is within the limit or usual, and if the reference is not finite. */
+  readonly cause: Cause | null;
+  readonly warnings: readonly Diagnostic[];
+  /** Empty if the run was refused. */
+  readonly outputs: readonly OutputComparison[];
+  /** The nodes that have a value in the run, in the order of the file. */
+  readonly nodes: readonly NodeComparison[];
+}
+
+export interface ObservedComparison extends Standing {
+  readonly outputs: readonly OutputComparison[];
+  /** The error against each plan. */
+  readonly distances: readonly number[];
+  /** The place in `plans` of the least of those. */
+  readonly closest: number | null;
+}
+
+/**
+ * An error is relative, in the L2 norm, and is infinite where a NaN or an infinity stands in
+ * place of a number.
+ */
+export interface Comparison extends InputReport {
+  readonly reference: {
+    readonly plan: string;
+    readonly finite: boolean;
+    readonly outputs: readonly OutputComparison[];
+  };
+  readonly plans: readonly PlanComparison[];
+  /** Those given, or else an artifact's `reference_outputs` if it runs on its own arguments. */
+  readonly observed: ObservedComparison | null;
+}
+
+export interface Fix extends InputReport {
+  /**
+   * The limit holds for `minimal`, where no one name can be dropped, and for `sufficient`,
+   * where the search ended early. It does not for `unfinished`, nor for `impossible`, where
+   * keeping everything does not do it.
+   */
+  readonly result: "minimal" | "sufficient" | "unfinished" | "impossible";
+  readonly message: string;
+  /** Beyond what the plan kept already. */
+  readonly keep: readonly string[];
+  /** With those kept. */
+  readonly plan: string;
+  /** Of the worst output of the worst sample, from whole runs. */
+  readonly relativeError: number;
+  readonly relativeErrorBefore: number;
+  readonly limit: number;
+  readonly damage: Damage;
+  readonly damageBefore: Damage;
+  /** Of the constants and weights in the file, each in the format that it is stored in. */
+  readonly weightBytes: number;
+  readonly weightBytesBefore: number;
+  /** Of products and convolutions, in one sample. */
+  readonly multiplyAdds: number;
+  readonly keptMultiplyAdds: number;
+  readonly trials: number;
+}
+
+/** The error and the cause are what was seen when `text` was read back and run under `plan`. */
+export interface Extract extends InputReport {
+  /** An artifact with stored arguments. It contains values of the model's inputs and weights. */
+  readonly text: string;
+  readonly message: string;
+  /** As the model names them. What flows in is named after the node that it came from. */
+  readonly nodes: readonly NodeName[];
+  /** How many numbers its arguments and weights hold. */
+  readonly values: number;
+  /** The plan given, less what it says of nodes that the extract lacks. */
+  readonly plan: string;
+  readonly relativeError: number;
+  /** That of the whole model. */
+  readonly limit: number;
+  readonly cause: Cause | null;
+  /** Whether the cause has the kind and the node of the model's. Only a selection can lack it. */
+  readonly sameFault: boolean;
+}
+
+export interface Value {
+  readonly typeName: string;
+  readonly word: string;
+  /** Exact where that is short, and otherwise the shortest that reads back as the word. */
+  readonly decimal: string;
+}
+
+export interface RoundingDetail {
+  /** The real-number result. Unless `isWhole`, it is cut some digits past those of the format. */
+  readonly exact: string;
+  readonly isWhole: boolean;
+  /** The format's numbers on either side of it. They are the same if nothing was lost. */
+  readonly below: Value;
+  readonly above: Value;
+  /** The result less the exact value. */
+  readonly loss: number;
+  readonly lossInUlps: number;
+}
+
+export interface Step {
+  /** Such as "add", "multiply", "exp" or "cast". */
+  readonly operation: string;
+  /** In a sum: the term that this step makes or adds, counted from 0. */
+  readonly term: number | null;
+  readonly operands: readonly Value[];
+  readonly result: Value;
+  readonly flags: readonly Flag[];
+  /** Null for an operation that never rounds, and where the exact result is not finite. */
+  readonly rounding: RoundingDetail | null;
+}
+
+export interface Explanation {
+  readonly value: Value;
+  /** The elements of other nodes that go into it. The terms of a sum are in the steps instead. */
+  readonly operands: readonly {
+    readonly node: NodeName;
+    readonly index: number;
+    readonly value: Value;
+  }[];
+  /** In the order computed. Exact widenings are left out. */
+  readonly steps: readonly Step[];
+  /** How many more there are, in the middle of long sums. */
+  readonly omittedSteps: number;
+  /** The longest run of terms that a running sum did not notice, if there is one of two or more. */
+  readonly stall: {
+    readonly term: number;
+    readonly sum: Value;
+    readonly lostTerms: number;
+  } | null;
+}
+
+export interface Operator {
+  readonly kind: string;
+  /** A few letters, for where the kind is too long. */
+  readonly tag: string;
+  readonly description: string;
+  readonly parents: {
+    readonly least: number;
+    /** Null where there is no limit. */
+    readonly most: number | null;
+  };
+  readonly attributes: readonly string[];
+}
+
+/** A name that the formula language defines, for an editor to complete. */
+export interface FormulaName {
+  readonly name: string;
+  readonly kind: "function" | "format" | "constant" | "keyword";
+  /** Such as `sum(x, axis=None, keepdims=False)`, or null for what is not called. */
+  readonly signature: string | null;
+  readonly description: string;
+}
+
+export interface PlanSetting {
+  readonly key:
+    | "base"
+    | "compute"
+    | "accumulate"
+    | "order"
+    | "round"
+    | "seed"
+    | "operands"
+    | "weights"
+    | "scale"
+    | "element"
+    | "autocast"
+    | "saturate"
+    | "flush";
+  /** Empty if it is not set. A switch that is on has its own name. */
+  readonly value: string;
+  /** The usual values. A switch has only its own name. */
+  readonly offers: readonly string[];
+}
+
+/** A plan's spelling as it is being typed. It need not be valid. */
+export interface PlanDraft {
+  readonly text: string;
+  readonly settings: readonly PlanSetting[];
+}
+
+/** Positive finite numbers of a float format, each a scalar of that format. */
+export interface FormatRange {
+  readonly largest: Tensor;
+  readonly smallestNormal: Tensor;
+  readonly smallestSubnormal: Tensor;
+  /** The powers of two at which its subnormals start, its normals start, and it ends. */
+  readonly exponents: {
+    readonly subnormal: number;
+    readonly normal: number;
+    readonly end: number;
+  };
+  /** The bias that would put 1 in the middle of the range. */
+  readonly usualBias: number;
+}
+
+export interface Progress {
+  /** All plans are run first, side by side. Then a cause is sought for each that needs one. */
+  readonly stage: "run" | "cause";
+  /** The place in `plans` of the one whose cause is being sought. */
+  readonly plan: number | null;
+  /** From 0 to 1, within the stage. */
+  readonly done: number;
+}
+
+/** What each function of the core gives. */
+export interface Answers {
+  readonly copyOut: {
+    readonly bytes: Uint8Array;
+    readonly companions: readonly SourceFile[];
+  };
+  readonly recognise: Recognition;
+  readonly readTensors: Outcome<{
+    readonly tensors: readonly {
+      readonly name: string | null;
+      readonly tensor: Tensor;
+    }[];
+  }>;
+  readonly writeTensors: SourceFile;
+  readonly stripModel: Outcome<StrippedModel>;
+  readonly stripTensors: Outcome<StrippedTensors>;
+  readonly upgradeFormula: string;
+  readonly summary: ModelSummary;
+  readonly nodes: readonly NodeSummary[];
+  readonly parameters: readonly FormulaParameter[];
+  readonly defaultPlan: Plan;
+  readonly defaultPlans: readonly Plan[];
+  readonly prepare: Outcome<Preview>;
+  readonly checkPlan: Outcome<{
+    readonly diagnostics: readonly Diagnostic[];
+  }>;
+  readonly run: Outcome<Run>;
+  readonly convert: Outcome<{
+    readonly text: string;
+    /** They warn of what the text cannot carry. */
+    readonly diagnostics: readonly Diagnostic[];
+  }>;
+  readonly compare: Outcome<Comparison>;
+  readonly tune: Outcome<Fix>;
+  readonly extract: Outcome<Extract>;
+  readonly nodeValue: Outcome<{
+    readonly tensor: Tensor;
+  }>;
+  readonly explain: Outcome<Explanation>;
+  readonly operators: readonly Operator[];
+  readonly formats: readonly {
+    readonly name: string;
+    readonly format: BinaryFormat;
+  }[];
+  readonly formulaNames: readonly FormulaName[];
+  readonly presets: readonly (Plan & {
+    readonly name: string;
+  })[];
+  readonly parsePlan: Plan;
+  readonly editPlan: PlanDraft;
+  readonly spellFormat: string;
+  readonly typeName: string;
+  readonly formatOf: BinaryFormat | null;
+  readonly formatRange: FormatRange;
+  readonly fromWords: Tensor;
+  readonly fromDecimals: Tensor;
+  readonly words: string;
+  readonly decimals: string;
+  readonly cast: {
+    readonly tensor: Tensor;
+    readonly flags: readonly Flag[];
+  };
+  readonly distance: Distance;
+  readonly ulps: Tensor;
+  readonly timesPowerOfTwo: Tensor;
+  readonly onProgress: Progress;
+}

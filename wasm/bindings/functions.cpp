@@ -1,0 +1,181 @@
+// Each function of the module: a request goes to the core, and its result comes back as a tree.
+
+#include <emscripten/bind.h>
+
+#include "analysis/stops.hpp"
+#include "analysis/ulps.hpp"
+#include "codecs/element_text.hpp"
+#include "codecs/files.hpp"
+#include "codecs/formula/upgrade.hpp"
+#include "codecs/tensors/writer.hpp"
+#include "ops/table.hpp"
+#include "precision/scaling.hpp"
+#include "requests.hpp"
+
+namespace ulpscope::bindings {
+namespace {
+
+using Js = const val&;
+using Text = const std::string&;
+
+/// Binds the work of a lambda. An exception that left the module would leak, and so would the stack
+/// below it.
+template <auto Convert, class Work, class Result, class... Arguments>
+void bind_guarded(const char* name, Result (Work::* /*signature*/)(Arguments...) const) {
+  emscripten::function(
+      name, +[](Arguments... arguments) {
+        try {
+          return returned(Convert(Work{}(arguments...)));
+        } catch (...) {
+          return current_failure();
+        }
+      });
+}
+
+/// For an object that stays in the module.
+template <class Work>
+void expose_handle(const char* name, Work /*work*/) {
+  bind_guarded<[](auto handle) { return val{handle}; }>(name, &Work::operator());
+}
+
+/// The types from which wasm/api/results.ts is written.
+std::vector<std::pair<const char*, results::TypeMaker>> answer_types;
+
+template <class Work, class Result, class... Arguments>
+results::TypeMaker answer_type(Result (Work::* /*signature*/)(Arguments...) const) {
+  return results::type_of<std::remove_cvref_t<Result>>;
+}
+
+template <class Work>
+void expose(const char* name, Work /*work*/) {
+  constexpr auto convert = [](const auto& result) { return to_js(results::tree_of(result)); };
+  bind_guarded<convert>(name, &Work::operator());
+  answer_types.emplace_back(name, answer_type(&Work::operator()));
+}
+
+val list_answer_types() {
+  val types = val::object();
+  for (const auto& [name, type] : answer_types) {
+    types.set(name, to_js(type()));
+  }
+  return types;
+}
+
+void expose_files() {
+  emscripten::class_<ModelFiles>("HeldFiles")
+      .smart_ptr<std::shared_ptr<ModelFiles>>("HeldFilesHandle");
+  emscripten::class_<Source>("Source").smart_ptr<std::shared_ptr<Source>>("SourceHandle");
+  expose_handle("hold",
+                [](Js files) { return std::make_shared<ModelFiles>(model_files_from_js(files)); });
+  expose_handle("read", [](const ModelFiles& files) {
+    return std::shared_ptr<Source>{read_model(files.bytes, files.companions)};
+  });
+  expose_handle("withParameters", [](const Source& source, Js given) {
+    const formula::Settings settings{std::from_range, pairs_from_js(given)};
+    return std::shared_ptr<Source>{formula::with_settings(source, settings)};
+  });
+  expose("copyOut", [](const ModelFiles& files) -> auto& { return files; });
+  expose("recognise", [](Js bytes) { return recognise_file(bytes_from_js(bytes)); });
+  expose("readTensors", [](Js file) { return read_tensors(file_from_js(file)); });
+  expose("writeTensors", [](Js list, Text format) {
+    return File{.bytes = write_tensors(named_tensors_from_js(list), format)};
+  });
+  expose("stripModel", [](Js given, bool keeps_samples) {
+    const ModelFiles files = model_files_from_js(given);
+    return outcome_of([&]() -> Outcome<StrippedModel> {
+      return strip_model(files.bytes, files.companions, keeps_samples);
+    });
+  });
+  expose("stripTensors", [](const Source& source, Js files) {
+    return strip_tensors(source, tensor_files_from_js(files));
+  });
+  expose("upgradeFormula", [](Text stored) { return formula::upgrade(stored); });
+}
+
+void expose_models() {
+  expose("summary", [](const Source& source) -> auto& { return source; });
+  expose("nodes", [](const Source& source) { return summarise_nodes(source.model()); });
+  expose("parameters", [](const Source& source) { return formula::sliders_of(source); });
+  expose("defaultPlan", [](const Source& source) { return default_plan(source); });
+  expose("defaultPlans",
+         [](const Source& source) { return default_plans(*source.model().origins); });
+  expose("prepare",
+         [](const Source& source, Js options) { return preview(source, input_request(options)); });
+  expose("checkPlan", [](const Source& source, Js options) {
+    return check_plan(source, input_request(options), plan_from_js(options));
+  });
+  expose("run", [](const Source& source, Js options) {
+    return run_model(source, input_request(options), plan_from_js(options));
+  });
+  expose("convert", [](const Source& source, Js options) {
+    return convert_model(source, input_request(options), plan_from_js(options),
+                         options["to"].as<std::string>(), texts_from_js(options["outputs"]));
+  });
+  expose("compare", [](const Source& source, Js options) {
+    return compare_model(source, compare_request(options));
+  });
+  expose("tune", [](const Source& source, Js options) {
+    return tune_model(source, tune_request(options));
+  });
+  expose("extract", [](const Source& source, Js options) {
+    return extract_model(source, extract_request(options));
+  });
+  expose("nodeValue", [](const Source& source, Js options, Text node) {
+    return node_value(source, inspect_request(options), node);
+  });
+  expose("explain", [](const Source& source, Js options, Text node, double index) {
+    return explain(source, inspect_request(options), node, static_cast<Index>(index));
+  });
+}
+
+void expose_catalogue() {
+  expose("operators", [] { return operators(); });
+  expose("formats", [] { return named_formats(); });
+  expose("formulaNames", [] { return formula::builtins(); });
+  expose("presets", [] { return presets(); });
+  expose("parsePlan", [](Js request) { return plan_from_js(request); });
+  expose("editPlan", [](Text plan, Js changes) { return edit_plan(plan, pairs_from_js(changes)); });
+  expose("spellFormat", [](Text exponent_bits, Text fraction_bits, Text bias, Text encoding) {
+    return spell_format(exponent_bits, fraction_bits, bias, encoding);
+  });
+  expose("typeName", [](Js dtype) { return to_text(element_type_from_js(dtype)); });
+  expose("formatOf", [](Js dtype) { return format_of(element_type_from_js(dtype)); });
+  expose("formatRange", [](Js dtype) { return format_range(element_type_from_js(dtype)); });
+}
+
+void expose_tensors() {
+  expose("fromWords", [](Js dtype, Js shape, Text lines) {
+    return tensor_from_lines(tensor_type_from_js(dtype, shape), lines, parse_word);
+  });
+  expose("fromDecimals", [](Js dtype, Js shape, Text lines) {
+    return tensor_from_lines(tensor_type_from_js(dtype, shape), lines, parse_number);
+  });
+  expose("words", [](Js tensor) { return word_lines(tensor_from_js(tensor)); });
+  expose("decimals",
+         [](Js tensor, bool exact) { return decimal_lines(tensor_from_js(tensor), exact); });
+  expose("cast", [](Js tensor, Js dtype, Text direction) {
+    return cast_tensor(tensor_from_js(tensor), element_type_from_js(dtype), direction);
+  });
+  expose("distance", [](Js tensor, Js reference) {
+    return measure_distance(tensor_from_js(tensor), tensor_from_js(reference));
+  });
+  expose("ulps", [](Js tensor, Js reference) {
+    return errors_in_ulps(tensor_from_js(tensor), tensor_from_js(reference));
+  });
+  expose("timesPowerOfTwo", [](Js tensor, int exponent) {
+    return times_power_of_two(tensor_from_js(tensor), exponent);
+  });
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(functions) {
+  expose_files();
+  expose_models();
+  expose_catalogue();
+  expose_tensors();
+  answer_types.emplace_back("onProgress", results::type_of<CompareProgress>);
+  emscripten::function("answerTypes", list_answer_types);
+}
+
+}  // namespace ulpscope::bindings

@@ -1,0 +1,135 @@
+#include "requests.hpp"
+
+#include "codecs/files.hpp"
+
+namespace ulpscope::bindings {
+namespace {
+
+template <class Convert>
+auto list_from_js(const val& list, Convert convert) {
+  std::vector<std::invoke_result_t<Convert, val>> items;
+  for (const val& item : emscripten::vecFromJSArray<val>(list)) {
+    items.push_back(convert(item));
+  }
+  return items;
+}
+
+std::string name_of(const val& item) {
+  return item["name"].isString() ? item["name"].as<std::string>() : "";
+}
+
+GivenInput input_from_js(const val& input) {
+  return input["bytes"].isUndefined() ? GivenInput{tensor_from_js(input), name_of(input)}
+                                      : GivenInput{file_from_js(input), name_of(input)};
+}
+
+Measure measure_from_js(const val& options) {
+  Measure measure{.reference = plan_from_js(options["reference"])};
+  if (const val limit = options["maxError"]; limit.isNumber()) {
+    measure.max_error = limit.as<double>();
+  }
+  if (const val given = options["referenceModel"]; !given.isUndefined()) {
+    const ModelFiles files = model_files_from_js(given);
+    measure.reference_model = read_model(files.bytes, files.companions);
+  }
+  return measure;
+}
+
+/// The library's listeners never throw: they give false instead, to stop the work. One that gives
+/// the core no answer is stopped by an exception.
+template <class Answer, class News>
+void listen(std::function<Answer(const News&)>& slot, const val& listener) {
+  if (listener.isUndefined()) {
+    return;
+  }
+  slot = [listener](const News& news) {
+    const bool goes_on = listener(to_js(results::tree_of(news))).template as<bool>();
+    if constexpr (std::same_as<Answer, bool>) {
+      return goes_on;
+    } else if (!goes_on) {
+      throw Stopped{};
+    }
+  };
+}
+
+}  // namespace
+
+std::vector<std::string> texts_from_js(const val& list) {
+  return emscripten::vecFromJSArray<std::string>(list);
+}
+
+TextPairs pairs_from_js(const val& list) {
+  return list_from_js(list, [](const val& pair) {
+    return std::pair{pair[0].as<std::string>(), pair[1].as<std::string>()};
+  });
+}
+
+File file_from_js(const val& file) {
+  return {file["path"].as<std::string>(), bytes_from_js(file["bytes"])};
+}
+
+ModelFiles model_files_from_js(const val& files) {
+  return {bytes_from_js(files["bytes"]), list_from_js(files["companions"], file_from_js)};
+}
+
+TensorFiles tensor_files_from_js(const val& files) {
+  return {list_from_js(files["inputs"], input_from_js),
+          list_from_js(files["weights"], input_from_js),
+          list_from_js(files["observed"], input_from_js)};
+}
+
+std::vector<NamedTensor> named_tensors_from_js(const val& list) {
+  return list_from_js(
+      list, [](const val& item) { return NamedTensor{name_of(item), tensor_from_js(item)}; });
+}
+
+Plan plan_from_js(const val& request) {
+  return keeping(parse_plan(request["plan"].as<std::string>()), texts_from_js(request["keep"]));
+}
+
+InputRequest input_request(const val& options) {
+  InputRequest request{.given = list_from_js(options["inputs"], input_from_js),
+                       .recipes = texts_from_js(options["generate"]),
+                       .seed = options["seed"].as<std::uint32_t>()};
+  for (const val& entry : emscripten::vecFromJSArray<val>(options["dimensions"])) {
+    request.extents[name_of(entry)] = static_cast<Index>(entry["size"].as<double>());
+  }
+  return request;
+}
+
+InspectedRun inspect_request(const val& options) {
+  return {input_request(options), plan_from_js(options), options["asReference"].isTrue()};
+}
+
+CompareRequest compare_request(const val& options) {
+  CompareRequest request{
+      .inputs = input_request(options),
+      .plans = list_from_js(options["plans"], plan_from_js),
+      .measure = measure_from_js(options),
+      .observed = list_from_js(options["observed"], input_from_js),
+      .causes = options["findCauses"].as<bool>() ? Causes::unusual : Causes::none};
+  listen(request.on_progress, options["onProgress"]);
+  listen(request.on_partial_report, options["onPartial"]);
+  return request;
+}
+
+TuneRequest tune_request(const val& options) {
+  TuneRequest request{.inputs = input_request(options),
+                      .plan = plan_from_js(options),
+                      .measure = measure_from_js(options),
+                      .outputs = texts_from_js(options["outputs"]),
+                      .budget = options["budget"].as<std::uint32_t>()};
+  listen(request.on_progress, options["onProgress"]);
+  return request;
+}
+
+ExtractRequest extract_request(const val& options) {
+  return {.inputs = input_request(options),
+          .plan = plan_from_js(options),
+          .measure = measure_from_js(options),
+          .outputs = texts_from_js(options["outputs"]),
+          .nodes = texts_from_js(options["nodes"]),
+          .keeps_tensors_whole = options["whole"].as<bool>()};
+}
+
+}  // namespace ulpscope::bindings

@@ -1,0 +1,26 @@
+#pragma once
+
+// The requests of wasm/api/core.d.ts, as the core takes them.
+
+#include "tasks/results/results.hpp"
+#include "values.hpp"
+
+namespace ulpscope::bindings {
+
+using TextPairs = std::vector<std::pair<std::string, std::string>>;
+
+std::vector<std::string> texts_from_js(const val& list);
+TextPairs pairs_from_js(const val& list);
+File file_from_js(const val& file);
+ModelFiles model_files_from_js(const val& files);
+TensorFiles tensor_files_from_js(const val& files);
+std::vector<NamedTensor> named_tensors_from_js(const val& list);
+Plan plan_from_js(const val& request);
+
+InputRequest input_request(const val& options);
+InspectedRun inspect_request(const val& options);
+CompareRequest compare_request(const val& options);
+TuneRequest tune_request(const val& options);
+ExtractRequest extract_request(const val& options);
+
+}  // namespace ulpscope::bindings
