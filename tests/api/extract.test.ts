@@ -192,3 +192,13 @@ test("a fix, an extract and a saved program can answer for some outputs alone", 
   expect(engine.load(text).outputs).toHaveLength(1);
   expect(() => model.tune({ ...options, outputs: ["a"] })).toThrow(/only log and root/);
 });
+
+test("an extract of a loop is still rounded after each iteration", () => {
+  const model = engine.load("x = 256\nfor i in range(8):\n  x += 1");
+  const plan = "bfloat16,compute=float32";
+  const { received } = cut(model, { plan, nodes: ["x#2"] });
+  // 257 is a tie in bfloat16. Rounded only once, the sum would be 264.
+  const { tensor: last } = succeeded(received.nodeValue("x#2", { plan }));
+  expect(engine.decimals(last, { exact: true })).toEqual(["256"]);
+  expect(engine.decimals(succeeded(received.nodeValue("x#2")).tensor)).toEqual(["264"]);
+});
