@@ -7,6 +7,7 @@
 
 #include "analysis/damage.hpp"
 #include "analysis/wording.hpp"
+#include "ops/dot_algorithm.hpp"
 #include "support/figures.hpp"
 
 namespace ulpscope {
@@ -46,6 +47,21 @@ class Writer {
   [[nodiscard]] std::string culprit() const { return mention(*cause_.origin); }
   [[nodiscard]] const NodeStatistics& node() const { return inquiry_.column.nodes[*cause_.origin]; }
   [[nodiscard]] std::string format() const { return text(*node().element); }
+
+  /// The coarsest format of a product's own algorithm, where that is coarser than its result's.
+  [[nodiscard]] std::optional<Format> algorithm_format() const {
+    for (const Node& step : inquiry_.column.planned->program->nodes) {
+      const auto algorithm =
+          step.origin == *cause_.origin ? ops::algorithm_of(step.attributes) : std::nullopt;
+      if (algorithm && node().result.format) {
+        const Format least = std::ranges::min(
+            {algorithm->lhs, algorithm->rhs, algorithm->accumulator}, {}, &Format::precision);
+        return least.precision() < node().result.format->precision() ? std::optional{least}
+                                                                     : std::nullopt;
+      }
+    }
+    return std::nullopt;
+  }
 
   [[nodiscard]] bool is_of_whole() const { return inquiry_.damage().kind == Damage::Kind::output; }
 
@@ -169,13 +185,15 @@ class Writer {
                   quantisation ? quantisation->element : *operands,
                   " dominates the error: it changes that node by ", made, effect);
     }
+    const std::optional<Format> algorithm = algorithm_format();
     std::string spacing;
-    if (result.format && result.largest > 0) {
+    if (!algorithm && result.format && result.largest > 0) {
       const int exponent = std::max(std::ilogb(result.largest), result.format->min_exponent());
       spacing = text(" (near its largest value, ", figure(result.largest), ", the format steps by ",
                      figure(std::ldexp(1, exponent - result.format->fraction_bits)), ")");
     }
-    return text("the rounding of ", culprit(), " in ", format(),
+    return text("the rounding of ", culprit(), " in ",
+                algorithm ? text(*algorithm, ", the format of its algorithm,") : format(),
                 " dominates the error: it changes that node by ", made, spacing, effect);
   }
 
@@ -230,7 +248,8 @@ std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
   // Only ONNX names its operators with capitals.
   const bool is_onnx = origin.kind != lower_case(origin.kind);
   return is_converted && is_onnx && is_in_norm_or_attention(origin)
-             ? " This is the float32 export, converted. If a PyTorch module widens its own values here, "
+             ? " This is the float32 export, converted. If a PyTorch module widens its own values "
+               "here, "
                "as with .float(), export the 16-bit model at opset 23 and run that as "
                "declared,compute=float32."
              : "";

@@ -6,7 +6,6 @@
 
 #include "analysis/shadowed_run.hpp"
 #include "analysis/stops.hpp"
-#include "engine/obstacles.hpp"
 #include "ops/quantise.hpp"
 
 namespace ulpscope {
@@ -109,10 +108,6 @@ Column Column::of(const CheckedProgram& program, Treatments treatments) {
   });
   if (planned) {
     column.planned = std::move(*planned);
-    // A wider format can take a model past the limits on work and memory.
-    if (const Diagnostics obstacles = find_obstacles(column.planned->program); !obstacles.empty()) {
-      column.refusal = obstacles[0];
-    }
   } else {
     column.refusal = planned.error()[0];
   }

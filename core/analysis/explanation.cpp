@@ -63,7 +63,7 @@ bool is_trivial(const ScalarStep& step) {
 
 class Explainer {
  public:
-  Explainer(const CheckedProgram& program, std::span<const Tensor> arguments)
+  Explainer(const RunnableProgram& program, std::span<const Tensor> arguments)
       : program_{*program}, run_{program, arguments} {}
 
   /// Computes the planned nodes of one origin, from `first` to `last`, once more while recording.

@@ -51,7 +51,7 @@ double effect_of(const Inquiry& inquiry, NodeId result, const Tensor& errors) {
 }  // namespace
 
 std::optional<QuantiserFault> examine_quantiser(Inquiry& inquiry, OriginId origin) {
-  const CheckedProgram& planned = inquiry.column.planned->program;
+  const RunnableProgram& planned = inquiry.column.planned->program;
   const auto declared = quantiser_of(*inquiry.program, origin);
   const auto quantiser = quantiser_of(*planned, origin);
   if (!declared || !quantiser) {

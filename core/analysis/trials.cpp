@@ -9,7 +9,6 @@
 #include "engine/costs.hpp"
 #include "engine/cut.hpp"
 #include "engine/execution.hpp"
-#include "engine/obstacles.hpp"
 
 namespace ulpscope {
 namespace {
@@ -30,8 +29,8 @@ Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutp
       remembered_(samples.size()),
       order_(samples.size()) {
   std::iota(order_.begin(), order_.end(), 0);
-  const auto planned = apply_treatments(program, treatments_of(*program, plan), rounded_);
-  if (planned && find_obstacles(planned->program).empty()) {
+  const auto planned = apply_treatments(program, treatments_of(*program, plan), {}, &rounded_);
+  if (planned) {
     remember(*planned);
   }
 }
@@ -78,7 +77,7 @@ std::vector<bool> Trials::find_changed(std::span<const Site> kept) const {
 
 TrialResult Trials::attempt(std::span<const Site> kept) {
   const auto planned =
-      apply_treatments(program_, treatments_of(*program_, plan_with(kept)), rounded_);
+      apply_treatments(program_, treatments_of(*program_, plan_with(kept)), {}, &rounded_);
   if (!planned) {
     return broken;
   }
@@ -93,7 +92,7 @@ TrialResult Trials::attempt(std::span<const Site> kept) {
         known.emplace(place, value);
       }
     }
-    const auto program = check(cut_at(*planned->program, known));
+    const auto program = check(cut_at(*planned->program, known)).and_then(RunnableProgram::of);
     const auto found = program ? run_quietly(*program, samples_[*sample]) : std::nullopt;
     const Damage damage = found ? yardstick_.worst_in(*sample, *found, limit_) : broken.damage;
     worst = std::max(worst, found ? error_of(*found, *sample) : infinity);
@@ -107,11 +106,11 @@ TrialResult Trials::attempt(std::span<const Site> kept) {
 }
 
 TrialResult Trials::confirm(std::span<const Site> kept) const {
-  const auto planned = apply_plan(program_, plan_with(kept));
+  const auto planned = plan_to_run(program_, plan_with(kept));
   SampleOutputs outputs;
   double worst = 0;
   for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
-    const auto found = planned ? run_quietly(*planned, samples_[sample]) : std::nullopt;
+    const auto found = planned ? run_quietly(planned->program, samples_[sample]) : std::nullopt;
     if (!found) {
       return broken;
     }

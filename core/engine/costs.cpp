@@ -1,11 +1,10 @@
 #include "engine/costs.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
-#include "ops/geometry.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -16,71 +15,9 @@ constexpr Index step_work = 4096;
 /// How much slower a format is that no lane holds.
 constexpr Index wide_format_factor = 1024;
 
-/// What a kernel does beyond reading its operands and writing its result.
-struct Loop {
-  /// How many terms go into each element of the result, and the work of one.
-  Index terms = 0;
-  Index term_work = element_work;
-  /// Calls of the arithmetic that must follow one another.
-  Index steps = 0;
-};
-
-Index count_of(const Indices& extents) { return Shape{extents}.element_count(); }
-
-bool combines_by(const Node& node, std::initializer_list<std::string_view> combiners) {
-  return node.attributes.has("combiner") &&
-         std::ranges::contains(combiners, node.choice("combiner"));
-}
-
-/// Any other fold takes its terms one at a time.
-Loop fold_of(const Node& node, Index terms) {
-  const bool is_one_step = combines_by(node, {"add", "maximum", "minimum", "and", "or"});
-  return {.terms = terms, .steps = is_one_step ? 0 : terms};
-}
-
-/// A running total goes by blocks, and not back to the start of its axis for each element.
-Index taps_of(const Node& node, const Shape& operand) {
-  const Indices& sizes = node.list("window_dimensions");
-  const Index taps = count_of(sizes);
-  for (Index axis = 0; axis < operand.rank(); ++axis) {
-    const bool reaches_back =
-        sizes[axis] == taps && operand[axis] == taps && node.list("padding_low")[axis] == taps - 1;
-    if (reaches_back && node.type.shape == operand && node.attributes.has("combiner")) {
-      return std::min(taps, ops::running_block);
-    }
-  }
-  return taps;
-}
-
-Loop loop_of(const Program& program, const Node& node) {
-  if (const auto terms = product_terms(program, node)) {
-    return {.terms = *terms, .term_work = 1};
-  }
-  const Shape& operand = program.nodes[node.parents[0]].type.shape;
-  if (node.kind == "ulpscope.reduce") {
-    return fold_of(node, operand.at(node.list("dimensions")).element_count());
-  }
-  if (node.kind == "ulpscope.reduce_window") {
-    return fold_of(node, taps_of(node, operand));
-  }
-  if (node.kind == "avg_pool") {
-    return {.terms = count_of(node.list("kernel"))};
-  }
-  if (node.kind == "max_pool" || node.kind == "ulpscope.select_and_scatter") {
-    const Index taps =
-        count_of(node.list(node.kind == "max_pool" ? "kernel" : "window_dimensions"));
-    return {.terms = taps, .steps = taps};
-  }
-  if (node.kind == "ulpscope.sort") {
-    const Index length = operand[node.integer("dimension")];
-    return {.terms = std::bit_width(static_cast<std::uint64_t>(length)), .steps = 2 * length};
-  }
-  if (node.kind == "ulpscope.scatter") {
-    // Updates that meet in one place are combined in turn.
-    const Shape& indices = program.nodes[node.parents[node.parents.size() / 2]].type.shape;
-    return {.steps = indices.element_count()};
-  }
-  return {};
+KernelLoop loop_of(const Program& program, const Node& node) {
+  const auto rule = operator_of(node).loop;
+  return rule != nullptr ? rule({node, node.kind, operand_types(program, node)}) : KernelLoop{};
 }
 
 bool is_wide(const ElementType& type) {
@@ -114,7 +51,7 @@ std::optional<Diagnostic> find_excess_memory(const Program& program) {
     const Node& node = program.nodes[id];
     if (times_returned[id] > 0) {
       held = saturating_add(held, saturating_multiply(times_returned[id], byte_count(node.type)));
-    } else if (!node.parents.empty() && !find_operator(node.kind)->only_moves) {
+    } else if (!node.parents.empty() && !operator_of(node).only_moves) {
       held += byte_count(node.type);
       freed_after[last_use[id]] += byte_count(node.type);
     }
@@ -132,23 +69,7 @@ std::optional<Diagnostic> find_excess_memory(const Program& program) {
 }  // namespace
 
 std::optional<Index> product_terms(const Program& program, const Node& node) {
-  const auto shape = [&](std::size_t operand) -> const Shape& {
-    return program.nodes[node.parents[operand]].type.shape;
-  };
-  if (node.kind == "matmul" || node.kind == "linear") {
-    return shape(0).back();
-  }
-  if (node.kind == "ulpscope.dot") {
-    return shape(0).at(node.list("lhs_contracting_dimensions")).element_count();
-  }
-  if (node.kind == "ulpscope.convolution") {
-    return shape(1).at(node.list("kernel_dimensions")).from(1).element_count();
-  }
-  if (node.kind == "conv") {
-    return saturating_multiply(count_of(node.list("kernel")),
-                               node.integer("in_channels") / node.integer("groups"));
-  }
-  return std::nullopt;
+  return is_product(node) ? std::optional{loop_of(program, node).terms} : std::nullopt;
 }
 
 Index work_of(const Program& program, NodeId id) {
@@ -157,8 +78,9 @@ Index work_of(const Program& program, NodeId id) {
   if (node.kind == "input" || node.kind == "const") {
     return step_work;
   }
-  const bool only_moves = find_operator(node.kind)->only_moves;
-  const Loop loop = node.parents.empty() || results == 0 ? Loop{} : loop_of(program, node);
+  const bool only_moves = operator_of(node).only_moves;
+  const KernelLoop loop = results == 0 ? KernelLoop{} : loop_of(program, node);
+  const Index term_work = is_product(node) ? 1 : element_work;
   // A slice of a large tensor reads little of it.
   Index elements = results;
   for (const NodeId parent : node.parents) {
@@ -167,7 +89,7 @@ Index work_of(const Program& program, NodeId id) {
   }
   Index work =
       saturating_add(saturating_multiply(elements, element_work),
-                     saturating_multiply(saturating_multiply(results, loop.terms), loop.term_work));
+                     saturating_multiply(saturating_multiply(results, loop.terms), term_work));
   if (!only_moves && is_wide(node.type.element)) {
     work = saturating_multiply(work, wide_format_factor);
   }

@@ -7,7 +7,7 @@
 
 namespace ulpscope {
 
-Execution::Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path)
+Execution::Execution(RunnableProgram program, std::span<const Tensor> arguments, Path path)
     : program_{std::move(program)},
       path_{path},
       last_use_(find_last_uses(*program_)),

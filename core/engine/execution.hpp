@@ -5,14 +5,15 @@
 #include <vector>
 
 #include "engine/interpreter.hpp"
+#include "engine/obstacles.hpp"
 
 namespace ulpscope {
 
 /// A run that is taken a node at a time, so that several can go side by side while each keeps only
-/// the values that it still needs. The program must be runnable on the arguments.
+/// the values that it still needs. The arguments must suit the program.
 class Execution {
  public:
-  Execution(CheckedProgram program, std::span<const Tensor> arguments, Path path = Path::fastest);
+  Execution(RunnableProgram program, std::span<const Tensor> arguments, Path path = Path::fastest);
 
   /// From now on no flags are gathered, which makes a run quicker where few would be raised.
   void ignore_flags() { ignored_ = Flags::all; }
@@ -37,7 +38,7 @@ class Execution {
   void release_after(NodeId user);
   [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const;
 
-  CheckedProgram program_;
+  RunnableProgram program_;
   Path path_;
   Flags ignored_ = Flags::none;
   NodeId next_ = 0;

@@ -17,15 +17,13 @@ Flags Run::flags() const {
 
 Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> arguments,
                        Path path) {
-  Diagnostics errors = find_obstacles(program);
-  if (errors.empty()) {
-    errors = check_arguments(program, arguments);
-  }
+  const Outcome<RunnableProgram> runnable = RunnableProgram::of(program);
+  Diagnostics errors = runnable ? check_arguments(program, arguments) : runnable.error();
   if (!errors.empty()) {
     return std::unexpected{std::move(errors)};
   }
   Run run;
-  if (auto fault = fault_of([&] { run = Execution{program, arguments, path}.finish(); })) {
+  if (auto fault = fault_of([&] { run = Execution{*runnable, arguments, path}.finish(); })) {
     return refusal(std::move(*fault));
   }
   return run;
@@ -62,7 +60,7 @@ Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tenso
 Tensor evaluate_node(const Program& program, NodeId id, std::span<const Tensor> operands,
                      Arithmetic& arithmetic) {
   const Node& node = program.nodes[id];
-  const Operator& definition = *find_operator(node.kind);
+  const Operator& definition = operator_of(node);
   if (node.type.shape.element_count() == 0 && !definition.computes_when_empty) {
     return Tensor::splat(node.type.element, node.type.shape, Word{});
   }

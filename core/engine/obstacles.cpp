@@ -56,7 +56,7 @@ bool is_described(const TensorType& type) { return type.element.is_described(); 
 
 void check_runnable(const Program& program, NodeId id) {
   const Node& node = program.nodes[id];
-  const Operator& definition = *find_operator(node.kind);
+  const Operator& definition = operator_of(node);
   const std::string_view name = operation_name(program, node);
   const ElementType& element = node.type.element;
   if (element.is_described()) {
@@ -108,6 +108,13 @@ Diagnostics find_obstacles(const CheckedProgram& program) {
     obstacles.push_back(std::move(*excess));
   }
   return obstacles;
+}
+
+Outcome<RunnableProgram> RunnableProgram::of(const CheckedProgram& program) {
+  if (Diagnostics obstacles = find_obstacles(program); !obstacles.empty()) {
+    return std::unexpected{std::move(obstacles)};
+  }
+  return RunnableProgram{program};
 }
 
 }  // namespace ulpscope

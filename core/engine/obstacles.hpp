@@ -10,7 +10,16 @@ namespace ulpscope {
 /// errors, in the order of the nodes, with at most one for each origin.
 Diagnostics find_obstacles(const CheckedProgram& program);
 
-/// The same for one node that passed the checker. It calls `fail`.
+/// A program with no obstacles. An `Execution` takes no other, so no run can pass the limits.
+class RunnableProgram : public CheckedProgram {
+ public:
+  static Outcome<RunnableProgram> of(const CheckedProgram& program);
+
+ private:
+  explicit RunnableProgram(const CheckedProgram& program) : CheckedProgram{program} {}
+};
+
+/// The obstacle of one node that passed the checker. It calls `fail`.
 void check_runnable(const Program& program, NodeId id);
 
 }  // namespace ulpscope

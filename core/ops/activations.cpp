@@ -79,20 +79,14 @@ Operators activations() {
   return {
       pointwise("relu", "relu", "The greater of x and 0", 1, Domain::floats, relu),
       pointwise("sigmoid", "sigm", "1 / (1 + exp(-x))", 1, Domain::floats, sigmoid),
-      pointwise("softplus", "splus", "log(1 + exp(x))", 1, Domain::floats, softplus),
-      {.kind = "safe_log",
-       .tag = "slog",
-       .description = "log(softplus(x) + epsilon), with a scalar epsilon",
-       .parents = {2},
-       .shape_rule = safe_log_shape,
-       .kernel = safe_log},
-      {.kind = "gelu",
-       .tag = "gelu",
-       .description = "x times the normal distribution function of x, by erf or by tanh",
-       .parents = {1},
-       .attributes = {{"approximate", AttributeType::choice, false, {"none", "tanh"}}},
-       .shape_rule = common_shape,
-       .kernel = gelu},
+      pointwise("softplus", "splus", "log(1 + exp(x))", 1, Domain::floats, softplus,
+                {.autocasts_to_float32 = true}),
+      pointwise("safe_log", "slog", "log(softplus(x) + epsilon), with a scalar epsilon", 2,
+                Domain::floats, safe_log,
+                {.shape_rule = safe_log_shape, .autocasts_to_float32 = true}),
+      pointwise("gelu", "gelu", "x times the normal distribution function of x, by erf or by tanh",
+                1, Domain::floats, gelu,
+                {.attributes = {{"approximate", AttributeType::choice, false, {"none", "tanh"}}}}),
   };
 }
 

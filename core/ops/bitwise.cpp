@@ -22,18 +22,17 @@ void bitwise_types(const Check& check) {
 }
 
 Operator on_bits(std::string_view kind, std::string_view tag, std::string_view description,
-                 std::size_t arity, std::function<Tensor(const Call&)> kernel) {
-  Operator definition = pointwise(kind, tag, description, arity, Domain::all, std::move(kernel));
-  definition.type_rule = bitwise_types;
-  return definition;
+                 std::size_t arity, Kernel kernel) {
+  return pointwise(kind, tag, description, arity, Domain::all, std::move(kernel),
+                   {.type_rule = bitwise_types});
 }
 
-std::function<Tensor(const Call&)> logic(Tensor (*function)(const Tensor&, const Tensor&)) {
+Kernel logic(Tensor (*function)(const Tensor&, const Tensor&)) {
   return [function](const Call& call) { return function(call.operand(0), call.operand(1)); };
 }
 
 /// The count is read as unsigned, and all counts from the width up mean the same.
-std::function<Tensor(const Call&)> shift(Word (*function)(const Word&, int count, int width)) {
+Kernel shift(Word (*function)(const Word&, int count, int width)) {
   return [function](const Call& call) {
     const int width = call.element().width();
     const Word most{static_cast<std::uint64_t>(width)};
@@ -56,7 +55,7 @@ Word right_arithmetic(const Word& word, int count, int width) {
   return right_logical(word, count, width) | (word.bit(width - 1) ? sign_copies : Word{});
 }
 
-std::function<Tensor(const Call&)> bit_count(int (*function)(const Word&, int width)) {
+Kernel bit_count(int (*function)(const Word&, int width)) {
   return [function](const Call& call) {
     const ElementType& type = call.element();
     return call.arithmetic.map({call.operand()}, type, [&](auto words) {

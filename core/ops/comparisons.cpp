@@ -6,6 +6,7 @@
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
 #include "ops/order.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 
@@ -109,45 +110,27 @@ Tensor clamp(const Call& call) {
 Operators comparisons() {
   const std::vector<std::string> directions(comparison_names.begin(), comparison_names.end());
   return {
-      {.kind = "ulpscope.compare",
-       .tag = "cmp",
-       .description = "Compares x with y. With a NaN only NE holds, unless the order is total",
-       .parents = {2},
-       .attributes = {{"comparison_direction", AttributeType::choice, false, directions},
-                      {"total_order", AttributeType::boolean, true}},
-       .domain = Domain::all,
-       .shape_rule = common_shape,
-       .type_rule = compare_types,
-       .kernel = compare,
-       .is_elementwise = true},
-      {.kind = "ulpscope.select",
-       .tag = "sel",
-       .description = "The second operand where the first is true, and the third elsewhere",
-       .parents = {3},
-       .domain = Domain::all,
-       .shape_rule = select_shape,
-       .type_rule = select_types,
-       .kernel = select_kernel,
-       .is_elementwise = true,
-       .only_moves = true},
-      {.kind = branch_kind,
-       .tag = "if",
-       .description = "The value of the branch that a scalar picks",
-       .parents = {2, ParentCount::unlimited},
-       .domain = Domain::all,
-       .shape_rule = branch_shape,
-       .type_rule = branch_types,
-       .kernel = take_branch,
-       .is_elementwise = true,
-       .only_moves = true},
-      {.kind = "ulpscope.clamp",
-       .tag = "clamp",
-       .description = "min(max(x, low), high), of the operands low, x and high",
-       .parents = {3},
-       .domain = Domain::all,
-       .shape_rule = clamp_shape,
-       .kernel = clamp,
-       .is_elementwise = true},
+      pointwise("ulpscope.compare", "cmp",
+                "Compares x with y. With a NaN only NE holds, unless the order is total", 2,
+                Domain::all, compare,
+                {.attributes = {{"comparison_direction", AttributeType::choice, false, directions},
+                                {"total_order", AttributeType::boolean, true}},
+                 .type_rule = compare_types}),
+      pointwise("ulpscope.select", "sel",
+                "The second operand where the first is true, and the third elsewhere", 3,
+                Domain::all, select_kernel,
+                {.shape_rule = select_shape,
+                 .type_rule = select_types,
+                 .only_moves = true,
+                 .positive = Positive::like_result}),
+      movement(branch_kind, "if", "The value of the branch that a scalar picks", take_branch,
+               {.parents = {2, ParentCount::unlimited},
+                .shape_rule = branch_shape,
+                .type_rule = branch_types,
+                .is_elementwise = true}),
+      pointwise("ulpscope.clamp", "clamp",
+                "min(max(x, low), high), of the operands low, x and high", 3, Domain::all, clamp,
+                {.shape_rule = clamp_shape}),
   };
 }
 

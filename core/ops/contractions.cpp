@@ -5,6 +5,7 @@
 #include "ops/convolve.hpp"
 #include "ops/dot_algorithm.hpp"
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
 #include "ops/geometry.hpp"
 #include "ops/rules.hpp"
@@ -96,6 +97,27 @@ Tensor dot(const Call& call) {
   };
   const Tensor x = rounded(0, algorithm->lhs);
   return in_type(call.arithmetic, contract(x, rounded(1, algorithm->rhs)), call.element());
+}
+
+Indices dot_axes(const Node& node, std::size_t operand, Index /*rank*/) {
+  return node.list(operand == 0 ? "lhs_contracting_dimensions" : "rhs_contracting_dimensions");
+}
+
+KernelLoop dot_loop(const Check& check) {
+  return {check.shape().at(check.node.list("lhs_contracting_dimensions")).element_count()};
+}
+
+void trace_dot(Tracer& trace) {
+  Index next = std::ssize(trace.node.list("lhs_batching_dimensions"));
+  for (const std::size_t operand : {0U, 1U}) {
+    const Side side{trace.node, operand == 0 ? "lhs" : "rhs", trace.shape(operand)};
+    for (Index axis = 0; axis < std::ssize(side.batch); ++axis) {
+      trace.follow(axis, operand, side.batch[axis]);
+    }
+    for (const Index axis : side.free) {
+      trace.follow(next++, operand, axis);
+    }
+  }
 }
 
 constexpr Dilations convolution_dilations{"lhs_dilation", "rhs_dilation"};
@@ -195,6 +217,39 @@ Tensor convolution(const Call& call) {
   return permute(reshape(move_axis(sums, 2, 0), call.shape().at(layout)), inverse(layout));
 }
 
+Indices convolution_axes(const Node& node, std::size_t operand, Index /*rank*/) {
+  return operand == 0 ? Indices{node.list("input_dimensions")[1]}
+                      : summed_filter_axes(node.list("kernel_dimensions"));
+}
+
+KernelLoop convolution_loop(const Check& check) {
+  return {check.shape(1).at(check.node.list("kernel_dimensions")).from(1).element_count()};
+}
+
+void trace_convolution(Tracer& trace) {
+  const Node& node = trace.node;
+  const Indices& input = node.list("input_dimensions");
+  const Indices& kernel = node.list("kernel_dimensions");
+  const Indices& output = node.list("output_dimensions");
+  if (node.integer("batch_group_count") == 1) {
+    trace.follow(output[0], 0, input[0]);
+  }
+  if (node.integer("batch_group_count") * node.integer("feature_group_count") == 1) {
+    trace.follow(output[1], 1, kernel[0]);
+  }
+  Indices low = node.list("padding_low");
+  Indices high = node.list("padding_high");
+  for (Index place = 0; place < std::ssize(low); ++place) {
+    if (node.list("lhs_dilation")[place] == 1) {
+      const Slide slide{trace.shape(1)[kernel[place + 2]], node.list("window_strides")[place],
+                        node.list("rhs_dilation")[place]};
+      trace.follow_window(output[place + 2], input[place + 2], slide, low[place], high[place]);
+    }
+  }
+  trace.found.attributes.set("padding_low", low);
+  trace.found.attributes.set("padding_high", high);
+}
+
 }  // namespace
 
 Operators contractions() {
@@ -212,7 +267,11 @@ Operators contractions() {
        .domain = Domain::all,
        .shape_rule = dot_shape,
        .type_rule = dot_types,
-       .kernel = dot},
+       .kernel = dot,
+       .sums = true,
+       .summed_axes = dot_axes,
+       .loop = dot_loop,
+       .footprint = trace_dot},
       {.kind = "ulpscope.convolution",
        .tag = "conv",
        .description = "A convolution of the first operand with the second, in any layout",
@@ -234,7 +293,11 @@ Operators contractions() {
        .domain = Domain::all,
        .shape_rule = convolution_shape,
        .type_rule = product_types,
-       .kernel = convolution},
+       .kernel = convolution,
+       .sums = true,
+       .summed_axes = convolution_axes,
+       .loop = convolution_loop,
+       .footprint = trace_convolution},
   };
 }
 

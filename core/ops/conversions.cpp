@@ -5,6 +5,7 @@
 #include "number/scalar.hpp"
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
@@ -19,16 +20,15 @@ void refuse_undefined_cast(const Check& check) {
   }
 }
 
-Tensor cast(const Call& call) {
-  const Rounding rounding = *find_rounding(call.node.choice("rounding"));
-  return call.arithmetic.cast(call.operand(), call.element(), rounding);
-}
-
-/// With `saturate`, what would leave a float format's range becomes its largest number.
+/// An artifact's cast names its direction. With `saturate`, what would leave a float format's range
+/// becomes its largest number.
 Tensor convert(const Call& call) {
-  return is_set(call.node, "saturate")
-             ? call.arithmetic.saturating_cast(call.operand(), call.element())
-             : call.arithmetic.cast(call.operand(), call.element());
+  const Node& node = call.node;
+  const Rounding rounding = node.attributes.has("rounding")
+                                ? *find_rounding(node.choice("rounding"))
+                                : Rounding::nearest_even;
+  return is_set(node, "saturate") ? call.arithmetic.saturating_cast(call.operand(), call.element())
+                                  : call.arithmetic.cast(call.operand(), call.element(), rounding);
 }
 
 Shape bitcast_shape(const Check& check) {
@@ -131,52 +131,38 @@ Tensor reduce_precision(const Call& call) {
   });
 }
 
+std::optional<int> reduced_precision(const Node& node) {
+  return static_cast<int>(std::min<Index>(node.integer("mantissa_bits"), Word::max_width)) + 1;
+}
+
 }  // namespace
 
 Operators conversions() {
   const std::vector<std::string> directions(rounding_names.begin(), rounding_names.end());
   return {
-      {.kind = "cast",
-       .tag = "cast",
-       .description = "Rounds each exact value once to the node's type",
-       .parents = {1},
-       .attributes = {{"rounding", AttributeType::choice, false, directions}},
-       .domain = Domain::all,
-       .shape_rule = common_shape,
-       .type_rule = any_types,
-       .run_rule = refuse_undefined_cast,
-       .kernel = cast,
-       .is_elementwise = true},
-      {.kind = "ulpscope.convert",
-       .tag = "cvt",
-       .description =
-           "Any conversion. Floats become integers toward zero, and bool is \"not zero\"",
-       .parents = {1},
-       .attributes = {{"saturate", AttributeType::boolean, true}},
-       .domain = Domain::all,
-       .shape_rule = common_shape,
-       .type_rule = any_types,
-       .kernel = convert,
-       .is_elementwise = true},
-      {.kind = "ulpscope.bitcast",
-       .tag = "bits",
-       .description = "The same bits as another type. Narrower words lie along a last axis",
-       .parents = {1},
-       .domain = Domain::all,
-       .shape_rule = bitcast_shape,
-       .type_rule = any_types,
-       .kernel = bitcast,
-       .is_elementwise = true,
-       .keeps_types = true},
-      {.kind = "ulpscope.reduce_precision",
-       .tag = "prec",
-       .description = "Rounds to fewer bits, with no subnormals, and keeps the type",
-       .parents = {1},
-       .attributes = {{"exponent_bits", AttributeType::natural},
-                      {"mantissa_bits", AttributeType::natural}},
-       .shape_rule = reduce_precision_shape,
-       .kernel = reduce_precision,
-       .is_elementwise = true},
+      pointwise("cast", "cast", "Rounds each exact value once to the node's type", 1, Domain::all,
+                convert,
+                {.attributes = {{"rounding", AttributeType::choice, false, directions}},
+                 .type_rule = any_types,
+                 .run_rule = refuse_undefined_cast,
+                 .converts = true}),
+      pointwise("ulpscope.convert", "cvt",
+                "Any conversion. Floats become integers toward zero, and bool is \"not zero\"", 1,
+                Domain::all, convert,
+                {.attributes = {{"saturate", AttributeType::boolean, true}},
+                 .type_rule = any_types,
+                 .converts = true}),
+      pointwise("ulpscope.bitcast", "bits",
+                "The same bits as another type. Narrower words lie along a last axis", 1,
+                Domain::all, bitcast,
+                {.shape_rule = bitcast_shape, .type_rule = any_types, .keeps_types = true}),
+      pointwise("ulpscope.reduce_precision", "prec",
+                "Rounds to fewer bits, with no subnormals, and keeps the type", 1, Domain::floats,
+                reduce_precision,
+                {.attributes = {{"exponent_bits", AttributeType::natural},
+                                {"mantissa_bits", AttributeType::natural}},
+                 .shape_rule = reduce_precision_shape,
+                 .rounds_to = reduced_precision}),
   };
 }
 

@@ -12,4 +12,9 @@ Tensor convolve(Arithmetic& arithmetic, const Tensor& input, const Tensor& filte
   return arithmetic.contract(filters, patches, 1, 1 + spatial_rank);
 }
 
+Indices summed_filter_axes(Indices layout) {
+  layout.push_back(layout[1]);
+  return {layout.begin() + 2, layout.end()};
+}
+
 }  // namespace ulpscope::ops

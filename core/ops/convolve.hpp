@@ -17,4 +17,7 @@ namespace ulpscope::ops {
 Tensor convolve(Arithmetic& arithmetic, const Tensor& input, const Tensor& filters,
                 std::span<const Padding> paddings, std::span<const Slide> slides);
 
+/// Of the axes [filter, channel, tap...], those that are summed: [tap..., channel].
+Indices summed_filter_axes(Indices layout);
+
 }  // namespace ulpscope::ops

@@ -7,14 +7,20 @@
 
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
 #include "ops/reducer.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
 namespace {
 
 constexpr Dilations fold_dilations{"base_dilations", "window_dilations"};
+
+/// A running total, taken literally, costs the square of its length. So a long one goes by blocks,
+/// each of which begins with the last result so far. The bits are the same.
+constexpr Index running_block = 1024;
 
 bool is_in_second_half(const Node& node, std::size_t operand) {
   return operand >= node.parents.size() / 2;
@@ -197,50 +203,83 @@ Tensor map(const Call& call) {
   return run_region(region_of(call.node, "body"), call.operands, call.arithmetic)[0];
 }
 
+/// Any other fold takes its terms one at a time.
+KernelLoop fold_loop(const Node& node, Index terms) {
+  constexpr auto at_once =
+      std::to_array<std::string_view>({"add", "maximum", "minimum", "and", "or"});
+  const bool is_one_step =
+      node.attributes.has("combiner") && std::ranges::contains(at_once, node.choice("combiner"));
+  return {terms, is_one_step ? 0 : terms};
+}
+
+KernelLoop reduce_loop(const Check& check) {
+  return fold_loop(check.node, check.shape().at(check.node.list("dimensions")).element_count());
+}
+
+KernelLoop window_loop(const Check& check) {
+  const Node& node = check.node;
+  const Shape sizes{node.list("window_dimensions")};
+  const Index taps = sizes.element_count();
+  for (Index axis = 0; axis < sizes.rank(); ++axis) {
+    const bool is_running = sizes[axis] == taps && check.shape()[axis] == taps &&
+                            node.list("padding_low")[axis] == taps - 1;
+    if (is_running && node.type.shape == check.shape() && node.attributes.has("combiner")) {
+      return fold_loop(node, std::min(taps, running_block));
+    }
+  }
+  return fold_loop(node, taps);
+}
+
+KernelLoop selection_loop(const Check& check) {
+  const Index taps = Shape{check.node.list("window_dimensions")}.element_count();
+  return {taps, taps};
+}
+
 }  // namespace
 
 Operators folds() {
   using enum AttributeType;
   return {
-      {.kind = "ulpscope.reduce",
-       .tag = "reduce",
-       .description = "Combines the elements along the listed axes, in row-major order",
-       .parents = {2, ParentCount::unlimited},
-       .attributes = with_reducer({{"dimensions", naturals}}),
-       .domain = Domain::all,
-       .shape_rule = fold_shape,
-       .type_rule = fold_types,
-       .kernel = reduce,
-       .is_initial_value = is_in_second_half},
-      {.kind = "ulpscope.reduce_window",
-       .tag = "pool",
-       .description = "Combines the cells of each window. Padding holds the initial value",
-       .parents = {2, ParentCount::unlimited},
-       .attributes = with_reducer({{"window_dimensions", naturals},
-                                   {"window_strides", bounds},
-                                   {"padding_low", integers},
-                                   {"padding_high", integers},
-                                   {"base_dilations", naturals},
-                                   {"window_dilations", bounds}}),
-       .domain = Domain::all,
-       .shape_rule = reduce_window_shape,
-       .type_rule = fold_types,
-       .kernel = reduce_window,
-       .is_initial_value = is_in_second_half},
-      {.kind = "ulpscope.select_and_scatter",
-       .tag = "unpool",
-       .description = "Sends each element of the second operand to one chosen cell of its window",
-       .parents = {3},
-       .attributes = with_reducer({{"window_dimensions", naturals},
-                                   {"window_strides", bounds},
-                                   {"padding_low", integers},
-                                   {"padding_high", integers},
-                                   {"select", region}}),
-       .domain = Domain::all,
-       .shape_rule = select_and_scatter_shape,
-       .type_rule = select_and_scatter_types,
-       .kernel = select_and_scatter,
-       .is_initial_value = [](const Node& /*node*/, std::size_t operand) { return operand == 2; }},
+      summing("ulpscope.reduce", "reduce",
+              "Combines the elements along the listed axes, in row-major order", reduce,
+              {.parents = {2, ParentCount::unlimited},
+               .attributes = with_reducer({{"dimensions", naturals}}),
+               .domain = Domain::all,
+               .shape_rule = fold_shape,
+               .type_rule = fold_types,
+               .is_initial_value = is_in_second_half,
+               .loop = reduce_loop,
+               .footprint = trace_reduction,
+               .positive = Positive::like_result}),
+      summing("ulpscope.reduce_window", "pool",
+              "Combines the cells of each window. Padding holds the initial value", reduce_window,
+              {.parents = {2, ParentCount::unlimited},
+               .attributes = with_reducer({{"window_dimensions", naturals},
+                                           {"window_strides", bounds},
+                                           {"padding_low", integers},
+                                           {"padding_high", integers},
+                                           {"base_dilations", naturals},
+                                           {"window_dilations", bounds}}),
+               .domain = Domain::all,
+               .shape_rule = reduce_window_shape,
+               .type_rule = fold_types,
+               .is_initial_value = is_in_second_half,
+               .loop = window_loop}),
+      summing("ulpscope.select_and_scatter", "unpool",
+              "Sends each element of the second operand to one chosen cell of its window",
+              select_and_scatter,
+              {.parents = {3},
+               .attributes = with_reducer({{"window_dimensions", naturals},
+                                           {"window_strides", bounds},
+                                           {"padding_low", integers},
+                                           {"padding_high", integers},
+                                           {"select", region}}),
+               .domain = Domain::all,
+               .shape_rule = select_and_scatter_shape,
+               .type_rule = select_and_scatter_types,
+               .is_initial_value = [](const Node& /*node*/,
+                                      std::size_t operand) { return operand == 2; },
+               .loop = selection_loop}),
       {.kind = "ulpscope.map",
        .tag = "map",
        .description = "Applies a program on scalars at each place",
@@ -249,7 +288,8 @@ Operators folds() {
        .domain = Domain::all,
        .shape_rule = common_shape,
        .type_rule = map_types,
-       .kernel = map},
+       .kernel = map,
+       .footprint = trace_elements},
   };
 }
 

@@ -9,7 +9,7 @@
 namespace ulpscope::ops {
 namespace {
 
-std::function<Tensor(const Call&)> round_to_integral(Rounding rounding) {
+Kernel round_to_integral(Rounding rounding) {
   return [rounding](const Call& call) {
     const Format& format = call.element().format();
     return call.arithmetic.map({call.operand()}, format, [&](auto words) {
@@ -54,27 +54,34 @@ Operators functions() {
   using enum Domain;
   using scalar::Function;
   const auto unary = [](std::string_view kind, std::string_view tag, std::string_view description,
-                        std::function<Tensor(const Call&)> kernel) {
-    return pointwise(kind, tag, description, 1, floats, std::move(kernel));
+                        Kernel kernel, Operator row = {}) {
+    return pointwise(kind, tag, description, 1, floats, std::move(kernel), std::move(row));
   };
+  const Operator widened{.autocasts_to_float32 = true};
+  const Operator widened_and_positive{.autocasts_to_float32 = true, .positive = Positive::operands};
   return {
       pointwise("ulpscope.divide", "/", "x / y. Integers go toward zero, and x / 0 is all ones", 2,
-                numbers, kernel_of(Operation::divide)),
+                numbers, kernel_of(Operation::divide), {.positive = Positive::divisor}),
       pointwise("ulpscope.remainder", "rem", "What x / y toward zero leaves, with the sign of x", 2,
                 numbers, kernel_of(Operation::remainder)),
       pointwise("ulpscope.atan2", "atan2", "The angle of the point (x, y), given y first", 2,
                 floats, kernel_of(Operation::atan2)),
       pointwise("ulpscope.sign", "sign", "-1 or 1, or x itself if it is a zero or a NaN", 1,
                 numbers, sign),
-      unary("ulpscope.sqrt", "sqrt", "The square root of x", kernel_of(Operation::square_root)),
-      unary("ulpscope.rsqrt", "rsqrt", "1 / sqrt(x), rounded once", kernel_of(Function::rsqrt)),
+      unary("ulpscope.sqrt", "sqrt", "The square root of x", kernel_of(Operation::square_root),
+            {.positive = Positive::operands}),
+      unary("ulpscope.rsqrt", "rsqrt", "1 / sqrt(x), rounded once", kernel_of(Function::rsqrt),
+            widened_and_positive),
       unary("ulpscope.cbrt", "cbrt", "The cube root of x", kernel_of(Function::cbrt)),
-      unary("ulpscope.log", "log", "The natural logarithm of x", kernel_of(Function::log)),
-      unary("ulpscope.log1p", "log1p", "log(1 + x), rounded once", kernel_of(Function::log1p)),
-      unary("ulpscope.expm1", "expm1", "exp(x) - 1, rounded once", kernel_of(Function::expm1)),
+      unary("ulpscope.log", "log", "The natural logarithm of x", kernel_of(Function::log),
+            widened_and_positive),
+      unary("ulpscope.log1p", "log1p", "log(1 + x), rounded once", kernel_of(Function::log1p),
+            widened_and_positive),
+      unary("ulpscope.expm1", "expm1", "exp(x) - 1, rounded once", kernel_of(Function::expm1),
+            widened),
       unary("ulpscope.logistic", "sigm", "1 / (1 + exp(-x)), rounded once",
             kernel_of(Function::logistic)),
-      unary("ulpscope.tan", "tan", "The tangent of x", kernel_of(Function::tan)),
+      unary("ulpscope.tan", "tan", "The tangent of x", kernel_of(Function::tan), widened),
       unary("ulpscope.erfc", "erfc", "1 - erf(x), rounded once", kernel_of(Function::erfc)),
       unary("ulpscope.floor", "floor", "The whole number at or below x",
             kernel_of(Operation::floor)),
@@ -84,15 +91,8 @@ Operators functions() {
             round_to_integral(Rounding::nearest_even)),
       unary("ulpscope.round_away", "round", "The nearest whole number, ties away from zero",
             round_to_integral(Rounding::nearest_away)),
-      {.kind = "ulpscope.is_finite",
-       .tag = "fin",
-       .description = "Whether x is neither an infinity nor a NaN",
-       .parents = {1},
-       .domain = all,
-       .shape_rule = common_shape,
-       .type_rule = is_finite_types,
-       .kernel = is_finite,
-       .is_elementwise = true},
+      pointwise("ulpscope.is_finite", "fin", "Whether x is neither an infinity nor a NaN", 1, all,
+                is_finite, {.type_rule = is_finite_types}),
   };
 }
 

@@ -37,10 +37,6 @@ void check_window(const Check& check, Index rank, Dilations dilations);
 /// Pads the operand, and gives the axes [place..., tap...].
 Tensor taps_of(const Tensor& x, const Window& window, const Word& fill);
 
-/// A running total, taken literally, costs the square of its length. So a long one goes by blocks,
-/// each of which begins with the last result so far. The bits are the same.
-inline constexpr Index running_block = 1024;
-
 Tensor reversed(Tensor x, const Indices& axes);
 
 /// A row-major index. No tensor of a run has 2^32 elements.

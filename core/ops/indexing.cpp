@@ -8,6 +8,7 @@
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
 #include "ops/reducer.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
@@ -206,8 +207,7 @@ Tensor gather(const Call& call) {
   const Shape& shape = call.operand().shape();
   const Indices& sizes = call.node.list("slice_sizes");
   Indices starts = window_starts(call.node, gather_names, call.operand(1), shape.rank());
-  const bool checks_bounds =
-      call.node.attributes.has("checks_bounds") && call.node.flag("checks_bounds");
+  const bool checks_bounds = is_set(call.node, "checks_bounds");
   for (Index i = 0; i < std::ssize(starts); ++i) {
     const Index axis = i % shape.rank();
     const Index inside = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
@@ -266,6 +266,20 @@ Tensor scatter(const Call& call) {
   return Reducer{call}.scatter(inputs, places, updates)[result_index(call.node)];
 }
 
+Indexing gather_indexing(const Check& check) {
+  const Indices& axes = check.node.list(gather_names.index_map);
+  return {1, check.shape().at(axes), axes.size() == 1 && !is_set(check.node, "checks_bounds")};
+}
+
+Indexing scatter_indexing(const Check& check) {
+  return {check.operands.size() / 2, check.shape().at(check.node.list(scatter_names.index_map))};
+}
+
+/// Updates that meet in one place are combined in turn.
+KernelLoop scatter_loop(const Check& check) {
+  return {.steps = check.shape(check.operands.size() / 2).element_count()};
+}
+
 }  // namespace
 
 Operators indexing() {
@@ -273,25 +287,23 @@ Operators indexing() {
   gather_attributes.push_back({"slice_sizes", AttributeType::naturals});
   gather_attributes.push_back({"checks_bounds", AttributeType::boolean, true});
   return {
-      {.kind = "ulpscope.gather",
-       .tag = "gather",
-       .description = "Reads a window at each index. One out of range is clamped, or stops the run",
-       .parents = {2},
-       .attributes = gather_attributes,
-       .domain = Domain::all,
-       .shape_rule = gather_shape,
-       .type_rule = gather_types,
-       .kernel = gather,
-       .only_moves = true},
-      {.kind = "ulpscope.scatter",
-       .tag = "scatter",
-       .description = "Combines updates into a window at each index, and skips what falls outside",
-       .parents = {3, ParentCount::unlimited},
-       .attributes = with_reducer(scatter_names.specs()),
-       .domain = Domain::all,
-       .shape_rule = scatter_shape,
-       .type_rule = scatter_types,
-       .kernel = scatter},
+      movement("ulpscope.gather", "gather",
+               "Reads a window at each index. One out of range is clamped, or stops the run",
+               gather,
+               {.parents = {2},
+                .attributes = gather_attributes,
+                .shape_rule = gather_shape,
+                .type_rule = gather_types,
+                .indexing = gather_indexing}),
+      summing("ulpscope.scatter", "scatter",
+              "Combines updates into a window at each index, and skips what falls outside", scatter,
+              {.parents = {3, ParentCount::unlimited},
+               .attributes = with_reducer(scatter_names.specs()),
+               .domain = Domain::all,
+               .shape_rule = scatter_shape,
+               .type_rule = scatter_types,
+               .loop = scatter_loop,
+               .indexing = scatter_indexing}),
   };
 }
 

@@ -1,8 +1,10 @@
 // Operators that move words and change none.
 
+#include <algorithm>
 #include <utility>
 
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/movement.hpp"
@@ -16,7 +18,11 @@ Shape permute_shape(const Check& check) {
   return check.shape().at(checked_axes(check, "perm", check.shape()));
 }
 
-Indices swapped_axes(const Node& node, Index rank) {
+/// A transpose names two axes, and a permute all.
+Indices permutation_of(const Node& node, Index rank) {
+  if (node.attributes.has("perm")) {
+    return node.list("perm");
+  }
   Indices order = indices_below(rank);
   std::swap(order[node.integer("axis1")], order[node.integer("axis2")]);
   return order;
@@ -25,7 +31,7 @@ Indices swapped_axes(const Node& node, Index rank) {
 Shape transpose_shape(const Check& check) {
   checked_axis(check, "axis1");
   checked_axis(check, "axis2");
-  return check.shape().at(swapped_axes(check.node, check.shape().rank()));
+  return check.shape().at(permutation_of(check.node, check.shape().rank()));
 }
 
 Shape broadcast_shape(const Check& check) {
@@ -93,8 +99,8 @@ Shape slice_shape(const Check& check) {
 
 Tensor reshape_kernel(const Call& call) { return reshape(call.operand(), call.shape()); }
 
-Tensor transpose_kernel(const Call& call) {
-  return permute(call.operand(), swapped_axes(call.node, call.operand().rank()));
+Tensor permute_kernel(const Call& call) {
+  return permute(call.operand(), permutation_of(call.node, call.operand().rank()));
 }
 
 Tensor slice_kernel(const Call& call) {
@@ -102,76 +108,98 @@ Tensor slice_kernel(const Call& call) {
   return slice(call.operand(), node.integer("axis"), node.integer("start"), node.integer("length"));
 }
 
+void trace_permutation(Tracer& trace) {
+  const Indices order = permutation_of(trace.node, trace.rank());
+  for (Index axis = 0; axis < trace.rank(); ++axis) {
+    trace.follow(axis, 0, order[axis]);
+  }
+}
+
+/// The piece grows until it is a box in both shapes.
+void trace_reshaped_run(Tracer& trace, Interval from, Interval to) {
+  const Shape operand = trace.shape().between(from.start, from.end());
+  const Shape result = trace.node.type.shape.between(to.start, to.end());
+  const auto wanted = trace.wanted.begin() + static_cast<std::ptrdiff_t>(to.start);
+  Box written{wanted, wanted + static_cast<std::ptrdiff_t>(to.count)};
+  Box read;
+  for (Box before; before != written;) {
+    before = written;
+    read = box_around(operand, elements_across(result, written));
+    written = box_around(result, elements_across(operand, read));
+  }
+  std::ranges::copy(read, &trace.found.operands[0][from.start]);
+  std::ranges::copy(written, &trace.found.result[to.start]);
+}
+
+/// The axes fall into runs that hold as many elements in the operand as in the result.
+void trace_reshape(Tracer& trace) {
+  const Shape& operand = trace.shape();
+  const Shape& result = trace.node.type.shape;
+  Interval from;
+  Interval to;
+  while (from.end() < operand.rank() && to.end() < result.rank()) {
+    from = {from.end(), 1};
+    to = {to.end(), 1};
+    while (const Index excess = operand.before(from.end()).element_count() -
+                                result.before(to.end()).element_count()) {
+      ++(excess < 0 ? from : to).count;
+    }
+    trace_reshaped_run(trace, from, to);
+  }
+}
+
+void trace_slice(Tracer& trace) {
+  const Index axis = trace.node.integer("axis");
+  trace.found.result = trace.found.operands[0] = trace.wanted;
+  trace.found.operands[0][axis].start += trace.node.integer("start");
+  trace.found.attributes.set("start", Index{0});
+  trace.found.attributes.set("length", trace.wanted[axis].count);
+}
+
 }  // namespace
 
 Operators layout() {
   using enum AttributeType;
-  return moving({
-      {.kind = "detach",
-       .tag = "id",
-       .description = "The operand itself",
-       .parents = {1},
-       .domain = Domain::all,
-       .shape_rule = common_shape,
-       .kernel = [](const Call& call) { return call.operand(); }},
-      {.kind = "permute",
-       .tag = "perm",
-       .description = "Puts the axes in another order",
-       .parents = {1},
-       .attributes = {{"perm", naturals}},
-       .domain = Domain::all,
-       .shape_rule = permute_shape,
-       .kernel = [](const Call& call) { return permute(call.operand(), call.node.list("perm")); }},
-      {.kind = "transpose",
-       .tag = "swap",
-       .description = "Swaps two axes",
-       .parents = {1},
-       .attributes = {{"axis1", natural}, {"axis2", natural}},
-       .domain = Domain::all,
-       .shape_rule = transpose_shape,
-       .kernel = transpose_kernel},
-      {.kind = "broadcast_to",
-       .tag = "bcast",
-       .description = "Repeats the operand along new leading axes and axes of extent 1",
-       .parents = {1},
-       .attributes = {{"from_shape", naturals}, {"to_shape", naturals}},
-       .domain = Domain::all,
-       .shape_rule = broadcast_shape,
-       .kernel = [](const Call& call) { return broadcast(call.operand(), call.shape()); }},
-      {.kind = "reshape",
-       .tag = "shape",
-       .description = "The same elements, in row-major order, in another shape",
-       .parents = {1},
-       .attributes = {{"in_shape", naturals}, {"out_shape", naturals}},
-       .domain = Domain::all,
-       .shape_rule = reshape_shape,
-       .kernel = reshape_kernel},
-      {.kind = "flatten",
-       .tag = "flat",
-       .description = "All the elements as one vector",
-       .parents = {1},
-       .attributes = {{"value_shape", naturals}},
-       .domain = Domain::all,
-       .shape_rule = flatten_shape,
-       .kernel = reshape_kernel},
-      {.kind = "concat",
-       .tag = "cat",
-       .description = "Joins the operands along one axis",
-       .parents = {2, ParentCount::unlimited},
-       .attributes = {{"axis", natural}},
-       .domain = Domain::all,
-       .shape_rule = concat_shape,
-       .kernel =
-           [](const Call& call) { return concatenate(call.operands, call.node.integer("axis")); }},
-      {.kind = "slice",
-       .tag = "slice",
-       .description = "A run of consecutive indices along one axis",
-       .parents = {1},
-       .attributes = {{"axis", natural}, {"start", natural}, {"length", natural}},
-       .domain = Domain::all,
-       .shape_rule = slice_shape,
-       .kernel = slice_kernel},
-  });
+  return {
+      view("detach", "id", "The operand itself", [](const Call& call) { return call.operand(); },
+           {.footprint = trace_elements}),
+      view("permute", "perm", "Puts the axes in another order", permute_kernel,
+           {.attributes = {{"perm", naturals}},
+            .shape_rule = permute_shape,
+            .footprint = trace_permutation}),
+      view("transpose", "swap", "Swaps two axes", permute_kernel,
+           {.attributes = {{"axis1", natural}, {"axis2", natural}},
+            .shape_rule = transpose_shape,
+            .footprint = trace_permutation}),
+      view("broadcast_to", "bcast",
+           "Repeats the operand along new leading axes and axes of extent 1",
+           [](const Call& call) { return broadcast(call.operand(), call.shape()); },
+           {.attributes = {{"from_shape", naturals}, {"to_shape", naturals}},
+            .shape_rule = broadcast_shape,
+            .footprint = trace_broadcast}),
+      view("reshape", "shape", "The same elements, in row-major order, in another shape",
+           reshape_kernel,
+           {.attributes = {{"in_shape", naturals}, {"out_shape", naturals}},
+            .shape_rule = reshape_shape,
+            .footprint = trace_reshape}),
+      view("flatten", "flat", "All the elements as one vector", reshape_kernel,
+           {.attributes = {{"value_shape", naturals}},
+            .shape_rule = flatten_shape,
+            .footprint = trace_reshape}),
+      movement(
+          "concat", "cat", "Joins the operands along one axis",
+          [](const Call& call) { return concatenate(call.operands, call.node.integer("axis")); },
+          {.parents = {2, ParentCount::unlimited},
+           .attributes = {{"axis", natural}},
+           .shape_rule = concat_shape,
+           .is_linear = true,
+           .footprint = trace_lines,
+           .positive = Positive::like_result}),
+      view("slice", "slice", "A run of consecutive indices along one axis", slice_kernel,
+           {.attributes = {{"axis", natural}, {"start", natural}, {"length", natural}},
+            .shape_rule = slice_shape,
+            .footprint = trace_slice}),
+  };
 }
 
 }  // namespace ulpscope::ops

@@ -1,7 +1,9 @@
 // Softmaxes and norms. Each keeps its operand's shape.
 
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
@@ -145,33 +147,44 @@ Tensor batch_norm(const Call& call) {
   return arithmetic.add(arithmetic.multiply(scaled, weight("gamma")), weight("beta"));
 }
 
+void trace_masked_softmax(Tracer& trace) {
+  trace.follow_in_all(trace.shape().other_axes({trace.rank() - 1}));
+  trace.found.attributes.set("mask",
+                             crop(trace.node.attributes.get<Tensor>("mask"), trace.found.result));
+}
+
+void trace_layer_norm(Tracer& trace) {
+  trace.follow_in_all(indices_below(trace.node.integer("axis")));
+}
+
+void trace_batch_norm(Tracer& trace) {
+  trace_elements(trace);
+  trace.follow_in_weights(trace.node.integer("channel_axis"), "channels");
+}
+
 }  // namespace
 
 Operators normalisations() {
   using enum AttributeType;
   return {
-      {.kind = "softmax",
-       .tag = "smax",
-       .description = "exp(x - max) over its sum, along one axis",
-       .parents = {1},
-       .attributes = {{"axis", natural}},
-       .shape_rule = softmax_shape,
-       .kernel = softmax},
-      {.kind = "hard_masked_softmax",
-       .tag = "msmax",
-       .description = "A softmax over the allowed places of the last axis, and 0 elsewhere",
-       .parents = {1},
-       .attributes = {{"mask", mask}},
-       .shape_rule = masked_softmax_shape,
-       .kernel = masked_softmax},
-      {.kind = "layernorm",
-       .tag = "lnorm",
-       .description = "Brings each row to mean 0 and variance 1, then scales and shifts it",
-       .parents = {1},
-       .attributes = {{"axis", natural}},
-       .shape_rule = layer_norm_shape,
-       .weights = layer_norm_weights,
-       .kernel = layer_norm},
+      summing("softmax", "smax", "exp(x - max) over its sum, along one axis", softmax,
+              {.attributes = {{"axis", natural}},
+               .shape_rule = softmax_shape,
+               .autocasts_to_float32 = true,
+               .footprint = trace_lines}),
+      summing("hard_masked_softmax", "msmax",
+              "A softmax over the allowed places of the last axis, and 0 elsewhere", masked_softmax,
+              {.attributes = {{"mask", mask}},
+               .shape_rule = masked_softmax_shape,
+               .autocasts_to_float32 = true,
+               .footprint = trace_masked_softmax}),
+      summing("layernorm", "lnorm",
+              "Brings each row to mean 0 and variance 1, then scales and shifts it", layer_norm,
+              {.attributes = {{"axis", natural}},
+               .shape_rule = layer_norm_shape,
+               .weights = layer_norm_weights,
+               .autocasts_to_float32 = true,
+               .footprint = trace_layer_norm}),
       {.kind = "batch_norm_eval",
        .tag = "bnorm",
        .description = "Normalises each channel by its stored mean and variance",
@@ -180,7 +193,8 @@ Operators normalisations() {
        .shape_rule = batch_norm_shape,
        .weights = batch_norm_weights,
        .kernel = batch_norm,
-       .computes_when_empty = true},
+       .computes_when_empty = true,
+       .footprint = trace_batch_norm},
   };
 }
 

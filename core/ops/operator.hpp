@@ -48,6 +48,8 @@ struct Call {
   [[nodiscard]] const Shape& shape() const { return node.type.shape; }
 };
 
+using Kernel = std::function<Tensor(const Call&)>;
+
 enum class AttributeType : std::uint8_t {
   boolean,
   /// From 0 to 2^53.
@@ -101,6 +103,28 @@ struct ParentCount {
 /// The element types for which an operator has a kernel.
 enum class Domain : std::uint8_t { floats, numbers, all };
 
+/// What a kernel does beyond reading its operands and writing its result.
+struct KernelLoop {
+  /// How many go into each element of the result.
+  Index terms = 0;
+  /// Calls of the arithmetic that must follow one another.
+  Index steps = 0;
+};
+
+/// An operand that holds indices, and the extents of the axes that they index.
+struct Indexing {
+  std::size_t operand;
+  Shape extents;
+  /// Whether each index picks one row of a table, and is clamped to it.
+  bool picks_rows = false;
+};
+
+/// Which operands must be positive: all, the second, or all if the result must be.
+enum class Positive : std::uint8_t { none, operands, divisor, like_result };
+
+struct Tracer;
+
+/// All that is true of one operator: plans, analysis and limits ask here, and keep no lists.
 /// Rules call `fail` on a node that breaks them, and kernels on a value outside their domain.
 struct Operator {
   /// Those that the artifact format lacks begin with "ulpscope.", and are saved as calls.
@@ -120,7 +144,7 @@ struct Operator {
   std::vector<WeightSpec> (*weights)(const Check&) = nullptr;
   /// Fails on a valid node that cannot run, for reasons beyond `domain` and missing weights.
   void (*run_rule)(const Check&) = nullptr;
-  std::function<Tensor(const Call&)> kernel;
+  Kernel kernel;
   /// A kernel is not called for an empty result, unless it raises flags even then.
   bool computes_when_empty = false;
 
@@ -129,11 +153,38 @@ struct Operator {
   bool is_elementwise = false;
   /// Each word of the result is a word of an operand, so the node rounds nothing.
   bool only_moves = false;
+  /// Those words are the first operand's, or padding, and their values have no say in their order.
+  bool is_view = false;
+  /// All that it does is to change its operand's element type.
+  bool converts = false;
+  /// The file fixes the words, which no setting of a plan's arithmetic changes.
+  bool is_fixed = false;
   /// The result depends on the types themselves, so a plan must leave them as declared.
   bool keeps_types = false;
   /// Whether this operand starts a reduction or pads its windows. It is often an infinity, which a
   /// plan must not round to a NaN.
   bool (*is_initial_value)(const Node&, std::size_t operand) = nullptr;
+
+  /// The kernel calls `sum` or `contract`, unless a `combiner` names another operation. So
+  /// `accumulate=` and `order=` reach it.
+  bool sums = false;
+  /// Of a matrix product or convolution: the axes that it sums over, ending with the one along
+  /// which blocks lie. A stored weight counts as operand 1. Of an image they are the channels
+  /// alone.
+  Indices (*summed_axes)(const Node&, std::size_t operand, Index rank) = nullptr;
+  /// It is linear in each operand, so the reference gives it quantised integers unrounded.
+  bool is_linear = false;
+  /// The bits of precision that it leaves, if it is a rounding that the reference passes through.
+  std::optional<int> (*rounds_to)(const Node&) = nullptr;
+  /// It is on the float32 list of PyTorch 2.10's ATen/autocast_mode.h.
+  bool autocasts_to_float32 = false;
+  /// For the limit on work, and for the multiply-adds of a product.
+  KernelLoop (*loop)(const Check&) = nullptr;
+  /// Narrows what it reads for a piece of its result. Without one, only an elementwise node is cut.
+  void (*footprint)(Tracer&) = nullptr;
+  // For random inputs that make sense.
+  Positive positive = Positive::none;
+  Indexing (*indexing)(const Check&) = nullptr;
 };
 
 using Operators = std::vector<Operator>;

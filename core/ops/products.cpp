@@ -1,6 +1,8 @@
 // Matrix products. Each product is rounded before it is added.
 
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/views.hpp"
 
@@ -84,25 +86,55 @@ Tensor linear(const Call& call) {
   return call.arithmetic.add(product, call.weight("bias"));
 }
 
+/// A matrix on the right is summed down its columns, but a stored one along its rows.
+Indices inner_axis(const Node& node, std::size_t operand, Index rank) {
+  return {operand == 1 && node.parents.size() == 2 && rank > 1 ? rank - 2 : rank - 1};
+}
+
+KernelLoop row_loop(const Check& check) { return {check.shape().back()}; }
+
+void trace_matmul(Tracer& trace) {
+  const bool has_rows = trace.shape(0).rank() > 1;
+  const bool has_columns = trace.shape(1).rank() > 1;
+  const Index batch_rank = trace.rank() - Index{has_rows} - Index{has_columns};
+  for (const std::size_t operand : {0U, 1U}) {
+    const Index own_batch_rank = trace.shape(operand).rank() - 2;
+    for (Index axis = 0; axis < own_batch_rank; ++axis) {
+      trace.follow(axis + batch_rank - own_batch_rank, operand, axis);
+    }
+  }
+  if (has_rows) {
+    trace.follow(batch_rank, 0, trace.shape(0).rank() - 2);
+  }
+  if (has_columns) {
+    trace.follow(trace.rank() - 1, 1, trace.shape(1).rank() - 1);
+  }
+}
+
+void trace_linear(Tracer& trace) {
+  trace.follow_in_all(indices_below(trace.rank() - 1));
+  trace.follow_in_weights(trace.rank() - 1, "out_dim");
+}
+
 }  // namespace
 
 Operators products() {
   return {
-      {.kind = "matmul",
-       .tag = "mm",
-       .description = "The matrix product, with NumPy's rules for vectors and batches",
-       .parents = {2},
-       .shape_rule = matmul_shape,
-       .kernel = matmul},
-      {.kind = "linear",
-       .tag = "lin",
-       .description = "A stored matrix times the last axis, plus a bias",
-       .parents = {1},
-       .attributes = {{"in_dim", AttributeType::natural, true},
-                      {"out_dim", AttributeType::natural, true}},
-       .shape_rule = linear_shape,
-       .weights = linear_weights,
-       .kernel = linear},
+      summing("matmul", "mm", "The matrix product, with NumPy's rules for vectors and batches",
+              matmul,
+              {.parents = {2},
+               .shape_rule = matmul_shape,
+               .summed_axes = inner_axis,
+               .loop = row_loop,
+               .footprint = trace_matmul}),
+      summing("linear", "lin", "A stored matrix times the last axis, plus a bias", linear,
+              {.attributes = {{"in_dim", AttributeType::natural, true},
+                              {"out_dim", AttributeType::natural, true}},
+               .shape_rule = linear_shape,
+               .weights = linear_weights,
+               .summed_axes = inner_axis,
+               .loop = row_loop,
+               .footprint = trace_linear}),
   };
 }
 

@@ -207,6 +207,12 @@ Tensor quantise_kernel(const Call& call) {
                   call.node.list("axes"));
 }
 
+/// A formula's cast is of no product, so it has no summed axes, and the reference keeps it.
+std::optional<int> quantised_precision(const Node& node) {
+  return node.list("axes").empty() ? std::nullopt
+                                   : std::optional{quantisation_of(node).element.precision()};
+}
+
 }  // namespace
 
 Tensor quantise(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
@@ -262,7 +268,8 @@ Operators quantisations() {
                       {"saturate", boolean, true},
                       {"axes", naturals}},
        .shape_rule = quantise_shape,
-       .kernel = quantise_kernel},
+       .kernel = quantise_kernel,
+       .rounds_to = quantised_precision},
   };
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <numeric>
+#include <map>
 
 #include "ops/bits.hpp"
 #include "ops/formulas.hpp"
@@ -28,6 +28,17 @@ Tensor fold_by_halves(Tensor x, Index axis_count, const Combine& combine) {
     x = fold_axis_by_halves(x, axis, combine);
   }
   return reshape(x, x.shape().before(x.rank() - axis_count));
+}
+
+/// Lines that are all -0 sum to -0. No other sum of zero has -0 as its greatest term.
+Tensor signed_sum(Arithmetic& arithmetic, const Tensor& lines) {
+  const Tensor total = arithmetic.sum(lines);
+  const Tensor zero = constant(total, 0);
+  const Tensor greatest = fold_by_halves(
+      lines, 1, [](const Tensor& x, const Tensor& y) { return Arithmetic{}.maximum(x, y); });
+  const Tensor all_zero = bits_and(arithmetic.compare(total, Comparison::equal, zero),
+                                   arithmetic.compare(greatest, Comparison::equal, zero));
+  return select(all_zero, greatest, total);
 }
 
 /// The updates by rounds. Round r holds the r-th update of each place, so none has a place twice.
@@ -103,7 +114,9 @@ void check_reducer(const Check& check, std::span<const TensorType> inputs) {
 }
 
 Reducer::Reducer(const Call& call)
-    : arithmetic_{call.arithmetic}, types_{accumulator_types(call.node)} {
+    : arithmetic_{call.arithmetic},
+      has_sum_rule_{call.node.arithmetic.sums != SumRule{}},
+      types_{accumulator_types(call.node)} {
   if (call.node.attributes.has("body")) {
     body_ = &region_of(call.node, "body");
   } else {
@@ -161,7 +174,6 @@ Tensors Reducer::combine(Tensors accumulators, const Tensors& elements) const {
 
 /// The arithmetic's own sum starts from +0, so any other initial value becomes its first term.
 Tensor Reducer::sum(const Tensor& terms, const Tensor& initial, Index axis_count) const {
-  const ElementType& type = initial.element_type();
   const Shape kept = terms.shape().before(terms.rank() - axis_count);
   if (initial.at(0).is_zero()) {
     return arithmetic_.sum(terms, axis_count);
@@ -169,16 +181,9 @@ Tensor Reducer::sum(const Tensor& terms, const Tensor& initial, Index axis_count
   const Shape line{terms.shape().from(kept.rank()).element_count()};
   const Tensor all = concatenate(
       std::array{broadcast(initial, kept + Shape{1}), reshape(terms, kept + line)}, kept.rank());
-  Tensor total = arithmetic_.sum(all);
-  if (!type.is_float() || !type.format().is_zero(initial.at(0))) {
-    return total;
-  }
-  // From -0, terms that are all -0 sum to -0. No other sum of zero has -0 as its greatest term.
-  const Tensor greatest = fold_by_halves(
-      all, 1, [](const Tensor& x, const Tensor& y) { return Arithmetic{}.maximum(x, y); });
-  const Tensor all_zero = bits_and(arithmetic_.compare(total, Comparison::equal, initial),
-                                   arithmetic_.compare(greatest, Comparison::equal, initial));
-  return select(all_zero, greatest, total);
+  const ElementType& type = initial.element_type();
+  const bool is_minus_zero = type.is_float() && type.format().is_zero(initial.at(0));
+  return is_minus_zero ? signed_sum(arithmetic_, all) : arithmetic_.sum(all);
 }
 
 Tensors Reducer::fold(Tensors terms, Tensors initial, Index axis_count) const {
@@ -208,10 +213,48 @@ Tensors Reducer::fold(Tensors terms, Tensors initial, Index axis_count) const {
   return accumulators;
 }
 
+/// Each element is one sum, of its own value and then its updates. Sums of one length go together.
+Tensor Reducer::scatter_sums(const Tensor& target, const Places& places,
+                             const Tensor& updates) const {
+  const auto flat = [](const Tensor& x) { return reshape(x, {x.element_count()}); };
+  const Tensor values = concatenate(std::array{flat(target), flat(updates)}, 0).dense();
+  TensorBuffer result{target.element_type(), target.shape()};
+  // By element: its terms, as places in `values`, are these many, and go here in its group.
+  Places lengths(result.size(), 1);
+  Places ends(result.size());
+  for (const Place place : places) {
+    if (place != nowhere) {
+      ++lengths[place];
+    }
+  }
+  std::map<Index, std::pair<Places, Places>> groups;
+  for (Place place = 0; place < lengths.size(); ++place) {
+    auto& [elements, terms] = groups[lengths[place]];
+    elements.push_back(place);
+    ends[place] = static_cast<Place>(terms.size() + 1);
+    terms.resize(terms.size() + lengths[place], place);
+  }
+  for (Place update = 0; update < places.size(); ++update) {
+    if (const Place place = places[update]; place != nowhere) {
+      groups[lengths[place]].second[ends[place]++] = static_cast<Place>(lengths.size() + update);
+    }
+  }
+  for (const auto& [length, group] : groups) {
+    const auto& [elements, terms] = group;
+    put(result, elements,
+        signed_sum(arithmetic_, reshape(take(values, terms), {std::ssize(elements), length})));
+  }
+  return std::move(result).finish();
+}
+
 Tensors Reducer::scatter(Tensors targets, const Places& places, Tensors updates) const {
+  targets = converted(std::move(targets));
   updates = converted(std::move(updates));
+  if (has_sum_rule_ && combiner_ == "add" && types_[0].is_float()) {
+    return {scatter_sums(targets[0], places, updates[0])};
+  }
   std::vector<TensorBuffer> buffers;
-  for (const Tensor& target : converted(std::move(targets))) {
+  for (const Tensor& target : targets) {
     TensorBuffer& buffer = buffers.emplace_back(target.element_type(), target.shape());
     buffer.place(target, buffer.layout());
   }

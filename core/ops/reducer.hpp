@@ -40,9 +40,12 @@ class Reducer {
   [[nodiscard]] Tensors combine(Tensors accumulators, const Tensors& elements) const;
   [[nodiscard]] Tensor combine(const Tensor& accumulator, const Tensor& element) const;
   [[nodiscard]] Tensor sum(const Tensor& terms, const Tensor& initial, Index axis_count) const;
+  [[nodiscard]] Tensor scatter_sums(const Tensor& target, const Places& places,
+                                    const Tensor& updates) const;
   [[nodiscard]] bool is_idempotent() const;
 
   Arithmetic& arithmetic_;
+  bool has_sum_rule_;
   /// Empty if there is a body.
   std::string_view combiner_;
   const Program* body_ = nullptr;

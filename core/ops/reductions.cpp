@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 #include "tensor/views.hpp"
 
@@ -65,32 +67,23 @@ Operators reductions() {
   const std::vector<AttributeSpec> over_axes{{"axes", AttributeType::naturals},
                                              {"keepdim", AttributeType::boolean}};
   return {
-      {.kind = "sum",
-       .tag = "sum",
-       .description = "The sum of all the elements, in row-major order",
-       .parents = {1},
-       .shape_rule = scalar_shape,
-       .kernel = sum},
-      {.kind = "reduce_sum",
-       .tag = "rsum",
-       .description = "Sums along each listed axis, highest first",
-       .parents = {1},
-       .attributes = over_axes,
-       .shape_rule = reduce_shape,
-       .kernel = reduce_sum},
-      {.kind = "reduce_mean",
-       .tag = "mean",
-       .description = "Averages along each listed axis, highest first",
-       .parents = {1},
-       .attributes = over_axes,
-       .shape_rule = reduce_shape,
-       .kernel = reduce_mean},
-      {.kind = "mse_loss",
-       .tag = "mse",
-       .description = "The mean of the squared differences",
-       .parents = {2},
-       .shape_rule = scalar_shape,
-       .kernel = mean_squared_error},
+      summing("sum", "sum", "The sum of all the elements, in row-major order", sum,
+              {.shape_rule = scalar_shape,
+               .autocasts_to_float32 = true,
+               .positive = Positive::like_result}),
+      summing("reduce_sum", "rsum", "Sums along each listed axis, highest first", reduce_sum,
+              {.attributes = over_axes,
+               .shape_rule = reduce_shape,
+               .autocasts_to_float32 = true,
+               .footprint = trace_reduction,
+               .positive = Positive::like_result}),
+      summing("reduce_mean", "mean", "Averages along each listed axis, highest first", reduce_mean,
+              {.attributes = over_axes,
+               .shape_rule = reduce_shape,
+               .footprint = trace_reduction,
+               .positive = Positive::like_result}),
+      summing("mse_loss", "mse", "The mean of the squared differences", mean_squared_error,
+              {.parents = {2}, .shape_rule = scalar_shape, .autocasts_to_float32 = true}),
   };
 }
 

@@ -14,7 +14,7 @@ bool is_identity(const Node& node, const Operator& definition) {
 }
 
 bool can_run_on_many(const Node& node) {
-  const Operator& definition = *find_operator(node.kind);
+  const Operator& definition = operator_of(node);
   const bool is_source = node.kind == "input" || node.kind == "const";
   return node.type.shape.rank() == 0 &&
          (is_source || definition.is_elementwise || is_identity(node, definition));
@@ -72,7 +72,7 @@ Tensors run_region(const Program& region, std::span<const Tensor> arguments,
   };
   for (NodeId id = 0; id < region.nodes.size(); ++id) {
     const Node& node = region.nodes[id];
-    const Operator& definition = *find_operator(node.kind);
+    const Operator& definition = operator_of(node);
     if (is_identity(node, definition)) {
       values[id] = values[node.parents[0]];
     } else if (!values[id]) {

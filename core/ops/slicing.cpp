@@ -4,6 +4,7 @@
 
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/geometry.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
@@ -58,6 +59,19 @@ Tensor strided_slice_kernel(const Call& call) {
                    call.node.list("strides")[axis]);
   }
   return result;
+}
+
+void trace_strided_slice(Tracer& trace) {
+  Footprint& found = trace.found;
+  found.result = trace.wanted;
+  for (Index axis = 0; axis < trace.rank(); ++axis) {
+    const auto [start, count] = trace.wanted[axis];
+    const Index stride = trace.node.list("strides")[axis];
+    found.operands[0][axis] = {trace.node.list("start_indices")[axis] + (start * stride),
+                               ((count - 1) * stride) + 1};
+  }
+  found.attributes.set("start_indices", Indices(trace.wanted.size(), 0));
+  found.attributes.set("limit_indices", shape_of(found.operands[0]).extents());
 }
 
 Shape reverse_shape(const Check& check) {
@@ -186,69 +200,50 @@ Tensor iota(const Call& call) {
 
 Operators slicing() {
   using enum AttributeType;
-  Operators family = moving({
-      {.kind = "ulpscope.broadcast",
-       .tag = "bcast",
-       .description = "Puts the operand's axes in the listed places, and repeats along the rest",
-       .parents = {1},
-       .attributes = {{"broadcast_dimensions", naturals}},
-       .domain = Domain::all,
-       .shape_rule = broadcast_in_dim_shape,
-       .kernel = broadcast_kernel},
-      {.kind = "ulpscope.slice",
-       .tag = "slice",
-       .description = "Evenly spaced indices of each axis, from a start up to a limit",
-       .parents = {1},
-       .attributes = {{"start_indices", naturals},
-                      {"limit_indices", naturals},
-                      {"strides", bounds}},
-       .domain = Domain::all,
-       .shape_rule = strided_slice_shape,
-       .kernel = strided_slice_kernel},
-      {.kind = "ulpscope.reverse",
-       .tag = "flip",
-       .description = "Turns the listed axes round",
-       .parents = {1},
-       .attributes = {{"dimensions", naturals}},
-       .domain = Domain::all,
-       .shape_rule = reverse_shape,
-       .kernel = reverse_kernel},
-      {.kind = "ulpscope.pad",
-       .tag = "pad",
-       .description = "Puts a scalar around and between the elements. A negative edge cuts",
-       .parents = {2},
-       .attributes = {{"edge_padding_low", integers},
-                      {"edge_padding_high", integers},
-                      {"interior_padding", naturals}},
-       .domain = Domain::all,
-       .shape_rule = pad_shape,
-       .kernel = pad_kernel},
-      {.kind = "ulpscope.dynamic_slice",
-       .tag = "dslice",
-       .description = "A piece of fixed shape, whose starts are scalar operands",
-       .parents = {1, ParentCount::unlimited},
-       .attributes = {{"slice_sizes", naturals}},
-       .domain = Domain::all,
-       .shape_rule = dynamic_slice_shape,
-       .type_rule = piece_types<1>,
-       .kernel = dynamic_slice},
-      {.kind = "ulpscope.dynamic_update_slice",
-       .tag = "update",
-       .description = "The first operand with the second written over it, from scalar starts",
-       .parents = {2, ParentCount::unlimited},
-       .domain = Domain::all,
-       .shape_rule = dynamic_update_shape,
-       .type_rule = piece_types<2>,
-       .kernel = dynamic_update_slice},
-  });
-  family.push_back({.kind = "ulpscope.iota",
-                    .tag = "iota",
-                    .description = "Each element's own index along one axis",
-                    .attributes = {{"iota_dimension", natural}},
-                    .domain = Domain::numbers,
-                    .shape_rule = iota_shape,
-                    .kernel = iota});
-  return family;
+  return {
+      view("ulpscope.broadcast", "bcast",
+           "Puts the operand's axes in the listed places, and repeats along the rest",
+           broadcast_kernel,
+           {.attributes = {{"broadcast_dimensions", naturals}},
+            .shape_rule = broadcast_in_dim_shape,
+            .footprint = trace_broadcast}),
+      view("ulpscope.slice", "slice",
+           "Evenly spaced indices of each axis, from a start up to a limit", strided_slice_kernel,
+           {.attributes = {{"start_indices", naturals},
+                           {"limit_indices", naturals},
+                           {"strides", bounds}},
+            .shape_rule = strided_slice_shape,
+            .footprint = trace_strided_slice}),
+      view("ulpscope.reverse", "flip", "Turns the listed axes round", reverse_kernel,
+           {.attributes = {{"dimensions", naturals}}, .shape_rule = reverse_shape}),
+      view("ulpscope.pad", "pad",
+           "Puts a scalar around and between the elements. A negative edge cuts", pad_kernel,
+           {.parents = {2},
+            .attributes = {{"edge_padding_low", integers},
+                           {"edge_padding_high", integers},
+                           {"interior_padding", naturals}},
+            .shape_rule = pad_shape,
+            .is_linear = true}),
+      view("ulpscope.dynamic_slice", "dslice",
+           "A piece of fixed shape, whose starts are scalar operands", dynamic_slice,
+           {.parents = {1, ParentCount::unlimited},
+            .attributes = {{"slice_sizes", naturals}},
+            .shape_rule = dynamic_slice_shape,
+            .type_rule = piece_types<1>}),
+      movement("ulpscope.dynamic_update_slice", "update",
+               "The first operand with the second written over it, from scalar starts",
+               dynamic_update_slice,
+               {.parents = {2, ParentCount::unlimited},
+                .shape_rule = dynamic_update_shape,
+                .type_rule = piece_types<2>}),
+      {.kind = "ulpscope.iota",
+       .tag = "iota",
+       .description = "Each element's own index along one axis",
+       .attributes = {{"iota_dimension", natural}},
+       .domain = Domain::numbers,
+       .shape_rule = iota_shape,
+       .kernel = iota},
+  };
 }
 
 }  // namespace ulpscope::ops

@@ -4,7 +4,9 @@
 
 #include "ops/convolve.hpp"
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
@@ -131,6 +133,39 @@ Tensor conv(const Call& call) {
                              with_trailing_axes(call.weight("bias"), node.integer("spatial_rank")));
 }
 
+Indices conv_axes(const Node& node, std::size_t operand, Index rank) {
+  return operand == 0 ? Indices{node.integer("channel_axis")}
+                      : summed_filter_axes(indices_below(rank));
+}
+
+Index tap_count(const Node& node) { return Shape{node.list("kernel")}.element_count(); }
+
+KernelLoop conv_loop(const Check& check) {
+  const Node& node = check.node;
+  return {
+      saturating_multiply(tap_count(node), node.integer("in_channels") / node.integer("groups"))};
+}
+
+void trace_conv(Tracer& trace) {
+  const Node& node = trace.node;
+  const Index channels = node.integer("channel_axis");
+  trace.follow_in_all(indices_below(channels));
+  if (node.integer("groups") == 1) {
+    trace.follow_in_weights(channels, "out_channels");
+  }
+  Indices low = node.list("padding");
+  Indices high = node.list("padding_after");
+  const std::vector<Slide> slides = slides_of(node);
+  for (Index place = 0; place < std::ssize(low); ++place) {
+    const Index axis = channels + 1 + place;
+    trace.follow_window(axis, axis, slides[place], low[place], high[place]);
+  }
+  Attributes& attributes = trace.found.attributes;
+  attributes.set("padding", low);
+  attributes.set("padding_after", high);
+  attributes.set("input_spatial", shape_of(trace.found.operands[0]).from(channels + 1).extents());
+}
+
 /// Bad geometry gives an empty result, where a convolution refuses it.
 Shape pool_shape(const Check& check) {
   const Node& node = check.node;
@@ -175,12 +210,15 @@ Tensor max_pool(const Call& call) {
   const Index rank = node.integer("spatial_rank");
   const Tensor taps =
       windows(pad_with_edges(call.operand(), node.list("padding")), slides_of(node));
-  const Index tap_count = Shape{node.list("kernel")}.element_count();
   Tensor best = pick_trailing(taps, rank, 0);
-  for (Index tap = 1; tap < tap_count; ++tap) {
+  for (Index tap = 1, count = tap_count(node); tap < count; ++tap) {
     best = keep_greater(call.arithmetic, best, pick_trailing(taps, rank, tap));
   }
   return best;
+}
+
+void trace_pool(Tracer& trace) {
+  trace.follow_in_all(indices_below(trace.rank() - trace.node.integer("spatial_rank")));
 }
 
 }  // namespace
@@ -190,38 +228,40 @@ Operators sliding_windows() {
   const std::vector<AttributeSpec> pool_geometry{
       {"spatial_rank", natural}, {"kernel", naturals}, {"stride", bounds}, {"padding", naturals}};
   return {
-      {.kind = "conv",
-       .tag = "conv",
-       .description = "A convolution with a stored kernel, plus a bias",
-       .parents = {1},
-       .attributes = {{"spatial_rank", natural},
-                      {"kernel", naturals},
-                      {"stride", bounds},
-                      {"padding", naturals},
-                      {"padding_after", naturals},
-                      {"dilation", bounds},
-                      {"groups", natural},
-                      {"channel_axis", natural},
-                      {"in_channels", natural},
-                      {"out_channels", natural},
-                      {"input_spatial", naturals, true}},
-       .shape_rule = conv_shape,
-       .weights = conv_weights,
-       .kernel = conv},
+      summing("conv", "conv", "A convolution with a stored kernel, plus a bias", conv,
+              {.attributes = {{"spatial_rank", natural},
+                              {"kernel", naturals},
+                              {"stride", bounds},
+                              {"padding", naturals},
+                              {"padding_after", naturals},
+                              {"dilation", bounds},
+                              {"groups", natural},
+                              {"channel_axis", natural},
+                              {"in_channels", natural},
+                              {"out_channels", natural},
+                              {"input_spatial", naturals, true}},
+               .shape_rule = conv_shape,
+               .weights = conv_weights,
+               .summed_axes = conv_axes,
+               .loop = conv_loop,
+               .footprint = trace_conv}),
       {.kind = "max_pool",
        .tag = "maxp",
        .description = "The greatest cell of each window. A NaN counts only if it comes first",
        .parents = {1},
        .attributes = pool_geometry,
        .shape_rule = pool_shape,
-       .kernel = max_pool},
-      {.kind = "avg_pool",
-       .tag = "avgp",
-       .description = "The mean of each window, padding included",
-       .parents = {1},
-       .attributes = pool_geometry,
-       .shape_rule = pool_shape,
-       .kernel = average_pool},
+       .kernel = max_pool,
+       .loop =
+           [](const Check& check) {
+             return KernelLoop{tap_count(check.node), tap_count(check.node)};
+           },
+       .footprint = trace_pool},
+      summing("avg_pool", "avgp", "The mean of each window, padding included", average_pool,
+              {.attributes = pool_geometry,
+               .shape_rule = pool_shape,
+               .loop = [](const Check& check) { return KernelLoop{tap_count(check.node)}; },
+               .footprint = trace_pool}),
   };
 }
 

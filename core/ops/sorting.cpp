@@ -1,6 +1,7 @@
 // Putting the elements of each line in order. Equal ones keep the order that they had.
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "ops/families.hpp"
@@ -111,6 +112,11 @@ Tensor sort(const Call& call) {
   return move_axis(reshape(take(wanted, order), wanted.shape()), last, axis);
 }
 
+KernelLoop sort_loop(const Check& check) {
+  const Index length = check.shape()[check.node.integer("dimension")];
+  return {std::bit_width(static_cast<std::uint64_t>(length)), 2 * length};
+}
+
 Shape top_k_shape(const Check& check) {
   require_least_rank(check, 0, 1);
   const Shape& shape = check.shape();
@@ -157,26 +163,22 @@ Tensor top_k(const Call& call) {
 
 Operators sorting() {
   using enum AttributeType;
-  return moving({
-      {.kind = "ulpscope.sort",
-       .tag = "sort",
-       .description = "Sorts all the operands together along one axis, by a comparator",
-       .parents = {1, ParentCount::unlimited},
-       .attributes = {{"dimension", natural}, {"comparator", region}, {"result", natural, true}},
-       .domain = Domain::all,
-       .shape_rule = sort_shape,
-       .type_rule = sort_types,
-       .kernel = sort},
-      {.kind = "ulpscope.top_k",
-       .tag = "topk",
-       .description = "The k greatest elements of the last axis, or as result 1 their indices",
-       .parents = {1},
-       .attributes = {{"k", natural}, {"result", natural, true}},
-       .domain = Domain::all,
-       .shape_rule = top_k_shape,
-       .type_rule = top_k_types,
-       .kernel = top_k},
-  });
+  return {
+      movement("ulpscope.sort", "sort",
+               "Sorts all the operands together along one axis, by a comparator", sort,
+               {.parents = {1, ParentCount::unlimited},
+                .attributes = {{"dimension", natural},
+                               {"comparator", region},
+                               {"result", natural, true}},
+                .shape_rule = sort_shape,
+                .type_rule = sort_types,
+                .loop = sort_loop}),
+      movement("ulpscope.top_k", "topk",
+               "The k greatest elements of the last axis, or as result 1 their indices", top_k,
+               {.attributes = {{"k", natural}, {"result", natural, true}},
+                .shape_rule = top_k_shape,
+                .type_rule = top_k_types}),
+  };
 }
 
 }  // namespace ulpscope::ops

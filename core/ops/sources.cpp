@@ -1,6 +1,7 @@
 // Nodes whose value comes from outside the graph.
 
 #include "ops/families.hpp"
+#include "ops/footprint.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
@@ -68,6 +69,10 @@ void refuse_call(const Check& check) {
            .with_fix("export the operations that it stands for"));
 }
 
+void trace_source(Tracer& trace) {
+  trace.found.result = trace.found.weights["value"] = trace.wanted;
+}
+
 }  // namespace
 
 Operators sources() {
@@ -79,7 +84,8 @@ Operators sources() {
        .attributes = {{"assumed", AttributeType::tensor, true}},
        .domain = Domain::all,
        .shape_rule = input_shape,
-       .keeps_types = true},
+       .keeps_types = true,
+       .footprint = trace_source},
       {.kind = "const",
        .tag = "const",
        .description = "A stored tensor",
@@ -89,7 +95,9 @@ Operators sources() {
        .weights = [](const Check& check) -> std::vector<WeightSpec> {
          return {{"value", check.node.type.shape}};
        },
-       .kernel = [](const Call& call) { return call.weight("value"); }},
+       .kernel = [](const Call& call) { return call.weight("value"); },
+       .is_fixed = true,
+       .footprint = trace_source},
       {.kind = "call",
        .tag = "call",
        .description = "An outside function, of which only the signature is known",

@@ -3,16 +3,15 @@
 #include <algorithm>
 
 #include "engine/checker.hpp"
+#include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
-#include "engine/obstacles.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/dot_algorithm.hpp"
 #include "ops/table.hpp"
 #include "precision/extremes.hpp"
-#include "precision/products.hpp"
 #include "precision/roles.hpp"
 #include "precision/weight_roles.hpp"
 #include "precision/widening.hpp"
-#include "precision/word_sources.hpp"
 #include "support/split_mix.hpp"
 
 namespace ulpscope {
@@ -27,11 +26,24 @@ std::uint64_t hash_of(std::string_view name, std::uint64_t seed) {
 
 /// Whether the node only moves floats about, and can do so in any format.
 bool keeps_words(const Node& node) {
-  const auto is_region = [](const Attribute& attribute) {
-    return std::holds_alternative<Region>(attribute.value);
-  };
-  return find_operator(node.kind)->only_moves && node.type.element.is_float() &&
-         std::ranges::none_of(node.attributes, is_region);
+  return operator_of(node).only_moves && node.type.element.is_float() && region_size(node) == 0;
+}
+
+/// With the file's own types, operands in tf32 or bfloat16 and with no scale stand for what a
+/// device does by default. A product that asks for a precision or an algorithm gets what it asks
+/// for.
+std::optional<Quantisation> as_product_allows(const Node& product, const Quantisation& operands) {
+  const bool is_device_default =
+      operands.scaling == Scaling::none &&
+      (operands.element == ops::tf32 || operands.element == formats::bfloat16);
+  const bool has_algorithm = ops::algorithm_of(product.attributes).has_value();
+  if (!is_device_default || (!has_algorithm && !product.attributes.has("precision"))) {
+    return operands;
+  }
+  if (has_algorithm || product.choice("precision") == "HIGHEST") {
+    return std::nullopt;
+  }
+  return Quantisation{ops::tf32};
 }
 
 class Rewriter {
@@ -50,7 +62,7 @@ class Rewriter {
                   [this](const Node& node) -> const Treatment& { return treatment_of(node); }},
         planned_{.origins = source.origins} {}
 
-  Outcome<Planned> run() && {
+  Outcome<CheckedProgram> run() {
     for (id_ = 0; id_ < source_.nodes.size(); ++id_) {
       if (auto fault = fault_of([this] { rewrite(); })) {
         return refusal(std::move(*fault).at(source_.origin_of(id_)));
@@ -62,7 +74,11 @@ class Rewriter {
     for (const NodeId output : source_.outputs) {
       planned_.outputs.push_back(*stored_[output]);
     }
-    return check(std::move(planned_)).transform([this](const CheckedProgram& program) {
+    return check(std::move(planned_));
+  }
+
+  Outcome<Planned> make_runnable() && {
+    return run().and_then(RunnableProgram::of).transform([this](const RunnableProgram& program) {
       return Planned{program, std::move(stored_)};
     });
   }
@@ -95,7 +111,7 @@ class Rewriter {
 
   NodeId add_node() {
     Node node = declared();
-    const Operator& definition = *find_operator(node.kind);
+    const Operator& definition = operator_of(node);
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
       node.parents[i] = read_operand(i);
     }
@@ -116,10 +132,11 @@ class Rewriter {
     if (is_product(node) && !has_declared_types()) {
       node.attributes = ops::without_algorithm(node.attributes);
     }
-    const bool computes =
-        !node.parents.empty() && !definition.only_moves && !definition.keeps_types;
-    if (computes && node.type.element.is_float()) {
-      node.arithmetic = merged(node.arithmetic, settings_for("node", has_sums(node)));
+    const bool computes = !definition.is_fixed && !definition.only_moves && !definition.keeps_types;
+    const bool is_float = node.type.element.is_float();
+    // A region can round on its way to an index, or to an order.
+    if (region_size(node) > 0 ? touches_floats(source_, declared()) : computes && is_float) {
+      node.arithmetic = merged(node.arithmetic, settings_for("node", is_float && has_sums(node)));
     }
     Weights weights = remembered_weights(node);
     const NodeId id = append(std::move(node));
@@ -198,7 +215,7 @@ class Rewriter {
       return value;
     }
     const TensorType type = planned_.nodes[value].type;
-    const Indices axes = summed_axes(node, operand, type.shape.rank());
+    const Indices axes = definition.summed_axes(node, operand, type.shape.rank());
     return append({.kind = text(ops::quantise_kind),
                    .parents = {value},
                    .type = type,
@@ -272,7 +289,8 @@ class Rewriter {
     if (!quantisation) {
       return value;
     }
-    return ops::quantise(arithmetic, value, *quantisation, summed_axes(node, 1, value.rank()),
+    const Indices axes = operator_of(node).summed_axes(node, 1, value.rank());
+    return ops::quantise(arithmetic, value, *quantisation, axes,
                          [&](const Tensor& scaled, const Tensor& elements) {
                            record(scaled, elements, quantisation);
                          });
@@ -291,7 +309,7 @@ class Rewriter {
     if (!planned) {
       fail(planned.error()[0]);
     }
-    return planned->program.as_region();
+    return planned->as_region();
   }
 
   NodeId cast(NodeId value, const Format& format, std::string_view role) {
@@ -356,30 +374,19 @@ class Rewriter {
 }  // namespace
 
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
-                                  const RoundingObserver& observer) {
-  return Rewriter{*program, treatments, false, observer}.run();
-}
-
-Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
-                                  RoundedWeights& rounded) {
-  return Rewriter{*program, treatments, false, {}, &rounded}.run();
+                                  const RoundingObserver& observer, RoundedWeights* rounded) {
+  return Rewriter{*program, treatments, false, observer, rounded}.make_runnable();
 }
 
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan) {
   if (to_text(plan) == "declared") {
     return program;
   }
-  return apply_treatments(program, treatments_of(*program, plan))
-      .transform([](const Planned& planned) { return planned.program; });
+  return Rewriter{*program, treatments_of(*program, plan), false}.run();
 }
 
 Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan) {
-  Outcome<Planned> planned = apply_treatments(program, treatments_of(*program, plan));
-  if (Diagnostics obstacles = planned ? find_obstacles(planned->program) : Diagnostics{};
-      !obstacles.empty()) {
-    return std::unexpected{std::move(obstacles)};
-  }
-  return planned;
+  return apply_treatments(program, treatments_of(*program, plan));
 }
 
 }  // namespace ulpscope

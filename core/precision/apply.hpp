@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/checked_program.hpp"
+#include "engine/obstacles.hpp"
 #include "graph/diagnostic.hpp"
 #include "precision/treatment.hpp"
 
@@ -17,7 +17,7 @@ namespace ulpscope {
 /// A program rewritten with a plan's types and explicit casts. Its inputs keep their declared
 /// types, and its outputs have the planned ones. Nodes keep their order.
 struct Planned {
-  CheckedProgram program;
+  RunnableProgram program;
   /// By declared node: the node that holds its value as it is stored. It is absent for the steps
   /// inside one node of the file, and for the identity of a reduction.
   std::vector<std::optional<NodeId>> stored;
@@ -35,22 +35,19 @@ struct StoredRounding {
 };
 using RoundingObserver = std::function<void(const StoredRounding&)>;
 
-Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
-                                  const RoundingObserver& observer = {});
-
 /// By declared node and a text that says how it is rounded: its weights, where it is not kept.
 using RoundedWeights = std::map<std::pair<NodeId, std::string>, Weights>;
 
-/// For many rewrites of one program that differ only in what they keep. Weights are taken from
-/// `rounded` where they can be, and are otherwise added to it.
+/// A wider format can take a program past the limits on work and memory, and it is then refused.
+/// Many rewrites that differ only in what they keep can share their weights through `rounded`.
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
-                                  RoundedWeights& rounded);
+                                  const RoundingObserver& observer = {},
+                                  RoundedWeights* rounded = nullptr);
 
 /// It throws `ArgumentError` if the plan names something that the program lacks.
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan);
 
-/// The same for a program that is about to be stepped through. A wider format can take it past the
-/// limits on work and memory, and it is then refused.
+/// The same for a program that is about to be stepped through.
 Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan);
 
 }  // namespace ulpscope

@@ -4,48 +4,19 @@
 #include <array>
 
 #include "graph/dataflow.hpp"
-#include "precision/products.hpp"
+#include "ops/table.hpp"
 #include "precision/widening.hpp"
 #include "precision/word_sources.hpp"
 
 namespace ulpscope {
 namespace {
 
-// Operations as artifacts, formulas, ONNX and StableHLO name them, in lower case and with no
-// dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h, as far as ulpscope has the
-// operations.
+// Operations of formulas, ONNX and StableHLO that have no row of their name, in lower case and with
+// no dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h.
 
-constexpr auto float32_operations = std::to_array<std::string_view>({
-    "cumsum",
-    "exp",
-    "expm1",
-    "exponential",
-    "exponential_minus_one",
-    "groupnormalization",
-    "hard_masked_softmax",
-    "inv",
-    "layernorm",
-    "layernormalization",
-    "log",
-    "log1p",
-    "log2",
-    "log_plus_one",
-    "logsoftmax",
-    "mse_loss",
-    "pow",
-    "power",
-    "reciprocal",
-    "reduce_sum",
-    "reducesum",
-    "resize",
-    "rsqrt",
-    "safe_log",
-    "softmax",
-    "softplus",
-    "square",
-    "sum",
-    "tan",
-});
+constexpr auto float32_operations = std::to_array<std::string_view>(
+    {"cumsum", "exponential", "exponential_minus_one", "groupnormalization", "layernormalization",
+     "log2", "log_plus_one", "logsoftmax", "power", "reciprocal", "reducesum", "resize", "square"});
 
 /// These keep the type of their first operand, and read their weights in float32.
 constexpr auto unlisted_norms = std::to_array<std::string_view>(
@@ -53,6 +24,15 @@ constexpr auto unlisted_norms = std::to_array<std::string_view>(
 
 constexpr auto conversions = std::to_array<std::string_view>(
     {"cast", "convert", "quantizelinear", "dequantizelinear", "bitcast_convert"});
+
+/// Autocast goes by the operation of the file, and not by the steps into which it was lowered.
+bool is_float32_operation(const std::string& operation) {
+  const Operator* const own = find_operator(operation);
+  const Operator* const row =
+      own != nullptr ? own : find_operator(text(extension_prefix, operation));
+  return row != nullptr ? row->autocasts_to_float32
+                        : std::ranges::contains(float32_operations, operation);
+}
 
 /// Exporters write `group_norm` as an instance norm of the groups, between two reshapes.
 bool undoes_grouping(const Origins& origins, const Origin& origin) {
@@ -116,7 +96,7 @@ class Resolver {
         word_sources_(find_word_sources(program)) {
     for (const Origin& origin : *program.origins) {
       std::string operation = lower_case(origin.kind.substr(origin.kind.rfind('.') + 1));
-      const bool is_listed = std::ranges::contains(float32_operations, operation);
+      const bool is_listed = is_float32_operation(operation);
       evidence_.push_back({.operation = std::move(operation), .is_float32 = is_listed});
     }
     for (const Origin& origin : *program.origins) {

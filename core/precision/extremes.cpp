@@ -4,7 +4,6 @@
 
 #include "ops/table.hpp"
 #include "precision/widening.hpp"
-#include "precision/word_sources.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
@@ -27,9 +26,8 @@ void narrow_to(std::optional<Format>& least, const std::optional<Format>& format
 
 /// A mask is also made by multiplying the number with zeros and ones.
 bool hands_on(const Node& node) {
-  return node.type.element.is_float() &&
-         (find_operator(node.kind)->only_moves || is_conversion(node) || node.kind == "mul_elem" ||
-          node.kind == "neg");
+  return node.type.element.is_float() && (operator_of(node).only_moves || is_conversion(node) ||
+                                          node.kind == "mul_elem" || node.kind == "neg");
 }
 
 /// Weights are scaled to fill a smaller format, so its largest number is an ordinary value.

@@ -44,7 +44,7 @@ bool Roles::is_inner(const Node& node, std::size_t operand) const {
 }
 
 bool Roles::is_identity(const Node& node, std::size_t operand) const {
-  const auto is_initial_value = find_operator(node.kind)->is_initial_value;
+  const auto is_initial_value = operator_of(node).is_initial_value;
   if (is_initial_value == nullptr || !is_initial_value(node, operand)) {
     return false;
   }

@@ -47,7 +47,7 @@ class Unrounder {
     if (const auto quantiser = quantisers_.find(id_); quantiser != quantisers_.end()) {
       return id_ == quantiser->second.rounding ? pass(node.parents[0]) : unclamp(quantiser->second);
     }
-    if (is_saved_rounding(node)) {
+    if (saved_rounding(node)) {
       return pass(node.parents[0]);
     }
     const NodeIds& declared = source_.nodes[id_].parents;
@@ -75,22 +75,19 @@ class Unrounder {
   }
 
   void adapt_to_unrounded_operands(Node& node) {
-    constexpr auto linear =
-        std::to_array<std::string_view>({"add", "sub", "mul_elem", "ulpscope.dot",
-                                         "ulpscope.convolution", "concat", "ulpscope.pad"});
     const NodeIds& declared = source_.nodes[id_].parents;
-    const bool is_linear = std::ranges::contains(linear, node.kind);
-    const bool moves = find_operator(node.kind)->only_moves && node.parents.size() == 1;
+    const bool takes_reals = operator_of(node).is_linear || is_product(node) ||
+                             (operator_of(node).only_moves && node.parents.size() == 1);
     for (std::size_t i = 0; i < declared.size(); ++i) {
       NodeId& parent = node.parents[i];
-      if (is_linear || moves) {
+      if (takes_reals) {
         parent = convert(parent, real);
       } else if (is_unrounded(declared[i])) {
         parent =
             convert(unary("ulpscope.round_even", parent), source_.nodes[declared[i]].type.element);
       }
     }
-    node.type.element = is_linear || moves ? real : node.type.element;
+    node.type.element = takes_reals ? real : node.type.element;
   }
 
   /// Quantising tools delete a ReLU or a ReLU6 whose work the next quantiser's range does. Such a
@@ -184,14 +181,14 @@ Outcome<Planned> without_roundings(const CheckedProgram& program, const Plan& re
 }  // namespace
 
 bool has_own_roundings(const Program& program) {
-  return std::ranges::any_of(program.nodes, is_saved_rounding) ||
+  return std::ranges::any_of(program.nodes,
+                             [](const Node& node) { return saved_rounding(node).has_value(); }) ||
          !find_integer_quantisers(program).empty();
 }
 
-bool is_saved_rounding(const Node& node) {
-  // A formula's cast is a quantise node too, but is of no product and so has no summed axes.
-  return node.kind == "ulpscope.reduce_precision" ||
-         (node.kind == ops::quantise_kind && !node.list("axes").empty());
+std::optional<int> saved_rounding(const Node& node) {
+  const auto rounds_to = operator_of(node).rounds_to;
+  return rounds_to != nullptr ? rounds_to(node) : std::nullopt;
 }
 
 Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference) {

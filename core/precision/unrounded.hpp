@@ -19,7 +19,7 @@ Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& ref
 /// Whether it has roundings that no plan takes away.
 bool has_own_roundings(const Program& program);
 
-/// Whether the node is a rounding that a plan wrote into the file, and that keeps its type.
-bool is_saved_rounding(const Node& node);
+/// The bits of precision that it leaves, if the node is a rounding that a plan wrote into the file.
+std::optional<int> saved_rounding(const Node& node);
 
 }  // namespace ulpscope

@@ -5,8 +5,6 @@
 #include "codecs/splat.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
-#include "precision/products.hpp"
-#include "precision/word_sources.hpp"
 
 namespace ulpscope {
 namespace {
@@ -14,7 +12,7 @@ namespace {
 /// Whether each element is one of the first operand, and any other operands are only indices.
 bool picks_from_first(const Program& program, const Node& node) {
   const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
-  return !node.parents.empty() && (is_conversion(node) || find_operator(node.kind)->only_moves) &&
+  return !node.parents.empty() && (is_conversion(node) || operator_of(node).only_moves) &&
          std::ranges::none_of(std::span{node.parents}.subspan(1), is_float);
 }
 

@@ -4,16 +4,12 @@
 
 namespace ulpscope {
 
-bool is_conversion(const Node& node) {
-  return node.kind == "cast" || node.kind == "ulpscope.convert";
-}
-
 NodeIds find_word_sources(const Program& program) {
   NodeIds sources;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const Node& node = program.nodes[id];
     const bool passes_on =
-        node.parents.size() == 1 && (is_conversion(node) || find_operator(node.kind)->only_moves);
+        node.parents.size() == 1 && (is_conversion(node) || operator_of(node).only_moves);
     sources.push_back(passes_on ? sources[node.parents[0]] : id);
   }
   return sources;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <string_view>
 
 #include "engine/costs.hpp"
+#include "engine/node_rules.hpp"
+#include "ops/table.hpp"
 #include "support/text.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/views.hpp"
@@ -12,16 +13,11 @@
 namespace ulpscope {
 namespace {
 
-bool is_one_of(const Node& node, std::initializer_list<std::string_view> kinds) {
-  return std::ranges::contains(kinds, node.kind);
-}
-
 /// Its values are those of its first operand, or some of them.
-bool is_view(const Node& node) {
-  return is_one_of(node,
-                   {"detach", "reshape", "flatten", "permute", "transpose", "slice", "cast",
-                    "broadcast_to", "ulpscope.broadcast", "ulpscope.slice", "ulpscope.reverse",
-                    "ulpscope.convert", "ulpscope.pad", "ulpscope.dynamic_slice"});
+bool is_view(const Node& node) { return operator_of(node).is_view || is_conversion(node); }
+
+bool is_like_operands(const Node& node) {
+  return is_view(node) || operator_of(node).positive == Positive::like_result;
 }
 
 /// Finds a role for every node, of which those of the inputs are wanted.
@@ -64,7 +60,8 @@ class RoleFinder {
     if (const auto terms = terms_of(node)) {
       const NodeId lhs = sources_[node.parents[0]];
       const NodeId rhs = sources_[node.parents[1]];
-      const NodeId weight = is_one_of(program_.nodes[rhs], {"input", "const"}) ? rhs : lhs;
+      const std::string& kind = program_.nodes[rhs].kind;
+      const NodeId weight = kind == "input" || kind == "const" ? rhs : lhs;
       if (!is_multiplied_[weight] && lhs != rhs) {
         roles_[weight].fan_in = terms;
       }
@@ -105,11 +102,10 @@ class RoleFinder {
   [[nodiscard]] NodeIds positive_operands(NodeId id) const {
     const Node& node = program_.nodes[id];
     const bool must_be_positive = roles_[id].is_positive;
-    if (is_one_of(node, {"sqrt", "rsqrt", "log", "inv", "ulpscope.sqrt", "ulpscope.rsqrt",
-                         "ulpscope.log", "ulpscope.log1p"})) {
+    if (operator_of(node).positive == Positive::operands) {
       return node.parents;
     }
-    if (is_one_of(node, {"div", "ulpscope.divide"})) {
+    if (operator_of(node).positive == Positive::divisor) {
       return must_be_positive ? node.parents : NodeIds{node.parents[1]};
     }
     if (node.kind == "pow") {
@@ -121,9 +117,7 @@ class RoleFinder {
     if (node.kind == "sub" && source_of(node.parents[0]).kind == "const") {
       return {node.parents[1]};
     }
-    const bool passes_on = (node.kind == "mul_elem" && !is_square(node)) || is_view(node) ||
-                           is_one_of(node, {"add", "concat", "min_elem", "sum", "reduce_sum",
-                                            "reduce_mean", "ulpscope.reduce", "ulpscope.select"});
+    const bool passes_on = is_like_operands(node) && !(node.kind == "mul_elem" && is_square(node));
     return passes_on ? node.parents : NodeIds{};
   }
 
@@ -138,22 +132,17 @@ class RoleFinder {
     known = std::min(known.value_or(extent), extent);
   }
 
-  /// Each entry of an index vector has an axis of its own, and the shortest bounds them all.
-  void limit_by_axes(NodeId indices, const Shape& extents) {
-    for (const Index extent : extents) {
-      limit(indices, extent);
-    }
-  }
-
   void demand_indices(NodeId id) {
     const Node& node = program_.nodes[id];
-    if (node.kind == "ulpscope.gather") {
-      limit_by_axes(node.parents[1], shape_of(node.parents[0]).at(node.list("start_index_map")));
-      const bool clamps = !node.attributes.has("checks_bounds") || !node.flag("checks_bounds");
-      roles_[node.parents[1]].picks_rows |= clamps && node.list("start_index_map").size() == 1;
-    } else if (node.kind == "ulpscope.scatter") {
-      limit_by_axes(node.parents[node.parents.size() / 2],
-                    node.type.shape.at(node.list("scatter_dims_to_operand_dims")));
+    const Operator& definition = operator_of(node);
+    if (definition.indexing != nullptr) {
+      const auto [operand, extents, picks_rows] =
+          definition.indexing({node, node.kind, operand_types(program_, node)});
+      // Each entry of an index vector has an axis of its own, and the shortest bounds them all.
+      for (const Index extent : extents) {
+        limit(node.parents[operand], extent);
+      }
+      roles_[node.parents[operand]].picks_rows |= picks_rows;
     } else if (node.kind == "ulpscope.compare" && node.choice("comparison_direction") == "EQ") {
       // A one-hot encoding.
       for (const std::size_t side : {0, 1}) {
@@ -162,7 +151,7 @@ class RoleFinder {
         }
       }
     } else if (const auto extent = roles_[id].index_limit;
-               extent && (is_view(node) || is_one_of(node, {"concat", "ulpscope.select"}))) {
+               extent && is_like_operands(node) && (definition.only_moves || definition.converts)) {
       for (const NodeId operand : node.parents) {
         limit(operand, *extent);
         roles_[operand].picks_rows |= roles_[id].picks_rows;

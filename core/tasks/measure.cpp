@@ -7,7 +7,7 @@
 #include "engine/checker.hpp"
 #include "graph/dataflow.hpp"
 #include "number/cast.hpp"
-#include "precision/products.hpp"
+#include "ops/table.hpp"
 #include "precision/unrounded.hpp"
 
 namespace ulpscope {

@@ -6,8 +6,8 @@
 #include "codecs/onnx/reader.hpp"
 #include "codecs/stablehlo/reader.hpp"
 #include "engine/interpreter.hpp"
+#include "ops/table.hpp"
 #include "precision/apply.hpp"
-#include "precision/products.hpp"
 
 namespace ulpscope {
 namespace {

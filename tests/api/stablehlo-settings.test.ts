@@ -33,6 +33,12 @@ function exported(text: string, plan: string) {
 }
 
 describe("a product's algorithm", () => {
+  test("is the format that a cause names", () => {
+    const model = engine.load(product(`algorithm = ${algorithm("bf16", "f32")}`));
+    const { plans } = accepted(model.compare({ inputs, plans: ["declared"], maxError: 1e-5 }));
+    expect(plans[0]?.cause?.message).toMatch(/^The rounding of `%r` in bfloat16,/);
+  });
+
   test.each([
     ["f32", "f32", 2051],
     ["tf32", "f32", 2050],
@@ -144,6 +150,57 @@ describe("an export", () => {
       return %r : tensor<f32>
     }`;
     expect(wordsOf(exported(text, "declared,saturate"), "declared")).toEqual([["3.4028235e+38"]]);
+  });
+
+  const SCATTERS = `func.func @main() -> (tensor<2xf32>, tensor<3xf32>) {
+    %x = stablehlo.constant dense<[256.0, 3.0]> : tensor<2xf32>
+    %places = stablehlo.constant dense<0> : tensor<2xi32>
+    %ones = stablehlo.constant dense<1.0> : tensor<2xf32>
+    %a = "stablehlo.scatter"(%x, %places, %ones) ({
+      ^bb0(%p: tensor<f32>, %q: tensor<f32>):
+        %s = stablehlo.add %p, %q : tensor<f32>
+        stablehlo.return %s : tensor<f32>
+    }) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0],
+        scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}
+      : (tensor<2xf32>, tensor<2xi32>, tensor<2xf32>) -> tensor<2xf32>
+    %peak = stablehlo.constant dense<[1.0, 2.0, 1.0]> : tensor<3xf32>
+    %start = stablehlo.constant dense<256.0> : tensor<f32>
+    %b = "stablehlo.select_and_scatter"(%peak, %ones, %start) ({
+      ^bb0(%p: tensor<f32>, %q: tensor<f32>):
+        %s = stablehlo.compare GE, %p, %q : (tensor<f32>, tensor<f32>) -> tensor<i1>
+        stablehlo.return %s : tensor<i1>
+    }, {
+      ^bb0(%p: tensor<f32>, %q: tensor<f32>):
+        %s = stablehlo.add %p, %q : tensor<f32>
+        stablehlo.return %s : tensor<f32>
+    }) {window_dimensions = array<i64: 2>}
+      : (tensor<3xf32>, tensor<2xf32>, tensor<f32>) -> tensor<3xf32>
+    return %a, %b : tensor<2xf32>, tensor<3xf32>
+  }`;
+
+  test.each([
+    ["bfloat16,saturate", "256"],
+    ["bfloat16,accumulate=float32", "258"],
+    ["bfloat16,accumulate=float32,saturate", "258"],
+  ])("of scatters under %s sums as the plan does", (plan, sum) => {
+    const expected = [
+      [sum, "3"],
+      ["256", sum, "256"],
+    ];
+    expect(wordsOf(SCATTERS, plan)).toEqual(expected);
+    expect(wordsOf(exported(SCATTERS, plan), "declared")).toEqual(expected);
+  });
+
+  test("saturates an iota that counts past its format", () => {
+    const text = `func.func @main() -> tensor<1xf32> {
+      %all = stablehlo.iota dim = 0 : tensor<70000xf32>
+      %last = stablehlo.slice %all [69999:70000] : (tensor<70000xf32>) -> tensor<1xf32>
+      return %last : tensor<1xf32>
+    }`;
+    const plan = "float16,saturate";
+    // The shortest decimal of 65,504.
+    expect(wordsOf(text, plan)).toEqual([["65500"]]);
+    expect(wordsOf(exported(text, plan), "declared")).toEqual([["65500"]]);
   });
 
   test("tells a device not to round a planned float32 product, nor to widen a narrow sum", () => {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/extract/footprint.hpp"
 #include "engine/checker.hpp"
+#include "ops/footprint.hpp"
 
 namespace ulpscope::extract {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "analysis/extract/box.hpp"
 #include "analysis/extract/part.hpp"
+#include "ops/box.hpp"
 
 namespace ulpscope::extract {
 

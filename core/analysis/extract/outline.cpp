@@ -8,7 +8,7 @@ namespace ulpscope::extract {
 namespace {
 
 bool is_broadcast(const Program& program, const Node& node) {
-  return node.parents.size() == 1 && find_operator(node.kind)->only_moves &&
+  return node.parents.size() == 1 && operator_of(node).only_moves &&
          node.type.shape.element_count() >
              program.nodes[node.parents[0]].type.shape.element_count();
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "ops/table.hpp"
 #include "precision/integer_quantisers.hpp"
-#include "precision/products.hpp"
 #include "precision/unrounded.hpp"
 
 namespace ulpscope {
@@ -19,15 +19,9 @@ int least_precision(const Program& program, const Treatments& treatments) {
     consider_bits(std::max(quantised_type(program, quantiser).width - 2, 2));
   }
   for (const Node& node : program.nodes) {
-    if (is_saved_rounding(node)) {
-      consider_bits(
-          node.kind == ops::quantise_kind
-              ? ops::quantisation_of(node).element.precision()
-              : static_cast<int>(std::min<Index>(node.integer("mantissa_bits"), Word::max_width)) +
-                    1);
+    if (const auto bits = saved_rounding(node)) {
+      consider_bits(*bits);
     }
-  }
-  for (const Node& node : program.nodes) {
     if (node.type.element.is_float()) {
       // Keeping nodes wide is a way to meet the limit, so it must not move it.
       const Treatment treatment{treatments[node.origin].precision};

@@ -9,7 +9,7 @@
 #include "analysis/verdict/median.hpp"
 #include "analysis/verdict/scores.hpp"
 #include "engine/execution.hpp"
-#include "precision/word_sources.hpp"
+#include "ops/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -107,7 +107,7 @@ std::vector<double> margins_of_places(const Tensor& places, const Tensor& scores
 
 }  // namespace
 
-Margins find_margins(const CheckedProgram& reference, std::span<const Tensor> arguments) {
+Margins find_margins(const RunnableProgram& reference, std::span<const Tensor> arguments) {
   std::vector<std::optional<Choice>> choices;
   std::map<NodeId, std::optional<Tensor>> values;
   for (const NodeId output : reference->outputs) {

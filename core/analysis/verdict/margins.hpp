@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/checked_program.hpp"
+#include "engine/obstacles.hpp"
 
 namespace ulpscope {
 
@@ -13,6 +13,6 @@ namespace ulpscope {
 /// their usual spread. An output has none unless it is the place of a greatest or least float, or a
 /// comparison of floats. The program runs once more if any is.
 using Margins = std::vector<std::vector<double>>;
-Margins find_margins(const CheckedProgram& reference, std::span<const Tensor> arguments);
+Margins find_margins(const RunnableProgram& reference, std::span<const Tensor> arguments);
 
 }  // namespace ulpscope

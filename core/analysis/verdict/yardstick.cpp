@@ -85,7 +85,7 @@ struct Yardstick::Survey {
   }
 };
 
-Yardstick::Yardstick(const CheckedProgram& reference, const SampleOutputs& samples,
+Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
                      const SampleOutputs& outputs)
     : outputs_(outputs[0].size()) {
   for (const std::vector<Tensor>& arguments : samples) {

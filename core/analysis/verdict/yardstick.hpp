@@ -42,7 +42,7 @@ class Yardstick {
  public:
   /// `outputs` are those of the reference program on these samples. It calls `fail` if memory runs
   /// out.
-  Yardstick(const CheckedProgram& reference, const SampleOutputs& samples,
+  Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
             const SampleOutputs& outputs);
 
   [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }

@@ -55,7 +55,7 @@ void convert_to_accumulators(Builder& builder, Node& node) {
 }
 
 /// Where the graph allows more than StableHLO does.
-void tighten(Builder& builder, Node& node) {
+void tighten(const Builder& builder, Node& node) {
   if (node.kind == "ulpscope.gather") {
     sort_axes(node, "collapsed_slice_dims");
     sort_axes(node, "operand_batching_dims", "start_indices_batching_dims");
@@ -70,16 +70,6 @@ void tighten(Builder& builder, Node& node) {
       fail(error(codes::unsupported, "StableHLO has no branch on a selector of ", selector));
     }
   }
-  if (std::ranges::contains(find_operator(node.kind)->attributes, "combiner",
-                            &AttributeSpec::name)) {
-    convert_to_accumulators(builder, node);
-  }
-}
-
-bool uses_accumulator(const Node& node) {
-  const bool is_fold = node.kind == "ulpscope.reduce" || node.kind == "ulpscope.reduce_window";
-  return is_contraction(node.kind) ||
-         (is_fold && node.attributes.has("combiner") && node.choice("combiner") == "add");
 }
 
 void rewrite_regions(Node& node) {
@@ -125,13 +115,19 @@ NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
   if (can_overflow(node.kind)) {
     return composer.apply(node.kind, node.parents);
   }
+  rewrite_regions(node);
+  tighten(builder, node);
   const bool has_settings = node.arithmetic.sums.accumulator || composer.saturates();
-  if (has_settings && uses_accumulator(node)) {
+  if (has_settings && has_sums(node) && !node.attributes.has("body")) {
     return add_sum(composer, node.kind, node.parents, node.attributes);
   }
-  rewrite_regions(node);
+  if (node.kind == "ulpscope.iota" && composer.saturates()) {
+    return saturated_iota(composer);
+  }
   node.attributes = with_saturating_body(composer, node.attributes, node.type.element);
-  tighten(builder, node);
+  if (std::ranges::contains(operator_of(node).attributes, "combiner", &AttributeSpec::name)) {
+    convert_to_accumulators(builder, node);
+  }
   return builder.add_typed(node.kind, node.parents, node.attributes, node.type);
 }
 

@@ -1,5 +1,7 @@
 #include "codecs/stablehlo/settings.hpp"
 
+#include <cmath>
+
 #include "codecs/stablehlo/types.hpp"
 #include "number/decimal.hpp"
 #include "ops/formulas.hpp"
@@ -46,6 +48,14 @@ void require_expressible_settings(const Node& node) {
   if (sums.accumulator) {
     require_element_type(*sums.accumulator);
   }
+}
+
+NodeId saturated_iota(const Composer& c) {
+  const Format& format = c.element().format();
+  const auto length = static_cast<double>(c.shape()[c.node().integer("iota_dimension")]);
+  const Format counted = std::ilogb(length) < format.max_exponent() ? format : formats::float32;
+  return c.rounded(
+      c.builder().add_typed(c.node().kind, {}, c.node().attributes, {counted, c.shape()}), format);
 }
 
 NodeId quantisation(const Composer& c) {

@@ -12,6 +12,9 @@ namespace ulpscope::stablehlo {
 /// It calls `fail` on a node whose rounding or order of summing StableHLO cannot ask for.
 void require_expressible_settings(const Node& node);
 
+/// A long iota counts in float32, and is then clipped.
+NodeId saturated_iota(const Composer& composer);
+
 /// The expansion of a node that quantises its operand.
 NodeId quantisation(const Composer& composer);
 

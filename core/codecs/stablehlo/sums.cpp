@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "codecs/stablehlo/settings.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/dot_algorithm.hpp"
+#include "ops/region.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::stablehlo {
@@ -46,18 +49,28 @@ NodeId saturated_product(const Composer& c, NodeId product, const NodeIds& facto
   return c.within_range(product);
 }
 
-}  // namespace
-
-bool is_contraction(std::string_view kind) {
-  return kind == "ulpscope.dot" || kind == "ulpscope.convolution";
+/// The `select` of a select_and_scatter, for an operand that has been widened to the accumulator.
+Region widened_select(const Composer& c, const Format& accumulator) {
+  const Program& select = ops::region_of(c.node(), "select");
+  const bool is_one_step = select.inputs == NodeIds{0, 1} && select.outputs == NodeIds{2} &&
+                           select.nodes[2].kind == "ulpscope.compare";
+  if (!is_one_step || !accumulator.holds(c.element().format())) {
+    refuse_setting(text("this select_and_scatter with sums in ", accumulator));
+  }
+  const Node& step = select.nodes[2];
+  return c.builder().region({accumulator, accumulator}, [&](Builder& inner, const NodeIds& pair) {
+    return NodeIds{
+        inner.add(step.kind, renumbered(step.parents, pair), step.attributes, step.type.element)};
+  });
 }
+
+}  // namespace
 
 Format format_of_values(const Program& program, NodeId id) {
   Format format = program.nodes[id].type.element.format();
   for (;;) {
     const Node& node = program.nodes[id];
-    const bool converts = node.kind == "cast" || node.kind == "ulpscope.convert";
-    if (node.parents.size() != 1 || !(converts || find_operator(node.kind)->only_moves)) {
+    if (node.parents.size() != 1 || !(is_conversion(node) || operator_of(node).only_moves)) {
       return format;
     }
     id = node.parents[0];
@@ -78,26 +91,33 @@ NodeId add_sum(const Composer& c, std::string_view kind, NodeIds operands, Attri
   if (ops::algorithm_of(attributes)) {
     refuse_setting("an accumulator or saturation beside a product's own algorithm");
   }
+  const bool multiplies = find_operator(kind)->summed_axes != nullptr;
   const Format accumulator = given.value_or(c.element().format());
-  for (NodeId& x : operands) {
+  if (attributes.has("select") && builder.element_of(operands[0]) != accumulator) {
+    attributes.set("select", widened_select(c, accumulator));
+  }
+  // A scatter's indices stay as they are.
+  const auto is_float = [&](NodeId x) { return multiplies || builder.element_of(x).is_float(); };
+  for (NodeId& x : operands | std::views::filter(is_float)) {
     x = c.rounded(x, c.element().format());
   }
-  if (is_contraction(kind)) {
+  if (multiplies) {
     require_exact_factors(builder, operands, accumulator);
   }
-  for (NodeId& x : operands) {
-    x = is_contraction(kind) ? steps::convert(builder, x, accumulator) : c.rounded(x, accumulator);
+  for (NodeId& x : operands | std::views::filter(is_float)) {
+    x = multiplies ? steps::convert(builder, x, accumulator) : c.rounded(x, accumulator);
   }
   // Runtimes sum a narrow product in float32 unless they are told otherwise.
   if (kind == "ulpscope.dot" && given && !accumulator.holds(formats::float32)) {
     ops::set_algorithm(attributes, {accumulator, accumulator, accumulator});
   }
-  if (!is_contraction(kind) &&
-      !stays_in_range(builder, std::span{operands}.first(1), accumulator)) {
+  // Only a fold has all its terms in its first operand.
+  if (!multiplies && (kind.ends_with("scatter") ||
+                      !stays_in_range(builder, std::span{operands}.first(1), accumulator))) {
     attributes = with_saturating_body(c, attributes, accumulator);
   }
   NodeId sum = builder.add(kind, operands, std::move(attributes));
-  if (is_contraction(kind) && c.saturates()) {
+  if (multiplies && c.saturates()) {
     sum = saturated_product(c, sum, operands);
   }
   return c.rounded(sum, c.element().format());

@@ -6,8 +6,6 @@
 
 namespace ulpscope::stablehlo {
 
-bool is_contraction(std::string_view kind);
-
 /// A format that holds every value of a float node: its own, or a narrower one from which the
 /// values were only widened and moved.
 Format format_of_values(const Program& program, NodeId id);

@@ -272,7 +272,7 @@ void ask_for_highest_precision(Program& program) {
            !formats::bfloat16.holds(format_of_values(program, id));
   };
   for (Node& node : program.nodes) {
-    if (is_contraction(node.kind) && std::ranges::any_of(node.parents, could_be_rounded)) {
+    if (is_product(node) && std::ranges::any_of(node.parents, could_be_rounded)) {
       node.attributes.set("precision", text("HIGHEST"));
     }
   }

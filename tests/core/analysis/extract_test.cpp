@@ -8,7 +8,6 @@
 namespace ulpscope::testing {
 namespace {
 
-using extract::Box;
 using formats::float32;
 
 /// Chains of operators with random settings, each of which takes and gives three axes.
@@ -147,9 +146,9 @@ class RandomChain {
 extract::Narrowed checked_piece(const extract::Part& whole, const Box& wanted) {
   const extract::Narrowed piece = extract::narrow(whole, 0, wanted).value();
   const Tensor expected = interpret(whole.program, whole.arguments).value().outputs[0];
-  CHECK(extract::hull(piece.box, wanted) == piece.box);
+  CHECK(hull(piece.box, wanted) == piece.box);
   CHECK(interpret(piece.part.program, piece.part.arguments).value().outputs[0] ==
-        extract::crop(expected, piece.box));
+        crop(expected, piece.box));
   return piece;
 }
 

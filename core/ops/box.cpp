@@ -1,11 +1,11 @@
-#include "analysis/extract/box.hpp"
+#include "ops/box.hpp"
 
 #include <algorithm>
 
 #include "support/text.hpp"
 #include "tensor/views.hpp"
 
-namespace ulpscope::extract {
+namespace ulpscope {
 
 Box whole_box(const Shape& shape) {
   Box box;
@@ -15,7 +15,7 @@ Box whole_box(const Shape& shape) {
   return box;
 }
 
-Box box_around(const Shape& shape, Stretch elements) {
+Box box_around(const Shape& shape, Interval elements) {
   Box box;
   Index stride = shape.element_count();
   bool is_one_index = true;
@@ -23,13 +23,13 @@ Box box_around(const Shape& shape, Stretch elements) {
     stride /= extent;
     const Index first = elements.start / stride % extent;
     const Index last = (elements.end() - 1) / stride % extent;
-    box.push_back(is_one_index ? Stretch{first, last - first + 1} : Stretch{0, extent});
+    box.push_back(is_one_index ? Interval{first, last - first + 1} : Interval{0, extent});
     is_one_index &= first == last;
   }
   return box;
 }
 
-Stretch elements_across(const Shape& shape, const Box& box) {
+Interval elements_across(const Shape& shape, const Box& box) {
   Index first = 0;
   Index last = 0;
   for (Index axis = 0; axis < shape.rank(); ++axis) {
@@ -50,7 +50,7 @@ Box hull(const Box& lhs, const Box& rhs) {
 
 Shape shape_of(const Box& box) {
   Indices extents;
-  std::ranges::transform(box, std::back_inserter(extents), &Stretch::count);
+  std::ranges::transform(box, std::back_inserter(extents), &Interval::count);
   return Shape{std::move(extents)};
 }
 
@@ -64,14 +64,15 @@ Tensor crop(Tensor tensor, const Box& box) {
 std::string to_text(const Box& box, const Shape& shape) {
   std::vector<std::string> axes;
   for (Index axis = 0; axis < shape.rank(); ++axis) {
-    const Stretch& stretch = box[axis];
-    if (stretch.count == 1) {
-      axes.push_back(text(stretch.start));
+    const Interval& interval = box[axis];
+    if (interval.count == 1) {
+      axes.push_back(text(interval.start));
     } else {
-      axes.push_back(stretch.count == shape[axis] ? ":" : text(stretch.start, ":", stretch.end()));
+      axes.push_back(interval.count == shape[axis] ? ":"
+                                                   : text(interval.start, ":", interval.end()));
     }
   }
   return text(axes);
 }
 
-}  // namespace ulpscope::extract
+}  // namespace ulpscope
