@@ -55,7 +55,7 @@ Cause blame_birth(Inquiry& inquiry, OriginId origin) {
 Cause search(Inquiry& inquiry, double& effect) {
   const double error = inquiry.error();
   const std::vector<OriginId> trail = poison_trail(inquiry);
-  const std::vector<Suspect> narrow = search_ranges(inquiry);
+  std::vector<Suspect> narrow = search_ranges(inquiry);
   if (!narrow.empty() && (std::isinf(error) || 2 * narrow[0].effect >= error)) {
     effect = narrow[0].effect;
     return blame_first(range_fault(inquiry, narrow[0].origin), narrow);
@@ -64,6 +64,12 @@ Cause search(Inquiry& inquiry, double& effect) {
     return blame_birth(inquiry, trail[0]);
   }
   const std::vector<Suspect> rounding = search_roundings(inquiry);
+  if (!is_dominant(rounding, error) && !narrow.empty()) {
+    // More range mends the output, so the harm is shared by several nodes that leave theirs.
+    std::ranges::stable_sort(narrow, std::greater{}, &Suspect::effect);
+    effect = narrow[0].effect;
+    return blame_first(range_fault(inquiry, narrow[0].origin), narrow);
+  }
   if (!is_dominant(rounding, error)) {
     return {.kind = spread, .runners_up = rounding};
   }

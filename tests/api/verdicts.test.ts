@@ -240,3 +240,17 @@ test.each([
     diagnostics: [{ code: "labels-mismatch", message: expect.stringMatching(message) }],
   });
 });
+
+test("overflows that do their harm together are the cause, and no spread of roundings", () => {
+  // Each square overflows, and so takes one eighth from the sum of x / sqrt(x * x).
+  const parts = [..."abcdefgh"];
+  const texts = parts.flatMap((part) => [
+    `square_${part} = Mul x x`,
+    `root_${part} = Sqrt square_${part}`,
+    `${part} = Div x root_${part}`,
+  ]);
+  expect(judged(model([1], [...texts, `y = Sum ${parts.join(" ")}`]), [300])).toMatchObject({
+    relativeError: 1,
+    cause: { kind: "overflow", name: expect.stringMatching(/^square_/) },
+  });
+});
