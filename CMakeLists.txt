@@ -8,6 +8,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(ULPSCOPE_TOOLCHAIN "${PROJECT_SOURCE_DIR}/.toolchain/env"
     CACHE PATH "The prefix into which environment.yml is installed")
+option(ULPSCOPE_OPTIMISE_MODULE "Pass the linked WebAssembly through Binaryen" OFF)
+option(ULPSCOPE_REVERSE_SOURCES "Put each folder's files together in the opposite order" OFF)
 
 # Contracting a * b + c into one instruction would drop a rounding that results depend on.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror
@@ -28,6 +30,9 @@ include_directories(SYSTEM "${library_headers}")
 # In return, a file-local name must be the only one of its spelling in its folder.
 function(add_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${folder}/*.cpp")
+  if(ULPSCOPE_REVERSE_SOURCES)
+    list(REVERSE sources)
+  endif()
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
     string(MAKE_C_IDENTIFIER "${parent}" group)
@@ -46,12 +51,31 @@ function(build_quickly target)
   target_compile_options(${target} PRIVATE $<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-O0>)
 endfunction()
 
+# What linking at -O3 would do. Emscripten cannot drive the older Binaryen that conda-forge pairs it
+# with, and the one on npm takes several times as long.
+function(optimise_module target)
+  if(ULPSCOPE_OPTIMISE_MODULE)
+    set(module "$<TARGET_FILE_DIR:${target}>/${target}.wasm")
+    set(features simd bulk-memory exception-handling sign-ext mutable-globals
+                 nontrapping-float-to-int reference-types multivalue)
+    list(TRANSFORM features PREPEND --enable-)
+    add_custom_command(
+      TARGET ${target} POST_BUILD VERBATIM
+      COMMAND "${ULPSCOPE_TOOLCHAIN}/bin/wasm-opt" -O3 --post-emscripten --low-memory-unused
+              --zero-filled-memory --pass-arg=directize-initial-contents-immutable ${features}
+              "${module}" -o "${module}")
+  endif()
+endfunction()
+
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(
     -msimd128 -fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
-    # Above this level Binaryen runs, which takes over two minutes to save 6% of the download.
-    -O1)
+    # Above this level Emscripten runs Binaryen itself.
+    -O1
+    # conda-forge ships the C library built only in this variant, which differs in keeping its few
+    # assertions. Building the other is a sixth of a first build. The rest go with either.
+    -nolibc -lstubs -lnoexit -lc-debug -ldlmalloc)
   add_subdirectory(core)
   add_subdirectory(wasm/bindings)
   add_subdirectory(tests/bench)

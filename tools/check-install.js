@@ -37,14 +37,14 @@ const USER_FILES = {
   `,
 };
 
-/** What to hand to `npm install`. @type {Record<string, (folder: string) => string>} */
+/** What to hand to `npm install`. @type {Record<string, (folder: string) => Promise<string>>} */
 const SOURCES = {
-  pack(folder) {
-    run("npm", ["pack", "--loglevel=warn", "--pack-destination", folder]);
+  async pack(folder) {
+    await run("npm", ["pack", "--loglevel=warn", "--pack-destination", folder]);
     return path.join(folder, fs.readdirSync(folder).find((name) => name.endsWith(".tgz")) ?? "");
   },
   // This takes what is committed, and builds it from nothing.
-  git: () => `git+${pathToFileURL(path.resolve(root))}`,
+  git: async () => `git+${pathToFileURL(path.resolve(root))}`,
 };
 
 /**
@@ -52,7 +52,7 @@ const SOURCES = {
  * @param {string[]} packages
  */
 function install(cwd, ...packages) {
-  run("npm", ["install", "--no-audit", "--no-fund", ...packages], { cwd });
+  return run("npm", ["install", "--no-audit", "--no-fund", ...packages], { cwd });
 }
 
 /** With no PATH, nothing but Node is at hand. @param {string} cwd */
@@ -65,10 +65,7 @@ function withNodeAlone(cwd) {
  * @param {string[]} args
  */
 function node(cwd, ...args) {
-  return run(process.execPath, args, {
-    ...withNodeAlone(cwd),
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+  return run(process.execPath, args, { ...withNodeAlone(cwd), capture: true });
 }
 
 /**
@@ -93,11 +90,11 @@ async function expectPage(cwd, server, text) {
 async function checkCommandLine(cwd) {
   const example = "node_modules/ulpscope/examples/attention-overflow.json";
   const plan = ["--plan", "float16,compute=float32"];
-  const { plans } = JSON.parse(node(cwd, PROGRAM, "compare", example, ...plan, "--json"));
+  const { plans } = JSON.parse(await node(cwd, PROGRAM, "compare", example, ...plan, "--json"));
   assert.equal(plans[0].cause.kind, "overflow");
   console.log("ok: compare finds the overflow in a bundled example");
 
-  const link = node(cwd, PROGRAM, "link", example, "--base", "https://example.org/");
+  const link = await node(cwd, PROGRAM, "link", example, "--base", "https://example.org/");
   assert.ok(link.length < 400, "a bundled example goes by its name");
   console.log("ok: link knows the bundled examples");
 
@@ -111,18 +108,18 @@ async function checkLibrary(cwd) {
     fs.writeFileSync(path.join(cwd, name), text);
   }
   const { devDependencies } = JSON.parse(fs.readFileSync(inRoot("package.json"), "utf8"));
-  install(cwd, ...["typescript", "vite"].map((name) => `${name}@${devDependencies[name]}`));
+  await install(cwd, ...["typescript", "vite"].map((name) => `${name}@${devDependencies[name]}`));
 
   const tsc = path.join(cwd, "node_modules/.bin/tsc");
   const strictly = ["--strict", "--target", "es2022", "sum.ts"];
-  run(tsc, [...strictly, "--module", "preserve", "--noEmit"], { cwd });
-  run(tsc, [...strictly, "--module", "nodenext"], { cwd });
-  assert.equal(node(cwd, "print.js").trim(), STALLED_SUM);
+  await run(tsc, [...strictly, "--module", "preserve", "--noEmit"], { cwd });
+  await run(tsc, [...strictly, "--module", "nodenext"], { cwd });
+  assert.equal((await node(cwd, "print.js")).trim(), STALLED_SUM);
   console.log("ok: the library works in Node, with its types");
 
   const anyPort = ["--host", "127.0.0.1", "--port", "0"];
   await expectPage(cwd, [VITE, ...anyPort], STALLED_SUM);
-  node(cwd, VITE, "build");
+  await node(cwd, VITE, "build");
   await expectPage(cwd, [VITE, "preview", ...anyPort], STALLED_SUM);
   console.log("ok: the library works in a Vite app, in development and built");
 }
@@ -135,7 +132,7 @@ for (const name of asked.length > 0 ? asked : Object.keys(SOURCES)) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "ulpscope install "));
   try {
     fs.writeFileSync(path.join(folder, "package.json"), '{ "private": true, "type": "module" }');
-    install(folder, source(folder));
+    await install(folder, await source(folder));
     await checkCommandLine(folder);
     await checkLibrary(folder);
   } finally {

@@ -1,13 +1,14 @@
 // What the scripts of package.json do. This runs before anything is installed, so it and the
 // files that it imports use only what comes with Node.
 import { bench } from "./steps/bench.js";
-import { buildNative, buildProduct } from "./steps/build.js";
-import { format, lint } from "./steps/lint.js";
+import { buildDraft, buildNative, buildProduct } from "./steps/build.js";
+import { format, lintQuickly, tidy } from "./steps/lint.js";
 import { installPackages } from "./steps/packages.js";
 import { testNative, testProduct } from "./steps/test.js";
 import { installLinters, installToolchain } from "./steps/toolchain.js";
 import { findChromium } from "./support/chromium.js";
 import { Failure } from "./support/failure.js";
+import { inTurn, sideBySide, yielding } from "./support/jobs.js";
 
 function requireSupportedSystem() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
@@ -20,26 +21,42 @@ function requireSupportedSystem() {
   }
 }
 
-const install = [requireSupportedSystem, installToolchain, installPackages];
+/** Node reads these certificates at every start. The tests start it hundreds of times, offline. */
+function goOffline() {
+  delete process.env.NODE_EXTRA_CA_CERTS;
+}
 
-/** @type {Record<string, readonly (() => unknown)[]>} */
+/** @param {readonly import("./support/jobs.js").Job[]} more */
+function install(...more) {
+  const installAll = sideBySide(inTurn(installToolchain, ...more), installPackages);
+  return inTurn(requireSupportedSystem, installAll, goOffline);
+}
+
+const product = inTurn(buildProduct, testProduct);
+const core = yielding(inTurn(buildNative, testNative));
+
+/** A missing browser is reported at once, and not after minutes of building. */
 const tasks = {
-  build: [...install, buildProduct],
-  // A missing browser is reported at once, and not after minutes of building.
-  test: [findChromium, ...install, buildNative, testNative, buildProduct, testProduct],
-  bench: [...install, buildProduct, bench],
-  lint: [...install, installLinters, lint],
-  format: [...install, installLinters, format],
+  draft: inTurn(install(), buildDraft),
+  build: inTurn(install(), buildProduct),
+  test: inTurn(findChromium, install(), sideBySide(product, core)),
+  check: inTurn(
+    findChromium,
+    install(installLinters),
+    lintQuickly,
+    sideBySide(product, core, yielding(tidy)),
+  ),
+  bench: inTurn(install(), buildProduct, bench),
+  lint: inTurn(install(installLinters), lintQuickly, tidy),
+  format: inTurn(install(installLinters), format),
 };
 
 try {
-  const steps = tasks[process.argv[2] ?? ""];
-  if (!steps) {
+  const [, task] = Object.entries(tasks).find(([name]) => name === process.argv[2]) ?? [];
+  if (!task) {
     throw new Failure(`Usage: node tools/tasks.js ${Object.keys(tasks).join("|")}`);
   }
-  for (const step of steps) {
-    step();
-  }
+  await task();
 } catch (error) {
   if (!(error instanceof Failure)) {
     throw error;

@@ -17,7 +17,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
@@ -28,7 +28,8 @@ jobs:
           cache: npm
       # The build installs its C++ toolchain with this.
       - uses: mamba-org/setup-micromamba@v2
-      - run: npm run build
+      # This builds dist/web, and ends the job unless the linters and every test pass.
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/web

@@ -3,13 +3,15 @@ import { run } from "../support/programs.js";
 import { step } from "../support/progress.js";
 import { runTool } from "./toolchain.js";
 
-export function bench() {
-  step("Building the benchmark of kernels", () => {
-    runTool("cmake", ["--build", "build/wasm", "--target", "kernel_benchmark"]);
+export async function bench() {
+  await step("Building the benchmark of kernels", () => {
+    return runTool("cmake", ["--build", "build/wasm", "--target", "kernel_benchmark"]);
   });
-  step("Measuring (about five minutes)", () => {
+  await step("Measuring (about five minutes)", () => {
     // npm runs scripts in the package's folder, and models are named from where it was called.
     const cwd = process.env.INIT_CWD ?? process.cwd();
-    run(process.execPath, [inRoot("tests/bench/main.js"), ...process.argv.slice(3)], { cwd });
+    return run(process.execPath, [inRoot("tests/bench/main.js"), ...process.argv.slice(3)], {
+      cwd,
+    });
   });
 }

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { inTurn, sideBySide } from "../support/jobs.js";
 import { inRoot } from "../support/paths.js";
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
@@ -8,35 +9,77 @@ import { runTool } from "./toolchain.js";
 /** `npm test -- --sanitize` builds and tests the core under the sanitizers. */
 export const NATIVE_PRESET = process.argv.includes("--sanitize") ? "sanitize" : "native";
 
+/** Those that the module links. The link would build them itself, but only after all the rest. */
+const SYSTEM_LIBRARIES = [
+  "libc-debug",
+  "libc++-legacyexcept",
+  "libc++abi-legacyexcept",
+  "libcompiler_rt-legacysjlj",
+  "libdlmalloc",
+  "libembind-rtti",
+  "libnoexit",
+  "libstubs",
+  "libunwind-legacyexcept",
+];
+
 /** @param {string} preset */
 export function configureNative(preset) {
-  runTool("cmake", ["--preset", preset, "--log-level=WARNING"]);
+  return runTool("cmake", ["--preset", preset, "--log-level=WARNING"]);
 }
 
-export function configureWasm(preset = "wasm") {
-  runTool("emcmake", ["cmake", "--preset", preset, "--log-level=WARNING"]);
+/**
+ * @param {string} preset
+ * @param {readonly string[]} settings
+ */
+export function configureWasm(preset, ...settings) {
+  return runTool("emcmake", ["cmake", "--preset", preset, "--log-level=WARNING", ...settings]);
 }
 
 export function buildNative() {
-  step("Building the core and its tests natively", () => {
-    configureNative(NATIVE_PRESET);
-    runTool("cmake", ["--build", `build/${NATIVE_PRESET}`]);
+  return step("Building the core and its tests natively", async () => {
+    await configureNative(NATIVE_PRESET);
+    await runTool("cmake", ["--build", `build/${NATIVE_PRESET}`]);
   });
 }
 
-/** Builds everything in dist/. */
-export function buildProduct() {
-  step("Building the core as WebAssembly (the first time takes some minutes)", () => {
-    configureWasm();
-    runTool("cmake", ["--build", "build/wasm"]);
-  });
-  step("Building the library and the command line", () => {
+function buildSystemLibraries() {
+  return step("Building Emscripten's system libraries", () =>
+    runTool("embuilder", ["build", ...SYSTEM_LIBRARIES]),
+  );
+}
+
+/** @param {boolean} isOptimised */
+function buildCore(isOptimised) {
+  return () =>
+    step("Building the core as WebAssembly", async () => {
+      await configureWasm("wasm", `-DULPSCOPE_OPTIMISE_MODULE=${isOptimised}`);
+      const targets = ["ulpscope_tasks", "ulpscope_bindings"];
+      await sideBySide(
+        () => runTool("cmake", ["--build", "build/wasm", "--target", ...targets]),
+        buildSystemLibraries,
+      )();
+      await runTool("cmake", ["--build", "build/wasm"]);
+    });
+}
+
+function buildLibrary() {
+  return step("Building the library and the command line", async () => {
     // tsc leaves behind the output of a source file that is gone.
     fs.rmSync(inRoot("dist/api"), { recursive: true, force: true });
-    runPackage("tsc", ["--project", "tsconfig.build.json"]);
-    runPackage("vite", ["build", "--config", "cli/vite.config.ts", "--logLevel", "warn"]);
+    await runPackage("tsc", ["--project", "tsconfig.build.json"]);
+    await runPackage("vite", ["build", "--config", "cli/vite.config.ts", "--logLevel", "warn"]);
     fs.chmodSync(inRoot("dist/cli/main.js"), 0o755);
   });
-  step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));
-  step("Compressing the page", compressPage);
 }
+
+function buildPage() {
+  return step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));
+}
+
+/** Enough to serve the page on this machine, where the size of its files does not matter. */
+export const buildDraft = inTurn(sideBySide(buildCore(false), buildLibrary), buildPage);
+
+/** Everything in dist/, as it is tested and shipped. */
+export const buildProduct = inTurn(sideBySide(buildCore(true), buildLibrary), buildPage, () =>
+  step("Compressing the page", compressPage),
+);

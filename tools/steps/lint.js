@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
+import { sideBySide } from "../support/jobs.js";
 import { inRoot } from "../support/paths.js";
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
 import { configureNative, configureWasm } from "./build.js";
 import { checkLayers } from "./layers.js";
 import { runTool } from "./toolchain.js";
+import { checkUnusedNames } from "./unused-names.js";
 
 function listCppFiles() {
   return ["core", "tests", "wasm"].flatMap((folder) =>
@@ -17,8 +19,9 @@ function listCppFiles() {
 }
 
 /** What em++ adds when it calls clang, and so what the compilation database leaves out. */
-function emscriptenFlags() {
-  const sysroot = path.join(runTool("em-config", ["CACHE"], { stdio: "pipe" }).trim(), "sysroot");
+async function emscriptenFlags() {
+  const cache = await runTool("em-config", ["CACHE"], { capture: true });
+  const sysroot = path.join(cache.trim(), "sysroot");
   return [
     "--target=wasm32-unknown-emscripten",
     `--sysroot=${sysroot}`,
@@ -31,40 +34,52 @@ function emscriptenFlags() {
  * @param {readonly string[]} flags
  * @param {readonly string[]} filters
  */
-function tidy(build, flags, ...filters) {
+function runTidy(build, flags, ...filters) {
   const extra = flags.map((flag) => `-extra-arg=${flag}`);
-  runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
+  return runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
 }
 
-export function format() {
-  step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
-  step("Formatting the Python", () => runTool("ruff", ["format"]));
-  step("Formatting the TypeScript, JavaScript and CSS", () => {
-    runPackage("biome", ["check", "--write", "--linter-enabled=false"]);
-  });
+export async function format() {
+  await step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
+  await step("Formatting the Python", () => runTool("ruff", ["format"]));
+  await step("Formatting the TypeScript, JavaScript and CSS", () =>
+    runPackage("biome", ["check", "--write", "--linter-enabled=false"]),
+  );
 }
 
-/** The quick checks come first. None of them needs anything built. */
-export function lint() {
-  step("Biome", () => runPackage("biome", ["ci", "--error-on-warnings"]));
-  step("TypeScript", () => {
-    runPackage("tsc", ["--project", "."]);
-    runPackage("tsc", ["--project", "web"]);
-  });
-  step("The order of the folders", checkLayers);
-  step("Ruff", () => {
-    runTool("ruff", ["check"]);
-    runTool("ruff", ["format", "--check"]);
-  });
-  step("mypy", () => runTool("mypy", []));
-  step("actionlint", () => runTool("actionlint", []));
-  step("clang-format", () => runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]));
-  step("clang-tidy on the core and its tests", () => {
-    configureNative("lint");
-    tidy("build/lint", []);
-  });
-  step("clang-tidy on the bindings and the benchmark", () => {
-    configureWasm("lint-wasm");
-    tidy("build/lint-wasm", emscriptenFlags(), "/wasm/bindings/", "/tests/bench/");
-  });
-}
+/** The checks that take seconds. None of them needs anything built. */
+export const lintQuickly = sideBySide(
+  async () => {
+    await step("Biome", () => runPackage("biome", ["ci", "--error-on-warnings"]));
+    await step("The order of the folders", checkLayers);
+    await step("Unused names in the C++", () => checkUnusedNames(listCppFiles()));
+    await step("TypeScript", async () => {
+      await runPackage("tsc", ["--project", "."]);
+      await runPackage("tsc", ["--project", "web"]);
+    });
+  },
+  async () => {
+    await step("Ruff", async () => {
+      await runTool("ruff", ["check"]);
+      await runTool("ruff", ["format", "--check"]);
+    });
+    await step("mypy", () => runTool("mypy", []));
+    await step("actionlint", () => runTool("actionlint", []));
+    await step("clang-format", () =>
+      runTool("clang-format", ["--dry-run", "-Werror", ...listCppFiles()]),
+    );
+  },
+);
+
+export const tidy = sideBySide(
+  () =>
+    step("clang-tidy on the core and its tests", async () => {
+      await configureNative("lint");
+      await runTidy("build/lint", []);
+    }),
+  () =>
+    step("clang-tidy on the bindings and the benchmark", async () => {
+      await configureWasm("lint-wasm");
+      await runTidy("build/lint-wasm", await emscriptenFlags(), "/wasm/bindings/", "/tests/bench/");
+    }),
+);

@@ -23,12 +23,12 @@ function arePackagesInstalled() {
     .every(([folder, wanted]) => installed[folder]?.version === wanted.version);
 }
 
-export function installPackages() {
+export async function installPackages() {
   if (!arePackagesInstalled()) {
-    step("Installing the npm packages", () => {
+    await step("Installing the npm packages", () => {
       // The package's own `prepare` script would start this build a second time.
       const quietly = ["--ignore-scripts", "--no-audit", "--no-fund"];
-      run("npm", ["ci", "--include=dev", "--include=optional", ...quietly]);
+      return run("npm", ["ci", "--include=dev", "--include=optional", ...quietly]);
     });
   }
 }

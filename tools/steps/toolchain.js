@@ -38,7 +38,7 @@ function findInstaller() {
  * @param {string} prefix
  * @param {readonly string[]} dependents Folders that describe the old environment.
  */
-function installEnvironment(what, file, prefix, dependents) {
+async function installEnvironment(what, file, prefix, dependents) {
   const dependencies = readDependencies(file);
   // It is written after a whole install, so that an interrupted one is done again.
   const record = `${prefix}.installed`;
@@ -52,30 +52,30 @@ function installEnvironment(what, file, prefix, dependents) {
     return;
   }
   const installer = findInstaller();
-  step(`Installing ${what} from conda-forge into .toolchain/ (once)`, () => {
+  await step(`Installing ${what} from conda-forge into .toolchain/ (once)`, async () => {
     for (const stale of [record, prefix, ...dependents]) {
       fs.rmSync(stale, { recursive: true, force: true });
     }
     // Unlike `env create --file`, this form means the same to all three installers.
     const channel = ["--override-channels", "--channel", "conda-forge"];
-    run(installer, ["create", "--yes", "--prefix", prefix, ...channel, ...dependencies]);
+    await run(installer, ["create", "--yes", "--prefix", prefix, ...channel, ...dependencies]);
     fs.writeFileSync(record, wanted);
   });
 }
 
 export function installToolchain() {
-  installEnvironment("the C++ toolchain", "environment.yml", PREFIX, [inRoot("build")]);
+  return installEnvironment("the C++ toolchain", "environment.yml", PREFIX, [inRoot("build")]);
 }
 
 export function installLinters() {
-  installEnvironment("the linters", "environment-lint.yml", LINTERS, []);
+  return installEnvironment("the linters", "environment-lint.yml", LINTERS, []);
 }
 
 /**
  * Runs a program of the toolchain.
  * @param {string} name
  * @param {readonly string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @param {import("../support/programs.js").RunOptions} [options]
  */
 export function runTool(name, args, options = {}) {
   const folders = [LINTERS, PREFIX].map((prefix) => path.join(prefix, "bin"));
@@ -83,8 +83,9 @@ export function runTool(name, args, options = {}) {
   const env = {
     ...process.env,
     PATH: [...folders, process.env.PATH].join(path.delimiter),
-    // conda-forge pairs this Emscripten with a Binaryen that is too old to link at -O3.
-    EM_BINARYEN_ROOT: inRoot("node_modules/binaryen"),
+    // Warnings and errors only.
+    EMCC_LOGGING: "0",
+    NINJA_STATUS: "[%f of %t, %w] ",
   };
   return run(program, args, { env, ...options });
 }

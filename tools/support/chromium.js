@@ -2,6 +2,8 @@ import { Failure } from "./failure.js";
 import { findProgram } from "./programs.js";
 
 const USUAL_NAMES = [
+  // Chromium without its windows, which runs the tests in a fifth less time.
+  "chromium-headless-shell",
   "chromium",
   "chromium-browser",
   "google-chrome",

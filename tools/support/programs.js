@@ -1,7 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { Failure } from "./failure.js";
+import { currentManner } from "./jobs.js";
 import { inRoot, root } from "./paths.js";
 
 /** @param {string} file */
@@ -29,26 +31,44 @@ export function findProgram(names) {
     .find(isProgram);
 }
 
+/** @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, capture?: boolean }} RunOptions */
+
 /**
  * Runs a program at the root of the repository. No shell is involved, so paths need no quoting.
  * @param {string} program
  * @param {readonly string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
- * @returns {string} Its output if `options.stdio` captures that. By default the user sees it.
+ * @param {RunOptions} [options]
+ * @returns {Promise<string>} Its standard output with `capture`. By default the user sees that.
  */
-export function run(program, args, options = {}) {
-  const result = spawnSync(program, args, { cwd: root, stdio: "inherit", ...options });
+export async function run(program, args, { capture, ...options } = {}) {
+  const { isAside, yields } = currentManner();
+  const shown = isAside ? "pipe" : "inherit";
+  const [file, words] = yields ? ["nice", ["-n", "15", program, ...args]] : [program, args];
+  const child = spawn(file, words, {
+    cwd: root,
+    stdio: [shown, capture ? "pipe" : shown, shown],
+    ...options,
+  });
+  child.stdin?.end();
+  /** @type {Record<"held" | "captured", Buffer[]>} */
+  const { held, captured } = { held: [], captured: [] };
+  child.stdout?.on("data", (chunk) => (capture ? captured : held).push(chunk));
+  child.stderr?.on("data", (chunk) => held.push(chunk));
+
   const name = path.basename(program);
-  if (result.error) {
-    throw new Failure(`Could not start ${name}: ${result.error.message}`);
+  const [status, signal] = await once(child, "close").catch((error) => {
+    throw new Failure(`could not start ${name}: ${error.message}`);
+  });
+  if (held.length > 0) {
+    console.log(`\n--- From ${name}:\n${Buffer.concat(held).toString().trim()}`);
   }
-  if (result.signal) {
-    throw new Failure(`${name} was stopped by ${result.signal}.`);
+  if (signal) {
+    throw new Failure(`${name} was stopped by ${signal}.`);
   }
-  if (result.status !== 0) {
-    throw new Failure(`${name} failed with status ${result.status}. Its own message is above.`);
+  if (status !== 0) {
+    throw new Failure(`${name} failed with status ${status}. Its own message is above.`);
   }
-  return result.stdout?.toString() ?? "";
+  return Buffer.concat(captured).toString();
 }
 
 /**
@@ -57,5 +77,5 @@ export function run(program, args, options = {}) {
  * @param {readonly string[]} args
  */
 export function runPackage(name, args) {
-  run(inRoot(`node_modules/.bin/${name}`), args);
+  return run(inRoot(`node_modules/.bin/${name}`), args);
 }

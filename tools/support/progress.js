@@ -1,14 +1,20 @@
+import { Failure } from "./failure.js";
+
 /**
  * Says what is about to happen, does it, and says how long it took if that was noticeable.
  * @param {string} title
- * @param {() => void} work
+ * @param {() => unknown} work
  */
-export function step(title, work) {
+export async function step(title, work) {
   console.log(`\n==> ${title}`);
   const start = performance.now();
-  work();
+  try {
+    await work();
+  } catch (error) {
+    throw error instanceof Failure ? new Failure(`${title}: ${error.message}`) : error;
+  }
   const seconds = Math.round((performance.now() - start) / 1000);
   if (seconds >= 3) {
-    console.log(`    took ${seconds} s`);
+    console.log(`    ${title} took ${seconds} s`);
   }
 }
