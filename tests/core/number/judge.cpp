@@ -1,6 +1,8 @@
 #include "number/judge.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <memory_resource>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +12,20 @@
 
 namespace ulpscope::testing {
 namespace {
+
+/// The judge allocates for every number. It is not under test, and through the address sanitizer's
+/// allocator that would be a third of the tests' time. This runs before any number is made.
+[[gnu::constructor(101)]] void pool_numbers() {
+  static auto* const pool = new std::pmr::unsynchronized_pool_resource;
+  mp_set_memory_functions([](std::size_t size) { return pool->allocate(size); },
+                          [](void* old, std::size_t old_size, std::size_t size) {
+                            void* const moved = pool->allocate(size);
+                            std::memcpy(moved, old, std::min(old_size, size));
+                            pool->deallocate(old, old_size);
+                            return moved;
+                          },
+                          [](void* block, std::size_t size) { pool->deallocate(block, size); });
+}
 
 /// A word taken apart.
 struct Fields {
