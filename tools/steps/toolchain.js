@@ -83,7 +83,7 @@ export function runTool(name, args, options = {}) {
   const env = {
     ...process.env,
     PATH: [...folders, process.env.PATH].join(path.delimiter),
-    // Warnings and errors only.
+    // Emscripten would announce every library, even one that it has already.
     EMCC_LOGGING: "0",
     NINJA_STATUS: "[%f of %t, %w] ",
   };

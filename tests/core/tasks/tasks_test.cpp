@@ -45,9 +45,9 @@ TEST_CASE("each input gets the tensor or the column of its name") {
 }
 
 TEST_CASE("a further dimension holds samples, and labels are set apart") {
-  const InputRequest inputs = prices(
-      "i.json",
-      R"({"price": [[10, 20], [30, 40], [50, 60]], "cost": [1, 2], "labels": [1, 0, 1]})");
+  const InputRequest inputs =
+      prices("i.json",
+             R"({"price": [[10, 20], [30, 40], [50, 60]], "cost": [1, 2], "labels": [1, 0, 1]})");
   const Prepared prepared = prepare(*read_model(margin), inputs).value();
   CHECK(prepared.samples.size() == 3);
   CHECK(shown(prepared.labels.value()) == "1 0 1");
