@@ -23,10 +23,9 @@ export function readReference(engine: Engine, argument: string): Reference {
     return ofPlan(argument);
   }
   const file = readSource(argument);
-  const { kind, description, isText } = engine.recognise(file.bytes);
-  const text = isText ? new TextDecoder().decode(file.bytes) : "";
-  if (/"format"\s*:\s*"ulpscope\.plan\./.test(text)) {
-    return ofPlan(text);
+  const { kind, description, isPlan } = engine.recognise(file.bytes);
+  if (isPlan) {
+    return ofPlan(new TextDecoder().decode(file.bytes));
   }
   if (kind !== "model") {
     throw new ArgumentError(

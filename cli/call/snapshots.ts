@@ -3,7 +3,7 @@ import path from "node:path";
 import { parse } from "valibot";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import { createEngine } from "../../wasm/api/index.ts";
-import type { Plan, SourceFile } from "../../wasm/api/types.ts";
+import type { SourceFile } from "../../wasm/api/types.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
 import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
@@ -50,11 +50,6 @@ function parameterValue(name: string, text: string): number {
     throw new ArgumentError(`a link holds ${name} as a float64, which ${text} is not`);
   }
   return value;
-}
-
-function columnOf({ json }: Plan): Snapshot["columns"][number] {
-  const { format: _, ...column } = JSON.parse(json);
-  return parse(ColumnSchema, column);
 }
 
 /** Files go by their names alone, so that a link does not tell where they lay. */
@@ -126,7 +121,7 @@ async function modelSnapshot(
     ),
     generate: options.generate,
     seed: options.seed,
-    columns: [...plans.values()].map(columnOf),
+    columns: [...plans.values()].map(({ parts }) => parse(ColumnSchema, parts)),
     limit: maxError,
   };
   if (!structure) {

@@ -23,6 +23,24 @@ test("columns are added, changed, moved and removed", async ({ playground, page 
   await expect(playground.row("[0]").last()).toHaveText("0x43810000");
 });
 
+test("the text, the settings and the designer edit one plan, and Enter takes all that was typed", async ({
+  playground,
+  page,
+}) => {
+  await playground.drop({ "sums.json": ROW_SUMS });
+  await playground.choose("bfloat16", "Change the plan…");
+  const plan = page.getByRole("textbox", { name: "Plan", exact: true });
+  await page.getByLabel("Saturate on overflow").check();
+  await playground.show("Custom format");
+  await expect(page.getByLabel("Exponent bits")).toHaveValue("8");
+  await page.getByLabel("Bias").fill("100");
+  await expect(plan).toHaveValue("e8m7,bias=100,encoding=ieee,compute=float32,saturate");
+  await playground.show("Settings");
+  await page.getByLabel("Store in").fill("e6m9");
+  await page.getByLabel("Order of sums").pressSequentially("pairwise\n");
+  await expect(playground.header("e6m9")).toContainText("pairwise sums; overflows saturate");
+});
+
 test("the designer shows a format's range, and makes a column of it", async ({
   playground,
   page,

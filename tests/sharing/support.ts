@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { inRoot } from "../../tools/support/paths.js";
+import { planText } from "../../wasm/api/plans.ts";
 import type { Engine } from "../../wasm/api/types.ts";
-import { planText } from "../../web/state/columns.ts";
 import { routeInText } from "../../workspace/sharing/addresses.ts";
 import { readLink } from "../../workspace/sharing/links.ts";
 import {

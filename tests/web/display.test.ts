@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { viewColumns } from "../../web/bench/columnViews.ts";
 import { markDigits } from "../../web/results/digits.ts";
-import { settingOf, withSetting } from "../../web/results/spelling.ts";
 import { weightRanges } from "../../web/source/weights.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
 import { positionText } from "../../workspace/wording/shapes.ts";
@@ -18,14 +17,6 @@ test.each([
   ["1.2e-8", "1.2e-9", ["", "1.2e-8", ""]],
 ])("the digits of %s that differ from %s are marked", (decimal, reference, parts) => {
   expect(markDigits(decimal, reference)).toEqual(parts);
-});
-
-test("a setting is changed in place, and a bias stays with its format", () => {
-  const text = "e5m6,bias=9,compute=e8m9,bias=100,saturate";
-  expect(settingOf(text, "compute")).toBe("e8m9,bias=100");
-  expect(withSetting(text, "compute", "float32")).toBe("e5m6,bias=9,compute=float32,saturate");
-  expect(withSetting(text, "saturate", false)).toBe("e5m6,bias=9,compute=e8m9,bias=100");
-  expect(withSetting("", "flush", true)).toBe("declared,flush");
 });
 
 test("only long arrays of numbers are folded", () => {

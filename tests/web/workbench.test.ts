@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { columnOf, planText, withNodePlan } from "../../web/state/columns.ts";
+import { planText } from "../../wasm/api/plans.ts";
+import { columnOf, withNodePlan } from "../../web/state/columns.ts";
 import { update } from "../../web/state/update.ts";
 import {
   type Action,

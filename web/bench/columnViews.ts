@@ -1,6 +1,8 @@
+import { planText } from "../../wasm/api/plans.ts";
 import type {
   BinaryFormat,
   Diagnostic,
+  ElementType,
   NodeComparison,
   NodeName,
   OutputComparison,
@@ -10,16 +12,9 @@ import type {
 import { counted } from "../../workspace/wording/counts.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { excessOf } from "../../workspace/wording/verdicts.ts";
-import {
-  type Column,
-  columnKey,
-  parametersKey,
-  planText,
-  REFERENCE_PLAN,
-} from "../state/columns.ts";
+import { type Column, columnKey, parametersKey, REFERENCE_PLAN } from "../state/columns.ts";
 import { type HeldFile, referenceFiles } from "../state/workbench.ts";
 import type { Evaluation } from "../workers/evaluate.ts";
-import { formatOf } from "../workers/formats.ts";
 import type { PlanFacts } from "../workers/plans.ts";
 import { runOf } from "../workers/runs.ts";
 import type { Subject } from "../workers/session.ts";
@@ -111,7 +106,7 @@ function titleOf(
   columns: readonly Column[],
   facts: ReadonlyMap<string, PlanFacts>,
 ) {
-  const short = ({ plan }: Column) => facts.get(plan)?.title ?? plan.replace(/,.*/, "");
+  const short = ({ plan }: Column) => facts.get(plan)?.title ?? plan;
   const isShared = columns.some(
     (other) => other.plan !== column.plan && short(other) === short(column),
   );
@@ -143,6 +138,14 @@ function colourOf(column: Column, columns: readonly Column[]): string {
   return `var(--column-${order.indexOf(column) % COLOURS})`;
 }
 
+/** A type's name is also a plan. */
+function formatOf(dtype: ElementType | undefined, facts: ReadonlyMap<string, PlanFacts>) {
+  if (typeof dtype === "string") {
+    return facts.get(dtype)?.format ?? null;
+  }
+  return dtype?.kind === "binary" ? dtype : null;
+}
+
 export function viewColumns(
   columns: readonly Column[],
   facts: ReadonlyMap<string, PlanFacts>,
@@ -161,7 +164,7 @@ export function viewColumns(
     colour: "var(--muted)",
     title: REFERENCE_PLAN,
     description: original ? `the reference: ${original.name}` : "the reference",
-    format: formatOf(REFERENCE_PLAN),
+    format: formatOf(REFERENCE_PLAN, facts),
     outputs: evaluation?.reference?.outputs ?? null,
   };
   const listed = listedOutputs(evaluation?.report ?? null, columns);
@@ -179,7 +182,7 @@ export function viewColumns(
       plan: planText(column),
       title: column.title || titleOf(column, columns, facts),
       description: descriptionOf(column, description),
-      format: isNamedApart ? null : (format ?? (dtype ? formatOf(dtype) : null)),
+      format: isNamedApart ? null : (format ?? formatOf(dtype, facts)),
       colour: colourOf(column, columns),
     };
   });

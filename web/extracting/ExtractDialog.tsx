@@ -7,7 +7,7 @@ import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { refusalText } from "../bench/refusals.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { columnOf } from "../state/columns.ts";
+import type { Column } from "../state/columns.ts";
 import { newWork, type Work } from "../state/workbench.ts";
 import { Sheet } from "../ui/Sheet.tsx";
 import { saveFile, withEnding } from "../ui/saveFile.ts";
@@ -28,14 +28,14 @@ interface ExtractDialogProps {
 const AT_FAULT: readonly NodeName[] = [];
 
 interface ResultProps extends Pick<ExtractDialogProps, "bench" | "share"> {
-  readonly extract: Extract;
+  readonly extract: Extract & { readonly column: Column };
 }
 
 function Result({ bench, extract, share }: ResultProps) {
   const file = { name: withEnding(bench.state.work.name, "extract.json"), text: extract.text };
   const work = {
     ...newWork(0, file, "extract"),
-    columns: [columnOf(extract.plan)],
+    columns: [extract.column],
     limit: extract.limit,
   };
   return (

@@ -97,7 +97,7 @@ export function Inputs({ state: { work }, evaluation, onAction, onFiles }: Input
         </ul>
       )}
       <ScaleSlider
-        inputs={report.prepared?.inputs ?? []}
+        names={report.prepared?.floatInputs ?? []}
         scale={work.scale}
         onChange={(scale) => onAction({ type: "setScale", scale })}
       />

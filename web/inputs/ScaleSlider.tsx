@@ -1,5 +1,5 @@
 import { useId } from "react";
-import type { InputSummary } from "../../wasm/api/types.ts";
+import type { NodeName } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { Scale } from "../state/workbench.ts";
 
@@ -10,15 +10,15 @@ export function scaleText(exponent: number): string {
 }
 
 interface ScaleSliderProps {
-  readonly inputs: readonly InputSummary[];
+  /** Of the inputs that hold floats. */
+  readonly names: readonly NodeName[];
   readonly scale: Scale | null;
   readonly onChange: (scale: Scale) => void;
 }
 
 /** Powers of two change no input's digits, so whatever changes is owed to range. */
-export function ScaleSlider({ inputs, scale, onChange }: ScaleSliderProps) {
+export function ScaleSlider({ names, scale, onChange }: ScaleSliderProps) {
   const id = useId();
-  const names = inputs.filter(({ typeName }) => !/int|bool/.test(typeName)).map(({ name }) => name);
   const input = names.find((name) => name === scale?.input) ?? names[0];
   if (input === undefined) {
     return null;

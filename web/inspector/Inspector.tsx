@@ -5,8 +5,8 @@ import type { Tensor } from "../../wasm/api/types.ts";
 import { elementCount, positionText } from "../../workspace/wording/shapes.ts";
 import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { elementsOf, formatOf } from "../workers/formats.ts";
 import type { Service } from "../workers/service.ts";
+import { elementsOf } from "../workers/slices.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 import { Bits } from "./Bits.tsx";
 import { NumberLine } from "./NumberLine.tsx";
@@ -31,10 +31,10 @@ function Word({ tensor, reference, element }: WordProps) {
     [tensor, reference, element, flips],
   );
   const report = useAnswer(question);
-  const format = formatOf(tensor.dtype);
   if (!report) {
     return null;
   }
+  const { format } = report;
   const isOff = flips === 0n && report.ulps !== null && /\d/.test(report.ulps);
   return (
     <>

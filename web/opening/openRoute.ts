@@ -1,4 +1,5 @@
 // Opening what someone has shared. A refusal comes before any action, so the open work is safe.
+import { planText } from "../../wasm/api/plans.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Route } from "../../workspace/sharing/addresses.ts";
@@ -7,7 +8,7 @@ import { type Medium, newer } from "../../workspace/sharing/refusal.ts";
 import { checkDownloadSize, fetchRemotes, remotesOf } from "../../workspace/sharing/remote.ts";
 import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
 import { readWorkspace } from "../../workspace/sharing/workspaces.ts";
-import { type Column, planText } from "../state/columns.ts";
+import type { Column } from "../state/columns.ts";
 import { exampleText } from "../state/examples.ts";
 import { loadedFrom } from "../state/snapshots.ts";
 import type { Action } from "../state/workbench.ts";

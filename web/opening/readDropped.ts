@@ -5,7 +5,8 @@ import { type Route, routeInText } from "../../workspace/sharing/addresses.ts";
 import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
 import { isWorkspace } from "../../workspace/sharing/mark.ts";
 import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
-import { type Column, columnKey, columnOf, withoutRepeats } from "../state/columns.ts";
+import { type Column, columnKey, withoutRepeats } from "../state/columns.ts";
+import { heldFile } from "../state/files.ts";
 import type { Work } from "../state/workbench.ts";
 import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
 
@@ -23,7 +24,7 @@ type Sorted = { readonly file: File } & (
   | { readonly kind: "lesson" | "plan"; readonly text: string }
 );
 
-async function sort(file: File): Promise<Sorted> {
+async function sort(file: File, core: Advisor): Promise<Sorted> {
   if (await isWorkspace(file)) {
     return { file, kind: "workspace" };
   }
@@ -32,8 +33,14 @@ async function sort(file: File): Promise<Sorted> {
   if (route) {
     return { file, kind: "link", route };
   }
-  const kind = /^\s*\{/.test(text) && /"format"\s*:\s*"ulpscope\.(lesson|plan)\./.exec(text)?.[1];
-  return kind === "lesson" || kind === "plan" ? { file, kind, text } : { file, kind: "other" };
+  if (!/^\s*\{/.test(text)) {
+    return { file, kind: "other" };
+  }
+  if (/"format"\s*:\s*"ulpscope\.lesson\./.test(text)) {
+    return { file, kind: "lesson", text };
+  }
+  const { isPlan } = await core.recognise(heldFile(file.name, await file.arrayBuffer()));
+  return isPlan ? { file, kind: "plan", text } : { file, kind: "other" };
 }
 
 /** Null for a file that is only a part of some work. */
@@ -63,7 +70,7 @@ async function withPlans(
   for (const sorted of files) {
     const parsed = sorted.kind === "plan" ? await core.parsePlan(sorted.text) : null;
     if (parsed?.ok) {
-      added.push(columnOf(parsed.plan));
+      added.push(parsed.parts);
     } else if (parsed) {
       complaints.push(`${sorted.file.name} was not opened: ${parsed.diagnostics[0]?.message}.`);
     }
@@ -91,7 +98,7 @@ export async function readDropped(
 ): Promise<Opening> {
   // `readFiles` says what is wrong with a file that cannot be read.
   const unread = (file: File): Sorted => ({ file, kind: "other" });
-  const all = await Promise.all(files.map((file) => sort(file).catch(() => unread(file))));
+  const all = await Promise.all(files.map((file) => sort(file, core).catch(() => unread(file))));
   for (const sorted of all) {
     const opening = await readWhole(sorted, core);
     if (opening) {

@@ -1,12 +1,14 @@
 import "./pictures.css";
 import { scaleLinear } from "d3-scale";
+import { useCallback } from "react";
 import type { NodeComparison, NodeSummary } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { useSize } from "../ui/useSize.ts";
-import { exponentRange } from "../workers/formats.ts";
+import type { Service } from "../workers/service.ts";
+import { useAnswer } from "../workers/useAnswer.ts";
 import { describeUse } from "./rangeUse.ts";
 import { clipped } from "./series.ts";
 
@@ -26,10 +28,15 @@ function Histogram({ node, views, summary }: HistogramProps) {
   const [frame, { width, height }] = useSize();
   const { counts } = node.exponents;
   const first = counts.length > 0 ? node.exponents.first : 0;
-  const rows = views.flatMap((view) => {
-    const format = view.statistics.get(node.name)?.range?.format;
-    return format ? [{ view, ...exponentRange(format) }] : [];
-  });
+  const question = useCallback(
+    (core: Service) => {
+      const measured = [node, ...views.map(({ statistics }) => statistics.get(node.name))];
+      return core.exponentRanges(measured.map((each) => each?.range?.format));
+    },
+    [node, views],
+  );
+  const [own, ...ranges] = useAnswer(question) ?? [];
+  const rows = views.flatMap((view, place) => (ranges[place] ? [{ view, ...ranges[place] }] : []));
   const span = [
     Math.min(LEAST_SPAN[0], first - 2),
     Math.max(LEAST_SPAN[1], first + counts.length + 2),
@@ -37,7 +44,6 @@ function Histogram({ node, views, summary }: HistogramProps) {
   const x = scaleLinear(span, [LEFT, width - 16]).clamp(true);
   const base = height - AXIS - rows.length * ROW - 4;
   const tall = scaleLinear([0, Math.max(1, ...counts)], [0, Math.max(0, base - 4)]);
-  const own = node.range && exponentRange(node.range.format);
   const bars = counts.map((count, index) => ({ count, exponent: first + index }));
 
   return (

@@ -1,6 +1,5 @@
-import { useCallback, useEffect, useEffectEvent, useState } from "react";
-import type { BinaryFormat, Encoding } from "../../wasm/api/types.ts";
-import { usualBias } from "../workers/formats.ts";
+import { useCallback } from "react";
+import type { BinaryFormat, Encoding, FormatFields } from "../../wasm/api/types.ts";
 import type { Service } from "../workers/service.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 import { BitStrip } from "./BitStrip.tsx";
@@ -12,67 +11,54 @@ const ENCODINGS: Record<Encoding, string> = {
   finite: "Numbers only",
 };
 
-type Fields = Readonly<Record<"exponent" | "fraction" | "bias" | "encoding", string>>;
+export const FIRST_FIELDS: FormatFields = {
+  exponentBits: "5",
+  fractionBits: "6",
+  bias: "",
+  encoding: "ieee",
+};
 
-const FIRST_FIELDS: Fields = { exponent: "5", fraction: "6", bias: "", encoding: "ieee" };
-
-function fieldsOf({ exponent_bits, fraction_bits, bias, encoding }: BinaryFormat): Fields {
-  const ownBias = bias === usualBias(exponent_bits) ? "" : String(bias);
+function fieldsOf(format: BinaryFormat, usualBias: number | null): FormatFields {
   return {
-    exponent: String(exponent_bits),
-    fraction: String(fraction_bits),
-    bias: ownBias,
-    encoding,
+    exponentBits: String(format.exponent_bits),
+    fractionBits: String(format.fraction_bits),
+    bias: format.bias === usualBias ? "" : String(format.bias),
+    encoding: format.encoding,
   };
 }
 
-/** With its encoding, since e4m3 alone would mean the OCP format. */
-function spellingOf({ exponent, fraction, bias, encoding }: Fields): string {
-  return `e${exponent}m${fraction}${bias && `,bias=${bias}`},encoding=${encoding}`;
-}
-
 interface FormatDesignerProps {
-  /** The format that the plan has. It changes only when a field does, or if there is none. */
+  /** The format that the plan has. */
   readonly base: string;
-  readonly onChange: (spelling: string) => void;
+  /** Half-typed fields spell no format, so they cannot be read back from the plan. */
+  readonly typed: FormatFields | undefined;
+  readonly onChange: (fields: FormatFields) => void;
 }
 
-export function FormatDesigner({ base, onChange }: FormatDesignerProps) {
+export function FormatDesigner({ base, typed, onChange }: FormatDesignerProps) {
   const design = useAnswer(useCallback((core: Service) => core.design(base), [base]));
-  // Half-typed fields spell no format, so they cannot be read back from the plan.
-  const [typed, setTyped] = useState(FIRST_FIELDS);
-  const format = design?.ok && spellingOf(typed) !== base ? design.format : null;
-  const fields = format ? fieldsOf(format) : typed;
-
-  const begin = useEffectEvent(() => base || onChange(spellingOf(FIRST_FIELDS)));
-  useEffect(() => {
-    begin();
-  }, []);
-
-  const bind = (key: keyof Fields) => ({
+  const { format = null, usualBias = null } = design?.ok ? design : {};
+  const fields = typed ?? (format ? fieldsOf(format, usualBias) : FIRST_FIELDS);
+  const bind = (key: keyof FormatFields) => ({
     value: fields[key],
-    onChange({ target }: { target: { value: string } }) {
-      const changed = { ...fields, [key]: target.value };
-      setTyped(changed);
-      onChange(spellingOf(changed));
-    },
+    onChange: ({ target }: { target: { value: string } }) =>
+      onChange({ ...fields, [key]: target.value }),
   });
   // A field that was changed before the answer came would reset the others.
   if (!design) {
     return null;
   }
-  const usual = String(usualBias(Number(fields.exponent)));
   return (
     <div className="designer">
       <div className="designer-fields">
         <label>
-          Exponent bits <input type="number" min={2} {...bind("exponent")} />
+          Exponent bits <input type="number" min={2} {...bind("exponentBits")} />
         </label>
         <label>
-          Fraction bits <input type="number" min={1} {...bind("fraction")} />
+          Fraction bits <input type="number" min={1} {...bind("fractionBits")} />
         </label>
         <label>
-          Bias <input type="number" placeholder={usual} {...bind("bias")} />
+          Bias <input type="number" placeholder={`${usualBias ?? ""}`} {...bind("bias")} />
         </label>
       </div>
       <select aria-label="Special values" {...bind("encoding")}>
@@ -82,7 +68,7 @@ export function FormatDesigner({ base, onChange }: FormatDesignerProps) {
           </option>
         ))}
       </select>
-      {!design.ok && <p className="bad">{design.diagnostics[0]?.message}</p>}
+      {!design.ok && base && <p className="bad">{design.diagnostics[0]?.message}</p>}
       {design.ok && design.format && design.facts && (
         <>
           <BitStrip format={design.format} />

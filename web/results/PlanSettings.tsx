@@ -1,22 +1,44 @@
 import { useId } from "react";
-import { baseOf, settingOf, withBase, withSetting } from "./spelling.ts";
+import type { PlanChanges, PlanSetting } from "../../wasm/api/types.ts";
 
-const BLOCK_FORMATS = ["mxfp8", "mxfp6", "mxfp4", "nvfp4"];
-const ROUNDINGS = ["nearest", "zero", "up", "down", "away", "odd", "stochastic"];
-const SWITCHES = { saturate: "Saturate on overflow", flush: "Flush subnormals to zero" };
+/** Each has a title and, unless it is a switch, what holds while it is empty. */
+const LABELS: Record<PlanSetting["key"], readonly [title: string, usual?: string]> = {
+  base: ["Store in", "declared"],
+  compute: ["Compute in", "as stored"],
+  accumulate: ["Accumulate in", "as computed"],
+  order: ["Order of sums", "forward"],
+  round: ["Rounding", "nearest"],
+  seed: ["Stochastic seed", "0"],
+  operands: ["Quantise operands", "no"],
+  weights: ["Quantise weights", "no"],
+  scale: ["Quantising scale", "none"],
+  element: ["MX element", "the standard's"],
+  autocast: ["Autocast to", "no"],
+  saturate: ["Saturate on overflow"],
+  flush: ["Flush subnormals to zero"],
+};
 
 interface FieldProps {
-  readonly title: string;
-  readonly value: string;
-  /** What holds while it is empty. */
-  readonly usual: string;
-  readonly offers: readonly string[];
+  readonly setting: PlanSetting;
   readonly onChange: (value: string) => void;
 }
 
 /** It offers the usual values, and takes any other, such as a custom format. */
-function Field({ title, value, usual, offers, onChange }: FieldProps) {
+function Field({ setting: { key, value, offers }, onChange }: FieldProps) {
   const id = useId();
+  const [title, usual] = LABELS[key];
+  if (usual === undefined) {
+    return (
+      <label className="switch">
+        <input
+          type="checkbox"
+          checked={value !== ""}
+          onChange={({ target }) => onChange(target.checked ? key : "")}
+        />
+        {title}
+      </label>
+    );
+  }
   return (
     <>
       <label htmlFor={id}>{title}</label>
@@ -38,55 +60,21 @@ function Field({ title, value, usual, offers, onChange }: FieldProps) {
 }
 
 interface PlanSettingsProps {
-  readonly text: string;
-  readonly formats: readonly string[];
-  readonly onChange: (text: string) => void;
+  readonly settings: readonly PlanSetting[];
+  /** They show at once, since typing cannot wait for the core's answer. */
+  readonly changes: PlanChanges | undefined;
+  readonly onChange: (change: PlanChanges) => void;
 }
 
-export function PlanSettings({ text, formats, onChange }: PlanSettingsProps) {
-  const quantisers = [...formats, ...BLOCK_FORMATS];
-  const setting = (key: string, title: string, usual: string, offers: readonly string[]) => (
-    <Field
-      title={title}
-      usual={usual}
-      offers={offers}
-      value={settingOf(text, key)}
-      onChange={(value) => onChange(withSetting(text, key, value))}
-    />
-  );
+export function PlanSettings({ settings, changes, onChange }: PlanSettingsProps) {
   return (
     <div className="settings">
-      <Field
-        title="Store in"
-        usual="declared"
-        offers={["declared", ...formats]}
-        value={baseOf(text)}
-        onChange={(base) => onChange(withBase(text, base))}
-      />
-      {setting("compute", "Compute in", "as stored", formats)}
-      {setting("accumulate", "Accumulate in", "as computed", formats)}
-      {setting("order", "Order of sums", "forward", [
-        "forward",
-        "reverse",
-        "pairwise",
-        "blocks:32",
-      ])}
-      {setting("round", "Rounding", "nearest", ROUNDINGS)}
-      {setting("seed", "Stochastic seed", "0", [])}
-      {setting("operands", "Quantise operands", "no", quantisers)}
-      {setting("weights", "Quantise weights", "no", quantisers)}
-      {setting("scale", "Quantising scale", "none", ["none", "tensor", "channel", "down", "up"])}
-      {setting("element", "MX element", "the standard's", formats)}
-      {setting("autocast", "Autocast to", "no", ["float16", "bfloat16"])}
-      {Object.entries(SWITCHES).map(([key, title]) => (
-        <label key={key} className="switch">
-          <input
-            type="checkbox"
-            checked={settingOf(text, key) !== ""}
-            onChange={({ target }) => onChange(withSetting(text, key, target.checked))}
-          />
-          {title}
-        </label>
+      {settings.map((setting) => (
+        <Field
+          key={setting.key}
+          setting={{ ...setting, value: changes?.[setting.key] ?? setting.value }}
+          onChange={(value) => onChange({ [setting.key]: value })}
+        />
       ))}
     </div>
   );

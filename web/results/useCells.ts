@@ -2,8 +2,8 @@ import { useCallback } from "react";
 import type { Tensor } from "../../wasm/api/types.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
 import type { Section } from "../bench/useShown.ts";
-import { elementsOf } from "../workers/formats.ts";
 import type { Service, Spelling } from "../workers/service.ts";
+import { elementsOf } from "../workers/slices.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 
 /** Rows are fetched in whole blocks, so that most scrolling needs no new text. */

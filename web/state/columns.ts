@@ -1,22 +1,13 @@
-export const REFERENCE_PLAN = "float64";
+import { planText } from "../../wasm/api/plans.ts";
+import type { PlanParts } from "../../wasm/api/types.ts";
 
-/** Gives the nodes that it matches a plan of their own. */
-export interface Rule {
-  readonly name?: string;
-  readonly scope?: string;
-  readonly operator?: string;
-  readonly plan: string;
-}
+export const REFERENCE_PLAN = "float64";
 
 /** Values for a formula's parameters, by name. */
 export type Parameters = Readonly<Record<string, number>>;
 
-/** A plan, in the shape of its JSON form, and what else sets a column apart. */
-export interface Column {
-  /** The full spelling. */
-  readonly plan: string;
-  readonly nodes: readonly Rule[];
-  readonly keep: readonly string[];
+/** A plan, and what else sets a column apart. */
+export interface Column extends PlanParts {
   /** Without it, the column is named after its plan. */
   readonly title?: string;
   /** They win over the work's own. */
@@ -25,16 +16,8 @@ export interface Column {
   readonly output?: string;
 }
 
-/** Takes what the core gives as a plan: a full spelling, or the JSON form. */
-export function columnOf(text: string): Column {
-  const parts: Partial<Column> = text.startsWith("{") ? JSON.parse(text) : {};
-  return { plan: parts.plan ?? text, nodes: parts.nodes ?? [], keep: parts.keep ?? [] };
-}
-
-/** What the core is given. */
-export function planText({ plan, nodes, keep }: Column): string {
-  const isPlain = nodes.length === 0 && keep.length === 0;
-  return isPlain ? plan : JSON.stringify({ format: "ulpscope.plan.v1", plan, nodes, keep });
+export function columnOf(spelling: string): Column {
+  return { plan: spelling, nodes: [], keep: [] };
 }
 
 export function parametersKey(parameters: Parameters = {}): string {

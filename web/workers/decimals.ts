@@ -1,5 +1,4 @@
 import type { Engine, Tensor } from "../../wasm/api/types.ts";
-import { formatOf } from "./formats.ts";
 
 const FLOAT32_DIGITS = 9;
 
@@ -21,7 +20,7 @@ export function shortener(digits: number): (decimal: string) => string {
  * point. So formats within float32 get nine digits, which is all that most of their numbers have.
  */
 export function fullDecimals(engine: Engine, tensor: Tensor): string[] {
-  const format = formatOf(tensor.dtype);
+  const format = engine.formatOf(tensor.dtype);
   if (!format || format.fraction_bits > 23 || format.exponent_bits > 8) {
     return engine.decimals(tensor);
   }

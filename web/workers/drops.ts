@@ -36,8 +36,8 @@ function carriedOver(older: readonly InputFile[], newer: readonly InputFile[], p
   const replaced = given(newer).map(({ name }) => name);
   return given(older)
     .filter(({ name }) => !replaced.includes(name))
-    .flatMap(({ name, detail }) => {
-      const file = older.find(({ path }) => detail === path || detail?.endsWith(` in ${path}`));
+    .flatMap(({ name, file: source }) => {
+      const file = older.find(({ path }) => path === source);
       return file ? [{ ...file, name: String(name) }] : [];
     });
 }

@@ -2,10 +2,9 @@
 // and no verdict rests on them.
 import type { Engine, Tensor } from "../../wasm/api/types.ts";
 import { ulpsText } from "../../workspace/wording/figures.ts";
-import { formatOf } from "./formats.ts";
 
 export function numbersOf(engine: Engine, tensor: Tensor): Float64Array {
-  if (!formatOf(tensor.dtype)) {
+  if (!engine.formatOf(tensor.dtype)) {
     return Float64Array.from(engine.decimals(tensor), (text) => Number(text === "true" || text));
   }
   return new Float64Array(engine.cast(tensor, "float64").tensor.data.slice().buffer);
@@ -90,7 +89,7 @@ export function readWord(engine: Engine, element: Tensor, flips: bigint): WordRe
   const word = BigInt(read(engine, element).word) ^ flips;
   const readAt = (bits: bigint) => read(engine, engine.tensor(element.dtype, [1], [bits]));
   const reading = readAt(word);
-  const format = formatOf(element.dtype);
+  const format = engine.formatOf(element.dtype);
   if (!format || Number.isNaN(reading.position)) {
     return { ...reading, below: null, above: null };
   }

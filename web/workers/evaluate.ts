@@ -10,7 +10,6 @@ import { isAtFault } from "../../workspace/wording/verdicts.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
-import { secondsPerColumn } from "./estimate.ts";
 import { crashRefusal } from "./failures.ts";
 import { bytesPerWorker, share } from "./lanes.ts";
 import { type Run, runOf } from "./runs.ts";
@@ -196,10 +195,10 @@ export async function evaluate(
     });
   }
 
-  const { nodes, prepared } = evaluation.report;
+  const { prepared } = evaluation.report;
   const waiting = distinct.filter(({ key }) => !evaluation.columns.has(key));
   const rounds = Math.ceil(waiting.length / lanes.length);
-  const seconds = rounds * secondsPerColumn(nodes, prepared?.samples ?? 0);
+  const seconds = rounds * (prepared?.effort.seconds ?? 0);
   if (seconds > PATIENCE_SECONDS && !job.mayTakeLong) {
     return { ...evaluation, activity: { stage: "asking", seconds } };
   }

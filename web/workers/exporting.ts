@@ -64,7 +64,11 @@ export function exportingMethods(
 
     async extract({ subject, ...target }: Target, nodes: readonly NodeName[], whole: boolean) {
       const { model, options } = await open(subject);
-      return refusingWrongCalls(() => model.extract({ ...options, ...target, nodes, whole }));
+      const engine = await loading;
+      const found = refusingWrongCalls(() =>
+        model.extract({ ...options, ...target, nodes, whole }),
+      );
+      return found.ok ? { ...found, column: engine.parsePlan(found.plan).parts } : found;
     },
   };
 }

@@ -1,33 +1,17 @@
 // Columns run side by side, each in a worker that holds a copy of the model.
-import { elementCount } from "../../workspace/wording/shapes.ts";
 import type { Report, Subject } from "./session.ts";
 
 const WORKER_BYTES = 32 * 2 ** 20;
 /** Reading a model holds up to this many copies of its files. */
 const COPIES_OF_FILES = 4;
-/** An element lies in the reference, in the column and in the column's shadow. */
-const ELEMENT_BYTES = 24;
-/** A run frees each value after its last use, so only a few are held at once. */
-const LIVE_VALUES = 6;
 /** Starting a worker costs about this much, so quicker work is left to the first. */
 const HELP_AFTER_MILLISECONDS = 150;
 
 /** A generous guess at what one worker needs, from sizes and shapes alone. */
-export function bytesPerWorker(subject: Subject, { nodes }: Pick<Report, "nodes">): number {
-  const total = (sizes: readonly number[]) => sizes.reduce((sum, size) => sum + size, 0);
+export function bytesPerWorker(subject: Subject, { prepared }: Report): number {
   const files = [subject.binary, ...subject.drops.flat()].map((file) => file?.content.size ?? 0);
-  const sizesOf = (isLeaf: boolean) =>
-    nodes
-      .filter(({ parents }) => (parents.length === 0) === isLeaf)
-      .map(({ shape }) => elementCount(shape ?? []));
-  const live = sizesOf(false)
-    .toSorted((left, right) => right - left)
-    .slice(0, LIVE_VALUES);
-  return (
-    WORKER_BYTES +
-    COPIES_OF_FILES * (subject.source.length + total(files)) +
-    ELEMENT_BYTES * (total(sizesOf(true)) + total(live))
-  );
+  const fileBytes = files.reduce((sum, size) => sum + size, subject.source.length);
+  return WORKER_BYTES + COPIES_OF_FILES * fileBytes + (prepared?.effort.bytes ?? 0);
 }
 
 /**

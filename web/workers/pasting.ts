@@ -5,12 +5,10 @@ import type { Engine } from "../../wasm/api/types.ts";
  * date is even a valid one.
  */
 export function isModel(engine: Engine, text: string): boolean {
-  const { kind, description } = engine.recognise(text);
+  const { kind, isFormula } = engine.recognise(text);
   if (kind !== "model") {
     return false;
   }
   const { status, nodes } = engine.load(text);
-  return description === "a formula"
-    ? status !== "invalid" && /[a-z]/i.test(text)
-    : nodes.length > 0;
+  return isFormula ? status !== "invalid" && /[a-z]/i.test(text) : nodes.length > 0;
 }

@@ -1,30 +1,37 @@
 // What the page says about a plan or a format before anything has run.
-import type { BinaryFormat, Engine, Tensor } from "../../wasm/api/types.ts";
+import type {
+  BinaryFormat,
+  Engine,
+  FormatFields,
+  PlanChanges,
+  PlanDraft,
+  Tensor,
+} from "../../wasm/api/types.ts";
 
 export interface PlanFacts {
   /** A preset's name, or else the base. */
   readonly title: string;
   readonly description: string;
-  /** That of quantised operands if they have a plain one, or of a narrow accumulator, or the stored one. */
   readonly format: BinaryFormat | null;
 }
 
 export function planFacts(engine: Engine, spelling: string): PlanFacts {
-  const { plan, description, format } = engine.parsePlan(spelling);
-  const preset = engine.presets().find((entry) => entry.plan === plan);
-  const narrow = /(?:operands|autocast)=(\w+)/.exec(plan)?.[1];
-  const summing = /accumulate=(\w+)/.exec(plan)?.[1];
-  const accumulator = summing ? engine.parsePlan(summing).format : null;
-  const isNarrower = accumulator && format && accumulator.fraction_bits < format.fraction_bits;
+  const { title, assumptions, tellingFormat } = engine.parsePlan(spelling);
   // Most plans begin with the same words, and a header has room only for the first few.
-  const [usual, ...particular] = description.split("; ");
-  return {
-    title: preset?.name ?? plan.replace(/,.*/, ""),
-    description: [...particular, usual].join("; "),
-    format:
-      engine.formats().find(({ name }) => name === narrow)?.format ??
-      (isNarrower ? accumulator : format),
-  };
+  const [usual, ...particular] = assumptions;
+  return { title, description: [...particular, usual].join("; "), format: tellingFormat };
+}
+
+/** What has been typed into the plan editor: a text, and what its forms have changed since. */
+export interface Typed {
+  readonly text: string;
+  readonly changes?: PlanChanges;
+  /** It takes the place of the base. */
+  readonly design?: FormatFields;
+}
+
+export function draftOf(engine: Engine, { text, changes, design }: Typed): PlanDraft {
+  return engine.editPlan(text, { ...changes, ...(design && { base: engine.spellFormat(design) }) });
 }
 
 export interface FormatFacts {

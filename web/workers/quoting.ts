@@ -1,13 +1,13 @@
 // Works out the values that a lesson's text quotes.
+import { planText } from "../../wasm/api/plans.ts";
 import type { Engine, Outcome, Tensor } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
-import { type Column, columnOf, planText } from "../state/columns.ts";
+import { type Column, columnOf } from "../state/columns.ts";
 import { fullDecimals, shortener } from "./decimals.ts";
-import { elementsOf } from "./formats.ts";
-import { planFacts } from "./plans.ts";
 import { knownParameters, refusingWrongCalls } from "./session.ts";
+import { elementsOf } from "./slices.ts";
 
 const MOST_ELEMENTS = 8;
 
@@ -16,7 +16,7 @@ function columnCalled(engine: Engine, { columns }: Setup, name: string): Column 
   const isName = (title: string) => title.toLowerCase() === name.toLowerCase();
   return (
     columns.find(({ title, plan }) => isName(title ?? plan)) ??
-    columns.find(({ plan }) => isName(planFacts(engine, plan).title)) ??
+    columns.find(({ plan }) => isName(engine.parsePlan(plan).title)) ??
     columnOf(name)
   );
 }

@@ -1,4 +1,5 @@
-import { type Column, parametersKey, planText } from "../state/columns.ts";
+import { planText } from "../../wasm/api/plans.ts";
+import { type Column, parametersKey } from "../state/columns.ts";
 import type { Subject } from "./session.ts";
 
 /** What the core does for one column. Columns that differ only in title or output share one. */

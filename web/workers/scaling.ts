@@ -1,6 +1,5 @@
 import type { Engine, Input, InputOptions, InputReport, Model } from "../../wasm/api/types.ts";
 import type { Scale } from "../state/workbench.ts";
-import { formatOf } from "./formats.ts";
 
 /** The same inputs with one multiplied by a power of two. Null if there is no such float input. */
 export function scaledInputs(
@@ -22,7 +21,7 @@ export function scaledInputs(
       return null;
     }
     let { tensor } = value;
-    if (name === scale.input && formatOf(tensor.dtype)) {
+    if (name === scale.input && engine.formatOf(tensor.dtype)) {
       tensor = engine.timesPowerOfTwo(tensor, scale.exponent);
       isScaled = true;
     }

@@ -1,6 +1,14 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
-import type { Comparison, Engine, NodeName, Outcome, Plan, Tensor } from "../../wasm/api/types.ts";
+import type {
+  BinaryFormat,
+  Comparison,
+  Engine,
+  NodeName,
+  Outcome,
+  Plan,
+  Tensor,
+} from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
@@ -10,7 +18,7 @@ import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
 import { isModel } from "./pasting.ts";
-import { formatFacts, planFacts } from "./plans.ts";
+import { draftOf, formatFacts, planFacts, type Typed } from "./plans.ts";
 import { quotedValues } from "./quoting.ts";
 import {
   bytesOf,
@@ -169,6 +177,7 @@ export function createService(loading: Promise<Engine>) {
       const engine = await loading;
       return {
         ...readWord(engine, element, flips),
+        format: engine.formatOf(element.dtype),
         reference: reference ? read(engine, reference) : null,
         ulps: (reference && ulpTexts(engine, element, reference)[0]) ?? null,
       };
@@ -179,11 +188,17 @@ export function createService(loading: Promise<Engine>) {
       return refusingWrongCalls(() => ({ ok: true, ...engine.parsePlan(text) }));
     },
 
+    async draft(typed: Typed) {
+      return draftOf(await loading, typed);
+    },
+
+    /** Of these plans, and of every format that has a name. */
     async planFacts(spellings: readonly string[]) {
       const engine = await loading;
+      const names = engine.formats().map(({ name }) => name);
       // A lesson's file may misspell a plan. Its column then says so when it runs.
       return new Map(
-        spellings.flatMap((spelling) => {
+        [...spellings, ...names].flatMap((spelling) => {
           const facts = refusingWrongCalls(() => ({ ok: true, ...planFacts(engine, spelling) }));
           return facts.ok ? [[spelling, facts] as const] : [];
         }),
@@ -193,9 +208,15 @@ export function createService(loading: Promise<Engine>) {
     async design(spelling: string) {
       const engine = await loading;
       return refusingWrongCalls(() => {
-        const { format, plan } = engine.parsePlan(spelling);
-        return { ok: true, plan, format, facts: format && formatFacts(engine, format) };
+        const { format } = engine.parsePlan(spelling);
+        const usualBias = format && engine.formatRange(format).usualBias;
+        return { ok: true, format, usualBias, facts: format && formatFacts(engine, format) };
       });
+    },
+
+    async exponentRanges(formats: readonly (BinaryFormat | undefined)[]) {
+      const engine = await loading;
+      return formats.map((format) => format && engine.formatRange(format).exponents);
     },
 
     async catalogue() {

@@ -5,12 +5,12 @@ import type {
   Engine,
   FormulaParameter,
   InputOptions,
-  InputReport,
   MeasureOptions,
   Model,
   ModelSummary,
   NodeSummary,
   Outcome,
+  Preview,
   SourceFile,
 } from "../../wasm/api/types.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
@@ -46,7 +46,7 @@ export interface Report extends ModelSummary {
   /** The scale that is in effect. */
   readonly scale: Scale | null;
   /** Null if the model cannot run. */
-  readonly prepared: InputReport | null;
+  readonly prepared: Preview | null;
   /** Why a sound model cannot run on what it was given. */
   readonly inputProblems: readonly Diagnostic[];
   /** The files of inputs that no later one has replaced. */
@@ -134,7 +134,7 @@ export async function openSession(
   const pathsOf = (files: readonly SourceFile[]) => [...new Set(files.map(({ path }) => path))];
   const report: Report = {
     defaultPlans: model.defaultPlans,
-    isFormula: model.inputs.length === 0 && engine.recognise(source).description === "a formula",
+    isFormula: model.inputs.length === 0 && engine.recognise(source).isFormula,
     parameters: model.parameters,
     scale: scaled ? scale : null,
     status: prepared.ok ? "runnable" : model.status,

@@ -145,8 +145,9 @@ function sortByShapes(session: Session, dropped: Dropped, areAllInputs: boolean)
 /** Tensors with no names go by their order, which a new version of one file must not upset. */
 function inputFedBy({ report }: Session, { held, tensors }: Dropped): string | undefined {
   const inputs = report.prepared?.inputs ?? [];
-  const fed = inputs.find(({ detail }) => detail === held.name);
-  return fed && inputs.length > 1 && tensors.length === 1 ? String(fed.name) : undefined;
+  const fed = inputs.find(({ file }) => file === held.name);
+  const isNameless = tensors.length === 1 && !tensors[0]?.name;
+  return fed && inputs.length > 1 && isNameless ? String(fed.name) : undefined;
 }
 
 /** What each file is to the subject's model. Names count first, and then shapes. */

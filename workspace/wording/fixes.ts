@@ -10,13 +10,13 @@ export function meetsLimit({ result }: Fix): boolean {
   return result === "minimal" || result === "sufficient";
 }
 
-/** The node behind a kept name. In an artifact that is "3", or "3.weight" for a weight of node 3. */
+/** The node behind a kept name, which may be that of one of its own weights. */
 export function keptNode(
   nodes: ReadonlyMap<NodeName, NodeSummary>,
   name: string,
 ): NodeSummary | undefined {
-  const [, id] = /^(\d+)(?:\..+)?$/.exec(name) ?? [];
-  return nodes.get(name) ?? nodes.get(Number(id));
+  const isKept = (node: NodeSummary) => `${node.name}` === name || node.weights.includes(name);
+  return nodes.get(name) ?? [...nodes.values()].find(isKept);
 }
 
 function portion(share: number): string {

@@ -36,10 +36,15 @@ export function nodeText(nodes: readonly NodeSummary[], name: NodeName): string 
 
 /** The core speaks of an artifact's nodes by number. This puts their labels in place of that. */
 export function withLabels(message: string, nodes: readonly NodeSummary[]): string {
-  return message.replace(/\bnode (\d+)(?= \()/gi, (whole, id) => {
-    const label = findNode(nodes, Number(id))?.label;
-    return label ? `\`${label}\`` : whole;
-  });
+  let text = message;
+  for (const { name, kind, label, mention } of nodes) {
+    if (label && typeof name === "number") {
+      const labelled = () => `\`${label}\` (${kind})`;
+      const opening = mention.charAt(0).toUpperCase() + mention.slice(1);
+      text = text.replaceAll(mention, labelled).replaceAll(opening, labelled);
+    }
+  }
+  return text;
 }
 
 /** The parts of a diagnostic that follow its message, each with its heading. */

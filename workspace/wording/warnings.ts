@@ -1,6 +1,14 @@
-import type { Diagnostic, PlanComparison } from "../../wasm/api/types.ts";
+import type { Cause, Diagnostic, PlanComparison } from "../../wasm/api/types.ts";
+
+const WARNING_OF: Partial<Record<Cause["kind"], string>> = {
+  overflow: "constant-overflows",
+  underflow: "constant-vanishes",
+};
 
 /** A constant that does not fit has a warning. If it is also the cause, that tells the same and more. */
-export function warningsBesideCause({ cause, warnings }: PlanComparison): Diagnostic[] {
-  return warnings.filter(({ message }) => !cause?.message.startsWith(message));
+export function warningsBesideCause({ cause, warnings, nodes }: PlanComparison): Diagnostic[] {
+  // The warning of a node that has weights is about one of those, which the cause does not name.
+  const blamed = nodes.find(({ name, operandRange }) => name === cause?.name && !operandRange);
+  const repeated = cause && WARNING_OF[cause.kind];
+  return warnings.filter(({ node, code }) => node !== blamed?.name || code !== repeated);
 }
