@@ -1,10 +1,11 @@
 #include "tasks/summary.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/sites.hpp"
+#include "engine/costs.hpp"
 #include "engine/obstacles.hpp"
-#include "precision/roles.hpp"
 
 namespace ulpscope {
 namespace {
@@ -12,10 +13,14 @@ namespace {
 std::vector<NodeSummary> summarise(const std::shared_ptr<const Origins>& origins,
                                    const Program* program) {
   std::vector<NodeSummary> nodes;
+  nodes.reserve(origins->size());
   for (const Origin& origin : *origins) {
     nodes.push_back({origin, origins});
   }
-  for (NodeId id = 0; program != nullptr && id < program->nodes.size(); ++id) {
+  if (program == nullptr) {
+    return nodes;
+  }
+  for (const NodeId id : std::views::keys(program->payload)) {
     const OriginId origin = program->nodes[id].origin;
     for (const std::string& weight : own_weights(*program, id)) {
       nodes[origin].weights.push_back(name_of(*origins, {origin, weight}));
@@ -33,22 +38,21 @@ Effort effort_of(const Program& program, Index samples) {
   // A run frees each value after its last use, so only a few are held at once.
   constexpr double live_values = 6;
 
-  const Roles roles{program};
   double elements = 0;
+  double multiply_adds = 0;
   double held_throughout = 0;
   double largest = 0;
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    const Node& node = program.nodes[id];
-    const auto count =
-        static_cast<double>(roles.is_result(id) ? node.type.shape.element_count() : 0);
-    elements += count;
-    if (node.parents.empty()) {
-      held_throughout += count;
-    } else {
-      largest = std::max(largest, count);
+  for (const Node& node : program.nodes) {
+    const auto count = static_cast<double>(node.type.shape.element_count());
+    multiply_adds += count * static_cast<double>(product_terms(program, node).value_or(0));
+    // Only the last step of a node of the file is stored and measured.
+    const Node* const next = &node == &program.nodes.back() ? nullptr : &node + 1;
+    if (next == nullptr || next->origin != node.origin || next->frame != node.frame) {
+      elements += count;
+      held_throughout += node.parents.empty() ? count : 0;
+      largest = std::max(largest, node.parents.empty() ? 0 : count);
     }
   }
-  const double multiply_adds = cost_of(program, treatments_of(program, {})).multiply_adds;
   const double seconds = elements / elements_a_second + multiply_adds / multiply_adds_a_second;
   return {seconds * static_cast<double>(samples),
           element_bytes * std::min(elements, held_throughout + live_values * largest)};

@@ -57,12 +57,12 @@ class Converter {
     return copy_of(bytes.content.data(), bytes.content.size());
   }
 
-  val operator()(const Tensor& tensor) {
-    const Tensor dense = tensor.dense();
+  val operator()(const results::Tree::BoxedTensor& tensor) {
+    const Tensor dense = tensor->dense();
     val object = val::object();
-    object.set("dtype", val::global("JSON").call<val>(
-                            "parse", artifact::write_dtype(tensor.element_type())));
-    object.set("shape", (*this)(results::tree_of(tensor.shape())));
+    object.set("dtype",
+               val::global("JSON").call<val>("parse", artifact::write_dtype(dense.element_type())));
+    object.set("shape", (*this)(results::tree_of(dense.shape())));
     object.set("data", copy_of(dense.bytes().data(), dense.bytes().size()));
     return object;
   }

@@ -44,7 +44,8 @@ Tree& new_field(Tree& record_type, const char* key, const char* comment, Tree ty
 
 FieldWriter::FieldWriter(Tree& tree, bool makes_type, const Origins* origins)
     : tree_{tree}, makes_type_{makes_type}, origins_{origins} {
-  as_record(tree);
+  constexpr std::size_t usual_fields = 12;
+  as_record(tree).reserve(usual_fields);
   if (makes_type) {
     write_list(append("members"), 0);
     add_text(tree, "kind", "record");
@@ -93,7 +94,9 @@ void write_leaf(Tree& tree, std::int64_t value) { tree.value.emplace<std::int64_
 void write_leaf(Tree& tree, double value) { tree.value.emplace<double>(value); }
 void write_leaf(Tree& tree, std::string_view value) { tree.value.emplace<std::string>(value); }
 void write_leaf(Tree& tree, Bytes value) { tree.value.emplace<Bytes>(value); }
-void write_leaf(Tree& tree, const Tensor& value) { tree.value.emplace<Tensor>(value); }
+void write_leaf(Tree& tree, const Tensor& value) {
+  tree.value.emplace<Tree::BoxedTensor>(std::make_unique<const Tensor>(value));
+}
 
 void write_leaf(Tree& tree, const NodeName& value) {
   std::visit([&](const auto& name) { write(tree, name, nullptr); }, value);

@@ -3,6 +3,7 @@
 // The one form in which results leave the core. A binding converts any tree, and knows no result.
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -19,10 +20,13 @@ struct Bytes {
 
 struct Tree {
   struct Entry;
+  /// Tensors are few, and would make every other value several times larger.
+  using BoxedTensor = std::unique_ptr<const Tensor>;
   using List = std::vector<Tree>;
   using Record = std::vector<Entry>;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Bytes, Tensor, List, Record>
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Bytes, BoxedTensor, List,
+               Record>
       value;
 };
 
