@@ -43,7 +43,8 @@ OutputQuality quality_of(const Tensor& got, const Tensor& reference,
                          const std::optional<Tensor>& labels) {
   Graph graph;
   graph.add("detach", {graph.input(reference.type())});
-  const Yardstick yardstick{graph.checked(), {{reference}}, {{reference}}};
+  const Yardstick yardstick{
+      RunnableProgram::of(graph.checked()).value(), {{reference}}, {{reference}}};
   return measure_outputs({{got}}, yardstick, {0.01}, labels ? Labels{*labels, yardstick} : Labels{})
       .at(0);
 }
