@@ -60,7 +60,7 @@ export function addModelCommand(
       "tensors, as .npy, .npz, .safetensors, .pb, JSON or CSV; it may be repeated",
       repeated,
     )
-    .option("--dim <name=size>", "the size of an open extent, such as batch=8", addDimensions)
+    .option("--dim <name=size>", "the size of a dynamic dimension, such as batch=8", addDimensions)
     .option(
       "--set <name=value>",
       "a parameter of a formula, such as n=4096; it may be repeated",
@@ -105,8 +105,8 @@ export function addGenerationOptions(command: Command): Command {
   return command
     .option(
       "--generate <[name=]kind[:scale]>",
-      "make inputs up as normal, uniform, ones or ramp; it may be repeated",
+      "generate inputs as normal, uniform, ones or ramp; it may be repeated",
       repeated,
     )
-    .option("--seed <number>", "the seed of made-up inputs", wholeNumberUpTo(2 ** 32 - 1), 0);
+    .option("--seed <number>", "the seed of random inputs", wholeNumberUpTo(2 ** 32 - 1), 0);
 }

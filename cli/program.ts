@@ -17,7 +17,7 @@ import {
 import { definePageCommands } from "./page-commands.ts";
 
 const EXIT_STATUSES = `
-Exit status: 0 for success, 1 when the model is refused or misses --max-error, 2 for a wrong call.`;
+Exit status: 0 for success, 1 when the model is refused or misses --max-error, 2 for a usage error.`;
 
 function defineCommands(
   program: Command,

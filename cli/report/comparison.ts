@@ -88,7 +88,7 @@ function describeOutputs({ model }: Subject, comparison: Comparison): string[] {
       .toSorted((a, b) => a - b)
       .flatMap((index) => describeOutput(model.outputNames[index] ?? "", comparison, index)),
     ...(rest > 0
-      ? ["", `... and ${grouped(rest)} outputs that fare no worse, which --json has`]
+      ? ["", `... and ${grouped(rest)} outputs that are no worse, which --json has`]
       : []),
   ];
 }

@@ -130,7 +130,7 @@ Recognition recognise_text(std::string_view content) {
     return {other, "empty"};
   }
   if (content.starts_with('{') && content.contains(R"("ulpscope.tokens.)")) {
-    return {FileFormat::tokens, "a token skeleton"};
+    return {FileFormat::tokens, "a model's structure, as tokens"};
   }
   constexpr Recognition as_formula{FileFormat::formula, "a formula"};
   if (opens_json(content)) {

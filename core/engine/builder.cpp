@@ -146,7 +146,8 @@ void Builder::check_work() const {
 void Builder::spend_entries(Index count) {
   constexpr Index max_entries = Index{1} << 24;
   if (count > max_entries - entries_) {
-    fail(error(codes::limit_exceeded, "the lists of extents, indices and weights that the model ",
+    fail(error(codes::limit_exceeded,
+               "the lists of dimensions, indices and weights that the model ",
                "needs have more than the limit of 2^24 entries in all"));
   }
   entries_ += count;

@@ -119,7 +119,7 @@ void check_shape_limits(const Shape& shape) {
              .in_field("shape"));
   }
   if (!shape.is_within_limits()) {
-    fail(error(codes::limit_exceeded, "the extents of ", shape, " multiply to more than 2^53")
+    fail(error(codes::limit_exceeded, "the dimensions of ", shape, " multiply to more than 2^53")
              .in_field("shape"));
   }
 }

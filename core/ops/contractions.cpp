@@ -65,7 +65,7 @@ void require_paired(const Check& check, std::string_view role, const Indices& lh
   const Shape rhs = check.shape(1).at(rhs_axes);
   if (lhs != rhs) {
     fail(error(codes::shape_mismatch, check.name, " of ", check.shape(0), " and ", check.shape(1),
-               " needs equal ", role, " extents, but they are ", lhs, " and ", rhs)
+               " needs equal ", role, " dimensions, but they are ", lhs, " and ", rhs)
              .in_field("parents")
              .expecting(lhs, rhs));
   }

@@ -52,7 +52,7 @@ Shape bitcast_shape(const Check& check) {
     fail(error(codes::shape_mismatch, check.name, " makes one ", to, " of ", parts, " ", from,
                " along the last axis, but got the shape ", shape)
              .in_field("parents")
-             .expecting(text("a last extent of ", parts), shape));
+             .expecting(text("a last dimension of ", parts), shape));
   }
   return shape.before(shape.rank() - 1);
 }
@@ -153,7 +153,7 @@ Operators conversions() {
                  .type_rule = any_types,
                  .converts = true}),
       pointwise("ulpscope.bitcast", "bits",
-                "The same bits as another type. Narrower words lie along a last axis", 1,
+                "The same bits as another type. Narrower elements lie along a last axis", 1,
                 Domain::all, bitcast,
                 {.shape_rule = bitcast_shape, .type_rule = any_types, .keeps_types = true}),
       pointwise("ulpscope.reduce_precision", "prec",

@@ -70,7 +70,7 @@ void check_batching(const Check& check, const Names& names, const Shape& indices
              .in_field(names.index_batch));
   }
   if (check.shape().at(of_operand) != indices.at(of_indices)) {
-    fail(error(codes::shape_mismatch, check.name, " batches over the extents ",
+    fail(error(codes::shape_mismatch, check.name, " batches over the dimensions ",
                check.shape().at(of_operand), " of its operand, but ", indices.at(of_indices),
                " of its indices")
              .in_field(names.index_batch)

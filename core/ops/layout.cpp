@@ -39,7 +39,7 @@ Shape broadcast_shape(const Check& check) {
   Shape target{check.node.list("to_shape")};
   if (broadcast_shapes(check.shape(), target) != target) {
     fail(error(codes::shape_mismatch, check.name, " cannot stretch ", check.shape(), " to ", target,
-               ": lined up at the right, each extent must be equal or 1")
+               ": lined up at the right, each dimension must be equal or 1")
              .in_field("to_shape")
              .expecting(text("a shape that ", check.shape(), " stretches to"), target));
   }
@@ -171,8 +171,7 @@ Operators layout() {
            {.attributes = {{"axis1", natural}, {"axis2", natural}},
             .shape_rule = transpose_shape,
             .footprint = trace_permutation}),
-      view("broadcast_to", "bcast",
-           "Repeats the operand along new leading axes and axes of extent 1",
+      view("broadcast_to", "bcast", "Repeats the operand along new leading axes and axes of size 1",
            [](const Call& call) { return broadcast(call.operand(), call.shape()); },
            {.attributes = {{"from_shape", naturals}, {"to_shape", naturals}},
             .shape_rule = broadcast_shape,

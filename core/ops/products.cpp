@@ -23,7 +23,7 @@ Shape matmul_shape(const Check& check) {
   const Shape rhs = as_right_matrix(check.shape(1));
   const std::string product = text(check.name, " of ", check.shape(0), " and ", check.shape(1));
   if (lhs.back() != rows_of(rhs)) {
-    fail(error(codes::shape_mismatch, product, " needs equal inner extents, but they are ",
+    fail(error(codes::shape_mismatch, product, " needs equal inner dimensions, but they are ",
                lhs.back(), " and ", rows_of(rhs))
              .in_field("parents")
              .expecting(lhs.back(), rows_of(rhs))

@@ -21,7 +21,7 @@ Shape reduce_shape(const Check& check) {
       fail(error(codes::invalid_axis, check.name, " cannot reduce axis ", axis, " of ", shape,
                  ", which is empty")
                .in_field("axes")
-               .expecting("an extent of at least 1", 0));
+               .expecting("a dimension of at least 1", 0));
     }
     kept = kept.with(axis, 1);
   }

@@ -20,7 +20,7 @@ Shape broadcast_in_dim_shape(const Check& check) {
   for (Index axis = 0; axis < from.rank(); ++axis) {
     if (from[axis] != 1 && from[axis] != to[axes[axis]]) {
       fail(error(codes::shape_mismatch, check.name, " cannot stretch axis ", axis, " of ", from,
-                 " to axis ", axes[axis], " of ", to, ": the extent must be equal or 1")
+                 " to axis ", axes[axis], " of ", to, ": the dimension must be equal or 1")
                .in_field("broadcast_dimensions")
                .expecting(to[axes[axis]], from[axis]));
     }
@@ -106,7 +106,7 @@ Shape pad_shape(const Check& check) {
       fail(error(codes::invalid_attribute, check.name, " removes more than all of axis ", axis,
                  " of ", shape)
                .in_field("edge_padding_low")
-               .expecting("an extent of at least 0", extents.back()));
+               .expecting("a dimension of at least 0", extents.back()));
     }
   }
   return Shape{extents};
@@ -214,7 +214,7 @@ Operators slicing() {
                            {"strides", bounds}},
             .shape_rule = strided_slice_shape,
             .footprint = trace_strided_slice}),
-      view("ulpscope.reverse", "flip", "Turns the listed axes round", reverse_kernel,
+      view("ulpscope.reverse", "flip", "Reverses the listed axes", reverse_kernel,
            {.attributes = {{"dimensions", naturals}}, .shape_rule = reverse_shape}),
       view("ulpscope.pad", "pad",
            "Puts a scalar around and between the elements. A negative edge cuts", pad_kernel,

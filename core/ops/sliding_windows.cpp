@@ -78,7 +78,7 @@ Shape conv_shape(const Check& check) {
   check_channels(check, channel_axis);
   if (node.attributes.has("input_spatial") && node.list("input_spatial") != spatial.extents()) {
     fail(error(codes::shape_mismatch, check.name, " has input_spatial ", node.list("input_spatial"),
-               ", but its operand has the extents ", spatial)
+               ", but its operand has the dimensions ", spatial)
              .in_field("input_spatial")
              .expecting(spatial, node.list("input_spatial")));
   }

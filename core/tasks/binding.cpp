@@ -22,7 +22,7 @@ std::string likely_fix(const Shape& given, const std::vector<Extent>& wanted) {
     sizes[0] = given[0];
   }
   if (std::ranges::is_permutation(given, sizes)) {
-    return "the extents agree in another order: transpose the tensor";
+    return "the dimensions agree in another order: transpose the tensor";
   }
   return given.element_count() == Shape{sizes}.element_count()
              ? text("the sizes agree: reshape the tensor to ", sizes)
@@ -97,7 +97,7 @@ class Binder {
   void check_requested_extents() const {
     for (const std::string& symbol : request_.extents | std::views::keys) {
       if (!std::ranges::contains(symbols_, symbol)) {
-        throw ArgumentError{text("the model has no open extent called ", in_quotes(symbol),
+        throw ArgumentError{text("the model has no dynamic dimension called ", in_quotes(symbol),
                                  "; it has ", symbols_.empty() ? "none" : listed(symbols_, "and"))};
       }
     }
@@ -229,9 +229,9 @@ class Binder {
   void bind_missing(std::size_t input) {
     const Parameter& parameter = parameters_[input];
     if (!parameter.extents) {
-      fail(error(codes::awaits_inputs,
-                 "the model gives this input no shape, so it cannot be made up")
-               .with_fix("give a tensor for it"));
+      fail(
+          error(codes::awaits_inputs, "the model gives this input no shape, so it cannot be random")
+              .with_fix("give a tensor for it"));
     }
     Indices sizes;
     for (const Extent& extent : *parameter.extents) {

@@ -144,7 +144,7 @@ void check_total_size(const Binding& binding) {
     bytes += count * static_cast<Index>(use.type.element.word_size());
   }
   if (elements > max_tensor_elements || bytes > max_tensor_bytes) {
-    fail(error(codes::limit_exceeded, "the inputs are too large to make up: the limits are 2^28 ",
+    fail(error(codes::limit_exceeded, "the random inputs are too large: the limits are 2^28 ",
                "elements and 1 GiB in all")
              .with_fix("use a smaller batch"));
   }

@@ -63,8 +63,8 @@ void sum_up_sources(InputReport& report, std::uint64_t seed) {
       is_all ? "the inputs are"
              : text(names.size() == 1 ? "input " : "inputs ", listed(names, "and", names_shown),
                     names.size() == 1 ? " is" : " are");
-  report.notes.push_back(error(codes::made_up_inputs, subject, " made up, from seed ", seed,
-                               ". Made-up values can hide an overflow that real ones would cause")
+  report.notes.push_back(error(codes::made_up_inputs, subject, " random, from seed ", seed,
+                               ". Random values can hide an overflow that real ones would cause")
                              .with_fix("give inputs that the model really sees")
                              .with_severity(Severity::note));
 }

@@ -139,7 +139,7 @@ class Tuner {
   [[nodiscard]] std::string effect(const std::string& limit) const {
     const Damage& before = before_.damage;
     if (!std::isfinite(before.error)) {
-      return text("mends the run, with an error of ", proportion(report_.error), ", within ",
+      return text("fixes the run, with an error of ", proportion(report_.error), ", within ",
                   limit);
     }
     if (before.kind == Damage::Kind::output && report_.error <= report_.limit) {

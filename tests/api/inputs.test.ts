@@ -37,7 +37,7 @@ test("a stray name beside a right one fills no input, and what is missing is mad
     inputs: [{ source: "random" }, { source: "given" }],
     diagnostics: [
       { code: "ignored-input", message: expect.stringContaining('"other"') },
-      { code: "made-up-inputs", message: expect.stringContaining("input a is made up") },
+      { code: "made-up-inputs", message: expect.stringContaining("input a is random") },
     ],
   });
 });

@@ -190,7 +190,7 @@ const REFUSALS: [op: string, operands: Operand[], words: string, Settings?][] = 
   ["Add", [1], "lacks its input number 2"],
   ["Softmax", [GRID], "names axis 2 where there are 2 axes", { axis: 2 }],
   ["Reshape", [GRID, ints([4, -1])], "cannot make [2, 3] into [4, -1]"],
-  ["Gather", [[1, 2], ints(2)], "reads index 2 of an axis of extent 2"],
+  ["Gather", [[1, 2], ints(2)], "reads index 2 of an axis of size 2"],
   ["Slice", [[1], ints([0]), ints([1]), null, ints([0])], "steps of 0"],
   ["Range", [0, 1, 0], "never reaches its limit"],
   ["Conv", [line(1), line(1, 1)], "cannot fit a window of [2]"],

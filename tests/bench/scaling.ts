@@ -64,7 +64,7 @@ export function* scaling(engine: Engine): Generator<Row> {
 export function largeRun(name: string, content: Uint8Array): Row {
   const { seconds, peakBytes, areFinite } = footprintOf(content, "run");
   return {
-    work: `${name} on made-up inputs`,
+    work: `${name} on random inputs`,
     measured: `${milliseconds(seconds)}, outputs ${areFinite ? "finite" : "not finite"}`,
     figure: peakBytes / 1e6,
     target: { most: 1500 },

@@ -8,7 +8,7 @@ test("columns are added, changed, moved and removed", async ({ playground, page 
   await playground.choose("fp8", "Remove");
   await playground.choose("declared", "Remove");
   await playground.choose("float16", "Move left");
-  await playground.show("Words");
+  await playground.show("Bits");
   await expect(playground.row("[0]")).toHaveText(["0x4070200000000000", "0x5c08", "0x4381"]);
 
   // With no float32 inside the sum, 256 + 1 rounds back to 256, twice.
@@ -46,7 +46,7 @@ test("the designer shows a format's range, and makes a column of it", async ({
   page,
 }) => {
   await playground.drop({ "sums.json": ROW_SUMS });
-  await playground.show("Words");
+  await playground.show("Bits");
   await playground.button("+ Add column").click();
   await playground.show("Custom format");
   await page.getByLabel("Fraction bits").fill("10");

@@ -15,7 +15,7 @@ test("the cause leads to its node, whose tensor is shown, and wider nodes mend i
   page,
 }) => {
   await expect(playground.box("scores")).toContainText("cause: overflow");
-  await expect(playground.box("context")).toContainText("poisoned");
+  await expect(playground.box("context")).toContainText("affected");
   await expect(playground.box("keys")).toContainText(/f32 8×16.*e-4/);
 
   await playground.button("Show scores").click();

@@ -13,7 +13,7 @@ test("an ONNX model gets its external data and a batch, one after another", asyn
   await playground.drop({ "m.onnx.data": [...EXTERNAL_WEIGHTS] });
   await playground.openTab("Source");
   await expect(playground.source).toContainText("/head/MatMul = MatMul(x, w) : float32 [1]");
-  await expect(playground.results).toContainText("These inputs are made up");
+  await expect(playground.results).toContainText("These inputs are random");
 
   await playground.drop({ "rows.csv": "a;b;c\r\n1;2;3\r\n2;1;0\r\n" });
   // The last column quantises the weights.
@@ -23,7 +23,7 @@ test("an ONNX model gets its external data and a batch, one after another", asyn
 
 test("inputs add up, and a later file replaces one for the same input", async ({ playground }) => {
   await playground.drop({ "b.npy": [...npy([1, 2])], "m.onnx": [...DIFFERENCE] });
-  await expect(playground.results).toContainText("Some inputs are made up: a.");
+  await expect(playground.results).toContainText("Some inputs are random: a.");
 
   await playground.drop({ "a.json": "[5, 7]" });
   await expect(playground.row("[1]")).toHaveText(Array(5).fill("5"));

@@ -112,7 +112,7 @@ test("a stray paste, a bad file and a file of outputs leave the work as it is", 
   await playground.drop({ "m.onnx": [...DIFFERENCE], ...files });
   await expect(playground.results).toContainText("The inputs in b.npy cannot be used");
   await playground.button("Run without them").click();
-  await expect(playground.results).toContainText("Some inputs are made up: b.");
+  await expect(playground.results).toContainText("Some inputs are random: b.");
 
   await paste(playground, "see you at noon");
   await expect(page.getByRole("alert")).toContainText("not a model");

@@ -28,9 +28,9 @@ test("a link gives the same words and selection in a clean profile", async ({ vi
   const sender = await visit(String(baseURL));
   await expect(sender.status).toContainText("Verified");
   await sender.drop({ "sums.json": ROW_SUMS_WITHOUT_ARGUMENTS });
-  await expect(sender.results).toContainText("These inputs are made up");
+  await expect(sender.results).toContainText("These inputs are random");
   await sender.addColumn("e5m6,round=stochastic");
-  await sender.show("Words");
+  await sender.show("Bits");
   await sender.box("input 0").click();
   await expect(sender.row("[1, 2]")).toHaveText(Array(6).fill(/^0x/));
   await sender.row("[1, 2]").nth(2).click();
@@ -76,7 +76,7 @@ test("the command line prints the page's link, and the page opens its files", as
   const workspace = fs.readFileSync(inRoot("tests/fixtures/shared/weighted-sum.ulpscope"));
   await playground.drop({ "renamed.bin": [...workspace] });
   await expect(fileName(playground)).toHaveText("weighted-sum.onnx");
-  await playground.show("Words");
+  await playground.show("Bits");
   // 321 from the inputs and the external weights: in float64, float16 and bfloat16.
   await expect(playground.row("[0]")).toHaveText(["0x4074100000000000", "0x5d04", "0x43a0"]);
 });
@@ -85,7 +85,7 @@ test("a model too large for a link goes in three other ways", async ({ visit, ho
   const sender = await visit(String(baseURL));
   await expect(sender.status).toContainText("Verified");
   await sender.drop({ "large.json": LARGE });
-  await sender.show("Words");
+  await sender.show("Bits");
   const words = ["0x4070200000000000", "0x43810000", "0x4381", "0x5c08", "0x4381"];
   await expect(sender.row("[0]")).toHaveText(words);
   await sender.button("Share").click();
@@ -120,7 +120,7 @@ test("a model too large for a link goes in three other ways", async ({ visit, ho
 
     await paste(reader, structureLink);
     await expect(fileName(reader)).toHaveText("structure.json");
-    await expect(reader.results).toContainText("These inputs are made up");
+    await expect(reader.results).toContainText("These inputs are random");
   });
 
   await test.step("the link to the host asks first, and checks the hash", async () => {

@@ -88,7 +88,7 @@ test("bad files do not cost the work that is open", async ({ playground, page })
 
 test("made-up inputs are said to be so, until real ones are dropped", async ({ playground }) => {
   await playground.drop({ "bare.json": fixtures.ROW_SUMS_WITHOUT_ARGUMENTS });
-  await expect(playground.results).toContainText("These inputs are made up");
+  await expect(playground.results).toContainText("These inputs are random");
 
   await playground.drop({ "cut.json": fixtures.ONE_TO_SIX.slice(0, 30) });
   await expect(playground.results).toContainText("The inputs in cut.json cannot be used");
@@ -96,7 +96,7 @@ test("made-up inputs are said to be so, until real ones are dropped", async ({ p
   await playground.drop({ "real.json": fixtures.ONE_TO_SIX });
   await expect(playground.row("[1]")).toHaveText(Array(5).fill("15"));
   await expect(playground.results).toContainText("Inputs from real.json");
-  await expect(playground.results).not.toContainText("made up");
+  await expect(playground.results).not.toContainText("are random");
 });
 
 test("markup in a file stays text", async ({ playground, page }) => {

@@ -30,7 +30,7 @@ test("given inputs take the place of stored ones", () => {
 
 test.each([
   { args: ["sums.json"], source: "stored", words: "stored in the model" },
-  { args: ["bare.json"], source: "random", words: "made up (seed 0)" },
+  { args: ["bare.json"], source: "random", words: "random (seed 0)" },
   { args: ["bare.json", "--inputs", "inputs.json"], source: "given", words: "from inputs.json" },
 ])("run says that its inputs are $source", ({ args, source, words }) => {
   const folder = folderWith(files);

@@ -1,4 +1,4 @@
-/** A wrong call to the library, as opposed to a faulty file. */
+/** A usage error in a call, as opposed to a faulty file. */
 export class ArgumentError extends Error {
   override readonly name = "ArgumentError";
 }

@@ -35,7 +35,9 @@ export function inputRequest(options: InputOptions): InputRequest {
       name,
       size: checkedNatural(size, `the size of ${name}`, 2 ** 28),
     })),
-    generate: checkedList(generate, "generate").map((recipe) => checkedText(recipe, "a recipe")),
+    generate: checkedList(generate, "generate").map((recipe) =>
+      checkedText(recipe, "an entry of generate"),
+    ),
     seed: checkedNatural(seed, "the seed", 2 ** 32 - 1),
   };
 }

@@ -7,15 +7,15 @@ export type Input = (Tensor | SourceFile) & { readonly name?: string };
 
 export interface InputOptions {
   /**
-   * Matched by name, or else by order, and whatever is left out is made up. With none, the model's
+   * Matched by name, or else by order, and whatever is left out is random. With none, the model's
    * stored arguments are used if it has any.
    */
   readonly inputs?: readonly Input[];
-  /** Sizes for the extents that the model leaves open and the inputs do not settle. */
+  /** Sizes for the dynamic dimensions that the inputs do not settle. */
   readonly dimensions?: Readonly<Record<string, number>>;
   /** How to make inputs up, such as "uniform:255" for all floats, or "mask=ones" for one input. */
   readonly generate?: readonly string[];
-  /** For made-up inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
+  /** For random inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
   readonly seed?: number;
   /** Values for a formula's parameters. Each is read as the decimal that it prints as. */
   readonly parameters?: Readonly<Record<string, number | string>>;
@@ -41,7 +41,7 @@ export interface OutputChoice {
   readonly outputs?: readonly string[];
 }
 
-/** The inputs settle the model's format and extents, and an artifact keeps them as samples. */
+/** The inputs settle the model's format and shapes, and an artifact keeps them as samples. */
 export interface ConvertOptions
   extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep">,
     OutputChoice {

@@ -23,7 +23,9 @@ const splitLines = (lines: string): string[] => lines.split("\n").slice(0, -1);
 
 function wordText(word: bigint | number | string): string {
   if (typeof word === "number" && word > Number.MAX_SAFE_INTEGER) {
-    throw new ArgumentError(`the word ${word} has lost bits as a number: give it as a bigint`);
+    throw new ArgumentError(
+      `the bit pattern ${word} has lost bits as a number: give it as a bigint`,
+    );
   }
   return String(word);
 }

@@ -96,7 +96,7 @@ export interface Refusal {
 export type Outcome<Result> = ({ readonly ok: true } & Result) | Refusal;
 
 export interface Model extends ModelSummary {
-  /** As many nodes as could be read, also of an invalid model. Open extents count as 1. */
+  /** As many nodes as could be read, also of an invalid model. Dynamic sizes count as 1. */
   readonly nodes: readonly NodeSummary[];
   /** Of a formula, in the order declared. Other models have none. */
   readonly parameters: readonly FormulaParameter[];
@@ -124,7 +124,7 @@ export interface Model extends ModelSummary {
 }
 
 /**
- * A faulty file yields diagnostics. A wrong call, such as an unknown plan or a word too wide for
+ * A faulty file yields diagnostics. A usage error, such as an unknown plan or bits too wide for
  * its type, throws an `ArgumentError`.
  */
 export interface Engine {

@@ -36,7 +36,7 @@ void require_words_fit(const Tensor& tensor) {
   ElementReader elements{tensor};
   for (Index i = 0; i < tensor.element_count(); ++i) {
     if (elements.next_word().bit_width() > width) {
-      throw ArgumentError{text("word ", i, " is too wide for ", tensor.element_type())};
+      throw ArgumentError{text("element ", i, " is too wide for ", tensor.element_type())};
     }
   }
 }
@@ -109,7 +109,7 @@ ElementType element_type_from_js(const val& dtype) {
   ElementType type;
   read_as_json(dtype, "dtype", [&](const Field& field) { type = artifact::read_dtype(field); });
   if (type.is_described()) {
-    throw ArgumentError{text("the type ", type, " has no words")};
+    throw ArgumentError{text("the type ", type, " has no bit layout")};
   }
   return type;
 }

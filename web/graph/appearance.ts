@@ -61,7 +61,7 @@ export function stylist(
       return { ...look, role: "kept", badge: scope === null ? "kept in float32" : "holds the fix" };
     }
     if (names.some((name) => affected.has(name))) {
-      return { ...look, role: "affected", badge: "poisoned" };
+      return { ...look, role: "affected", badge: "affected" };
     }
     return { ...look, role: null, badge: made > 0 ? errorText(made) : "" };
   };

@@ -20,7 +20,7 @@ export function Dimensions({ work, report, onAction }: DimensionsProps) {
     report.prepared?.dimensions.find((dimension) => dimension.name === name)?.size ?? 1;
   return (
     <fieldset className="fields">
-      <legend>Open extents</legend>
+      <legend>Dynamic dimensions</legend>
       {report.dimensions.map((name) => (
         <NumberField
           key={name}

@@ -34,7 +34,7 @@ export function Generation({ recipe, onAction }: GenerationProps) {
   const label = DISTRIBUTIONS.find(({ kind }) => kind === chosen)?.title ?? chosen;
   return (
     <fieldset className="fields">
-      <legend>Made-up values</legend>
+      <legend>Random values</legend>
       <ChoiceMenu label={label} choices={choices} />
       {chosen && (
         <NumberField

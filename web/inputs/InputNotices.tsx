@@ -7,10 +7,10 @@ const NAMES_SHOWN = 3;
 function headline(evaluation: Evaluation): string {
   const names = madeUpInputs(evaluation).map(({ name }) => name);
   if (names.length === evaluation.report.inputs.length) {
-    return "These inputs are made up.";
+    return "These inputs are random.";
   }
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return `Some inputs are made up: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`;
+  return `Some inputs are random: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`;
 }
 
 /** What must be known about the inputs before the results are believed. */
@@ -22,7 +22,7 @@ export function InputNotices({ evaluation }: { readonly evaluation: Evaluation }
     <>
       {madeUpInputs(evaluation).length > 0 && (
         <p className="notice">
-          <strong>{headline(evaluation)}</strong> Made-up values can hide an overflow that real ones
+          <strong>{headline(evaluation)}</strong> Random values can hide an overflow that real ones
           would cause. Drop a file of inputs to see the errors on real data.
         </p>
       )}

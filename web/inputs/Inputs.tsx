@@ -18,7 +18,7 @@ const ROLES = {
 };
 
 function describeOrigin({ source, detail }: InputSummary): string {
-  return source === "random" ? `made up: ${detail}` : (detail ?? "stored in the model");
+  return source === "random" ? `random: ${detail}` : (detail ?? "stored in the model");
 }
 
 function InputList({ report }: { readonly report: Report }) {

@@ -69,7 +69,11 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
     return (
       <div className="obstacles">
         <div className="prose">
-          <h2>{names ? `The inputs in ${names} cannot be used` : "No inputs could be made up"}</h2>
+          <h2>
+            {names
+              ? `The inputs in ${names} cannot be used`
+              : "No random inputs could be generated"}
+          </h2>
           <Dimensions work={work} report={report} onAction={onAction} />
           {names && (
             <Button className="button" onPress={detach}>

@@ -19,7 +19,7 @@ export function LessonIndex({ work, onAction }: LessonIndexProps) {
       <div className="lesson-text">
         <h2>Lessons in mixed precision</h2>
         <p>
-          Each is small enough to follow by hand. Predict what will happen, see it, and mend it.
+          Each is small enough to follow by hand. Predict what will happen, see it, and fix it.
           Every number is computed in your browser, bit for bit.
         </p>
         <div className="lesson-actions">

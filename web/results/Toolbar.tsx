@@ -8,7 +8,7 @@ import { Segments } from "../ui/Segments.tsx";
 import { AddColumn, type AddColumnProps } from "./AddColumn.tsx";
 import { LimitField } from "./LimitField.tsx";
 
-const NOTATIONS = { decimals: "Decimals", words: "Words", ulps: "Ulps", heat: "Heat map" };
+const NOTATIONS = { decimals: "Decimals", words: "Bits", ulps: "Ulps", heat: "Heat map" };
 
 export interface ToolbarProps extends AddColumnProps {
   readonly exportMenu: ReactNode;

@@ -74,6 +74,6 @@ export const EXAMPLES: readonly Example[] = [
   {
     name: "three-mistakes.json",
     title: "Three mistakes",
-    summary: "An invalid graph to mend in the source.",
+    summary: "An invalid graph to fix in the source.",
   },
 ];

@@ -30,8 +30,8 @@ export function describeInputs(
   const origin = {
     given,
     stored: "stored in the model",
-    random: `made up (seed ${seed})`,
-    mixed: `${given}, with ${madeUp} of ${inputs.length} made up (seed ${seed})`,
+    random: `random (seed ${seed})`,
+    mixed: `${given}, with ${madeUp} of ${inputs.length} random (seed ${seed})`,
   }[inputSource];
   return samples > 1 ? `${origin}, ${counted(samples, "sample")}` : origin;
 }

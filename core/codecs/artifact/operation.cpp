@@ -30,7 +30,7 @@ bool is_plain_kind(std::string_view kind) {
   if (kind == "cast" || kind == "call") {
     fault.fix = R"(write "kind": "custom", "primitive": )" + in_quotes(kind);
   } else if (const auto successor = successor_of_early_kind(kind)) {
-    fault.message = text(in_quotes(kind), " is a spelling of version 1 only");
+    fault.message = text(in_quotes(kind), " is a name of version 1 only");
     fault.fix = text("write it as ", in_quotes(*successor));
   }
   fail(std::move(fault));

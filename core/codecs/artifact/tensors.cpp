@@ -94,7 +94,7 @@ Tensor read_tensor(const Field& field) {
   const Record record = field.record();
   const TensorType type{read_dtype(record["dtype"]), record["shape"].shape()};
   if (type.element.is_described()) {
-    record["dtype"].refuse("a type that has words", codes::unsupported_type);
+    record["dtype"].refuse("a type with a bit layout", codes::unsupported_type);
   }
   return read_words(record["bits"], type);
 }

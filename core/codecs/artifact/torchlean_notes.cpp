@@ -113,11 +113,11 @@ struct Departure {
 constexpr auto departures = std::to_array<Departure>({
     {codes::torchlean_refuses, "it has no erf", uses_erf},
     {codes::torchlean_refuses,
-     "in a typed artifact it reads only the words of const and linear, and runs no attention",
+     "in a typed artifact it reads only the bits of const and linear, and runs no attention",
      needs_decimals_when_typed},
     {codes::torchlean_refuses, "it lacks these operations on integers and bools",
      is_unevaluated_integer_operation},
-    {codes::torchlean_refuses, "the spelling is one that ulpscope added", has_own_spelling},
+    {codes::torchlean_refuses, "the notation is one that ulpscope added", has_own_spelling},
     {codes::torchlean_differs,
      "it approximates elementary functions, which ulpscope rounds correctly",
      uses_approximated_function},

@@ -48,7 +48,7 @@ std::optional<Weight> read_weight(const Record& record, const WeightKeys& keys,
   }
   if (!spec.is_setting && !element.is_float()) {
     field->refuse(error(codes::invalid_weight, "decimals cannot give a tensor of ", element)
-                      .with_fix("give its words instead"));
+                      .with_fix("give its bits instead"));
   }
   const Tensor value = read_decimals(*field, spec.type(node), keys.decimals == "values");
   // An untyped artifact is read as float64, and rounded once its format is chosen.

@@ -46,9 +46,9 @@ Functions all_functions() {
       {"output", "*values", "Marks results. Without it, the last line is the result"},
       {"range", "start, stop=None, step=1", "The counts of a loop"},
       {"append", "list, x", "Adds to a list, which is read as the stack of its items"},
-      {"len", "x", "The first extent of a variable"},
+      {"len", "x", "The first dimension of a variable"},
       {"size", "x", "How many elements a variable has"},
-      {"shape", "x", "The extents of a variable"},
+      {"shape", "x", "The dimensions of a variable"},
   };
   for (const auto family :
        {source_functions, elementwise_functions, reduction_functions, shape_functions}) {
@@ -179,7 +179,7 @@ Index checked_axis(Index axis, Index rank) {
 
 Shape checked_shape(const Indices& extents) {
   if (std::ranges::any_of(extents, [](Index extent) { return extent < 0; })) {
-    fail(error(codes::invalid_attribute, "the shape ", extents, " has a negative extent"));
+    fail(error(codes::invalid_attribute, "the shape ", extents, " has a negative dimension"));
   }
   Shape shape{extents};
   check_shape_limits(shape);

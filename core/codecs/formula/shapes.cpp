@@ -67,7 +67,7 @@ Part part_of(const Shape& shape, const Expression& subscripted, Variables& varia
     const Index index = variables.whole(subscript);
     if (index < -extent || index >= extent) {
       refuse(subscript, error(codes::invalid_attribute, "there is no index ", index,
-                              " on an axis of extent ", extent));
+                              " on an axis of size ", extent));
     }
     part.spans.push_back({.start = index < 0 ? index + extent : index, .count = 1});
   }
@@ -223,11 +223,11 @@ Value with_part(const Value& x, const Expression& subscripted, Variables& variab
 
 Functions shape_functions() {
   return {
-      {"array", "x", "The tensor that a list spells", 1,
+      {"array", "x", "The tensor that a list holds", 1,
        [](const Call& call) { return call.operands[0]; }},
       {"copy", "x", "x, apart from later changes to it", 1,
        [](const Call& call) { return call.operands[0]; }},
-      {"reshape", "x, *shape", "The same elements in another shape. One extent may be -1", 1,
+      {"reshape", "x, *shape", "The same elements in another shape. One dimension may be -1", 1,
        reshaped},
       {"transpose", "x, *axes", "Puts the axes in this order, or else reverses them", 1,
        transposed},

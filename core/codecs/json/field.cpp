@@ -157,7 +157,7 @@ Word Field::word(int width) const {
   const bool is_text = is(Json::Kind::string);
   const auto value = Word::parse(is_text ? json_.string() : natural_digits());
   if (!value || value->bit_width() > width) {
-    refuse(text("a word of ", counted(width, "bit")), codes::invalid_weight);
+    refuse(text("a value of ", counted(width, "bit")), codes::invalid_weight);
   }
   return *value;
 }

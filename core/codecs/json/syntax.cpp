@@ -77,10 +77,10 @@ std::string_view word_at(std::string_view text, std::size_t offset) {
 /// What people most often did to get this error.
 std::string likely_fix(std::string_view before, std::string_view word) {
   if (word == "NaN" || word == "Infinity") {
-    return R"(JSON has no NaN or Infinity: write such values as words, or in inputs as "nan" or "inf")";
+    return R"(JSON has no NaN or Infinity: write such values as bits, or in inputs as "nan" or "inf")";
   }
   if (word == "True" || word == "False" || word == "None" || word == "'") {
-    return "this is Python's spelling: write the file with json.dump";
+    return "this is Python's syntax: write the file with json.dump";
   }
   if (word == "/" || word == "#") {
     return "remove the comment";

@@ -60,8 +60,8 @@ class OnnxSource final : public Source {
     if (has_open_extents_ &&
         (fault.code == codes::shape_mismatch || fault.code == codes::invalid_attribute)) {
       fault.code = codes::awaits_inputs;
-      fault.message = "with each open extent taken as 1, " + fault.message;
-      fault.fix = "give inputs, or set the extents with --dim NAME=SIZE";
+      fault.message = "with each dynamic dimension taken as 1, " + fault.message;
+      fault.fix = "give inputs, or set the dimensions with --dim NAME=SIZE";
     }
     if (fault.code == codes::awaits_inputs) {
       fault.severity = Severity::warning;

@@ -105,7 +105,7 @@ void Scanner::expect_end() const {
 
 std::string_view Scanner::word() {
   if (peek_word().empty()) {
-    refuse("a word");
+    refuse("a keyword");
   }
   return take(peek_word().size());
 }

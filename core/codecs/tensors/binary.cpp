@@ -39,7 +39,7 @@ void append_little_endian(std::string& bytes, std::uint64_t value, std::size_t s
 void require_storable(const TensorType& type) {
   check_shape_limits(type.shape);
   if (std::ranges::any_of(type.shape, [](Index extent) { return extent < 0; })) {
-    fail(error(codes::damaged_file, "the shape ", type.shape, " has a negative extent"));
+    fail(error(codes::damaged_file, "the shape ", type.shape, " has a negative dimension"));
   }
   if (!is_storable(type.shape, type.element.word_size())) {
     fail(error(codes::limit_exceeded, "a tensor of type ", type,

@@ -140,9 +140,9 @@ Tensor in_type(const NamedTensor& tensor, const ElementType& type, Flags& flags)
     return stored;
   }
   if (tensor.form == NamedTensor::Form::words) {
-    fail(error(codes::argument_mismatch, "it holds words of ", own, ", and not of ", type)
+    fail(error(codes::argument_mismatch, "it holds bits of ", own, ", and not of ", type)
              .expecting(type, own)
-             .with_fix(text("give words of ", type, ", or give numbers, which are rounded")));
+             .with_fix(text("give bits of ", type, ", or give numbers, which are rounded")));
   }
   if (!type.is_float()) {
     return to_whole_numbers(stored, type);

@@ -168,7 +168,8 @@ class StreamReader {
     }
     if (bytes > most_stand_in_bytes_) {
       model_.diagnostics.push_back(
-          error(codes::limit_exceeded, "no weights are made up, as they would take more than 1 GiB")
+          error(codes::limit_exceeded,
+                "no random weights are drawn, as they would take more than 1 GiB")
               .with_severity(Severity::warning));
       return;
     }
@@ -176,9 +177,10 @@ class StreamReader {
       checker_.attach(id, name, {stand_in(type, key)});
       (*origins_)[checker_.program().nodes[id].origin].label = stand_in_label;
     }
-    model_.diagnostics.push_back(error(codes::stand_in_weights, "this is a skeleton, and ",
+    model_.diagnostics.push_back(error(codes::stand_in_weights,
+                                       "this file has only a model's structure, and ",
                                        counted(std::ssize(erased_), "weight is", "weights are"),
-                                       " made up. Its results say nothing of the model's own")
+                                       " random. Its results say nothing of the model's own")
                                      .with_severity(Severity::note));
   }
 

@@ -63,7 +63,7 @@ Value counted_from_front(const Site& site, const Value& indices, const Shape& ex
     for (Index i = 0; i < std::ssize(values); ++i) {
       if (const Index extent = extents[i % extents.rank()];
           values[i] < -extent || values[i] >= extent) {
-        site.refuse(codes::shape_mismatch, "reads index ", values[i], " of an axis of extent ",
+        site.refuse(codes::shape_mismatch, "reads index ", values[i], " of an axis of size ",
                     extent);
       }
     }

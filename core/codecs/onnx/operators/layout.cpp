@@ -47,7 +47,7 @@ Results squeeze(const Site& site) {
   }
   if (shape.at(axes).element_count() != 1) {
     site.refuse(codes::shape_mismatch, "cannot remove the axes ", axes, " of ", shape,
-                ", whose extents are not 1");
+                ", whose dimensions are not 1");
   }
   return reshape(site.input(), shape.at(shape.other_axes(axes)));
 }
