@@ -1,6 +1,6 @@
 #pragma once
 
-// The limits that all readers share. docs/limits.md lists these with all the others.
+// The limits that all readers share. docs/reference/diagnostics.md lists all limits.
 
 #include <cstddef>
 #include <string>

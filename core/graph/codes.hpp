@@ -5,7 +5,7 @@
 namespace ulpscope {
 
 /// What kind of thing a diagnostic says. Programs rely on these names, so none ever changes.
-/// docs/diagnostics.md explains each.
+/// docs/reference/diagnostics.md explains each.
 struct Code {
   std::string_view name;
 

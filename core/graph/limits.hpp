@@ -1,6 +1,6 @@
 #pragma once
 
-// What a whole program may ask for. docs/limits.md lists these with all the other limits.
+// What a whole program may ask for. docs/reference/diagnostics.md lists all limits.
 
 #include "graph/diagnostic.hpp"
 

@@ -69,7 +69,7 @@ test("every listed function of tensors can be called as its signature says", () 
 });
 
 test("the manual names every function", () => {
-  const manual = fs.readFileSync(inRoot("docs/formulas.md"), "utf8");
+  const manual = fs.readFileSync(inRoot("docs/reference/formulas.md"), "utf8");
   for (const { name } of engine.formulaNames().filter(({ kind }) => kind === "function")) {
     expect(manual).toMatch(new RegExp(`[\`.]${name}\\b| ${name}\\(`));
   }

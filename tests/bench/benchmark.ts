@@ -1,4 +1,4 @@
-// Prints the table of docs/performance.md.
+// Prints the figures that docs/reference/performance.md picks from.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";

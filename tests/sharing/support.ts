@@ -40,7 +40,7 @@ export function comparable(snapshot: PartialSnapshot) {
   );
 }
 
-// These follow docs/links.md with Node's zlib, and share no code with what they test.
+// These follow the manual's format of links with Node's zlib, and share no code with what they test.
 
 export function linkAround(packed: Buffer): string {
   const payload = packed.toString("base64url");

@@ -7,7 +7,8 @@ import { paragraphsOf, quotesOf } from "../../workspace/lessons/markup.ts";
 import { setupAt } from "../../workspace/lessons/steps.ts";
 import { engine } from "../api/results.ts";
 
-const DOCUMENTED = /```json\n(.*?)```/s.exec(readFileSync("docs/teaching.md", "utf8"))?.[1] ?? "";
+const DOCUMENTED =
+  /```json\n(.*?)```/s.exec(readFileSync("docs/guides/teaching.md", "utf8"))?.[1] ?? "";
 
 function lessonIn(text: string) {
   const reading = readLesson(text);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Formulas: tensor programs in NumPy's spelling. docs/formulas.md describes the language.
+// Formulas: tensor programs in NumPy's spelling. docs/reference/formulas.md describes the language.
 
 #include <map>
 #include <memory>
