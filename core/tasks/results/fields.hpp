@@ -7,6 +7,7 @@
 #include <concepts>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <type_traits>
 
@@ -36,7 +37,10 @@ class FieldWriter {
   /// Without a name, the fields are declared where they are used.
   void name(const char* name, const char* comment = "");
 
- protected:
+ private:
+  template <class Result>
+  friend class Fields;
+
   FieldWriter(Tree& tree, bool makes_type, const Origins* origins);
 
   Tree& append(const char* key);

@@ -7,6 +7,7 @@
 #include "tasks/convert.hpp"
 #include "tasks/extract.hpp"
 #include "tasks/inspect.hpp"
+#include "tasks/results/results.hpp"
 #include "tasks/run.hpp"
 #include "tasks/strip.hpp"
 #include "tasks/tune.hpp"
@@ -77,10 +78,26 @@ TEST_CASE("a comparison blames the overflow, and finds the plan that was observe
   CHECK(report.observed.value().closest.value() == 1);
 }
 
+TEST_CASE("a comparison becomes a tree in which nodes have their names") {
+  using results::Tree;
+  const auto at = [](const Tree& tree, std::string_view key) -> const Tree& {
+    const auto& entries = std::get<Tree::Record>(tree.value);
+    const auto entry = std::ranges::find(entries, key, &Tree::Entry::key);
+    REQUIRE(entry != entries.end());
+    return entry->value;
+  };
+  const auto report = compare_model(*read_model(root_of_square), {.plans = {parse_plan("f16")}});
+  const Tree tree = results::tree_of(report);
+  const Tree& plan = std::get<Tree::List>(at(tree, "plans").value).at(0);
+  CHECK(std::get<bool>(at(tree, "ok").value));
+  CHECK(std::get<std::string>(at(plan, "verdict").value) == "not-finite");
+  CHECK(std::get<std::string>(at(at(plan, "cause"), "name").value) == "square");
+}
+
 TEST_CASE("a node's value is that of the plan") {
   const auto source = read_model(root_of_square);
   const InspectedRun run{.plan = parse_plan("float16")};
-  CHECK(shown(node_value(*source, run, "square").value()) == "Infinity 9");
+  CHECK(shown(node_value(*source, run, "square").value().tensor) == "Infinity 9");
   CHECK_THROWS_AS((void)explain(*source, run, "square", 2), ArgumentError);
 }
 
