@@ -1,6 +1,8 @@
 // Each task from a file to its answer, so that the sanitizers see them. The library's tests, which
 // cannot run under those, go into the corners.
 
+#include <algorithm>
+
 #include "codecs/files.hpp"
 #include "support/argument_error.hpp"
 #include "tasks/compare.hpp"
