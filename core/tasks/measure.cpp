@@ -138,6 +138,15 @@ bool looks_quantised(const Tensor& weight) {
     }
   }
   const std::set<double> distinct{std::from_range, sizes};
+  // A model that was trained in bfloat16 has lost nothing, and has more magnitudes than 8 bits
+  // hold.
+  const auto is_bfloat16 = [](double size) {
+    const Word word = scalar::from_double(formats::bfloat16, size);
+    return scalar::to_double(formats::bfloat16, word) == size;
+  };
+  if (distinct.size() > 128 && std::ranges::all_of(distinct, is_bfloat16)) {
+    return false;
+  }
   // One magnitude alone is a mask or a table of signs.
   return sizes.size() >= fewest && distinct.size() > 1 && 3 * distinct.size() < sizes.size();
 }

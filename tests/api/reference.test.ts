@@ -86,17 +86,18 @@ test.each(["artifact", "stablehlo"])(
   },
 );
 
-test("weights that were quantised and widened again are told from trained ones", () => {
-  const w = tensor(rows(32, (i) => Array.from({ length: 32 }, (_, k) => Math.sin(32 * i + k))));
-  const layer = model([1, 32], ["y = MatMul x w"], { initializers: { w } });
-  const codesOf = (file) => declared(file).diagnostics.map(({ code }) => code);
-  expect(codesOf(layer)).not.toContain("narrow-weights");
-
-  const levels = Array.from({ length: 1024 }, (_, i) => Math.round(7 * Math.sin(i)) / 7);
-  const widened = tensor(rows(32, (i) => levels.slice(32 * i, 32 * i + 32)));
-  expect(codesOf(model([1, 32], ["y = MatMul x w"], { initializers: { w: widened } }))).toContain(
-    "narrow-weights",
-  );
+test.each([
+  ["trained in float32", (x) => x, false],
+  [
+    "trained in bfloat16",
+    (x) => Math.round(128 * x) / 128 / 2 ** Math.floor((1e6 * x * x) % 3),
+    false,
+  ],
+  ["quantised and widened again", (x) => Math.round(7 * x) / 7, true],
+])("weights that were %s are told by their values", (_, store, isNarrow) => {
+  const values = rows(64, (i) => Array.from({ length: 64 }, (_, k) => store(Math.sin(64 * i + k))));
+  const layer = model([1, 64], ["y = MatMul x w"], { initializers: { w: tensor(values) } });
+  expect(declared(layer).diagnostics.some(({ code }) => code === "narrow-weights")).toBe(isNarrow);
 });
 
 test("another file can be the reference, and shows what stored weights have lost", () => {
