@@ -72,11 +72,9 @@ if(EMSCRIPTEN)
   add_link_options(
     -msimd128 -fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
     # Above this level Emscripten runs Binaryen itself.
-    -O1
-    # conda-forge ships the C library built only in this variant, which differs in keeping its few
-    # assertions. Building the other is a sixth of a first build. The rest go with either.
-    -nolibc -lstubs -lnoexit -lc-debug -ldlmalloc)
+    -O1)
   add_subdirectory(core)
+  add_subdirectory(wasm/runtime)
   add_subdirectory(wasm/bindings)
   add_subdirectory(tests/bench)
 else()

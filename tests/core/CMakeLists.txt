@@ -1,6 +1,9 @@
 find_library(mpfr_library mpfr PATHS "${ULPSCOPE_TOOLCHAIN}/lib" NO_DEFAULT_PATH REQUIRED)
 find_library(gmp_library gmp PATHS "${ULPSCOPE_TOOLCHAIN}/lib" NO_DEFAULT_PATH REQUIRED)
 
+# Under clang-tidy, doctest would name a test by its line, which is not unique in a folder.
+add_compile_definitions(DOCTEST_COUNTER=__COUNTER__)
+
 add_library(test_main OBJECT main.cpp)
 target_include_directories(test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(test_main PRIVATE -O0)

@@ -9,12 +9,11 @@ import { runTool } from "./toolchain.js";
 /** `npm test -- --sanitize` builds and tests the core under the sanitizers. */
 export const NATIVE_PRESET = process.argv.includes("--sanitize") ? "sanitize" : "native";
 
-/** Those that the module links. The link would build them itself, but only after all the rest. */
+/** Those that wasm/runtime links. Building them early keeps every processor busy. */
 const SYSTEM_LIBRARIES = [
   "libc-debug",
-  "libc++-legacyexcept",
   "libc++abi-legacyexcept",
-  "libcompiler_rt-legacysjlj",
+  "libcompiler_rt",
   "libdlmalloc",
   "libembind-rtti",
   "libnoexit",
@@ -53,7 +52,7 @@ function buildCore(isOptimised) {
   return () =>
     step("Building the core as WebAssembly", async () => {
       await configureWasm("wasm", `-DULPSCOPE_OPTIMISE_MODULE=${isOptimised}`);
-      const targets = ["ulpscope_tasks", "ulpscope_bindings"];
+      const targets = ["runtime", "ulpscope_tasks", "ulpscope_bindings"];
       await sideBySide(
         () => runTool("cmake", ["--build", "build/wasm", "--target", ...targets]),
         buildSystemLibraries,

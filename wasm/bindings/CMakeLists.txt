@@ -5,7 +5,7 @@ target_link_libraries(ulpscope_bindings PUBLIC ulpscope_tasks embind)
 build_quickly(ulpscope_bindings)
 
 add_executable(ulpscope)
-target_link_libraries(ulpscope PRIVATE ulpscope_bindings)
+target_link_libraries(ulpscope PRIVATE ulpscope_bindings runtime)
 optimise_module(ulpscope)
 set_target_properties(ulpscope PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/core")
