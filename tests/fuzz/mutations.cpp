@@ -31,14 +31,6 @@ void append_varint(std::string& bytes, std::uint64_t value) {
   bytes.push_back(static_cast<char>(value));
 }
 
-void append_field(std::string& message, const onnx::WireField& field) {
-  append_varint(message, (field.number << 3) | static_cast<std::uint64_t>(field.type));
-  if (field.type == onnx::WireType::sized) {
-    append_varint(message, field.content.size());
-  }
-  message += field.content;
-}
-
 /// Bytes that are no message may be the words of an int64 tensor.
 std::string with_extreme_word(std::string_view bytes, std::minstd_rand& random) {
   const std::size_t start = 8 * (random() % std::max<std::size_t>(bytes.size() / 8, 1));

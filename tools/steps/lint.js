@@ -35,7 +35,8 @@ async function emscriptenFlags() {
  * @param {readonly string[]} filters
  */
 function runTidy(build, flags, ...filters) {
-  const extra = flags.map((flag) => `-extra-arg=${flag}`);
+  // The build looks for shadowing. In this order a file would only shadow other neighbours.
+  const extra = ["-Wno-shadow", ...flags].map((flag) => `-extra-arg=${flag}`);
   return runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
 }
 

@@ -169,7 +169,7 @@ std::optional<Tensor> read_resource(Scanner& content, const TensorType& type,
   return reshape(decoded.at(key), type.shape);
 }
 
-std::string write_element(const ElementType& type, const Word& word) {
+std::string write_word(const ElementType& type, const Word& word) {
   if (!type.is_float()) {
     return to_decimal(type, word);
   }
@@ -188,7 +188,7 @@ std::string write_element(const ElementType& type, const Word& word) {
 
 std::string write_nested(const Tensor& tensor, Index axis, ElementReader& elements) {
   if (axis == tensor.rank()) {
-    return write_element(tensor.element_type(), elements.next_word());
+    return write_word(tensor.element_type(), elements.next_word());
   }
   std::string list = "[";
   for (Index i = 0; i < tensor.shape()[axis]; ++i) {
@@ -215,7 +215,7 @@ std::string write_dense(const Tensor& tensor) {
     return "";
   }
   if (is_splat(tensor)) {
-    return write_element(tensor.element_type(), tensor.at(0));
+    return write_word(tensor.element_type(), tensor.at(0));
   }
   // Versions of MLIR disagree on how a blob holds words narrower than a byte.
   if (tensor.element_count() > longest_list && tensor.element_type().width() >= 8) {
