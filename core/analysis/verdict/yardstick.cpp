@@ -124,9 +124,9 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   }
 }
 
-Yardstick::Survey Yardstick::survey(std::size_t place, std::span<const Tensor> runs,
+Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> runs,
                                     std::size_t first, Limit limit) const {
-  const Output& wanted = outputs_[place];
+  const Output& wanted = outputs_[output];
   const bool is_float = wanted.reference[0].element_type().is_float();
   Survey survey;
   Distance distance;
@@ -178,7 +178,7 @@ Yardstick::Survey Yardstick::survey(std::size_t place, std::span<const Tensor> r
     survey.judgement.decisions = tally;
   }
   for (Damage& damage : survey.damages) {
-    damage.output = place;
+    damage.output = output;
   }
   return survey;
 }
