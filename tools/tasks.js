@@ -1,7 +1,7 @@
 // What the scripts of package.json do. This runs before anything is installed, so it and the
 // files that it imports use only what comes with Node.
 import { bench } from "./steps/bench.js";
-import { buildDraft, buildNative, buildProduct } from "./steps/build.js";
+import { buildNative, buildProduct, installAndBuildDraft } from "./steps/build.js";
 import { format, lintQuickly, tidy } from "./steps/lint.js";
 import { installPackages } from "./steps/packages.js";
 import { testNative, testProduct } from "./steps/test.js";
@@ -37,7 +37,7 @@ const core = yielding(inTurn(buildNative, testNative));
 
 /** A missing browser is reported at once, and not after minutes of building. */
 const tasks = {
-  draft: inTurn(install(), buildDraft),
+  draft: inTurn(requireSupportedSystem, installAndBuildDraft),
   build: inTurn(install(), buildProduct),
   test: inTurn(findChromium, install(), sideBySide(product, core)),
   check: inTurn(

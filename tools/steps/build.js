@@ -4,7 +4,8 @@ import { inRoot } from "../support/paths.js";
 import { runPackage } from "../support/programs.js";
 import { step } from "../support/progress.js";
 import { compressPage } from "./compress.js";
-import { runTool } from "./toolchain.js";
+import { installPackages } from "./packages.js";
+import { installToolchain, runTool } from "./toolchain.js";
 
 /** `npm test -- --sanitize` builds and tests the core under the sanitizers. */
 export const NATIVE_PRESET = process.argv.includes("--sanitize") ? "sanitize" : "native";
@@ -75,8 +76,14 @@ function buildPage() {
   return step("Building the page", () => runPackage("vite", ["build", "--logLevel", "warn"]));
 }
 
-/** Enough to serve the page on this machine, where the size of its files does not matter. */
-export const buildDraft = inTurn(sideBySide(buildCore(false), buildLibrary), buildPage);
+/**
+ * Enough to serve the page on this machine, where the size of its files does not matter. A newcomer
+ * waits for this, so each half starts as soon as what it needs is installed.
+ */
+export const installAndBuildDraft = inTurn(
+  sideBySide(inTurn(installToolchain, buildCore(false)), inTurn(installPackages, buildLibrary)),
+  buildPage,
+);
 
 /** Everything in dist/, as it is tested and shipped. */
 export const buildProduct = inTurn(sideBySide(buildCore(true), buildLibrary), buildPage, () =>
