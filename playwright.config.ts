@@ -19,6 +19,10 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: {
+      executablePath: findChromium(),
+      // A page lives for seconds, so only the hottest functions repay a second compilation.
+      args: ["--js-flags=--wasm-tiering-budget=200000000"],
+    },
   },
 });
