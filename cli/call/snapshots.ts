@@ -20,12 +20,9 @@ import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
 import { readExternalData } from "./opening.ts";
 import { readReference } from "./reference.ts";
-import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "./subject.ts";
+import { accepted, openSubject, type PlansOptions, readPlan, type Subject } from "./subject.ts";
 
-export interface SnapshotOptions extends InputFlags {
-  readonly plan?: readonly string[];
-  readonly keep?: readonly string[];
-  readonly maxError?: number;
+export interface SnapshotOptions extends PlansOptions {
   readonly structure?: boolean;
   readonly reference?: string;
 }
@@ -133,20 +130,9 @@ async function modelSnapshot(
 }
 
 async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
-  const { plan, keep, maxError, structure, inputs, dim, set, generate, seed } = options;
-  const settings = [
-    options.reference,
-    plan,
-    keep,
-    maxError,
-    structure,
-    inputs,
-    dim,
-    set,
-    generate,
-    seed || undefined,
-  ];
-  if (settings.some((setting) => setting !== undefined)) {
+  const { plan, keep, maxError, structure, reference, inputs, dim, set, generate, seed } = options;
+  const settings = [plan, keep, maxError, structure, reference, inputs, dim, set, generate];
+  if (seed || settings.some((setting) => setting !== undefined)) {
     throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
   }
   const engine = await createEngine();

@@ -29,6 +29,13 @@ export interface SubjectOptions extends InputFlags {
   readonly rewritesPlan?: boolean;
 }
 
+/** The options of a command that takes any number of plans. */
+export interface PlansOptions extends InputFlags {
+  readonly plan?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly maxError?: number;
+}
+
 /** A model, with what the call says to run it on. */
 export interface Subject {
   readonly engine: Engine;

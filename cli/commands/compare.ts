@@ -1,17 +1,14 @@
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { readReference } from "../call/reference.ts";
-import { accepted, type InputFlags, openSubject, readInput, readPlan } from "../call/subject.ts";
+import { accepted, openSubject, type PlansOptions, readInput, readPlan } from "../call/subject.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 
-interface CompareCommandOptions extends InputFlags, ComparisonFlags {
+interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly seed: number;
-  readonly plan?: readonly string[];
-  readonly keep?: readonly string[];
   readonly reference: string;
-  readonly maxError?: number;
   readonly observed?: readonly string[];
   readonly labels?: string;
 }

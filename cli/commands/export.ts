@@ -9,16 +9,19 @@ import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/input
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { readReference } from "../call/reference.ts";
-import { accepted, type InputFlags, openSubject, readPlan, type Subject } from "../call/subject.ts";
+import {
+  accepted,
+  openSubject,
+  type PlansOptions,
+  readPlan,
+  type Subject,
+} from "../call/subject.ts";
 
-interface ExportCommandOptions extends InputFlags {
+interface ExportCommandOptions extends PlansOptions {
   readonly to: PlanExport | ComparisonExport;
   readonly output: string;
   readonly seed: number;
-  readonly plan?: readonly string[];
-  readonly keep?: readonly string[];
   readonly reference: string;
-  readonly maxError?: number;
 }
 
 interface Exported {
@@ -60,19 +63,9 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
   // A report is for others to read, so it does not tell where the files lay.
   const paths = files.slice(1).map((file) => basename(file.path));
   const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
-  const text =
-    options.to === "csv"
-      ? nodeTable(nodes, compared)
-      : markdownReport(
-          {
-            name: basename(path),
-            nodes,
-            outputNames: model.outputNames,
-            inputs,
-            reference: reference.name,
-          },
-          compared,
-        );
+  const { outputNames } = model;
+  const about = { name: basename(path), nodes, outputNames, inputs, reference: reference.name };
+  const text = options.to === "csv" ? nodeTable(nodes, compared) : markdownReport(about, compared);
   return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }
 

@@ -4,8 +4,6 @@ import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./b
 import { checkFileSize } from "./limits.ts";
 import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
 
-type FileMethods = Pick<Engine, "recognise" | "readTensors" | "writeTensors" | "stripModel">;
-
 export function checkedList<Item>(items: readonly Item[], what: string): readonly Item[] {
   if (!Array.isArray(items)) {
     throw new ArgumentError(`${what} must be an array`);
@@ -49,7 +47,7 @@ export function parameterSettings({ parameters = {} }: InputOptions): TextPairs 
   return Object.entries(parameters).map(([name, value]) => [name, String(value)]);
 }
 
-export function fileMethods(core: Core): FileMethods {
+export function fileMethods(core: Core) {
   return {
     recognise: (source) => unwrap(core.recognise(toBytes(source))),
     readTensors(source) {
@@ -70,5 +68,5 @@ export function fileMethods(core: Core): FileMethods {
       const checked = checkedList(tensors, "tensors").map(checkedTensor);
       return unwrap(core.writeTensors(checked, checkedText(format, "the format"))).bytes;
     },
-  };
+  } satisfies Partial<Engine>;
 }

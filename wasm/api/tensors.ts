@@ -3,21 +3,6 @@ import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText, unwrap } from "./boundary.ts";
 import type { ElementRange, Engine, Tensor } from "./types.ts";
 
-type TensorMethods = Pick<
-  Engine,
-  | "typeName"
-  | "formatOf"
-  | "formatRange"
-  | "tensor"
-  | "tensorFromDecimals"
-  | "words"
-  | "decimals"
-  | "cast"
-  | "distance"
-  | "ulps"
-  | "timesPowerOfTwo"
->;
-
 const joinLines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("");
 const splitLines = (lines: string): string[] => lines.split("\n").slice(0, -1);
 
@@ -44,7 +29,7 @@ function partOf(tensor: Tensor, { start = 0, count }: ElementRange): Tensor {
   return { dtype: tensor.dtype, shape: [length], data };
 }
 
-export function tensorMethods(core: Core): TensorMethods {
+export function tensorMethods(core: Core) {
   return {
     typeName: (dtype) => unwrap(core.typeName(dtype)),
     formatOf: (dtype) => unwrap(core.formatOf(dtype)),
@@ -70,5 +55,5 @@ export function tensorMethods(core: Core): TensorMethods {
       checkedNatural(Math.abs(exponent), "the size of the exponent", 1000);
       return unwrap(core.timesPowerOfTwo(checkedTensor(tensor), exponent));
     },
-  };
+  } satisfies Partial<Engine>;
 }

@@ -1,0 +1,143 @@
+// The commands and their options, in the order of the help.
+import { type Command, Option } from "commander";
+import { COMPARISON_EXPORTS, PLAN_EXPORTS } from "../workspace/exporting/kinds.ts";
+import type { Answer } from "./call/answer.ts";
+import { LOOPBACK, USUAL_PORT } from "./call/usual-address.ts";
+import {
+  addGenerationOptions,
+  addMeasureOptions,
+  addModelCommand,
+  addPlansOptions,
+  addRunOptions,
+  errorLimit,
+  repeated,
+  wholeNumberUpTo,
+} from "./options.ts";
+
+export function defineCommands(
+  program: Command,
+  args: readonly string[],
+  respond: (answer: Answer) => Promise<void>,
+): void {
+  /** A command's code is loaded when it is called, since harnesses start this thousands of times. */
+  function perform<Given extends unknown[]>(
+    load: () => Promise<(...given: Given) => Promise<Answer>>,
+  ) {
+    return async (...given: Given) => {
+      const command = await load();
+      await respond(await command(...given));
+    };
+  }
+  const addMeasuringCommand = (name: string, description: string, addPlanOptions = addRunOptions) =>
+    addModelCommand(program, name, description, [
+      addPlanOptions,
+      addGenerationOptions,
+      addMeasureOptions,
+    ]);
+
+  // A misspelt command should be reported as that, and not as an argument to `serve`.
+  const namesNoCommand = args[0]?.startsWith("-") ?? true;
+  program
+    .command("serve", { isDefault: namesNoCommand })
+    .description("serve the playground on this machine (the default command)")
+    .option("--port <number>", "the port, or 0 for any free one", wholeNumberUpTo(65535))
+    .action(perform(async () => (await import("./commands/serve.ts")).serve));
+
+  addModelCommand(program, "link", "print a link that opens a comparison, or a lesson", [
+    addPlansOptions,
+    addGenerationOptions,
+  ])
+    .option("--max-error <limit>", "the relative error that the columns are held to", errorLimit)
+    .option("--reference <file>", "the original model, to measure against")
+    .option("--base <address>", "where the playground is", `http://${LOOPBACK}:${USUAL_PORT}/`)
+    .option("--structure", "leave out the weights, the inputs and the names")
+    .option(
+      "--url <[file=]address>",
+      "where the model, or another file, can be fetched; it may be repeated",
+      repeated,
+    )
+    .addOption(
+      new Option("--workspace <file>", "write a workspace file in place of a link").conflicts([
+        "url",
+        "base",
+      ]),
+    )
+    .action(perform(async () => (await import("./commands/link.ts")).link));
+
+  addModelCommand(program, "check", "verify a model's structure, shapes and types", [
+    addRunOptions,
+  ]).action(perform(async () => (await import("./commands/check.ts")).check));
+
+  addModelCommand(program, "run", "run a model and print its outputs", [
+    addRunOptions,
+    addGenerationOptions,
+  ])
+    .option("-o, --output <file>", "write the outputs as .npz, .safetensors or .json")
+    .action(perform(async () => (await import("./commands/run.ts")).run));
+
+  addMeasuringCommand(
+    "compare",
+    "measure plans against a reference, and find what breaks them",
+    addPlansOptions,
+  )
+    .option(
+      "--observed <[name=]file>",
+      "outputs from your own device; it may be repeated",
+      repeated,
+    )
+    .option("--labels <file>", "the right class of each sample, for the accuracy")
+    .option(
+      "--nodes <count>",
+      "list the nodes that make the largest errors",
+      wholeNumberUpTo(2 ** 32 - 1),
+    )
+    .action(perform(async () => (await import("./commands/compare.ts")).compare));
+
+  addMeasuringCommand("tune", "find few nodes to keep in float32 so that a limit holds")
+    .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)
+    .option("-o, --output <file>", "write the fixed plan as JSON")
+    .action(perform(async () => (await import("./commands/tune.ts")).tune));
+
+  addMeasuringCommand(
+    "extract",
+    "cut the nodes at fault out, with their data, as a model of its own",
+  )
+    .option("--node <name>", "a node to cut out instead; it may be repeated", repeated)
+    .option("--whole", "leave tensors whole, and not cut down to an element or a row")
+    .requiredOption("-o, --output <file>", "the artifact to write")
+    .action(perform(async () => (await import("./commands/extract.ts")).extract));
+
+  addMeasuringCommand(
+    "export",
+    "write a plan, a block list, a table of nodes or a report",
+    addPlansOptions,
+  )
+    .addOption(
+      new Option("--to <kind>", "what to write")
+        .choices([...PLAN_EXPORTS, ...COMPARISON_EXPORTS])
+        .makeOptionMandatory(),
+    )
+    .requiredOption("-o, --output <file>", "the file to write")
+    .action(perform(async () => (await import("./commands/export.ts")).exportFile));
+
+  addModelCommand(program, "explain", "show each rounding on the way to one element", [
+    addRunOptions,
+    addGenerationOptions,
+  ])
+    .requiredOption("--node <name>", "the node that holds it")
+    .option("--index <number>", "its row-major index", wholeNumberUpTo(Number.MAX_SAFE_INTEGER), 0)
+    .action(perform(async () => (await import("./commands/explain.ts")).explain));
+
+  addModelCommand(program, "convert", "save a model in another form", [addRunOptions])
+    .addOption(
+      new Option("--to <format>", "what to write")
+        .choices(["artifact", "stablehlo", "tokens"])
+        .makeOptionMandatory(),
+    )
+    .requiredOption("-o, --output <file>", "the file to write")
+    .action(perform(async () => (await import("./commands/convert.ts")).convert));
+
+  for (const command of program.commands) {
+    command.option("--json", "print one JSON object, for programs");
+  }
+}
