@@ -1,4 +1,5 @@
 // What a call says to share, once it is known to open.
+
 import path from "node:path";
 import { parse } from "valibot";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
@@ -14,6 +15,7 @@ import {
   type Snapshot,
   structureOf,
 } from "../../workspace/sharing/snapshot.ts";
+import { blobOf } from "../../workspace/sharing/streams.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
@@ -34,10 +36,6 @@ function withNothingToStrip(snapshot: Snapshot): Promise<Snapshot<Copies>> {
   return mapContents(snapshot, ({ content }) => ({ stripped: content, original: content }));
 }
 
-function blobOf({ bytes }: SourceFile): Blob {
-  return new Blob([bytes as Uint8Array<ArrayBuffer>]);
-}
-
 /** The page holds a parameter as a float64, and hands the core its shortest decimal. */
 function parameterValue(name: string, text: string): number {
   const value = Number(text);
@@ -55,20 +53,24 @@ async function filesOfSubject(subject: Subject, file: SourceFile) {
   const name = path.basename(file.path);
   const data = model.externalFiles
     .flatMap((location) => readExternalData(file, location))
-    .map((weights) => ({ name: weights.path, role: "data" as const, content: blobOf(weights) }));
+    .map((weights) => ({
+      name: weights.path,
+      role: "data" as const,
+      content: blobOf(weights.bytes),
+    }));
   const tensors = (given.inputs ?? [])
     .filter((input) => "bytes" in input)
     .map((input) => ({
       name: path.basename(input.path),
       role: "tensors" as const,
       input: input.name,
-      content: blobOf(input),
+      content: blobOf(input.bytes),
     }));
   return {
     // A text is decoded as the page decodes it, which drops a byte order mark.
     model: engine.recognise(file.bytes).isText
-      ? { name, content: new Blob([await blobOf(file).text()]) }
-      : { name, isBinary: true, content: blobOf(file) },
+      ? { name, content: new Blob([await blobOf(file.bytes).text()]) }
+      : { name, isBinary: true, content: blobOf(file.bytes) },
     files: [...data, ...tensors],
   };
 }
@@ -84,7 +86,7 @@ function referenceFiles({ engine }: Subject, location: string): NonNullable<Snap
     ...companions.map((data) => ({
       name: data.path,
       role: "reference-data" as const,
-      content: blobOf(data),
+      content: blobOf(data.bytes),
     })),
   ];
 }

@@ -7,8 +7,8 @@ import {
   MenuTrigger,
   Popover,
 } from "react-aria-components";
-import { PANEL_TITLES } from "../state/panels.ts";
-import type { Panel, View } from "../state/workbench.ts";
+import { PANEL_TITLES, PANELS } from "../state/panels.ts";
+import type { View } from "../state/workbench.ts";
 
 const THEMES: readonly (readonly [View["theme"], string])[] = [
   ["system", "As the system"],
@@ -22,7 +22,6 @@ interface ViewMenuProps {
 }
 
 export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) {
-  const panels = Object.keys(PANEL_TITLES) as Panel[];
   return (
     <MenuTrigger>
       <Button className="button opens-menu">View</Button>
@@ -30,13 +29,13 @@ export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) 
         <Menu className="menu">
           <MenuSection
             selectionMode="multiple"
-            selectedKeys={panels.filter((panel) => !putAway.includes(panel))}
+            selectedKeys={PANELS.filter((panel) => !putAway.includes(panel))}
             onSelectionChange={(keys) =>
-              onChange({ putAway: panels.filter((panel) => keys !== "all" && !keys.has(panel)) })
+              onChange({ putAway: PANELS.filter((panel) => keys !== "all" && !keys.has(panel)) })
             }
           >
             <Header className="menu-heading muted">Panels</Header>
-            {panels.map((panel) => (
+            {PANELS.map((panel) => (
               <MenuItem key={panel} id={panel} className="menu-item ticked">
                 {PANEL_TITLES[panel]}
               </MenuItem>

@@ -1,7 +1,8 @@
+import type { Service } from "../workers/service.ts";
 import { assistant } from "../workers/workers.ts";
-import type { Advisor } from "./readDropped.ts";
 
-export const advisor: Advisor = {
+/** The questions that only the core can answer. */
+export const advisor = {
   recognise: (file) => assistant.call((core) => core.recognise(file)),
   externalFiles: (model) => assistant.call((core) => core.externalFiles(model)),
   parsePlan: (text) => assistant.call((core) => core.parsePlan(text)),
@@ -10,4 +11,6 @@ export const advisor: Advisor = {
   upgradeLessonFile: (lesson) => assistant.call((core) => core.upgradeLessonFile(lesson)),
   sortTensors: (...parts) => assistant.call((core) => core.sortTensors(...parts)),
   joinOutputs: (...parts) => assistant.call((core) => core.joinOutputs(...parts)),
-};
+} satisfies Partial<Service>;
+
+export type Advisor = typeof advisor;

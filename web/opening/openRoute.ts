@@ -12,7 +12,7 @@ import type { Column } from "../state/columns.ts";
 import { exampleText } from "../state/examples.ts";
 import { loadedFrom } from "../state/snapshots.ts";
 import type { Action } from "../state/workbench.ts";
-import type { Advisor } from "./readDropped.ts";
+import type { Advisor } from "./advisor.ts";
 import { type Opening, refusal } from "./readFiles.ts";
 
 async function builtInLesson(name: string): Promise<Lesson | undefined> {

@@ -1,22 +1,13 @@
 // Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
-import type { Outcome, Plan } from "../../wasm/api/types.ts";
-import type { Lesson } from "../../workspace/lessons/schema.ts";
+
 import { type Route, routeInText } from "../../workspace/sharing/addresses.ts";
 import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
 import { isWorkspace } from "../../workspace/sharing/mark.ts";
-import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { type Column, columnKey, withoutRepeats } from "../state/columns.ts";
 import { heldFile } from "../state/files.ts";
 import type { Work } from "../state/workbench.ts";
-import { type Opening, type Recogniser, readFiles } from "./readFiles.ts";
-
-/** The questions that only the core can answer. */
-export interface Advisor extends Recogniser {
-  parsePlan(text: string): Promise<Outcome<Plan>>;
-  isModel(text: string): Promise<boolean>;
-  upgradeSnapshot(snapshot: Snapshot): Promise<Snapshot>;
-  upgradeLessonFile(lesson: Lesson): Promise<Lesson>;
-}
+import type { Advisor } from "./advisor.ts";
+import { type Opening, readFiles } from "./readFiles.ts";
 
 type Sorted = { readonly file: File } & (
   | { readonly kind: "other" | "workspace" }

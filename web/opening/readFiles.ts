@@ -9,7 +9,8 @@ import {
   newWork,
   type Work,
 } from "../state/workbench.ts";
-import { observe, readTensors, type Sorter } from "./readTensors.ts";
+import type { Advisor } from "./advisor.ts";
+import { observe, readTensors } from "./readTensors.ts";
 
 /** Something that only the user can decide. Until then, none of the answers' actions is taken. */
 export interface Question {
@@ -30,19 +31,12 @@ export function refusal(complaint: string): Opening {
   return { actions: [], complaints: [complaint] };
 }
 
-/** The questions that only the core can answer. */
-export interface Recogniser extends Sorter {
-  recognise(file: HeldFile): Promise<Recognition>;
-  /** The names of the files in which this model keeps weights. */
-  externalFiles(model: HeldFile): Promise<readonly string[]>;
-}
-
 interface Found extends Recognition {
   readonly file: HeldFile;
 }
 
 /** A copy, because a `File` can no longer be read once it has changed on the disk. */
-async function hold(file: File, core: Recogniser): Promise<Found | string> {
+async function hold(file: File, core: Advisor): Promise<Found | string> {
   const bytes = await file.arrayBuffer().catch(() => null);
   if (!bytes) {
     return `${file.name} could not be read. If it is a folder, open the files in it.`;
@@ -68,7 +62,7 @@ function complaintAbout({ file, kind, description, advice }: Found): string {
 export async function readObserved(
   files: readonly File[],
   open: Work,
-  core: Recogniser,
+  core: Advisor,
 ): Promise<Opening> {
   const results = await Promise.all(files.map((file) => hold(file, core)));
   const complaints = results.flatMap((result) => {
@@ -83,7 +77,7 @@ export async function readObserved(
 }
 
 /** Takes a model and its external data as the reference of the work that is open. */
-export async function readReference(files: readonly File[], core: Recogniser): Promise<Opening> {
+export async function readReference(files: readonly File[], core: Advisor): Promise<Opening> {
   const results = await Promise.all(files.map((file) => hold(file, core)));
   const unread = results.filter((result) => typeof result === "string");
   const found = results.filter((result) => typeof result !== "string");
@@ -111,7 +105,7 @@ export async function readReference(files: readonly File[], core: Recogniser): P
 export async function readFiles(
   files: readonly File[],
   open: Work,
-  core: Recogniser,
+  core: Advisor,
 ): Promise<Opening> {
   const results = await Promise.all(files.map((file) => hold(file, core)));
   const unread = results.filter((result) => typeof result === "string");

@@ -1,7 +1,9 @@
 // A paste outside any field is often a slip of the hand, so it acts only if it is plainly meant.
+
 import type { Column } from "../state/columns.ts";
 import type { Action, Work } from "../state/workbench.ts";
-import { type Advisor, readDropped } from "./readDropped.ts";
+import type { Advisor } from "./advisor.ts";
+import { readDropped } from "./readDropped.ts";
 import type { Opening } from "./readFiles.ts";
 
 const NAME = "pasted text";

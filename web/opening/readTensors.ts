@@ -1,27 +1,17 @@
 // Files of tensors become the model's inputs, or a column of observed outputs.
 
 import type { Action, HeldFile, Work } from "../state/workbench.ts";
-import type { Subject } from "../workers/session.ts";
-import type { Sorting, TensorUse } from "../workers/sorting.ts";
+import type { TensorUse } from "../workers/sorting.ts";
 import { subjectOf } from "../workers/subject.ts";
+import type { Advisor } from "./advisor.ts";
 import type { Opening } from "./readFiles.ts";
-
-/** The questions that only the core can answer. */
-export interface Sorter {
-  sortTensors(subject: Subject, files: readonly HeldFile[]): Promise<readonly Sorting[]>;
-  joinOutputs(
-    subject: Subject,
-    earlier: readonly HeldFile[],
-    added: readonly HeldFile[],
-  ): Promise<readonly HeldFile[]>;
-}
 
 function attach(files: readonly HeldFile[]): Action[] {
   const attachments = files.map((file) => ({ ...file, role: "tensors" as const }));
   return files.length > 0 ? [{ type: "attach", files: attachments }] : [];
 }
 
-export async function observe(files: readonly HeldFile[], work: Work, core: Sorter) {
+export async function observe(files: readonly HeldFile[], work: Work, core: Advisor) {
   if (files.length === 0) {
     return [];
   }
@@ -37,7 +27,7 @@ function namesOf(files: readonly HeldFile[]): string {
 export async function readTensors(
   files: readonly HeldFile[],
   work: Work,
-  core: Sorter,
+  core: Advisor,
 ): Promise<Omit<Opening, "complaints">> {
   // If the model is too much for the core, the check of the work will say so.
   const sortings = await core.sortTensors(subjectOf(work), files).catch(() => []);

@@ -1,7 +1,6 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Route } from "../../workspace/sharing/addresses.ts";
-import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
 import type { Column } from "../state/columns.ts";
 import { type Example, exampleText } from "../state/examples.ts";
 import { heldFile } from "../state/files.ts";
@@ -9,14 +8,10 @@ import type { Action, Work } from "../state/workbench.ts";
 import { describeFailure } from "../workers/failures.ts";
 import { advisor } from "./advisor.ts";
 import { readDropped } from "./readDropped.ts";
-import { type Opening, type Question, readObserved, readReference, refusal } from "./readFiles.ts";
+import { type Opening, readObserved, readReference, refusal } from "./readFiles.ts";
 import { pasted, readPasted } from "./readPasted.ts";
 
-export interface Opener {
-  readonly complaints: readonly string[];
-  /** Shared work that waits for the user's word, because it has files to fetch. */
-  readonly remote: PartialSnapshot | undefined;
-  readonly question: Question | undefined;
+export interface Opener extends Omit<Opening, "actions"> {
   /** Takes the actions of one of the question's answers, or none. */
   readonly answer: (actions: readonly Action[]) => void;
   /** Puts away the complaints, and declines what waits. */
@@ -97,8 +92,7 @@ export function useOpening(
   }, []);
 
   return {
-    complaints: latest.complaints,
-    remote: latest.remote,
+    ...latest,
     question: askedAbout === work.id ? latest.question : undefined,
     answer,
     dismiss: () => setLatest(NOTHING),

@@ -9,3 +9,5 @@ export const PANEL_TITLES: Readonly<Record<Panel, string>> = {
   range: "Range",
   inspector: "Inspector",
 };
+
+export const PANELS = Object.keys(PANEL_TITLES) as readonly Panel[];

@@ -1,7 +1,9 @@
 // How following a lesson, or writing one, changes the work.
+
 import type { Lesson, Progress } from "../../workspace/lessons/schema.ts";
 import { type Setup, setupAt, withSetupAt } from "../../workspace/lessons/steps.ts";
 import { columnKey, parametersKey } from "./columns.ts";
+import { PANELS } from "./panels.ts";
 import type { Panel, Work } from "./workbench.ts";
 
 /** A lesson, and how far someone has come with it. */
@@ -19,14 +21,7 @@ export const NO_PROGRESS: Progress = {
 };
 
 /** Those that a lesson shows only if it asks for them. */
-export const OPTIONAL_PANELS: Lesson["panels"] = [
-  "reference",
-  "findings",
-  "plot",
-  "errors",
-  "range",
-  "inspector",
-];
+export const OPTIONAL_PANELS = PANELS.filter((panel) => panel !== "model");
 
 export function putAwayBy({ panels }: Lesson): Panel[] {
   return OPTIONAL_PANELS.filter((panel) => !panels.includes(panel));

@@ -1,5 +1,6 @@
 // What a worker offers the page. Each call carries all that it needs, so a worker can be thrown
 // away and replaced at any moment.
+
 import type {
   BinaryFormat,
   Comparison,
@@ -11,6 +12,12 @@ import type {
 } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
+import {
+  upgradeLessonFile,
+  upgradeSnapshot,
+  withFormulaVersion,
+} from "../../workspace/sharing/formulas.ts";
+import { bytesIn, readAll } from "../../workspace/sharing/streams.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import { fullDecimals } from "./decimals.ts";
@@ -18,21 +25,19 @@ import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
 import { isModel } from "./pasting.ts";
-import { draftOf, formatFacts, planFacts, type Typed } from "./plans.ts";
+import { draftOf, formatFacts, planFacts } from "./plans.ts";
 import { quotedValues } from "./quoting.ts";
 import {
-  bytesOf,
   isSameModel,
   isSameSubject,
   openSession,
   type Report,
-  readAll,
   refusingWrongCalls,
   type Session,
   type Subject,
 } from "./session.ts";
 import { joinOutputs, sortTensors } from "./sorting.ts";
-import { upgradingMethods } from "./upgrading.ts";
+import { upgradeWork } from "./upgrading.ts";
 
 const PROGRESS_MILLISECONDS = 120;
 
@@ -69,36 +74,40 @@ export function createService(loading: Promise<Engine>) {
     return latest.session;
   }
 
+  /** Makes a method of a function that takes the engine first. */
+  function withEngine<Given extends unknown[], Result>(
+    work: (engine: Engine, ...given: Given) => Result | Promise<Result>,
+  ) {
+    return async (...given: Given): Promise<Result> => work(await loading, ...given);
+  }
+
   return {
     ...exportingMethods(open, loading),
-    ...upgradingMethods(loading),
+    isModel: withEngine(isModel),
+    sortTensors: withEngine(sortTensors),
+    joinOutputs: withEngine(joinOutputs),
+    upgradeWork: withEngine(upgradeWork),
+    upgradeSnapshot: withEngine(upgradeSnapshot),
+    upgradeLessonFile: withEngine(upgradeLessonFile),
+    withFormulaVersion: withEngine(withFormulaVersion),
+    heat: withEngine(heatOf),
+    draft: withEngine(draftOf),
+    formulaNames: withEngine((engine) => engine.formulaNames()),
 
     async recognise(file: HeldFile) {
-      return (await loading).recognise(await bytesOf(file));
+      return (await loading).recognise(await bytesIn(file.content));
     },
 
     /** Without their folders, which a browser does not tell. */
     async externalFiles(model: HeldFile): Promise<string[]> {
-      const { externalFiles } = (await loading).load(await bytesOf(model));
+      const { externalFiles } = (await loading).load(await bytesIn(model.content));
       return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
-    },
-
-    async isModel(text: string) {
-      return isModel(await loading, text);
-    },
-
-    async sortTensors(subject: Subject, files: readonly HeldFile[]) {
-      return sortTensors(await loading, subject, files);
-    },
-
-    async joinOutputs(subject: Subject, earlier: readonly HeldFile[], added: readonly HeldFile[]) {
-      return joinOutputs(await loading, subject, earlier, added);
     },
 
     async outline(source: string | HeldFile) {
       const engine = await loading;
       const { nodes, inputs } = engine.load(
-        typeof source === "string" ? source : await bytesOf(source),
+        typeof source === "string" ? source : await bytesIn(source.content),
       );
       return { ok: true as const, nodes, inputs };
     },
@@ -165,14 +174,6 @@ export function createService(loading: Promise<Engine>) {
       return { ok: true as const, values: quotedValues(await loading, setup, quotes) };
     },
 
-    async formulaNames() {
-      return (await loading).formulaNames();
-    },
-
-    async heat(tensor: Tensor, reference: Tensor) {
-      return heatOf(await loading, tensor, reference);
-    },
-
     async inspect(element: Tensor, reference: Tensor | undefined, flips: bigint) {
       const engine = await loading;
       return {
@@ -186,10 +187,6 @@ export function createService(loading: Promise<Engine>) {
     async parsePlan(text: string): Promise<Outcome<Plan>> {
       const engine = await loading;
       return refusingWrongCalls(() => ({ ok: true, ...engine.parsePlan(text) }));
-    },
-
-    async draft(typed: Typed) {
-      return draftOf(await loading, typed);
     },
 
     /** Of these plans, and of every format that has a name. */

@@ -1,48 +1,39 @@
 // A model and its inputs as a worker holds them between calls.
+
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type {
   Diagnostic,
   Engine,
-  FormulaParameter,
   InputOptions,
   MeasureOptions,
   Model,
   ModelSummary,
-  NodeSummary,
   Outcome,
   Preview,
   SourceFile,
 } from "../../wasm/api/types.ts";
+import { bytesIn, readAll } from "../../workspace/sharing/streams.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { type Parameters, parametersKey } from "../state/columns.ts";
-import { type Attachment, type HeldFile, referenceFiles, type Scale } from "../state/workbench.ts";
+import { type Attachment, referenceFiles, type Scale, type Work } from "../state/workbench.ts";
 import { faultyFiles, filesInEffect, type InputFile } from "./drops.ts";
 import { LONGEST_SOURCE, listModel } from "./listing.ts";
 import { scaledInputs } from "./scaling.ts";
 
 /** What all columns have in common. */
-export interface Subject {
+export interface Subject extends Pick<Work, "binary" | "drops" | "dimensions" | "seed" | "scale"> {
   /** It is empty for a binary model. */
   readonly source: string;
-  readonly binary?: HeldFile;
-  /** Each item holds the files that were dropped together, oldest first. */
-  readonly drops: readonly (readonly Attachment[])[];
-  readonly dimensions: Readonly<Record<string, number>>;
   readonly generate: readonly string[];
-  readonly seed: number;
-  readonly scale: Scale | null;
   /** Those that the formula does not have are passed over, since an edit may have removed them. */
   readonly parameters?: Parameters;
 }
 
-export interface Report extends ModelSummary {
-  readonly nodes: readonly NodeSummary[];
+export interface Report extends ModelSummary, Pick<Model, "nodes" | "defaultPlans" | "parameters"> {
   /** What stands in for the source of a binary or very large model. */
   readonly listing: string | null;
-  readonly defaultPlans: readonly string[];
   readonly isFormula: boolean;
-  readonly parameters: readonly FormulaParameter[];
   /** The scale that is in effect. */
   readonly scale: Scale | null;
   /** Null if the model cannot run. */
@@ -75,18 +66,6 @@ export function refusingWrongCalls<Result>(call: () => Outcome<Result>): Outcome
   }
 }
 
-export async function bytesOf({ content }: HeldFile): Promise<Uint8Array> {
-  return new Uint8Array(await content.arrayBuffer());
-}
-
-export function readAll(
-  files: readonly (HeldFile & Pick<Attachment, "input">)[],
-): Promise<SourceFile[]> {
-  return Promise.all(
-    files.map(async (file) => ({ path: file.name, name: file.input, bytes: await bytesOf(file) })),
-  );
-}
-
 export function knownParameters({ parameters }: Model, values: Parameters = {}): Parameters {
   const isKnown = ([name]: [string, number]) => parameters.some((known) => known.name === name);
   return Object.fromEntries(Object.entries(values).filter(isKnown));
@@ -110,7 +89,7 @@ export async function loadModel(
   { source, binary, drops }: Subject,
 ): Promise<Model> {
   const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
-  return engine.load(binary ? await bytesOf(binary) : source, await readAll(companions));
+  return engine.load(binary ? await bytesIn(binary.content) : source, await readAll(companions));
 }
 
 /** `loaded` is the subject's model, if that is at hand. */

@@ -1,10 +1,11 @@
 // Tells a model's inputs from its outputs, among the files of tensors that a user drops.
+
 import type { Engine, Model, NamedTensor, SourceFile } from "../../wasm/api/types.ts";
+import { bytesIn } from "../../workspace/sharing/streams.ts";
 import { findNode } from "../../workspace/wording/model.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import {
-  bytesOf,
   loadModel,
   openSession,
   refusingWrongCalls,
@@ -36,7 +37,7 @@ const OUTPUT_WORDS = /^(out|outputs?|observed|expected|results?|preds?|predictio
 const HEADING_BYTES = 256;
 
 async function read(engine: Engine, held: HeldFile): Promise<Dropped> {
-  const bytes = await bytesOf(held);
+  const bytes = await bytesIn(held.content);
   const contents = engine.readTensors(bytes);
   const tensors = contents.ok ? contents.tensors.map(({ name, shape }) => ({ name, shape })) : [];
   const named = tensors.flatMap(({ name }) => (name && !/^arr_\d+$/.test(name) ? [name] : []));

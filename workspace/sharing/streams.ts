@@ -1,3 +1,5 @@
+import type { SourceFile } from "../../wasm/api/types.ts";
+
 /** Null as soon as the stream has given more than `most` bytes. It is then read no further. */
 export async function readAtMost(
   stream: ReadableStream<Uint8Array<ArrayBuffer>>,
@@ -19,4 +21,21 @@ export async function readAtMost(
 
 export async function bytesIn(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await blob.arrayBuffer());
+}
+
+export function blobOf(bytes: Uint8Array): Blob {
+  return new Blob([bytes as Uint8Array<ArrayBuffer>]);
+}
+
+/** As the library takes them, each with the input that it is for, where that was said. */
+export function readAll(
+  files: readonly { name: string; content: Blob; input?: string }[],
+): Promise<SourceFile[]> {
+  return Promise.all(
+    files.map(async (file) => ({
+      path: file.name,
+      name: file.input,
+      bytes: await bytesIn(file.content),
+    })),
+  );
 }

@@ -1,7 +1,7 @@
 // What is shared of a work's files: whatever affects the results, and nothing else.
-import type { Engine, Outcome, SourceFile } from "../../wasm/api/types.ts";
+import type { Engine, Outcome } from "../../wasm/api/types.ts";
 import type { Copies, SharedFile, Snapshot } from "./snapshot.ts";
-import { bytesIn } from "./streams.ts";
+import { blobOf, bytesIn, readAll } from "./streams.ts";
 
 type Attached = NonNullable<Snapshot["files"]>[number];
 /** What is left of each file that is needed at all. */
@@ -13,16 +13,6 @@ const STRAY_TENSORS: Attached = {
   role: "tensors",
   content: new Blob(["{}"]),
 };
-
-function blobOf(bytes: Uint8Array): Blob {
-  return new Blob([bytes as Uint8Array<ArrayBuffer>]);
-}
-
-function readAll(files: readonly SharedFile[]): Promise<SourceFile[]> {
-  return Promise.all(
-    files.map(async ({ name, content }) => ({ path: name, bytes: await bytesIn(content) })),
-  );
-}
 
 /** Of any model's file, with its external data. */
 async function stripModel(
@@ -62,13 +52,7 @@ async function stripTensors(engine: Engine, snapshot: Snapshot, inputNames?: rea
   // Names may repeat, so each file goes into a folder of its own.
   const pathOf = (file: Attached) => `${files.indexOf(file)}/${file.name}`;
   const read = (chosen: readonly Attached[]) =>
-    Promise.all(
-      chosen.map(async (file) => ({
-        path: pathOf(file),
-        name: file.input,
-        bytes: await bytesIn(file.content),
-      })),
-    );
+    readAll(chosen.map((file) => ({ ...file, name: pathOf(file) })));
 
   const companions = await readAll(model.isBinary ? withRole("data") : tensors);
   const loaded = engine.load(await bytesIn(model.content), companions);
