@@ -58,15 +58,15 @@ export function App({ initial, keeper }: AppProps) {
     <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
       <header className="header">
         <h1>ulpscope</h1>
-        {!state.showsIndex && <WorkSummary work={work} report={report} crashed={crash !== null} />}
+        {!state.showsIndex && <WorkSummary bench={bench} />}
         <div className="header-controls">
           {IS_EMBEDDED ? (
             <Boundary isQuiet>
-              <WayOut state={state} defaultColumns={columns} />
+              <WayOut bench={bench} />
             </Boundary>
           ) : (
             <>
-              <ViewMenu view={view} onChange={bench.setView} />
+              <ViewMenu bench={bench} />
               <Entrances onAction={dispatch} />
               <OpenControls state={state} opener={opener} onAction={dispatch} onDelete={onDelete} />
               {!state.showsIndex && (
@@ -83,7 +83,7 @@ export function App({ initial, keeper }: AppProps) {
       </header>
       <main className="workbench">
         <StorageWarning status={storage} onDelete={onDelete} />
-        <Complaints complaints={opener.complaints} onDismiss={opener.dismiss} />
+        <Complaints opener={opener} />
         <QuestionBar opener={opener} />
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />

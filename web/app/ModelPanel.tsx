@@ -27,8 +27,7 @@ function countProblems(diagnostics: readonly Diagnostic[]): string {
 }
 
 export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
-  const { state, evaluation, report, destination, dispatch } = bench;
-  const { isFormula } = bench;
+  const { state, report, destination, isFormula } = bench;
   // A formula takes no inputs.
   const tab = isFormula && state.view.tab === "inputs" ? "source" : state.view.tab;
   const diagnostics = report?.diagnostics;
@@ -70,7 +69,7 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
         <Boundary>{hasEditor && <SourcePanel bench={bench} />}</Boundary>
       </TabPanel>
       <TabPanel id="inputs" className="tab-panel">
-        <Inputs state={state} evaluation={evaluation} onAction={dispatch} onFiles={onFiles} />
+        <Inputs bench={bench} onFiles={onFiles} />
       </TabPanel>
       <TabPanel id="problems" className="tab-panel">
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}

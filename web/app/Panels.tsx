@@ -72,7 +72,7 @@ export function Panels({ bench, opener }: PanelsProps) {
   if (state.showsIndex) {
     return (
       <Boundary>
-        <LessonIndex work={state.work} onAction={bench.dispatch} />
+        <LessonIndex bench={bench} />
       </Boundary>
     );
   }

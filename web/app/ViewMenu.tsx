@@ -7,6 +7,7 @@ import {
   MenuTrigger,
   Popover,
 } from "react-aria-components";
+import type { Bench } from "../bench/useBench.ts";
 import { PANEL_TITLES, PANELS } from "../state/panels.ts";
 import type { View } from "../state/workbench.ts";
 
@@ -16,12 +17,8 @@ const THEMES: readonly (readonly [View["theme"], string])[] = [
   ["dark", "Dark"],
 ];
 
-interface ViewMenuProps {
-  readonly view: View;
-  readonly onChange: (view: Partial<View>) => void;
-}
-
-export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) {
+export function ViewMenu({ bench }: { readonly bench: Bench }) {
+  const { state, shows, setView } = bench;
   return (
     <MenuTrigger>
       <Button className="button opens-menu">View</Button>
@@ -29,9 +26,9 @@ export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) 
         <Menu className="menu">
           <MenuSection
             selectionMode="multiple"
-            selectedKeys={PANELS.filter((panel) => !putAway.includes(panel))}
+            selectedKeys={PANELS.filter(shows)}
             onSelectionChange={(keys) =>
-              onChange({ putAway: PANELS.filter((panel) => keys !== "all" && !keys.has(panel)) })
+              setView({ putAway: PANELS.filter((panel) => keys !== "all" && !keys.has(panel)) })
             }
           >
             <Header className="menu-heading muted">Panels</Header>
@@ -41,14 +38,14 @@ export function ViewMenu({ view: { putAway, theme }, onChange }: ViewMenuProps) 
               </MenuItem>
             ))}
           </MenuSection>
-          <MenuSection selectionMode="single" selectedKeys={[theme]}>
+          <MenuSection selectionMode="single" selectedKeys={[state.view.theme]}>
             <Header className="menu-heading muted">Theme</Header>
             {THEMES.map(([name, title]) => (
               <MenuItem
                 key={name}
                 id={name}
                 className="menu-item ticked"
-                onAction={() => onChange({ theme: name })}
+                onAction={() => setView({ theme: name })}
               >
                 {title}
               </MenuItem>

@@ -1,13 +1,8 @@
 import { counted } from "../../workspace/wording/counts.ts";
 import { MEANING_OF_VERIFIED, tally } from "../../workspace/wording/model.ts";
-import { isWritten, type Work } from "../state/workbench.ts";
+import type { Bench } from "../bench/useBench.ts";
+import { isWritten } from "../state/workbench.ts";
 import type { Report } from "../workers/session.ts";
-
-interface WorkSummaryProps {
-  readonly work: Work;
-  readonly report: Report | null;
-  readonly crashed: boolean;
-}
 
 function statusText({ status, nodes, diagnostics }: Report): string {
   if (status === "invalid" && diagnostics.every(({ code }) => code === "missing-file")) {
@@ -21,8 +16,10 @@ function statusText({ status, nodes, diagnostics }: Report): string {
 }
 
 /** The name and the status of the open work, for the header. */
-export function WorkSummary({ work, report, crashed }: WorkSummaryProps) {
-  const unchecked = crashed ? "Not checked" : "Checking…";
+export function WorkSummary({ bench }: { readonly bench: Bench }) {
+  const { report, crash } = bench;
+  const { work } = bench.state;
+  const unchecked = crash === null ? "Checking…" : "Not checked";
   // It keeps its room while it is unseen, so that the editor holds still under someone who types.
   const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
   return (

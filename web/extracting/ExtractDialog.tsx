@@ -16,18 +16,23 @@ import type { Service } from "../workers/service.ts";
 import { useProbe } from "../workers/useAnswer.ts";
 import { NodePicker } from "./NodePicker.tsx";
 
-interface ExtractDialogProps {
+export interface ExtractProps {
   readonly bench: Bench;
   readonly view: ColumnView;
-  readonly target: Target;
-  readonly selected: NodeSummary | undefined;
+  /** Without it, the nodes at fault are cut out. */
+  readonly selected?: NodeSummary;
+  /** The button that shares it. */
   readonly share: (work: Work) => ReactNode;
+}
+
+interface ExtractDialogProps extends ExtractProps {
+  readonly target: Target;
   readonly onClose: () => void;
 }
 
 const AT_FAULT: readonly NodeName[] = [];
 
-interface ResultProps extends Pick<ExtractDialogProps, "bench" | "share"> {
+interface ResultProps extends Pick<ExtractProps, "bench" | "share"> {
   readonly extract: Extract & { readonly column: Column };
 }
 
@@ -61,14 +66,8 @@ function Result({ bench, extract, share }: ResultProps) {
   );
 }
 
-export function ExtractDialog({
-  bench,
-  view,
-  target,
-  selected,
-  share,
-  onClose,
-}: ExtractDialogProps) {
+export function ExtractDialog({ target, onClose, ...props }: ExtractDialogProps) {
+  const { bench, view, selected, share } = props;
   const [nodes, setNodes] = useState(selected ? [selected.name] : AT_FAULT);
   const [whole, setWhole] = useState(false);
   const outcome = useProbe(

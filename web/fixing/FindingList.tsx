@@ -30,7 +30,7 @@ interface FindingItemProps extends FindingListProps {
   readonly onFindFix: (view: ColumnView) => void;
 }
 
-function FindingItem({ bench, extract, onReference, finding, onFindFix }: FindingItemProps) {
+function FindingItem({ bench, finding, onReference, ...actions }: FindingItemProps) {
   const { severity, views, text, isCause } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
   // Of the columns that share the finding, the selected one is acted on.
@@ -62,14 +62,7 @@ function FindingItem({ bench, extract, onReference, finding, onFindFix }: Findin
         )}
         {/* A lesson has a fix of its own. */}
         {view && !bench.state.work.study && (
-          <FindingActions
-            bench={bench}
-            view={view}
-            node={node}
-            isCause={isCause}
-            extract={extract}
-            onFindFix={onFindFix}
-          />
+          <FindingActions {...actions} bench={bench} view={view} node={node} isCause={isCause} />
         )}
       </div>
     </li>

@@ -1,19 +1,14 @@
 import "./inputs.css";
 import { Input, Label, NumberField } from "react-aria-components";
-import type { Action, Work } from "../state/workbench.ts";
-import type { Report } from "../workers/session.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 const LARGEST_EXTENT = 2 ** 28;
 
-interface DimensionsProps {
-  readonly work: Work;
-  readonly report: Report;
-  readonly onAction: (action: Action) => void;
-}
-
 /** A field for each extent that the model leaves open. */
-export function Dimensions({ work, report, onAction }: DimensionsProps) {
-  if (report.dimensions.length === 0) {
+export function Dimensions({ bench }: { readonly bench: Bench }) {
+  const { state, report, dispatch } = bench;
+  const sizes = state.work.dimensions;
+  if (!report?.dimensions.length) {
     return null;
   }
   const sizeInUse = (name: string) =>
@@ -24,12 +19,12 @@ export function Dimensions({ work, report, onAction }: DimensionsProps) {
       {report.dimensions.map((name) => (
         <NumberField
           key={name}
-          value={Object.hasOwn(work.dimensions, name) ? work.dimensions[name] : Number.NaN}
+          value={Object.hasOwn(sizes, name) ? sizes[name] : Number.NaN}
           minValue={0}
           maxValue={LARGEST_EXTENT}
           step={1}
           onChange={(size) =>
-            onAction({ type: "setDimension", name, size: Number.isNaN(size) ? null : size })
+            dispatch({ type: "setDimension", name, size: Number.isNaN(size) ? null : size })
           }
         >
           <Label>{name}</Label>

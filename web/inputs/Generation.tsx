@@ -1,5 +1,5 @@
 import { Button, Input, Label, NumberField } from "react-aria-components";
-import type { Action } from "../state/workbench.ts";
+import type { Bench } from "../bench/useBench.ts";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 
 const DISTRIBUTIONS = [
@@ -14,17 +14,12 @@ const DISTRIBUTIONS = [
   { kind: "ramp", title: "Ramp", detail: "0, 1, 2 and so on, times the spread." },
 ] as const;
 
-interface GenerationProps {
-  /** Such as "uniform:255". */
-  readonly recipe: string | null;
-  readonly onAction: (action: Action) => void;
-}
-
 /** How float inputs are made up. */
-export function Generation({ recipe, onAction }: GenerationProps) {
-  const [chosen = "", scale = "1"] = recipe?.split(":") ?? [];
+export function Generation({ bench }: { readonly bench: Bench }) {
+  const { state, dispatch } = bench;
+  const [chosen = "", scale = "1"] = state.work.recipe?.split(":") ?? [];
   const choose = (kind: string, factor: string | number) =>
-    onAction({ type: "setRecipe", recipe: kind ? `${kind}:${factor}` : null });
+    dispatch({ type: "setRecipe", recipe: kind ? `${kind}:${factor}` : null });
   const choices = DISTRIBUTIONS.map(({ kind, title, detail }) => ({
     key: title,
     title,
@@ -46,7 +41,7 @@ export function Generation({ recipe, onAction }: GenerationProps) {
           <Input />
         </NumberField>
       )}
-      <Button className="button" onPress={() => onAction({ type: "reseed" })}>
+      <Button className="button" onPress={() => dispatch({ type: "reseed" })}>
         Draw again
       </Button>
     </fieldset>

@@ -4,8 +4,8 @@ import type { InputSummary } from "../../wasm/api/types.ts";
 import { findNode } from "../../workspace/wording/model.ts";
 import { shapeText } from "../../workspace/wording/shapes.ts";
 import { describeInputSource, madeUpInputs } from "../bench/inputSource.ts";
-import type { Action, Attachment, Workbench } from "../state/workbench.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Bench } from "../bench/useBench.ts";
+import type { Attachment } from "../state/workbench.ts";
 import type { Report } from "../workers/session.ts";
 import { Dimensions } from "./Dimensions.tsx";
 import { Generation } from "./Generation.tsx";
@@ -49,13 +49,13 @@ function describeUse({ name, role }: Attachment, { inputFiles }: Report): string
 }
 
 interface InputsProps {
-  readonly state: Workbench;
-  readonly evaluation: Evaluation | null;
-  readonly onAction: (action: Action) => void;
+  readonly bench: Bench;
   readonly onFiles: (files: readonly File[]) => void;
 }
 
-export function Inputs({ state: { work }, evaluation, onAction, onFiles }: InputsProps) {
+export function Inputs({ bench, onFiles }: InputsProps) {
+  const { evaluation, dispatch } = bench;
+  const { work } = bench.state;
   if (!evaluation) {
     return <p className="prose">The model has not been checked yet.</p>;
   }
@@ -88,7 +88,7 @@ export function Inputs({ state: { work }, evaluation, onAction, onFiles }: Input
               <Button
                 className="button"
                 aria-label={`Remove ${file.name}`}
-                onPress={() => onAction({ type: "detach", ids: [file.id] })}
+                onPress={() => dispatch({ type: "detach", ids: [file.id] })}
               >
                 Remove
               </Button>
@@ -96,15 +96,9 @@ export function Inputs({ state: { work }, evaluation, onAction, onFiles }: Input
           ))}
         </ul>
       )}
-      <ScaleSlider
-        names={report.prepared?.floatInputs ?? []}
-        scale={work.scale}
-        onChange={(scale) => onAction({ type: "setScale", scale })}
-      />
-      <Dimensions work={work} report={report} onAction={onAction} />
-      {(madeUpInputs(evaluation).length > 0 || work.recipe) && (
-        <Generation recipe={work.recipe} onAction={onAction} />
-      )}
+      <ScaleSlider bench={bench} />
+      <Dimensions bench={bench} />
+      {(madeUpInputs(evaluation).length > 0 || work.recipe) && <Generation bench={bench} />}
       <InputList report={report} />
     </div>
   );

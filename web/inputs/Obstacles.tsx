@@ -30,11 +30,11 @@ function explain(
 
 /** Takes the place of the results, and says why there are none. */
 export function Obstacles({ bench }: { readonly bench: Bench }) {
-  const { state, report, crash, dispatch: onAction, goTo } = bench;
+  const { state, report, crash, dispatch, goTo } = bench;
   const { work } = state;
   const [previous] = state.recent;
   const wayBack = previous && !bench.isFormula && (
-    <Button className="button" onPress={() => onAction({ type: "reopen", id: previous.id })}>
+    <Button className="button" onPress={() => dispatch({ type: "reopen", id: previous.id })}>
       Back to {previous.name}
     </Button>
   );
@@ -49,7 +49,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
     );
   }
   if (report.isFormula && report.inputProblems.length > 0 && report.faultyFiles.length === 0) {
-    const reset = () => onAction({ type: "setParameters", parameters: {} });
+    const reset = () => dispatch({ type: "setParameters", parameters: {} });
     return (
       <div className="obstacles">
         <div className="prose">
@@ -64,7 +64,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
   }
   if (report.inputProblems.length > 0) {
     const files = work.drops.flat().filter(({ name }) => report.faultyFiles.includes(name));
-    const detach = () => onAction({ type: "detach", ids: files.map(({ id }) => id) });
+    const detach = () => dispatch({ type: "detach", ids: files.map(({ id }) => id) });
     const names = report.faultyFiles.join(", ");
     return (
       <div className="obstacles">
@@ -74,7 +74,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
               ? `The inputs in ${names} cannot be used`
               : "No random inputs could be generated"}
           </h2>
-          <Dimensions work={work} report={report} onAction={onAction} />
+          <Dimensions bench={bench} />
           {names && (
             <Button className="button" onPress={detach}>
               Run without them
@@ -91,7 +91,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       <div className="prose">
         <h2>{heading}</h2>
         <p>{advice}</p>
-        <Dimensions work={work} report={report} onAction={onAction} />
+        <Dimensions bench={bench} />
         {wayBack}
       </div>
       <ProblemList diagnostics={report.diagnostics} onGoTo={goTo} />

@@ -1,6 +1,6 @@
 import { useId } from "react";
-import type { NodeName } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
+import type { Bench } from "../bench/useBench.ts";
 import type { Scale } from "../state/workbench.ts";
 
 const WIDEST_EXPONENT = 24;
@@ -9,15 +9,11 @@ export function scaleText(exponent: number): string {
   return `${exponent < 0 ? "÷" : "×"} ${grouped(2 ** Math.abs(exponent))}`;
 }
 
-interface ScaleSliderProps {
-  /** Of the inputs that hold floats. */
-  readonly names: readonly NodeName[];
-  readonly scale: Scale | null;
-  readonly onChange: (scale: Scale) => void;
-}
-
 /** Powers of two change no input's digits, so whatever changes is owed to range. */
-export function ScaleSlider({ names, scale, onChange }: ScaleSliderProps) {
+export function ScaleSlider({ bench }: { readonly bench: Bench }) {
+  const { scale } = bench.state.work;
+  const names = bench.report?.prepared?.floatInputs ?? [];
+  const onChange = (scale: Scale) => bench.dispatch({ type: "setScale", scale });
   const id = useId();
   const input = names.find((name) => name === scale?.input) ?? names[0];
   if (input === undefined) {

@@ -1,19 +1,15 @@
 import "./lessons.css";
 import "./index.css";
 import { Button } from "react-aria-components";
+import type { Bench } from "../bench/useBench.ts";
 import { beginWriting, blankLesson } from "../state/drafts.ts";
 import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { NEW_FORMULA } from "../state/starter.ts";
-import type { Action, Work } from "../state/workbench.ts";
 import { Prose } from "./Prose.tsx";
 
-interface LessonIndexProps {
-  readonly work: Work;
-  readonly onAction: (action: Action) => void;
-}
-
-export function LessonIndex({ work, onAction }: LessonIndexProps) {
-  const write = () => onAction(beginWriting(blankLesson(NEW_FORMULA.work)));
+export function LessonIndex({ bench }: { readonly bench: Bench }) {
+  const { state, dispatch } = bench;
+  const write = () => dispatch(beginWriting(blankLesson(NEW_FORMULA.work)));
   return (
     <section className="panel lesson-index" aria-label="Lessons">
       <div className="lesson-text">
@@ -28,9 +24,9 @@ export function LessonIndex({ work, onAction }: LessonIndexProps) {
           </Button>
           <Button
             className="button"
-            onPress={() => onAction({ type: "showIndex", isShown: false })}
+            onPress={() => dispatch({ type: "showIndex", isShown: false })}
           >
-            Back to {work.name}
+            Back to {state.work.name}
           </Button>
         </div>
         <ul>

@@ -1,20 +1,17 @@
 import { useState } from "react";
 import { limitText } from "../../workspace/wording/verdicts.ts";
-
-interface LimitFieldProps {
-  readonly limit: number | null;
-  readonly onChange: (limit: number | null) => void;
-}
+import type { Bench } from "../bench/useBench.ts";
 
 /** A plain field, because a number field would not take "1e-3". */
-export function LimitField({ limit, onChange }: LimitFieldProps) {
+export function LimitField({ bench }: { readonly bench: Bench }) {
+  const { limit } = bench.state.work;
   const [draft, setDraft] = useState<string | null>(null);
   const typed = draft?.trim() ? Number(draft) : null;
   const isValid = typed === null || (Number.isFinite(typed) && typed >= 0);
 
   function commit() {
     if (draft !== null && isValid) {
-      onChange(typed);
+      bench.dispatch({ type: "setLimit", limit: typed });
       setDraft(null);
     }
   }

@@ -49,7 +49,7 @@ function TensorChoice({ bench }: { readonly bench: Bench }) {
 
 export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
   const { bench } = props;
-  const { state, shown, dispatch, setView } = bench;
+  const { state, shown, setView } = bench;
   const { node, shape } = shown;
   return (
     <div className="toolbar">
@@ -57,12 +57,7 @@ export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
       <span className="muted output-detail">
         {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
       </span>
-      {bench.shows("reference") && (
-        <LimitField
-          limit={state.work.limit}
-          onChange={(limit) => dispatch({ type: "setLimit", limit })}
-        />
-      )}
+      {bench.shows("reference") && <LimitField bench={bench} />}
       <Segments
         label="Notation"
         titles={NOTATIONS}
