@@ -15,18 +15,19 @@ import type { Keeper } from "../state/storage/keeper.ts";
 import { useStorage } from "../state/storage/useStorage.ts";
 import { update } from "../state/update.ts";
 import type { Workbench } from "../state/workbench.ts";
-import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { quietOnDemand } from "../ui/onDemand.tsx";
 import { canRun } from "../workers/evaluate.ts";
 import { Panels } from "./Panels.tsx";
 import { ViewMenu } from "./ViewMenu.tsx";
 import { WorkSummary } from "./WorkSummary.tsx";
 
-const DeleteDialog = onDemand(
+const DeleteDialog = quietOnDemand(
   async () => (await import("../opening/DeleteDialog.tsx")).DeleteDialog,
 );
-const FetchDialog = onDemand(async () => (await import("../opening/FetchDialog.tsx")).FetchDialog);
-const WayOut = onDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
+const FetchDialog = quietOnDemand(
+  async () => (await import("../opening/FetchDialog.tsx")).FetchDialog,
+);
+const WayOut = quietOnDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
 interface AppProps {
   readonly initial: Workbench;
@@ -61,9 +62,7 @@ export function App({ initial, keeper }: AppProps) {
         {!state.showsIndex && <WorkSummary bench={bench} />}
         <div className="header-controls">
           {IS_EMBEDDED ? (
-            <Boundary isQuiet>
-              <WayOut bench={bench} />
-            </Boundary>
+            <WayOut bench={bench} />
           ) : (
             <>
               <ViewMenu bench={bench} />
@@ -87,14 +86,12 @@ export function App({ initial, keeper }: AppProps) {
         <QuestionBar opener={opener} />
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
-        <Boundary isQuiet>
-          {isDeleting && (
-            <DeleteDialog state={state} onAction={dispatch} onClose={() => setDeleting(false)} />
-          )}
-          {opener.remote && (
-            <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />
-          )}
-        </Boundary>
+        {isDeleting && (
+          <DeleteDialog state={state} onAction={dispatch} onClose={() => setDeleting(false)} />
+        )}
+        {opener.remote && (
+          <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />
+        )}
       </main>
     </div>
   );

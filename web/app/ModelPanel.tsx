@@ -9,7 +9,7 @@ import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
 import type { Tab as TabName } from "../state/workbench.ts";
 import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import { extractOf } from "./extractOf.tsx";
 
 const SourcePanel = onDemand(async () => (await import("../source/SourcePanel.tsx")).SourcePanel);
@@ -66,7 +66,7 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
         <Boundary>{hasGraph && <GraphPanel bench={bench} extract={extractOf(bench)} />}</Boundary>
       </TabPanel>
       <TabPanel id="source" className="tab-panel stacked" shouldForceMount>
-        <Boundary>{hasEditor && <SourcePanel bench={bench} />}</Boundary>
+        {hasEditor && <SourcePanel bench={bench} />}
       </TabPanel>
       <TabPanel id="inputs" className="tab-panel">
         <Inputs bench={bench} onFiles={onFiles} />

@@ -11,7 +11,7 @@ import { RangePanel } from "../pictures/RangePanel.tsx";
 import { Results } from "../results/Results.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import { canRun } from "../workers/evaluate.ts";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { extractOf } from "./extractOf.tsx";
@@ -48,11 +48,7 @@ function Pictures({ bench }: { readonly bench: Bench }) {
   const plotted = bench.isFormula && shows("plot") && plottedSection(bench.shown);
   return (
     <>
-      {plotted && (
-        <Boundary>
-          <PlotPanel bench={bench} section={plotted} />
-        </Boundary>
-      )}
+      {plotted && <PlotPanel bench={bench} section={plotted} />}
       {shows("errors") && <ErrorsPanel bench={bench} />}
       {(shows("range") || shows("inspector")) && (
         <div className="details">
@@ -70,11 +66,7 @@ export function Panels({ bench, opener }: PanelsProps) {
   const { state, report, isFormula } = bench;
   const { id, study } = state.work;
   if (state.showsIndex) {
-    return (
-      <Boundary>
-        <LessonIndex bench={bench} />
-      </Boundary>
-    );
+    return <LessonIndex bench={bench} />;
   }
   const isRunnable = report !== null && canRun(report);
   const model = bench.shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />;
@@ -83,13 +75,11 @@ export function Panels({ bench, opener }: PanelsProps) {
     <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>
       {study ? (
         <section className="panel lesson" aria-label="Lesson">
-          <Boundary>
-            {study.isWriting ? (
-              <LessonForm bench={bench} study={study} share={share} />
-            ) : (
-              <LessonPanel bench={bench} study={study} />
-            )}
-          </Boundary>
+          {study.isWriting ? (
+            <LessonForm bench={bench} study={study} share={share} />
+          ) : (
+            <LessonPanel bench={bench} study={study} />
+          )}
         </section>
       ) : (
         model

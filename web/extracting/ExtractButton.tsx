@@ -1,12 +1,13 @@
 import { useState } from "react";
 import { Button } from "react-aria-components";
 import { targetOf } from "../bench/targets.ts";
-import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { quietOnDemand } from "../ui/onDemand.tsx";
 import type { Target } from "../workers/exporting.ts";
 import type { ExtractProps } from "./ExtractDialog.tsx";
 
-const ExtractDialog = onDemand(async () => (await import("./ExtractDialog.tsx")).ExtractDialog);
+const ExtractDialog = quietOnDemand(
+  async () => (await import("./ExtractDialog.tsx")).ExtractDialog,
+);
 
 export function ExtractButton(props: ExtractProps) {
   // It is taken once, so that columns which finish behind the dialog do not start the cut anew.
@@ -20,11 +21,7 @@ export function ExtractButton(props: ExtractProps) {
       >
         Extract…
       </Button>
-      {target && (
-        <Boundary isQuiet>
-          <ExtractDialog {...props} target={target} onClose={() => setTarget(null)} />
-        </Boundary>
-      )}
+      {target && <ExtractDialog {...props} target={target} onClose={() => setTarget(null)} />}
     </>
   );
 }

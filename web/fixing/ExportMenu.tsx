@@ -1,11 +1,10 @@
 import { useState } from "react";
 import type { ComparisonExport, PlanExport } from "../../workspace/exporting/kinds.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { Boundary } from "../ui/Boundary.tsx";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { quietOnDemand } from "../ui/onDemand.tsx";
 
-const ExportDialog = onDemand(async () => (await import("./ExportDialog.tsx")).ExportDialog);
+const ExportDialog = quietOnDemand(async () => (await import("./ExportDialog.tsx")).ExportDialog);
 
 export interface ExportKind {
   readonly to: PlanExport | ComparisonExport;
@@ -74,11 +73,7 @@ export function ExportMenu({ bench }: { readonly bench: Bench }) {
   return (
     <>
       {choices.length > 0 && <ChoiceMenu label="Export" choices={choices} isSmall />}
-      {chosen && (
-        <Boundary isQuiet>
-          <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />
-        </Boundary>
-      )}
+      {chosen && <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />}
     </>
   );
 }

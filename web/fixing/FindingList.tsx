@@ -6,8 +6,7 @@ import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import { FindingActions } from "./FindingActions.tsx";
 import { type Finding, listFindings } from "./findings.ts";
 import { useFixSearch } from "./useFixSearch.ts";
@@ -101,11 +100,7 @@ export function FindingList(props: FindingListProps) {
           </li>
         )}
       </ul>
-      {search && (
-        <Boundary>
-          <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />
-        </Boundary>
-      )}
+      {search && <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />}
     </>
   );
 }

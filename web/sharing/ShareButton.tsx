@@ -1,10 +1,9 @@
 import { useState } from "react";
 import { Button } from "react-aria-components";
-import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.ts";
+import { quietOnDemand } from "../ui/onDemand.tsx";
 import type { ShareProps } from "./ShareDialog.tsx";
 
-const ShareDialog = onDemand(async () => (await import("./ShareDialog.tsx")).ShareDialog);
+const ShareDialog = quietOnDemand(async () => (await import("./ShareDialog.tsx")).ShareDialog);
 
 interface ShareButtonProps extends ShareProps {
   readonly label?: string;
@@ -22,11 +21,7 @@ export function ShareButton({ label = "Share", isPrimary, ...props }: ShareButto
       >
         {label}
       </Button>
-      {isOpen && (
-        <Boundary isQuiet>
-          <ShareDialog {...props} onClose={() => setOpen(false)} />
-        </Boundary>
-      )}
+      {isOpen && <ShareDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );
 }
