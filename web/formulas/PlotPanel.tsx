@@ -83,7 +83,7 @@ export function PlotPanel({
           Save as SVG
         </Button>
       </div>
-      <div ref={frame} className="chart">
+      <div ref={frame} className="canvas">
         {plot && width > 0 && (
           <Chart
             ref={chart}

@@ -106,7 +106,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   return (
     <div
       ref={frame}
-      className="picture"
+      className="canvas picture"
       role="slider"
       tabIndex={0}
       aria-label="Node in the picture of errors"

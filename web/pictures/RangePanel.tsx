@@ -47,7 +47,7 @@ function Histogram({ node, views, summary }: HistogramProps) {
   const bars = counts.map((count, index) => ({ count, exponent: first + index }));
 
   return (
-    <div className="picture" ref={frame}>
+    <div className="canvas picture" ref={frame}>
       {width > LEFT && (
         <svg width={width} height={height} role="img" aria-label={summary}>
           {bars.map(({ count, exponent }) => {
