@@ -8,6 +8,7 @@
 #include "analysis/cause_message.hpp"
 #include "analysis/damage.hpp"
 #include "analysis/wording.hpp"
+#include "graph/dataflow.hpp"
 
 namespace ulpscope {
 namespace {
@@ -88,10 +89,7 @@ Cause search(Inquiry& inquiry, double& effect) {
 /// The first NaN on the way to an output, or failing that, the first finite value that is wrong.
 std::optional<OriginId> first_symptom(const Inquiry& inquiry, const Cause& cause) {
   const std::vector<OriginId> trail = poison_trail(inquiry);
-  std::vector<bool> is_on_trail(inquiry.column.nodes.size());
-  for (const OriginId origin : trail) {
-    is_on_trail[origin] = true;
-  }
+  const std::vector<bool> is_on_trail = mark_origins(*inquiry.program, trail);
   const auto found = std::ranges::find_if(cause.affected, [&](OriginId origin) {
     const NodeStatistics& node = inquiry.column.nodes[origin];
     return trail.empty() ? !node.is_poisoned() : is_on_trail[origin] && node.nans > 0;

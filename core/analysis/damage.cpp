@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/dataflow.hpp"
+
 namespace ulpscope {
 namespace {
 
@@ -38,11 +40,7 @@ std::vector<OriginId> poison_trail(const Inquiry& inquiry) {
 }
 
 std::vector<OriginId> affected_by(const Inquiry& inquiry, OriginId origin, double limit) {
-  std::vector<bool> depends;
-  for (const Node& node : inquiry.program->nodes) {
-    depends.push_back(node.origin == origin ||
-                      std::ranges::any_of(node.parents, [&](NodeId id) { return depends[id]; }));
-  }
+  const std::vector<bool> depends = find_dependents(*inquiry.program, {&origin, 1});
   std::vector<OriginId> affected = origins_marked(inquiry, depends);
   std::erase_if(affected, [&](OriginId other) {
     return other == origin || inquiry.column.nodes[other].has.relative_error() <= limit;

@@ -8,6 +8,7 @@
 #include "number/cast.hpp"
 #include "number/decimal.hpp"
 #include "number/scalar.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -75,10 +76,8 @@ class Explainer {
         continue;
       }
       const Tensor& value = run_.advance_to(id);
-      std::vector<Tensor> operands;
-      for (const NodeId parent : node.parents) {
-        operands.push_back(tagged(parent));
-      }
+      const std::vector<Tensor> operands =
+          mapped(node.parents, [&](NodeId parent) { return tagged(parent); });
       Arithmetic arithmetic{node.arithmetic, Path::fastest, &recording_};
       values_.emplace(id, node.kind == "input" ? as_source(id, value)
                                                : evaluate_node(program_, id, operands, arithmetic));

@@ -14,6 +14,7 @@
 #include "analysis/inquiry.hpp"
 #include "analysis/shadowed_run.hpp"
 #include "analysis/stops.hpp"
+#include "graph/dataflow.hpp"
 #include "tensor/movement.hpp"
 
 namespace ulpscope {
@@ -101,17 +102,9 @@ class RoundingSearch {
     return all[worst];
   }
 
-  [[nodiscard]] std::vector<bool> members(Group group) const {
-    std::vector<bool> is_member(inquiry_.column.nodes.size());
-    for (const OriginId origin : group) {
-      is_member[origin] = true;
-    }
-    return is_member;
-  }
-
   void hold_errors(Group group) {
     errors_.clear();
-    const std::vector<bool> is_member = members(group);
+    const std::vector<bool> is_member = mark_origins(program_, group);
     Index size = 0;
     for (const OriginId origin : group) {
       size += sizes_[origin];
@@ -145,7 +138,7 @@ class RoundingSearch {
   /// The reference run, with the errors of these nodes added where they were made.
   std::vector<Tensor> probe(Group group) {
     inquiry_.count_runs(1);
-    const std::vector<bool> is_member = members(group);
+    const std::vector<bool> is_member = mark_origins(program_, group);
     Execution run{reference_.program, inquiry_.arguments};
     run.ignore_flags();
     for (const auto& [id, errors] : errors_) {

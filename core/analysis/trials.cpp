@@ -9,6 +9,8 @@
 #include "engine/costs.hpp"
 #include "engine/cut.hpp"
 #include "engine/execution.hpp"
+#include "graph/dataflow.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -61,27 +63,13 @@ Plan Trials::plan_with(std::span<const Site> kept) const {
   return plan;
 }
 
-std::vector<bool> Trials::find_changed(std::span<const Site> kept) const {
-  std::vector<bool> is_touched(program_->origins->size());
-  for (const Site& site : kept) {
-    is_touched[site.origin] = true;
-  }
-  std::vector<bool> is_changed;
-  for (const Node& node : program_->nodes) {
-    is_changed.push_back(
-        is_touched[node.origin] ||
-        std::ranges::any_of(node.parents, [&](NodeId id) { return is_changed[id]; }));
-  }
-  return is_changed;
-}
-
 TrialResult Trials::attempt(std::span<const Site> kept) {
   const auto planned =
       apply_treatments(program_, treatments_of(*program_, plan_with(kept)), {}, &rounded_);
   if (!planned) {
     return broken;
   }
-  const std::vector<bool> is_changed = find_changed(kept);
+  const std::vector<bool> is_changed = find_dependents(*program_, mapped(kept, &Site::origin));
   SampleOutputs outputs(samples_.size());
   double worst = 0;
   for (auto sample = order_.begin(); sample != order_.end(); ++sample) {

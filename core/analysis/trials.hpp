@@ -35,7 +35,6 @@ class Trials {
 
  private:
   void remember(const Planned& planned);
-  [[nodiscard]] std::vector<bool> find_changed(std::span<const Site> kept) const;
   [[nodiscard]] double error_of(const std::vector<Tensor>& outputs, std::size_t sample) const;
 
   const CheckedProgram& program_;

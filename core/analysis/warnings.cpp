@@ -1,6 +1,5 @@
 #include "analysis/warnings.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "analysis/wording.hpp"
@@ -14,17 +13,17 @@ using wording::mention;
 /// Of each kind. The table of nodes has them all.
 constexpr std::size_t most_warnings = 10;
 
-Diagnostic warning(Code code, const Origin& origin, const std::string& message) {
-  return error(code, wording::capitalised(message)).with_severity(Severity::warning).at(origin);
+Diagnostic warning_at(Code code, const Origin& origin, const std::string& message) {
+  return warning(code, wording::capitalised(message)).at(origin);
 }
 
 /// Keeps the first few, and counts the rest in one more.
 Diagnostics shortened(Diagnostics warnings, std::string_view what) {
   if (warnings.size() > most_warnings + 1) {
-    const Diagnostic rest = error(
+    const Diagnostic rest = warning(
         warnings[0].code, grouped(std::ssize(warnings) - Index{most_warnings}), " more ", what);
     warnings.resize(most_warnings);
-    warnings.push_back(Diagnostic{rest}.with_severity(Severity::warning));
+    warnings.push_back(rest);
   }
   return warnings;
 }
@@ -53,12 +52,13 @@ Diagnostics stored_value_warnings(const Origins& origins, const Column& column) 
     }
     const std::string subject = subject_of(origin, stored);
     if (use.beyond() > 0) {
-      overflows.push_back(warning(codes::constant_overflows, origin,
-                                  text(subject, use.overflowed > 0 ? " overflows " : " saturates ",
-                                       *use.format, ": ", wording::values_beyond(use), ".")));
+      overflows.push_back(
+          warning_at(codes::constant_overflows, origin,
+                     text(subject, use.overflowed > 0 ? " overflows " : " saturates ", *use.format,
+                          ": ", wording::values_beyond(use), ".")));
     }
     if (static_cast<double>(use.zeroed) >= notable_share * static_cast<double>(use.count)) {
-      underflows.push_back(warning(
+      underflows.push_back(warning_at(
           codes::constant_vanishes, origin,
           text(subject, " underflows ", *use.format, ": ", wording::values_zeroed(use), ".")));
     } else if (use.zeroed > 0) {
@@ -68,9 +68,8 @@ Diagnostics stored_value_warnings(const Origins& origins, const Column& column) 
   Diagnostics warnings = shortened(std::move(overflows), "constants and weights overflow.");
   warnings.append_range(shortened(std::move(underflows), "constants and weights underflow."));
   if (stray.zeroed > 0) {
-    warnings.push_back(error(codes::constant_vanishes, "Scattered among the weights, ",
-                             wording::values_zeroed(stray), ".")
-                           .with_severity(Severity::note));
+    warnings.push_back(note(codes::constant_vanishes, "Scattered among the weights, ",
+                            wording::values_zeroed(stray), "."));
   }
   return warnings;
 }
@@ -94,7 +93,7 @@ Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool
     const bool clips = quantisation && !quantisation->is_dynamic() && node.operands.beyond() > 0;
     const RangeUse& use = clips ? node.operands : node.result;
     if (use.beyond() > 0 && !explained.contains(id)) {
-      warnings.push_back(warning(
+      warnings.push_back(warning_at(
           codes::other_overflow, origins[id],
           text(clips ? "an operand of " : "", mention(origins[id]),
                use.overflowed > 0 ? " overflows " : " saturates ", *use.format, ": ",

@@ -8,9 +8,8 @@ void keep_first_errors(Diagnostics& diagnostics) {
     return diagnostic.severity == Severity::error && ++errors > max_errors;
   });
   if (errors > max_errors) {
-    diagnostics.push_back(error(codes::limit_exceeded, "there are more errors than the ",
-                                max_errors, " that are listed")
-                              .with_severity(Severity::note));
+    diagnostics.push_back(note(codes::limit_exceeded, "there are more errors than the ", max_errors,
+                               " that are listed"));
   }
 }
 

@@ -1,20 +1,22 @@
 #include "codecs/model.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "engine/obstacles.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
+
+std::vector<Extent> fixed_extents(const Shape& shape) {
+  return mapped(shape, [](Index size) { return Extent{size}; });
+}
 
 std::vector<Parameter> Source::parameters() const {
   std::vector<Parameter> declared;
   for (const OriginId input : model().inputs) {
     const Origin& origin = (*model().origins)[input];
-    std::vector<Extent> extents;
-    for (const Index size : *origin.shape) {
-      extents.push_back({.size = size});
-    }
-    declared.push_back({input, *origin.element, std::move(extents)});
+    declared.push_back({input, *origin.element, fixed_extents(*origin.shape)});
   }
   return declared;
 }
@@ -38,6 +40,13 @@ std::vector<std::string> output_names(const Model& model) {
     names.push_back(text("output_", names.size()));
   }
   return names;
+}
+
+bool has_narrow_floats(const Origins& origins) {
+  return std::ranges::any_of(origins, [](const Origin& origin) {
+    return origin.element && origin.element->is_float() &&
+           !origin.element->format().holds(formats::float32);
+  });
 }
 
 void warn_of_obstacles(Model& model) {

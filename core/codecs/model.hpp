@@ -48,6 +48,8 @@ inline std::string to_text(const Extent& extent) {
   return extent.is_open() ? extent.symbol : to_text(extent.size);
 }
 
+std::vector<Extent> fixed_extents(const Shape& shape);
+
 /// An input as the file declares it.
 struct Parameter {
   OriginId origin = 0;
@@ -87,6 +89,9 @@ std::vector<std::string> symbols_of(const std::vector<Parameter>& parameters);
 
 /// What the file calls each result, or else "output_0" and so on.
 std::vector<std::string> output_names(const Model& model);
+
+/// Whether any node has a float format that does not hold float32.
+bool has_narrow_floats(const Origins& origins);
 
 /// Adds the obstacles of a valid model to its diagnostics, as warnings.
 void warn_of_obstacles(Model& model);

@@ -8,6 +8,7 @@
 #include "engine/node_rules.hpp"
 #include "engine/obstacles.hpp"
 #include "graph/limits.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 
@@ -87,10 +88,8 @@ Region Builder::region(const std::vector<ElementType>& arguments,
   Diagnostics faults;
   Builder inner{program().origins, faults};
   inner.set_origin(origin_);
-  NodeIds inputs;
-  for (const ElementType& element : arguments) {
-    inputs.push_back(inner.input({element, {}}));
-  }
+  const NodeIds inputs =
+      mapped(arguments, [&](const ElementType& element) { return inner.input({element, {}}); });
   NodeIds outputs = body(inner, inputs);
   const auto checked = std::move(inner).finish(std::move(outputs));
   if (!checked) {
@@ -160,10 +159,8 @@ void Builder::compute(NodeId id) {
     return;
   }
   check_runnable(program(), id);
-  std::vector<Tensor> operands;
-  for (const NodeId parent : program().nodes[id].parents) {
-    operands.push_back(values_.at(parent));
-  }
+  const std::vector<Tensor> operands =
+      mapped(program().nodes[id].parents, [&](NodeId parent) { return values_.at(parent); });
   Arithmetic arithmetic;
   const Tensor value = evaluate_node(program(), id, operands, arithmetic);
   values_.emplace(id, value);

@@ -6,6 +6,7 @@
 
 #include "graph/limits.hpp"
 #include "ops/branch.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -147,10 +148,9 @@ class Flattener {
     const NodeId condition = add_body(*loop.bodies[0], carried, values)[0];
     const bool is_constant = builder_.is_constant(condition);
     if ((!is_constant || reads_floats(first)) && warned_.insert(loop.origin).second) {
-      warnings_.push_back(error(codes::fixed_trip_count, "how often this loop runs depends on ",
-                                is_constant ? "floats" : "the arguments",
-                                ". Every plan makes as many iterations as the declared types do")
-                              .with_severity(Severity::warning)
+      warnings_.push_back(warning(codes::fixed_trip_count, "how often this loop runs depends on ",
+                                  is_constant ? "floats" : "the arguments",
+                                  ". Every plan makes as many iterations as the declared types do")
                               .at((*graph_.origins)[loop.origin]));
     }
     // A loop that is never reached may well be endless.
@@ -240,11 +240,7 @@ class Flattener {
       }
     }
     builder_.set_origin(step.origin);
-    NodeIds results;
-    for (const NodeIds& parents : choices) {
-      results.push_back(add_branch(parents));
-    }
-    return results;
+    return mapped(choices, [&](const NodeIds& parents) { return add_branch(parents); });
   }
 
   NodeId add_branch(const NodeIds& parents) {

@@ -4,6 +4,7 @@
 
 #include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 
@@ -99,12 +100,7 @@ void Execution::release_after(NodeId user) {
 }
 
 std::vector<Tensor> Execution::values_of(const NodeIds& ids) const {
-  std::vector<Tensor> tensors;
-  tensors.reserve(ids.size());
-  for (const NodeId id : ids) {
-    tensors.push_back(value(id));
-  }
-  return tensors;
+  return mapped(ids, [&](NodeId id) { return value(id); });
 }
 
 }  // namespace ulpscope

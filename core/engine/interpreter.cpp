@@ -2,7 +2,6 @@
 
 #include <new>
 #include <numeric>
-#include <optional>
 
 #include "engine/execution.hpp"
 #include "engine/obstacles.hpp"

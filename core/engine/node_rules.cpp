@@ -5,6 +5,7 @@
 
 #include "ops/rules.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope {
@@ -135,12 +136,7 @@ void check_types(const Operator& definition, const Check& check) {
 }
 
 std::vector<TensorType> operand_types(const Program& program, const Node& node) {
-  std::vector<TensorType> types;
-  types.reserve(node.parents.size());
-  for (const NodeId parent : node.parents) {
-    types.push_back(program.nodes[parent].type);
-  }
-  return types;
+  return mapped(node.parents, [&](NodeId parent) { return program.nodes[parent].type; });
 }
 
 std::vector<WeightSpec> weight_specs(const Program& program, NodeId id) {

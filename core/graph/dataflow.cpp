@@ -13,6 +13,24 @@ std::vector<bool> find_constants(const Program& program) {
   return constants;
 }
 
+std::vector<bool> mark_origins(const Program& program, std::span<const OriginId> origins) {
+  std::vector<bool> marks(program.origins->size());
+  for (const OriginId origin : origins) {
+    marks[origin] = true;
+  }
+  return marks;
+}
+
+std::vector<bool> find_dependents(const Program& program, std::span<const OriginId> origins) {
+  const std::vector<bool> is_source = mark_origins(program, origins);
+  std::vector<bool> dependents;
+  const auto depends = [&](NodeId id) -> bool { return dependents[id]; };
+  for (const Node& node : program.nodes) {
+    dependents.push_back(is_source[node.origin] || std::ranges::any_of(node.parents, depends));
+  }
+  return dependents;
+}
+
 NodeIds find_last_uses(const Program& program) {
   NodeIds last_uses(program.nodes.size());
   for (NodeId id = 0; id < program.nodes.size(); ++id) {

@@ -2,6 +2,7 @@
 
 // What follows from the links between a program's nodes.
 
+#include <span>
 #include <vector>
 
 #include "graph/program.hpp"
@@ -10,6 +11,12 @@ namespace ulpscope {
 
 /// By node id: whether the value is the same for all arguments.
 std::vector<bool> find_constants(const Program& program);
+
+/// By origin id: whether it is one of these.
+std::vector<bool> mark_origins(const Program& program, std::span<const OriginId> origins);
+
+/// By node id: whether the node is of one of these origins, or depends on one that is.
+std::vector<bool> find_dependents(const Program& program, std::span<const OriginId> origins);
 
 /// By node id: the last node that reads the value, or else the node itself.
 NodeIds find_last_uses(const Program& program);

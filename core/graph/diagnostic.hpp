@@ -57,6 +57,16 @@ Diagnostic error(Code code, const Parts&... parts) {
   return error_of_parts(code, {TextPart{parts}...});
 }
 
+template <class... Parts>
+Diagnostic warning(Code code, const Parts&... parts) {
+  return error(code, parts...).with_severity(Severity::warning);
+}
+
+template <class... Parts>
+Diagnostic note(Code code, const Parts&... parts) {
+  return error(code, parts...).with_severity(Severity::note);
+}
+
 using Diagnostics = std::vector<Diagnostic>;
 
 bool has_errors(const Diagnostics& diagnostics);

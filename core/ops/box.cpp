@@ -2,17 +2,14 @@
 
 #include <algorithm>
 
+#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
 
 Box whole_box(const Shape& shape) {
-  Box box;
-  for (const Index extent : shape) {
-    box.push_back({0, extent});
-  }
-  return box;
+  return mapped(shape, [](Index extent) { return Interval{0, extent}; });
 }
 
 Box box_around(const Shape& shape, Interval elements) {
@@ -48,11 +45,7 @@ Box hull(const Box& lhs, const Box& rhs) {
   return both;
 }
 
-Shape shape_of(const Box& box) {
-  Indices extents;
-  std::ranges::transform(box, std::back_inserter(extents), &Interval::count);
-  return Shape{std::move(extents)};
-}
+Shape shape_of(const Box& box) { return Shape{mapped(box, &Interval::count)}; }
 
 Tensor crop(Tensor tensor, const Box& box) {
   for (Index axis = 0; axis < std::ssize(box); ++axis) {

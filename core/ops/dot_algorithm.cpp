@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "support/lists.hpp"
+
 namespace ulpscope::ops {
 namespace {
 
@@ -13,10 +15,7 @@ constexpr auto algorithm_fields = std::to_array<std::string_view>(
 }  // namespace
 
 std::vector<AttributeSpec> with_algorithm(std::vector<AttributeSpec> attributes) {
-  std::vector<std::string> names;
-  for (const NamedFormat& named : named_formats()) {
-    names.emplace_back(named.name);
-  }
+  const auto names = mapped(named_formats(), [](auto& named) { return std::string{named.name}; });
   for (const std::string_view field : algorithm_fields) {
     attributes.push_back({field, AttributeType::choice, true, names});
   }

@@ -12,6 +12,7 @@
 #include "ops/reducer.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -192,10 +193,7 @@ Tensor select_and_scatter(const Call& call) {
 }
 
 void map_types(const Check& check) {
-  ElementTypes arguments;
-  for (const TensorType& operand : check.operands) {
-    arguments.push_back(operand.element);
-  }
+  const ElementTypes arguments = mapped(check.operands, &TensorType::element);
   check_region(check, "body", arguments, {check.node.type.element});
 }
 

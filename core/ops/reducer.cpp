@@ -8,6 +8,7 @@
 #include "ops/bits.hpp"
 #include "ops/formulas.hpp"
 #include "ops/rules.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -81,11 +82,7 @@ ElementTypes accumulator_types(const Node& node) {
     return {node.type.element};
   }
   const Program& body = region_of(node, "body");
-  ElementTypes types;
-  for (const NodeId output : body.outputs) {
-    types.push_back(body.nodes[output].type.element);
-  }
-  return types;
+  return mapped(body.outputs, [&](NodeId output) { return body.nodes[output].type.element; });
 }
 
 void check_reducer(const Check& check, std::span<const TensorType> inputs) {
@@ -204,10 +201,8 @@ Tensors Reducer::fold(Tensors terms, Tensors initial, Index axis_count) const {
     accumulator = broadcast(accumulator, kept);
   }
   for (Index term = 0; term < term_count; ++term) {
-    Tensors elements;
-    for (const Tensor& input : terms) {
-      elements.push_back(pick_trailing(input, axis_count, term));
-    }
+    const Tensors elements =
+        mapped(terms, [&](const Tensor& input) { return pick_trailing(input, axis_count, term); });
     accumulators = combine(std::move(accumulators), elements);
   }
   return accumulators;
@@ -262,8 +257,7 @@ Tensors Reducer::scatter(Tensors targets, const Places& places, Tensors updates)
     update = update.dense();
   }
   for (const Places& round : rounds_of(places, buffers[0].size())) {
-    Places reached(round.size());
-    std::ranges::transform(round, reached.begin(), [&](Place update) { return places[update]; });
+    const Places reached = mapped(round, [&](Place update) { return places[update]; });
     Tensors accumulators;
     Tensors elements;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
@@ -275,11 +269,7 @@ Tensors Reducer::scatter(Tensors targets, const Places& places, Tensors updates)
       put(buffers[i], reached, combined[i]);
     }
   }
-  Tensors results;
-  for (TensorBuffer& buffer : buffers) {
-    results.push_back(std::move(buffer).finish());
-  }
-  return results;
+  return mapped(buffers, [](TensorBuffer& buffer) { return std::move(buffer).finish(); });
 }
 
 }  // namespace ulpscope::ops

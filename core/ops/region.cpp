@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::ops {
@@ -22,14 +23,10 @@ bool can_run_on_many(const Node& node) {
 
 void check_side(const Check& check, std::string_view attribute, std::string_view verb,
                 const NodeIds& ids, const ElementTypes& elements) {
-  Signature wanted;
-  for (const ElementType& element : elements) {
-    wanted.push_back({element, {}});
-  }
-  Signature found;
-  for (const NodeId id : ids) {
-    found.push_back(region_of(check.node, attribute).nodes[id].type);
-  }
+  const Program& region = region_of(check.node, attribute);
+  const Signature wanted =
+      mapped(elements, [](const ElementType& element) { return TensorType{element, {}}; });
+  const Signature found = mapped(ids, [&](NodeId id) { return region.nodes[id].type; });
   if (found != wanted) {
     fail(error(codes::type_mismatch, "the ", attribute, " of ", check.name, " must ", verb,
                " the scalars ", elements, ", not ", found)
@@ -63,12 +60,7 @@ Tensors run_region(const Program& region, std::span<const Tensor> arguments,
     values[region.inputs[i]] = arguments[i];
   }
   const auto values_of = [&](const NodeIds& ids) {
-    Tensors tensors;
-    tensors.reserve(ids.size());
-    for (const NodeId id : ids) {
-      tensors.push_back(*values[id]);
-    }
-    return tensors;
+    return mapped(ids, [&](NodeId id) { return *values[id]; });
   };
   for (NodeId id = 0; id < region.nodes.size(); ++id) {
     const Node& node = region.nodes[id];

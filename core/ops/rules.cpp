@@ -1,6 +1,5 @@
 #include "ops/rules.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "ops/formulas.hpp"

@@ -11,6 +11,7 @@
 #include "ops/region.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
+#include "support/lists.hpp"
 #include "tensor/limits.hpp"
 
 namespace ulpscope::ops {
@@ -94,10 +95,8 @@ Places sorted_places(Place count, Place length, const GoesBefore& goes_before) {
 Tensor sort(const Call& call) {
   const Index axis = call.node.integer("dimension");
   const Index last = call.shape().rank() - 1;
-  Tensors lines;
-  for (const Tensor& operand : call.operands) {
-    lines.push_back(move_axis(operand, axis, last).dense());
-  }
+  const Tensors lines = mapped(
+      call.operands, [&](const Tensor& operand) { return move_axis(operand, axis, last).dense(); });
   const auto goes_before = [&](const Places& firsts, const Places& seconds) {
     Tensors pairs;
     for (const Tensor& operand : lines) {

@@ -1,7 +1,5 @@
 #include "precision/apply.hpp"
 
-#include <algorithm>
-
 #include "engine/checker.hpp"
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
@@ -12,6 +10,7 @@
 #include "precision/roles.hpp"
 #include "precision/weight_roles.hpp"
 #include "precision/widening.hpp"
+#include "support/lists.hpp"
 #include "support/split_mix.hpp"
 
 namespace ulpscope {
@@ -68,12 +67,8 @@ class Rewriter {
         return refusal(std::move(*fault).at(source_.origin_of(id_)));
       }
     }
-    for (const NodeId input : source_.inputs) {
-      planned_.inputs.push_back(inner_[input]);
-    }
-    for (const NodeId output : source_.outputs) {
-      planned_.outputs.push_back(*stored_[output]);
-    }
+    planned_.inputs = renumbered(source_.inputs, inner_);
+    planned_.outputs = mapped(source_.outputs, [&](NodeId output) { return *stored_[output]; });
     return check(std::move(planned_));
   }
 

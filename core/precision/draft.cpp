@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "precision/spellings.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace ulpscope {
@@ -89,10 +90,7 @@ Draft edit_plan(std::string_view spelling,
   for (const auto& [key, value] : changes) {
     change_piece(pieces, key, value);
   }
-  Draft draft{pieces[0]};
-  for (const std::string& piece : pieces | std::views::drop(1)) {
-    draft.text += "," + piece;
-  }
+  Draft draft{joined(pieces, ",")};
   for (const std::string_view key : Draft::keys) {
     const auto piece = find_piece(pieces, key);
     const std::string whole = piece == pieces.end() ? "" : *piece;

@@ -6,6 +6,7 @@
 #include "precision/precision.hpp"
 #include "precision/spellings.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
@@ -26,11 +27,7 @@ constexpr auto preset_table = std::to_array<Preset>({
 
 template <class Table>
 Words names_in(const Table& table) {
-  Words names;
-  for (const auto& entry : table) {
-    names.emplace_back(entry.name);
-  }
-  return names;
+  return mapped(table, [](const auto& entry) { return std::string{entry.name}; });
 }
 
 Words operator+(Words lhs, const Words& rhs) {
@@ -83,11 +80,7 @@ class Parser {
     Words mended = parts_;
     std::string& part = mended[place_];
     part.replace(part.starts_with(typed) ? 0 : part.size() - typed.size(), typed.size(), *nearest);
-    std::string spelling;
-    for (const std::string& each : mended) {
-      spelling += (spelling.empty() ? "" : ",") + each;
-    }
-    throw ArgumentError{text(complaint, ". Did you mean \"", spelling, "\"?")};
+    throw ArgumentError{text(complaint, ". Did you mean \"", joined(mended, ","), "\"?")};
   }
 
   [[noreturn]] void refuse_value(const Setting& setting, std::string_view wanted,

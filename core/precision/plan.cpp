@@ -7,6 +7,7 @@
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope {
@@ -60,10 +61,10 @@ Plan read_plan(const Record& root) {
   require_known_keys(root, {"format", "plan", "nodes", "keep"});
   Plan plan{read_precision(root["plan"])};
   if (const auto rules = root.find_set("nodes")) {
-    std::ranges::transform(rules->items(), std::back_inserter(plan.rules), read_rule);
+    plan.rules = mapped(rules->items(), read_rule);
   }
   if (const auto names = root.find_set("keep")) {
-    std::ranges::transform(names->items(), std::back_inserter(plan.keep), read_name);
+    plan.keep = mapped(names->items(), read_name);
   }
   return plan;
 }
@@ -137,12 +138,6 @@ std::vector<std::string> assumptions_of(const Plan& plan) {
   return phrases;
 }
 
-std::string describe(const Plan& plan) {
-  std::string description;
-  for (const std::string& phrase : assumptions_of(plan)) {
-    description += (description.empty() ? "" : "; ") + phrase;
-  }
-  return description;
-}
+std::string describe(const Plan& plan) { return joined(assumptions_of(plan), "; "); }
 
 }  // namespace ulpscope

@@ -7,6 +7,7 @@
 #include "precision/autocast.hpp"
 #include "precision/widening.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope {
@@ -52,10 +53,8 @@ void apply_rule(const NodeRule& rule, const Origins& origins, Treatments& treatm
     }
   }
   if (!has_matched) {
-    std::vector<std::string> known;
-    for (const Origin& origin : origins) {
-      known.push_back(subject_of(origin, rule.selector));
-    }
+    const std::vector<std::string> known =
+        mapped(origins, [&](const Origin& origin) { return subject_of(origin, rule.selector); });
     constexpr std::array nouns{"node", "scope", "operator"};
     refuse_subject(nouns[std::to_underlying(rule.selector)], rule.subject, known);
   }
@@ -104,11 +103,7 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
   for (const std::string& name : names) {
     const auto site = sites.find(name);
     if (site == sites.end()) {
-      std::vector<std::string> known;
-      for (const auto& [each, unused] : sites) {
-        known.push_back(each);
-      }
-      refuse_subject("node or weight", name, known);
+      refuse_subject("node or weight", name, {std::from_range, std::views::keys(sites)});
     }
     const auto& [origin, weight] = site->second;
     if (!has_floats[origin]) {

@@ -5,6 +5,7 @@
 
 #include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "tasks/fitting.hpp"
 #include "tasks/labels.hpp"
 #include "tasks/matching.hpp"
@@ -17,7 +18,7 @@ bool is_present(const std::optional<Offer>& offer) { return offer.has_value(); }
 
 /// Such mismatches are as common as they are easy to mend.
 std::string likely_fix(const Shape& given, const std::vector<Extent>& wanted) {
-  Indices sizes{std::from_range, wanted | std::views::transform(&Extent::size)};
+  Indices sizes = mapped(wanted, &Extent::size);
   if (!wanted.empty() && given.rank() > 0 && (wanted[0].is_open() || sizes[0] == 1)) {
     sizes[0] = given[0];
   }
@@ -79,10 +80,6 @@ class Binder {
 
   [[nodiscard]] const Origin& origin_of(std::size_t input) const {
     return (*model_.origins)[parameters_[input].origin];
-  }
-
-  void remark(Severity severity, Diagnostic diagnostic) {
-    report().notes.push_back(std::move(diagnostic).with_severity(severity));
   }
 
   template <class Work>
@@ -158,14 +155,14 @@ class Binder {
       fail(std::move(*fault));
     }
     if (offer.tensor.form == NamedTensor::Form::untyped_words) {
-      remark(Severity::note, error(codes::input_reading, "NumPy did not record the type of ",
-                                   offer.description(), ", so its bytes are read as ", element)
-                                 .at(origin_of(input)));
+      report().notes.push_back(note(codes::input_reading, "NumPy did not record the type of ",
+                                    offer.description(), ", so its bytes are read as ", element)
+                                   .at(origin_of(input)));
     }
     if (has(flags, Flags::overflow)) {
-      remark(Severity::warning, error(codes::input_reading, offer.description(),
-                                      " has values that overflow this input's type, ", element)
-                                    .at(origin_of(input)));
+      report().notes.push_back(warning(codes::input_reading, offer.description(),
+                                       " has values that overflow this input's type, ", element)
+                                   .at(origin_of(input)));
     }
     return std::move(*tensor);
   }
@@ -201,10 +198,10 @@ class Binder {
       const Index size = sizes_.try_emplace(symbol, shape[axis]).first->second;
       const Index other = is_new && requested != request_.extents.end() ? requested->second : size;
       if (other != shape[axis]) {
-        remark(Severity::warning, error(codes::assumed_extent, symbol, " is ", shape[axis],
-                                        " in the tensor given, and not ", other,
-                                        is_new ? " as asked" : " as on an earlier axis")
-                                      .at(origin_of(input)));
+        report().notes.push_back(warning(codes::assumed_extent, symbol, " is ", shape[axis],
+                                         " in the tensor given, and not ", other,
+                                         is_new ? " as asked" : " as on an earlier axis")
+                                     .at(origin_of(input)));
       }
     }
   }
@@ -219,10 +216,10 @@ class Binder {
       report().extents.emplace_back(symbol, sizes_[symbol]);
     }
     if (!assumed.empty()) {
-      remark(Severity::note,
-             error(codes::assumed_extent, listed(assumed, "and"),
-                   assumed.size() == 1 ? " is" : " are", " left open by the model, and taken as 1")
-                 .with_fix(text("give inputs, or set a size such as --dim ", assumed[0], "=8")));
+      report().notes.push_back(
+          note(codes::assumed_extent, listed(assumed, "and"), assumed.size() == 1 ? " is" : " are",
+               " left open by the model, and taken as 1")
+              .with_fix(text("give inputs, or set a size such as --dim ", assumed[0], "=8")));
     }
   }
 
@@ -233,10 +230,9 @@ class Binder {
           error(codes::awaits_inputs, "the model gives this input no shape, so it cannot be random")
               .with_fix("give a tensor for it"));
     }
-    Indices sizes;
-    for (const Extent& extent : *parameter.extents) {
-      sizes.push_back(extent.is_open() ? sizes_[extent.symbol] : extent.size);
-    }
+    Indices sizes = mapped(*parameter.extents, [&](const Extent& extent) {
+      return extent.is_open() ? sizes_[extent.symbol] : extent.size;
+    });
     const TensorType type{parameter.element, Shape{std::move(sizes)}};
     check_shape_limits(type.shape);
     report().inputs[input] = {origin_of(input).name, type, InputSource::random};

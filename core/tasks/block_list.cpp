@@ -10,11 +10,6 @@
 namespace ulpscope {
 namespace {
 
-template <class... Parts>
-Diagnostic warning(const Parts&... parts) {
-  return error(codes::not_in_block_list, parts...).with_severity(Severity::warning);
-}
-
 /// A converter narrows an initializer once, for all its readers, if any of them is not listed.
 std::optional<OriginId> find_shared_initializer(const Origins& origins,
                                                 const Treatments& treatments) {
@@ -40,8 +35,8 @@ class BlockList {
     // A name that was taken already has been given a suffix, which the file does not know.
     const std::string stem = name.substr(0, name.rfind('#'));
     if (origin.kind == "initializer" || origin.kind == "input") {
-      warnings_.push_back(warning("the list names only nodes, so the ", origin.kind, " ",
-                                  in_quotes(name),
+      warnings_.push_back(warning(codes::not_in_block_list, "the list names only nodes, so the ",
+                                  origin.kind, " ", in_quotes(name),
                                   " is left out, and the converter may narrow or clamp it")
                               .with_fix("check that it is still float32 in the converted model")
                               .at(origin));
@@ -52,7 +47,8 @@ class BlockList {
     } else {
       list(stem);
       warnings_.push_back(
-          warning("this node has no name in the file, and is listed by its output, ",
+          warning(codes::not_in_block_list,
+                  "this node has no name in the file, and is listed by its output, ",
                   in_quotes(stem))
               .with_fix("before converting, set node.name = node.name or node.output[0]")
               .at(origin));

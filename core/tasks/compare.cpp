@@ -15,18 +15,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-std::vector<Tensor> joined(const SampleOutputs& samples, Batching batching) {
-  std::vector<Tensor> outputs;
-  for (std::size_t output = 0; output < samples[0].size(); ++output) {
-    std::vector<Tensor> pieces;
-    for (const auto& sample : samples) {
-      pieces.push_back(sample[output]);
-    }
-    outputs.push_back(join_samples(pieces, batching));
-  }
-  return outputs;
-}
-
 class Comparer {
  public:
   Comparer(const Model& model, const Prepared& prepared, const CompareRequest& request,
@@ -122,7 +110,7 @@ class Comparer {
   void report_reference() {
     PlanReport& report = report_.reference;
     report.plan = request_.measure.reference;
-    report.outputs = joined(reference_outputs_, prepared_.report.batching);
+    report.outputs = join_outputs(reference_outputs_, prepared_.report.batching);
     report.qualities = measure(reference_outputs_, {0});
     const auto lost =
         std::ranges::find_if_not(report.qualities, &Distance::is_finite, &OutputQuality::distance);
@@ -130,10 +118,9 @@ class Comparer {
       const Program& program = *prepared_.program;
       const Origin& origin = program.origin_of(program.outputs[lost - report.qualities.begin()]);
       report_.inputs.notes.push_back(
-          error(codes::reference_not_finite, "The reference itself gives NaN or infinity at ",
-                wording::mention(origin),
-                ", so no format is to blame. Look to the model or its inputs.")
-              .with_severity(Severity::warning)
+          warning(codes::reference_not_finite, "The reference itself gives NaN or infinity at ",
+                  wording::mention(origin),
+                  ", so no format is to blame. Look to the model or its inputs.")
               .at(origin));
     }
   }
@@ -171,7 +158,7 @@ class Comparer {
       report.worst_sample = std::min(column.outputs.size(), prepared_.samples.size() - 1);
       report.cause = cause_of_refusal(*report_.origins, *column.refusal);
     } else {
-      report.outputs = joined(column.outputs, prepared_.report.batching);
+      report.outputs = join_outputs(column.outputs, prepared_.report.batching);
       report.qualities = measure(column.outputs, report.limit);
       report.error = overall_error(report.qualities);
       report.damage = worst_damage(report.qualities);
@@ -294,10 +281,7 @@ Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prep
 
 std::vector<Plan> default_plans(const Origins& origins) {
   // A bare narrow format rounds inside sums, which accelerators do not.
-  const bool is_mixed = std::ranges::any_of(origins, [](const Origin& origin) {
-    return origin.element && origin.element->is_float() &&
-           !origin.element->format().holds(formats::float32);
-  });
+  const bool is_mixed = has_narrow_floats(origins);
   return {parse_plan(is_mixed ? "declared,compute=float32" : "declared"),
           parse_plan("bfloat16,compute=float32"), parse_plan("float16,compute=float32"),
           parse_plan("fp8")};

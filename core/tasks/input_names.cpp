@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
@@ -103,11 +104,8 @@ std::optional<std::size_t> InputNames::find(std::string_view name) const {
 
 std::vector<std::optional<std::size_t>> InputNames::find_each(
     const std::vector<std::string>& names) const {
-  std::vector<std::optional<std::size_t>> places;
-  places.reserve(names.size());
-  for (const std::string& name : names) {
-    places.push_back(find_exactly(name));
-  }
+  std::vector<std::optional<std::size_t>> places =
+      mapped(names, [&](const std::string& name) { return find_exactly(name); });
   const std::set<std::optional<std::size_t>> named_exactly{std::from_range, places};
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (const auto input = find(names[i]); !named_exactly.contains(input)) {

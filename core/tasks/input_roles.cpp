@@ -6,6 +6,7 @@
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/views.hpp"
@@ -170,12 +171,7 @@ class RoleFinder {
 
 std::vector<InputRole> find_input_roles(const Program& program) {
   const RoleFinder finder{program};
-  std::vector<InputRole> roles;
-  roles.reserve(program.inputs.size());
-  for (const NodeId input : program.inputs) {
-    roles.push_back(finder.role_of(input));
-  }
-  return roles;
+  return mapped(program.inputs, [&](NodeId input) { return finder.role_of(input); });
 }
 
 }  // namespace ulpscope

@@ -1,8 +1,10 @@
 #include "tasks/inspect.hpp"
 
+#include "analysis/stops.hpp"
 #include "engine/execution.hpp"
 #include "precision/unrounded.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope {
@@ -14,13 +16,9 @@ Outcome<Result> inspect(const Source& source, const InspectedRun& run, const std
   return prepare(source, run.inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
     const CheckedProgram& program = prepared.program;
     const auto to_run = run.is_reference ? reference_to_run : plan_to_run;
-    return to_run(program, run.plan).and_then([&](const Planned& planned) -> Outcome<Result> {
-      std::optional<Result> result;
+    return to_run(program, run.plan).and_then([&](const Planned& planned) {
       const NodeId node = find_result(*program, planned, name);
-      if (auto fault = fault_of([&] { result = work(prepared, planned, node); })) {
-        return refusal(std::move(*fault));
-      }
-      return std::move(*result);
+      return outcome_of([&]() -> Outcome<Result> { return work(prepared, planned, node); });
     });
   });
 }
@@ -46,10 +44,10 @@ NodeId find_result(const Program& program, const Planned& planned, const std::st
 Outcome<NodeValue> node_value(const Source& source, const InspectedRun& run,
                               const std::string& node) {
   const auto work = [](const Prepared& prepared, const Planned& planned, NodeId id) {
-    std::vector<Tensor> values;
-    for (const std::vector<Tensor>& arguments : prepared.samples) {
-      values.push_back(Execution{planned.program, arguments}.advance_to(*planned.stored[id]));
-    }
+    const std::vector<Tensor> values =
+        mapped(prepared.samples, [&](const std::vector<Tensor>& arguments) {
+          return Execution{planned.program, arguments}.advance_to(*planned.stored[id]);
+        });
     return NodeValue{join_samples(values, prepared.report.batching)};
   };
   return inspect<NodeValue>(source, run, node, work);

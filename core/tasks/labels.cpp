@@ -7,7 +7,6 @@
 
 #include "analysis/doubles.hpp"
 #include "number/decimal.hpp"
-#include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "codecs/files.hpp"
 #include "codecs/limits.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 #include "tasks/argument_order.hpp"
@@ -28,7 +29,7 @@ class Matcher {
       add_under_name(std::move(offers.list), given.name);
       return;
     }
-    const std::vector<std::optional<std::size_t>> places = inputs_.find_each(names_of(offers));
+    const auto places = inputs_.find_each(mapped(offers.list, &Offer::name));
     std::vector<Offer> all = std::exchange(offers.list, {});
     bool names_match = false;
     for (auto&& [offer, input] : std::views::zip(all, places)) {
@@ -57,8 +58,8 @@ class Matcher {
       }
       // With one input there is nothing to mix up.
       if (!offer.tensor.name.empty() && !place_of(offer) && model_.inputs.size() > 1) {
-        remark(Severity::warning, error(codes::input_reading, "no input has the name of ",
-                                        offer.description(), ", so it is matched by order")
+        matching_.notes.push_back(warning(codes::input_reading, "no input has the name of ",
+                                          offer.description(), ", so it is matched by order")
                                       .at(origin_of(next)));
       }
       if (!place_of(offer)) {
@@ -80,10 +81,6 @@ class Matcher {
     return (*model_.origins)[model_.inputs[input]];
   }
 
-  void remark(Severity severity, Diagnostic diagnostic) {
-    matching_.notes.push_back(std::move(diagnostic).with_severity(severity));
-  }
-
   Offers read(const GivenInput& given) {
     if (const Tensor* const tensor = std::get_if<Tensor>(&given.content)) {
       return {{{{.content = *tensor, .form = NamedTensor::Form::words}}}};
@@ -91,17 +88,13 @@ class Matcher {
     const auto& file = std::get<File>(given.content);
     const bool is_named = !given.name.empty();
     const auto owner = inputs_.find(is_named ? given.name : name_of_file(file.path));
-    Outcome<TensorFile> contents =
-        read_tensors(file, TableColumns{inputs_, parameters_, owner, is_named});
-    if (!contents) {
-      fail(contents.error()[0]);
-    }
-    if (contents->tensors.empty() && !model_.inputs.empty()) {
-      remark(Severity::warning, error(codes::ignored_input, file.path, " holds no tensors"));
+    Offers offers = offers_in(file, TableColumns{inputs_, parameters_, owner, is_named});
+    if (offers.list.empty() && !model_.inputs.empty()) {
+      matching_.notes.push_back(warning(codes::ignored_input, file.path, " holds no tensors"));
       matching_.unused.push_back(file.path);
     }
-    matching_.notes.append_range(contents->notes);
-    return offers_in(std::move(*contents), file.path);
+    matching_.notes.append_range(offers.notes);
+    return offers;
   }
 
   /// Of several tensors, the one of that name is meant, or else the only one that can be.
@@ -178,9 +171,9 @@ class Matcher {
   }
 
   void ignore(const Offer& offer, std::string_view reason, std::string fix) {
-    remark(Severity::warning,
-           error(codes::ignored_input, offer.description(), " is ignored, since ", reason)
-               .with_fix(std::move(fix)));
+    matching_.notes.push_back(
+        warning(codes::ignored_input, offer.description(), " is ignored, since ", reason)
+            .with_fix(std::move(fix)));
     matching_.unused.push_back(offer.description());
   }
 
@@ -206,8 +199,8 @@ class Matcher {
         offer.fault = error(codes::argument_count, "the labels are given twice: as ", both)
                           .with_fix("choose with --labels FILE");
       } else {
-        remark(Severity::note, error(codes::ignored_input, "the labels are given as ", both,
-                                     ", and those that were asked for are used"));
+        matching_.notes.push_back(note(codes::ignored_input, "the labels are given as ", both,
+                                       ", and those that were asked for are used"));
       }
     }
     if (is_asked_for || !has_asked_for_labels_) {
@@ -252,21 +245,21 @@ std::string name_of_file(std::string_view path) {
   return stem.find_first_not_of("0123456789") == stem.npos ? "" : text(stem);
 }
 
-Offers offers_in(TensorFile contents, const std::string& path) {
-  const bool is_alone = std::ranges::count(contents.tensors, "", &NamedTensor::name) == 1;
-  Offers offers{.keeps_order = contents.keeps_order};
-  for (NamedTensor& tensor : contents.tensors) {
-    const bool is_named_by_file = is_alone && tensor.name.empty();
-    offers.list.push_back({std::move(tensor), path, std::nullopt, is_named_by_file});
+Offers offers_in(const File& file, const ColumnNamer& name_columns) {
+  Outcome<TensorFile> contents = read_tensors(file, name_columns);
+  if (!contents) {
+    fail(contents.error()[0]);
   }
-  for (auto& [name, reason] : contents.unreadable) {
-    offers.list.push_back({{name, Decimals{}}, path, std::move(reason)});
+  const bool is_alone = std::ranges::count(contents->tensors, "", &NamedTensor::name) == 1;
+  Offers offers{.keeps_order = contents->keeps_order, .notes = std::move(contents->notes)};
+  for (NamedTensor& tensor : contents->tensors) {
+    const bool is_named_by_file = is_alone && tensor.name.empty();
+    offers.list.push_back({std::move(tensor), file.path, std::nullopt, is_named_by_file});
+  }
+  for (auto& [name, reason] : contents->unreadable) {
+    offers.list.push_back({{name, Decimals{}}, file.path, std::move(reason)});
   }
   return offers;
-}
-
-std::vector<std::string> names_of(const Offers& offers) {
-  return {std::from_range, offers.list | std::views::transform(&Offer::name)};
 }
 
 std::string Offer::name() const { return is_named_by_file ? name_of_file(path) : tensor.name; }

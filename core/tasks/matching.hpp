@@ -31,10 +31,12 @@ struct Offer {
 struct Offers {
   std::vector<Offer> list;
   bool keeps_order = true;
+  /// See `TensorFile::notes`.
+  Diagnostics notes;
 };
 
-Offers offers_in(TensorFile contents, const std::string& path);
-std::vector<std::string> names_of(const Offers& offers);
+/// It calls `fail` on a file that cannot be read.
+Offers offers_in(const File& file, const ColumnNamer& name_columns);
 
 /// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
 std::optional<std::size_t> place_of(const Offer& offer);

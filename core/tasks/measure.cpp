@@ -9,9 +9,13 @@
 #include "number/cast.hpp"
 #include "ops/table.hpp"
 #include "precision/unrounded.hpp"
+#include "support/lists.hpp"
+#include "tasks/input_names.hpp"
 
 namespace ulpscope {
 namespace {
+
+constexpr std::size_t most_named = 4;
 
 std::unexpected<Diagnostics> of_reference(Diagnostics faults) {
   for (Diagnostic& fault : faults) {
@@ -38,19 +42,11 @@ std::optional<std::vector<std::size_t>> places_of(const std::vector<std::string>
   return places;
 }
 
-std::vector<std::string> input_names(const Model& model) {
-  std::vector<std::string> names;
-  for (const OriginId input : model.inputs) {
-    names.push_back(name_text((*model.origins)[input].name));
-  }
-  return names;
-}
-
-std::unexpected<Diagnostics> mismatch(std::string_view what, const std::string& own,
-                                      const std::string& other) {
+std::unexpected<Diagnostics> mismatch(std::string_view what, const std::vector<std::string>& own,
+                                      const std::vector<std::string>& other) {
   return refusal(
       error(codes::reference_mismatch, "the reference model has other ", what, " than the model")
-          .expecting(own, other)
+          .expecting(listed(own, "and", most_named), listed(other, "and", most_named))
           .with_fix("give the file that this one was made from"));
 }
 
@@ -58,12 +54,11 @@ std::unexpected<Diagnostics> mismatch(std::string_view what, const std::string& 
 /// Values that were stored or drawn at random are handed on.
 Outcome<InputRequest> inputs_for(const Source& original, const Model& model, InputRequest request,
                                  const Prepared& prepared) {
-  constexpr std::size_t most_listed = 4;
-  const std::vector<std::string> own = input_names(model);
-  const std::vector<std::string> other = input_names(original.model());
+  const std::vector<std::string> own = InputNames{model}.all();
+  const std::vector<std::string> other = InputNames{original.model()}.all();
   const auto places = places_of(other, own);
   if (!places || own.size() != other.size()) {
-    return mismatch("inputs", listed(own, "and", most_listed), listed(other, "and", most_listed));
+    return mismatch("inputs", own, other);
   }
   const auto is_file = [](const GivenInput& given) {
     return std::holds_alternative<File>(given.content);
@@ -87,23 +82,19 @@ Outcome<InputRequest> inputs_for(const Source& original, const Model& model, Inp
 }
 
 std::vector<std::string> output_shapes(const Program& program) {
-  std::vector<std::string> shapes;
-  for (const NodeId output : program.outputs) {
-    shapes.push_back(to_text(program.nodes[output].type.shape));
-  }
-  return shapes;
+  return mapped(program.outputs,
+                [&](NodeId output) { return to_text(program.nodes[output].type.shape); });
 }
 
 Outcome<std::optional<Original>> with_matching_outputs(const Measure& measure, const Model& model,
                                                        const Prepared& prepared,
                                                        const Prepared& original,
                                                        const std::vector<std::string>& chosen) {
-  constexpr std::size_t most_listed = 4;
   const std::vector<std::string> own = output_names(model);
   const std::vector<std::string> other = output_names(measure.reference_model->model());
   const auto places = places_of(own, other);
   if (!places) {
-    return mismatch("outputs", listed(own, "and", most_listed), listed(other, "and", most_listed));
+    return mismatch("outputs", own, other);
   }
   Program program = *original.program;
   program.outputs.clear();
@@ -113,8 +104,7 @@ Outcome<std::optional<Original>> with_matching_outputs(const Measure& measure, c
   }
   if (output_shapes(program) != output_shapes(*prepared.program) ||
       original.samples.size() != prepared.samples.size()) {
-    return mismatch("output shapes", listed(output_shapes(*prepared.program), "and", most_listed),
-                    listed(output_shapes(program), "and", most_listed));
+    return mismatch("output shapes", output_shapes(*prepared.program), output_shapes(program));
   }
   const auto planned =
       reference_to_run(check(std::move(program)).value(), {measure.reference.precision});
@@ -176,13 +166,12 @@ Outcome<std::optional<Original>> prepare_original(const Measure& measure, const 
 }
 
 std::optional<Diagnostic> find_unused_data(const InputReport& inputs) {
-  constexpr std::size_t most_listed = 4;
   const auto random = std::ranges::find(inputs.inputs, InputSource::random, &InputUse::source);
   if (inputs.unused_tensors.empty() || random == inputs.inputs.end()) {
     return std::nullopt;
   }
   return error(codes::unused_data, "the input ", in_quotes(name_text(random->name)),
-               " was filled at random while ", listed(inputs.unused_tensors, "and", most_listed),
+               " was filled at random while ", listed(inputs.unused_tensors, "and", most_named),
                " went unused, so no limit is met on your data")
       .with_fix("name each tensor after its input, or remove those that are none");
 }
@@ -218,10 +207,9 @@ std::optional<Diagnostic> find_narrow_weights(const Program& program) {
   const std::string manner = narrowest == formats::float32
                                  ? "with as few values as quantising leaves"
                                  : text("in as little as ", narrowest);
-  return error(codes::narrow_weights, "the file stores ", counted(count, "weight"), " ", manner,
-               ". The reference has them too, so no error counts what rounding them lost")
-      .with_fix("give the original file as the reference")
-      .with_severity(Severity::warning);
+  return warning(codes::narrow_weights, "the file stores ", counted(count, "weight"), " ", manner,
+                 ". The reference has them too, so no error counts what rounding them lost")
+      .with_fix("give the original file as the reference");
 }
 
 }  // namespace ulpscope

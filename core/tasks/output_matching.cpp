@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "codecs/files.hpp"
+#include "support/lists.hpp"
 #include "tasks/argument_order.hpp"
 #include "tasks/table_columns.hpp"
 
@@ -12,17 +12,10 @@ namespace {
 
 /// The outputs' shapes, as far as the model tells them, decide which columns of a table are theirs.
 std::vector<Parameter> outputs_as_parameters(const Model& model) {
-  std::vector<Parameter> parameters;
-  for (const OriginId output : model.outputs) {
-    auto& extents = parameters.emplace_back(output, formats::float64).extents;
-    if (const auto& shape = (*model.origins)[output].shape) {
-      extents.emplace();
-      for (const Index size : shape->extents()) {
-        extents->push_back({size});
-      }
-    }
-  }
-  return parameters;
+  return mapped(model.outputs, [&](OriginId output) {
+    return Parameter{output, formats::float64,
+                     (*model.origins)[output].shape.transform(fixed_extents)};
+  });
 }
 
 class OutputMatcher {
@@ -39,7 +32,7 @@ class OutputMatcher {
       assign(*owner, std::move(offers.list[0]));
       return;
     }
-    const std::vector<std::optional<std::size_t>> places = outputs_.find_each(names_of(offers));
+    const auto places = outputs_.find_each(mapped(offers.list, &Offer::name));
     const bool names_match = std::ranges::any_of(places, [](auto place) { return !!place; });
     std::vector<Offer> unmatched;
     for (auto&& [offer, place] : std::views::zip(offers.list, places)) {
@@ -69,8 +62,7 @@ class OutputMatcher {
     if (!unnamed.empty()) {
       assign_by_order(unnamed);
     }
-    const auto taken = [](std::optional<Offer>& offer) { return std::move(offer).value(); };
-    return {std::from_range, matched_ | std::views::transform(taken)};
+    return mapped(matched_, [](std::optional<Offer>& offer) { return std::move(offer).value(); });
   }
 
  private:
@@ -81,12 +73,7 @@ class OutputMatcher {
     const auto& file = std::get<File>(given.content);
     const auto asked = outputs_.find(given.name);
     const auto owner = asked ? asked : outputs_.find(name_of_file(file.path));
-    Outcome<TensorFile> contents =
-        read_tensors(file, TableColumns{outputs_, parameters_, owner, asked.has_value()});
-    if (!contents) {
-      fail(contents.error()[0]);
-    }
-    return offers_in(std::move(*contents), file.path);
+    return offers_in(file, TableColumns{outputs_, parameters_, owner, asked.has_value()});
   }
 
   void assign(std::size_t output, Offer offer) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/verdict/yardstick.hpp"
 #include "engine/interpreter.hpp"
 #include "engine/obstacles.hpp"
+#include "support/lists.hpp"
 #include "tasks/binding.hpp"
 #include "tasks/generated_inputs.hpp"
 #include "tasks/input_roles.hpp"
@@ -63,10 +65,9 @@ void sum_up_sources(InputReport& report, std::uint64_t seed) {
       is_all ? "the inputs are"
              : text(names.size() == 1 ? "input " : "inputs ", listed(names, "and", names_shown),
                     names.size() == 1 ? " is" : " are");
-  report.notes.push_back(error(codes::made_up_inputs, subject, " random, from seed ", seed,
-                               ". Random values can hide an overflow that real ones would cause")
-                             .with_fix("give inputs that the model really sees")
-                             .with_severity(Severity::note));
+  report.notes.push_back(note(codes::made_up_inputs, subject, " random, from seed ", seed,
+                              ". Random values can hide an overflow that real ones would cause")
+                             .with_fix("give inputs that the model really sees"));
 }
 
 /// A saved program would be right only for the ones that stood in for such an input.
@@ -101,10 +102,9 @@ void warn_of_stray_indices(const Program& program, Binding& binding) {
     const Index extent = roles[input].index_limit.value_or(0);
     const auto strays = [&](const Tensor& value) { return has_index_outside(value, extent); };
     if (roles[input].picks_rows && std::ranges::any_of(binding.values[input], strays)) {
-      binding.report.notes.push_back(error(codes::input_reading, "this input indexes a table of ",
-                                           counted(extent, "row"),
-                                           ", but has values beyond it, which are clamped")
-                                         .with_severity(Severity::warning)
+      binding.report.notes.push_back(warning(codes::input_reading, "this input indexes a table of ",
+                                             counted(extent, "row"),
+                                             ", but has values beyond it, which are clamped")
                                          .at(program.origin_of(program.inputs[input])));
     }
   }
@@ -226,11 +226,18 @@ Tensor join_samples(std::span<const Tensor> outputs, Batching batching) {
   }
   const Shape& shape = outputs[0].shape();
   const bool has_axis = batching == Batching::leading_extent && shape.rank() > 0 && shape[0] == 1;
-  std::vector<Tensor> pieces;
-  for (const Tensor& output : outputs) {
-    pieces.push_back(has_axis ? output : reshape(output, Shape{1} + shape));
-  }
+  const std::vector<Tensor> pieces = mapped(outputs, [&](const Tensor& output) {
+    return has_axis ? output : reshape(output, Shape{1} + shape);
+  });
   return concatenate(pieces, 0);
+}
+
+std::vector<Tensor> join_outputs(const SampleOutputs& samples, Batching batching) {
+  std::vector<Tensor> outputs;
+  for (std::size_t output = 0; output < samples[0].size(); ++output) {
+    outputs.push_back(join_samples(runs_of(samples, output), batching));
+  }
+  return outputs;
 }
 
 }  // namespace ulpscope

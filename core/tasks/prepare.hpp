@@ -97,5 +97,8 @@ Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& requ
 
 /// One output of each sample as one tensor, batched as the inputs were.
 Tensor join_samples(std::span<const Tensor> outputs, Batching batching);
+/// The same for all the outputs, given by sample.
+std::vector<Tensor> join_outputs(const std::vector<std::vector<Tensor>>& samples,
+                                 Batching batching);
 
 }  // namespace ulpscope

@@ -15,12 +15,10 @@ namespace {
 /// What the runs of all the samples gave.
 class Harvest {
  public:
-  explicit Harvest(const Program& program) : program_{program}, outputs_(program.outputs.size()) {}
+  explicit Harvest(const Program& program) : program_{program} {}
 
   void add(const Run& run) {
-    for (std::size_t i = 0; i < outputs_.size(); ++i) {
-      outputs_[i].push_back(run.outputs[i]);
-    }
+    outputs_.push_back(run.outputs);
     for (NodeId id = 0; id < program_.nodes.size(); ++id) {
       if (run.node_flags[id] != Flags::none) {
         raised_[program_.nodes[id].origin] |= run.node_flags[id];
@@ -29,10 +27,8 @@ class Harvest {
   }
 
   [[nodiscard]] RunReport report(const InputReport& inputs) const {
-    RunReport report{.flags = Flags::none, .inputs = inputs};
-    for (const std::vector<Tensor>& samples : outputs_) {
-      report.outputs.push_back(join_samples(samples, inputs.batching));
-    }
+    RunReport report{
+        .outputs = join_outputs(outputs_, inputs.batching), .flags = Flags::none, .inputs = inputs};
     for (const auto& [origin, flags] : raised_) {
       report.flags |= flags;
       report.node_flags.push_back({(*program_.origins)[origin].name, flags});
@@ -45,10 +41,6 @@ class Harvest {
   std::vector<std::vector<Tensor>> outputs_;
   std::map<OriginId, Flags> raised_;
 };
-
-bool is_narrow(const std::optional<ElementType>& element) {
-  return element && element->is_float() && !element->format().holds(formats::float32);
-}
 
 /// Such as a product of float64 operands with a float32 result, which runtimes round at the end.
 bool has_narrowing_product(const Program& program) {
@@ -65,7 +57,7 @@ Plan default_plan(const Source& source) {
   // to the runtime, and none sums in 16 bits.
   const bool leaves_nodes_open = stablehlo::is_module(source) || onnx::node_names_of(source);
   const Model& model = source.model();
-  const bool narrows = std::ranges::any_of(*model.origins, is_narrow, &Origin::element) ||
+  const bool narrows = has_narrow_floats(*model.origins) ||
                        (model.program && has_narrowing_product(**model.program));
   return parse_plan(leaves_nodes_open && narrows ? "declared,compute=float32" : "declared");
 }
@@ -87,8 +79,7 @@ Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, c
       errors[0].message += prepared->samples.size() > 1 ? text(" (in sample ", sample, ")") : "";
       errors.append_range(prepared->report.notes);
       if (prepared->report.source == InputSource::stored) {
-        errors.push_back(error(codes::input_reading, "the model ran on the arguments stored in it")
-                             .with_severity(Severity::note));
+        errors.push_back(note(codes::input_reading, "the model ran on the arguments stored in it"));
       }
       return std::unexpected{std::move(errors)};
     }

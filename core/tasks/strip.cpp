@@ -6,6 +6,7 @@
 #include "codecs/files.hpp"
 #include "codecs/tensors/stripping.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "tasks/matching.hpp"
 #include "tasks/output_matching.hpp"
 
@@ -34,11 +35,8 @@ std::vector<Parameter> parameters_of(const Source& source) {
   if (source.model().is_valid()) {
     return source.parameters();
   }
-  std::vector<Parameter> parameters;
-  for (const OriginId input : source.model().inputs) {
-    parameters.push_back({input, formats::float64});
-  }
-  return parameters;
+  return mapped(source.model().inputs,
+                [](OriginId input) { return Parameter{input, formats::float64}; });
 }
 
 /// Empty where the tensors do not suit the model.

@@ -2,8 +2,6 @@
 
 // Files of tensors with only what a model takes from them, for sharing.
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "tasks/prepare.hpp"

@@ -6,17 +6,14 @@
 #include "analysis/sites.hpp"
 #include "engine/costs.hpp"
 #include "engine/obstacles.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
 
 std::vector<NodeSummary> summarise(const std::shared_ptr<const Origins>& origins,
                                    const Program* program) {
-  std::vector<NodeSummary> nodes;
-  nodes.reserve(origins->size());
-  for (const Origin& origin : *origins) {
-    nodes.push_back({origin, origins});
-  }
+  auto nodes = mapped(*origins, [&](const Origin& origin) { return NodeSummary{origin, origins}; });
   if (program == nullptr) {
     return nodes;
   }

@@ -1,6 +1,5 @@
 #include "tasks/table_columns.hpp"
 
-#include <algorithm>
 #include <map>
 #include <ranges>
 #include <set>

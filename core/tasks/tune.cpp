@@ -9,6 +9,7 @@
 #include "analysis/tuning.hpp"
 #include "precision/unrounded.hpp"
 #include "support/figures.hpp"
+#include "support/lists.hpp"
 #include "tasks/chosen_outputs.hpp"
 #include "tasks/compare.hpp"
 
@@ -80,11 +81,7 @@ class Tuner {
  private:
   /// In the order of the file.
   [[nodiscard]] std::vector<Site> sites_in(const Selection& selection) const {
-    std::vector<Site> sites;
-    sites.reserve(selection.size());
-    for (const std::size_t place : selection) {
-      sites.push_back(sites_[place]);
-    }
+    std::vector<Site> sites = mapped(selection, [&](std::size_t place) { return sites_[place]; });
     std::ranges::stable_sort(sites, {}, &Site::origin);
     return sites;
   }
@@ -92,10 +89,7 @@ class Tuner {
   /// Makes this set the answer so far.
   void adopt(const std::vector<Site>& kept, const TrialResult& trial) {
     report_.result = trial.damage.is_within_limit() ? sufficient : unfinished;
-    report_.keep.clear();
-    for (const Site& site : kept) {
-      report_.keep.push_back(name_of(*program_.origins, site));
-    }
+    report_.keep = mapped(kept, [&](const Site& site) { return name_of(*program_.origins, site); });
     report_.plan = trials_.plan_with(kept);
     report_.error = trial.error;
     report_.damage = trial.damage;

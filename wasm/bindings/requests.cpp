@@ -1,17 +1,14 @@
 #include "requests.hpp"
 
 #include "codecs/files.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::bindings {
 namespace {
 
 template <class Convert>
 auto list_from_js(const val& list, Convert convert) {
-  std::vector<std::invoke_result_t<Convert, val>> items;
-  for (const val& item : emscripten::vecFromJSArray<val>(list)) {
-    items.push_back(convert(item));
-  }
-  return items;
+  return mapped(emscripten::vecFromJSArray<val>(list), convert);
 }
 
 std::string name_of(const val& item) {

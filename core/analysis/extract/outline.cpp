@@ -1,7 +1,6 @@
 #include "analysis/extract/outline.hpp"
 
-#include <algorithm>
-
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope::extract {
@@ -47,16 +46,8 @@ std::optional<Outline> walk_back(const Program& program, const Planned& planned,
 }  // namespace
 
 Members members_between(const Program& program, std::span<const OriginId> sources, NodeId end) {
-  Members members(program.origins->size());
-  for (const OriginId source : sources) {
-    members[source] = true;
-  }
-  std::vector<bool> follows_source;
-  for (const Node& node : program.nodes) {
-    follows_source.push_back(
-        members[node.origin] ||
-        std::ranges::any_of(node.parents, [&](NodeId id) { return follows_source[id]; }));
-  }
+  Members members = mark_origins(program, sources);
+  const std::vector<bool> follows_source = find_dependents(program, sources);
   std::vector<bool> leads_to_end(program.nodes.size());
   leads_to_end[end] = true;
   for (NodeId id = end + 1; id-- > 0;) {

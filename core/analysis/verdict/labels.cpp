@@ -53,15 +53,6 @@ std::optional<Indices> classes_of(const Tensor& labels, Index count, std::option
   return fits ? classes_of_rows({labels, axis}) : std::nullopt;
 }
 
-/// One score for each row is a probability, or else a logit.
-double threshold_of(std::span<const Tensor> reference) {
-  bool are_shares = true;
-  for (const Tensor& run : reference) {
-    for_each_double([&](double x) { are_shares &= x >= 0 && x <= 1; }, as_doubles(run));
-  }
-  return are_shares ? 0.5 : 0;
-}
-
 }  // namespace
 
 Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
@@ -77,7 +68,8 @@ Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
       width = scores->class_count();
       count /= *width;
     } else if (reference[0].element_type().is_float()) {
-      reading.threshold = threshold_of(reference);
+      // One score for each row is a probability, or else a logit.
+      reading.threshold = lie_from_zero_to_one(reference) ? 0.5 : 0;
       width = 2;
     }
     wanted.push_back(text(grouped(count), width ? text(" of ", *width, " classes") : ""));

@@ -62,6 +62,14 @@ std::span<const double> Rows::operator[](Index row) const {
   return {values + (row * length_), static_cast<std::size_t>(length_)};
 }
 
+bool lie_from_zero_to_one(std::span<const Tensor> tensors) {
+  return std::ranges::all_of(tensors, [](const Tensor& tensor) {
+    bool are_shares = true;
+    for_each_double([&](double x) { are_shares &= x >= 0 && x <= 1; }, as_doubles(tensor));
+    return are_shares;
+  });
+}
+
 double spread_of(std::span<const double> scores) {
   const Index top = top_class(scores);
   if (top == no_class || !std::isfinite(scores[top])) {

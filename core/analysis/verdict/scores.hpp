@@ -24,6 +24,8 @@ class Rows {
   Tensor values_;
 };
 
+bool lie_from_zero_to_one(std::span<const Tensor> tensors);
+
 /// How far the greatest score stands above the middle one, leaving masked classes out.
 double spread_of(std::span<const double> scores);
 

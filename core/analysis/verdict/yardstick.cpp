@@ -6,6 +6,7 @@
 
 #include "analysis/doubles.hpp"
 #include "precision/word_sources.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "tensor/views.hpp"
 
@@ -33,20 +34,8 @@ bool are_probabilities(const Program& program, NodeId source, std::span<const Te
   // JAX writes both a sigmoid and a softmax as quotients.
   constexpr std::array operations{"sigmoid", "softmax", "logistic", "divide"};
   const std::string kind = lower_case(program.origin_of(source).kind);
-  bool are_shares =
-      std::ranges::any_of(operations, [&](auto name) { return kind.ends_with(name); });
-  for (std::size_t run = 0; are_shares && run < runs.size(); ++run) {
-    for_each_double([&](double x) { are_shares &= x >= 0 && x <= 1; }, as_doubles(runs[run]));
-  }
-  return are_shares;
-}
-
-std::vector<Tensor> runs_of(const SampleOutputs& outputs, std::size_t output) {
-  std::vector<Tensor> runs;
-  for (const std::vector<Tensor>& run : outputs) {
-    runs.push_back(run[output]);
-  }
-  return runs;
+  return std::ranges::any_of(operations, [&](auto name) { return kind.ends_with(name); }) &&
+         lie_from_zero_to_one(runs);
 }
 
 /// As 0 or 1. Doubles would not tell large integers apart.
@@ -257,6 +246,10 @@ std::size_t Yardstick::worst_run(const Damage& focus, const SampleOutputs& outpu
     errors.push_back(follow(focus, run, outputs[run], limit).error);
   }
   return static_cast<std::size_t>(std::ranges::max_element(errors) - errors.begin());
+}
+
+std::vector<Tensor> runs_of(const SampleOutputs& outputs, std::size_t output) {
+  return mapped(outputs, [&](const std::vector<Tensor>& run) { return run[output]; });
 }
 
 SampleOutputs split_like(const std::vector<Tensor>& joined, const SampleOutputs& like) {

@@ -89,6 +89,9 @@ class Yardstick {
   std::vector<Output> outputs_;
 };
 
+/// One output of each run.
+std::vector<Tensor> runs_of(const SampleOutputs& outputs, std::size_t output);
+
 /// Outputs that were joined into one batch, as the runs that `like` has.
 SampleOutputs split_like(const std::vector<Tensor>& joined, const SampleOutputs& like);
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "engine/steps.hpp"
+#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 
 namespace ulpscope::arrays {
@@ -61,8 +62,10 @@ Indices Value::known_integers() const {
   return values;
 }
 
-std::vector<double> Value::known_numbers() const {
-  const Tensor list = Arithmetic{}.cast(known_list(*this), formats::float64);
+std::vector<double> Value::known_numbers() const { return numbers_of(known_list(*this)); }
+
+std::vector<double> numbers_of(const Tensor& tensor) {
+  const Tensor list = Arithmetic{}.cast(tensor, formats::float64);
   std::vector<double> values(static_cast<std::size_t>(list.element_count()));
   ElementReader elements{list};
   for (double& value : values) {
@@ -128,7 +131,7 @@ Value iota(Builder& builder, const Shape& shape, Index axis) {
 Value make(std::string_view kind, const Values& operands, Attributes attributes,
            std::optional<ElementType> element) {
   Builder& builder = operands[0].builder();
-  NodeIds parents{std::from_range, operands | std::views::transform(&Value::id)};
+  NodeIds parents = mapped(operands, &Value::id);
   return {builder,
           builder.add(kind, std::move(parents), std::move(attributes), std::move(element))};
 }
@@ -145,10 +148,8 @@ Value elementwise(std::string_view kind, const Values& operands, Attributes attr
     }
     common = *wider;
   }
-  Values stretched;
-  for (const Value& operand : operands) {
-    stretched.push_back(broadcast(operand, common));
-  }
+  const Values stretched =
+      mapped(operands, [&](const Value& operand) { return broadcast(operand, common); });
   return make(kind, stretched, std::move(attributes), std::move(element));
 }
 

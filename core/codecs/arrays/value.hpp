@@ -45,6 +45,9 @@ class Value {
 
 using Values = std::vector<Value>;
 
+/// In row-major order, each rounded to float64.
+std::vector<double> numbers_of(const Tensor& tensor);
+
 Value constant_of(Builder& builder, Tensor value);
 Value integers(Builder& builder, const Indices& values, const Shape& shape);
 /// Where the type does not hold them exactly they are stored wide and converted, so that a plan

@@ -1,6 +1,5 @@
 #include "codecs/artifact/stripping.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "codecs/json/writer.hpp"

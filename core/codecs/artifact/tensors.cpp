@@ -4,6 +4,7 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/json/writer.hpp"
+#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/limits.hpp"
 
@@ -100,7 +101,7 @@ Tensor read_tensor(const Field& field) {
 }
 
 std::vector<Tensor> read_tensor_list(const Field& field) {
-  return {std::from_range, field.items() | std::views::transform(read_tensor)};
+  return mapped(field.items(), read_tensor);
 }
 
 std::string write_words(const Tensor& tensor) {

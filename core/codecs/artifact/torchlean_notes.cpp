@@ -150,11 +150,9 @@ Diagnostics torchlean_notes(const Document& document, const Program& program) {
     }
     if (!origins.empty()) {
       const bool refuses = code == codes::torchlean_refuses;
-      notes.push_back(error(code, "TorchLean itself would ", refuses ? "refuse " : "compute ",
-                            names.size() == 1 ? "node " : "nodes ",
-                            listed(names, "and", most_named),
-                            refuses ? ": " : " differently: ", reason)
-                          .with_severity(Severity::note)
+      notes.push_back(note(code, "TorchLean itself would ", refuses ? "refuse " : "compute ",
+                           names.size() == 1 ? "node " : "nodes ", listed(names, "and", most_named),
+                           refuses ? ": " : " differently: ", reason)
                           .in_field("kind")
                           .at((*program.origins)[origins[0]]));
     }

@@ -3,6 +3,7 @@
 #include "codecs/formula/lists.hpp"
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -97,11 +98,7 @@ Values Evaluator::items(const Site& whole, const Expression& list) {
   if (list.kind != Kind::list) {
     refuse(list, error(codes::invalid_attribute, "expected a list of tensors, such as [x, y]"));
   }
-  Values values;
-  for (const Expression& item : list.operands) {
-    values.push_back(operand(whole, item));
-  }
-  return values;
+  return mapped(list.operands, [&](const Expression& item) { return operand(whole, item); });
 }
 
 Value Evaluator::read(const Site& site) {

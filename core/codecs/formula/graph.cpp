@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/views.hpp"
 
@@ -115,11 +116,7 @@ bool Graph::is_exhausted() const {
 }
 
 std::optional<CheckedProgram> Graph::finish(const Values& outputs) && {
-  NodeIds ids;
-  for (const Value& output : outputs) {
-    ids.push_back(output.id());
-  }
-  auto checked = std::move(builder_).finish(std::move(ids));
+  auto checked = std::move(builder_).finish(mapped(outputs, &Value::id));
   if (!checked || unrounded_.empty()) {
     return checked;
   }

@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <map>
-#include <string>
 
 #include "codecs/arrays/value.hpp"
 #include "codecs/formula/syntax.hpp"

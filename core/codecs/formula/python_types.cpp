@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
+#include "support/lists.hpp"
+
 namespace ulpscope::formula {
 namespace {
 
 using Kind = Expression::Kind;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::contains(words, word);
-}
 
 bool is_repetition(const Expression& list, const Expression& factor, Variables& variables) {
   return is_integer(factor, variables) && variables.known_number(factor) &&

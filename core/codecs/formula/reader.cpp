@@ -7,6 +7,7 @@
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/lowering.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope::formula {
@@ -42,10 +43,7 @@ std::unique_ptr<Source> with_settings(const Source& source, const Settings& sett
   if (formula == nullptr) {
     throw ArgumentError{"only a formula has parameters to set"};
   }
-  std::vector<std::string> names;
-  for (const Slider& slider : formula->sliders()) {
-    names.push_back(slider.name);
-  }
+  const std::vector<std::string> names = mapped(formula->sliders(), &Slider::name);
   for (const auto& [name, decimal] : settings) {
     // In a faulty formula the fault may be what hides the parameter.
     if (source.model().is_valid() && !std::ranges::contains(names, name)) {

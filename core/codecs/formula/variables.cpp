@@ -5,6 +5,7 @@
 #include "codecs/formula/functions.hpp"
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/scanner.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 #include "tensor/arithmetic.hpp"
 
@@ -138,11 +139,7 @@ Indices Variables::wholes(const Expression& expression) {
   if (expression.kind != Kind::list) {
     return {whole(expression)};
   }
-  Indices values;
-  for (const Expression& item : expression.operands) {
-    values.push_back(whole(item));
-  }
-  return values;
+  return mapped(expression.operands, [&](const Expression& item) { return whole(item); });
 }
 
 bool is_measure(const Expression& expression) {

@@ -5,6 +5,7 @@
 
 #include "engine/node_rules.hpp"
 #include "number/decimal.hpp"
+#include "support/lists.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope {
@@ -91,11 +92,7 @@ Json Field::array() const {
 }
 
 std::vector<Field> Field::items() const {
-  std::vector<Field> fields;
-  for (const Json item : array()) {
-    fields.push_back(part(item));
-  }
-  return fields;
+  return mapped(array(), [&](Json item) { return part(item); });
 }
 
 std::string Field::natural_digits() const {
@@ -138,11 +135,7 @@ Index Field::integer() const {
 }
 
 Indices Field::list(Index (Field::*read)() const) const {
-  Indices values;
-  for (const Json item : array()) {
-    values.push_back((part(item).*read)());
-  }
-  return values;
+  return mapped(array(), [&](Json item) { return (part(item).*read)(); });
 }
 
 Shape Field::shape() const {
@@ -203,11 +196,7 @@ Field Record::operator[](std::string_view key) const {
 }
 
 std::vector<std::string> Record::keys() const {
-  std::vector<std::string> names;
-  for (const auto& [name, value] : object_.members()) {
-    names.push_back(name);
-  }
-  return names;
+  return mapped(object_.members(), [](const auto& member) { return std::string{member.first}; });
 }
 
 }  // namespace ulpscope

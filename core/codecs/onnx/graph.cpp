@@ -1,7 +1,6 @@
 #include "codecs/onnx/graph.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/binary.hpp"

@@ -9,6 +9,7 @@
 #include "codecs/onnx/schemas.hpp"
 #include "engine/cut.hpp"
 #include "engine/node_rules.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -24,10 +25,8 @@ Shape shape_with_ones(const FileInput& input) {
     fail(error(codes::awaits_inputs, "the model gives this input no shape")
              .with_fix("give a tensor for it"));
   }
-  Indices sizes;
-  for (const Extent& extent : *input.extents) {
-    sizes.push_back(extent.is_open() ? 1 : extent.size);
-  }
+  Indices sizes = mapped(*input.extents,
+                         [](const Extent& extent) { return extent.is_open() ? 1 : extent.size; });
   return Shape{std::move(sizes)};
 }
 

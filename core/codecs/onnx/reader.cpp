@@ -70,10 +70,9 @@ class OnnxSource final : public Source {
 
   void note_open_extents() {
     const std::vector<std::string> symbols = symbols_of(parameters());
-    model_.diagnostics.push_back(error(codes::assumed_extent, "the model leaves ",
-                                       listed(symbols, "and"), " open, and is checked with ",
-                                       symbols.size() == 1 ? "it" : "each", " as 1")
-                                     .with_severity(Severity::note));
+    model_.diagnostics.push_back(note(codes::assumed_extent, "the model leaves ",
+                                      listed(symbols, "and"), " open, and is checked with ",
+                                      symbols.size() == 1 ? "it" : "each", " as 1"));
   }
 
   FileGraph graph_;

@@ -1,9 +1,8 @@
 #include "codecs/stablehlo/attribute_text.hpp"
 
-#include <algorithm>
-
 #include "codecs/stablehlo/algorithm.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -86,11 +85,6 @@ std::string numbering_of(const Node& node) {
 }
 
 }  // namespace
-
-std::string joined(const Texts& items) {
-  const std::string list = text(items);
-  return list.substr(1, list.size() - 2);
-}
 
 std::string pretty_items(const Row& row, const Node& node, const Texts& operands) {
   Texts items = operands;

@@ -10,9 +10,6 @@
 
 namespace ulpscope::stablehlo {
 
-/// "a, b, c"
-std::string joined(const std::vector<std::string>& items);
-
 /// What stands between the name of an operation in pretty form and its types, given the names of
 /// its operands.
 std::string pretty_items(const Row& row, const Node& node,

@@ -3,16 +3,13 @@
 #include "codecs/stablehlo/function_reader.hpp"
 #include "codecs/stablehlo/survey.hpp"
 #include "graph/limits.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
 
 Types argument_types(const syntax::Block& block) {
-  Types types;
-  for (const syntax::Argument& argument : block.arguments) {
-    types.push_back(argument.type);
-  }
-  return types;
+  return mapped(block.arguments, &syntax::Argument::type);
 }
 
 Types selector_types(bool is_bool) {

@@ -4,6 +4,7 @@
 
 #include "codecs/limits.hpp"
 #include "codecs/stablehlo/survey.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -56,11 +57,7 @@ Reading::Callee FunctionReader::read() {
 }
 
 std::vector<OriginId> FunctionReader::origins_of(const Slots& slots) const {
-  std::vector<OriginId> origins;
-  for (const Slot slot : slots) {
-    origins.push_back(checker_.program().nodes[slot].origin);
-  }
-  return origins;
+  return mapped(slots, [&](Slot slot) { return checker_.program().nodes[slot].origin; });
 }
 
 Body FunctionReader::read_block(const syntax::Block& block, const Types* wanted) {
@@ -112,10 +109,8 @@ Slots FunctionReader::read_arguments(const syntax::Block& block) {
 }
 
 Slots FunctionReader::read_return(const Operation& operation, const Types* wanted) {
-  Slots slots;
-  for (const syntax::Name& use : operation.operands) {
-    slots.push_back(scopes_.find(use));
-  }
+  Slots slots =
+      mapped(operation.operands, [&](const syntax::Name& use) { return scopes_.find(use); });
   check_counts(operation);
   check_stated_types(operation, slots);
   if (wanted != nullptr &&

@@ -1,6 +1,5 @@
 #include "codecs/stablehlo/sums.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <ranges>
 

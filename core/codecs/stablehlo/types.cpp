@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/node_rules.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope::stablehlo {
@@ -55,10 +56,7 @@ std::string_view lacking_element(std::string_view token) {
 }
 
 [[noreturn]] void refuse_element(const Scanner& scanner, std::string_view name) {
-  std::vector<std::string> known;
-  for (const NamedType& type : element_types()) {
-    known.push_back(type.name);
-  }
+  const std::vector<std::string> known = mapped(element_types(), &NamedType::name);
   fail(error(codes::invalid_type, "StableHLO has no element type called ", in_quotes(name))
            .with_fix(spelling_fix(name, known))
            .at(scanner.locate(name)));

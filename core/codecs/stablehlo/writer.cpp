@@ -10,6 +10,7 @@
 #include "ops/branch.hpp"
 #include "ops/formulas.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -71,11 +72,7 @@ class BlockWriter {
   }
 
   [[nodiscard]] Texts types_of(const NodeIds& ids) const {
-    Texts types;
-    for (const NodeId id : ids) {
-      types.push_back(write_type(program_.nodes[id].type));
-    }
-    return types;
+    return mapped(ids, [&](NodeId id) { return write_type(program_.nodes[id].type); });
   }
 
  private:
@@ -86,11 +83,7 @@ class BlockWriter {
   };
 
   [[nodiscard]] Texts names_of(const NodeIds& ids) const {
-    Texts names;
-    for (const NodeId id : ids) {
-      names.push_back(names_[id]);
-    }
-    return names;
+    return mapped(ids, [&](NodeId id) { return names_[id]; });
   }
 
   [[nodiscard]] std::string source(NodeId id) const {
@@ -170,10 +163,8 @@ class BlockWriter {
     }
     Texts regions;
     for (std::size_t branch = 1; branch < node.parents.size(); ++branch) {
-      NodeIds values;
-      for (const NodeId result : results) {
-        values.push_back(program_.nodes[result].parents[branch]);
-      }
+      const NodeIds values =
+          mapped(results, [&](NodeId result) { return program_.nodes[result].parents[branch]; });
       regions.push_back(
           text("{\n", indent_, "  stablehlo.", return_of(values), "\n", indent_, "}"));
     }
@@ -224,11 +215,8 @@ class BlockWriter {
     if (body == nullptr) {
       return {write_type(node.type)};
     }
-    Texts types;
-    for (const NodeId output : (*body)->outputs) {
-      types.push_back(in_shape((*body)->nodes[output].type.element));
-    }
-    return types;
+    return mapped((*body)->outputs,
+                  [&](NodeId output) { return in_shape((*body)->nodes[output].type.element); });
   }
 
   [[nodiscard]] Texts regions_of(const Node& node) const {

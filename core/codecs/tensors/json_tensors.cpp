@@ -7,6 +7,7 @@
 #include "codecs/json/writer.hpp"
 #include "engine/node_rules.hpp"
 #include "number/decimal.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -72,11 +73,7 @@ NamedTensor read_tensor(const Field& field, std::string name) {
 }
 
 std::vector<NamedTensor> read_list(const Field& field) {
-  std::vector<NamedTensor> tensors;
-  for (const Field& item : field.items()) {
-    tensors.push_back(read_tensor(item, ""));
-  }
-  return tensors;
+  return mapped(field.items(), [](const Field& item) { return read_tensor(item, ""); });
 }
 
 bool is_list_of_objects(const Field& field) {

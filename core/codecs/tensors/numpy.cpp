@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <ranges>
 
 #include "codecs/format_names.hpp"
 #include "codecs/tensors/binary.hpp"

@@ -1,12 +1,12 @@
 #include "codecs/tensors/safetensors.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "codecs/format_names.hpp"
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
 #include "codecs/tensors/binary.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -109,9 +109,7 @@ TensorFile read_safetensors(std::string_view bytes) {
   return file;
 }
 
-std::vector<ElementType> safetensors_types() {
-  return {std::from_range, spellings() | std::views::transform(&Spelling::type)};
-}
+std::vector<ElementType> safetensors_types() { return mapped(spellings(), &Spelling::type); }
 
 std::string write_safetensors(std::span<const NamedTensor> tensors) {
   const std::vector<Spelling> known = spellings();

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <set>
 
+#include "codecs/arrays/value.hpp"
 #include "codecs/splat.hpp"
 #include "ops/branch.hpp"
 #include "ops/table.hpp"
-#include "support/text.hpp"
-#include "tensor/arithmetic.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::tokens {
 namespace {
 
+using arrays::numbers_of;
 using std::numbers::pi;
 
 /// Those of activations, and the ends of the ranges that models clamp to.
@@ -49,10 +49,6 @@ const std::array everyday_numbers{0.25,
 constexpr double tiny = 1e-30;
 constexpr double huge = 1e30;
 
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::contains(names, name);
-}
-
 bool only_chooses(const Node& node, std::size_t operand) {
   if (is_one_of(node.kind, {"ulpscope.gather", "ulpscope.dynamic_slice"})) {
     return operand > 0;
@@ -62,16 +58,6 @@ bool only_chooses(const Node& node, std::size_t operand) {
   }
   return (node.kind == "ulpscope.dynamic_update_slice" && operand > 1) ||
          (node.kind == "ulpscope.scatter" && operand == node.parents.size() / 2);
-}
-
-std::vector<double> numbers_of(const Tensor& value) {
-  const Tensor wide = Arithmetic{}.cast(value, formats::float64);
-  ElementReader elements{wide};
-  std::vector<double> numbers(static_cast<std::size_t>(wide.element_count()));
-  for (double& number : numbers) {
-    number = std::bit_cast<double>(elements.next_word().low());
-  }
-  return numbers;
 }
 
 /// 0, 1, 2, ... or the like, as positions are.

@@ -15,6 +15,7 @@
 #include "engine/node_rules.hpp"
 #include "graph/limits.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 #include "support/split_mix.hpp"
 #include "tensor/limits.hpp"
 
@@ -33,10 +34,7 @@ Operation read_operation(const Record& record) {
   Node node{.kind = record["kind"].string(),
             .type = {artifact::read_dtype(record["dtype"]), record["shape"].shape()}};
   if (find_operator(node.kind) == nullptr) {
-    std::vector<std::string> known;
-    for (const Operator& definition : operators()) {
-      known.emplace_back(definition.kind);
-    }
+    const auto known = mapped(operators(), [](const Operator& row) { return text(row.kind); });
     record["kind"].refuse(unknown_operator(node.kind, known));
   }
   artifact::read_attributes(record, node, read_region);
@@ -168,20 +166,18 @@ class StreamReader {
     }
     if (bytes > most_stand_in_bytes_) {
       model_.diagnostics.push_back(
-          error(codes::limit_exceeded,
-                "no random weights are drawn, as they would take more than 1 GiB")
-              .with_severity(Severity::warning));
+          warning(codes::limit_exceeded,
+                  "no random weights are drawn, as they would take more than 1 GiB"));
       return;
     }
     for (const auto& [id, name, type, key] : erased_) {
       checker_.attach(id, name, {stand_in(type, key)});
       (*origins_)[checker_.program().nodes[id].origin].label = stand_in_label;
     }
-    model_.diagnostics.push_back(error(codes::stand_in_weights,
-                                       "this file has only a model's structure, and ",
-                                       counted(std::ssize(erased_), "weight is", "weights are"),
-                                       " random. Its results say nothing of the model's own")
-                                     .with_severity(Severity::note));
+    model_.diagnostics.push_back(note(codes::stand_in_weights,
+                                      "this file has only a model's structure, and ",
+                                      counted(std::ssize(erased_), "weight is", "weights are"),
+                                      " random. Its results say nothing of the model's own"));
   }
 
   Model& model_;

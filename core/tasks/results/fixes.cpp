@@ -1,5 +1,6 @@
 // A fix, and a fault that has been cut out.
 
+#include "support/lists.hpp"
 #include "tasks/results/results.hpp"
 
 namespace ulpscope::results {
@@ -32,9 +33,7 @@ void describe(Fields<TuneReport>& fix) {
 }
 
 void describe(Fields<ExtractReport>& report) {
-  const auto nodes = [](auto& it) {
-    return std::vector{std::from_range, std::views::transform(*it.extract.origins, &Origin::name)};
-  };
+  const auto nodes = [](auto& it) { return mapped(*it.extract.origins, &Origin::name); };
   report.name(
       "Extract",
       "The error and the cause are what was seen when `text` was read back and run under `plan`.");

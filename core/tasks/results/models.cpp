@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/wording.hpp"
+#include "support/lists.hpp"
 #include "tasks/results/results.hpp"
 
 namespace ulpscope::results {
@@ -140,9 +141,7 @@ void describe(Fields<ParentCount>& count) {
 }
 
 void describe(Fields<Operator>& definition) {
-  const auto attributes = [](auto& it) {
-    return std::vector{std::from_range, std::views::transform(it.attributes, &AttributeSpec::name)};
-  };
+  const auto attributes = [](auto& it) { return mapped(it.attributes, &AttributeSpec::name); };
   definition.name("Operator");
   definition.add("kind", &Operator::kind);
   definition.add("tag", &Operator::tag, "A few letters, for where the kind is too long.");
