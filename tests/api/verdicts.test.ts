@@ -254,3 +254,12 @@ test("overflows that do their harm together are the cause, and no spread of roun
     cause: { kind: "overflow", name: expect.stringMatching(/^square_/) },
   });
 });
+
+test("a cause inside a norm tells how to study the 16-bit module instead", () => {
+  const causeIn = (name) => {
+    const square = onnx({ inputs: { x: [1] }, nodes: [node("y = Mul x x", { name })] });
+    return judged(square, [300]).cause.message;
+  };
+  expect(causeIn("/layers.0/input_layernorm/Pow")).toContain("opset 23");
+  expect(causeIn("/layers.0/mlp/Mul")).not.toContain("opset 23");
+});

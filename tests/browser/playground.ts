@@ -31,6 +31,8 @@ export class Playground {
     for (const type of ["dragenter", "dragover", "drop"]) {
       await this.page.locator(target).dispatchEvent(type, { dataTransfer });
     }
+    // Until then, a click would go to the work that the files are about to replace.
+    await expect(this.page.locator("main")).toHaveAttribute("aria-busy", "false");
   }
 
   /** Replaces the source. `fill` would race with the editor, which keeps a selection of its own. */

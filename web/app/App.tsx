@@ -80,7 +80,7 @@ export function App({ initial, keeper }: AppProps) {
           )}
         </div>
       </header>
-      <main className="workbench">
+      <main className="workbench" aria-busy={opener.isBusy}>
         <StorageWarning status={storage} onDelete={onDelete} />
         <Complaints opener={opener} />
         <QuestionBar opener={opener} />

@@ -12,6 +12,8 @@ import { type Opening, readObserved, readReference, refusal } from "./readFiles.
 import { pasted, readPasted } from "./readPasted.ts";
 
 export interface Opener extends Omit<Opening, "actions"> {
+  /** Whether something is still being read, which may yet replace the work. */
+  readonly isBusy: boolean;
   /** Takes the actions of one of the question's answers, or none. */
   readonly answer: (actions: readonly Action[]) => void;
   /** Puts away the complaints, and declines what waits. */
@@ -48,6 +50,7 @@ export function useOpening(
   dispatch: (action: Action) => void,
 ): Opener {
   const [latest, setLatest] = useState<Omit<Opening, "actions">>(NOTHING);
+  const [waiting, setWaiting] = useState(0);
   const queue = useRef(Promise.resolve());
   /** Files that wait their turn are for the work that is open by then. */
   const open = useRef({ work, columns });
@@ -59,12 +62,14 @@ export function useOpening(
 
   /** In turn, so that a slow file cannot replace one that was opened after it. */
   function apply(read: (now: typeof open.current) => Promise<Opening>): Promise<void> {
+    setWaiting((count) => count + 1);
     queue.current = queue.current
       .then(() => read(open.current))
       .catch((error) => refusal(describeFailure(error)))
       .then(({ actions, ...rest }) => {
         flushSync(() => dispatch({ type: "together", actions }));
         setLatest(rest);
+        setWaiting((count) => count - 1);
         setAskedAbout(open.current.work.id);
       });
     return queue.current;
@@ -93,6 +98,7 @@ export function useOpening(
 
   return {
     ...latest,
+    isBusy: waiting > 0,
     question: askedAbout === work.id ? latest.question : undefined,
     answer,
     dismiss: () => setLatest(NOTHING),
