@@ -80,9 +80,11 @@ class Writer {
   [[nodiscard]] std::string quantiser(const QuantiserFault& fault) const {
     const bool clips = cause_.kind == Cause::Kind::overflow;
     const QuantiserFault::Loss& loss = clips ? fault.clipped : fault.zeroed;
-    const std::string lost =
-        text(": ", grouped(loss.count), " of ", counted(fault.count, "value"),
-             clips ? " are clipped" : " become zero", ", the largest ", figure(loss.largest));
+    const bool is_one = loss.count == 1;
+    const char* const clipped = is_one ? " is clipped" : " are clipped";
+    const char* const zeroed = is_one ? " becomes zero" : " become zero";
+    const std::string lost = text(": ", grouped(loss.count), " of ", counted(fault.count, "value"),
+                                  clips ? clipped : zeroed, ", the largest ", figure(loss.largest));
     return text(culprit(), " rounds to ", ElementType{fault.type}, " in steps of ",
                 figure(fault.step), cause_.kind == Cause::Kind::precision ? "" : lost, ", and ",
                 alone(), ".");
@@ -229,10 +231,33 @@ class Writer {
   double effect_;
 };
 
-bool is_in_norm_or_attention(const Origin& origin) {
-  const std::string place = lower_case(text(origin.scope, "/", name_text(origin.name)));
-  return std::ranges::any_of(std::array{"norm", "attn", "attention", "/ln_"},
-                             [&](const char* word) { return place.contains(word); });
+/// Whether one of the origin's ancestors, up to this many steps back, is `ancestor`.
+bool descends_from(const Origins& origins, OriginId origin, OriginId ancestor, int steps) {
+  return origin == ancestor ||
+         (steps > 0 && std::ranges::any_of(origins[origin].parents, [&](OriginId parent) {
+            return descends_from(origins, parent, ancestor, steps - 1);
+          }));
+}
+
+/// By its name, or else by a mean or a softmax close by, since an exporter may drop the modules.
+bool is_in_norm_or_attention(const Origins& origins, OriginId id) {
+  constexpr int reach = 3;
+  const Origin& origin = origins[id];
+  const std::string place =
+      lower_case(text(origin.scope, "/", name_text(origin.name), "/", origin.kind));
+  if (std::ranges::any_of(std::array{"norm", "attn", "attention", "/ln_"},
+                          [&](const char* word) { return place.contains(word); })) {
+    return true;
+  }
+  for (OriginId other = 0; other < origins.size(); ++other) {
+    const std::string& kind = origins[other].kind;
+    const bool is_mean = kind == "ReduceMean";
+    if (((is_mean || kind == "Softmax") && descends_from(origins, other, id, reach)) ||
+        (is_mean && descends_from(origins, id, other, reach))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// PyTorch's norms and attention often widen their own operands, which a float32 export cannot
@@ -247,7 +272,8 @@ std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
                             !precision.autocast && origin.element == ElementType{formats::float32};
   // Only ONNX names its operators with capitals.
   const bool is_onnx = origin.kind != lower_case(origin.kind);
-  return is_converted && is_onnx && is_in_norm_or_attention(origin)
+  return is_converted && is_onnx &&
+                 is_in_norm_or_attention(*inquiry.program->origins, *cause.origin)
              ? " This is the float32 export, converted. If a PyTorch module widens its own values "
                "here, "
                "as with .float(), export the 16-bit model at opset 23 and run that as "

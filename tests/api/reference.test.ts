@@ -15,7 +15,7 @@ const numbers = ({ tensor }) => engine.decimals(tensor).map(Number);
 
 test.each([
   ["underflow", 2, [0.5, 0.25, 0.75, 0.125], /int8 in steps of 2: 4 of 4 values become zero/],
-  ["overflow", 0.125, [1, 2, 64, 3], /1 of 4 values are clipped, the largest 64/],
+  ["overflow", 0.125, [1, 2, 64, 3], /1 of 4 values is clipped, the largest 64/],
   ["precision", 1, [1.25, 2.25, 3.25, 4.25], /rounds to int8 in steps of 1, and/],
 ])("the reference passes through a quantiser, whose fault is %s", (kind, step, values, message) => {
   const { reference, plans } = declared(quantised(step, 3), values);

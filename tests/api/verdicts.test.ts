@@ -262,4 +262,6 @@ test("a cause inside a norm tells how to study the 16-bit module instead", () =>
   };
   expect(causeIn("/layers.0/input_layernorm/Pow")).toContain("opset 23");
   expect(causeIn("/layers.0/mlp/Mul")).not.toContain("opset 23");
+  const unnamed = model([1], ["square = Mul x x", "y = ReduceMean square"]);
+  expect(judged(unnamed, [300]).cause.message).toContain("opset 23");
 });
