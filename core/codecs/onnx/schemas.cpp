@@ -3,24 +3,15 @@
 #include <algorithm>
 #include <map>
 
+#include "codecs/onnx/operators/families.hpp"
+
 namespace ulpscope::onnx {
 namespace {
 
-struct KnownAttribute {
-  std::string_view name;
-  Index first_opset = 1;
-  Index last_opset = newest_opset;
-};
-
-struct Schema {
-  std::size_t most_inputs = 0;
-  /// The operator's rule honours each, refuses the values that it cannot honour, or knows that
-  /// inference does not depend on it.
-  std::vector<KnownAttribute> attributes;
-};
-
 const Schema& schema_of(std::string_view op_type) {
-  constexpr std::size_t any_count = SIZE_MAX;
+  if (const Schema& own = find_rule(op_type)->schema; own.most_inputs > 0) {
+    return own;
+  }
   static const std::map<std::string_view, Schema> schemas{
       {"Abs", {1, {{"consumed_inputs", 1, 5}}}},
       {"Add", {2, {{"axis", 1, 6}, {"broadcast", 1, 6}, {"consumed_inputs", 1, 5}}}},
@@ -173,7 +164,7 @@ const Schema& schema_of(std::string_view op_type) {
       {"Unsqueeze", {2, {{"axes", 1, 12}}}},
       {"Where", {3}},
   };
-  return schemas.at(op_type);
+  return schemas.contains(op_type) ? schemas.at(op_type) : find_rule(op_type)->schema;
 }
 
 void check_attribute(const FileNode& node, const std::string& name, Index opset) {

@@ -11,6 +11,7 @@
 
 #include "codecs/arrays/value.hpp"
 #include "codecs/onnx/graph.hpp"
+#include "codecs/onnx/schemas.hpp"
 
 namespace ulpscope::onnx {
 
@@ -93,6 +94,7 @@ struct Results {
 struct Rule {
   std::string_view op_type;
   std::function<Results(const Site&)> lower;
+  Schema schema;
 };
 
 using Rules = std::vector<Rule>;
