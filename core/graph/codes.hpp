@@ -54,6 +54,7 @@ inline constexpr Code awaits_inputs{"awaits-inputs"};
 inline constexpr Code argument_count{"argument-count"};
 inline constexpr Code argument_mismatch{"argument-mismatch"};
 inline constexpr Code domain_error{"domain-error"};
+inline constexpr Code diverged{"diverged"};
 inline constexpr Code out_of_memory{"out-of-memory"};
 
 // What a plan does to a model.
