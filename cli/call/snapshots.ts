@@ -17,6 +17,7 @@ import {
 } from "../../workspace/sharing/snapshot.ts";
 import { blobOf } from "../../workspace/sharing/streams.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
+import { chosenSizes } from "../../workspace/wording/dimensions.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
@@ -102,7 +103,7 @@ async function modelSnapshot(
   const plans = new Map(
     texts.map((text) => engine.parsePlan(text, keep)).map((plan) => [plan.plan, plan]),
   );
-  accepted(model.prepare(given), subject);
+  const prepared = accepted(model.prepare(given), subject);
   for (const plan of plans.keys()) {
     accepted(model.checkPlan({ ...given, plan }), subject);
   }
@@ -114,7 +115,7 @@ async function modelSnapshot(
       ...shared.files,
       ...(reference === undefined ? [] : referenceFiles(subject, reference)),
     ],
-    dimensions: options.dim,
+    dimensions: { ...chosenSizes(prepared), ...options.dim },
     parameters: Object.fromEntries(
       settings.map(([name, text]) => [name, parameterValue(name, text)]),
     ),

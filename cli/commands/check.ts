@@ -1,5 +1,6 @@
-import type { Diagnostic, Model, ModelStatus } from "../../wasm/api/types.ts";
+import type { Diagnostic, InputReport, Model, ModelStatus } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
+import { usesOfDimension } from "../../workspace/wording/dimensions.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
 import { MEANING_OF_VERIFIED, STATUS_NAMES, tally } from "../../workspace/wording/model.ts";
 import type { Answer } from "../call/answer.ts";
@@ -8,6 +9,27 @@ import { accepted, openSubject, type Subject, type SubjectOptions } from "../cal
 interface Verdict {
   readonly status: ModelStatus;
   readonly diagnostics: readonly Diagnostic[];
+  /** What it was checked on, if that settled every dimension. */
+  readonly report?: InputReport;
+}
+
+function dimensionsOf({ dimensions, declaredInputs }: Model, { report }: Verdict) {
+  return dimensions.map((name) => ({
+    name,
+    size: report?.dimensions.find((dimension) => dimension.name === name)?.size ?? null,
+    assumed: report?.assumedDimensions.includes(name) ?? false,
+    uses: declaredInputs.flatMap(({ name: input, axes }) =>
+      (axes ?? []).flatMap(({ dimension }, axis) => (dimension === name ? [{ input, axis }] : [])),
+    ),
+  }));
+}
+
+function describeDimensions(model: Model, verdict: Verdict): string[] {
+  const lines = dimensionsOf(model, verdict).map(({ name, size, assumed }) => {
+    const setting = size === null ? name : `${name} = ${size}${assumed ? " (chosen)" : ""}`;
+    return `  ${setting}: ${usesOfDimension(model.declaredInputs, name)}`;
+  });
+  return lines.length > 0 ? ["", "Dynamic dimensions, which --dim NAME=SIZE sets:", ...lines] : [];
 }
 
 function describeVerdict(path: string, model: Model, { status, diagnostics }: Verdict): string[] {
@@ -22,26 +44,38 @@ function describeVerdict(path: string, model: Model, { status, diagnostics }: Ve
 function checkWithInputs(subject: Subject): Verdict {
   const { model, given } = subject;
   const report = accepted(model.prepare(given), subject);
-  return { status: "runnable", diagnostics: remarksOn(model.diagnostics, report) };
+  return { status: "runnable", diagnostics: remarksOn(model.diagnostics, report), report };
 }
 
-function withPlanWarnings(subject: Subject, { status, diagnostics }: Verdict): Verdict {
+/** That no chosen sizes suit a model is no fault of the model. */
+function checkAlone({ model }: Subject): Verdict {
+  const { status, diagnostics, dimensions } = model;
+  const report = dimensions.length > 0 ? model.prepare() : null;
+  if (!report?.ok) {
+    return { status, diagnostics };
+  }
+  const remarks = remarksOn(diagnostics, report).filter(({ code }) => code !== "made-up-inputs");
+  return { status: "runnable", diagnostics: remarks, report };
+}
+
+function withPlanWarnings(subject: Subject, verdict: Verdict): Verdict {
   const { model, given, plan } = subject;
   const warnings = accepted(model.checkPlan({ ...given, plan }), subject).diagnostics;
-  return { status, diagnostics: [...warnings, ...diagnostics] };
+  return { ...verdict, diagnostics: [...warnings, ...verdict.diagnostics] };
 }
 
 export async function check(path: string, options: SubjectOptions): Promise<Answer> {
   const subject = await openSubject(path, options);
   const { files, model } = subject;
   const hasInputs = [options.inputs, options.dim, options.set].some((given) => given !== undefined);
-  const plain = hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : model;
+  const plain =
+    hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : checkAlone(subject);
   const hasPlan = subject.plan !== "declared" && model.status !== "invalid";
   const verdict = hasPlan ? withPlanWarnings(subject, plain) : plain;
   return {
     ok: verdict.status !== "invalid",
     about: { files, diagnostics: verdict.diagnostics },
-    json: () => ({ status: verdict.status }),
-    text: () => describeVerdict(path, model, verdict),
+    json: () => ({ status: verdict.status, dimensions: dimensionsOf(model, verdict) }),
+    text: () => [...describeVerdict(path, model, verdict), ...describeDimensions(model, verdict)],
   };
 }

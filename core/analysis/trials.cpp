@@ -111,7 +111,8 @@ TrialResult Trials::confirm(std::span<const Site> kept) const {
 double Trials::error_of(const std::vector<Tensor>& outputs, std::size_t sample) const {
   double largest = 0;
   for (std::size_t place = 0; place < outputs.size(); ++place) {
-    const Distance distance = measure_distance(outputs[place], yardstick_.reference(place)[sample]);
+    const Distance distance = measure_distance(yardstick_.judged(outputs[place], place, sample),
+                                               yardstick_.reference(place)[sample]);
     largest = std::max(largest, distance.relative_error());
   }
   return largest;

@@ -9,6 +9,7 @@
 #include "tasks/fitting.hpp"
 #include "tasks/labels.hpp"
 #include "tasks/matching.hpp"
+#include "tasks/open_sizes.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -32,9 +33,10 @@ std::string likely_fix(const Shape& given, const std::vector<Extent>& wanted) {
 
 class Binder {
  public:
-  Binder(const Source& source, const InputRequest& request)
+  Binder(const Source& source, const InputRequest& request, std::size_t proposal)
       : model_{source.model()},
         request_{request},
+        proposal_{proposal},
         parameters_{source.parameters()},
         symbols_{symbols_of(parameters_)} {
     binding_.values.resize(parameters_.size());
@@ -69,6 +71,15 @@ class Binder {
     }
     if (matching.labels && labels == LabelUse::read) {
       if (auto fault = fault_of([&] { binding_.labels = read_labels(*matching.labels); })) {
+        return refusal(std::move(*fault));
+      }
+    }
+    if (matching.padding) {
+      Flags flags = Flags::none;
+      const auto read = [&] {
+        binding_.padding = in_type(matching.padding->tensor, ElementType::boolean(), flags);
+      };
+      if (auto fault = fault_of(read)) {
         return refusal(std::move(*fault));
       }
     }
@@ -208,18 +219,23 @@ class Binder {
 
   void settle_extents() {
     sizes_.insert_range(request_.extents);
-    std::vector<std::string> assumed;
+    const std::vector<Sizes> proposals = propose_sizes(model_, parameters_, sizes_);
+    binding_.proposal_count = request_.other_extents ? 1 : proposals.size();
+    std::vector<std::string> settings;
     for (const std::string& symbol : symbols_) {
-      if (sizes_.try_emplace(symbol, 1).second) {
-        assumed.push_back(symbol);
+      if (!sizes_.contains(symbol)) {
+        sizes_[symbol] = request_.other_extents.value_or(proposals[proposal_].at(symbol));
+        report().assumed_extents.push_back(symbol);
+        settings.push_back(text(symbol, " as ", sizes_[symbol]));
       }
       report().extents.emplace_back(symbol, sizes_[symbol]);
     }
-    if (!assumed.empty()) {
-      report().notes.push_back(
-          note(codes::assumed_extent, listed(assumed, "and"), assumed.size() == 1 ? " is" : " are",
-               " left open by the model, and taken as 1")
-              .with_fix(text("give inputs, or set a size such as --dim ", assumed[0], "=8")));
+    if (!settings.empty()) {
+      constexpr std::size_t most_listed = 8;
+      report().notes.push_back(note(codes::assumed_extent,
+                                    "no input settles every dimension, so this takes ",
+                                    listed(settings, "and", most_listed))
+                                   .with_fix("give inputs, or set the dimensions"));
     }
   }
 
@@ -240,9 +256,10 @@ class Binder {
 
   const Model& model_;
   const InputRequest& request_;
+  std::size_t proposal_;
   std::vector<Parameter> parameters_;
   std::vector<std::string> symbols_;
-  std::map<std::string, Index> sizes_;
+  Sizes sizes_;
   InputSource source_of_offers_ = InputSource::given;
   Binding binding_;
   Diagnostics errors_;
@@ -250,8 +267,9 @@ class Binder {
 
 }  // namespace
 
-Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels) {
-  return Binder{source, request}.run(labels);
+Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels,
+                             std::size_t proposal) {
+  return Binder{source, request, proposal}.run(labels);
 }
 
 }  // namespace ulpscope

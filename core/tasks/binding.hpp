@@ -15,11 +15,16 @@ struct Binding {
   /// For each input: none, one tensor for all the samples, or one for each.
   std::vector<std::vector<Tensor>> values;
   std::optional<Tensor> labels;
+  /// See `padding_name`.
+  std::optional<Tensor> padding;
+  /// How many sets of sizes `propose_sizes` has for the extents that were left open.
+  std::size_t proposal_count = 1;
   /// Inputs with no value are marked as `random`.
   InputReport report;
 };
 
-/// The model is valid.
-Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels);
+/// The model is valid. `proposal` is below the `proposal_count` that 0 gives.
+Outcome<Binding> bind_inputs(const Source& source, const InputRequest& request, LabelUse labels,
+                             std::size_t proposal);
 
 }  // namespace ulpscope

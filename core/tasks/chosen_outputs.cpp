@@ -1,6 +1,7 @@
 #include "tasks/chosen_outputs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/checker.hpp"
 #include "support/argument_error.hpp"
@@ -16,6 +17,7 @@ Prepared with_chosen_outputs(Prepared prepared, const Model& model,
   const std::vector<std::string> known = output_names(model);
   Program program = *prepared.program;
   program.outputs.clear();
+  const std::vector<Indices> padded_axes = std::exchange(prepared.padding.axes, {});
   for (const std::string& name : names) {
     const auto found = std::ranges::find(known, name);
     if (found == known.end()) {
@@ -23,6 +25,9 @@ Prepared with_chosen_outputs(Prepared prepared, const Model& model,
                                listed(known, "and", most_listed))};
     }
     program.outputs.push_back(prepared.program->outputs.at(found - known.begin()));
+    if (!padded_axes.empty()) {
+      prepared.padding.axes.push_back(padded_axes[found - known.begin()]);
+    }
   }
   prepared.program = check(std::move(program)).value();
   return prepared;

@@ -74,8 +74,8 @@ class Comparer {
       compare_sample(reference_, columns_, arguments,
                      [&](double done) { tell_progress(std::nullopt, (before + done) / count); });
     }
-    own_yardstick_ = std::make_shared<const Yardstick>(reference_.planned.program,
-                                                       prepared_.samples, reference_.outputs);
+    own_yardstick_ = std::make_shared<const Yardstick>(
+        reference_.planned.program, prepared_.samples, reference_.outputs, prepared_.padding);
     report_.yardstick = own_yardstick_;
     reference_outputs_ = reference_.outputs;
     if (original_) {
@@ -83,8 +83,8 @@ class Comparer {
       for (const std::vector<Tensor>& arguments : original_->samples) {
         compare_sample(other, {}, arguments);
       }
-      report_.yardstick = std::make_shared<const Yardstick>(other.planned.program,
-                                                            original_->samples, other.outputs);
+      report_.yardstick = std::make_shared<const Yardstick>(
+          other.planned.program, original_->samples, other.outputs, prepared_.padding);
       reference_outputs_ = std::move(other.outputs);
     }
   }

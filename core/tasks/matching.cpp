@@ -11,6 +11,7 @@
 #include "support/whole_number.hpp"
 #include "tasks/argument_order.hpp"
 #include "tasks/input_names.hpp"
+#include "tasks/padding.hpp"
 #include "tasks/table_columns.hpp"
 
 namespace ulpscope {
@@ -25,6 +26,11 @@ class Matcher {
 
   void add(const GivenInput& given) {
     Offers offers = read(given);
+    const auto marks = std::ranges::find(offers.list, padding_name, &Offer::name);
+    if (marks != offers.list.end() && !marks->fault) {
+      matching_.padding = std::move(*marks);
+      offers.list.erase(marks);
+    }
     if (!given.name.empty()) {
       add_under_name(std::move(offers.list), given.name);
       return;

@@ -48,6 +48,8 @@ struct Matching {
   /// One for each input.
   std::vector<std::optional<Offer>> offers;
   std::optional<Offer> labels;
+  /// See `padding_name`.
+  std::optional<Offer> padding;
   /// See `InputReport::unused_tensors`.
   std::vector<std::string> unused;
   Diagnostics notes;

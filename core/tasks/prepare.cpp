@@ -9,6 +9,8 @@
 #include "tasks/binding.hpp"
 #include "tasks/generated_inputs.hpp"
 #include "tasks/input_roles.hpp"
+#include "tasks/open_sizes.hpp"
+#include "tasks/padding.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
@@ -48,8 +50,7 @@ Outcome<CheckedProgram> program_for(const Source& source, const Binding& binding
   if (std::ranges::any_of(binding.report.inputs, is_described)) {
     return *source.model().program;
   }
-  const Outcome<CheckedProgram> program = source.specialise(arguments_of(binding, 0));
-  return program ? program : refusal_with_notes(program.error(), binding.report);
+  return source.specialise(arguments_of(binding, 0));
 }
 
 void sum_up_sources(InputReport& report, std::uint64_t seed) {
@@ -124,11 +125,36 @@ Diagnostics after_limits_met(const Model& model, const Diagnostics& obstacles) {
   return errors;
 }
 
-Outcome<Binding> bind_valid(const Source& source, const InputRequest& request, LabelUse labels) {
+/// The program is for ones in place of the inputs that have no value yet.
+struct Bound {
+  Binding binding;
+  Outcome<CheckedProgram> program;
+};
+
+/// At the first proposed sizes at which the model runs, or else at the very first.
+Outcome<Bound> bind_valid(const Source& source, const InputRequest& request, LabelUse labels) {
   if (!source.model().is_valid()) {
     return std::unexpected{source.model().diagnostics};
   }
-  return bind_inputs(source, request, labels);
+  const auto bind = [&](std::size_t proposal) {
+    return bind_inputs(source, request, labels, proposal).transform([&](Binding binding) {
+      Outcome<CheckedProgram> program = program_for(source, binding);
+      return Bound{std::move(binding), std::move(program)};
+    });
+  };
+  const auto runs = [](const Outcome<Bound>& bound) {
+    return bound && bound->program && runs_at_its_sizes(*bound->program);
+  };
+  Outcome<Bound> first = bind(0);
+  if (!first || first->binding.proposal_count == 1 || runs(first)) {
+    return first;
+  }
+  for (std::size_t proposal = 1; proposal < first->binding.proposal_count; ++proposal) {
+    if (Outcome<Bound> other = bind(proposal); runs(other)) {
+      return other;
+    }
+  }
+  return first;
 }
 
 Outcome<Prepared> assemble(const CheckedProgram& program, Binding binding) {
@@ -171,52 +197,64 @@ Outcome<Prepared> extend_to_all_samples(const Source& source, Prepared prepared)
 }  // namespace
 
 Outcome<Prepared> prepare(const Source& source, const InputRequest& request, LabelUse labels) {
-  Outcome<Binding> binding = bind_valid(source, request, labels);
-  if (!binding) {
-    return std::unexpected{binding.error()};
+  Outcome<Bound> bound = bind_valid(source, request, labels);
+  if (!bound) {
+    return std::unexpected{bound.error()};
   }
+  Binding& binding = bound->binding;
+  const std::optional<Tensor> padding = binding.padding;
   const Recipes recipes = parse_recipes(source.model(), request.recipes);
-  sum_up_sources(binding->report, request.seed);
-  Outcome<CheckedProgram> program = program_for(source, *binding);
+  sum_up_sources(binding.report, request.seed);
+  Outcome<CheckedProgram>& program = bound->program;
   if (!program) {
-    return std::unexpected{program.error()};
+    return refusal_with_notes(program.error(), binding.report);
   }
   if (Diagnostics obstacles = find_obstacles(*program); !obstacles.empty()) {
     return std::unexpected{after_limits_met(source.model(), obstacles)};
   }
-  warn_of_stray_indices(**program, *binding);
-  if (!made_up_names(binding->report).empty()) {
+  warn_of_stray_indices(**program, binding);
+  if (!made_up_names(binding.report).empty()) {
     // How an input is used decides its values, and its values may decide the program.
-    if (auto fault =
-            fault_of([&] { generate_inputs(*program, recipes, request.seed, *binding); })) {
+    if (auto fault = fault_of([&] { generate_inputs(*program, recipes, request.seed, binding); })) {
       return refusal(std::move(*fault));
     }
-    program = program_for(source, *binding);
-    if (Diagnostics obstacles = program ? find_obstacles(*program) : Diagnostics{};
+    program = program_for(source, binding);
+    if (Diagnostics obstacles = program ? find_obstacles(*program) : program.error();
         !obstacles.empty()) {
-      return refusal_with_notes(std::move(obstacles), binding->report);
+      return refusal_with_notes(std::move(obstacles), binding.report);
     }
   }
   return program
       .and_then(
-          [&](const CheckedProgram& settled) { return assemble(settled, std::move(*binding)); })
-      .and_then([&](Prepared first) { return extend_to_all_samples(source, std::move(first)); });
+          [&](const CheckedProgram& settled) { return assemble(settled, std::move(binding)); })
+      .and_then([&](Prepared first) { return extend_to_all_samples(source, std::move(first)); })
+      .and_then([&](Prepared all) -> Outcome<Prepared> {
+        const auto locate = [&] { all.padding = locate_padding(source, all, *padding); };
+        if (auto fault = padding ? fault_of(locate) : std::nullopt) {
+          return refusal(std::move(*fault));
+        }
+        return all;
+      });
 }
 
 Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request) {
-  Outcome<Binding> binding = bind_valid(source, request, LabelUse::ignored);
-  if (!binding) {
-    return std::unexpected{binding.error()};
+  Outcome<Bound> bound = bind_valid(source, request, LabelUse::ignored);
+  if (!bound) {
+    return std::unexpected{bound.error()};
   }
-  return program_for(source, *binding).and_then([&](const auto& program) -> Outcome<Prepared> {
-    if (auto fault = find_new_assumption(source.model(), *program, *binding)) {
+  Binding& binding = bound->binding;
+  if (!bound->program) {
+    return refusal_with_notes(bound->program.error(), binding.report);
+  }
+  return bound->program.and_then([&](const auto& program) -> Outcome<Prepared> {
+    if (auto fault = find_new_assumption(source.model(), *program, binding)) {
       return refusal(std::move(*fault));
     }
-    if (!made_up_names(binding->report).empty()) {
-      return Prepared{.program = program, .report = binding->report};
+    if (!made_up_names(binding.report).empty()) {
+      return Prepared{.program = program, .report = binding.report};
     }
-    sum_up_sources(binding->report, request.seed);
-    return assemble(program, std::move(*binding));
+    sum_up_sources(binding.report, request.seed);
+    return assemble(program, std::move(binding));
   });
 }
 

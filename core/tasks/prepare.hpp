@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "analysis/verdict/padded_positions.hpp"
 #include "codecs/file.hpp"
 #include "codecs/model.hpp"
 
@@ -27,6 +28,8 @@ struct InputRequest {
   std::vector<GivenInput> given;
   /// Sizes for open extents that the given inputs do not settle.
   std::map<std::string, Index> extents;
+  /// The size of every other open extent. Without it, sizes are chosen at which the model runs.
+  std::optional<Index> other_extents;
   /// How to generate, each as "[INPUT=]KIND[:SCALE]". Any of these sets stored arguments aside.
   std::vector<std::string> recipes;
   std::uint64_t seed = 0;
@@ -64,6 +67,8 @@ struct InputReport {
   Batching batching = Batching::none;
   /// The size that each open extent took, in order of first use.
   std::vector<std::pair<std::string, Index>> extents;
+  /// Those of them that no given tensor and no request of their own settled.
+  std::vector<std::string> assumed_extents;
   /// What was given, but is no input, weight or labels, such as `"mask" in batch.npz`.
   std::vector<std::string> unused_tensors;
   /// Warnings and notes, among them that inputs were made up.
@@ -80,6 +85,8 @@ struct Prepared {
   /// It is int64 if every value is whole, as class numbers and one-hot rows are. Otherwise it is
   /// float64, with rows of probabilities along the last axis.
   std::optional<Tensor> labels;
+  /// Where the outputs hold padding, if a given tensor marks that of the samples.
+  PaddedPositions padding;
   InputReport report;
 };
 

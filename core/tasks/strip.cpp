@@ -65,6 +65,9 @@ std::vector<Offer> offers_taken(const Matching& matching) {
   if (matching.labels) {
     taken.push_back(*matching.labels);
   }
+  if (matching.padding) {
+    taken.push_back(*matching.padding);
+  }
   return taken;
 }
 

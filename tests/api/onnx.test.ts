@@ -44,7 +44,7 @@ test("unsupported operators are listed at once, with counts", () => {
   ]);
 });
 
-test("an open extent comes from the inputs, or from the options, or is 1", () => {
+test("an open extent comes from the inputs, or from the options, and a batch is else 1", () => {
   const model = engine.load(weightedSum(["batch", 3]));
   const dimensions = { batch: 8 };
   expect(model.dimensions).toEqual(["batch"]);

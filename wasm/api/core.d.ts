@@ -9,6 +9,7 @@ export type Guarded<Value> =
 export interface InputRequest {
   readonly inputs: readonly api.Input[];
   readonly dimensions: readonly api.Dimension[];
+  readonly otherDimensions: number | undefined;
   readonly generate: readonly string[];
   readonly seed: number;
 }

@@ -26,13 +26,17 @@ export function checkedInput(input: Input): Input {
 }
 
 export function inputRequest(options: InputOptions): InputRequest {
-  const { inputs = [], dimensions = {}, generate = [], seed = 0 } = options;
+  const { inputs = [], dimensions = {}, otherDimensions, generate = [], seed = 0 } = options;
   return {
     inputs: checkedList(inputs, "inputs").map(checkedInput),
     dimensions: Object.entries(dimensions).map(([name, size]) => ({
       name,
       size: checkedNatural(size, `the size of ${name}`, 2 ** 28),
     })),
+    otherDimensions:
+      otherDimensions === undefined
+        ? undefined
+        : checkedNatural(otherDimensions, "otherDimensions", 2 ** 28),
     generate: checkedList(generate, "generate").map((recipe) =>
       checkedText(recipe, "an entry of generate"),
     ),

@@ -13,6 +13,8 @@ export interface InputOptions {
   readonly inputs?: readonly Input[];
   /** Sizes for the dynamic dimensions that the inputs do not settle. */
   readonly dimensions?: Readonly<Record<string, number>>;
+  /** The size of all the rest. Without it, they get sizes at which the model runs and makes sense. */
+  readonly otherDimensions?: number;
   /** How to make inputs up, such as "uniform:255" for all floats, or "mask=ones" for one input. */
   readonly generate?: readonly string[];
   /** For random inputs: a whole number from 0 to 2^32 - 1. The default is 0. */
@@ -43,7 +45,10 @@ export interface OutputChoice {
 
 /** The inputs settle the model's format and shapes, and an artifact keeps them as samples. */
 export interface ConvertOptions
-  extends Pick<RunOptions, "inputs" | "dimensions" | "parameters" | "plan" | "keep">,
+  extends Pick<
+      RunOptions,
+      "inputs" | "dimensions" | "otherDimensions" | "parameters" | "plan" | "keep"
+    >,
     OutputChoice {
   /**
    * "tokens" is the model's structure without its weights. "block-list" is the kept nodes of an ONNX

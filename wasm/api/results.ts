@@ -60,12 +60,29 @@ export interface Diagnostic {
   readonly file: string | null;
 }
 
+/** It has a size, or else the name of a dynamic dimension. */
+export interface Axis {
+  readonly size: number | null;
+  readonly dimension: string | null;
+}
+
+/** An input as the file declares it. */
+export interface DeclaredInput {
+  readonly name: NodeName;
+  readonly typeName: string;
+  readonly isFloat: boolean;
+  /** Null where even their number is open. */
+  readonly axes: readonly Axis[] | null;
+}
+
 export interface ModelSummary {
   /** "valid" means that structure, shapes and types hold, but something stops a run. */
   readonly status: "invalid" | "valid" | "runnable";
   /** Errors make a model invalid. What stops a valid model from running is a warning here. */
   readonly diagnostics: readonly Diagnostic[];
   readonly inputs: readonly NodeName[];
+  /** An invalid model has none. */
+  readonly declaredInputs: readonly DeclaredInput[];
   readonly outputs: readonly NodeName[];
   /** What the file calls each result, or else "output_0" and so on. */
   readonly outputNames: readonly string[];
@@ -183,6 +200,8 @@ export interface InputReport {
   /** How many times the model runs. */
   readonly samples: number;
   readonly dimensions: readonly Dimension[];
+  /** Those whose size no input and no entry of `dimensions` settled. */
+  readonly assumedDimensions: readonly string[];
   /** Warnings and notes about the inputs. */
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -91,6 +91,9 @@ InputRequest input_request(const val& options) {
   for (const val& entry : emscripten::vecFromJSArray<val>(options["dimensions"])) {
     request.extents[name_of(entry)] = static_cast<Index>(entry["size"].as<double>());
   }
+  if (const val size = options["otherDimensions"]; !size.isUndefined()) {
+    request.other_extents = static_cast<Index>(size.as<double>());
+  }
   return request;
 }
 

@@ -1,5 +1,6 @@
 import "./inputs.css";
-import { Input, Label, NumberField } from "react-aria-components";
+import { Input, Label, NumberField, Text } from "react-aria-components";
+import { usesOfDimension } from "../../workspace/wording/dimensions.ts";
 import type { Bench } from "../bench/useBench.ts";
 
 const LARGEST_EXTENT = 2 ** 28;
@@ -12,9 +13,9 @@ export function Dimensions({ bench }: { readonly bench: Bench }) {
     return null;
   }
   const sizeInUse = (name: string) =>
-    report.prepared?.dimensions.find((dimension) => dimension.name === name)?.size ?? 1;
+    report.prepared?.dimensions.find((dimension) => dimension.name === name)?.size ?? "";
   return (
-    <fieldset className="fields">
+    <fieldset className="fields dimensions">
       <legend>Dynamic dimensions</legend>
       {report.dimensions.map((name) => (
         <NumberField
@@ -29,6 +30,9 @@ export function Dimensions({ bench }: { readonly bench: Bench }) {
         >
           <Label>{name}</Label>
           <Input placeholder={String(sizeInUse(name))} />
+          <Text slot="description" className="muted">
+            {usesOfDimension(report.declaredInputs, name)}
+          </Text>
         </NumberField>
       ))}
     </fieldset>

@@ -43,6 +43,8 @@ export interface Work extends ModelFile {
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
   readonly dimensions: Readonly<Record<string, number>>;
+  /** Without it, as in a link, a dimension that nothing settles is 1. */
+  readonly choosesSizes?: boolean;
   /** How inputs are made up, such as "uniform:255". Without one, they suit the model. */
   readonly recipe: string | null;
   /** Those for single inputs, such as "mask=ones". */
@@ -148,7 +150,8 @@ export function newWork(
 ): Work {
   const source = binary ? { name, text, binary } : { name, text };
   const inputs = { drops: [], dimensions: {}, recipe: null, scale: null, observed: [] };
-  return { ...source, ...inputs, id, origin, edited: false, seed: 0, limit: null, columns: null };
+  const settings = { choosesSizes: true, seed: 0, limit: null, columns: null };
+  return { ...source, ...inputs, ...settings, id, origin, edited: false };
 }
 
 export function initialWorkbench(example: ModelFile): Workbench {

@@ -5,6 +5,7 @@ import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { withFormulaVersion } from "../../workspace/sharing/formulas.ts";
 import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
+import { chosenSizes } from "../../workspace/wording/dimensions.ts";
 import { heldToInputs } from "./drops.ts";
 import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 
@@ -31,8 +32,10 @@ export function exportingMethods(
 
     /** Without the subject, every file of inputs is taken to be in effect. */
     async strip(snapshot: Snapshot, subject: Subject | undefined) {
-      const inputs = subject && (await open(subject)).files;
-      const held = inputs ? heldToInputs(snapshot, inputs) : snapshot;
+      const { files: inputs, report } = subject ? await open(subject) : {};
+      const chosen = report?.prepared ? chosenSizes(report.prepared) : {};
+      const sized = { ...snapshot, dimensions: { ...chosen, ...snapshot.dimensions } };
+      const held = inputs ? heldToInputs(sized, inputs) : sized;
       const engine = await loading;
       return stripSnapshot(
         engine,

@@ -22,7 +22,8 @@ import { LONGEST_SOURCE, listModel } from "./listing.ts";
 import { scaledInputs } from "./scaling.ts";
 
 /** What all columns have in common. */
-export interface Subject extends Pick<Work, "binary" | "drops" | "dimensions" | "seed" | "scale"> {
+export interface Subject
+  extends Pick<Work, "binary" | "drops" | "dimensions" | "choosesSizes" | "seed" | "scale"> {
   /** It is empty for a binary model. */
   readonly source: string;
   readonly generate: readonly string[];
@@ -74,7 +75,8 @@ export function knownParameters({ parameters }: Model, values: Parameters = {}):
 async function prepareLatest(model: Model, subject: Subject) {
   const { drops, dimensions, generate, seed } = subject;
   const parameters = knownParameters(model, subject.parameters);
-  const settings = { dimensions, generate, seed, parameters };
+  const otherDimensions = subject.choosesSizes ? undefined : 1;
+  const settings = { dimensions, otherDimensions, generate, seed, parameters };
   const prepare = (inputs: readonly SourceFile[]) =>
     refusingWrongCalls(() => model.prepare({ ...settings, inputs }));
   const tensorsOf = (files: readonly Attachment[]) =>
@@ -118,6 +120,7 @@ export async function openSession(
     scale: scaled ? scale : null,
     status: prepared.ok ? "runnable" : model.status,
     inputs: model.inputs,
+    declaredInputs: model.declaredInputs,
     outputs: model.outputs,
     outputNames: model.outputNames,
     dimensions: model.dimensions,

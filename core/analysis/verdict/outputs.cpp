@@ -45,7 +45,8 @@ std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Y
   for (std::size_t output = 0; output < qualities.size(); ++output) {
     OutputQuality& quality = qualities[output];
     for (std::size_t sample = 0; sample < outputs.size(); ++sample) {
-      measure_errors(outputs[sample][output], yardstick.reference(output)[sample], quality);
+      measure_errors(yardstick.judged(outputs[sample][output], output, sample),
+                     yardstick.reference(output)[sample], quality);
     }
     const Judgement judgement = yardstick.judge(output, outputs, limit);
     quality.damage = judgement.worst;

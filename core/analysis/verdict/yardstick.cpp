@@ -75,8 +75,8 @@ struct Yardstick::Survey {
 };
 
 Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
-                     const SampleOutputs& outputs)
-    : outputs_(outputs[0].size()) {
+                     const SampleOutputs& outputs, PaddedPositions padding)
+    : padding_{std::move(padding)}, outputs_(outputs[0].size()) {
   for (const std::vector<Tensor>& arguments : samples) {
     Margins margins = find_margins(reference, arguments);
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
@@ -86,10 +86,15 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   const NodeIds sources = find_word_sources(*reference);
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
     Output& each = outputs_[place];
-    each.reference = runs_of(outputs, place);
+    for (std::size_t run = 0; run < outputs.size(); ++run) {
+      each.reference.push_back(judged(outputs[run][place], place, run));
+    }
     const Tensor& first = each.reference[0];
     if (first.element_count() == 0) {
       continue;
+    }
+    for (std::size_t run = 0; run < outputs.size(); ++run) {
+      padding_.overwrite(each.margins[run], first.shape(), place, run);
     }
     each.batch = batch_of(first, samples[0]);
     if (!first.element_type().is_float()) {
@@ -113,8 +118,12 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   }
 }
 
-Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> runs,
+Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> padded,
                                     std::size_t first, Limit limit) const {
+  std::vector<Tensor> runs;
+  for (const Tensor& tensor : padded) {
+    runs.push_back(judged(tensor, output, first + runs.size()));
+  }
   const Output& wanted = outputs_[output];
   const bool is_float = wanted.reference[0].element_type().is_float();
   Survey survey;
@@ -220,8 +229,9 @@ Damage Yardstick::follow(const Damage& focus, std::size_t run, std::span<const T
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       const Tensor& reference = outputs_[place].reference[run];
       if (reference.element_type().is_float()) {
-        wanted.error =
-            std::max(wanted.error, measure_distance(outputs[place], reference).relative_error());
+        wanted.error = std::max(
+            wanted.error,
+            measure_distance(judged(outputs[place], place, run), reference).relative_error());
       }
     }
     return wanted;

@@ -10,6 +10,7 @@
 #include "analysis/comparison.hpp"
 #include "analysis/verdict/damage.hpp"
 #include "analysis/verdict/margins.hpp"
+#include "analysis/verdict/padded_positions.hpp"
 #include "analysis/verdict/parts.hpp"
 #include "analysis/verdict/scores.hpp"
 
@@ -43,11 +44,15 @@ class Yardstick {
   /// `outputs` are those of the reference program on these samples. It calls `fail` if memory runs
   /// out.
   Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
-            const SampleOutputs& outputs);
+            const SampleOutputs& outputs, PaddedPositions padding = {});
 
   [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }
   [[nodiscard]] const std::vector<Tensor>& reference(std::size_t output) const {
     return outputs_[output].reference;
+  }
+  /// One output of one run as it is set beside `reference`: with nothing left of its padding.
+  [[nodiscard]] Tensor judged(const Tensor& tensor, std::size_t output, std::size_t run) const {
+    return padding_.overwritten(tensor, output, run);
   }
   [[nodiscard]] const std::optional<Scores>& scores(std::size_t output) const {
     return outputs_[output].scores;
@@ -83,9 +88,10 @@ class Yardstick {
 
   /// Every measure of one output, over the runs from `first` on.
   struct Survey;
-  [[nodiscard]] Survey survey(std::size_t output, std::span<const Tensor> runs, std::size_t first,
+  [[nodiscard]] Survey survey(std::size_t output, std::span<const Tensor> padded, std::size_t first,
                               Limit limit) const;
 
+  PaddedPositions padding_;
   std::vector<Output> outputs_;
 };
 

@@ -14,7 +14,36 @@ constexpr std::array<std::string_view, 4> input_sources{"given", "stored", "rand
 
 using Dimension = std::pair<std::string, Index>;
 
+struct DeclaredInput {
+  NodeName name;
+  Parameter parameter;
+};
+
+std::vector<DeclaredInput> declared_inputs(const Source& source) {
+  const Model& model = source.model();
+  return mapped(model.is_valid() ? source.parameters() : std::vector<Parameter>{},
+                [&](const Parameter& parameter) {
+                  return DeclaredInput{(*model.origins)[parameter.origin].name, parameter};
+                });
+}
+
 }  // namespace
+
+void describe(Fields<Extent>& extent) {
+  extent.name("Axis", "It has a size, or else the name of a dynamic dimension.");
+  extent.add("size", [](auto& it) { return it.is_open() ? std::nullopt : std::optional{it.size}; });
+  extent.add("dimension", or_null(&Extent::symbol));
+}
+
+void describe(Fields<DeclaredInput>& input) {
+  input.name("DeclaredInput", "An input as the file declares it.");
+  input.add("name", &DeclaredInput::name);
+  input.add("typeName", [](auto& it) { return to_text(it.parameter.element); });
+  input.add("isFloat", [](auto& it) { return it.parameter.element.is_float(); });
+  input.add(
+      "axes", [](auto& it) { return it.parameter.extents; },
+      "Null where even their number is open.");
+}
 
 void describe(Fields<Source>& source) {
   constexpr std::array<std::string_view, 3> statuses{"invalid", "valid", "runnable"};
@@ -27,6 +56,7 @@ void describe(Fields<Source>& source) {
       "diagnostics", [](auto& it) { return it.model().diagnostics; },
       "Errors make a model invalid. What stops a valid model from running is a warning here.");
   source.add("inputs", [](auto& it) { return mentions(it.model().inputs); });
+  source.add("declaredInputs", declared_inputs, "An invalid model has none.");
   source.add("outputs", [](auto& it) { return mentions(it.model().outputs); });
   source.add(
       "outputNames", [](auto& it) { return output_names(it.model()); },
@@ -92,6 +122,8 @@ void describe(Fields<InputReport>& report) {
   report.add("inputs", &InputReport::inputs);
   report.add("samples", &InputReport::sample_count, "How many times the model runs.");
   report.add("dimensions", &InputReport::extents);
+  report.add("assumedDimensions", &InputReport::assumed_extents,
+             "Those whose size no input and no entry of `dimensions` settled.");
   report.add("diagnostics", &InputReport::notes, "Warnings and notes about the inputs.");
 }
 

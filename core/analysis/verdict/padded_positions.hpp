@@ -1,0 +1,28 @@
+#pragma once
+
+// Samples of different lengths are padded to one. What a model gives at the padding means nothing,
+// so it must neither fail a plan nor water down the error at the positions that count.
+
+#include <vector>
+
+#include "tensor/tensor.hpp"
+
+namespace ulpscope {
+
+struct PaddedPositions {
+  /// The length to which the samples are padded, at their ends.
+  Index length = 0;
+  /// By run, the own length of each sample in it.
+  std::vector<Indices> own_lengths;
+  /// By output, the axes that run along the positions. It is empty where nothing is padded.
+  std::vector<Indices> axes;
+
+  /// One output of one run, with each sample's own positions repeated over its padding. So every
+  /// sample weighs the same in a measure, and the shape stays.
+  [[nodiscard]] Tensor overwritten(const Tensor& tensor, std::size_t output, std::size_t run) const;
+  /// The same for a number to each element of that output, if there are any.
+  void overwrite(std::vector<double>& values, const Shape& shape, std::size_t output,
+                 std::size_t run) const;
+};
+
+}  // namespace ulpscope
