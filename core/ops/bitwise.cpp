@@ -8,6 +8,7 @@
 #include "ops/formulas.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
+#include "tensor/blocks.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -50,6 +51,18 @@ Word right_logical(const Word& word, int count, int width) {
   return count == width ? Word{} : word >> count;
 }
 
+/// Quantised weights are unpacked by shifting bytes, which is worth a loop of its own.
+Tensor shift_right_logical(const Call& call) {
+  if (call.element().width() != 8 || call.operand(0).has_tags() || call.operand(1).has_tags()) {
+    return shift(right_logical)(call);
+  }
+  return map_blocks(call.operands, call.element(), [](const Block& block) {
+    std::transform(
+        block.operands[0], block.operands[0] + block.count, block.operands[1], block.result,
+        [](std::byte x, std::byte count) { return x >> std::min(std::to_integer<int>(count), 8); });
+  });
+}
+
 Word right_arithmetic(const Word& word, int count, int width) {
   const Word sign_copies = Word::ones(width) ^ Word::ones(width - count);
   return right_logical(word, count, width) | (word.bit(width - 1) ? sign_copies : Word{});
@@ -85,7 +98,7 @@ Operators bitwise() {
               [](const Call& call) { return bits_not(call.operand()); }),
       on_bits("ulpscope.shift_left", "<<", "x moved up by y bits", 2, shift(left)),
       on_bits("ulpscope.shift_right_logical", ">>>", "x moved down by y bits, with zeros above", 2,
-              shift(right_logical)),
+              shift_right_logical),
       on_bits("ulpscope.shift_right_arithmetic", ">>",
               "x moved down by y bits, with copies of its top bit above", 2,
               shift(right_arithmetic)),

@@ -103,6 +103,15 @@ std::optional<Totals> try_ruled_lanes(const Product& product, const ArithmeticSe
   });
 }
 
+std::optional<Totals> try_short_integers(const Product& product) {
+  TensorBuffer sums{product.lhs.element_type(), product.shape};
+  const Contraction contraction{product.lhs, product.rhs, product.batch_rank, product.term_rank};
+  if (!lanes::contract_short_integers(contraction, sums.data())) {
+    return std::nullopt;
+  }
+  return Totals{std::move(sums).finish(), Flags::none};
+}
+
 /// `shortcut`, if there is one, gives the sums that it can.
 Totals sum_one_by_one(const OrderedSum& sum, const std::optional<Binary128Sums>& shortcut,
                       const TensorType& type, Flags flags) {
@@ -152,6 +161,9 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
     totals = try_tiles(product, settings, flags_).or_else([&] {
       return try_ruled_lanes(product, settings);
     });
+  }
+  if (path_ == Path::fastest && type.is_integer() && type.width() == 32) {
+    totals = try_short_integers({lhs, rhs, batch_rank, term_rank, shape, multiplies});
   }
   if (!totals) {
     const OrderedSum sum = ordered_sum();

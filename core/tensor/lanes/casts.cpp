@@ -2,6 +2,7 @@
 #include "tensor/lanes/kernels.hpp"
 #include "tensor/lanes/ruled_arithmetic.hpp"
 #include "tensor/lanes/values.hpp"
+#include "tensor/storage.hpp"
 
 namespace ulpscope::lanes {
 namespace {
@@ -64,6 +65,33 @@ BlockKernel float_cast(const Format& from, const Format& to, const RoundingRule&
       [](RuledBlock& lanes, Vector<double> x) { return lanes.next().round(x); });
 }
 
+/// What is out of range, or a NaN, is left undecided.
+BlockKernel truncating_cast(const Format& from, const ElementType& to) {
+  if (!holds<double>(from) || !to.is_integer() || to.width() > 64) {
+    return nullptr;
+  }
+  const bool is_signed = to.integer_format().is_signed;
+  const double end = std::ldexp(1.0, std::min(to.width() - (is_signed ? 1 : 0), 63));
+  return [decoder = Codec<double>{from}, to, start = is_signed ? -end : 0, end](
+             const Block& block, Flags& flags, Undecided& undecided) {
+    const Values<double> values{decoder, block};
+    const std::uint64_t mask = Word::ones(to.width()).low();
+    with_small_word_size(to.word_size(), [&]<std::size_t Size> {
+      for (std::size_t i = 0; i < block.count; ++i) {
+        const double x = values.operand(0)[i];
+        if (!(x >= start && x < end)) {
+          undecided.push_back(i);
+          continue;
+        }
+        const auto whole = static_cast<std::int64_t>(x);
+        flags |= static_cast<double>(whole) == x ? Flags::none : Flags::inexact;
+        const auto word = static_cast<UnsignedWord<Size>>(static_cast<std::uint64_t>(whole) & mask);
+        std::memcpy(block.result + (i * Size), &word, Size);
+      }
+    });
+  };
+}
+
 /// One kernel on what another gives as binary64. The first gives a NaN for what it cannot decide.
 BlockKernel through_doubles(BlockKernel first, BlockKernel second) {
   if (!first || !second) {
@@ -86,7 +114,8 @@ BlockKernel through_doubles(BlockKernel first, BlockKernel second) {
 BlockKernel cast_kernel(const ElementType& from, const ElementType& to, const RoundingRule& rule,
                         std::uint64_t key) {
   if (from.is_float()) {
-    return to.is_float() ? float_cast(from.format(), to.format(), rule, key) : nullptr;
+    return to.is_float() ? float_cast(from.format(), to.format(), rule, key)
+                         : truncating_cast(from.format(), to);
   }
   if (!to.is_float()) {
     return integer_cast_kernel(from.integer_format(), to);

@@ -13,6 +13,9 @@ bool can_contract(const Format& format);
 /// A contraction under the default settings.
 void contract(const Contraction& contraction, std::byte* result, Flags& flags);
 
+/// A contraction of 32-bit integers. It declines if an operand does not fit 16 signed bits.
+[[nodiscard]] bool contract_short_integers(const Contraction& contraction, std::byte* result);
+
 /// A contraction under any settings. Its operands are numbers of a narrow format, held as binary64,
 /// and the accumulator is narrow too. `multiplies` is as for `OrderedSum`.
 Flags contract_by_rule(const Contraction& contraction, const Format& accumulator,
