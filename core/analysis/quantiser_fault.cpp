@@ -61,14 +61,20 @@ std::optional<QuantiserFault> examine_quantiser(Inquiry& inquiry, OriginId origi
   while (!inquiry.reference.planned.stored[result]) {
     ++result;
   }
+  // Inside a fused product, the integers are no result, and the reference keeps none to compare.
+  if (!inquiry.program->nodes[result].type.element.is_integer()) {
+    return std::nullopt;
+  }
   Execution run{planned, inquiry.arguments};
-  const Tensor steps = as_doubles(run.advance_to(quantiser->division));
-  const NodeIds& quotient = planned->nodes[quantiser->division].parents;
-  const Tensor values = as_doubles(run.value(quotient[0]));
+  const NodeId divisor = planned->nodes[quantiser->division].parents[1];
+  Tensor steps = run.advance_to(quantiser->division);
+  const Tensor scales = as_doubles(run.value(divisor));
+  steps = as_doubles(quantiser->steps == quantiser->division ? steps
+                                                             : run.advance_to(quantiser->steps));
+  const Tensor values = Arithmetic{}.multiply(steps, scales);
   QuantiserFault fault{.type = quantised_type(*inquiry.program, *declared),
                        .count = steps.element_count()};
-  for_each_double([&](double step) { fault.step = std::max(fault.step, step); },
-                  as_doubles(run.value(quotient[1])));
+  for_each_double([&](double step) { fault.step = std::max(fault.step, step); }, scales);
 
   const Tensor errors = errors_at(inquiry, result);
   const auto measure = [&](const Tensor& is_lost) {

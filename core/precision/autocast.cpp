@@ -5,6 +5,7 @@
 
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
+#include "precision/integer_quantisers.hpp"
 #include "precision/widening.hpp"
 #include "precision/word_sources.hpp"
 
@@ -15,15 +16,18 @@ namespace {
 // no dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h.
 
 constexpr auto float32_operations = std::to_array<std::string_view>(
-    {"cumsum", "exponential", "exponential_minus_one", "groupnormalization", "layernormalization",
-     "log2", "log_plus_one", "logsoftmax", "power", "reciprocal", "reducesum", "resize", "square"});
+    {"cumsum", "embedlayernormalization", "exponential", "exponential_minus_one",
+     "groupnormalization", "layernormalization", "log2", "log_plus_one", "logsoftmax", "power",
+     "reciprocal", "reducesum", "resize", "skiplayernormalization", "square"});
 
 /// These keep the type of their first operand, and read their weights in float32.
-constexpr auto unlisted_norms = std::to_array<std::string_view>(
-    {"batchnormalization", "instancenormalization", "rmsnormalization"});
+constexpr auto unlisted_norms =
+    std::to_array<std::string_view>({"batchnormalization", "instancenormalization",
+                                     "rmsnormalization", "simplifiedlayernormalization"});
 
-constexpr auto conversions = std::to_array<std::string_view>(
-    {"cast", "convert", "quantizelinear", "dequantizelinear", "bitcast_convert"});
+constexpr auto conversions =
+    std::to_array<std::string_view>({"cast", "convert", "bitcast_convert", "dequantizepacked",
+                                     "gatherblockquantized", "qembedlayernormalization"});
 
 /// Autocast goes by the operation of the file, and not by the steps into which it was lowered.
 bool is_float32_operation(const std::string& operation) {
@@ -66,6 +70,8 @@ void widen_to(std::optional<Format>& widest, const Format& format) {
 /// What has been seen of one origin.
 struct Evidence {
   std::string operation;
+  /// Conversions and operations on quantised tensors have the types that the file gives them.
+  bool is_exempt = false;
   bool is_low = false;
   bool is_float32 = false;
   /// The widest operand that counts in promotion.
@@ -75,7 +81,7 @@ struct Evidence {
 
   [[nodiscard]] std::optional<Format> format(const Treatment& treatment) const {
     const std::optional<Format>& low = treatment.precision.autocast;
-    if (!low || std::ranges::contains(conversions, operation)) {
+    if (!low || is_exempt) {
       return treatment.precision.base;
     }
     const std::optional<Format> widest = widest_tensor ? widest_tensor : widest_scalar;
@@ -97,7 +103,10 @@ class Resolver {
     for (const Origin& origin : *program.origins) {
       std::string operation = lower_case(origin.kind.substr(origin.kind.rfind('.') + 1));
       const bool is_listed = is_float32_operation(operation);
-      evidence_.push_back({.operation = std::move(operation), .is_float32 = is_listed});
+      const bool is_exempt =
+          std::ranges::contains(conversions, operation) || is_quantised_operation(origin.kind);
+      evidence_.push_back(
+          {.operation = std::move(operation), .is_exempt = is_exempt, .is_float32 = is_listed});
     }
     for (const Origin& origin : *program.origins) {
       if (undoes_grouping(*program.origins, origin)) {
@@ -113,7 +122,7 @@ class Resolver {
     for (OriginId id = 0; id < treatments_.size(); ++id) {
       if (Treatment& treatment = treatments_[id]; treatment.precision.autocast) {
         treatment.precision.base = evidence_[id].format(treatment);
-        treatment.rounds_operands = evidence_[id].is_low;
+        treatment.rounds_operands = evidence_[id].is_low && !evidence_[id].is_exempt;
       }
     }
   }

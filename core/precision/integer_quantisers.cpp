@@ -2,24 +2,49 @@
 
 #include <optional>
 
+#include "support/lists.hpp"
+
 namespace ulpscope {
+namespace {
+
+/// A dynamic quantiser also rounds its zero point, which is a difference and has no division.
+std::optional<NodeId> division_in(const Program& program, NodeId steps) {
+  NodeId id = steps;
+  if (program.nodes[id].kind == "mul_elem") {
+    id = program.nodes[id].parents[1];
+    while (program.nodes[id].parents.size() == 1) {
+      id = program.nodes[id].parents[0];
+    }
+  }
+  return program.nodes[id].kind == "ulpscope.divide" ? std::optional{id} : std::nullopt;
+}
+
+}  // namespace
+
+bool is_quantised_operation(std::string_view kind) {
+  const std::string_view name = kind.substr(kind.rfind('.') + 1);
+  return name.starts_with("QLinear") || name.starts_with("DynamicQuantize") ||
+         is_one_of(name, {"ConvInteger", "DequantizeLinear", "MatMulInteger",
+                          "MatMulIntegerToFloat", "QAttention", "QGemm", "QuantizeLinear"});
+}
 
 std::vector<IntegerQuantiser> find_integer_quantisers(const Program& program) {
   std::vector<IntegerQuantiser> found;
-  std::optional<NodeId> rounding;
+  std::optional<IntegerQuantiser> begun;
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const Node& node = program.nodes[id];
-    const std::string& operation = program.origin_of(id).kind;
-    if (operation != "QuantizeLinear" && operation != "DynamicQuantizeLinear") {
-      continue;
-    }
-    // A dynamic quantiser also rounds its zero point, which is a difference and not a quotient.
-    if (node.kind == "ulpscope.round_even" &&
-        program.nodes[node.parents[0]].kind == "ulpscope.divide") {
-      rounding = id;
-    } else if (node.kind == "ulpscope.clamp" && rounding && node.type.element.is_integer()) {
-      found.push_back({program.nodes[*rounding].parents[0], *rounding, id});
-      rounding.reset();
+    if (node.kind == "ulpscope.round_even") {
+      const std::string& operation = program.origin_of(id).kind;
+      const bool quantises =
+          is_quantised_operation(operation) || operation.ends_with("MatMulNBits");
+      const auto division = quantises ? division_in(program, node.parents[0]) : std::nullopt;
+      begun = division.transform([&](NodeId quotient) {
+        return IntegerQuantiser{.division = quotient, .steps = node.parents[0], .rounding = id};
+      });
+    } else if (begun && node.kind == "ulpscope.clamp" && node.type.element.is_integer()) {
+      begun->clamp = id;
+      found.push_back(*begun);
+      begun.reset();
     }
   }
   return found;

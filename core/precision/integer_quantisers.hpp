@@ -1,7 +1,9 @@
 #pragma once
 
-// Where a file rounds floats to integers in order to compute with them, as ONNX's QuantizeLinear.
+// Where a file rounds floats to integers in order to compute with them, as ONNX's QuantizeLinear
+// and the operators that have one inside.
 
+#include <string_view>
 #include <vector>
 
 #include "graph/program.hpp"
@@ -10,10 +12,16 @@ namespace ulpscope {
 
 /// The nodes of `convert(clamp(low, round(x / scale) + zero point, high))`.
 struct IntegerQuantiser {
+  /// Its second operand is the scale.
   NodeId division;
+  /// What is rounded. It is the division, or integer sums times the division of their own scale.
+  NodeId steps;
   NodeId rounding;
   NodeId clamp;
 };
+
+/// Whether this operation of a file makes, reads or computes with quantised activations.
+bool is_quantised_operation(std::string_view kind);
 
 /// In a declared program or a planned one, in the order computed.
 std::vector<IntegerQuantiser> find_integer_quantisers(const Program& program);

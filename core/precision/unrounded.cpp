@@ -10,11 +10,30 @@
 #include "precision/integer_quantisers.hpp"
 #include "precision/roles.hpp"
 #include "precision/word_sources.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
 
 constexpr Format real = formats::float64;
+
+/// A pool or a reduction that gives the greatest or the least of its terms.
+bool picks_extreme(const Node& node) {
+  return node.attributes.has("combiner") &&
+         is_one_of(node.choice("combiner"), {"maximum", "minimum"}) && node.parents.size() == 2;
+}
+
+/// Whether the node means the same if this operand lies between the integers.
+bool takes_real(const Node& node, std::size_t operand) {
+  const Operator& definition = operator_of(node);
+  if (node.kind == "ulpscope.select") {
+    return operand > 0;
+  }
+  return definition.is_linear || is_product(node) || picks_extreme(node) ||
+         is_one_of(node.kind, {"max_elem", "min_elem", "ulpscope.clamp"}) ||
+         (definition.only_moves && operand == 0 &&
+          (node.parents.size() == 1 || node.kind == "ulpscope.gather"));
+}
 
 class Unrounder {
  public:
@@ -76,18 +95,38 @@ class Unrounder {
 
   void adapt_to_unrounded_operands(Node& node) {
     const NodeIds& declared = source_.nodes[id_].parents;
-    const bool takes_reals = operator_of(node).is_linear || is_product(node) ||
-                             (operator_of(node).only_moves && node.parents.size() == 1);
+    bool gives_reals = false;
+    for (std::size_t i = 0; i < declared.size(); ++i) {
+      gives_reals |= takes_real(node, i) && is_unrounded(declared[i]);
+    }
+    const auto is_initial_value = operator_of(node).is_initial_value;
     for (std::size_t i = 0; i < declared.size(); ++i) {
       NodeId& parent = node.parents[i];
-      if (takes_reals) {
+      if (gives_reals && picks_extreme(node) && is_initial_value != nullptr &&
+          is_initial_value(node, i) && is_end_of_range(declared[i])) {
+        parent = infinity(node.choice("combiner") == "maximum");
+      } else if (gives_reals && takes_real(node, i)) {
         parent = convert(parent, real);
       } else if (is_unrounded(declared[i])) {
         parent =
             convert(unary("ulpscope.round_even", parent), source_.nodes[declared[i]].type.element);
       }
     }
-    node.type.element = takes_reals ? real : node.type.element;
+    node.type.element = gives_reals ? real : node.type.element;
+  }
+
+  /// Whether a scalar is the least or the greatest integer of its type, and so starts a pool.
+  [[nodiscard]] bool is_end_of_range(NodeId declared) const {
+    const IntegerFormat type = source_.nodes[declared].type.element.integer_format();
+    const double end = std::ldexp(1, type.width - (type.is_signed ? 1 : 0));
+    const double number = constant_of(declared);
+    return number == end - 1 || number == (type.is_signed ? -end : 0);
+  }
+
+  NodeId infinity(bool negative) {
+    const NodeId id = append({.kind = "const", .type = {real, {}}});
+    result_.payload[id] = {{"value", {Tensor::scalar(real, real.beyond(negative))}}};
+    return id;
   }
 
   /// Quantising tools delete a ReLU or a ReLU6 whose work the next quantiser's range does. Such a

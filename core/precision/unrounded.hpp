@@ -12,8 +12,8 @@ namespace ulpscope {
 /// quantisers. Its narrowing casts go with the plan's format, and a formula's casts stay. A plan
 /// based on `declared` asks for the file as it is, and gets that.
 ///
-/// Quantised integers become floats, as far as they are only moved, added and multiplied. A refusal
-/// says that it is of the reference, since it is of types that the user did not ask for.
+/// Quantised integers become floats, as far as they are only moved, picked, added and multiplied. A
+/// refusal says that it is of the reference, since it is of types that the user did not ask for.
 Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference);
 
 /// Whether it has roundings that no plan takes away.

@@ -26,6 +26,7 @@ class Site {
       : builder_{builder}, node_{node}, opset_{opset}, inputs_{std::move(inputs)} {}
 
   [[nodiscard]] Builder& builder() const { return builder_; }
+  [[nodiscard]] const FileNode& node() const { return node_; }
   [[nodiscard]] const std::string& name() const { return node_.op_type; }
   [[nodiscard]] Index opset() const { return opset_; }
 

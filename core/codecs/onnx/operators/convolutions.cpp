@@ -1,5 +1,6 @@
 // Convolutions. The bias is added last.
 
+#include "codecs/onnx/operators/composition.hpp"
 #include "codecs/onnx/operators/families.hpp"
 #include "codecs/onnx/operators/window.hpp"
 
@@ -101,7 +102,11 @@ Results transposed_convolution(const Site& site) {
 }  // namespace
 
 Rules convolution_rules() {
-  return {{"Conv", convolution}, {"ConvTranspose", transposed_convolution}};
+  return {
+      {"Conv", convolution, convolution_schema(3)},
+      {"ConvTranspose", transposed_convolution,
+       convolution_schema(3, {{"output_padding"}, {"output_shape"}})},
+  };
 }
 
 }  // namespace ulpscope::onnx

@@ -1,6 +1,7 @@
 // Arithmetic, logic and casts, element by element.
 
 #include "codecs/onnx/operators/families.hpp"
+#include "codecs/onnx/powers_of_two.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -89,6 +90,9 @@ Results clip(const Site& site) {
 }
 
 Value cast_to(const Site& site, const ElementType& type) {
+  if (type == float8e8m0) {
+    return cast_to_power_of_two(site);
+  }
   const Value x = site.input();
   const bool is_float8 = type.is_float() && type.width() == 8;
   if (!is_float8 || !site.flag("saturate", true)) {

@@ -9,8 +9,8 @@ std::map<std::string_view, Rule> gather_rules() {
   std::map<std::string_view, Rule> rules;
   for (const auto family :
        {activation_rules, attention_rules, convolution_rules, elementwise_rules, indexing_rules,
-        layout_rules, normalisation_rules, pooling_rules, product_rules, quantisation_rules,
-        reduction_rules, resizing_rules, source_rules}) {
+        layout_rules, microsoft_rules, normalisation_rules, pooling_rules, product_rules,
+        quantisation_rules, reduction_rules, resizing_rules, source_rules}) {
     for (const Rule& rule : family()) {
       rules.emplace(rule.op_type, rule);
     }

@@ -12,6 +12,7 @@ Rules convolution_rules();
 Rules elementwise_rules();
 Rules indexing_rules();
 Rules layout_rules();
+Rules microsoft_rules();
 Rules normalisation_rules();
 Rules pooling_rules();
 Rules product_rules();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "codecs/onnx/operators/composition.hpp"
 #include "codecs/onnx/operators/families.hpp"
 #include "engine/steps.hpp"
 
@@ -38,21 +39,6 @@ Results matmul(const Site& site) {
   return matrix_product(site, site.input_of_rank(0, 1), site.input_of_rank(1, 1));
 }
 
-/// A vector of zero points has one for each row on the left, and for each column on the right.
-Results matmul_integer(const Site& site) {
-  const auto centred = [&](std::size_t side) {
-    const Value x = convert(site.input_of_rank(side, 1), int32);
-    const auto zero = site.optional_input(side + 2);
-    if (!zero) {
-      return x;
-    }
-    const bool is_by_rows = side == 0 && zero->rank() == 1 && x.rank() > 1;
-    return x - convert(is_by_rows ? along(*zero, 0, 2) : *zero, int32);
-  };
-  const Value lhs = centred(0);
-  return matrix_product(site, lhs, centred(1));
-}
-
 Value times(const Site& site, std::string_view attribute, const Value& x) {
   const double factor = site.real(attribute, 1);
   if (!x.element().is_float() && factor != std::trunc(factor)) {
@@ -77,10 +63,36 @@ Results gemm(const Site& site) {
   return product + broadcast(times(site, "beta", *bias), product.shape());
 }
 
+/// Each group multiplies the rows that chose it, and zeros for the others. So the weights are not
+/// copied for each row, and a product that nothing chose cannot overflow.
+Results grouped_matmul(const Site& site) {
+  const Value x = site.input_of_rank(0, 2, 2);
+  const Value weights = site.input_of_rank(1, 3, 3);
+  const Index rows = x.shape()[0];
+  const Index groups = weights.shape()[0];
+  const Shape choices{rows, site.input_of_rank(2, 2, 2).shape()[1]};
+  const Value chosen = checked_indices(input_of_shape(site, 2, choices), groups);
+  const Value all_groups = iota(site.builder(), {groups, 1, 1}, 0);
+  const Value is_chosen = greatest(compare(all_groups, "EQ", chosen), {2});
+  const Value products =
+      dot(select(is_chosen, x, x.number(0)), 2, weights, site.flag("transB") ? 2 : 1, 1);
+  const Index columns = products.shape()[2];
+  const Value first_rows = chosen * chosen.number(static_cast<double>(rows));
+  const Value places = first_rows + iota(site.builder(), choices, 0);
+  const Value result = take(reshape(products, {groups * rows, columns}), 0, places);
+  return site.optional_input(3)
+             ? result + take(input_of_shape(site, 3, {groups, columns}), 0, chosen)
+             : result;
+}
+
 }  // namespace
 
 Rules product_rules() {
-  return {{"Gemm", gemm}, {"MatMul", matmul}, {"MatMulInteger", matmul_integer}};
+  return {
+      {"Gemm", gemm, {3, {{"alpha"}, {"beta"}, {"broadcast", 1, 6}, {"transA"}, {"transB"}}}},
+      {"GroupedMatMul", grouped_matmul, {4, {{"transB"}}}},
+      {"MatMul", matmul, {2}},
+  };
 }
 
 }  // namespace ulpscope::onnx
