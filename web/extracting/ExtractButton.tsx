@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { Button } from "react-aria-components";
 import { targetOf } from "../bench/targets.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { quietOnDemand } from "../ui/onDemand.tsx";
 import type { Target } from "../workers/exporting.ts";
 import type { ExtractProps } from "./ExtractDialog.tsx";
@@ -14,13 +14,12 @@ export function ExtractButton(props: ExtractProps) {
   const [target, setTarget] = useState<Target | null>(null);
   return (
     <>
-      <Button
-        className="button small"
+      <SmallButton
         aria-haspopup="dialog"
         onPress={() => setTarget(targetOf(props.bench, props.view))}
       >
         Extract…
-      </Button>
+      </SmallButton>
       {target && <ExtractDialog {...props} target={target} onClose={() => setTarget(null)} />}
     </>
   );

@@ -1,6 +1,5 @@
 import "./extracting.css";
 import { type ReactNode, useCallback, useState } from "react";
-import { Button } from "react-aria-components";
 import type { Extract, NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
@@ -9,6 +8,7 @@ import { refusalText } from "../bench/refusals.ts";
 import type { Bench } from "../bench/useBench.ts";
 import type { Column } from "../state/columns.ts";
 import { newWork, type Work } from "../state/workbench.ts";
+import { Button } from "../ui/buttons.tsx";
 import { Sheet } from "../ui/Sheet.tsx";
 import { saveFile, withEnding } from "../ui/saveFile.ts";
 import type { Target } from "../workers/exporting.ts";
@@ -55,12 +55,8 @@ function Result({ bench, extract, share }: ResultProps) {
       </p>
       <div className="sheet-row">
         {share(work)}
-        <Button className="button" onPress={() => saveFile(file.name, file.text)}>
-          Download
-        </Button>
-        <Button className="button" onPress={() => bench.dispatch({ type: "load", work })}>
-          Open it here
-        </Button>
+        <Button onPress={() => saveFile(file.name, file.text)}>Download</Button>
+        <Button onPress={() => bench.dispatch({ type: "load", work })}>Open it here</Button>
       </div>
     </>
   );

@@ -1,9 +1,9 @@
-import { Button } from "react-aria-components";
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { nodeTitle, scopesOf, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 const CHIPS_SHOWN = 24;
 
@@ -28,9 +28,9 @@ export function NodePicker({ bench, view, first, chosen, onChange }: NodePickerP
   );
 
   const chip = (key: string, label: string, onPress: () => void, isDisabled = false) => (
-    <Button key={key} className="button small" onPress={onPress} isDisabled={isDisabled}>
+    <SmallButton key={key} onPress={onPress} isDisabled={isDisabled}>
       {label}
-    </Button>
+    </SmallButton>
   );
   const title = (node: NodeSummary) => shortened(nodeTitle(node), 28);
   const add = (added: readonly NodeSummary[]) =>

@@ -1,6 +1,5 @@
 import "./fixing.css";
 import { useState } from "react";
-import { Button } from "react-aria-components";
 import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
 import { nodeTable } from "../../workspace/exporting/node-table.ts";
 import { markdownReport } from "../../workspace/exporting/report.ts";
@@ -10,6 +9,7 @@ import { targetOf } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import { referenceFiles } from "../state/workbench.ts";
+import { Button } from "../ui/buttons.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { Sheet } from "../ui/Sheet.tsx";
 import { saveFile, withEnding } from "../ui/saveFile.ts";
@@ -89,7 +89,7 @@ export function ExportDialog({ bench, kind, onClose }: ExportDialogProps) {
             value={preview(exported.text)}
           />
           <div className="sheet-row">
-            <Button className="button primary" onPress={() => saveFile(name, exported.text)}>
+            <Button isPrimary onPress={() => saveFile(name, exported.text)}>
               Download {name}
             </Button>
             <CopyButton label="Copy" text={exported.text} />

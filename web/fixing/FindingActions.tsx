@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 interface FindingActionsProps {
   readonly bench: Bench;
@@ -33,17 +33,14 @@ export function FindingActions({
   return (
     <>
       {isCause && (
-        <Button
-          className={isUsual ? "button small" : "button small primary"}
-          onPress={() => onFindFix(view)}
-        >
+        <SmallButton isPrimary={!isUsual} onPress={() => onFindFix(view)}>
           {isUsual ? "Search for a fix" : "Find the cheapest fix"}
-        </Button>
+        </SmallButton>
       )}
       {mayKeep && (
-        <Button className="button small" onPress={() => addKeeping(bench, column, [name])}>
+        <SmallButton onPress={() => addKeeping(bench, column, [name])}>
           Keep it in float32
-        </Button>
+        </SmallButton>
       )}
       {isCause && node && extract(view)}
     </>

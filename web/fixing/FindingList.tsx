@@ -1,11 +1,12 @@
 import "./findings.css";
 import { type ReactNode, useRef, useState } from "react";
-import { Button, FileTrigger } from "react-aria-components";
+import { FileTrigger } from "react-aria-components";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
 import { FindingActions } from "./FindingActions.tsx";
 import { type Finding, listFindings } from "./findings.ts";
@@ -44,19 +45,18 @@ function FindingItem({ bench, finding, onReference, ...actions }: FindingItemPro
       </p>
       <div className="finding-actions">
         {node && (
-          <Button
-            className="button small"
+          <SmallButton
             onPress={() => {
               bench.select({ column: view?.place ?? null });
               bench.goTo(node.name);
             }}
           >
             Show {shortened(nodeTitle(node), 22)}
-          </Button>
+          </SmallButton>
         )}
         {finding.code === "narrow-weights" && (
           <FileTrigger allowsMultiple onSelect={(chosen) => onReference([...(chosen ?? [])])}>
-            <Button className="button small">Choose the original…</Button>
+            <SmallButton>Choose the original…</SmallButton>
           </FileTrigger>
         )}
         {/* A lesson has a fix of its own. */}
@@ -94,9 +94,9 @@ export function FindingList(props: FindingListProps) {
         ))}
         {listed.length < findings.length && (
           <li>
-            <Button className="button small" onPress={() => setShowsAll(true)}>
+            <SmallButton onPress={() => setShowsAll(true)}>
               {grouped(findings.length - listed.length)} more
-            </Button>
+            </SmallButton>
           </li>
         )}
       </ul>

@@ -1,12 +1,12 @@
 import "./fixing.css";
 import { type FormEvent, useEffect, useRef } from "react";
-import { Button } from "react-aria-components";
 import type { Fix } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import type { FixSearch } from "./useFixSearch.ts";
 
 const NAMES_SHOWN = 12;
@@ -39,13 +39,12 @@ function Kept({ bench, fix }: { readonly bench: Bench; readonly fix: Fix }) {
   return (
     <fieldset className="chips" aria-label="Kept in float32">
       {fix.keep.slice(0, NAMES_SHOWN).map((name) => (
-        <Button
+        <SmallButton
           key={name}
-          className="button small"
           onPress={() => bench.goTo(keptNode(bench.nodes, name)?.name ?? null)}
         >
           ◆ {keptTitle(bench, name)}
-        </Button>
+        </SmallButton>
       ))}
       {unlisted > 0 && <span className="muted">and {grouped(unlisted)} more</span>}
     </fieldset>
@@ -110,9 +109,9 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
           {isOver ? isFound && describeCost(fix).join(" ") : progressText(search)}
         </p>
         {!isOver && <progress aria-label="Search" max={request.budget} value={fix?.trials} />}
-        <Button className="button small" onPress={isOver ? dismiss : search.cancel}>
+        <SmallButton onPress={isOver ? dismiss : search.cancel}>
           {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
-        </Button>
+        </SmallButton>
       </div>
       <div className="fix-row">
         {isOver && isFound && <Kept bench={bench} fix={fix} />}

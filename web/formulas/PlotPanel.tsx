@@ -1,9 +1,9 @@
 import "./formulas.css";
 import { useCallback, useRef, useState } from "react";
-import { Button } from "react-aria-components";
 import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import type { Section } from "../bench/useShown.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { saveFile } from "../ui/saveFile.ts";
 import { useSize } from "../ui/useSize.ts";
@@ -79,9 +79,9 @@ export function PlotPanel({
         <h2>{name}</h2>
         <span className="muted">{caption}</span>
         <Segments label="Plot the" titles={MEASURES} chosen={measure} onChoose={setMeasure} />
-        <Button className="button small" isDisabled={!plot} onPress={save}>
+        <SmallButton isDisabled={!plot} onPress={save}>
           Save as SVG
-        </Button>
+        </SmallButton>
       </div>
       <div ref={frame} className="canvas">
         {plot && width > 0 && (

@@ -1,9 +1,9 @@
 import "./formulas.css";
 import { useId, useState } from "react";
-import { Button } from "react-aria-components";
 import type { FormulaParameter } from "../../wasm/api/types.ts";
 import { readNumber, trackOf } from "../bench/positions.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 interface SliderProps {
   readonly parameter: FormulaParameter;
@@ -52,14 +52,13 @@ function Slider({ parameter, value, onChange }: SliderProps) {
         onBlur={commit}
         onKeyDown={({ key }) => key === "Enter" && commit()}
       />
-      <Button
-        className="button small"
+      <SmallButton
         aria-label={`Reset ${name}`}
         isDisabled={value === parameter.value && draft === null}
         onPress={() => set(parameter.value)}
       >
         Reset
-      </Button>
+      </SmallButton>
       {!isValid && (
         <span className="bad" role="alert">
           {name} needs a number, such as 1024 or 1e-4.

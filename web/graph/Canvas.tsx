@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from "react";
-import { Button } from "react-aria-components";
 import type { NodeName } from "../../wasm/api/types.ts";
 import { shortened } from "../bench/nodes.ts";
+import { Button } from "../ui/buttons.tsx";
 import { useSize } from "../ui/useSize.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Box } from "./boxes.ts";
@@ -164,15 +164,13 @@ export function Canvas(props: CanvasProps) {
         </div>
       </fieldset>
       <div className="zoom">
-        <Button className="button" aria-label="Zoom in" onPress={() => zoomBy(1.3)}>
+        <Button aria-label="Zoom in" onPress={() => zoomBy(1.3)}>
           +
         </Button>
-        <Button className="button" aria-label="Zoom out" onPress={() => zoomBy(1 / 1.3)}>
+        <Button aria-label="Zoom out" onPress={() => zoomBy(1 / 1.3)}>
           −
         </Button>
-        <Button className="button" onPress={() => fit(LEAST_SCALE)}>
-          Fit
-        </Button>
+        <Button onPress={() => fit(LEAST_SCALE)}>Fit</Button>
       </div>
     </div>
   );

@@ -1,11 +1,11 @@
 import "./graph.css";
 import { useMemo } from "react";
-import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import { keptNode } from "../../workspace/wording/fixes.ts";
 import { scopesOf } from "../bench/nodes.ts";
 import { columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { stylist } from "./appearance.ts";
 import { type Box, drawingOf, foldableScopes } from "./boxes.ts";
 import { Canvas } from "./Canvas.tsx";
@@ -81,12 +81,9 @@ export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "ex
       <div className="toolbar">
         <NodeSearch nodes={outline.nodes} onFind={bench.goTo} />
         {foldable.size > 0 && (
-          <Button
-            className="button small"
-            onPress={() => setView({ foldsAll: !foldsAll, folds: {} })}
-          >
+          <SmallButton onPress={() => setView({ foldsAll: !foldsAll, folds: {} })}>
             {foldsAll ? "Unfold all" : "Fold all"}
-          </Button>
+          </SmallButton>
         )}
         {report?.prepared && (
           <label className="muted colour-by">

@@ -7,6 +7,7 @@ import { extentsText, nodeTitle } from "../bench/nodes.ts";
 import { canBeKept } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { columnKey, nodePlan, withNodePlan } from "../state/columns.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 const PRECISIONS = [
   { choice: null, title: "As the column" },
@@ -93,9 +94,7 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
       <div className="node-card-heading">
         <h2>{nodeTitle(node)}</h2>
         {active && statistics && !bench.state.work.study && extract(active, node)}
-        <Button className="button small" onPress={showSource}>
-          Show in source
-        </Button>
+        <SmallButton onPress={showSource}>Show in source</SmallButton>
         <Button
           className="icon-button"
           aria-label="Deselect"
@@ -111,11 +110,7 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
         </p>
       ))}
       {report?.prepared && <Precision bench={bench} node={node} />}
-      {scope !== undefined && (
-        <Button className="button small" onPress={() => onFold(scope)}>
-          Fold {scope}
-        </Button>
-      )}
+      {scope !== undefined && <SmallButton onPress={() => onFold(scope)}>Fold {scope}</SmallButton>}
     </section>
   );
 }

@@ -1,10 +1,10 @@
 import "./inspector.css";
 import { useCallback, useState } from "react";
-import { Button } from "react-aria-components";
 import type { Tensor } from "../../wasm/api/types.ts";
 import { elementCount, positionText } from "../../workspace/wording/shapes.ts";
 import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import type { Service } from "../workers/service.ts";
 import { elementsOf } from "../workers/slices.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
@@ -45,11 +45,7 @@ function Word({ tensor, reference, element }: WordProps) {
         </span>{" "}
         {report.reference && <span className="muted">float64 {report.reference.decimal}</span>}{" "}
         {isOff && <span className="muted">{report.ulps} ulp</span>}
-        {flips !== 0n && (
-          <Button className="button small" onPress={() => flip(flips)}>
-            Undo flips
-          </Button>
-        )}
+        {flips !== 0n && <SmallButton onPress={() => flip(flips)}>Undo flips</SmallButton>}
       </p>
       <NumberLine value={report} reference={report.reference} />
     </>

@@ -1,10 +1,10 @@
 import { useCallback, useState } from "react";
-import { Button } from "react-aria-components";
 import type { NodeName, Step } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
 import { ulpsText } from "../../workspace/wording/figures.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import type { Service } from "../workers/service.ts";
 import type { Subject } from "../workers/session.ts";
@@ -102,20 +102,14 @@ export function Steps({ bench, subject, plan, node, element }: StepsProps) {
       )}
       <div className="chips">
         {steps.length > most && (
-          <Button className="button small" onPress={() => setMost(most * 4)}>
-            More steps
-          </Button>
+          <SmallButton onPress={() => setMost(most * 4)}>More steps</SmallButton>
         )}
         {sources.map(([place, { node: name, index, value }]) => {
           const source = bench.nodes.get(name);
           return (
-            <Button
-              key={place}
-              className="button small"
-              onPress={() => bench.select({ node: name, element: index })}
-            >
+            <SmallButton key={place} onPress={() => bench.select({ node: name, element: index })}>
               Reads {value.decimal} from {source ? shortened(nodeTitle(source), 20) : name}
-            </Button>
+            </SmallButton>
           );
         })}
       </div>

@@ -2,6 +2,7 @@ import { useId } from "react";
 import { Button } from "react-aria-components";
 import { type Lesson, MOST_ITEMS } from "../../workspace/lessons/schema.ts";
 import { withoutChoice } from "../state/drafts.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 interface ChoicesFieldProps {
   readonly lesson: Lesson;
@@ -44,13 +45,12 @@ export function ChoicesField({ lesson, onChange }: ChoicesFieldProps) {
           </Button>
         </div>
       ))}
-      <Button
-        className="button small"
+      <SmallButton
         isDisabled={choices.length >= MOST_ITEMS}
         onPress={() => onChange({ ...lesson, choices: [...choices, ""] })}
       >
         + Add a choice
-      </Button>
+      </SmallButton>
     </fieldset>
   );
 }

@@ -2,7 +2,6 @@ import "./lessons.css";
 import "./form.css";
 import type { ReactNode } from "react";
 import { useId } from "react";
-import { Button } from "react-aria-components";
 import { writeLesson } from "../../workspace/lessons/files.ts";
 import { paragraphsOf, quotesOf } from "../../workspace/lessons/markup.ts";
 import { type Lesson, MOST_CHARACTERS, MOST_ITEMS } from "../../workspace/lessons/schema.ts";
@@ -11,6 +10,7 @@ import { withoutStep } from "../state/drafts.ts";
 import { PANEL_TITLES } from "../state/panels.ts";
 import { NO_PROGRESS, OPTIONAL_PANELS, type Study } from "../state/study.ts";
 import type { Panel } from "../state/workbench.ts";
+import { Button, SmallButton } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { saveFile } from "../ui/saveFile.ts";
 import { ChangeList } from "./ChangeList.tsx";
@@ -77,9 +77,9 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
           chosen={String(step)}
           onChoose={(chosen) => onChange(lesson, Number(chosen))}
         />
-        <Button className="button small" isDisabled={fixes.length >= MOST_ITEMS} onPress={add}>
+        <SmallButton isDisabled={fixes.length >= MOST_ITEMS} onPress={add}>
           + Add a fix
-        </Button>
+        </SmallButton>
       </div>
       {fix && (
         <>
@@ -105,12 +105,9 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
         Write <code>{example}</code> to quote a value.
       </p>
       {fix && (
-        <Button
-          className="button small"
-          onPress={() => onChange(withoutStep(lesson, step), step - 1)}
-        >
+        <SmallButton onPress={() => onChange(withoutStep(lesson, step), step - 1)}>
           Remove this fix
-        </Button>
+        </SmallButton>
       )}
     </fieldset>
   );
@@ -142,12 +139,12 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
     <div className="lesson-text lesson-form">
       <div className="lesson-actions">
         <h2>Write a lesson</h2>
-        <Button className="button small" isDisabled={!undo} onPress={undo}>
+        <SmallButton isDisabled={!undo} onPress={undo}>
           Undo
-        </Button>
-        <Button className="button small" isDisabled={!redo} onPress={redo}>
+        </SmallButton>
+        <SmallButton isDisabled={!redo} onPress={redo}>
           Redo
-        </Button>
+        </SmallButton>
       </div>
       <div className="field">
         <label htmlFor={titleId}>Title</label>
@@ -189,12 +186,8 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
       </details>
       <div className="lesson-actions lesson-footer">
         {share}
-        <Button className="button" onPress={tryOut}>
-          Try it
-        </Button>
-        <Button className="button" onPress={save}>
-          Save as a file
-        </Button>
+        <Button onPress={tryOut}>Try it</Button>
+        <Button onPress={save}>Save as a file</Button>
       </div>
     </div>
   );

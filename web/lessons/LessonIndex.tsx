@@ -1,10 +1,10 @@
 import "./lessons.css";
 import "./index.css";
-import { Button } from "react-aria-components";
 import type { Bench } from "../bench/useBench.ts";
 import { beginWriting, blankLesson } from "../state/drafts.ts";
 import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { NEW_FORMULA } from "../state/starter.ts";
+import { Button } from "../ui/buttons.tsx";
 import { Prose } from "./Prose.tsx";
 
 export function LessonIndex({ bench }: { readonly bench: Bench }) {
@@ -19,13 +19,8 @@ export function LessonIndex({ bench }: { readonly bench: Bench }) {
           Every number is computed in your browser, bit for bit.
         </p>
         <div className="lesson-actions">
-          <Button className="button" onPress={write}>
-            Write your own
-          </Button>
-          <Button
-            className="button"
-            onPress={() => dispatch({ type: "showIndex", isShown: false })}
-          >
+          <Button onPress={write}>Write your own</Button>
+          <Button onPress={() => dispatch({ type: "showIndex", isShown: false })}>
             Back to {state.work.name}
           </Button>
         </div>

@@ -1,10 +1,10 @@
 import "./lessons.css";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Button } from "react-aria-components";
 import type { Bench } from "../bench/useBench.ts";
 import { beginWriting } from "../state/drafts.ts";
 import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { hasStrayed, NO_PROGRESS, type Study } from "../state/study.ts";
+import { Button, SmallButton } from "../ui/buttons.tsx";
 import { ChangeList } from "./ChangeList.tsx";
 import { Judgement, Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
@@ -70,11 +70,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
     return (
       <>
         <Prose text={text} lesson={lesson} step={at} />
-        {at < step && (
-          <Button className="button small" onPress={() => goTo(at)}>
-            Go back to this
-          </Button>
-        )}
+        {at < step && <SmallButton onPress={() => goTo(at)}>Go back to this</SmallButton>}
       </>
     );
   }
@@ -113,7 +109,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
             <>
               <ChangeList lesson={lesson} step={index + 1} />
               <div className="lesson-actions">
-                <Button className="button primary" onPress={() => goTo(index + 1)}>
+                <Button isPrimary onPress={() => goTo(index + 1)}>
                   Apply the fix
                 </Button>
                 <span className="muted">or make the change yourself</span>
@@ -136,21 +132,15 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
         <p className="strayed">
           The table shows your own changes, while the text quotes the lesson's run. If you go to
           another step, they are kept under Recent.{" "}
-          <Button className="button small" onPress={() => goTo(step)}>
-            Undo my changes
-          </Button>
+          <SmallButton onPress={() => goTo(step)}>Undo my changes</SmallButton>
         </p>
       )}
       <div className="lesson-actions lesson-footer">
-        {isRevealed && (
-          <Button className="button small" onPress={restart}>
-            Start again
-          </Button>
-        )}
+        {isRevealed && <SmallButton onPress={restart}>Start again</SmallButton>}
         {(isRevealed || name === null) && (
-          <Button className="button small" onPress={edit}>
+          <SmallButton onPress={edit}>
             {name === null ? "Edit this lesson" : "Edit a copy"}
-          </Button>
+          </SmallButton>
         )}
       </div>
     </article>

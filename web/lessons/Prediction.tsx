@@ -1,7 +1,7 @@
 import { type SubmitEvent, useId, useState } from "react";
-import { Button } from "react-aria-components";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Study } from "../state/study.ts";
+import { Button } from "../ui/buttons.tsx";
 import { Prose } from "./Prose.tsx";
 
 interface PredictionProps {
@@ -37,12 +37,10 @@ export function Prediction({ lesson, onReveal }: PredictionProps) {
         )}
       </fieldset>
       <div className="lesson-actions">
-        <Button className="button primary" type="submit" isDisabled={prediction === null}>
+        <Button isPrimary type="submit" isDisabled={prediction === null}>
           Check my prediction
         </Button>
-        <Button className="button" onPress={() => onReveal(null)}>
-          Just show me
-        </Button>
+        <Button onPress={() => onReveal(null)}>Just show me</Button>
       </div>
     </form>
   );

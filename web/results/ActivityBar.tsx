@@ -1,6 +1,6 @@
-import { Button } from "react-aria-components";
 import { counted } from "../../workspace/wording/counts.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 /** Shows how long work is going, and asks before work that would take minutes. */
 export function ActivityBar({ bench }: { readonly bench: Bench }) {
@@ -9,9 +9,9 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
   const offer = (text: string, verb: string) => (
     <div className="activity notice">
       <span role="status">{text}</span>
-      <Button className="button small primary" onPress={proceed}>
+      <SmallButton isPrimary onPress={proceed}>
         {verb}
-      </Button>
+      </SmallButton>
     </div>
   );
 
@@ -41,9 +41,7 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
     <div className="activity">
       <span role="status">{text}</span>
       <progress aria-label="Progress" value={done} />
-      <Button className="button small" onPress={cancel}>
-        Cancel
-      </Button>
+      <SmallButton onPress={cancel}>Cancel</SmallButton>
     </div>
   );
 }

@@ -1,8 +1,9 @@
 import "./columns.css";
 import { useState } from "react";
-import { Button, DialogTrigger, Popover } from "react-aria-components";
+import { DialogTrigger, Popover } from "react-aria-components";
 import type { Bench } from "../bench/useBench.ts";
 import { type Column, columnKey, REFERENCE_PLAN } from "../state/columns.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { PlanEditor } from "./PlanEditor.tsx";
 
 type OnFiles = (files: readonly File[]) => void;
@@ -37,7 +38,7 @@ export function AddColumn({ bench, onObserved, onReference }: AddColumnProps) {
 
   return (
     <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
-      <Button className="button small">+ Add column</Button>
+      <SmallButton>+ Add column</SmallButton>
       <Popover className="popover plan-editor" placement="bottom end" aria-label="Add a column">
         <PlanEditor
           initial=""

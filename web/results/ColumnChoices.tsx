@@ -1,8 +1,8 @@
 import { Fragment, type SubmitEvent, useId, useState } from "react";
-import { Button } from "react-aria-components";
 import type { FormulaParameter } from "../../wasm/api/types.ts";
 import { readNumber } from "../bench/positions.ts";
 import { type Column, hasTwin } from "../state/columns.ts";
+import { Button } from "../ui/buttons.tsx";
 
 interface ColumnChoicesProps {
   readonly initial: Column;
@@ -87,7 +87,7 @@ export function ColumnChoices(props: ColumnChoicesProps) {
       <p role="alert" className="bad">
         {fault}
       </p>
-      <Button className="button primary" type="submit">
+      <Button isPrimary type="submit">
         {verb}
       </Button>
     </form>

@@ -1,6 +1,6 @@
-import { Button } from "react-aria-components";
 import { extentsText, nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 function adviceFor({ report }: Bench): string {
   if (report?.isFormula) {
@@ -29,9 +29,9 @@ export function OutOfMemory({ bench }: { readonly bench: Bench }) {
         tensor in float64 too, for the reference. {adviceFor(bench)}
       </span>
       {node && (
-        <Button className="button small" onPress={() => bench.goTo(node.name)}>
+        <SmallButton onPress={() => bench.goTo(node.name)}>
           Go to {shortened(nodeTitle(node), 22)}
-        </Button>
+        </SmallButton>
       )}
     </div>
   );

@@ -1,8 +1,8 @@
 import "./results.css";
 import type { ReactNode } from "react";
-import { Button } from "react-aria-components";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
 import { describeInputSource } from "../bench/inputSource.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { ActivityBar } from "./ActivityBar.tsx";
 import { OutOfMemory } from "./OutOfMemory.tsx";
 import { countRows, rowOf, selectionAt } from "./rows.ts";
@@ -66,21 +66,19 @@ export function Results({ notices, findings, ...toolbar }: ResultsProps) {
         <span>{facts.filter(Boolean).join(" · ")}</span>
         {total > PAGE_ROWS && (
           <span className="pager">
-            <Button
-              className="button small"
+            <SmallButton
               isDisabled={start === 0}
               onPress={() => select(selectionAt(shown.sections, start - PAGE_ROWS))}
             >
               Earlier
-            </Button>
+            </SmallButton>
             {grouped(start + 1)} to {grouped(start + count)}
-            <Button
-              className="button small"
+            <SmallButton
               isDisabled={start + count === total}
               onPress={() => select(selectionAt(shown.sections, start + count))}
             >
               Later
-            </Button>
+            </SmallButton>
           </span>
         )}
         {hasLegend && <span>{LEGENDS[notation]}</span>}

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Button } from "react-aria-components";
 import { verdictOnOutput } from "../../workspace/wording/verdicts.ts";
 import { extentsText, nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { AddColumn, type AddColumnProps } from "./AddColumn.tsx";
@@ -17,11 +17,7 @@ export interface ToolbarProps extends AddColumnProps {
 function TensorChoice({ bench }: { readonly bench: Bench }) {
   const { report, nodes, views, shown, selectedNode, select } = bench;
   if (selectedNode) {
-    return (
-      <Button className="button small" onPress={() => select({ node: null })}>
-        ← Output
-      </Button>
-    );
+    return <SmallButton onPress={() => select({ node: null })}>← Output</SmallButton>;
   }
   if (report?.isFormula) {
     return <h2>Results</h2>;

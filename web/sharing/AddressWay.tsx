@@ -1,8 +1,8 @@
 import { type SubmitEvent, useState } from "react";
-import { Button } from "react-aria-components";
 import { sizeText } from "../../workspace/sharing/refusal.ts";
 import { asHosted, atAddresses } from "../../workspace/sharing/remote.ts";
 import { filesOf, type PartialSnapshot, type Snapshot } from "../../workspace/sharing/snapshot.ts";
+import { Button } from "../ui/buttons.tsx";
 import { saveFile } from "../ui/saveFile.ts";
 import { describeFailure } from "../workers/failures.ts";
 import { describeContents } from "./describing.ts";
@@ -55,16 +55,12 @@ export function AddressWay({ snapshot, originals }: AddressWayProps) {
                 readOnly={stage.is === "checking"}
               />
             </label>
-            <Button
-              className="button"
-              aria-label={`Save a copy of ${name}`}
-              onPress={() => saveFile(name, content)}
-            >
+            <Button aria-label={`Save a copy of ${name}`} onPress={() => saveFile(name, content)}>
               Save a copy
             </Button>
           </div>
         ))}
-        <Button className="button" type="submit" isPending={stage.is === "checking"}>
+        <Button type="submit" isPending={stage.is === "checking"}>
           {stage.is === "checking" ? "Fetching…" : "Check and make the link"}
         </Button>
       </form>

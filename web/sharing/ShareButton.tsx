@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "react-aria-components";
+import { Button } from "../ui/buttons.tsx";
 import { quietOnDemand } from "../ui/onDemand.tsx";
 import type { ShareProps } from "./ShareDialog.tsx";
 
@@ -14,11 +14,7 @@ export function ShareButton({ label = "Share", isPrimary, ...props }: ShareButto
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button
-        className={isPrimary ? "button primary" : "button"}
-        aria-haspopup="dialog"
-        onPress={() => setOpen(true)}
-      >
+      <Button isPrimary={isPrimary} aria-haspopup="dialog" onPress={() => setOpen(true)}>
         {label}
       </Button>
       {isOpen && <ShareDialog {...props} onClose={() => setOpen(false)} />}

@@ -1,9 +1,9 @@
 import { useMemo, useState } from "react";
-import { Button } from "react-aria-components";
 import type { Column } from "../state/columns.ts";
 import { snapshotOf } from "../state/snapshots.ts";
 import { hasStrayed } from "../state/study.ts";
 import { type Loaded, lessonStart } from "../state/workbench.ts";
+import { Button } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { Sheet } from "../ui/Sheet.tsx";
 import type { Subject } from "../workers/session.ts";
@@ -94,9 +94,7 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
         >
           {OTHER_WAYS.filter(isOffered).map(([name, effect]) => (
             <p key={name} className="sheet-row">
-              <Button className="button" onPress={() => setWay(name)}>
-                {WAYS[name]}
-              </Button>
+              <Button onPress={() => setWay(name)}>{WAYS[name]}</Button>
               {effect}
             </p>
           ))}

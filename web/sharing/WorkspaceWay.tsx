@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { Button } from "react-aria-components";
 import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { writeWorkspace } from "../../workspace/sharing/workspaces.ts";
+import { Button } from "../ui/buttons.tsx";
 import { saveFile, withEnding } from "../ui/saveFile.ts";
 import { describeFailure } from "../workers/failures.ts";
 import { Contents } from "./Contents.tsx";
@@ -23,7 +23,7 @@ export function SaveWorkspace({ snapshot }: { readonly snapshot: Snapshot }) {
 
   return (
     <div className="sheet-row">
-      <Button className="button primary" isPending={isPacking} onPress={save}>
+      <Button isPrimary isPending={isPacking} onPress={save}>
         {isPacking ? "Packing…" : "Save workspace file"}
       </Button>
       {complaint && (

@@ -1,10 +1,10 @@
 import { useMemo } from "react";
-import { Button } from "react-aria-components";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { ProblemList } from "../bench/ProblemList.tsx";
 import type { Bench } from "../bench/useBench.ts";
 import { beginWriting, blankLesson } from "../state/drafts.ts";
 import type { SourceForm } from "../state/workbench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { LONGEST_SOURCE } from "../workers/listing.ts";
 import type { Service } from "../workers/service.ts";
@@ -61,11 +61,7 @@ export function SourcePanel({ bench }: { readonly bench: Bench }) {
             chosen={form}
             onChoose={(sourceForm) => bench.setView({ sourceForm })}
           />
-          {bench.isFormula && (
-            <Button className="button small" onPress={write}>
-              Write a lesson
-            </Button>
-          )}
+          {bench.isFormula && <SmallButton onPress={write}>Write a lesson</SmallButton>}
         </div>
       )}
       <div className="stacked" hidden={form !== "original"}>

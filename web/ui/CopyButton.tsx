@@ -1,5 +1,5 @@
 import { type RefObject, useState } from "react";
-import { Button } from "react-aria-components";
+import { Button } from "./buttons.tsx";
 
 interface CopyButtonProps {
   readonly label: string;
@@ -25,7 +25,7 @@ export function CopyButton({ label, text, isPrimary, field }: CopyButtonProps) {
 
   return (
     <>
-      <Button className={isPrimary ? "button primary" : "button"} onPress={copy}>
+      <Button isPrimary={isPrimary} onPress={copy}>
         {label}
       </Button>
       <span className="muted" role="status">
