@@ -5,7 +5,6 @@
 
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
-#include "ops/formulas.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
 

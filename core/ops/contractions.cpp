@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "ops/convolve.hpp"
 #include "ops/dot_algorithm.hpp"
 #include "ops/families.hpp"
 #include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
 #include "ops/geometry.hpp"
+#include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
@@ -128,17 +128,6 @@ Shape checked_layout(const Check& check, std::string_view attribute, const Shape
   return shape.at(checked_axes(check, attribute, shape));
 }
 
-void require_groups(const Check& check, std::string_view attribute, Index extent,
-                    std::string_view what) {
-  const Index groups = check.node.integer(attribute);
-  if (extent % groups != 0) {
-    fail(error(codes::invalid_attribute, check.name, " cannot split its ", extent, " ", what,
-               " into ", groups, " equal groups")
-             .in_field(attribute)
-             .expecting(text("a divisor of ", extent), groups));
-  }
-}
-
 void check_groups(const Check& check, const Shape& input, const Shape& kernel) {
   require_positive(check, "feature_group_count");
   require_positive(check, "batch_group_count");
@@ -255,49 +244,44 @@ void trace_convolution(Tracer& trace) {
 Operators contractions() {
   using enum AttributeType;
   return {
-      {.kind = "ulpscope.dot",
-       .tag = "dot",
-       .description = "Sums of products over paired axes. Batch axes come first in the result",
-       .parents = {2},
-       .attributes = with_algorithm({{"lhs_batching_dimensions", naturals},
-                                     {"rhs_batching_dimensions", naturals},
-                                     {"lhs_contracting_dimensions", naturals},
-                                     {"rhs_contracting_dimensions", naturals},
-                                     precision_attribute()}),
-       .domain = Domain::all,
-       .shape_rule = dot_shape,
-       .type_rule = dot_types,
-       .kernel = dot,
-       .sums = true,
-       .summed_axes = dot_axes,
-       .loop = dot_loop,
-       .footprint = trace_dot},
-      {.kind = "ulpscope.convolution",
-       .tag = "conv",
-       .description = "A convolution of the first operand with the second, in any layout",
-       .parents = {2},
-       // The axes [batch, feature, spatial...], and of the kernel [output, input, spatial...].
-       .attributes = {{"input_dimensions", naturals},
-                      {"kernel_dimensions", naturals},
-                      {"output_dimensions", naturals},
-                      {"window_strides", bounds},
-                      {"padding_low", integers},
-                      {"padding_high", integers},
-                      {"lhs_dilation", naturals},
-                      {"rhs_dilation", bounds},
-                      // The spatial axes, counted from 0, along which the kernel is flipped.
-                      {"reversed_dimensions", naturals},
-                      {"feature_group_count", natural},
-                      {"batch_group_count", natural},
-                      precision_attribute()},
-       .domain = Domain::all,
-       .shape_rule = convolution_shape,
-       .type_rule = product_types,
-       .kernel = convolution,
-       .sums = true,
-       .summed_axes = convolution_axes,
-       .loop = convolution_loop,
-       .footprint = trace_convolution},
+      summing("ulpscope.dot", "dot",
+              "Sums of products over paired axes. Batch axes come first in the result", dot,
+              {.parents = {2},
+               .attributes = with_algorithm({{"lhs_batching_dimensions", naturals},
+                                             {"rhs_batching_dimensions", naturals},
+                                             {"lhs_contracting_dimensions", naturals},
+                                             {"rhs_contracting_dimensions", naturals},
+                                             precision_attribute()}),
+               .domain = Domain::all,
+               .shape_rule = dot_shape,
+               .type_rule = dot_types,
+               .summed_axes = dot_axes,
+               .loop = dot_loop,
+               .footprint = trace_dot}),
+      summing(
+          "ulpscope.convolution", "conv",
+          "A convolution of the first operand with the second, in any layout", convolution,
+          {.parents = {2},
+           // The axes [batch, feature, spatial...], and of the kernel [output, input, spatial...].
+           .attributes = {{"input_dimensions", naturals},
+                          {"kernel_dimensions", naturals},
+                          {"output_dimensions", naturals},
+                          {"window_strides", bounds},
+                          {"padding_low", integers},
+                          {"padding_high", integers},
+                          {"lhs_dilation", naturals},
+                          {"rhs_dilation", bounds},
+                          // The spatial axes, counted from 0, along which the kernel is flipped.
+                          {"reversed_dimensions", naturals},
+                          {"feature_group_count", natural},
+                          {"batch_group_count", natural},
+                          precision_attribute()},
+           .domain = Domain::all,
+           .shape_rule = convolution_shape,
+           .type_rule = product_types,
+           .summed_axes = convolution_axes,
+           .loop = convolution_loop,
+           .footprint = trace_convolution}),
   };
 }
 

@@ -3,7 +3,6 @@
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
 #include "ops/rows.hpp"
-#include "ops/rules.hpp"
 #include "tensor/movement.hpp"
 
 namespace ulpscope::ops {

@@ -203,10 +203,9 @@ Tensor map(const Call& call) {
 
 /// Any other fold takes its terms one at a time.
 KernelLoop fold_loop(const Node& node, Index terms) {
-  constexpr auto at_once =
-      std::to_array<std::string_view>({"add", "maximum", "minimum", "and", "or"});
   const bool is_one_step =
-      node.attributes.has("combiner") && std::ranges::contains(at_once, node.choice("combiner"));
+      node.attributes.has("combiner") &&
+      is_one_of(node.choice("combiner"), {"add", "maximum", "minimum", "and", "or"});
   return {terms, is_one_step ? 0 : terms};
 }
 
@@ -278,16 +277,12 @@ Operators folds() {
                .is_initial_value = [](const Node& /*node*/,
                                       std::size_t operand) { return operand == 2; },
                .loop = selection_loop}),
-      {.kind = "ulpscope.map",
-       .tag = "map",
-       .description = "Applies a program on scalars at each place",
-       .parents = {1, ParentCount::unlimited},
-       .attributes = {{"body", region}},
-       .domain = Domain::all,
-       .shape_rule = common_shape,
-       .type_rule = map_types,
-       .kernel = map,
-       .footprint = trace_elements},
+      general("ulpscope.map", "map", "Applies a program on scalars at each place", map,
+              {.parents = {1, ParentCount::unlimited},
+               .attributes = {{"body", region}},
+               .domain = Domain::all,
+               .type_rule = map_types,
+               .footprint = trace_elements}),
   };
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Windows as StableHLO describes them, and elements by their place in row-major order.
+// Windows that slide over a tensor, and elements by their place in row-major order.
 
 #include <cstdint>
 #include <span>
@@ -36,6 +36,18 @@ void check_window(const Check& check, Index rank, Dilations dilations);
 
 /// Pads the operand, and gives the axes [place..., tap...].
 Tensor taps_of(const Tensor& x, const Window& window, const Word& fill);
+
+/// The convolution behind every operator that has one. Padding is +0 and is multiplied like any
+/// other value. One sum runs through the channels of a group, and within each through the taps.
+///
+///     input   [group, batch, channel, spatial...]
+///     filters [group, filter, channel, tap...]
+///     result  [group, filter, batch, place...]
+Tensor convolve(Arithmetic& arithmetic, const Tensor& input, const Tensor& filters,
+                std::span<const Padding> paddings, std::span<const Slide> slides);
+
+/// Of the axes [filter, channel, tap...], those that are summed: [tap..., channel].
+Indices summed_filter_axes(Indices layout);
 
 Tensor reversed(Tensor x, const Indices& axes);
 

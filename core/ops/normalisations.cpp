@@ -185,16 +185,13 @@ Operators normalisations() {
                .weights = layer_norm_weights,
                .autocasts_to_float32 = true,
                .footprint = trace_layer_norm}),
-      {.kind = "batch_norm_eval",
-       .tag = "bnorm",
-       .description = "Normalises each channel by its stored mean and variance",
-       .parents = {1},
-       .attributes = {{"channel_axis", natural}, {"channels", natural}},
-       .shape_rule = batch_norm_shape,
-       .weights = batch_norm_weights,
-       .kernel = batch_norm,
-       .computes_when_empty = true,
-       .footprint = trace_batch_norm},
+      general("batch_norm_eval", "bnorm", "Normalises each channel by its stored mean and variance",
+              batch_norm,
+              {.attributes = {{"channel_axis", natural}, {"channels", natural}},
+               .shape_rule = batch_norm_shape,
+               .weights = batch_norm_weights,
+               .computes_when_empty = true,
+               .footprint = trace_batch_norm}),
   };
 }
 

@@ -129,8 +129,7 @@ Tensors Reducer::converted(Tensors values) const {
 }
 
 bool Reducer::is_idempotent() const {
-  return combiner_ == "maximum" || combiner_ == "minimum" || combiner_ == "and" ||
-         combiner_ == "or";
+  return is_one_of(combiner_, {"maximum", "minimum", "and", "or"});
 }
 
 bool Reducer::is_neutral(const Tensor& initial) const {

@@ -5,10 +5,9 @@
 #include "ops/rules.hpp"
 
 namespace ulpscope::ops {
-namespace {
 
-Operator named(std::string_view kind, std::string_view tag, std::string_view description,
-               Kernel kernel, Operator row) {
+Operator general(std::string_view kind, std::string_view tag, std::string_view description,
+                 Kernel kernel, Operator row) {
   row.kind = kind;
   row.tag = tag;
   row.description = description;
@@ -18,13 +17,11 @@ Operator named(std::string_view kind, std::string_view tag, std::string_view des
   return row;
 }
 
-}  // namespace
-
 Operator movement(std::string_view kind, std::string_view tag, std::string_view description,
                   Kernel kernel, Operator row) {
   row.only_moves = true;
   row.domain = Domain::all;
-  return named(kind, tag, description, std::move(kernel), std::move(row));
+  return general(kind, tag, description, std::move(kernel), std::move(row));
 }
 
 Operator view(std::string_view kind, std::string_view tag, std::string_view description,
@@ -36,7 +33,7 @@ Operator view(std::string_view kind, std::string_view tag, std::string_view desc
 Operator summing(std::string_view kind, std::string_view tag, std::string_view description,
                  Kernel kernel, Operator row) {
   row.sums = true;
-  return named(kind, tag, description, std::move(kernel), std::move(row));
+  return general(kind, tag, description, std::move(kernel), std::move(row));
 }
 
 Operator pointwise(std::string_view kind, std::string_view tag, std::string_view description,
@@ -44,7 +41,7 @@ Operator pointwise(std::string_view kind, std::string_view tag, std::string_view
   row.parents = {arity};
   row.is_elementwise = true;
   row.domain = domain;
-  return named(kind, tag, description, std::move(kernel), std::move(row));
+  return general(kind, tag, description, std::move(kernel), std::move(row));
 }
 
 Kernel kernel_of(Operation operation) {

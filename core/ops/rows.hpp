@@ -11,6 +11,10 @@ namespace ulpscope::ops {
 // In each of these, `row` says what else is true of the operator. Unless it says otherwise, there
 // is one operand, whose shape the result has.
 
+/// One that is none of the kinds below.
+Operator general(std::string_view kind, std::string_view tag, std::string_view description,
+                 Kernel kernel, Operator row);
+
 /// It only moves words, of any type.
 Operator movement(std::string_view kind, std::string_view tag, std::string_view description,
                   Kernel kernel, Operator row);

@@ -86,6 +86,17 @@ void require_positive(const Check& check, std::string_view attribute) {
   }
 }
 
+void require_groups(const Check& check, std::string_view attribute, Index extent,
+                    std::string_view what) {
+  const Index groups = check.node.integer(attribute);
+  if (extent % groups != 0) {
+    fail(error(codes::invalid_attribute, check.name, " cannot split its ", extent, " ", what,
+               " into ", groups, " equal groups")
+             .in_field(attribute)
+             .expecting(text("a divisor of ", extent), groups));
+  }
+}
+
 void require_operand_shape(const Check& check, std::string_view attribute) {
   const Shape stated{check.node.list(attribute)};
   if (stated != check.shape()) {

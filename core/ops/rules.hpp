@@ -27,6 +27,10 @@ const Indices& checked_list(const Check& check, std::string_view attribute, Inde
 /// The attribute, or each of its entries, is at least 1.
 void require_positive(const Check& check, std::string_view attribute);
 
+/// The attribute is a count of groups, into which so many of `what` fall evenly.
+void require_groups(const Check& check, std::string_view attribute, Index extent,
+                    std::string_view what);
+
 /// The attribute repeats the first operand's shape.
 void require_operand_shape(const Check& check, std::string_view attribute);
 

@@ -4,7 +4,7 @@
 
 #include "number/scalar.hpp"
 #include "ops/families.hpp"
-#include "ops/rules.hpp"
+#include "ops/rows.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -51,13 +51,9 @@ Tensor top_k_mask(const Call& call) {
 
 Operators selections() {
   return {
-      {.kind = "top_k_mask",
-       .tag = "topk",
-       .description = "1 at the k greatest elements of the last axis, and 0 elsewhere",
-       .parents = {1},
-       .attributes = {{"k", AttributeType::bound}},
-       .shape_rule = common_shape,
-       .kernel = top_k_mask},
+      general("top_k_mask", "topk",
+              "1 at the k greatest elements of the last axis, and 0 elsewhere", top_k_mask,
+              {.attributes = {{"k", AttributeType::bound}}}),
   };
 }
 

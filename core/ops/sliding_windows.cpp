@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "ops/convolve.hpp"
 #include "ops/families.hpp"
 #include "ops/footprint.hpp"
 #include "ops/formulas.hpp"
+#include "ops/geometry.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
 
@@ -47,12 +47,7 @@ void check_channels(const Check& check, Index channel_axis) {
   require_positive(check, "groups");
   for (const char* const count : {"in_channels", "out_channels"}) {
     require_positive(check, count);
-    if (node.integer(count) % node.integer("groups") != 0) {
-      fail(error(codes::invalid_attribute, check.name, " cannot split its ", node.integer(count),
-                 " ", count, " into ", node.integer("groups"), " equal groups")
-               .in_field("groups")
-               .expecting(text("a divisor of ", node.integer(count)), node.integer("groups")));
-    }
+    require_groups(check, "groups", node.integer(count), count);
   }
   if (check.shape()[channel_axis] != node.integer("in_channels")) {
     fail(error(codes::shape_mismatch, check.name, " takes ",
@@ -217,6 +212,10 @@ Tensor max_pool(const Call& call) {
   return best;
 }
 
+KernelLoop max_pool_loop(const Check& check) {
+  return {tap_count(check.node), tap_count(check.node)};
+}
+
 void trace_pool(Tracer& trace) {
   trace.follow_in_all(indices_below(trace.rank() - trace.node.integer("spatial_rank")));
 }
@@ -245,18 +244,12 @@ Operators sliding_windows() {
                .summed_axes = conv_axes,
                .loop = conv_loop,
                .footprint = trace_conv}),
-      {.kind = "max_pool",
-       .tag = "maxp",
-       .description = "The greatest cell of each window. A NaN counts only if it comes first",
-       .parents = {1},
-       .attributes = pool_geometry,
-       .shape_rule = pool_shape,
-       .kernel = max_pool,
-       .loop =
-           [](const Check& check) {
-             return KernelLoop{tap_count(check.node), tap_count(check.node)};
-           },
-       .footprint = trace_pool},
+      general("max_pool", "maxp",
+              "The greatest cell of each window. A NaN counts only if it comes first", max_pool,
+              {.attributes = pool_geometry,
+               .shape_rule = pool_shape,
+               .loop = max_pool_loop,
+               .footprint = trace_pool}),
       summing("avg_pool", "avgp", "The mean of each window, padding included", average_pool,
               {.attributes = pool_geometry,
                .shape_rule = pool_shape,

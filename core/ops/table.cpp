@@ -1,7 +1,5 @@
 #include "ops/table.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <unordered_map>
 
 #include "ops/families.hpp"
@@ -18,7 +16,7 @@ std::span<const Operator> operators() {
              ops::bitwise,        ops::comparisons,  ops::slicing,     ops::indexing,
              ops::folds,          ops::contractions, ops::sorting,     ops::quantisations,
          }) {
-      std::ranges::move(family(), std::back_inserter(all));
+      all.append_range(family());
     }
     return all;
   }();

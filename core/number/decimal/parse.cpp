@@ -9,6 +9,7 @@
 #include "number/cast.hpp"
 #include "number/decimal.hpp"
 #include "number/dyadic.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope {
 namespace {
@@ -57,10 +58,7 @@ std::optional<std::int64_t> scan_exponent(std::string_view text) {
   }
   // No text is long enough for its zeros to bring an exponent of this size back into range.
   constexpr std::int64_t ceiling = std::int64_t{1} << 56;
-  std::int64_t exponent = 0;
-  for (const char digit : digits) {
-    exponent = std::min(ceiling, (exponent * 10) + (digit - '0'));
-  }
+  const auto exponent = std::min(whole_number<std::int64_t>(digits).value_or(ceiling), ceiling);
   return negative ? -exponent : exponent;
 }
 
@@ -93,11 +91,7 @@ BigInteger value_of(std::string_view digits) {
     const BigInteger scale = integer_power(BigInteger{10}, static_cast<int>(low_count));
     return (value_of(digits.substr(0, high_count)) * scale) + value_of(digits.substr(high_count));
   }
-  std::uint64_t value = 0;
-  for (const char digit : digits) {
-    value = (value * 10) + static_cast<std::uint64_t>(digit - '0');
-  }
-  return value;
+  return whole_number<std::uint64_t>(digits).value();
 }
 
 /// No word, tie or threshold of the format has more significant digits than this. Each is a number
