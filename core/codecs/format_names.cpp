@@ -1,7 +1,6 @@
 #include "codecs/format_names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <utility>
 
@@ -12,51 +11,23 @@
 namespace ulpscope {
 namespace {
 
-struct ShortForm {
-  std::string_view spelling;
-  std::string_view name;
-};
-
-constexpr auto short_forms = std::to_array<ShortForm>({
-    {"fp256", "float256"},
-    {"binary256", "float256"},
-    {"fp128", "float128"},
-    {"f128", "float128"},
-    {"binary128", "float128"},
-    {"quad", "float128"},
-    {"fp64", "float64"},
-    {"f64", "float64"},
-    {"binary64", "float64"},
-    {"double", "float64"},
-    {"fp32", "float32"},
-    {"f32", "float32"},
-    {"binary32", "float32"},
-    {"single", "float32"},
-    {"fp16", "float16"},
-    {"f16", "float16"},
-    {"binary16", "float16"},
-    {"half", "float16"},
-    {"bf16", "bfloat16"},
-    {"e4m3", "float8_e4m3fn"},
-    {"e4m3fn", "float8_e4m3fn"},
-    {"e2m3", "float6_e2m3fn"},
-    {"e2m3fn", "float6_e2m3fn"},
-    {"e3m2", "float6_e3m2fn"},
-    {"e3m2fn", "float6_e3m2fn"},
-    {"e2m1", "float4_e2m1fn"},
-    {"e2m1fn", "float4_e2m1fn"},
-    {"e4m3fnuz", "float8_e4m3fnuz"},
-    {"e5m2fnuz", "float8_e5m2fnuz"},
-    {"e4m3b11fnuz", "float8_e4m3b11fnuz"},
-});
-
-Format checked_format(std::int64_t exponent_bits, std::int64_t fraction_bits, std::int64_t bias,
-                      Encoding encoding) {
-  if (const auto fault = format_fault(exponent_bits, fraction_bits, bias, encoding)) {
-    throw ArgumentError{*fault};
-  }
-  return {static_cast<int>(exponent_bits), static_cast<int>(fraction_bits), static_cast<int>(bias),
-          encoding};
+/// Each name, and its short forms.
+std::vector<std::pair<std::string_view, std::vector<std::string_view>>> short_forms() {
+  return {
+      {"float256", {"fp256", "binary256"}},
+      {"float128", {"fp128", "f128", "binary128", "quad"}},
+      {"float64", {"fp64", "f64", "binary64", "double"}},
+      {"float32", {"fp32", "f32", "binary32", "single"}},
+      {"float16", {"fp16", "f16", "binary16", "half"}},
+      {"bfloat16", {"bf16"}},
+      {"float8_e4m3fn", {"e4m3", "e4m3fn"}},
+      {"float6_e2m3fn", {"e2m3", "e2m3fn"}},
+      {"float6_e3m2fn", {"e3m2", "e3m2fn"}},
+      {"float4_e2m1fn", {"e2m1", "e2m1fn"}},
+      {"float8_e4m3fnuz", {"e4m3fnuz"}},
+      {"float8_e5m2fnuz", {"e5m2fnuz"}},
+      {"float8_e4m3b11fnuz", {"e4m3b11fnuz"}},
+  };
 }
 
 std::optional<Format> format_of_widths(std::string_view name) {
@@ -69,8 +40,10 @@ std::optional<Format> format_of_widths(std::string_view name) {
   if (!exponent_bits || !fraction_bits) {
     return std::nullopt;
   }
-  const Format widths = checked_format(*exponent_bits, *fraction_bits, 1, Encoding::ieee);
-  return Format::standard(widths.exponent_bits, widths.fraction_bits);
+  if (const auto fault = format_fault(*exponent_bits, *fraction_bits, 1, Encoding::ieee)) {
+    throw ArgumentError{*fault};
+  }
+  return Format::standard(static_cast<int>(*exponent_bits), static_cast<int>(*fraction_bits));
 }
 
 }  // namespace
@@ -87,9 +60,8 @@ Encoding parse_encoding(const std::string& typed) {
 }
 
 std::optional<Format> find_format(std::string_view name) {
-  if (const auto form = std::ranges::find(short_forms, name, &ShortForm::spelling);
-      form != short_forms.end()) {
-    name = form->name;
+  for (const auto& [full, forms] : short_forms()) {
+    name = std::ranges::contains(forms, name) ? full : name;
   }
   const auto named = std::ranges::find(named_formats(), name, &NamedFormat::name);
   return named != named_formats().end() ? named->format : format_of_widths(name);
@@ -100,8 +72,8 @@ std::vector<std::string> format_spellings() {
   for (const NamedFormat& named : named_formats()) {
     spellings.emplace_back(named.name);
   }
-  for (const ShortForm& form : short_forms) {
-    spellings.emplace_back(form.spelling);
+  for (const auto& [name, forms] : short_forms()) {
+    spellings.insert(spellings.end(), forms.begin(), forms.end());
   }
   return spellings;
 }

@@ -150,10 +150,10 @@ class Extractor {
                            grouped(extract.value_count), " values, and the limit is ",
                            grouped(most_values)));
     }
-    extract.text = artifact::write_with_origins(
-        program, arguments,
-        text("Cut from a larger model under ", to_text(request_.plan.precision),
-             ". It contains values of that model's inputs and weights."));
+    extract.text =
+        artifact::write(program, arguments,
+                        text("Cut from a larger model under ", to_text(request_.plan.precision),
+                             ". It contains values of that model's inputs and weights."));
     const std::unique_ptr<Source> source = artifact::read(extract.text);
     return prepare(*source, {})
         .and_then([&](const Prepared& prepared) {

@@ -9,24 +9,32 @@
 #include "codecs/artifact/node_attributes.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::artifact {
 namespace {
 
+bool is_extension_kind(std::string_view kind) { return kind.starts_with(extension_prefix); }
+
 /// Whether a file may give this as a node's `kind`. The others hide behind "custom".
 bool is_plain_kind(std::string_view kind) {
   return find_operator(kind) != nullptr && kind != "cast" && kind != "call" &&
-         !kind.starts_with(extension_prefix);
+         !is_extension_kind(kind);
 }
 
-[[noreturn]] void refuse_kind(const std::string& kind) {
-  std::vector<std::string> known{"custom", "tuple_getitem"};
+/// `known`, and then the kinds of the table that are `wanted`.
+std::vector<std::string> with_kinds(std::vector<std::string> known,
+                                    bool (*wanted)(std::string_view)) {
   for (const Operator& definition : operators()) {
-    if (is_plain_kind(definition.kind)) {
+    if (wanted(definition.kind)) {
       known.emplace_back(definition.kind);
     }
   }
-  Diagnostic fault = unknown_operator(kind, known);
+  return known;
+}
+
+[[noreturn]] void refuse_kind(const std::string& kind) {
+  Diagnostic fault = unknown_operator(kind, with_kinds({"custom", "tuple_getitem"}, is_plain_kind));
   if (kind == "cast" || kind == "call") {
     fault.fix = R"(write "kind": "custom", "primitive": )" + in_quotes(kind);
   } else if (const auto successor = successor_of_early_kind(kind)) {
@@ -36,28 +44,15 @@ bool is_plain_kind(std::string_view kind) {
   fail(std::move(fault));
 }
 
-[[noreturn]] void refuse_extension(const Field& field, const std::string& name) {
-  std::vector<std::string> known;
-  for (const Operator& definition : operators()) {
-    if (definition.kind.starts_with(extension_prefix)) {
-      known.emplace_back(definition.kind);
-    }
-  }
-  field.refuse(unknown_operator(name, known).in_field("name"));
-}
-
 std::string read_call_name(const Field& field) {
   read_name_parts(field);
   if (field.is(Json::Kind::string)) {
     return field.string();
   }
-  std::string dotted;
-  for (const Field& part : field.items()) {
-    dotted += part.is(Json::Kind::string) ? part.string() : text(part.natural());
-    dotted += '.';
-  }
-  dotted.pop_back();
-  return dotted;
+  const auto spelling = [](const Field& part) {
+    return part.is(Json::Kind::string) ? part.string() : text(part.natural());
+  };
+  return joined(mapped(field.items(), spelling), ".");
 }
 
 void read_custom(const Record& record, Node& node) {
@@ -67,9 +62,8 @@ void read_custom(const Record& record, Node& node) {
     const std::string name = read_call_name(record["name"]);
     node.attributes.set("name", name);
     node.attributes.set("signature", read_signature(record, node.type.shape));
-    if (name.starts_with(extension_prefix) && name != planned_call &&
-        find_operator(name) == nullptr) {
-      refuse_extension(record["name"], name);
+    if (is_extension_kind(name) && name != planned_call && find_operator(name) == nullptr) {
+      record["name"].refuse(unknown_operator(name, with_kinds({}, is_extension_kind)));
     }
   } else if (node.kind != "cast") {
     primitive.refuse(R"("cast" or "call")", codes::unknown_operator);

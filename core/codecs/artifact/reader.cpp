@@ -8,6 +8,7 @@
 #include "codecs/limits.hpp"
 #include "engine/checker.hpp"
 #include "engine/interpreter.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::artifact {
 namespace {
@@ -98,7 +99,7 @@ class ArtifactSource final : public Source {
       return;
     }
     auto fault = fault_of([&] {
-      std::vector<Tensor> tensors = read_tensor_list(*field);
+      std::vector<Tensor> tensors = mapped(field->items(), read_tensor);
       if (key == "arguments") {
         const Outcome<CheckedProgram> program = specialise(tensors);
         const Diagnostics errors = program ? check_arguments(*program, tensors) : program.error();

@@ -4,7 +4,6 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/json/writer.hpp"
-#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/limits.hpp"
 
@@ -98,10 +97,6 @@ Tensor read_tensor(const Field& field) {
     record["dtype"].refuse("a type with a bit layout", codes::unsupported_type);
   }
   return read_words(record["bits"], type);
-}
-
-std::vector<Tensor> read_tensor_list(const Field& field) {
-  return mapped(field.items(), read_tensor);
 }
 
 std::string write_words(const Tensor& tensor) {

@@ -3,7 +3,6 @@
 // Tensors as artifacts hold them: flat words, or nested decimals.
 
 #include <string>
-#include <vector>
 
 #include "codecs/json/field.hpp"
 #include "tensor/tensor.hpp"
@@ -22,9 +21,6 @@ Tensor read_mask(const Field& field);
 
 /// `{"dtype", "shape", "bits"}`
 Tensor read_tensor(const Field& field);
-
-/// An array of those.
-std::vector<Tensor> read_tensor_list(const Field& field);
 
 // Each of these gives JSON text.
 std::string write_words(const Tensor& tensor);

@@ -12,7 +12,6 @@
 #include "codecs/json/writer.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
-#include "ops/table.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::artifact {
@@ -135,10 +134,10 @@ std::string write_region(const Program& region) {
       .finish();
 }
 
-/// With a note, the origins are written too.
-std::string write_file(const CheckedProgram& program,
-                       std::optional<std::span<const Tensor>> arguments,
-                       std::optional<std::string_view> note) {
+}  // namespace
+
+std::string write(const CheckedProgram& program, std::optional<std::span<const Tensor>> arguments,
+                  std::optional<std::string_view> note) {
   const NodeWriter nodes{*program, note.has_value()};
   std::string file = "{\n  \"format\": \"torchlean.ir.v2\"";
   const auto add = [&](std::string_view key, std::string_view json) {
@@ -155,17 +154,6 @@ std::string write_file(const CheckedProgram& program,
     add("arguments", json_array_in_lines(*arguments, write_tensor));
   }
   return file.append("\n}\n");
-}
-
-}  // namespace
-
-std::string write(const CheckedProgram& program, std::optional<std::span<const Tensor>> arguments) {
-  return write_file(program, arguments, std::nullopt);
-}
-
-std::string write_with_origins(const CheckedProgram& program, std::span<const Tensor> arguments,
-                               std::string_view note) {
-  return write_file(program, arguments, note);
 }
 
 }  // namespace ulpscope::artifact

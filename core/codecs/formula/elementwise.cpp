@@ -1,11 +1,12 @@
 // Operators, casts, and functions of each element.
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <utility>
 
 #include "codecs/formula/functions.hpp"
 #include "ops/quantise.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -36,9 +37,7 @@ Function pointwise(std::string_view name, int count, std::string_view descriptio
 Function on_floats(std::string_view name, int count, std::string_view description,
                    std::string_view kind, const Attributes& attributes = {}) {
   return pointwise(name, count, description, [kind, attributes](const Call& call) {
-    Values operands;
-    std::ranges::transform(call.operands, std::back_inserter(operands), as_float);
-    return arrays::elementwise(kind, operands, attributes);
+    return arrays::elementwise(kind, mapped(call.operands, as_float), attributes);
   });
 }
 
@@ -129,27 +128,13 @@ Value cast(const Value& x, const Format& format, bool saturates) {
 }
 
 const Function& function_of_operator(std::string_view symbol, std::size_t operand_count) {
-  using Spelling = std::pair<std::string_view, std::string_view>;
-  constexpr auto unary =
-      std::to_array<Spelling>({{"-", "negative"}, {"+", "array"}, {"~", "logical_not"}});
-  constexpr auto binary = std::to_array<Spelling>({{"+", "add"},
-                                                   {"-", "subtract"},
-                                                   {"*", "multiply"},
-                                                   {"/", "divide"},
-                                                   {"//", "floor_divide"},
-                                                   {"%", "mod"},
-                                                   {"**", "power"},
-                                                   {"@", "matmul"},
-                                                   {"==", "equal"},
-                                                   {"!=", "not_equal"},
-                                                   {"<", "less"},
-                                                   {"<=", "less_equal"},
-                                                   {">", "greater"},
-                                                   {">=", "greater_equal"},
-                                                   {"&", "logical_and"},
-                                                   {"|", "logical_or"}});
-  const auto table = operand_count == 1 ? std::span<const Spelling>{unary} : binary;
-  return *find_function(std::ranges::find(table, symbol, &Spelling::first)->second);
+  if (operand_count == 1) {
+    static const std::map<std::string_view, std::string_view> unary{
+        {"-", "negative"}, {"+", "array"}, {"~", "logical_not"}};
+    return *find_function(unary.at(symbol));
+  }
+  return *find_function(
+      std::ranges::find(binary_operators, symbol, &BinaryOperator::symbol)->function);
 }
 
 Functions elementwise_functions() {

@@ -5,6 +5,7 @@
 #include "codecs/format_names.hpp"
 #include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "support/spelling.hpp"
 
 namespace ulpscope::formula {
@@ -200,10 +201,7 @@ Value as_float(const Value& x) { return arrays::convert(x, formats::float32); }
 
 Values of_one_type(Values values) {
   const auto differs = [&](const Value& x) { return x.element() != values[0].element(); };
-  if (std::ranges::any_of(values, differs)) {
-    std::ranges::transform(values, values.begin(), as_float);
-  }
-  return values;
+  return std::ranges::any_of(values, differs) ? mapped(values, as_float) : std::move(values);
 }
 
 }  // namespace ulpscope::formula

@@ -1,11 +1,11 @@
 #include "codecs/formula/lists.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "codecs/formula/literals.hpp"
 #include "codecs/formula/python_types.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -66,7 +66,6 @@ void refuse_if_ambiguous(const Expression& operation, const ListOperation& parts
 
 void refuse_if_list_operator(const Expression& operation, const Values& operands,
                              Variables& variables) {
-  constexpr auto orders = std::to_array<std::string_view>({"<", "<=", ">", ">="});
   const std::string_view symbol = operation.word;
   for (const std::size_t side : {0, 1}) {
     const Expression& list = operation.operands[side];
@@ -78,7 +77,7 @@ void refuse_if_list_operator(const Expression& operation, const Values& operands
     const bool meets_number = operands[1 - side].rank() == 0;
     const bool is_equality = symbol == "==" || symbol == "!=";
     if ((is_equality && (meets_list || meets_number)) ||
-        (meets_list && std::ranges::contains(orders, symbol))) {
+        (meets_list && is_one_of(symbol, {"<", "<=", ">", ">="}))) {
       rewrite_as_tensor(operation, list, variables);
       refuse(operation, error(codes::type_mismatch, "in Python, ", symbol,
                               " compares a list as a whole, and not its elements")

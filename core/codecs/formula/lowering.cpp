@@ -158,7 +158,8 @@ class Lowering {
     if (value.is_call("param") && !is_in_loop()) {
       return number_at(site, declare_parameter(target, bound(value)));
     }
-    if (lists_.contains(target.word) && is_written_list(value)) {
+    if (lists_.contains(target.word) &&
+        (value.kind == Kind::list || is_list_operation(value, variables_))) {
       return {.items = evaluator_.items(site, value)};
     }
     if (const auto number = scalar_literal(value, variables_)) {
@@ -166,10 +167,6 @@ class Lowering {
     }
     const Value result = evaluator_.evaluate(site);
     return {.value = result, .number = variables_.known_number(value)};
-  }
-
-  bool is_written_list(const Expression& value) {
-    return value.kind == Kind::list || is_list_operation(value, variables_);
   }
 
   void assign_part(const Statement& statement) {

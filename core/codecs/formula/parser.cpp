@@ -1,7 +1,6 @@
 // The grammar is a part of Python's, with its precedence.
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "codecs/formula/scanner.hpp"
@@ -26,28 +25,8 @@ constexpr int unary_level = 6;
 
 /// How tightly an operator between two operands binds, or 0 for any other token.
 int level_of(std::string_view symbol) {
-  constexpr auto levels = std::to_array<std::pair<std::string_view, int>>({{"==", 1},
-                                                                           {"!=", 1},
-                                                                           {"<", 1},
-                                                                           {"<=", 1},
-                                                                           {">", 1},
-                                                                           {">=", 1},
-                                                                           {"|", 2},
-                                                                           {"&", 3},
-                                                                           {"+", 4},
-                                                                           {"-", 4},
-                                                                           {"*", 5},
-                                                                           {"/", 5},
-                                                                           {"//", 5},
-                                                                           {"%", 5},
-                                                                           {"@", 5},
-                                                                           {"**", 7}});
-  for (const auto& [known, level] : levels) {
-    if (known == symbol) {
-      return level;
-    }
-  }
-  return 0;
+  const auto found = std::ranges::find(binary_operators, symbol, &BinaryOperator::symbol);
+  return found != binary_operators.end() ? found->level : 0;
 }
 
 /// For what people bring with them from Python and from mathematics.

@@ -2,6 +2,7 @@
 
 // A parsed formula. Its texts are views into the file.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -56,6 +57,33 @@ struct Expression {
     return kind == Kind::call && word == name;
   }
 };
+
+struct BinaryOperator {
+  std::string_view symbol;
+  /// How tightly it binds.
+  int level;
+  /// The NumPy function that it stands for.
+  std::string_view function;
+};
+
+inline constexpr auto binary_operators = std::to_array<BinaryOperator>({
+    {"==", 1, "equal"},
+    {"!=", 1, "not_equal"},
+    {"<", 1, "less"},
+    {"<=", 1, "less_equal"},
+    {">", 1, "greater"},
+    {">=", 1, "greater_equal"},
+    {"|", 2, "logical_or"},
+    {"&", 3, "logical_and"},
+    {"+", 4, "add"},
+    {"-", 4, "subtract"},
+    {"*", 5, "multiply"},
+    {"/", 5, "divide"},
+    {"//", 5, "floor_divide"},
+    {"%", 5, "mod"},
+    {"@", 5, "matmul"},
+    {"**", 7, "power"},
+});
 
 struct Statement {
   enum class Kind : std::uint8_t {

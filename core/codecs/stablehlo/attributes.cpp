@@ -162,9 +162,9 @@ Index AttributeReader::integer_or(std::string_view name, Index absent) const {
   return find(name).transform(one_integer).value_or(absent);
 }
 
-Shape AttributeReader::operand_shape(std::size_t operand) const {
+Shape AttributeReader::operand_shape() const {
   const Types& types = operation_.operand_types;
-  return operand < types.size() ? types[operand].tensor.shape : Shape{};
+  return types.empty() ? Shape{} : types[0].tensor.shape;
 }
 
 void AttributeReader::add_ranges(Attributes& attributes) const {

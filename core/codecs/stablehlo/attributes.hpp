@@ -37,7 +37,7 @@ class AttributeReader {
   [[nodiscard]] Indices list_or(std::string_view name, std::string_view keyword,
                                 Indices absent) const;
   [[nodiscard]] Index integer_or(std::string_view name, Index absent) const;
-  [[nodiscard]] Shape operand_shape(std::size_t operand = 0) const;
+  [[nodiscard]] Shape operand_shape() const;
 
   void add_ranges(Attributes& attributes) const;
   void add_comparison(Attributes& attributes) const;

@@ -1,20 +1,18 @@
 #include "codecs/stablehlo/composer.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "codecs/stablehlo/settings.hpp"
 #include "codecs/stablehlo/sums.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/quantise.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 
 bool can_overflow(std::string_view kind) {
-  constexpr auto kinds =
-      std::to_array<std::string_view>({"add", "sub", "mul_elem", "ulpscope.divide", "pow", "exp",
-                                       "ulpscope.expm1", "ulpscope.tan"});
-  return std::ranges::contains(kinds, kind);
+  return is_one_of(kind, {"add", "sub", "mul_elem", "ulpscope.divide", "pow", "exp",
+                          "ulpscope.expm1", "ulpscope.tan"});
 }
 
 bool Composer::reads_quantised_operands() const {
@@ -40,17 +38,17 @@ NodeId Composer::weight(std::string_view name) const {
   return builder_.constant(has_type ? *value : Arithmetic{}.cast(*value, element()));
 }
 
-NodeId Composer::word(const Word& word) const {
-  return builder_.constant(Tensor::scalar(element(), word));
+NodeId Composer::scalar(const ElementType& type, const Word& word) const {
+  return builder_.constant(Tensor::scalar(type, word));
 }
 
 NodeId Composer::number(std::uint64_t numerator, std::uint64_t denominator) const {
-  return word(constant_word(element(), numerator, denominator));
+  return scalar(element(), constant_word(element(), numerator, denominator));
 }
 
 NodeId Composer::lowest() const {
   const Format& format = element().format();
-  return word(format.has_infinity() ? format.beyond(true) : format.largest(true));
+  return scalar(format, format.has_infinity() ? format.beyond(true) : format.largest(true));
 }
 
 NodeId Composer::stretch(NodeId x, const Shape& to) const {
@@ -84,7 +82,7 @@ NodeId Composer::saturated(std::string_view kind, const NodeIds& operands, NodeI
     is_ordinary = apply("ulpscope.and", {is_ordinary, is_finite(operands[1])});
   }
   if (kind == "ulpscope.divide" || kind == "pow") {
-    const NodeId zero = builder_.constant(Tensor::scalar(builder_.element_of(result), Word{}));
+    const NodeId zero = scalar(builder_.element_of(result), Word{});
     const NodeId is_off_pole =
         compare(operands[kind == "pow" ? 0 : 1], Comparison::not_equal, zero);
     is_ordinary = apply("ulpscope.and", {is_ordinary, is_off_pole});
@@ -98,8 +96,8 @@ NodeId Composer::within_range(NodeId x) const {
     // Its overflows are NaNs, which no longer tell their sign.
     refuse_setting(text("arithmetic that saturates in ", format));
   }
-  const NodeId low = builder_.constant(Tensor::scalar(format, format.largest(true)));
-  const NodeId high = builder_.constant(Tensor::scalar(format, format.largest()));
+  const NodeId low = scalar(format, format.largest(true));
+  const NodeId high = scalar(format, format.largest());
   return builder_.add("ulpscope.clamp", {low, x, high});
 }
 
@@ -129,10 +127,8 @@ NodeId Composer::clamped_root(NodeId x) const {
 
 NodeId Composer::saturating_convert(NodeId x, const Format& format) const {
   const NodeId plain = steps::convert(builder_, x, format);
-  const auto largest = [&](bool negative) {
-    return builder_.constant(Tensor::scalar(format, format.largest(negative)));
-  };
-  const NodeId zero = builder_.constant(Tensor::scalar(builder_.element_of(x), Word{}));
+  const auto largest = [&](bool negative) { return scalar(format, format.largest(negative)); };
+  const NodeId zero = scalar(builder_.element_of(x), Word{});
   const NodeId limit = select(compare(x, Comparison::less, zero), largest(true), largest(false));
   return select(apply("ulpscope.or", {is_finite(plain), is_nan(x)}), plain, limit);
 }

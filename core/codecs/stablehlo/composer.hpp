@@ -34,7 +34,7 @@ class Composer {
   NodeId weight(std::string_view name) const;
   [[nodiscard]] const Tensor* find_weight(std::string_view name) const;
 
-  NodeId word(const Word& word) const;
+  NodeId scalar(const ElementType& type, const Word& word) const;
   NodeId number(std::uint64_t numerator, std::uint64_t denominator = 1) const;
   /// What starts a maximum: -∞, or the lowest number where there is none.
   NodeId lowest() const;

@@ -11,10 +11,6 @@ namespace {
 
 using enum Comparison;
 
-Indices axes_from(Index first, Index rank) {
-  return Shape{indices_below(rank)}.from(first).extents();
-}
-
 Indices repeated(Index count, Index value) {
   return Indices(static_cast<std::size_t>(count), value);
 }
@@ -184,7 +180,7 @@ NodeId masked_softmax(const Composer& c) {
   const NodeId greatest = c.fold(c.select(allowed, c.operand(), lowest), lowest, axis, "maximum");
   const NodeId powers =
       c.select(allowed, c.apply("exp", {c.subtract(c.operand(), greatest)}), zero);
-  const NodeId none = c.builder().constant(Tensor::scalar(ElementType::boolean(), Word{}));
+  const NodeId none = c.scalar(ElementType::boolean(), Word{});
   const NodeId has_any = c.fold(allowed, none, axis, "or");
   const NodeId totals = c.sum(powers, axis);
   return c.divide(powers, c.select(has_any, totals, c.number(1)));
@@ -196,7 +192,7 @@ NodeId deviation(const Composer& c, NodeId variance) {
 }
 
 NodeId layer_norm(const Composer& c) {
-  const Indices row = axes_from(c.node().integer("axis"), c.shape().rank());
+  const Indices row = c.shape().other_axes(indices_below(c.node().integer("axis")));
   const auto weight_or = [&](std::string_view name, std::uint64_t absent) {
     return c.find_weight(name) != nullptr ? c.weight(name) : c.number(absent);
   };
@@ -232,9 +228,7 @@ NodeId top_k_mask(const Composer& c) {
   const NodeId is_not_less = c.apply("ulpscope.not", {c.compare(own, greater, other)});
   const NodeId beats = c.apply("ulpscope.or", {c.compare(other, greater, own),
                                                c.apply("ulpscope.and", {is_earlier, is_not_less})});
-  const auto count = [&](Index value) {
-    return builder.constant(Tensor::scalar(counts, constant_word(counts, value)));
-  };
+  const auto count = [&](Index value) { return c.scalar(counts, constant_word(counts, value)); };
   const NodeId each = steps::convert(builder, beats, counts);
   const NodeId betters = c.reshape(steps::reduce(builder, each, count(0), {2}, "add"), c.shape());
   return steps::convert(builder, c.compare(betters, less, count(c.node().integer("k"))),

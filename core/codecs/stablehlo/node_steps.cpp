@@ -90,10 +90,10 @@ void FunctionReader::read_nodes(const Operation& operation, const Row& row, Step
   if (count > max_joint_results && row.kind != "detach") {
     fail(error(codes::limit_exceeded, row.name, " has at most ", max_joint_results, " results"));
   }
-  if (count > 0 && !row.allows(types[0].tensor.element)) {
+  if (count > 0 && !row.elements.include(types[0].tensor.element)) {
     fail(error(codes::type_mismatch, row.name, " is not defined on ", types[0].tensor.element)
              .in_field("dtype")
-             .expecting(row.allowed(), types[0].tensor.element));
+             .expecting(row.elements.phrase, types[0].tensor.element));
   }
   if (row.kind == "const") {
     read_constant(operation, step);

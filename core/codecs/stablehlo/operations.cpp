@@ -1,13 +1,20 @@
 #include "codecs/stablehlo/operations.hpp"
 
 #include <algorithm>
-#include <array>
-#include <utility>
+
+#include "support/lists.hpp"
 
 namespace ulpscope::stablehlo {
 
 std::span<const Row> rows() {
-  using enum Elements;
+  constexpr Elements any = any_type;
+  constexpr Elements floats{"floats", [](auto& type) { return type.is_float(); }};
+  constexpr Elements numbers{"floats or integers", [](auto& type) { return !type.is_bool(); }};
+  constexpr Elements signed_numbers{"floats or signed integers", [](auto& type) {
+                                      return type.is_float() || type.integer_format().is_signed;
+                                    }};
+  constexpr Elements integers{"integers", [](auto& type) { return type.is_integer(); }};
+  constexpr Elements bits{"integers or bools", [](auto& type) { return !type.is_float(); }};
   // Of two rows with one kind, the first is the one written.
   static const std::vector<Row> table{
       {"stablehlo.multiply", "mul_elem", any, {}, "ulpscope.and"},
@@ -106,31 +113,6 @@ std::string_view Row::kind_on(const ElementType& type) const {
   return type.is_float() || special.empty() ? kind : special;
 }
 
-bool Row::allows(const ElementType& type) const {
-  switch (elements) {
-    case Elements::any:
-      return true;
-    case Elements::floats:
-      return type.is_float();
-    case Elements::numbers:
-      return !type.is_bool();
-    case Elements::signed_numbers:
-      return type.is_float() || type.integer_format().is_signed;
-    case Elements::integers:
-      return type.is_integer();
-    case Elements::bits:
-      return !type.is_float();
-  }
-  std::unreachable();
-}
-
-std::string_view Row::allowed() const {
-  constexpr std::array<std::string_view, 6> phrases{
-      "any type", "floats",           "floats or integers", "floats or signed integers",
-      "integers", "integers or bools"};
-  return phrases[std::to_underlying(elements)];
-}
-
 const Row* find_row(std::string_view name) {
   const auto found = std::ranges::find(rows(), name, &Row::name);
   return found != rows().end() ? &*found : nullptr;
@@ -143,9 +125,7 @@ const Row* find_row_of_kind(std::string_view kind) {
 }
 
 bool is_combiner(std::string_view name) {
-  constexpr std::array<std::string_view, 7> names{"add", "multiply", "maximum", "minimum",
-                                                  "and", "or",       "xor"};
-  return std::ranges::contains(names, name);
+  return is_one_of(name, {"add", "multiply", "maximum", "minimum", "and", "or", "xor"});
 }
 
 }  // namespace ulpscope::stablehlo

@@ -3,7 +3,6 @@
 // The operations of StableHLO that ulpscope has, and the nodes that they are. The reader and the
 // writer both go by this table.
 
-#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,7 +12,13 @@
 namespace ulpscope::stablehlo {
 
 /// The element types of an operation's result that StableHLO allows.
-enum class Elements : std::uint8_t { any, floats, numbers, signed_numbers, integers, bits };
+struct Elements {
+  /// Such as "floats".
+  std::string_view phrase;
+  bool (*include)(const ElementType&);
+};
+
+inline constexpr Elements any_type{"any type", [](const ElementType& /*type*/) { return true; }};
 
 /// An attribute that is one integer or one list, by its three names.
 struct Spelling {
@@ -26,16 +31,13 @@ struct Row {
   std::string_view name;
   /// Of its nodes. It is empty for calls and loops, which leave no node of their own.
   std::string_view kind;
-  Elements elements = Elements::any;
+  Elements elements = any_type;
   std::vector<Spelling> attributes;
   /// Where these differ from `kind`.
   std::string_view kind_on_bools;
   std::string_view kind_on_integers;
 
   [[nodiscard]] std::string_view kind_on(const ElementType& type) const;
-  [[nodiscard]] bool allows(const ElementType& type) const;
-  /// Such as "floats".
-  [[nodiscard]] std::string_view allowed() const;
 };
 
 std::span<const Row> rows();

@@ -108,7 +108,7 @@ NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
                : expand(composer);
   }
   const Row* const row = find_row_of_kind(node.kind);
-  if (row == nullptr || !row->allows(node.type.element)) {
+  if (row == nullptr || !row->elements.include(node.type.element)) {
     fail(error(codes::unsupported, "StableHLO has nothing like ", node.kind, " on ",
                node.type.element));
   }

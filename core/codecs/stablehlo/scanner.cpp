@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "number/word.hpp"
+#include "support/whole_number.hpp"
 
 namespace ulpscope::stablehlo {
 namespace {
@@ -148,11 +149,8 @@ Index Scanner::integer() {
   if (end == first) {
     refuse("a whole number");
   }
-  Index value = 0;
-  for (const char digit : take(end).substr(first)) {
-    value = value > saturated_index / 10 ? saturated_index : (value * 10) + (digit - '0');
-  }
-  value = std::min(value, saturated_index);
+  const auto digits = whole_number<Index>(take(end).substr(first));
+  const Index value = std::min(digits.value_or(saturated_index), saturated_index);
   return first == 1 ? -value : value;
 }
 

@@ -85,8 +85,8 @@ NodeId quantisation(const Composer& c) {
   const NodeId scale =
       quantisation.is_dynamic()
           ? dynamic_scale(c, x, quantisation)
-          : builder.constant(Tensor::scalar(
-                format, parse_decimal(format, quantisation.scale, Rounding::nearest_even)->word));
+          : c.scalar(format,
+                     parse_decimal(format, quantisation.scale, Rounding::nearest_even)->word);
   return rounded(c.multiply(through_elements(c.divide(x, scale)), scale), given, saturates);
 }
 

@@ -18,12 +18,9 @@ namespace {
 using Texts = std::vector<std::string>;
 
 bool is_written_generically(const Node& node) {
-  const auto is_region = [](const AttributeSpec& spec) {
-    return spec.type == AttributeType::region;
-  };
-  return node.kind == "ulpscope.gather" || node.kind == "ulpscope.convolution" ||
-         node.kind == "ulpscope.top_k" ||
-         std::ranges::any_of(find_operator(node.kind)->attributes, is_region);
+  return is_one_of(node.kind, {"ulpscope.gather", "ulpscope.convolution", "ulpscope.top_k"}) ||
+         std::ranges::contains(operator_of(node).attributes, AttributeType::region,
+                               &AttributeSpec::type);
 }
 
 /// The exporter's name for a node, or else the file's, unless that is only a number.

@@ -93,13 +93,10 @@ std::string strip_json(Kept kept) {
       kept.size() == 1 && (kept[0].name == "inputs" || kept[0].name == "outputs");
   const bool is_list =
       is_like_list || std::ranges::any_of(kept, &std::string::empty, &NamedTensor::name);
-  const auto is_listed = [&](const NamedTensor& named) {
-    return is_list && !names_labels(named.name);
-  };
   ObjectWriter file;
   std::vector<NamedTensor> listed;
   for (const NamedTensor& named : kept) {
-    if (is_listed(named)) {
+    if (is_list && !names_labels(named.name)) {
       listed.push_back(named);
     } else {
       file.add(named.name, json_of(named));

@@ -8,6 +8,7 @@
 #include "codecs/tensors/safetensors.hpp"
 #include "codecs/tensors/zip.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 
 namespace ulpscope {
@@ -62,12 +63,9 @@ std::string write_npz(const std::vector<NamedTensor>& tensors) {
   if (tensors.size() >= UINT16_MAX) {
     throw ArgumentError{"an .npz is written with fewer than 65,535 arrays"};
   }
-  std::vector<File> members;
-  members.reserve(tensors.size());
-  for (const NamedTensor& named : tensors) {
-    members.push_back({named.name + ".npy", write_npy(std::get<Tensor>(named.content))});
-  }
-  return zip::pack(members);
+  return zip::pack(mapped(tensors, [](const NamedTensor& named) {
+    return File{named.name + ".npy", write_npy(std::get<Tensor>(named.content))};
+  }));
 }
 
 }  // namespace
