@@ -57,7 +57,7 @@ export function App({ initial, keeper }: AppProps) {
   }
   return (
     <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
-      <header className="header">
+      <header className="flow header">
         <h1>ulpscope</h1>
         {!state.showsIndex && <WorkSummary bench={bench} />}
         <div className="header-controls">

@@ -11,11 +11,7 @@ import type { Bench } from "../bench/useBench.ts";
 import { PANEL_TITLES, PANELS } from "../state/panels.ts";
 import type { View } from "../state/workbench.ts";
 
-const THEMES: readonly (readonly [View["theme"], string])[] = [
-  ["system", "As the system"],
-  ["light", "Light"],
-  ["dark", "Dark"],
-];
+const THEMES = { system: "As the system", light: "Light", dark: "Dark" };
 
 export function ViewMenu({ bench }: { readonly bench: Bench }) {
   const { state, shows, setView } = bench;
@@ -40,12 +36,12 @@ export function ViewMenu({ bench }: { readonly bench: Bench }) {
           </MenuSection>
           <MenuSection selectionMode="single" selectedKeys={[state.view.theme]}>
             <Header className="menu-heading muted">Theme</Header>
-            {THEMES.map(([name, title]) => (
+            {Object.entries(THEMES).map(([name, title]) => (
               <MenuItem
                 key={name}
                 id={name}
                 className="menu-item ticked"
-                onAction={() => setView({ theme: name })}
+                onAction={() => setView({ theme: name as View["theme"] })}
               >
                 {title}
               </MenuItem>

@@ -24,7 +24,7 @@ export function WorkSummary({ bench }: { readonly bench: Bench }) {
   const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
   return (
     <>
-      <span className="file-name">
+      <span className="clipped file-name">
         {work.name}
         {work.edited && <span className="muted"> (edited)</span>}
       </span>

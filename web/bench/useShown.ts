@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { NodeName, NodeSummary, Outcome, Tensor } from "../../wasm/api/types.ts";
 import { findNode } from "../../workspace/wording/model.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
-import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
+import { columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { Selection } from "../state/workbench.ts";
 import type { Evaluation } from "../workers/evaluate.ts";
 import { crashRefusal } from "../workers/failures.ts";
@@ -11,6 +11,7 @@ import type { Report } from "../workers/session.ts";
 import { prober } from "../workers/workers.ts";
 import { listedOutputs } from "./chosenOutputs.ts";
 import type { ColumnView } from "./columnViews.ts";
+import type { Bench } from "./useBench.ts";
 
 /** One tensor of the table, in every column. */
 export interface Section {
@@ -118,13 +119,7 @@ function outputSection(
   return { output, name, shape: largestShape(tensors, node), tensors, references };
 }
 
-interface Showing {
-  readonly evaluation: Evaluation | null;
-  readonly columns: readonly Column[];
-  readonly views: readonly ColumnView[];
-  readonly active: ColumnView | undefined;
-  readonly selectedNode: NodeSummary | undefined;
-}
+type Showing = Pick<Bench, "evaluation" | "columns" | "views" | "active" | "selectedNode">;
 
 export function useShown(showing: Showing, selection: Selection): Shown {
   const { evaluation, columns, views, active, selectedNode } = showing;

@@ -1,14 +1,15 @@
 import "./findings.css";
 import { type ReactNode, useRef, useState } from "react";
 import { FileTrigger } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
+import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
-import { FindingActions } from "./FindingActions.tsx";
 import { type Finding, listFindings } from "./findings.ts";
 import { useFixSearch } from "./useFixSearch.ts";
 
@@ -30,8 +31,36 @@ interface FindingItemProps extends FindingListProps {
   readonly onFindFix: (view: ColumnView) => void;
 }
 
-function FindingItem({ bench, finding, onReference, ...actions }: FindingItemProps) {
-  const { severity, views, text, isCause } = finding;
+/** What can be done about a finding in one column. */
+function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: FindingItemProps) {
+  const { bench, finding, extract, onFindFix } = props;
+  const column = columnBehind(bench, view);
+  if (!column) {
+    return null;
+  }
+  const name = String(node?.name);
+  const isUsual = view.standing?.verdict === "usual";
+  const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
+  return (
+    <>
+      {finding.isCause && (
+        <SmallButton isPrimary={!isUsual} onPress={() => onFindFix(view)}>
+          {isUsual ? "Search for a fix" : "Find the cheapest fix"}
+        </SmallButton>
+      )}
+      {mayKeep && (
+        <SmallButton onPress={() => addKeeping(bench, column, [name])}>
+          Keep it in float32
+        </SmallButton>
+      )}
+      {finding.isCause && node && extract(view)}
+    </>
+  );
+}
+
+function FindingItem(props: FindingItemProps) {
+  const { bench, finding, onReference } = props;
+  const { severity, views, text } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
@@ -60,9 +89,7 @@ function FindingItem({ bench, finding, onReference, ...actions }: FindingItemPro
           </FileTrigger>
         )}
         {/* A lesson has a fix of its own. */}
-        {view && !bench.state.work.study && (
-          <FindingActions {...actions} bench={bench} view={view} node={node} isCause={isCause} />
-        )}
+        {view && !bench.state.work.study && actionsOn(view, node, props)}
       </div>
     </li>
   );

@@ -57,7 +57,7 @@ function Budget({ search }: Pick<FixPanelProps, "search">) {
     search.repeat(Number(new FormData(event.currentTarget).get("budget")));
   }
   return (
-    <form className="fix-budget muted" onSubmit={submit}>
+    <form className="flow fix-budget muted" onSubmit={submit}>
       <label>
         Budget in trials{" "}
         <input
@@ -98,7 +98,7 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
 
   return (
     <section ref={panel} className="fix" aria-label="Fix" data-state={state} tabIndex={-1}>
-      <div className="fix-row">
+      <div className="flow fix-row">
         <p>
           <span role="status">
             <strong>
@@ -113,7 +113,7 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
           {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
         </SmallButton>
       </div>
-      <div className="fix-row">
+      <div className="flow fix-row">
         {isOver && isFound && <Kept bench={bench} fix={fix} />}
         {fix?.result !== "minimal" && fix?.result !== "impossible" && <Budget search={search} />}
       </div>

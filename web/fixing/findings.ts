@@ -18,16 +18,16 @@ export interface Finding {
   readonly isCause: boolean;
 }
 
+/** A finding before it is known which columns share it. */
+type Remark = Omit<Finding, "views">;
+
 const ORDER = { error: 0, warning: 1, note: 2 };
 
-function ofDiagnostic({ severity, code, message, node, fix }: Diagnostic): Omit<Finding, "views"> {
+function ofDiagnostic({ severity, code, message, node, fix }: Diagnostic): Remark {
   return { severity, code, text: fix ? `${message}. Fix: ${fix}` : message, node, isCause: false };
 }
 
-function ofVerdict(
-  comparison: PlanComparison,
-  outputNames: readonly string[],
-): Omit<Finding, "views">[] {
+function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): Remark[] {
   const { cause, verdict, damage } = comparison;
   const hidden = hiddenDamage(comparison, outputNames);
   if (cause) {
@@ -44,10 +44,7 @@ function ofVerdict(
   return verdict === "usual" ? [{ severity: "warning", text, node: null, isCause: true }] : [];
 }
 
-function ofColumn(
-  { comparison, failure }: ColumnView,
-  outputNames: readonly string[],
-): Omit<Finding, "views">[] {
+function ofColumn({ comparison, failure }: ColumnView, outputNames: readonly string[]): Remark[] {
   const warnings = comparison ? warningsBesideCause(comparison) : [];
   return [
     ...(comparison ? ofVerdict(comparison, outputNames) : []),
@@ -56,7 +53,7 @@ function ofColumn(
 }
 
 /** The core names one cause, which may lie behind an output that this column does not show. */
-function ofUnexplained({ comparison, references }: ColumnView): Omit<Finding, "views">[] {
+function ofUnexplained({ comparison, references }: ColumnView): Remark[] {
   const isOver = comparison && isAtFault(comparison) && !comparison.cause;
   const text = "What it shows is over the error limit.";
   return isOver && references?.every(({ finite }) => finite)
@@ -91,10 +88,8 @@ export function listFindings(views: readonly ColumnView[], evaluation: Evaluatio
   }));
   const byText = new Map<string, Finding>();
   for (const view of views) {
-    for (const finding of [
-      ...(isFinished ? ofUnexplained(view) : []),
-      ...ofColumn(view, outputNames),
-    ]) {
+    const unexplained = isFinished ? ofUnexplained(view) : [];
+    for (const finding of [...unexplained, ...ofColumn(view, outputNames)]) {
       const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
       byText.set(finding.text, { ...finding, views: [...others, view] });
     }

@@ -2,6 +2,7 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import type { Ref } from "react";
+import type { ColumnView } from "../bench/columnViews.ts";
 import type { Point } from "../workers/lines.ts";
 
 const MARGIN = { top: 16, right: 18, bottom: 24, left: 68 };
@@ -19,12 +20,8 @@ const MARKERS = [
 ];
 const MOST_MARKERS = 12;
 
-export interface Line {
-  readonly key: string;
-  readonly title: string;
-  readonly colour: string;
-  /** Chooses the dashes and the marker. */
-  readonly place: number;
+/** Its place chooses the dashes and the marker. */
+export interface Line extends Pick<ColumnView, "key" | "title" | "colour" | "place"> {
   readonly points: readonly Point[];
 }
 

@@ -52,13 +52,7 @@ export function PlotPanel({
       const points = await core.lines(
         drawn.map(({ tensor, reference }) => ({ tensor, reference })),
       );
-      const lines = drawn.map(({ view: { key, title, colour, place } }, index) => ({
-        key,
-        title,
-        colour,
-        place,
-        points: points[index] ?? [],
-      }));
+      const lines = drawn.map(({ view }, index) => ({ ...view, points: points[index] ?? [] }));
       return { lines, isLogarithmic: isError };
     },
     [views, section, measure, showsReference],

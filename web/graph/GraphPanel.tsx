@@ -86,7 +86,7 @@ export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "ex
           </SmallButton>
         )}
         {report?.prepared && (
-          <label className="muted colour-by">
+          <label className="row muted colour-by">
             Colour: error made in
             <select
               value={active?.place}

@@ -91,7 +91,7 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
 
   return (
     <section className="node-card" aria-label="Selected node">
-      <div className="node-card-heading">
+      <div className="row node-card-heading">
         <h2>{nodeTitle(node)}</h2>
         {active && statistics && !bench.state.work.study && extract(active, node)}
         <SmallButton onPress={showSource}>Show in source</SmallButton>

@@ -1,3 +1,4 @@
+import type { CSSProperties } from "react";
 import { Toolbar } from "react-aria-components";
 import type { BinaryFormat } from "../../wasm/api/types.ts";
 
@@ -24,7 +25,11 @@ export function Bits({ format, word, flips, onFlip }: BitsProps) {
   return (
     <Toolbar className="bits" aria-label="Bits" data-is-wide={exponent + fraction > 18}>
       {fields.map(({ name, lowest, width }) => (
-        <div key={name} className="bit-field" data-field={name}>
+        <div
+          key={name}
+          className="bit-field"
+          style={{ "--field": `var(--${name}-bit)` } as CSSProperties}
+        >
           {Array.from({ length: width }, (_, index) => width - 1 - index).map((bit) => {
             const mask = 1n << BigInt(lowest + bit);
             return (

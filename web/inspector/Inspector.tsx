@@ -39,7 +39,7 @@ function Word({ tensor, reference, element }: WordProps) {
   return (
     <>
       {format && <Bits format={format} word={BigInt(report.word)} flips={flips} onFlip={flip} />}
-      <p className="reading" aria-live="polite">
+      <p className="flow reading" aria-live="polite">
         <span>
           {report.word} {flips === 0n ? "=" : "would be"} <strong>{report.exact}</strong>
         </span>{" "}

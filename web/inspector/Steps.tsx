@@ -80,7 +80,7 @@ export function Steps({ bench, subject, plan, node, element }: StepsProps) {
           notice {counted(stall.lostTerms, "term")}.
         </p>
       )}
-      <div className="steps-heading">
+      <div className="flow steps-heading">
         <span className="muted">
           {steps.length === 0
             ? "It is copied, and never rounded here."

@@ -21,7 +21,7 @@ export function ChoicesField({ lesson, onChange }: ChoicesFieldProps) {
         </span>
       </legend>
       {[...choices.entries()].map(([place, choice]) => (
-        <div key={place} className="choice-field">
+        <div key={place} className="row choice-field">
           <input
             type="radio"
             name={group}

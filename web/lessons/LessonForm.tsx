@@ -70,7 +70,7 @@ function Steps({ bench, study: { lesson, step }, onChange }: StepsProps) {
   return (
     <fieldset className="steps-field">
       <legend>Steps</legend>
-      <div className="lesson-actions">
+      <div className="flow lesson-actions">
         <Segments
           label="The step on the workbench"
           titles={titles}
@@ -137,7 +137,7 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
 
   return (
     <div className="lesson-text lesson-form">
-      <div className="lesson-actions">
+      <div className="flow lesson-actions">
         <h2>Write a lesson</h2>
         <SmallButton isDisabled={!undo} onPress={undo}>
           Undo
@@ -174,7 +174,7 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
       <details>
         <summary>Panels that learners see</summary>
         {OPTIONAL_PANELS.map((panel) => (
-          <label key={panel} className="panel-choice">
+          <label key={panel} className="row panel-choice">
             <input
               type="checkbox"
               checked={lesson.panels.includes(panel)}
@@ -184,7 +184,7 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
           </label>
         ))}
       </details>
-      <div className="lesson-actions lesson-footer">
+      <div className="flow lesson-actions lesson-footer">
         {share}
         <Button onPress={tryOut}>Try it</Button>
         <Button onPress={save}>Save as a file</Button>

@@ -18,7 +18,7 @@ export function LessonIndex({ bench }: { readonly bench: Bench }) {
           Each is small enough to follow by hand. Predict what will happen, see it, and fix it.
           Every number is computed in your browser, bit for bit.
         </p>
-        <div className="lesson-actions">
+        <div className="flow lesson-actions">
           <Button onPress={write}>Write your own</Button>
           <Button onPress={() => dispatch({ type: "showIndex", isShown: false })}>
             Back to {state.work.name}

@@ -108,7 +108,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
           ) : (
             <>
               <ChangeList lesson={lesson} step={index + 1} />
-              <div className="lesson-actions">
+              <div className="flow lesson-actions">
                 <Button isPrimary onPress={() => goTo(index + 1)}>
                   Apply the fix
                 </Button>
@@ -135,7 +135,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
           <SmallButton onPress={() => goTo(step)}>Undo my changes</SmallButton>
         </p>
       )}
-      <div className="lesson-actions lesson-footer">
+      <div className="flow lesson-actions lesson-footer">
         {isRevealed && <SmallButton onPress={restart}>Start again</SmallButton>}
         {(isRevealed || name === null) && (
           <SmallButton onPress={edit}>

@@ -22,7 +22,7 @@ export function Prediction({ lesson, onReveal }: PredictionProps) {
       <fieldset>
         <legend>Your prediction</legend>
         {[...lesson.choices.entries()].map(([place, choice]) => (
-          <label key={place} className="choice">
+          <label key={place} className="row choice">
             <input type="radio" name={group} onChange={() => setPrediction(place)} />
             <span>
               <Prose text={choice} lesson={lesson} step={0} isInline />
@@ -36,7 +36,7 @@ export function Prediction({ lesson, onReveal }: PredictionProps) {
           />
         )}
       </fieldset>
-      <div className="lesson-actions">
+      <div className="flow lesson-actions">
         <Button isPrimary type="submit" isDisabled={prediction === null}>
           Check my prediction
         </Button>

@@ -1,6 +1,6 @@
 import "./nodes.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Fragment, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { NodeComparison, NodeName } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
@@ -73,7 +73,7 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
   }
 
   return (
-    <div className="node-scroller" ref={scroller}>
+    <div className="scroller" ref={scroller}>
       <table className="node-table" aria-label="Nodes" aria-rowcount={rows.length + 2}>
         <thead>
           <tr>
@@ -94,11 +94,9 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
             ))}
           </tr>
           <tr>
-            {plans.map(({ key, title }) => (
-              <Fragment key={key}>
-                {MEASURES.map((measure) => renderHeader(key, title, measure))}
-              </Fragment>
-            ))}
+            {plans.map(({ key, title }) =>
+              MEASURES.map((measure) => renderHeader(key, title, measure)),
+            )}
           </tr>
         </thead>
         <tbody>

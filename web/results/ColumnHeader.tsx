@@ -108,7 +108,7 @@ export function ColumnHeader(props: ColumnHeaderProps) {
       <div className="column-description muted" title={view.description}>
         {view.description}
       </div>
-      <div className="column-type">{view.format && <BitStrip format={view.format} />}</div>
+      <div className="row column-type">{view.format && <BitStrip format={view.format} />}</div>
       {isJudged && (
         <>
           <div className="verdict" data-bad={isBad}>

@@ -17,7 +17,7 @@ export function LimitField({ bench }: { readonly bench: Bench }) {
   }
 
   return (
-    <label className="limit muted">
+    <label className="row limit muted">
       Error limit
       <input
         value={draft ?? (limit === null ? "" : limitText(limit))}

@@ -62,10 +62,10 @@ export function Results({ notices, findings, ...toolbar }: ResultsProps) {
       {notices}
       {shown.fault && <p className="notice">{shown.fault}</p>}
       <ValueTable bench={bench} start={start} count={count} />
-      <div className="results-footer muted">
+      <div className="flow results-footer muted">
         <span>{facts.filter(Boolean).join(" · ")}</span>
         {total > PAGE_ROWS && (
-          <span className="pager">
+          <span className="row pager">
             <SmallButton
               isDisabled={start === 0}
               onPress={() => select(selectionAt(shown.sections, start - PAGE_ROWS))}

@@ -50,7 +50,7 @@ export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
   return (
     <div className="toolbar">
       <TensorChoice bench={bench} />
-      <span className="muted output-detail">
+      <span className="clipped muted output-detail">
         {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
       </span>
       {bench.shows("reference") && <LimitField bench={bench} />}

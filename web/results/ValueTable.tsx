@@ -1,12 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { Bench } from "../bench/useBench.ts";
+import type { Section } from "../bench/useShown.ts";
 import type { Spelling } from "../workers/service.ts";
 import { ColumnHeader } from "./ColumnHeader.tsx";
+import { markDigits } from "./digits.ts";
 import { HeatMap } from "./HeatMap.tsx";
 import { labelOf, locate, longestLabel, rowOf, selectionAt } from "./rows.ts";
 import { useCells } from "./useCells.ts";
-import { ValueCell } from "./ValueCell.tsx";
 import { columnWidth, textWidth } from "./widths.ts";
 
 const ROW_HEIGHT = 24;
@@ -106,6 +107,34 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
     }
   }
 
+  function renderValue(
+    section: Section,
+    element: number,
+    column: number,
+    isInSelectedRow: boolean,
+  ) {
+    const { text = "", reference } = spell(section, column, element);
+    const isNumber = !/nan|inf/i.test(text);
+    const judge = (isNumber && showsReference && reference) || text;
+    const [agreeing, differing, rest] = markDigits(text, judge);
+    const isSelected = isInSelectedRow && column === place;
+    return (
+      <button
+        type="button"
+        className={isNumber ? undefined : "not-finite"}
+        title={text || "no value"}
+        aria-pressed={isSelected}
+        tabIndex={isSelected ? 0 : -1}
+        onClick={() => select({ column, output: section.output, element })}
+        onKeyDown={move}
+      >
+        {agreeing}
+        {differing && <mark>{differing}</mark>}
+        {rest}
+      </button>
+    );
+  }
+
   function renderRow(row: number) {
     const found = locate(sections, start + row);
     if (!found) {
@@ -121,26 +150,11 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         style={{ height: ROW_HEIGHT }}
       >
         <th scope="row">{labelOf(section, element)}</th>
-        {views.map(({ key, place: column }) => {
-          if (isHidden) {
-            return (
-              <td key={key} className="muted">
-                ?
-              </td>
-            );
-          }
-          const { text, reference } = spell(section, column, element);
-          return (
-            <ValueCell
-              key={key}
-              text={text}
-              reference={showsReference ? reference : undefined}
-              isSelected={start + row === selectedRow && column === place}
-              onSelect={() => select({ column, output: section.output, element })}
-              onKeyDown={move}
-            />
-          );
-        })}
+        {views.map(({ key, place: column }) => (
+          <td key={key} className={isHidden ? "muted" : undefined}>
+            {isHidden ? "?" : renderValue(section, element, column, start + row === selectedRow)}
+          </td>
+        ))}
       </tr>
     );
   }
@@ -155,7 +169,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it.
-    <section ref={scroller} className="value-scroller" aria-label="Values" tabIndex={0}>
+    <section ref={scroller} className="scroller value-scroller" aria-label="Values" tabIndex={0}>
       <table className="values" aria-rowcount={Math.max(1, rowCount) + 1}>
         <colgroup>
           <col style={{ width: Math.max(indexWidth, 76) }} />

@@ -14,7 +14,7 @@ export function Sheet({ title, children, onClose }: SheetProps) {
     <ModalOverlay className="sheet-veil" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="sheet">
         <Dialog>
-          <div className="sheet-heading">
+          <div className="row sheet-heading">
             <Heading slot="title">{title}</Heading>
             <Button className="icon-button" aria-label="Close" onPress={onClose}>
               ✕
