@@ -60,7 +60,7 @@ export function App({ initial, keeper }: AppProps) {
       <header className="flow header">
         <h1>ulpscope</h1>
         {!state.showsIndex && <WorkSummary bench={bench} />}
-        <div className="header-controls">
+        <div className="flow header-controls">
           {IS_EMBEDDED ? (
             <WayOut bench={bench} />
           ) : (

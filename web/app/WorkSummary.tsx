@@ -31,7 +31,7 @@ export function WorkSummary({ bench }: { readonly bench: Bench }) {
       <span className="status" role="status" aria-label="Model status" data-status={report?.status}>
         {report ? statusText(report) : unchecked}
       </span>
-      <div className="muted hint">
+      <div className="flow muted hint">
         {work.origin === "example" && (
           <p className="invitation">This is an example. Drop or paste your own model anywhere.</p>
         )}

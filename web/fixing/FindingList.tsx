@@ -65,14 +65,14 @@ function FindingItem(props: FindingItemProps) {
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
   return (
-    <li data-severity={severity}>
+    <li className="flow" data-severity={severity}>
       <p>
         <strong>
           {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
         </strong>{" "}
         <Message text={text} bench={bench} />
       </p>
-      <div className="finding-actions">
+      <div className="flow finding-actions">
         {node && (
           <SmallButton
             onPress={() => {
@@ -112,7 +112,7 @@ export function FindingList(props: FindingListProps) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
       <ul ref={list} className="findings" aria-label="Findings" tabIndex={0}>
         {areAllWithin && (
-          <li data-severity="good">
+          <li className="flow" data-severity="good">
             <strong>✓ Every column is within its error limit.</strong>
           </li>
         )}
@@ -120,7 +120,7 @@ export function FindingList(props: FindingListProps) {
           <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
         ))}
         {listed.length < findings.length && (
-          <li>
+          <li className="flow">
             <SmallButton onPress={() => setShowsAll(true)}>
               {grouped(findings.length - listed.length)} more
             </SmallButton>

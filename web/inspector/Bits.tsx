@@ -23,7 +23,7 @@ export function Bits({ format, word, flips, onFlip }: BitsProps) {
     return null;
   }
   return (
-    <Toolbar className="bits" aria-label="Bits" data-is-wide={exponent + fraction > 18}>
+    <Toolbar className="flow bits" aria-label="Bits" data-is-wide={exponent + fraction > 18}>
       {fields.map(({ name, lowest, width }) => (
         <div
           key={name}

@@ -7,7 +7,7 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
   const { evaluation, views, done, isCancelled, cancel, proceed } = bench;
   const activity = evaluation?.activity;
   const offer = (text: string, verb: string) => (
-    <div className="activity notice">
+    <div className="row activity notice">
       <span role="status">{text}</span>
       <SmallButton isPrimary onPress={proceed}>
         {verb}
@@ -38,7 +38,7 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
     observed: "Comparing the observed outputs…",
   }[activity.stage];
   return (
-    <div className="activity">
+    <div className="row activity">
       <span role="status">{text}</span>
       <progress aria-label="Progress" value={done} />
       <SmallButton onPress={cancel}>Cancel</SmallButton>

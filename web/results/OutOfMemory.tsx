@@ -23,7 +23,7 @@ export function OutOfMemory({ bench }: { readonly bench: Bench }) {
   const node = refusal.node === null ? undefined : bench.nodes.get(refusal.node);
   const title = node ? `${nodeTitle(node)} (${extentsText(node.shape)})` : "A tensor";
   return (
-    <div className="activity notice">
+    <div className="row activity notice">
       <span role="alert">
         <strong>{title} does not fit in memory.</strong> A run has 4 GiB in all, and holds each
         tensor in float64 too, for the reference. {adviceFor(bench)}
