@@ -13,8 +13,8 @@ const Text = v.pipe(
   v.maxLength(MOST_CHARACTERS),
 );
 
-function listOf<Item extends v.GenericSchema>(item: Item) {
-  return v.pipe(v.array(item), v.maxLength(MOST_ITEMS), v.readonly());
+export function listOf<Item extends v.GenericSchema>(item: Item, most = MOST_ITEMS) {
+  return v.pipe(v.array(item), v.maxLength(most), v.readonly());
 }
 
 export const ParametersSchema = v.record(v.string(), v.pipe(v.number(), v.finite()));

@@ -6,6 +6,7 @@ import {
   ColumnSchema,
   LESSON_PANELS,
   LessonSchema,
+  listOf,
   ParametersSchema,
   ProgressSchema,
 } from "../lessons/schema.ts";
@@ -17,10 +18,6 @@ const LARGEST_SCALE_EXPONENT = 1000;
 
 const Natural = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const NodeName = v.union([Natural, v.string()]);
-
-function listOf<Item extends v.GenericSchema>(item: Item, most: number) {
-  return v.pipe(v.array(item), v.maxLength(most), v.readonly());
-}
 
 const RemoteSchema = v.strictObject({
   url: v.pipe(v.string(), v.check(isFetchable)),
