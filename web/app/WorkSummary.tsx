@@ -24,14 +24,14 @@ export function WorkSummary({ bench }: { readonly bench: Bench }) {
   const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
   return (
     <>
-      <span className="file-name">
+      <span className="clipped file-name">
         {work.name}
         {work.edited && <span className="muted"> (edited)</span>}
       </span>
       <span className="status" role="status" aria-label="Model status" data-status={report?.status}>
         {report ? statusText(report) : unchecked}
       </span>
-      <div className="muted hint">
+      <div className="flow muted hint">
         {work.origin === "example" && (
           <p className="invitation">This is an example. Drop or paste your own model anywhere.</p>
         )}

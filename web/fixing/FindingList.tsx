@@ -1,13 +1,15 @@
 import "./findings.css";
 import { type ReactNode, useRef, useState } from "react";
-import { Button, FileTrigger } from "react-aria-components";
+import { FileTrigger } from "react-aria-components";
+import type { NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
+import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
-import { FindingActions } from "./FindingActions.tsx";
 import { type Finding, listFindings } from "./findings.ts";
 import { useFixSearch } from "./useFixSearch.ts";
 
@@ -29,40 +31,65 @@ interface FindingItemProps extends FindingListProps {
   readonly onFindFix: (view: ColumnView) => void;
 }
 
-function FindingItem({ bench, finding, onReference, ...actions }: FindingItemProps) {
-  const { severity, views, text, isCause } = finding;
+/** What can be done about a finding in one column. */
+function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: FindingItemProps) {
+  const { bench, finding, extract, onFindFix } = props;
+  const column = columnBehind(bench, view);
+  if (!column) {
+    return null;
+  }
+  const name = String(node?.name);
+  const isUsual = view.standing?.verdict === "usual";
+  const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
+  return (
+    <>
+      {finding.isCause && (
+        <SmallButton isPrimary={!isUsual} onPress={() => onFindFix(view)}>
+          {isUsual ? "Search for a fix" : "Find the cheapest fix"}
+        </SmallButton>
+      )}
+      {mayKeep && (
+        <SmallButton onPress={() => addKeeping(bench, column, [name])}>
+          Keep it in float32
+        </SmallButton>
+      )}
+      {finding.isCause && node && extract(view)}
+    </>
+  );
+}
+
+function FindingItem(props: FindingItemProps) {
+  const { bench, finding, onReference } = props;
+  const { severity, views, text } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
   return (
-    <li data-severity={severity}>
+    <li className="flow" data-severity={severity}>
       <p>
         <strong>
           {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
         </strong>{" "}
         <Message text={text} bench={bench} />
       </p>
-      <div className="finding-actions">
+      <div className="flow finding-actions">
         {node && (
-          <Button
-            className="button small"
+          <SmallButton
             onPress={() => {
               bench.select({ column: view?.place ?? null });
               bench.goTo(node.name);
             }}
           >
             Show {shortened(nodeTitle(node), 22)}
-          </Button>
+          </SmallButton>
         )}
         {finding.code === "narrow-weights" && (
           <FileTrigger allowsMultiple onSelect={(chosen) => onReference([...(chosen ?? [])])}>
-            <Button className="button small">Choose the original…</Button>
+            <SmallButton>Choose the original…</SmallButton>
           </FileTrigger>
         )}
         {/* A lesson has a fix of its own. */}
-        {view && !bench.state.work.study && (
-          <FindingActions {...actions} bench={bench} view={view} node={node} isCause={isCause} />
-        )}
+        {view && !bench.state.work.study && actionsOn(view, node, props)}
       </div>
     </li>
   );
@@ -85,7 +112,7 @@ export function FindingList(props: FindingListProps) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
       <ul ref={list} className="findings" aria-label="Findings" tabIndex={0}>
         {areAllWithin && (
-          <li data-severity="good">
+          <li className="flow" data-severity="good">
             <strong>✓ Every column is within its error limit.</strong>
           </li>
         )}
@@ -93,10 +120,10 @@ export function FindingList(props: FindingListProps) {
           <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
         ))}
         {listed.length < findings.length && (
-          <li>
-            <Button className="button small" onPress={() => setShowsAll(true)}>
+          <li className="flow">
+            <SmallButton onPress={() => setShowsAll(true)}>
               {grouped(findings.length - listed.length)} more
-            </Button>
+            </SmallButton>
           </li>
         )}
       </ul>

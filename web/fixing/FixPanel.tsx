@@ -1,12 +1,12 @@
 import "./fixing.css";
 import { type FormEvent, useEffect, useRef } from "react";
-import { Button } from "react-aria-components";
 import type { Fix } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import type { FixSearch } from "./useFixSearch.ts";
 
 const NAMES_SHOWN = 12;
@@ -39,13 +39,12 @@ function Kept({ bench, fix }: { readonly bench: Bench; readonly fix: Fix }) {
   return (
     <fieldset className="chips" aria-label="Kept in float32">
       {fix.keep.slice(0, NAMES_SHOWN).map((name) => (
-        <Button
+        <SmallButton
           key={name}
-          className="button small"
           onPress={() => bench.goTo(keptNode(bench.nodes, name)?.name ?? null)}
         >
           ◆ {keptTitle(bench, name)}
-        </Button>
+        </SmallButton>
       ))}
       {unlisted > 0 && <span className="muted">and {grouped(unlisted)} more</span>}
     </fieldset>
@@ -58,7 +57,7 @@ function Budget({ search }: Pick<FixPanelProps, "search">) {
     search.repeat(Number(new FormData(event.currentTarget).get("budget")));
   }
   return (
-    <form className="fix-budget muted" onSubmit={submit}>
+    <form className="flow fix-budget muted" onSubmit={submit}>
       <label>
         Budget in trials{" "}
         <input
@@ -99,7 +98,7 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
 
   return (
     <section ref={panel} className="fix" aria-label="Fix" data-state={state} tabIndex={-1}>
-      <div className="fix-row">
+      <div className="flow fix-row">
         <p>
           <span role="status">
             <strong>
@@ -110,11 +109,11 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
           {isOver ? isFound && describeCost(fix).join(" ") : progressText(search)}
         </p>
         {!isOver && <progress aria-label="Search" max={request.budget} value={fix?.trials} />}
-        <Button className="button small" onPress={isOver ? dismiss : search.cancel}>
+        <SmallButton onPress={isOver ? dismiss : search.cancel}>
           {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
-        </Button>
+        </SmallButton>
       </div>
-      <div className="fix-row">
+      <div className="flow fix-row">
         {isOver && isFound && <Kept bench={bench} fix={fix} />}
         {fix?.result !== "minimal" && fix?.result !== "impossible" && <Budget search={search} />}
       </div>

@@ -1,3 +1,4 @@
+import type { CSSProperties } from "react";
 import { Toolbar } from "react-aria-components";
 import type { BinaryFormat } from "../../wasm/api/types.ts";
 
@@ -22,9 +23,13 @@ export function Bits({ format, word, flips, onFlip }: BitsProps) {
     return null;
   }
   return (
-    <Toolbar className="bits" aria-label="Bits" data-is-wide={exponent + fraction > 18}>
+    <Toolbar className="flow bits" aria-label="Bits" data-is-wide={exponent + fraction > 18}>
       {fields.map(({ name, lowest, width }) => (
-        <div key={name} className="bit-field" data-field={name}>
+        <div
+          key={name}
+          className="bit-field"
+          style={{ "--field": `var(--${name}-bit)` } as CSSProperties}
+        >
           {Array.from({ length: width }, (_, index) => width - 1 - index).map((bit) => {
             const mask = 1n << BigInt(lowest + bit);
             return (

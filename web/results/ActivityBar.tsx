@@ -1,17 +1,17 @@
-import { Button } from "react-aria-components";
 import { counted } from "../../workspace/wording/counts.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 /** Shows how long work is going, and asks before work that would take minutes. */
 export function ActivityBar({ bench }: { readonly bench: Bench }) {
   const { evaluation, views, done, isCancelled, cancel, proceed } = bench;
   const activity = evaluation?.activity;
   const offer = (text: string, verb: string) => (
-    <div className="activity notice">
+    <div className="row activity notice">
       <span role="status">{text}</span>
-      <Button className="button small primary" onPress={proceed}>
+      <SmallButton isPrimary onPress={proceed}>
         {verb}
-      </Button>
+      </SmallButton>
     </div>
   );
 
@@ -38,12 +38,10 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
     observed: "Comparing the observed outputs…",
   }[activity.stage];
   return (
-    <div className="activity">
+    <div className="row activity">
       <span role="status">{text}</span>
       <progress aria-label="Progress" value={done} />
-      <Button className="button small" onPress={cancel}>
-        Cancel
-      </Button>
+      <SmallButton onPress={cancel}>Cancel</SmallButton>
     </div>
   );
 }

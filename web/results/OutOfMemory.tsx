@@ -1,6 +1,6 @@
-import { Button } from "react-aria-components";
 import { extentsText, nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 
 function adviceFor({ report }: Bench): string {
   if (report?.isFormula) {
@@ -23,15 +23,15 @@ export function OutOfMemory({ bench }: { readonly bench: Bench }) {
   const node = refusal.node === null ? undefined : bench.nodes.get(refusal.node);
   const title = node ? `${nodeTitle(node)} (${extentsText(node.shape)})` : "A tensor";
   return (
-    <div className="activity notice">
+    <div className="row activity notice">
       <span role="alert">
         <strong>{title} does not fit in memory.</strong> A run has 4 GiB in all, and holds each
         tensor in float64 too, for the reference. {adviceFor(bench)}
       </span>
       {node && (
-        <Button className="button small" onPress={() => bench.goTo(node.name)}>
+        <SmallButton onPress={() => bench.goTo(node.name)}>
           Go to {shortened(nodeTitle(node), 22)}
-        </Button>
+        </SmallButton>
       )}
     </div>
   );
