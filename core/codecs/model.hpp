@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/checked_program.hpp"
+#include "engine/builder.hpp"
 #include "graph/diagnostic.hpp"
 
 namespace ulpscope {
@@ -74,6 +74,12 @@ class Source {
   [[nodiscard]] virtual Outcome<CheckedProgram> specialise(
       std::span<const Tensor> /*arguments*/) const {
     return *model().program;
+  }
+
+  /// The same with the shapes, branches and loops that the decider gives, where guards hold them.
+  [[nodiscard]] virtual Outcome<CheckedProgram> specialise_by(std::span<const Tensor> arguments,
+                                                              const Decider& /*decider*/) const {
+    return specialise(arguments);
   }
 
   /// One program for samples that `specialise` gives different ones, as far as there is one. It

@@ -12,8 +12,10 @@
 
 namespace ulpscope {
 
-Builder::Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics)
-    : diagnostics_{diagnostics}, checker_{std::move(origins), diagnostics} {}
+Builder::Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics, Decider decider)
+    : diagnostics_{diagnostics},
+      checker_{std::move(origins), diagnostics},
+      decider_{std::move(decider)} {}
 
 NodeId Builder::input(const TensorType& type, std::optional<Tensor> value) {
   const NodeId id = add_declared("input", {}, {}, type);
@@ -21,6 +23,7 @@ NodeId Builder::input(const TensorType& type, std::optional<Tensor> value) {
   if (!is_faulty(id)) {
     knowledge_[id] = value ? Knowledge::given : Knowledge::unknown;
   }
+  floats_[id] = type.element.is_float() ? Floats::data : Floats::none;
   if (value) {
     arguments_.emplace(id, std::move(*value));
   }
@@ -63,8 +66,13 @@ NodeId Builder::add_typed(std::string_view kind, NodeIds parents, Attributes att
 NodeId Builder::add_declared(std::string_view kind, NodeIds parents, Attributes attributes,
                              TensorType type) {
   Knowledge knowledge = Knowledge::constant;
+  Floats floats = Floats::none;
   for (const NodeId parent : parents) {
     knowledge = std::max(knowledge, knowledge_[parent]);
+    floats = std::max(floats, floats_[parent]);
+  }
+  if (type.element.is_float()) {
+    floats = knowledge == Knowledge::constant ? Floats::constants : Floats::data;
   }
   Node node{std::string{kind}, std::move(parents), std::move(type), std::move(attributes), origin_};
   node.frame = frame_;
@@ -75,11 +83,13 @@ NodeId Builder::add_declared(std::string_view kind, NodeIds parents, Attributes 
   const std::size_t reported = diagnostics_.size();
   const NodeId id = checker_.add(std::move(node));
   knowledge_.push_back(diagnostics_.size() > reported ? Knowledge::faulty : knowledge);
+  floats_.push_back(floats);
   return id;
 }
 
 NodeId Builder::add_faulty(const std::optional<TensorType>& type) {
   knowledge_.push_back(Knowledge::faulty);
+  floats_.push_back(Floats::none);
   return checker_.add_faulty(origin_, type);
 }
 
@@ -115,6 +125,17 @@ std::optional<Tensor> Builder::value_of(NodeId id) {
     compute(next);
   }
   return values_.at(id);
+}
+
+std::optional<Tensor> Builder::decided_value_of(NodeId id) {
+  if (!decider_ || knowledge_[id] > Knowledge::given) {
+    return value_of(id);
+  }
+  for (const auto& [input, value] : arguments_) {
+    checker_.assume(input, value);
+  }
+  const Tensor value = decider_(program(), id);
+  return value.element_type() == element_of(id) ? value : Arithmetic{}.cast(value, element_of(id));
 }
 
 /// In dependency order, as ids are.

@@ -12,6 +12,9 @@
 
 namespace ulpscope {
 
+/// Gives the value of a node of the program so far, as some plan computes it.
+using Decider = std::function<Tensor(const Program&, NodeId)>;
+
 /// What a reader lowers its file with. It checks each node as it is added, infers its shape, and
 /// can compute the value of any node that does not depend on an unknown argument.
 ///
@@ -20,18 +23,18 @@ namespace ulpscope {
 class Builder {
  public:
   /// The origins may grow as nodes are added. Errors are appended to `diagnostics`.
-  Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics);
+  /// With a decider, every argument has a value, and the program is right for no other.
+  Builder(std::shared_ptr<const Origins> origins, Diagnostics& diagnostics, Decider decider = {});
 
   /// Of the nodes that are added from now on.
   void set_origin(OriginId origin) { origin_ = origin; }
-  /// Does work whose nodes belong to a call or an iteration, inside the present one. A fault
-  /// that escapes it ends the building.
+  [[nodiscard]] OriginId origin() const { return origin_; }
+  /// Does work whose nodes belong to a call or an iteration, inside the present one.
   template <class Work>
   auto within(const Frame& frame, const Work& work) {
     frame_ = std::make_shared<const Frame>(frame.holder, frame.iteration, frame_);
-    auto result = work();
-    frame_ = frame_->outer;
-    return result;
+    const FrameExit exit{frame_};
+    return work();
   }
   [[nodiscard]] const Frame* frame() const { return frame_.get(); }
 
@@ -74,6 +77,13 @@ class Builder {
   /// has no value. Each argument that goes into it is recorded in the program as assumed.
   std::optional<Tensor> value_of(NodeId id);
 
+  /// The same by the decider, if there is one. It has the node's declared type.
+  std::optional<Tensor> decided_value_of(NodeId id);
+
+  /// The floats that go into a value: none, only constants, or some that depend on arguments.
+  enum class Floats : std::uint8_t { none, constants, data };
+  [[nodiscard]] Floats floats_behind(NodeId id) const { return floats_[id]; }
+
   /// To be called before a reader makes or reads a list of this many numbers.
   void spend_entries(Index count);
 
@@ -84,6 +94,11 @@ class Builder {
   /// A node is no better known than any of its parents.
   enum class Knowledge : std::uint8_t { constant, given, unknown, faulty };
 
+  struct FrameExit {
+    std::shared_ptr<const Frame>& frame;
+    ~FrameExit() { frame = frame->outer; }
+  };
+
   [[nodiscard]] std::set<NodeId> missing_values(NodeId id) const;
   void check_work() const;
   void compute(NodeId id);
@@ -91,10 +106,12 @@ class Builder {
 
   Diagnostics& diagnostics_;
   Checker checker_;
+  Decider decider_;
   OriginId origin_ = 0;
   std::shared_ptr<const Frame> frame_;
   NodeIds inputs_;
   std::vector<Knowledge> knowledge_;
+  std::vector<Floats> floats_;
   std::map<NodeId, Tensor> arguments_;
   /// Whether a value has been computed from an argument of the caller's, and not of the file's.
   bool has_begun_run_ = false;

@@ -124,17 +124,17 @@ class Flattener {
   }
 
   NodeIds unroll(const Step& loop, NodeIds carried, Values& values) {
-    const Index count = iterate(builder_, loop.origin, [&](Index iteration) {
-      const std::optional<bool> goes_on = decide(loop, carried, values);
-      if (goes_on == true && iteration == max_iterations) {
-        refuse(loop, error(codes::limit_exceeded, "this loop has not ended after ", max_iterations,
-                           " iterations, which is the most that are unrolled"));
-      }
-      if (goes_on != false) {
-        count_step(loop);
-        carried = add_body(*loop.bodies[1], carried, values);
-      }
-      return goes_on == true;
+    // A loop that awaits arguments makes one iteration.
+    bool is_last = false;
+    const auto goes_on = [&](Index /*iteration*/) {
+      const std::optional<bool> answer = is_last ? false : decide(loop, carried, values);
+      is_last = !answer;
+      return answer != false;
+    };
+    builder_.set_origin(loop.origin);
+    const Index count = unroll_while(builder_, goes_on, [&](Index /*iteration*/) {
+      count_step(loop);
+      carried = add_body(*loop.bodies[1], carried, values);
     });
     if (counts_ != nullptr) {
       (*counts_)[route_to(loop)] = count;
@@ -292,6 +292,33 @@ Outcome<CheckedProgram> flatten_for_batch(const NestedGraph& graph,
     }
   }
   return Flattener{graph, 0, &batch}.run({}).program;
+}
+
+Index unroll_while(Builder& builder, const std::function<bool(Index)>& goes_on,
+                   const std::function<void(Index)>& body) {
+  const OriginId loop = builder.origin();
+  return iterate(builder, loop, [&](Index iteration) {
+    if (!goes_on(iteration)) {
+      return false;
+    }
+    if (iteration == max_iterations) {
+      fail(error(codes::limit_exceeded, "this loop has not ended after ", max_iterations,
+                 " iterations, which is the most that are unrolled")
+               .at((*builder.program().origins)[loop]));
+    }
+    body(iteration);
+    return true;
+  });
+}
+
+void unroll(Builder& builder, Index count, const std::function<void(Index)>& body) {
+  if (count > max_nodes) {
+    fail(too_many_nodes());
+  }
+  const OriginId loop = builder.origin();
+  for (Index iteration = 0; iteration < count; ++iteration) {
+    builder.within({loop, iteration}, [&] { body(iteration); });
+  }
 }
 
 void repeat(Builder& builder, Index count, Index& total, const std::function<bool(Index)>& body) {

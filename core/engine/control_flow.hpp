@@ -75,6 +75,14 @@ Flattened flatten(const NestedGraph& graph, std::span<const Tensor> arguments = 
 Outcome<CheckedProgram> flatten_for_batch(const NestedGraph& graph,
                                           std::span<std::vector<Tensor>> samples);
 
+/// Unrolls the loop of the builder's origin for as long as `goes_on`, and gives the number of
+/// iterations. Both functions work in the iteration's frame. It calls `fail` past the limit.
+Index unroll_while(Builder& builder, const std::function<bool(Index)>& goes_on,
+                   const std::function<void(Index)>& body);
+
+/// The same for a known number of iterations, which only the limit on nodes bounds.
+void unroll(Builder& builder, Index count, const std::function<void(Index)>& body);
+
 /// Unrolls a loop of known length, which `body` may end early by returning false. It calls `fail`
 /// if `total`, the sum of a file's counts, passes the limit.
 void repeat(Builder& builder, Index count, Index& total, const std::function<bool(Index)>& body);

@@ -1,6 +1,7 @@
 #include "engine/cut.hpp"
 
 #include "graph/dataflow.hpp"
+#include "ops/guard.hpp"
 
 namespace ulpscope {
 
@@ -14,6 +15,7 @@ Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known) {
   need(program.inputs);
   need(program.outputs);
   for (NodeId id = program.nodes.size(); id-- > 0;) {
+    is_needed[id] = is_needed[id] || ops::is_guard(program.nodes[id]);
     if (is_needed[id] && !known.contains(id)) {
       need(program.nodes[id].parents);
     }

@@ -7,7 +7,7 @@
 namespace ulpscope {
 
 /// The part of a program that its outputs need once these values are known. They become constants.
-/// The inputs stay, needed or not.
+/// The inputs and the guards stay, needed or not.
 Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known);
 
 }  // namespace ulpscope

@@ -28,5 +28,7 @@ Operators folds();
 Operators contractions();
 Operators sorting();
 Operators quantisations();
+Operators filters();
+Operators guards();
 
 }  // namespace ulpscope::ops

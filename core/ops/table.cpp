@@ -15,6 +15,7 @@ std::span<const Operator> operators() {
              ops::normalisations, ops::selections,   ops::random,      ops::functions,
              ops::bitwise,        ops::comparisons,  ops::slicing,     ops::indexing,
              ops::folds,          ops::contractions, ops::sorting,     ops::quantisations,
+             ops::filters,        ops::guards,
          }) {
       all.append_range(family());
     }

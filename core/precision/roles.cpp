@@ -1,6 +1,7 @@
 #include "precision/roles.hpp"
 
 #include "graph/dataflow.hpp"
+#include "ops/guard.hpp"
 #include "ops/table.hpp"
 #include "precision/word_sources.hpp"
 
@@ -29,7 +30,7 @@ Roles::Roles(const Program& program)
   }
   // A node that nothing uses is still shown, unless it is a constant: that was a shape or a bound.
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    if (!is_used[id] && !is_constant[id]) {
+    if (!is_used[id] && !is_constant[id] && !ops::is_guard(program.nodes[id])) {
       is_result_[id] = true;
     }
   }
@@ -39,7 +40,9 @@ bool Roles::is_inner(const Node& node, std::size_t operand) const {
   const Node& parent = program_.nodes[node.parents[operand]];
   // Each copy of a repeated operation ends in a node of one kind, which none of its steps has.
   // Frames would not do, since those of a saved extract are all alike.
-  const bool ends_copy = parent.frame != nullptr && parent.kind == last_kinds_[parent.origin];
+  // The last copy may be cut short, where only its guard is needed.
+  const bool is_ending = parent.kind == last_kinds_[parent.origin] || parent.kind == "detach";
+  const bool ends_copy = parent.frame != nullptr && is_ending;
   return parent.origin == node.origin && !ends_copy;
 }
 

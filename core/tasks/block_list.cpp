@@ -26,25 +26,27 @@ std::optional<OriginId> find_shared_initializer(const Origins& origins,
   return std::nullopt;
 }
 
+bool lies_in_function(const std::vector<onnx::Place>& places, OriginId id) {
+  while (places[id].holder && places[id].function == nullptr) {
+    id = *places[id].holder;
+  }
+  return places[id].function != nullptr;
+}
+
 class BlockList {
  public:
-  explicit BlockList(std::set<std::string> file_names) : file_names_{std::move(file_names)} {}
-
-  void add(const Origin& origin) {
+  void add(const Origin& origin, const onnx::Place& place) {
     const std::string name = name_text(origin.name);
-    // A name that was taken already has been given a suffix, which the file does not know.
-    const std::string stem = name.substr(0, name.rfind('#'));
-    if (origin.kind == "initializer" || origin.kind == "input") {
+    if (place.node == nullptr) {
       warnings_.push_back(warning(codes::not_in_block_list, "the list names only nodes, so the ",
                                   origin.kind, " ", in_quotes(name),
                                   " is left out, and the converter may narrow or clamp it")
                               .with_fix("check that it is still float32 in the converted model")
                               .at(origin));
-    } else if (file_names_.contains(name)) {
-      list(name);
-    } else if (file_names_.contains(stem)) {
-      list(stem);
+    } else if (!place.node->name.empty()) {
+      list(place.node->name);
     } else {
+      const std::string& stem = place.node->outputs.at(0);
       list(stem);
       warnings_.push_back(
           warning(codes::not_in_block_list,
@@ -64,7 +66,6 @@ class BlockList {
     }
   }
 
-  std::set<std::string> file_names_;
   std::vector<std::string> names_;
   Diagnostics warnings_;
 };
@@ -73,8 +74,8 @@ class BlockList {
 
 Outcome<Converted> write_block_list(const Source& source, const Program& program,
                                     const Plan& plan) {
-  auto file_names = onnx::node_names_of(source);
-  if (!file_names) {
+  const std::vector<onnx::Place>* const places = onnx::places_of(source);
+  if (places == nullptr) {
     return refusal(error(codes::unsupported, "a block list is for ONNX models, and this is not one")
                        .with_fix("export the plan, or the planned program"));
   }
@@ -91,11 +92,19 @@ Outcome<Converted> write_block_list(const Source& source, const Program& program
                        .with_fix("keep every node that reads it")
                        .at((*program.origins)[*shared]));
   }
-  BlockList list{std::move(*file_names)};
+  BlockList list;
   for (OriginId id = 0; id < treatments.size(); ++id) {
-    if (treatments[id].is_kept) {
-      list.add((*program.origins)[id]);
+    if (!treatments[id].is_kept) {
+      continue;
     }
+    if (lies_in_function(*places, id)) {
+      return refusal(error(codes::not_in_block_list, "a block list cannot name this node, which ",
+                           "lies in a function of the model")
+                         .with_fix("expand the functions with onnx.inliner.inline_local_functions, "
+                                   "and find the fix for that file")
+                         .at((*program.origins)[id]));
+    }
+    list.add((*program.origins)[id], (*places)[id]);
   }
   return std::move(list).finish();
 }

@@ -55,7 +55,7 @@ bool has_narrowing_product(const Program& program) {
 Plan default_plan(const Source& source) {
   // An artifact or a formula states every rounding. These two formats leave the inside of a node
   // to the runtime, and none sums in 16 bits.
-  const bool leaves_nodes_open = stablehlo::is_module(source) || onnx::node_names_of(source);
+  const bool leaves_nodes_open = stablehlo::is_module(source) || onnx::places_of(source) != nullptr;
   const Model& model = source.model();
   const bool narrows = has_narrow_floats(*model.origins) ||
                        (model.program && has_narrowing_product(**model.program));

@@ -32,14 +32,14 @@ test("nodes may come in any order, but not in a cycle", () => {
 
 test("unsupported operators are listed at once, with counts", () => {
   const nodes = [
-    node("a = LSTM x"),
-    node("b = LSTM a"),
+    node("a = StringSplit x"),
+    node("b = StringSplit a"),
     node("c = ZipMap b", { domain: "ai.onnx.ml" }),
   ];
   expect(engine.load(onnx({ inputs: { x: [1] }, nodes })).diagnostics).toMatchObject([
     {
       node: "a",
-      message: expect.stringContaining("LSTM (2 nodes) and ai.onnx.ml.ZipMap (1 node)"),
+      message: expect.stringContaining("StringSplit (2 nodes) and ai.onnx.ml.ZipMap (1 node)"),
     },
   ]);
 });

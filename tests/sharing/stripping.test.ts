@@ -6,6 +6,7 @@ import { filesOf, type Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { accepted, engine } from "../api/results.ts";
 import {
+  bools,
   DIFFERENCE,
   externalTensor,
   floatBytes,
@@ -15,6 +16,7 @@ import {
   tensor,
   weightedSum,
 } from "../fixtures/onnx.ts";
+import { branch, call } from "../fixtures/onnx-flow.ts";
 import { file, npy, npz, rawNpy, safetensors, zip } from "../fixtures/tensors.ts";
 import { examples, wordsOf } from "./support.ts";
 
@@ -129,6 +131,27 @@ test("ONNX loses the weights that reach no output, in the model and beside it", 
     ),
   );
   expect(shared.files?.map(({ name }) => name)).toEqual(["w.bin"]);
+});
+
+test("and so inside its subgraphs and functions", async () => {
+  const secret = tensor([4242, 1]);
+  // The name that matters in one branch is that of a secret in the other.
+  const yes = { initializers: { w: tensor([3, 5]) }, nodes: [node("a = Mul x w")] };
+  const no = {
+    initializers: { w: secret, SECRET: secret },
+    nodes: [node("dead = Mul x w"), call("b = Scale x w", { attributes: { unread: secret } })],
+  };
+  const constant = (name: string, value: Uint8Array) =>
+    node(`${name} = Constant`, { attributes: { value } });
+  const nodes = [constant("idle", secret), constant("k", tensor([2, 7])), node("b = Mul a k")];
+  const functions = [
+    { name: "Scale", inputs: ["a", "unread"], outputs: ["b"], nodes },
+    { name: "SECRET", inputs: [], outputs: ["b"], nodes: [constant("b", secret)] },
+  ];
+  for (const taken of [0, 1]) {
+    const graph = { inputs: { x: [2] }, initializers: { c: bools(taken) }, functions };
+    await expectStripped(work(onnx({ ...graph, nodes: [branch("y = If c", yes, no)] })));
+  }
 });
 
 test("a path to external data outside the model's folder is not told", async () => {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <ranges>
 
+#include "engine/decisions.hpp"
 #include "engine/steps.hpp"
 #include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
@@ -10,7 +11,9 @@
 namespace ulpscope::arrays {
 namespace {
 
-std::string_view operation_of(const Value& x) { return x.builder().program().origins->back().kind; }
+std::string_view operation_of(const Value& x) {
+  return (*x.builder().program().origins)[x.builder().origin()].kind;
+}
 
 Value reduce(const Value& x, const Indices& axes, std::string_view combiner, const Value& initial) {
   const Value reduced =
@@ -40,7 +43,7 @@ Value::Value(Builder& builder, NodeId id) : builder_{&builder}, id_{id} {
 }
 
 Tensor Value::known() const {
-  auto value = builder_->value_of(id_);
+  auto value = decide(*builder_, id_, Decision::shape);
   if (!value) {
     fail(error(codes::awaits_inputs, "the shape of this ", operation_of(*this),
                " depends on the values of an input, so it is checked once they are known")

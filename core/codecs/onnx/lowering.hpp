@@ -4,13 +4,13 @@
 #include <span>
 
 #include "codecs/model.hpp"
-#include "codecs/onnx/graph.hpp"
+#include "codecs/onnx/outline.hpp"
 
 namespace ulpscope::onnx {
 
-/// Origins are the inputs, the nodes, and each initializer just before its first use. Without
-/// arguments, open extents count as 1, and a shape that depends on an input's values is an error
-/// with the code `awaits_inputs`.
-Model lower(const FileGraph& graph, std::optional<std::span<const Tensor>> arguments);
+/// Without arguments, open extents count as 1, and a shape, a branch or a loop that depends on an
+/// input's values is an error with the code `awaits_inputs`.
+Model lower(const Outline& outline, std::optional<std::span<const Tensor>> arguments,
+            const Decider& decider = {});
 
 }  // namespace ulpscope::onnx

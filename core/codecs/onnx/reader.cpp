@@ -11,10 +11,10 @@ namespace {
 
 class OnnxSource final : public Source {
  public:
-  OnnxSource(FileGraph graph, std::vector<std::string> external_files)
-      : graph_{std::move(graph)}, model_{lower(graph_, std::nullopt)} {
+  OnnxSource(FileModel file, std::vector<std::string> external_files)
+      : file_{std::move(file)}, outline_{outline_of(file_)}, model_{lower(outline_, std::nullopt)} {
     model_.external_files = std::move(external_files);
-    for (const FileInput& input : graph_.inputs) {
+    for (const FileValue& input : file_.graph.inputs) {
       has_open_extents_ |= input.extents && std::ranges::any_of(*input.extents, &Extent::is_open);
     }
     for (Diagnostic& fault : model_.diagnostics) {
@@ -29,12 +29,12 @@ class OnnxSource final : public Source {
   }
 
   [[nodiscard]] const Model& model() const override { return model_; }
-  [[nodiscard]] const FileGraph& graph() const { return graph_; }
+  [[nodiscard]] const std::vector<Place>& places() const { return outline_.places; }
 
   [[nodiscard]] std::vector<Parameter> parameters() const override {
     std::vector<Parameter> declared;
-    declared.reserve(graph_.inputs.size());
-    for (const FileInput& input : graph_.inputs) {
+    declared.reserve(file_.graph.inputs.size());
+    for (const FileValue& input : file_.graph.inputs) {
       declared.push_back(
           {model_.inputs[declared.size()], element_type(input.data_type), input.extents});
     }
@@ -43,10 +43,15 @@ class OnnxSource final : public Source {
 
   [[nodiscard]] Outcome<CheckedProgram> specialise(
       std::span<const Tensor> arguments) const override {
-    if (model_.program && !has_open_extents_) {
+    return specialise_by(arguments, {});
+  }
+
+  [[nodiscard]] Outcome<CheckedProgram> specialise_by(std::span<const Tensor> arguments,
+                                                      const Decider& decider) const override {
+    if (model_.program && !decider && !has_open_extents_) {
       return *model_.program;
     }
-    Model lowered = lower(graph_, arguments);
+    Model lowered = lower(outline_, arguments, decider);
     if (!lowered.program) {
       keep_first_errors(lowered.diagnostics);
       return std::unexpected{std::move(lowered.diagnostics)};
@@ -75,7 +80,8 @@ class OnnxSource final : public Source {
                                       symbols.size() == 1 ? "it" : "each", " as 1"));
   }
 
-  FileGraph graph_;
+  FileModel file_;
+  Outline outline_;
   Model model_;
   bool has_open_extents_ = false;
 };
@@ -84,21 +90,17 @@ class OnnxSource final : public Source {
 
 std::unique_ptr<Source> read(std::string_view bytes, std::span<const File> external_data) {
   ExternalData external{external_data};
-  FileGraph graph = read_graph(bytes, external);
-  check_opset(graph.opset);
-  return std::make_unique<OnnxSource>(std::move(graph), external.wanted());
+  FileModel file = read_graph(bytes, external);
+  check_opset(file.opset);
+  for (const auto& [name, function] : file.functions) {
+    check_opset(function.opset);
+  }
+  return std::make_unique<OnnxSource>(std::move(file), external.wanted());
 }
 
-std::optional<std::set<std::string>> node_names_of(const Source& source) {
+const std::vector<Place>* places_of(const Source& source) {
   const auto* const file = dynamic_cast<const OnnxSource*>(&source);
-  if (file == nullptr) {
-    return std::nullopt;
-  }
-  std::set<std::string> names;
-  for (const FileNode& node : file->graph().nodes) {
-    names.emplace(node.name);
-  }
-  return names;
+  return file != nullptr ? &file->places() : nullptr;
 }
 
 }  // namespace ulpscope::onnx

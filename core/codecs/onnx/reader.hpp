@@ -1,14 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <set>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "codecs/file.hpp"
 #include "codecs/model.hpp"
+#include "codecs/onnx/outline.hpp"
 
 namespace ulpscope::onnx {
 
@@ -16,7 +14,7 @@ namespace ulpscope::onnx {
 /// external data.
 std::unique_ptr<Source> read(std::string_view bytes, std::span<const File> external_data);
 
-/// The names that the file itself gives its nodes. There is no result unless it is an ONNX model.
-std::optional<std::set<std::string>> node_names_of(const Source& source);
+/// By origin. They last as long as the source. It gives null unless that is an ONNX model.
+const std::vector<Place>* places_of(const Source& source);
 
 }  // namespace ulpscope::onnx

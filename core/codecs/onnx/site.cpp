@@ -105,6 +105,11 @@ Tensor Site::tensor(std::string_view attribute) const {
   return stored->get();
 }
 
+std::vector<std::string> Site::texts(std::string_view attribute) const {
+  return has(attribute) ? attribute_of(attribute, FileAttribute::strings).texts
+                        : std::vector<std::string>{};
+}
+
 std::string Site::choice(std::string_view attribute,
                          std::initializer_list<std::string_view> choices) const {
   std::string written =

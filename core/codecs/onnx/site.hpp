@@ -51,6 +51,8 @@ class Site {
   /// As a float32 vector.
   [[nodiscard]] Tensor reals(std::string_view attribute) const;
   [[nodiscard]] Tensor tensor(std::string_view attribute) const;
+  /// None if the node lacks it.
+  [[nodiscard]] std::vector<std::string> texts(std::string_view attribute) const;
   /// The first choice is the default.
   [[nodiscard]] std::string choice(std::string_view attribute,
                                    std::initializer_list<std::string_view> choices) const;
@@ -92,10 +94,15 @@ struct Results {
   Values values;
 };
 
+struct Datum;
+class FlowSite;
+
 struct Rule {
   std::string_view op_type;
   std::function<Results(const Site&)> lower;
   Schema schema;
+  /// In place of `lower`, for an operator that has subgraphs, or takes or gives sequences.
+  std::vector<Datum> (*flow)(const FlowSite&) = nullptr;
 };
 
 using Rules = std::vector<Rule>;

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
-#include "codecs/onnx/graph.hpp"
+#include "codecs/onnx/influence.hpp"
 #include "codecs/onnx/protobuf.hpp"
 
 // Field numbers are those of onnx.proto. A field that is not named here is left out.
 
 namespace ulpscope::onnx {
 namespace {
-
-using Names = std::set<std::string, std::less<>>;
 
 std::string only(std::string_view message, std::initializer_list<std::uint64_t> numbers) {
   std::string kept;
@@ -51,69 +48,61 @@ std::string strip_value_info(std::string_view message) {
   return value_info;
 }
 
-/// From which of its inputs on a node may read floats to settle a shape, or whether it is valid.
-std::size_t first_setting(const FileNode& node) {
-  const auto to = node.attributes.find("to");
-  const bool makes_indices =
-      to != node.attributes.end() &&
-      (to->second.whole_numbers == Indices{6} || to->second.whole_numbers == Indices{7});
-  if (makes_indices || node.op_type == "Range") {
-    return 0;
+/// A graph's nodes as the file lists them.
+std::vector<const FileNode*> in_file_order(const FileGraph& graph) {
+  std::vector<const FileNode*> nodes(graph.nodes.size());
+  for (const FileNode& node : graph.nodes) {
+    nodes[node.position] = &node;
   }
-  return node.op_type == "Resize" || node.op_type == "Dropout" ? 1 : node.inputs.size();
+  return nodes;
 }
 
-/// The tensors on whose values an output or a shape may depend.
-Names influential_tensors(const FileGraph& graph) {
-  Names names{std::from_range, graph.outputs};
-  for (const FileNode& node : graph.nodes | std::views::reverse) {
-    const bool is_influential =
-        node.op_type != "Shape" &&
-        std::ranges::any_of(node.outputs, [&](auto& name) { return names.contains(name); });
-    names.insert_range(node.inputs | std::views::drop(is_influential ? 0 : first_setting(node)));
-    names.erase("");
-  }
-  return names;
+FileModel read_model(std::string_view bytes, std::span<const File> files) {
+  ExternalData external{files};
+  return read_graph(bytes, external);
 }
 
+/// Goes through each message beside what was read of it.
 class Stripper {
  public:
   Stripper(std::string_view bytes, std::span<const File> files)
-      : files_{files}, data_(files.size()) {
-    ExternalData external{files};
-    const FileGraph graph = read_graph(bytes, external);
-    influential_ = influential_tensors(graph);
-    unused_.insert_range(graph.initializers | std::views::keys);
-    const auto use = [&](const std::string& name) { unused_.erase(name); };
-    std::ranges::for_each(graph.outputs, use);
-    for (const FileNode& node : graph.nodes) {
-      std::ranges::for_each(node.inputs, use);
-    }
-  }
+      : files_{files},
+        data_(files.size()),
+        model_{read_model(bytes, files)},
+        influence_{influence_in(model_)} {}
 
   StrippedModel model(std::string_view message) && {
     std::string kept = only(message, {1});  // ir_version
-    for_each(message, 7, [&](auto body) { append_bytes(kept, 7, graph(body)); });
+    append_bytes(kept, 7, graph(bytes_in(message, 7), model_.graph));
     for_each(message, 8, [&](auto opset) { append_bytes(kept, 8, only(opset, {1, 2})); });
-    // A function is never run, but that there is one decides the advice.
-    for_each(message, 25, [&](auto function) { append_bytes(kept, 25, only(function, {1, 10})); });
+    std::vector<std::string_view> functions;
+    for_each(message, 25, [&](auto each) { functions.push_back(each); });
+    for (const FileFunction& read : model_.functions | std::views::values) {
+      if (influence_.called.contains(&read)) {
+        append_bytes(kept, 25, function(functions[read.position], read));
+      }
+    }
     return {std::move(kept), std::move(data_)};
   }
 
  private:
-  std::string graph(std::string_view message) {
-    std::string kept;
-    for_each(message, 1, [&](auto each) { append_bytes(kept, 1, node(each)); });
+  std::string graph(std::string_view message, const FileGraph& read) {
+    const auto is_unused = [&](std::string_view name) {
+      const auto stored = read.initializers.find(text(name));
+      return stored != read.initializers.end() && !influence_.read.contains(&stored->second);
+    };
+    std::string kept = nodes(message, 1, read);
     // ONNX's own tools want a name.
     append_bytes(kept, 2, "graph");
     for_each(message, 5, [&](auto initializer) {
-      if (const std::string_view name = bytes_in(initializer, 8); !unused_.contains(name)) {
-        append_bytes(kept, 5, tensor(initializer, name) + only(initializer, {8}));
+      if (const std::string_view name = bytes_in(initializer, 8); !is_unused(name)) {
+        const bool matters = influence_.initializers.contains(&read.initializers.at(text(name)));
+        append_bytes(kept, 5, tensor(initializer, matters) + only(initializer, {8}));
       }
     });
     for (const std::uint64_t number : {11, 12}) {  // input, output
       for_each(message, number, [&](auto value_info) {
-        if (!unused_.contains(bytes_in(value_info, 1))) {
+        if (!is_unused(bytes_in(value_info, 1))) {
           append_bytes(kept, number, strip_value_info(value_info));
         }
       });
@@ -121,13 +110,24 @@ class Stripper {
     return kept;
   }
 
-  std::string node(std::string_view message) {
-    std::string kept = only(message, {1, 2, 3, 4, 7});  // input, output, name, op_type, domain
-    for_each(message, 5, [&](auto each) {
-      if (!is_internal(bytes_in(each, 1))) {
-        append_bytes(kept, 5, attribute(each, bytes_in(message, 2)));
-      }
-    });
+  std::string function(std::string_view message, const FileFunction& read) {
+    // name, input, output, attribute, domain, overload
+    std::string kept = only(message, {1, 4, 5, 6, 10, 13}) + nodes(message, 7, read.body);
+    for_each(message, 9, [&](auto opset) { append_bytes(kept, 9, only(opset, {1, 2})); });
+    return kept + attributes(message, 11, read.defaults);
+  }
+
+  std::string nodes(std::string_view message, std::uint64_t number, const FileGraph& read) {
+    const std::vector<const FileNode*> in_order = in_file_order(read);
+    std::string kept;
+    auto next = in_order.begin();
+    for_each(message, number, [&](auto each) { append_bytes(kept, number, node(each, **next++)); });
+    return kept;
+  }
+
+  std::string node(std::string_view message, const FileNode& read) {
+    // input, output, name, op_type, domain, overload
+    std::string kept = only(message, {1, 2, 3, 4, 7, 8}) + attributes(message, 5, read.attributes);
     for_each(message, 9, [&](auto metadata) {
       if (bytes_in(metadata, 1) == scopes_key) {
         append_bytes(kept, 9, only(metadata, {1, 2}));
@@ -136,20 +136,40 @@ class Stripper {
     return kept;
   }
 
-  std::string attribute(std::string_view message, std::string_view output) {
-    std::string kept = only(message, {1, 2, 3, 4, 7, 8, 20});  // name, f, i, s, floats, ints, type
-    for_each(message, 5, [&](auto value) { append_bytes(kept, 5, tensor(value, output)); });
+  /// Of several with one name only the last was read, and the others keep just that name.
+  std::string attributes(std::string_view message, std::uint64_t number,
+                         const FileAttributes& read) {
+    std::map<std::string_view, const char*> last_by_name;
+    for_each(message, number, [&](auto each) { last_by_name[bytes_in(each, 1)] = each.data(); });
+    std::string kept;
+    for_each(message, number, [&](auto each) {
+      if (const auto found = read.find(bytes_in(each, 1)); found != read.end()) {
+        const bool is_last = last_by_name[found->first] == each.data();
+        append_bytes(kept, number, is_last ? attribute(each, found->second) : only(each, {1}));
+      }
+    });
+    return kept;
+  }
+
+  std::string attribute(std::string_view message, const FileAttribute& read) {
+    // name, f, i, s, floats, ints, strings, type, ref_attr_name
+    std::string kept = only(message, {1, 2, 3, 4, 7, 8, 9, 20, 21});
+    if (read.value) {
+      append_bytes(kept, 5, tensor(bytes_in(message, 5), influence_.attributes.contains(&read)));
+    }
+    if (read.body) {
+      append_bytes(kept, 6, graph(bytes_in(message, 6), *read.body));
+    }
     return kept;
   }
 
   /// Without its name. A weight that reaches no output becomes zeros, so that the nodes which read
   /// it can stay.
-  std::string tensor(std::string_view message, std::string_view name) {
+  std::string tensor(std::string_view message, bool matters) {
     std::string kept = only(message, {1, 2});  // dims, data_type
     ExternalData external{files_};
     const StoredTensor stored = read_tensor(message, external);
-    const bool is_zeroed =
-        stored.value && !influential_.contains(name) && !may_be_indices(*stored.value);
+    const bool is_zeroed = stored.value && !matters && !may_be_indices(*stored.value);
     if (is_zeroed && external.parts_read().empty()) {
       append_bytes(kept, 9, std::string(byte_size(stored.value->type()), '\0'));
       return kept;
@@ -182,9 +202,8 @@ class Stripper {
 
   std::span<const File> files_;
   std::vector<std::string> data_;
-  Names influential_;
-  /// The initializers that nothing reads.
-  Names unused_;
+  FileModel model_;
+  Influence influence_;
 };
 
 }  // namespace

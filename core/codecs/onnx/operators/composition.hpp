@@ -6,8 +6,6 @@
 
 namespace ulpscope::onnx {
 
-using FileAttributes = decltype(FileNode::attributes);
-
 FileAttribute integer_attribute(Index value);
 FileAttribute list_attribute(Indices values);
 FileAttribute real_attribute(double value);

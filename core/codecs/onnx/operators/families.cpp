@@ -10,7 +10,8 @@ std::map<std::string_view, Rule> gather_rules() {
   for (const auto family :
        {activation_rules, attention_rules, convolution_rules, elementwise_rules, indexing_rules,
         layout_rules, microsoft_rules, normalisation_rules, pooling_rules, product_rules,
-        quantisation_rules, reduction_rules, resizing_rules, source_rules}) {
+        quantisation_rules, reduction_rules, resizing_rules, source_rules, control_rules,
+        filter_rules, flex_attention_rules, recurrent_rules, sequence_rules}) {
     for (const Rule& rule : family()) {
       rules.emplace(rule.op_type, rule);
     }

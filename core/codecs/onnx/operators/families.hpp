@@ -21,6 +21,13 @@ Rules reduction_rules();
 Rules resizing_rules();
 Rules source_rules();
 
+// These are in onnx/flow.
+Rules control_rules();
+Rules filter_rules();
+Rules flex_attention_rules();
+Rules recurrent_rules();
+Rules sequence_rules();
+
 /// The rules of all the families. It gives null for an operator that is not supported.
 const Rule* find_rule(std::string_view op_type);
 
