@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/{api,cli,sharing,web}/**/*.test.ts"],
+    include: ["tests/{api,cli,media,sharing,web}/**/*.test.ts"],
     maxWorkers: "100%",
     // Only a hang should fail a test, and never a slow or busy machine.
     testTimeout: 120_000,

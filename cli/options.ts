@@ -1,5 +1,6 @@
 // The options that several commands have.
 import { type Command, InvalidArgumentError } from "commander";
+import { PICTURE_SETTINGS } from "../workspace/media/picture-choices.ts";
 
 const PLAN_HELP =
   "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
@@ -44,6 +45,21 @@ function addParameter(text: string, earlier: Record<string, string> = {}) {
   return { ...earlier, [name]: value };
 }
 
+/** Several may stand together, as a note prints them. */
+function addPictureSettings(text: string, earlier: Record<string, string> = {}) {
+  const entries = text
+    .trim()
+    .split(/[\s,]+(?=\w+=)/)
+    .map((entry) => {
+      const [, name, value] = /^(\w+)=(.+)$/.exec(entry) ?? [];
+      if (name === undefined) {
+        throw new InvalidArgumentError("It must be a setting and a value, such as size=224x224.");
+      }
+      return [name.toLowerCase(), value];
+    });
+  return { ...earlier, ...Object.fromEntries(entries) };
+}
+
 /** Each of `groups` adds further options. */
 export function addModelCommand(
   program: Command,
@@ -54,11 +70,29 @@ export function addModelCommand(
   const command = program
     .command(name)
     .description(description)
-    .argument("<model>", "an ONNX model, StableHLO text, a formula or a graph artifact")
+    .argument(
+      "<model>",
+      "an ONNX model or its folder, StableHLO text, a formula or a graph artifact",
+    )
     .option(
       "--inputs <[name=]file>",
-      "tensors, as .npy, .npz, .safetensors, .pb, JSON or CSV; it may be repeated",
+      "PNG, JPEG, WAV, a .txt of lines, tensors (.npy, .npz, .safetensors, .pb, JSON, CSV), a folder of any of these, or a tokenizer.json or config that is not beside the model; it may be repeated",
       repeated,
+    )
+    .option(
+      "--text <sentence>",
+      "a sample for the model's tokenizer.json; it may be repeated",
+      repeated,
+    )
+    .option(
+      "--picture <setting=value>",
+      `how pictures are prepared: ${Object.keys(PICTURE_SETTINGS).join(", ")}; it may be repeated`,
+      addPictureSettings,
+    )
+    .option(
+      "--sample-rate <hertz>",
+      "the rate that sound is resampled to",
+      wholeNumberUpTo(2 ** 32 - 1),
     )
     .option("--dim <name=size>", "the size of a dynamic dimension, such as batch=8", addDimensions)
     .option(

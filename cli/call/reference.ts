@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { Engine, MeasureOptions } from "../../wasm/api/types.ts";
 import { readSource } from "./files.ts";
+import { locateModel } from "./folders.ts";
 import { readExternalData } from "./opening.ts";
 
 export interface Reference {
@@ -12,7 +13,9 @@ export interface Reference {
   readonly name: string;
 }
 
-export function readReference(engine: Engine, argument: string): Reference {
+export function readReference(engine: Engine, given: string): Reference {
+  // A folder may be called float64 by chance, so one counts only as a path.
+  const argument = /[/\\]/.test(given) ? locateModel(given).model : given;
   const ofPlan = (text: string) => {
     const { plan } = engine.parsePlan(text);
     return { options: { reference: plan }, name: plan };

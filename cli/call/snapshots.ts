@@ -4,7 +4,7 @@ import path from "node:path";
 import { parse } from "valibot";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import { createEngine } from "../../wasm/api/index.ts";
-import type { SourceFile } from "../../wasm/api/types.ts";
+import type { Diagnostic, SourceFile } from "../../wasm/api/types.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
 import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
@@ -21,6 +21,7 @@ import { chosenSizes } from "../../workspace/wording/dimensions.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
+import { locateModel } from "./folders.ts";
 import { readExternalData } from "./opening.ts";
 import { readReference } from "./reference.ts";
 import { accepted, openSubject, type PlansOptions, readPlan, type Subject } from "./subject.ts";
@@ -28,6 +29,12 @@ import { accepted, openSubject, type PlansOptions, readPlan, type Subject } from
 export interface SnapshotOptions extends PlansOptions {
   readonly structure?: boolean;
   readonly reference?: string;
+}
+
+interface Taken {
+  readonly copies: Snapshot<Copies>;
+  /** For the sender alone. */
+  readonly notes: readonly Diagnostic[];
 }
 
 /** Every decimal of this many digits comes back from a float64 as it went in. */
@@ -93,12 +100,13 @@ function referenceFiles({ engine }: Subject, location: string): NonNullable<Snap
 }
 
 async function modelSnapshot(
+  location: string,
   file: SourceFile,
   options: SnapshotOptions,
-): Promise<Snapshot<Copies>> {
+): Promise<Taken> {
   const { plan: asked, keep, maxError, structure, reference, ...flags } = options;
-  const subject = await openSubject(file.path, flags);
-  const { engine, model, given } = subject;
+  const subject = await openSubject(location, flags);
+  const { engine, model, given, notes } = subject;
   const texts = asked?.map(readPlan) ?? model.defaultPlans;
   const plans = new Map(
     texts.map((text) => engine.parsePlan(text, keep)).map((plan) => [plan.plan, plan]),
@@ -126,15 +134,28 @@ async function modelSnapshot(
   };
   if (!structure) {
     const marked = await withFormulaVersion(engine, snapshot);
-    return accepted(await stripSnapshot(engine, marked), subject).copies;
+    return { copies: accepted(await stripSnapshot(engine, marked), subject).copies, notes };
   }
   const tokens = accepted(model.convert({ ...given, to: "tokens" }), subject);
-  return withNothingToStrip(structureOf(snapshot, tokens.text));
+  return { copies: await withNothingToStrip(structureOf(snapshot, tokens.text)), notes };
 }
 
 async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
   const { plan, keep, maxError, structure, reference, inputs, dim, set, generate, seed } = options;
-  const settings = [plan, keep, maxError, structure, reference, inputs, dim, set, generate];
+  const settings = [
+    plan,
+    keep,
+    maxError,
+    structure,
+    reference,
+    inputs,
+    dim,
+    set,
+    generate,
+    options.text,
+    options.picture,
+    options.sampleRate,
+  ];
   if (seed || settings.some((setting) => setting !== undefined)) {
     throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
   }
@@ -153,18 +174,15 @@ async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promis
   });
 }
 
-/** `location` is the path of a model or of a lesson. */
-export function takeSnapshot(
-  location: string,
-  options: SnapshotOptions,
-): Promise<Snapshot<Copies>> {
-  const file = readSource(location);
+/** `location` is the path of a model, its folder or a lesson. */
+export async function takeSnapshot(location: string, options: SnapshotOptions): Promise<Taken> {
+  const file = readSource(locateModel(location).model);
   const isSmall = file.bytes.length <= LARGEST_DOCUMENT;
   const reading = isSmall ? readLesson(new TextDecoder().decode(file.bytes)) : null;
   if (reading?.ok === false) {
     throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);
   }
   return reading
-    ? lessonSnapshot(reading.lesson, options).then(withNothingToStrip)
-    : modelSnapshot(file, options);
+    ? { copies: await withNothingToStrip(await lessonSnapshot(reading.lesson, options)), notes: [] }
+    : modelSnapshot(location, file, options);
 }

@@ -1,8 +1,7 @@
-import fs from "node:fs";
 import { createEngine } from "../../wasm/api/index.ts";
 import type {
+  Diagnostic,
   Engine,
-  Input,
   InputOptions,
   Model,
   Outcome,
@@ -10,16 +9,9 @@ import type {
 } from "../../wasm/api/types.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
+import { locateModel } from "./folders.ts";
+import { gatherInputs, type InputFlags, readNamed } from "./inputs.ts";
 import { openModel } from "./opening.ts";
-
-/** The options that say what a model runs on. */
-export interface InputFlags {
-  readonly inputs?: readonly string[];
-  readonly dim?: Readonly<Record<string, number>>;
-  readonly set?: Readonly<Record<string, string>>;
-  readonly generate?: readonly string[];
-  readonly seed?: number;
-}
 
 /** The options of every command that runs or rewrites a model. */
 export interface SubjectOptions extends InputFlags {
@@ -43,24 +35,18 @@ export interface Subject {
   readonly files: readonly SourceFile[];
   readonly model: Model;
   readonly given: InputOptions;
+  /** How the model and its inputs were found and made. The model's diagnostics end with these. */
+  readonly notes: readonly Diagnostic[];
   /** In its full spelling. */
   readonly plan: string;
 }
 
 /** The result, or else the command ends with its diagnostics. */
-export function accepted<Result>(outcome: Outcome<Result>, { files }: Subject): Result {
+export function accepted<Result>(outcome: Outcome<Result>, { files, notes }: Subject): Result {
   if (!outcome.ok) {
-    throw new Refused(files, outcome.diagnostics);
+    throw new Refused(files, [...outcome.diagnostics, ...notes]);
   }
   return outcome;
-}
-
-/** "FILE" or "INPUT=FILE". A path may hold an equals sign too. */
-export function readInput(argument: string): Input & SourceFile {
-  const equals = argument.indexOf("=");
-  return equals <= 0 || fs.existsSync(argument)
-    ? readSource(argument)
-    : { ...readSource(argument.slice(equals + 1)), name: argument.slice(0, equals) };
 }
 
 /** A spelling, or the path of a file that holds the JSON form. */
@@ -76,14 +62,20 @@ function planIn(argument: string, mayBeReplaced: boolean): string {
 
 /** A wrong call is reported before a faulty model, and a faulty model before faulty inputs. */
 export async function openSubject(path: string, options: SubjectOptions): Promise<Subject> {
-  const file = readSource(path);
-  const inputs = options.inputs?.map(readInput) ?? [];
+  const location = locateModel(path);
+  const file = readSource(location.model);
+  const named = await readNamed(location, options);
   const engine = await createEngine();
   const { plan } = engine.parsePlan(
     planIn(options.plan ?? "declared", options.rewritesPlan === true),
     options.keep,
   );
-  const model = openModel(engine, file, inputs);
+  const loaded = openModel(engine, file, named.tensors);
+  const { inputs, notes } = await gatherInputs(engine, loaded, location, named, options);
+  // A copy would work out the model's nodes, which it does only when asked.
+  const model: Model = Object.create(loaded, {
+    diagnostics: { value: [...loaded.diagnostics, ...notes] },
+  });
   const given = {
     inputs,
     dimensions: options.dim,
@@ -91,7 +83,7 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
     seed: options.seed,
     parameters: options.set,
   };
-  return { engine, files: [file, ...inputs], model, given, plan };
+  return { engine, files: [file, ...inputs], model, given, notes, plan };
 }
 
 /** With no plan given, the model is computed as its own runtimes would compute it. */

@@ -67,7 +67,7 @@ function withPlanWarnings(subject: Subject, verdict: Verdict): Verdict {
 export async function check(path: string, options: SubjectOptions): Promise<Answer> {
   const subject = await openSubject(path, options);
   const { files, model } = subject;
-  const hasInputs = [options.inputs, options.dim, options.set].some((given) => given !== undefined);
+  const hasInputs = files.length > 1 || options.dim !== undefined || options.set !== undefined;
   const plain =
     hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : checkAlone(subject);
   const hasPlan = subject.plan !== "declared" && model.status !== "invalid";
@@ -76,6 +76,9 @@ export async function check(path: string, options: SubjectOptions): Promise<Answ
     ok: verdict.status !== "invalid",
     about: { files, diagnostics: verdict.diagnostics },
     json: () => ({ status: verdict.status, dimensions: dimensionsOf(model, verdict) }),
-    text: () => [...describeVerdict(path, model, verdict), ...describeDimensions(model, verdict)],
+    text: () => [
+      ...describeVerdict(files[0]?.path ?? path, model, verdict),
+      ...describeDimensions(model, verdict),
+    ],
   };
 }

@@ -1,7 +1,8 @@
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
+import { readInput } from "../call/inputs.ts";
 import { readReference } from "../call/reference.ts";
-import { accepted, openSubject, type PlansOptions, readInput, readPlan } from "../call/subject.ts";
+import { accepted, openSubject, type PlansOptions, readPlan } from "../call/subject.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";

@@ -64,7 +64,13 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
   const paths = files.slice(1).map((file) => basename(file.path));
   const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
   const { outputNames } = model;
-  const about = { name: basename(path), nodes, outputNames, inputs, reference: reference.name };
+  const about = {
+    name: basename(files[0]?.path ?? path),
+    nodes,
+    outputNames,
+    inputs,
+    reference: reference.name,
+  };
   const text = options.to === "csv" ? nodeTable(nodes, compared) : markdownReport(about, compared);
   return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }

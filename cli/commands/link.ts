@@ -77,13 +77,15 @@ export async function link(model: string, options: LinkCommandOptions): Promise<
   if (!isWebAddress(base)) {
     throw new ArgumentError(`--base must begin with https:// or http://, but it is "${base}"`);
   }
-  const copies = await takeSnapshot(model, options);
+  const { copies, notes } = await takeSnapshot(model, options);
+  const remarks = notes.map((note) => ({ ...note, file: note.file ?? model }));
   const snapshot = await strippedOf(copies, exampleText);
   if (workspace !== undefined) {
     const file = await writeWorkspace(snapshot).catch((error) => refuse(error, model, null));
     await writeWhole(workspace, await bytesIn(file));
     return {
       ok: true,
+      about: { files: [], diagnostics: remarks },
       json: () => ({ workspace }),
       text: () => [`Wrote ${workspace}. Drop it on the playground to open it.`],
     };
@@ -100,7 +102,10 @@ export async function link(model: string, options: LinkCommandOptions): Promise<
     .catch((error) => refuse(error, model, OTHER_WAYS));
   return {
     ok: true,
-    about: { files: [], diagnostics: isLocal(base) ? [localWarning(model, base)] : [] },
+    about: {
+      files: [],
+      diagnostics: [...(isLocal(base) ? [localWarning(model, base)] : []), ...remarks],
+    },
     json: () => ({ url }),
     text: () => [url],
   };

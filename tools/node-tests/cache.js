@@ -22,19 +22,29 @@ export async function cachedTests(release) {
   if (fs.existsSync(folder)) {
     return folder;
   }
-  await step(`Getting the node tests of onnx ${release} from PyPI into ${CACHE} (once)`, async () => {
-    fs.mkdirSync(CACHE, { recursive: true });
-    const scratch = fs.mkdtempSync(path.join(CACHE, "unfinished-"));
-    const [packages, tests] = [path.join(scratch, "packages"), path.join(scratch, "tests")];
-    try {
-      const install = ["install", "--quiet", "--no-compile", "--root-user-action=ignore", "--target", packages];
-      await runTool("python", ["-m", "pip", ...install, `onnx==${release}`, "pillow"]);
-      await runTool("python", [WRITER, tests], { env: { ...process.env, PYTHONPATH: packages } });
-      // Only a whole folder gets the name, so an interrupted run is done again.
-      fs.renameSync(tests, folder);
-    } finally {
-      fs.rmSync(scratch, { recursive: true });
-    }
-  });
+  await step(
+    `Getting the node tests of onnx ${release} from PyPI into ${CACHE} (once)`,
+    async () => {
+      fs.mkdirSync(CACHE, { recursive: true });
+      const scratch = fs.mkdtempSync(path.join(CACHE, "unfinished-"));
+      const [packages, tests] = [path.join(scratch, "packages"), path.join(scratch, "tests")];
+      try {
+        const install = [
+          "install",
+          "--quiet",
+          "--no-compile",
+          "--root-user-action=ignore",
+          "--target",
+          packages,
+        ];
+        await runTool("python", ["-m", "pip", ...install, `onnx==${release}`, "pillow"]);
+        await runTool("python", [WRITER, tests], { env: { ...process.env, PYTHONPATH: packages } });
+        // Only a whole folder gets the name, so an interrupted run is done again.
+        fs.renameSync(tests, folder);
+      } finally {
+        fs.rmSync(scratch, { recursive: true });
+      }
+    },
+  );
   return folder;
 }

@@ -46,7 +46,10 @@ const engine = await createEngine();
  * @param {Uint8Array} bytes The wanted values.
  */
 function findDifference({ rtol, atol }, got, { type, shape }, bytes) {
-  const [gotType, wantedType] = [`${engine.typeName(got.dtype)}[${got.shape}]`, `${type}[${shape}]`];
+  const [gotType, wantedType] = [
+    `${engine.typeName(got.dtype)}[${got.shape}]`,
+    `${type}[${shape}]`,
+  ];
   if (gotType !== wantedType) {
     return `is ${gotType}, not ${wantedType}`;
   }

@@ -65,8 +65,11 @@ function buildCore(isOptimised) {
 function buildLibrary() {
   return step("Building the library and the command line", async () => {
     // tsc leaves behind the output of a source file that is gone.
-    fs.rmSync(inRoot("dist/api"), { recursive: true, force: true });
+    for (const folder of ["dist/api", "dist/media"]) {
+      fs.rmSync(inRoot(folder), { recursive: true, force: true });
+    }
     await runPackage("tsc", ["--project", "tsconfig.build.json"]);
+    await runPackage("tsc", ["--project", "tsconfig.media.json"]);
     await runPackage("vite", ["build", "--config", "cli/vite.config.ts", "--logLevel", "warn"]);
     fs.chmodSync(inRoot("dist/cli/main.js"), 0o755);
   });

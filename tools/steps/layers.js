@@ -6,7 +6,9 @@ import { inRoot } from "../support/paths.js";
 
 /** Each may use those before it. A subfolder of one of core/ is part of its library. */
 const CORE = "support number tensor graph ops engine codecs precision analysis tasks".split(" ");
-const SHARED = ["wording", "lessons", "exporting", "sharing"].map((name) => `workspace/${name}`);
+const SHARED = ["wording", "media", "lessons", "exporting", "sharing"].map(
+  (name) => `workspace/${name}`,
+);
 const LIBRARY = ["wasm/api", ...SHARED];
 /** `web/*` stands for any feature of the page. No feature may use another. */
 const PAGE = ["ui", "state", "state/storage", "workers", "bench", "*", "app"];

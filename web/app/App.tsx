@@ -27,6 +27,7 @@ const DeleteDialog = quietOnDemand(
 const FetchDialog = quietOnDemand(
   async () => (await import("../opening/FetchDialog.tsx")).FetchDialog,
 );
+const ShelfBar = quietOnDemand(async () => (await import("../opening/ShelfBar.tsx")).ShelfBar);
 const WayOut = quietOnDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
 interface AppProps {
@@ -84,6 +85,9 @@ export function App({ initial, keeper }: AppProps) {
         <StorageWarning status={storage} onDelete={onDelete} />
         <Complaints opener={opener} />
         <QuestionBar opener={opener} />
+        {opener.shelf && !state.showsIndex && (
+          <ShelfBar shelf={opener.shelf} onChoose={opener.switchModel} />
+        )}
         <Panels bench={bench} opener={opener} />
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
         {isDeleting && (

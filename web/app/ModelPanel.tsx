@@ -7,7 +7,7 @@ import type { Bench } from "../bench/useBench.ts";
 import { Sliders } from "../formulas/Sliders.tsx";
 import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
-import type { Tab as TabName } from "../state/workbench.ts";
+import type { Media, Tab as TabName } from "../state/workbench.ts";
 import { Boundary } from "../ui/Boundary.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
 import { extractOf } from "./extractOf.tsx";
@@ -17,6 +17,7 @@ const SourcePanel = onDemand(async () => (await import("../source/SourcePanel.ts
 interface ModelPanelProps {
   readonly bench: Bench;
   readonly onFiles: (files: readonly File[]) => void;
+  readonly onMedia: (change: Partial<Media>) => void;
 }
 
 /** Notes are listed with the problems, but a model that has only notes is sound. */
@@ -26,7 +27,7 @@ function countProblems(diagnostics: readonly Diagnostic[]): string {
   return notes > 0 ? `${problems} · ${counted(notes, "note")}` : problems;
 }
 
-export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
+export function ModelPanel({ bench, onFiles, onMedia }: ModelPanelProps) {
   const { state, report, destination, isFormula } = bench;
   // A formula takes no inputs.
   const tab = isFormula && state.view.tab === "inputs" ? "source" : state.view.tab;
@@ -69,7 +70,7 @@ export function ModelPanel({ bench, onFiles }: ModelPanelProps) {
         {hasEditor && <SourcePanel bench={bench} />}
       </TabPanel>
       <TabPanel id="inputs" className="tab-panel">
-        <Inputs bench={bench} onFiles={onFiles} />
+        <Inputs bench={bench} onFiles={onFiles} onMedia={onMedia} />
       </TabPanel>
       <TabPanel id="problems" className="tab-panel">
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}

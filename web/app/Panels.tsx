@@ -34,7 +34,7 @@ function Answer({ bench, opener: { observe, takeReference } }: PanelsProps) {
       onObserved={observe}
       onReference={takeReference}
       exportMenu={<ExportMenu bench={bench} />}
-      notices={bench.evaluation && <InputNotices evaluation={bench.evaluation} />}
+      notices={<InputNotices bench={bench} />}
       findings={
         <FindingList bench={bench} extract={extractOf(bench)} onReference={takeReference} />
       }
@@ -69,7 +69,9 @@ export function Panels({ bench, opener }: PanelsProps) {
     return <LessonIndex bench={bench} />;
   }
   const isRunnable = report !== null && canRun(report);
-  const model = bench.shows("model") && <ModelPanel bench={bench} onFiles={opener.openFiles} />;
+  const model = bench.shows("model") && (
+    <ModelPanel bench={bench} onFiles={opener.openFiles} onMedia={opener.changeMedia} />
+  );
   const share = <ShareButton state={state} label="Link for the class" isPrimary />;
   return (
     <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>

@@ -1,4 +1,6 @@
-import { madeUpInputs } from "../bench/inputSource.ts";
+import { Button } from "react-aria-components";
+import { madeUpInputs, mediaNotes } from "../bench/inputSource.ts";
+import type { Bench } from "../bench/useBench.ts";
 import type { Evaluation } from "../workers/evaluate.ts";
 import { scaleText } from "./ScaleSlider.tsx";
 
@@ -14,7 +16,16 @@ function headline(evaluation: Evaluation): string {
 }
 
 /** What must be known about the inputs before the results are believed. */
-export function InputNotices({ evaluation }: { readonly evaluation: Evaluation }) {
+export function InputNotices({ bench }: { readonly bench: Bench }) {
+  const { evaluation, state, setView } = bench;
+  if (!evaluation) {
+    return null;
+  }
+  const doubts = mediaNotes(bench).filter(
+    ({ severity, code }) => severity === "warning" || code === "sample-text",
+  );
+  const showInputs = () =>
+    setView({ tab: "inputs", putAway: state.view.putAway.filter((panel) => panel !== "model") });
   const { scale } = evaluation.report;
   const remarks = evaluation.report.prepared?.diagnostics ?? [];
   const warnings = remarks.filter(({ severity }) => severity === "warning");
@@ -23,9 +34,19 @@ export function InputNotices({ evaluation }: { readonly evaluation: Evaluation }
       {madeUpInputs(evaluation).length > 0 && (
         <p className="notice">
           <strong>{headline(evaluation)}</strong> Random values can hide an overflow that real ones
-          would cause. Drop a file of inputs to see the errors on real data.
+          would cause. Drop real inputs, such as pictures, a tokenizer.json or an .npz file, to see
+          the errors on those.
         </p>
       )}
+      {doubts.map(({ code, message }) => (
+        <p key={message} className="notice">
+          <strong>Inputs:</strong> {message}
+          {code === "sample-text" ? " " : ". "}
+          <Button className="button small" onPress={showInputs}>
+            {code === "sample-text" ? "Type your own" : "Change the inputs"}
+          </Button>
+        </p>
+      ))}
       {scale && (
         <p className="notice">
           <strong>

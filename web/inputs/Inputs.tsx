@@ -3,13 +3,16 @@ import { Button, FileTrigger } from "react-aria-components";
 import type { InputSummary } from "../../wasm/api/types.ts";
 import { findNode } from "../../workspace/wording/model.ts";
 import { shapeText } from "../../workspace/wording/shapes.ts";
-import { describeInputSource, madeUpInputs } from "../bench/inputSource.ts";
+import { describeInputSource, madeUpInputs, mediaNotes } from "../bench/inputSource.ts";
 import type { Bench } from "../bench/useBench.ts";
-import type { Attachment } from "../state/workbench.ts";
+import type { Attachment, Media } from "../state/workbench.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import type { Report } from "../workers/session.ts";
 import { Dimensions } from "./Dimensions.tsx";
 import { Generation } from "./Generation.tsx";
 import { ScaleSlider } from "./ScaleSlider.tsx";
+
+const MediaFields = onDemand(async () => (await import("./MediaFields.tsx")).MediaFields);
 
 const ROLES = {
   data: "external data",
@@ -51,9 +54,10 @@ function describeUse({ name, role }: Attachment, { inputFiles }: Report): string
 interface InputsProps {
   readonly bench: Bench;
   readonly onFiles: (files: readonly File[]) => void;
+  readonly onMedia: (change: Partial<Media>) => void;
 }
 
-export function Inputs({ bench, onFiles }: InputsProps) {
+export function Inputs({ bench, onFiles, onMedia }: InputsProps) {
   const { evaluation, dispatch } = bench;
   const { work } = bench.state;
   if (!evaluation) {
@@ -76,8 +80,14 @@ export function Inputs({ bench, onFiles }: InputsProps) {
         <FileTrigger allowsMultiple onSelect={(chosen) => onFiles([...(chosen ?? [])])}>
           <Button className="button">Choose files…</Button>
         </FileTrigger>
-        <span className="muted">.npy, .npz, .safetensors, .pb, JSON or CSV</span>
+        <span className="muted">
+          PNG, JPEG, WAV, tokenizer.json and lines of text, or .npy, .npz, .safetensors, .pb, JSON
+          and CSV
+        </span>
       </div>
+      {work.media && (
+        <MediaFields media={work.media} notes={mediaNotes(bench)} onChange={onMedia} />
+      )}
       {files.length > 0 && (
         <ul aria-label="Files">
           {files.map((file) => (

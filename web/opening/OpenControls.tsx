@@ -4,6 +4,7 @@ import { isIrreplaceable, isSpare } from "../state/keeping.ts";
 import type { Action, Workbench } from "../state/workbench.ts";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { describeWork } from "./describeWork.ts";
+import { withPaths } from "./folders.ts";
 import type { Opener } from "./useOpening.ts";
 
 interface OpenControlsProps {
@@ -36,6 +37,9 @@ export function OpenControls({ state, opener, onAction, onDelete }: OpenControls
       <ChoiceMenu label="Examples" choices={examples} />
       <FileTrigger allowsMultiple onSelect={(files) => opener.openFiles([...(files ?? [])])}>
         <Button className="button primary">Open…</Button>
+      </FileTrigger>
+      <FileTrigger acceptDirectory onSelect={(files) => opener.openFiles(withPaths(files))}>
+        <Button className="button">Folder…</Button>
       </FileTrigger>
     </>
   );

@@ -10,6 +10,8 @@ export const advisor = {
   upgradeSnapshot: (snapshot) => assistant.call((core) => core.upgradeSnapshot(snapshot)),
   upgradeLessonFile: (lesson) => assistant.call((core) => core.upgradeLessonFile(lesson)),
   sortTensors: (...parts) => assistant.call((core) => core.sortTensors(...parts)),
+  makeInputs: (...parts) => assistant.call((core) => core.makeInputs(...parts)),
+  stackSamples: (...parts) => assistant.call((core) => core.stackSamples(...parts)),
   joinOutputs: (...parts) => assistant.call((core) => core.joinOutputs(...parts)),
 } satisfies Partial<Service>;
 

@@ -1,5 +1,7 @@
-// Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`.
+// Sorts out the files that ulpscope itself writes, and leaves models and tensors to `readFiles`,
+// and folders, text, pictures and sound to `readMedia`.
 
+import { kindOf } from "../../workspace/media/files.ts";
 import { type Route, routeInText } from "../../workspace/sharing/addresses.ts";
 import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
 import { isWorkspace } from "../../workspace/sharing/mark.ts";
@@ -80,8 +82,7 @@ async function withPlans(
   };
 }
 
-/** `columns` are those of the work that is `open`, with its defaults filled in. */
-export async function readDropped(
+async function readPlain(
   files: readonly File[],
   open: Work,
   columns: readonly Column[],
@@ -103,4 +104,28 @@ export async function readDropped(
   }
   const others = all.filter(({ kind }) => kind === "other").map(({ file }) => file);
   return withPlans(await readFiles(others, open, core), all, columns, core);
+}
+
+/**
+ * A file from a folder has its path as its name. `columns` are those of the work that is `open`, with
+ * its defaults filled in. `chosen` is the path of the model to switch to, among these files.
+ */
+export async function readDropped(
+  files: readonly File[],
+  open: Work,
+  columns: readonly Column[],
+  core: Advisor,
+  chosen?: string,
+): Promise<Opening> {
+  const readRest = (rest: readonly File[]) => readPlain(rest, open, columns, core);
+  const kinds = await Promise.all(
+    files.map(
+      async (file) =>
+        file.name.includes("/") || kindOf({ path: file.name, bytes: file }).catch(() => false),
+    ),
+  );
+  const awaitsModel = open.media && !open.media.made;
+  return kinds.some(Boolean) || awaitsModel
+    ? (await import("./readMedia.ts")).readMedia(files, open, core, readRest, chosen)
+    : readRest(files);
 }

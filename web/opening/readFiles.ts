@@ -18,6 +18,13 @@ export interface Question {
   readonly answers: readonly { readonly title: string; readonly actions: readonly Action[] }[];
 }
 
+/** A dropped folder with several models. It is not stored, since the others may be gigabytes. */
+export interface Shelf {
+  readonly files: readonly File[];
+  readonly models: readonly { readonly path: string; readonly size: number }[];
+  readonly chosen: string;
+}
+
 export interface Opening {
   readonly actions: readonly Action[];
   /** A sentence for each file that was left unopened. */
@@ -25,6 +32,7 @@ export interface Opening {
   /** Shared work that waits for the user's word, because it has files to fetch. */
   readonly remote?: PartialSnapshot;
   readonly question?: Question;
+  readonly shelf?: Shelf;
 }
 
 export function refusal(complaint: string): Opening {

@@ -1,5 +1,7 @@
 // Files of tensors become the model's inputs, or a column of observed outputs.
 
+import { blobOf } from "../../workspace/sharing/streams.ts";
+import { heldFile } from "../state/files.ts";
 import type { Action, HeldFile, Work } from "../state/workbench.ts";
 import type { TensorUse } from "../workers/sorting.ts";
 import { subjectOf } from "../workers/subject.ts";
@@ -9,6 +11,14 @@ import type { Opening } from "./readFiles.ts";
 function attach(files: readonly HeldFile[]): Action[] {
   const attachments = files.map((file) => ({ ...file, role: "tensors" as const }));
   return files.length > 0 ? [{ type: "attach", files: attachments }] : [];
+}
+
+/** Files that can only be samples of the same inputs become one. */
+async function stacked(files: readonly HeldFile[], work: Work, core: Advisor): Promise<HeldFile[]> {
+  const stacks =
+    files.length > 1 ? await core.stackSamples(subjectOf(work), files).catch(() => []) : [];
+  const others = files.filter((_, place) => !stacks.some(({ places }) => places.includes(place)));
+  return [...stacks.map(({ path, bytes }) => heldFile(path, blobOf(bytes))), ...others];
 }
 
 export async function observe(files: readonly HeldFile[], work: Work, core: Advisor) {
@@ -37,12 +47,15 @@ export async function readTensors(
       return use === wanted ? [input ? { ...file, input } : file] : [];
     });
   const [inputs, outputs, unclear] = [taken("inputs"), taken("outputs"), taken("unclear")];
-  const actions = [...attach(inputs), ...(await observe(outputs, work, core))];
+  const actions = [
+    ...attach(await stacked(inputs, work, core)),
+    ...(await observe(outputs, work, core)),
+  ];
 
   if (unclear.length > 0) {
     const text = `The tensors in ${namesOf(unclear)} could be this model's inputs, or outputs observed on a device. Which are they?`;
     const answers = [
-      { title: "Inputs", actions: attach(unclear) },
+      { title: "Inputs", actions: attach(await stacked(unclear, work, core)) },
       { title: "Observed outputs", actions: await observe([...outputs, ...unclear], work, core) },
     ];
     return { actions, question: { text, answers } };

@@ -4,11 +4,11 @@ import type { Route } from "../../workspace/sharing/addresses.ts";
 import type { Column } from "../state/columns.ts";
 import { type Example, exampleText } from "../state/examples.ts";
 import { heldFile } from "../state/files.ts";
-import type { Action, Work } from "../state/workbench.ts";
+import type { Action, Media, Work } from "../state/workbench.ts";
 import { describeFailure } from "../workers/failures.ts";
 import { advisor } from "./advisor.ts";
 import { readDropped } from "./readDropped.ts";
-import { type Opening, readObserved, readReference, refusal } from "./readFiles.ts";
+import { type Opening, readObserved, readReference, refusal, type Shelf } from "./readFiles.ts";
 import { pasted, readPasted } from "./readPasted.ts";
 
 export interface Opener extends Omit<Opening, "actions"> {
@@ -18,7 +18,11 @@ export interface Opener extends Omit<Opening, "actions"> {
   readonly answer: (actions: readonly Action[]) => void;
   /** Puts away the complaints, and declines what waits. */
   readonly dismiss: () => void;
-  readonly openFiles: (files: readonly File[]) => void;
+  readonly openFiles: (files: readonly File[] | Promise<readonly File[]>) => void;
+  /** Opens another model of the `shelf`. */
+  readonly switchModel: (path: string) => void;
+  /** Makes the inputs again, from other text, files or settings. */
+  readonly changeMedia: (change: Partial<Media>) => void;
   readonly openExample: (example: Example) => void;
   /** Settles once the work is open, refused, or waiting. */
   readonly openRoute: (route: Route) => Promise<void>;
@@ -59,6 +63,8 @@ export function useOpening(
   });
   /** A question is about one work, and is not put while another is open. */
   const [askedAbout, setAskedAbout] = useState(work.id);
+  /** It outlasts later drops for the work that came from it. */
+  const [shelved, setShelved] = useState<{ workId: number; shelf: Shelf }>();
 
   /** In turn, so that a slow file cannot replace one that was opened after it. */
   function apply(read: (now: typeof open.current) => Promise<Opening>): Promise<void> {
@@ -71,11 +77,14 @@ export function useOpening(
         setLatest(rest);
         setWaiting((count) => count - 1);
         setAskedAbout(open.current.work.id);
+        if (rest.shelf) {
+          setShelved({ workId: open.current.work.id, shelf: rest.shelf });
+        }
       });
     return queue.current;
   }
-  const openFiles = (files: readonly File[]) =>
-    apply((now) => readDropped(files, now.work, now.columns, advisor));
+  const openFiles = (files: readonly File[] | Promise<readonly File[]>) =>
+    apply(async (now) => readDropped(await files, now.work, now.columns, advisor));
 
   function answer(actions: readonly Action[]) {
     setLatest({ ...latest, question: undefined });
@@ -100,9 +109,14 @@ export function useOpening(
     ...latest,
     isBusy: waiting > 0,
     question: askedAbout === work.id ? latest.question : undefined,
+    shelf: shelved?.workId === work.id ? shelved.shelf : undefined,
     answer,
     dismiss: () => setLatest(NOTHING),
     openFiles,
+    switchModel: (path) =>
+      apply((now) => readDropped(shelved?.shelf.files ?? [], now.work, now.columns, advisor, path)),
+    changeMedia: (change) =>
+      apply(async (now) => (await import("./readMedia.ts")).changeMedia(now.work, change, advisor)),
     openExample: (example) => apply(() => readExample(example)),
     openRoute: (route) =>
       apply(async () => (await import("./openRoute.ts")).openRoute(route, advisor)),

@@ -169,6 +169,14 @@ export function update(state: Workbench, action: Action): Workbench {
       );
       return changeWork(state, { drops: [...earlier, action.files] });
     }
+    case "setMedia": {
+      const { media, files } = action;
+      const earlier = dropsWithout(
+        state.work,
+        ({ id }) => state.work.media?.made?.ids.includes(id) === true,
+      );
+      return changeWork(state, { media, drops: files.length > 0 ? [...earlier, files] : earlier });
+    }
     case "detach":
       return changeWork(state, {
         drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),

@@ -1,6 +1,8 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
-import type { NodeName } from "../../wasm/api/types.ts";
+import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
+import type { Medium } from "../../workspace/media/files.ts";
+import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
 import type { Column, Parameters } from "./columns.ts";
 import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 
@@ -26,6 +28,24 @@ export interface ModelFile {
   readonly binary?: HeldFile;
 }
 
+/** The text, pictures or sound that inputs are made from. Only the tensors made are run or shared. */
+export interface Media {
+  readonly files: readonly (HeldFile & { readonly kind: Medium | "config" })[];
+  readonly text?: string;
+  readonly picture?: PictureChoices;
+  readonly sampleRate?: number;
+  /** Absent while the model is invalid. */
+  readonly made?: {
+    /** Of the files of tensors among the work's drops. */
+    readonly ids: readonly number[];
+    readonly diagnostics: readonly Diagnostic[];
+    readonly takesText: boolean;
+    readonly sampleText: string | null;
+    readonly picture: Required<PictureChoices> | null;
+    readonly sampleRate: number | null;
+  };
+}
+
 /** Multiplies one input by a power of two. */
 export interface Scale {
   readonly input: NodeName;
@@ -42,6 +62,7 @@ export interface Work extends ModelFile {
   readonly edited: boolean;
   /** Each item holds the files that were dropped together, oldest first. */
   readonly drops: readonly (readonly Attachment[])[];
+  readonly media?: Media;
   readonly dimensions: Readonly<Record<string, number>>;
   /** Without it, as in a link, a dimension that nothing settles is 1. */
   readonly choosesSizes?: boolean;
@@ -125,6 +146,8 @@ export type Action =
   | { readonly type: "delete"; readonly ids: readonly number[] }
   | { readonly type: "edit"; readonly text: string }
   | { readonly type: "attach"; readonly files: readonly Attachment[] }
+  /** The files that were made from it take the place of those made before. */
+  | { readonly type: "setMedia"; readonly media: Media; readonly files: readonly Attachment[] }
   | { readonly type: "detach"; readonly ids: readonly number[] }
   | { readonly type: "observe"; readonly files: readonly HeldFile[] }
   | { readonly type: "setDimension"; readonly name: string; readonly size: number | null }

@@ -24,6 +24,7 @@ import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
+import { madeInputs, stackedSamples } from "./media.ts";
 import { isModel } from "./pasting.ts";
 import { draftOf, formatFacts, planFacts } from "./plans.ts";
 import { quotedValues } from "./quoting.ts";
@@ -85,6 +86,8 @@ export function createService(loading: Promise<Engine>) {
     ...exportingMethods(open, loading),
     isModel: withEngine(isModel),
     sortTensors: withEngine(sortTensors),
+    makeInputs: withEngine(madeInputs),
+    stackSamples: withEngine(stackedSamples),
     joinOutputs: withEngine(joinOutputs),
     upgradeWork: withEngine(upgradeWork),
     upgradeSnapshot: withEngine(upgradeSnapshot),

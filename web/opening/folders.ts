@@ -1,0 +1,39 @@
+// The files of a folder, each with its path as its name. None is read or copied.
+
+export function withPaths(files: FileList | null): File[] {
+  return [...(files ?? [])].map((file) => new File([file], file.webkitRelativePath));
+}
+
+async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
+  // Such as .git, which may hold thousands.
+  if (entry.name.startsWith(".")) {
+    return [];
+  }
+  if (entry.isFile) {
+    const file = await new Promise<File>((...settle) =>
+      (entry as FileSystemFileEntry).file(...settle),
+    );
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const next = () => new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
+  const children: FileSystemEntry[] = [];
+  for (let some = await next(); some.length > 0; some = await next()) {
+    children.push(...some);
+  }
+  return (await Promise.all(children.map(filesUnder))).flat();
+}
+
+/** To be called during the drop, after which a browser tells nothing more. */
+export async function filesIn(transfer: DataTransfer): Promise<File[]> {
+  const dropped = [...transfer.items].map(async (item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (!entry?.isDirectory) {
+      return file ? [file] : [];
+    }
+    const files = await filesUnder(entry);
+    // An empty file stands for a folder with none, so that the page can say so.
+    return files.length > 0 ? files : [new File([], `${entry.name}/`)];
+  });
+  return (await Promise.all(dropped)).flat();
+}
