@@ -12,7 +12,10 @@ interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly reference: string;
   readonly observed?: readonly string[];
   readonly labels?: string;
+  readonly json?: boolean;
 }
+
+const ACTIVITIES = { run: "running", nodes: "measuring nodes", cause: "finding the cause" };
 
 export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
   const { plan, keep, maxError, labels, ...flags } = options;
@@ -32,8 +35,12 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
     ...reference.options,
     maxError,
     observed,
-    onProgress: ({ plan: place, done }) =>
-      bar.draw(done, place === null ? "running" : `finding the cause in plan ${place + 1}`),
+    measureNodes: options.json === true || (options.nodes ?? 0) > 0,
+    onProgress: ({ stage, plan: place, done }) =>
+      bar.draw(
+        done,
+        place === null ? ACTIVITIES[stage] : `${ACTIVITIES[stage]} in plan ${place + 1}`,
+      ),
   });
   bar.clear();
   const comparison = accepted(outcome, subject);

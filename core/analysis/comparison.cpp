@@ -1,145 +1,175 @@
 #include "analysis/comparison.hpp"
 
+#include <algorithm>
 #include <list>
-#include <new>
-#include <utility>
 
-#include "analysis/shadowed_run.hpp"
 #include "analysis/stops.hpp"
+#include "analysis/verdict/margins.hpp"
+#include "analysis/watcher.hpp"
+#include "engine/costs.hpp"
 #include "ops/quantise.hpp"
 
 namespace ulpscope {
 namespace {
 
-/// One column, for the length of one sample.
-class Watcher {
+/// Tells how far the runs of all the samples have come, by the work of their nodes.
+class Pace {
  public:
-  Watcher(Column& column, const Planned& reference, std::span<const Tensor> arguments)
-      : column_{column},
-        program_{*column.planned->program},
-        run_{*column.planned, reference, arguments} {}
-
-  void watch(NodeId declared, const Tensor& reference) {
-    attempt([&] {
-      const NodeId stored = *column_.planned->stored[declared];
-      try {
-        for (; next_ <= stored; ++next_) {
-          watch_quantiser(next_);
-        }
-        const auto [value, exact] = run_.advance_to(declared);
-        seen_.emplace_back(stored, measure_node(value, exact, reference));
-      } catch (const std::bad_alloc&) {
-        fail(error(codes::out_of_memory, "there is not enough memory to measure this ",
-                   program_.nodes[stored].type)
-                 .at(program_.origin_of(stored)));
-      }
-    });
+  Pace(const Program& program, const SampleOutputs& samples, const Progress& progress)
+      : progress_{progress}, sample_count_{static_cast<double>(samples.size())} {
+    double work = 0;
+    for (NodeId id = 0; progress && id < program.nodes.size(); ++id) {
+      work += static_cast<double>(work_of(program, id));
+      work_through_.push_back(work);
+    }
   }
 
-  /// Only now is it known which branches were taken, and so which findings stand.
-  void finish() {
-    std::vector<Flags> flags;
-    for (NodeId id = 0; id < next_; ++id) {
-      flags.push_back(run_.run().flags(id));
-    }
-    std::vector<bool> is_untaken(program_.nodes.size());
-    attempt([&] {
-      Run run = std::move(run_.run()).finish();
-      column_.outputs.push_back(std::move(run.outputs));
-      flags = std::move(run.node_flags);
-      is_untaken = std::move(run.is_untaken);
-    });
-    for (NodeId id = 0; id < flags.size(); ++id) {
-      column_.nodes[program_.nodes[id].origin].flags |= flags[id];
-    }
-    for (const auto& [id, statistics] : seen_) {
-      if (!is_untaken[id]) {
-        column_.nodes[program_.nodes[id].origin].add(statistics);
-      }
+  void pass(const Stack& stack, NodeId id) const {
+    if (progress_) {
+      const double part =
+          static_cast<double>(stack.count) * work_through_[id] / work_through_.back();
+      progress_((static_cast<double>(stack.first) + part) / sample_count_);
     }
   }
 
  private:
-  template <class Work>
-  void attempt(Work work) {
-    if (!column_.refusal) {
-      column_.refusal = stop_of(work);
-    }
-  }
-
-  /// The elements lie inside the node, so it is computed once more to see them.
-  void watch_quantiser(NodeId id) {
-    const Node& node = program_.nodes[id];
-    if (node.kind != ops::quantise_kind) {
-      return;
-    }
-    run_.run().advance_to(id);
-    Arithmetic arithmetic{node.arithmetic};
-    const Tensor& operand = run_.run().value(node.parents[0]);
-    ops::quantise(arithmetic, operand, ops::quantisation_of(node), node.list("axes"),
-                  [&](const Tensor& scaled, const Tensor& elements) {
-                    RangeUse use = measure_range(scaled, elements);
-                    // The padding of a short block is no value.
-                    use.count = operand.element_count();
-                    seen_.emplace_back(id, NodeStatistics{.operands = use});
-                  });
-  }
-
-  Column& column_;
-  const Program& program_;
-  ShadowedRun run_;
-  NodeId next_ = 0;
-  /// With the planned node that each is of.
-  std::vector<std::pair<NodeId, NodeStatistics>> seen_;
+  const Progress& progress_;
+  double sample_count_;
+  std::vector<double> work_through_;
 };
+
+/// A scale that follows the values clips by design.
+bool shows_overflow(const Node& node, Flags flags) {
+  return flags != Flags::none &&
+         !(node.kind == ops::quantise_kind && ops::quantisation_of(node).is_dynamic());
+}
+
+/// One stack through the reference, and through the watchers beside it.
+class SideBySide {
+ public:
+  SideBySide(Reference& reference, const Stack& stack, Index budget)
+      : reference_{reference},
+        stack_{stack},
+        checkpoints_{reference.checkpoints.contains({stack.first, stack.count})
+                         ? reference.checkpoints[{stack.first, stack.count}]
+                         : Checkpoints{reference.planned, budget}},
+        run_{checkpoints_.replay(reference.planned, stack.arguments)} {}
+
+  void run(std::span<Column> columns, const Pace& pace) && {
+    const Planned& planned = reference_.planned;
+    const bool lacks_outputs = reference_.outputs.size() < stack_.first + stack_.count;
+    const NodeIds witnesses = lacks_outputs ? find_witnesses(*planned.program) : NodeIds{};
+    std::vector<Tensor> witnessed;
+    std::list<Watcher> watchers;
+    for (Column& column : columns) {
+      if (!column.refusal) {
+        watchers.emplace_back(column, planned, stack_);
+      }
+    }
+    for (NodeId declared = 0; declared < planned.stored.size(); ++declared) {
+      const std::optional<NodeId>& id = planned.stored[declared];
+      if (!id) {
+        continue;
+      }
+      while (witnessed.size() < witnesses.size() && witnesses[witnessed.size()] <= *id) {
+        witnessed.push_back(run_.advance_to(witnesses[witnessed.size()]));
+      }
+      const Tensor& value = run_.advance_to(*id);
+      checkpoints_.offer(declared, value);
+      for (Watcher& watcher : watchers) {
+        watcher.watch(declared, value);
+      }
+      pace.pass(stack_, *id);
+    }
+    const std::vector<Tensor> outputs = std::move(run_).finish().outputs;
+    std::ranges::for_each(watchers, &Watcher::finish);
+
+    std::ranges::for_each(watchers, &Watcher::report);
+    reference_.checkpoints[{stack_.first, stack_.count}] = std::move(checkpoints_);
+    if (lacks_outputs) {
+      const Program& program = *planned.program;
+      reference_.outputs.resize(stack_.first);
+      reference_.witnesses.resize(stack_.first);
+      reference_.outputs.append_range(stack_.split(program, program.outputs, outputs));
+      reference_.witnesses.append_range(stack_.split(program, witnesses, witnessed));
+    }
+  }
+
+ private:
+  Reference& reference_;
+  const Stack& stack_;
+  Checkpoints checkpoints_;
+  Execution run_;
+};
+
+void clear_nodes(Column& column) {
+  column.nodes.assign(column.treatments.size(), {});
+  for (const StoredRange& stored : column.stored_ranges) {
+    if (!stored.weight.empty()) {
+      column.nodes[stored.origin].operands.add(stored.use);
+    }
+  }
+}
 
 }  // namespace
 
 Column Column::of(const CheckedProgram& program, Treatments treatments) {
   Column column{.treatments = std::move(treatments)};
-  column.nodes.resize(program->origins->size());
   auto planned = apply_treatments(program, column.treatments, [&](const StoredRounding& rounding) {
     const RangeUse use = measure_range(rounding.before, rounding.after);
     column.stored_ranges.push_back(
         {rounding.origin, std::string{rounding.weight}, use, rounding.quantisation});
-    if (!rounding.weight.empty()) {
-      column.nodes[rounding.origin].operands.add(use);
-    }
   });
   if (planned) {
     column.planned = std::move(*planned);
   } else {
     column.refusal = planned.error()[0];
   }
+  clear_nodes(column);
   return column;
 }
 
-void compare_sample(Reference& reference, std::span<Column> columns,
-                    std::span<const Tensor> arguments,
-                    const std::function<void(double)>& progress) {
-  std::list<Watcher> watchers;
+Column Column::afresh() const {
+  Column column{treatments, planned, stored_ranges, planned ? std::nullopt : refusal};
+  clear_nodes(column);
+  return column;
+}
+
+void run_column(Column& column, const SampleOutputs& samples, const Progress& progress) {
+  const RunnableProgram& program = column.planned->program;
+  const Pace pace{*program, samples, progress};
+  SampleOutputs outputs;
+  // An infinity that is stored as the largest number may raise no flag where it is used.
+  bool may_overflow = std::ranges::any_of(
+      column.stored_ranges, [](const StoredRange& stored) { return stored.use.beyond() > 0; });
+  const auto run_stack = [&](const Stack& stack) {
+    Execution execution{program, stack.arguments};
+    // These two are the costly ones to look for.
+    execution.ignore_flags(Flags::inexact | Flags::underflow);
+    for (NodeId id = 0; id < program->nodes.size(); ++id) {
+      execution.advance_to(id);
+      pace.pass(stack, id);
+    }
+    const Run run = std::move(execution).finish();
+    outputs.append_range(stack.split(*program, program->outputs, run.outputs));
+    for (NodeId id = 0; id < program->nodes.size(); ++id) {
+      may_overflow = may_overflow || shows_overflow(program->nodes[id], run.node_flags[id]);
+    }
+  };
+  column.refusal = stop_of([&] { for_each_stack(*program, samples, run_stack); });
+  column.outputs = std::move(outputs);
+  column.may_overflow = may_overflow || column.refusal;
+}
+
+void measure_columns(Reference& reference, std::span<Column> columns, const SampleOutputs& samples,
+                     const Progress& progress) {
+  const Program& program = *reference.planned.program;
+  const Pace pace{program, samples, progress};
+  for_each_stack(program, samples, [&](const Stack& stack) {
+    SideBySide{reference, stack, most_bytes_remembered / std::ssize(samples)}.run(columns, pace);
+  });
   for (Column& column : columns) {
-    if (!column.refusal) {
-      watchers.emplace_back(column, reference.planned, arguments);
-    }
-  }
-  const auto& stored = reference.planned.stored;
-  Execution run{reference.planned.program, arguments};
-  run.ignore_flags();
-  for (NodeId declared = 0; declared < stored.size(); ++declared) {
-    if (stored[declared]) {
-      const Tensor& value = run.advance_to(*stored[declared]);
-      for (Watcher& watcher : watchers) {
-        watcher.watch(declared, value);
-      }
-    }
-    if (progress) {
-      progress(static_cast<double>(declared + 1) / static_cast<double>(stored.size()));
-    }
-  }
-  reference.outputs.push_back(std::move(run).finish().outputs);
-  for (Watcher& watcher : watchers) {
-    watcher.finish();
+    column.is_measured = true;
   }
 }
 

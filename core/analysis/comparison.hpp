@@ -1,20 +1,24 @@
 #pragma once
 
-// Running plans beside a reference, node by node, and keeping only statistics and outputs.
+// Running plans and their reference, and keeping only outputs and statistics. A verdict needs one
+// run of each. Measuring every node takes several times as long, and is a step of its own.
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "analysis/checkpoints.hpp"
 #include "analysis/statistics.hpp"
 #include "precision/apply.hpp"
 
 namespace ulpscope {
 
-/// By sample, and then by output.
-using SampleOutputs = std::vector<std::vector<Tensor>>;
+/// Hears the share of the work that is done.
+using Progress = std::function<void(double)>;
 
 /// What a plan does to one constant or weight. It takes no run to know.
 struct StoredRange {
@@ -33,22 +37,38 @@ struct Column {
   std::vector<StoredRange> stored_ranges;
   /// It ends this column, and no other.
   std::optional<Diagnostic> refusal;
-  /// By origin.
+  /// By origin. Until they are measured, they tell only of the nodes' own weights.
   std::vector<NodeStatistics> nodes;
   SampleOutputs outputs;
+  bool is_measured = false;
+  /// Unless a run has raised a flag that says so, no node has left the range of its format.
+  bool may_overflow = false;
 
   static Column of(const CheckedProgram& program, Treatments treatments);
+
+  [[nodiscard]] bool has_run() const { return refusal || !outputs.empty(); }
+  /// As it was before any run.
+  [[nodiscard]] Column afresh() const;
 };
 
+/// The reference, on one list of samples.
 struct Reference {
   Planned planned;
+  /// Empty until it has run.
   SampleOutputs outputs;
+  /// By sample, the values that `find_margins` needs.
+  SampleOutputs witnesses;
+  /// By the first sample of a stack, and their count.
+  std::map<std::pair<std::size_t, Index>, Checkpoints> checkpoints;
 };
 
-/// Runs one more sample through the reference and every column. `progress` hears the share done.
-/// It calls `fail` if the reference is refused, or memory runs out.
-void compare_sample(Reference& reference, std::span<Column> columns,
-                    std::span<const Tensor> arguments,
-                    const std::function<void(double)>& progress = {});
+/// Gives a column that has not run its outputs, or its refusal. It calls `fail` if memory runs out.
+void run_column(Column& column, const SampleOutputs& samples, const Progress& progress = {});
+
+/// Runs columns that have not run beside the reference, and measures their nodes. Values that the
+/// reference has kept are not computed again. With no columns, this is how the reference runs. It
+/// calls `fail` if the reference is refused, or memory runs out.
+void measure_columns(Reference& reference, std::span<Column> columns, const SampleOutputs& samples,
+                     const Progress& progress = {});
 
 }  // namespace ulpscope

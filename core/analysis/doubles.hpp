@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 
+#include "tensor/lanes/codec.hpp"
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
@@ -23,17 +25,36 @@ Tensor with_ends_of(const Tensor& tensor, const Tensor& reference);
 /// Whether binary64 holds the type's numbers, or for integers is near enough.
 bool fits_doubles(const ElementType& type);
 
-/// Calls `visit` on corresponding runs of float64 tensors of one shape, in row-major order.
+/// Whether any element is the lowest or the largest number of its format, as far as doubles tell.
+bool reaches_ends(const Tensor& tensor);
+
+/// Hands out a tensor's elements as `as_doubles` gives them, where it can with no copy of the
+/// whole.
+class DoubleReader {
+ public:
+  static constexpr Index run_length = 512;
+
+  explicit DoubleReader(const Tensor& tensor);
+
+  /// They are valid until the next call.
+  std::span<const double> next(std::size_t count);
+
+ private:
+  /// Absent where the words are doubles.
+  std::optional<lanes::Codec<double>> codec_;
+  Tensor tensor_;
+  ElementReader words_;
+  std::array<double, run_length> values_;
+};
+
+/// Calls `visit` on corresponding runs of tensors of one shape, as doubles and in row-major order.
 template <class Visit, class... Tensors>
 void for_each_run(Visit visit, const Tensor& first, const Tensors&... rest) {
-  constexpr Index run_length = 512;
-  std::array readers{ElementReader{first}, ElementReader{rest}...};
+  constexpr Index run_length = DoubleReader::run_length;
+  std::array readers{DoubleReader{first}, DoubleReader{rest}...};
   for (Index left = first.element_count(); left > 0; left -= run_length) {
     const auto count = static_cast<std::size_t>(std::min(left, run_length));
-    const auto next = [count](ElementReader& reader) {
-      return std::span{reinterpret_cast<const double*>(reader.next(count)), count};
-    };
-    std::apply([&](auto&... reader) { visit(next(reader)...); }, readers);
+    std::apply([&](auto&... reader) { visit(reader.next(count)...); }, readers);
   }
 }
 
@@ -54,11 +75,9 @@ template <class Visit>
 void for_each_difference(const Tensor& tensor, const Tensor& given, Visit visit) {
   const Tensor reference = with_ends_of(tensor, given);
   if (fits_doubles(tensor.element_type()) && fits_doubles(reference.element_type())) {
-    for_each_double([&](double x, double y) { visit(x, y, x - y); }, as_doubles(tensor),
-                    as_doubles(reference));
+    for_each_double([&](double x, double y) { visit(x, y, x - y); }, tensor, reference);
   } else {
-    for_each_double(visit, as_doubles(tensor), as_doubles(reference),
-                    as_doubles(difference(tensor, reference)));
+    for_each_double(visit, tensor, reference, difference(tensor, reference));
   }
 }
 

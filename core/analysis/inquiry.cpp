@@ -2,15 +2,20 @@
 
 #include <limits>
 
-#include "analysis/quiet_run.hpp"
+#include "graph/dataflow.hpp"
 
 namespace ulpscope {
 
 double Inquiry::error_under(const Treatments& treatments) {
   const auto planned = apply_treatments(program, treatments);
-  const auto outputs = planned ? run_quietly(planned->program, arguments) : std::nullopt;
+  const auto outputs = planned ? reruns_.run(*planned, treatments) : std::nullopt;
   count_runs(1);
   return outputs ? error_of(*outputs) : std::numeric_limits<double>::infinity();
+}
+
+Execution Inquiry::reference_from(std::span<const OriginId> origins) const {
+  return reference.checkpoints.at({0, 1}).resume(reference.planned, arguments,
+                                                 find_dependents(*program, origins));
 }
 
 std::vector<OriginId> Inquiry::origins_in_order() const {

@@ -35,7 +35,8 @@ class Inquiry {
         arguments{sample},
         gauge_{std::move(gauge)},
         damage_{gauge_(failing.outputs[0])},
-        on_run_{std::move(on_run)} {}
+        on_run_{std::move(on_run)},
+        reruns_{*declared, {std::from_range, sample}, most_bytes_remembered} {}
 
   const CheckedProgram& program;
   const Reference& reference;
@@ -48,8 +49,11 @@ class Inquiry {
   [[nodiscard]] double error_of(std::span<const Tensor> outputs) const {
     return gauge_(outputs).error;
   }
-  /// Runs the model. A refusal counts as an infinite error.
+  /// Runs what differs from the last such run. A refusal counts as an infinite error.
   double error_under(const Treatments& treatments);
+  /// The reference's run, for an experiment that replaces or reads values of these origins. It
+  /// starts from the last values that the reference kept before them, and gathers no flags.
+  [[nodiscard]] Execution reference_from(std::span<const OriginId> origins) const;
 
   /// The origins that have values, in the order in which they are computed.
   [[nodiscard]] std::vector<OriginId> origins_in_order() const;
@@ -61,6 +65,7 @@ class Inquiry {
   Gauge gauge_;
   Damage damage_;
   std::function<void(int)> on_run_;
+  Reruns reruns_;
   int runs_ = 0;
 };
 

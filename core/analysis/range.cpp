@@ -51,41 +51,86 @@ RangeUse measure_range(const Tensor& exact, const Tensor& rounded) {
 }
 
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format& format) {
-  RangeUse use{.format = format, .count = rounded.element_count()};
-  const double limit = use.limit();
-  // Up to half a step above the largest number is ordinary rounding.
-  const double past_limit = limit + std::ldexp(1, format.max_exponent() - format.precision());
-  const double least_normal = std::ldexp(1, format.min_exponent());
-  const auto visit = [&](double wanted, double got) {
-    const double size = std::abs(wanted);
-    const double stored = std::abs(got);
-    if (size > use.largest && std::isfinite(size)) {
-      use.largest = size;
-    }
-    if (size < limit && stored >= least_normal) [[likely]] {
-      return;
-    }
-    if (size >= limit) {
-      const bool stays_infinite = std::isinf(size) && std::isinf(stored);
-      use.overflowed += static_cast<Index>(!std::isfinite(stored) && !stays_infinite);
-      use.saturated += static_cast<Index>(stored == limit && size >= past_limit);
-    } else if (stored == 0 && size > 0 && size < least_normal) {
-      ++use.zeroed;
-      use.largest_zeroed = std::max(use.largest_zeroed, size);
-    }
-    use.subnormal += static_cast<Index>(stored > 0 && stored < least_normal);
-  };
   // A few bytes of a file can spell a constant of 2^53 equal elements.
   const Tensor before = without_repeats(exact);
   const Tensor after = without_repeats(rounded);
   const Shape distinct = *broadcast_shapes(before.shape(), after.shape());
-  for_each_double(visit, broadcast(as_doubles(before), distinct),
-                  broadcast(as_doubles(after), distinct));
-  const Index repeats = use.count / std::max<Index>(distinct.element_count(), 1);
-  use.overflowed *= repeats;
-  use.saturated *= repeats;
-  use.zeroed *= repeats;
-  use.subnormal *= repeats;
+  RangeCounter counter{format};
+  for_each_run([&](auto wanted, auto got) { counter.add(wanted, got); },
+               broadcast(before, distinct), broadcast(after, distinct));
+  return counter.total(rounded.element_count() / std::max<Index>(distinct.element_count(), 1));
+}
+
+RangeCounter::RangeCounter(const Format& format)
+    : use_{.format = format},
+      limit_{use_.limit()},
+      // Up to half a step above the largest number is ordinary rounding.
+      past_limit_{limit_ + std::ldexp(1, format.max_exponent() - format.precision())},
+      least_normal_{std::ldexp(1, format.min_exponent())} {}
+
+void RangeCounter::add(std::span<const double> exact, std::span<const double> rounded) {
+  use_.count += std::ssize(exact);
+  if (!try_in_lanes(exact, rounded)) {
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+      add(std::abs(exact[i]), std::abs(rounded[i]));
+    }
+  }
+}
+
+void RangeCounter::add(double size, double stored) {
+  if (size > use_.largest && std::isfinite(size)) {
+    use_.largest = size;
+  }
+  if (size >= limit_) {
+    const bool stays_infinite = std::isinf(size) && std::isinf(stored);
+    use_.overflowed += static_cast<Index>(!std::isfinite(stored) && !stays_infinite);
+    use_.saturated += static_cast<Index>(stored == limit_ && size >= past_limit_);
+  } else if (stored == 0 && size > 0 && size < least_normal_) {
+    ++use_.zeroed;
+    use_.largest_zeroed = std::max(use_.largest_zeroed, size);
+  }
+  use_.subnormal += static_cast<Index>(stored > 0 && stored < least_normal_);
+}
+
+/// It declines a run that reaches the top of the range.
+bool RangeCounter::try_in_lanes(std::span<const double> exact, std::span<const double> rounded) {
+  using V = lanes::Vector<double>;
+  using Mask = lanes::Mask<double>;
+  if (exact.size() % lanes::lane_count<double> != 0) {
+    return false;
+  }
+  const V least_normal = lanes::splat(least_normal_);
+  V largest{};
+  V largest_zeroed{};
+  Mask zeroed{};
+  Mask subnormal{};
+  for (std::size_t i = 0; i < exact.size(); i += lanes::lane_count<double>) {
+    const V size = lanes::magnitude(lanes::load(&exact[i]));
+    const V stored = lanes::magnitude(lanes::load(&rounded[i]));
+    const Mask is_zeroed = (stored == 0) & (size > 0) & (size < least_normal);
+    largest = lanes::at_least(largest, size);
+    largest_zeroed =
+        lanes::at_least(largest_zeroed, lanes::from_bits<double>(lanes::bits_of(size) & is_zeroed));
+    // A comparison that holds is -1.
+    zeroed -= is_zeroed;
+    subnormal -= (stored > 0) & (stored < least_normal);
+  }
+  if (lanes::greatest_lane(largest) >= limit_) {
+    return false;
+  }
+  use_.largest = std::max(use_.largest, lanes::greatest_lane(largest));
+  use_.largest_zeroed = std::max(use_.largest_zeroed, lanes::greatest_lane(largest_zeroed));
+  use_.zeroed += zeroed[0] + zeroed[1];
+  use_.subnormal += subnormal[0] + subnormal[1];
+  return true;
+}
+
+RangeUse RangeCounter::total(Index repeats) const {
+  RangeUse use = use_;
+  for (Index* const count :
+       {&use.count, &use.overflowed, &use.saturated, &use.zeroed, &use.subnormal}) {
+    *count *= repeats;
+  }
   return use;
 }
 
@@ -103,24 +148,23 @@ void Histogram::add(const Histogram& other) {
   }
 }
 
-Histogram exponent_histogram(const Tensor& tensor) {
-  constexpr Format format = formats::float64;
-  Histogram histogram;
-  const auto visit = [&](double value) {
-    const auto field = std::bit_cast<std::uint64_t>(std::abs(value)) >> format.fraction_bits;
-    const int exponent = static_cast<int>(field) - format.bias;
-    if (value == 0 || exponent > format.max_exponent()) {
-      return;
-    }
-    if (const auto place = static_cast<std::size_t>(exponent - histogram.first);
-        place < histogram.counts.size()) [[likely]] {
-      ++histogram.counts[place];
-    } else {
-      histogram.add({exponent, {1}});
-    }
-  };
-  for_each_double(visit, as_doubles(tensor));
-  return histogram;
+void ExponentCounter::add(std::span<const double> values) {
+  for (const double value : values) {
+    const auto field = std::bit_cast<std::uint64_t>(std::abs(value)) >> lane_format.fraction_bits;
+    ++counts_[value == 0 ? counts_.size() - 1 : field];
+  }
+}
+
+Histogram ExponentCounter::total() const {
+  std::span counts = std::span{counts_}.first(counts_.size() - 1);
+  while (!counts.empty() && counts.back() == 0) {
+    counts = counts.first(counts.size() - 1);
+  }
+  const auto first = std::ranges::find_if(counts, [](Index count) { return count > 0; });
+  if (first == counts.end()) {
+    return {};
+  }
+  return {static_cast<int>(first - counts.begin()) - lane_format.bias, {first, counts.end()}};
 }
 
 }  // namespace ulpscope

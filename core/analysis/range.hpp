@@ -2,7 +2,9 @@
 
 // How a tensor's values sit in the range of its format.
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "tensor/tensor.hpp"
@@ -34,6 +36,25 @@ struct RangeUse {
   [[nodiscard]] std::optional<double> headroom() const;
 };
 
+/// Gathers a `RangeUse` from runs of numbers that were rounded to one format.
+class RangeCounter {
+ public:
+  explicit RangeCounter(const Format& format);
+
+  void add(std::span<const double> exact, std::span<const double> rounded);
+  /// With each number counted so many times.
+  [[nodiscard]] RangeUse total(Index repeats = 1) const;
+
+ private:
+  void add(double size, double stored);
+  bool try_in_lanes(std::span<const double> exact, std::span<const double> rounded);
+
+  RangeUse use_;
+  double limit_;
+  double past_limit_;
+  double least_normal_;
+};
+
 /// `rounded` is a float tensor, and `exact` is what it should have held.
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded);
 /// The same for numbers that were rounded to `format`, and have been widened since.
@@ -48,6 +69,16 @@ struct Histogram {
   void add(const Histogram& other);
 };
 
-Histogram exponent_histogram(const Tensor& tensor);
+class ExponentCounter {
+ public:
+  void add(std::span<const double> values);
+  [[nodiscard]] Histogram total() const;
+
+ private:
+  static constexpr Format lane_format = formats::float64;
+
+  /// By exponent field. The last, that of infinities and NaNs, takes the zeros too.
+  std::array<Index, std::size_t{1} << lane_format.exponent_bits> counts_{};
+};
 
 }  // namespace ulpscope

@@ -111,6 +111,7 @@ class RoundingSearch {
     }
     const bool is_exact = size <= most_held_exactly;
     ShadowedRun run{*inquiry_.column.planned, reference_, inquiry_.arguments};
+    run.run().ignore_flags();
     for (NodeId id = 0; id < end_; ++id) {
       if (!reference_.stored[id]) {
         continue;
@@ -139,8 +140,11 @@ class RoundingSearch {
   std::vector<Tensor> probe(Group group) {
     inquiry_.count_runs(1);
     const std::vector<bool> is_member = mark_origins(program_, group);
-    Execution run{reference_.program, inquiry_.arguments};
-    run.ignore_flags();
+    std::vector<OriginId> touched{std::from_range, group};
+    if (target_) {
+      touched.push_back(program_.nodes[*target_].origin);
+    }
+    Execution run = inquiry_.reference_from(touched);
     for (const auto& [id, errors] : errors_) {
       if (is_member[program_.nodes[id].origin]) {
         const Tensor& value = run.advance_to(*reference_.stored[id]);

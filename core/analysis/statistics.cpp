@@ -1,25 +1,38 @@
 #include "analysis/statistics.hpp"
 
+#include <functional>
+
 #include "analysis/doubles.hpp"
 
 namespace ulpscope {
 namespace {
 
-/// Adds ordinary runs at once, and leaves the others to `visit`, as `for_each_difference` calls it.
-template <class Visit>
-void add_distance(Distance& distance, const Tensor& tensor, const Tensor& reference, Visit visit) {
-  if (!fits_doubles(tensor.element_type()) || !fits_doubles(reference.element_type())) {
-    for_each_difference(tensor, reference, visit);
-    return;
+using Doubles = std::span<const double>;
+
+void add_error(NodeStatistics& statistics, double value, double reference, double gap) {
+  statistics.has.add(value, reference, gap);
+  statistics.nans += static_cast<Index>(std::isnan(value) && !std::isnan(reference));
+}
+
+/// A node is not to blame for passing on a NaN or an infinity, in whatever form.
+void add_error_made(NodeStatistics& statistics, double value, double exact, double gap) {
+  if (std::isfinite(exact)) {
+    statistics.made.add(value, exact, gap);
   }
-  const auto add_run = [&](std::span<const double> x, std::span<const double> y) {
-    if (!distance.try_to_add(x, y)) {
-      for (std::size_t i = 0; i < x.size(); ++i) {
-        visit(x[i], y[i], x[i] - y[i]);
-      }
+}
+
+/// For formats that binary64 holds. Ordinary runs are added at once.
+void add_errors(NodeStatistics& statistics, Doubles values, Doubles exact, Doubles reference) {
+  if (!statistics.has.try_to_add(values, reference)) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      add_error(statistics, values[i], reference[i], values[i] - reference[i]);
     }
-  };
-  for_each_run(add_run, as_doubles(tensor), as_doubles(reference));
+  }
+  if (!statistics.made.try_to_add(values, exact)) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      add_error_made(statistics, values[i], exact[i], values[i] - exact[i]);
+    }
+  }
 }
 
 }  // namespace
@@ -52,23 +65,30 @@ NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Ten
     statistics.made = stored == exact ? Distance{} : measure_distance(stored, exact);
     return statistics;
   }
-  const Tensor doubles = as_doubles(stored);
+  const bool has_ends = reaches_ends(stored);
+  const Tensor meant = has_ends ? with_ends_of(stored, exact) : exact;
+  const Tensor wanted = has_ends ? with_ends_of(stored, reference) : reference;
   // Distances are taken in the wider of two formats, unless binary64 holds both.
-  const Tensor& values = fits_doubles(stored.element_type()) ? doubles : stored;
-  add_distance(statistics.has, values, with_ends_of(stored, reference),
-               [&](double x, double y, double gap) {
-                 statistics.has.add(x, y, gap);
-                 statistics.nans += static_cast<Index>(std::isnan(x) && !std::isnan(y));
-               });
-  // A node is not to blame for passing on a NaN or an infinity, in whatever form.
-  const Tensor meant = with_ends_of(stored, exact);
-  add_distance(statistics.made, values, meant, [&](double x, double y, double gap) {
-    if (std::isfinite(y)) {
-      statistics.made.add(x, y, gap);
+  const bool are_doubles =
+      fits_doubles(stored.element_type()) && fits_doubles(exact.element_type());
+  if (!are_doubles) {
+    for_each_double(std::bind_front(add_error, std::ref(statistics)), stored, wanted,
+                    difference(stored, wanted));
+    for_each_double(std::bind_front(add_error_made, std::ref(statistics)), stored, meant,
+                    difference(stored, meant));
+  }
+  RangeCounter range{stored.element_type().format()};
+  ExponentCounter exponents;
+  const auto add_run = [&](Doubles values, Doubles exact_values, Doubles references) {
+    if (are_doubles) {
+      add_errors(statistics, values, exact_values, references);
     }
-  });
-  statistics.result = measure_range(meant, doubles, stored.element_type().format());
-  statistics.exponents = exponent_histogram(meant);
+    range.add(exact_values, values);
+    exponents.add(exact_values);
+  };
+  for_each_run(add_run, stored, meant, wanted);
+  statistics.result = range.total();
+  statistics.exponents = exponents.total();
   return statistics;
 }
 

@@ -2,57 +2,22 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
-
-#include "analysis/quiet_run.hpp"
-#include "engine/checker.hpp"
-#include "engine/costs.hpp"
-#include "engine/cut.hpp"
-#include "engine/execution.hpp"
-#include "graph/dataflow.hpp"
-#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr TrialResult broken{infinity, {.error = infinity}};
-constexpr Index most_bytes_remembered = Index{1} << 28;
 
 }  // namespace
 
 Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutputs& samples,
                const Yardstick& yardstick, Limit limit)
-    : program_{program},
-      plan_{plan},
-      samples_{samples},
-      yardstick_{yardstick},
-      limit_{limit},
-      remembered_(samples.size()),
-      order_(samples.size()) {
-  std::iota(order_.begin(), order_.end(), 0);
-  const auto planned = apply_treatments(program, treatments_of(*program, plan), {}, &rounded_);
-  if (planned) {
-    remember(*planned);
-  }
-}
-
-void Trials::remember(const Planned& planned) {
-  Index room = most_bytes_remembered;
-  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
-    Execution run{planned.program, samples_[sample]};
-    run.ignore_flags();
-    // A run that is refused has still given the values before that.
-    fault_of([&] {
-      for (NodeId id = 0; id < planned.stored.size() && room > 0; ++id) {
-        if (planned.stored[id] && !program_->nodes[id].parents.empty()) {
-          const Tensor& value = run.advance_to(*planned.stored[id]);
-          room -= byte_count(value.type());
-          remembered_[sample].emplace(id, value);
-        }
-      }
-    });
-  }
+    : program_{program}, plan_{plan}, samples_{samples}, yardstick_{yardstick}, limit_{limit} {
+  const Index budget = most_bytes_remembered / std::ssize(samples);
+  for_each_stack(*program, samples, [&](const Stack& stack) {
+    series_.push_back({stack, {*program, stack.arguments, budget}});
+  });
 }
 
 Plan Trials::plan_with(std::span<const Site> kept) const {
@@ -63,49 +28,67 @@ Plan Trials::plan_with(std::span<const Site> kept) const {
   return plan;
 }
 
-TrialResult Trials::attempt(std::span<const Site> kept) {
-  const auto planned =
-      apply_treatments(program_, treatments_of(*program_, plan_with(kept)), {}, &rounded_);
-  if (!planned) {
-    return broken;
+bool Trials::rerun(Series& series, const Planned& planned, const Treatments& treatments,
+                   SampleOutputs& outputs) {
+  const auto found = series.reruns.run(planned, treatments);
+  if (found) {
+    std::ranges::move(series.stack.split(*planned.program, planned.program->outputs, *found),
+                      &outputs[series.stack.first]);
   }
-  const std::vector<bool> is_changed = find_dependents(*program_, mapped(kept, &Site::origin));
+  return found.has_value();
+}
+
+TrialResult Trials::attempt(std::span<const Site> kept) {
+  const Treatments treatments = treatments_of(*program_, plan_with(kept));
+  const auto planned = apply_treatments(program_, treatments, {}, &rounded_);
   SampleOutputs outputs(samples_.size());
-  double worst = 0;
-  for (auto sample = order_.begin(); sample != order_.end(); ++sample) {
-    std::map<NodeId, Tensor> known;
-    for (const auto& [id, value] : remembered_[*sample]) {
-      const NodeId place = *planned->stored[id];
-      if (!is_changed[id] && planned->program->nodes[place].type == value.type()) {
-        known.emplace(place, value);
+  for (auto series = series_.begin(); series != series_.end(); ++series) {
+    const auto fail_with = [&](const TrialResult& result) {
+      series_.splice(series_.begin(), series_, series);
+      return result;
+    };
+    if (!planned || !rerun(*series, *planned, treatments, outputs)) {
+      return fail_with(broken);
+    }
+    for (Index i = 0; series_.size() > 1 && i < series->stack.count; ++i) {
+      const std::size_t sample = series->stack.first + i;
+      const Damage damage = yardstick_.worst_in(sample, outputs[sample], limit_);
+      if (!damage.is_within_limit()) {
+        return fail_with({error_of(outputs[sample], sample), damage});
       }
     }
-    const auto program = check(cut_at(*planned->program, known)).and_then(RunnableProgram::of);
-    const auto found = program ? run_quietly(*program, samples_[*sample]) : std::nullopt;
-    const Damage damage = found ? yardstick_.worst_in(*sample, *found, limit_) : broken.damage;
-    worst = std::max(worst, found ? error_of(*found, *sample) : infinity);
-    if (!damage.is_within_limit()) {
-      std::rotate(order_.begin(), sample, sample + 1);
-      return {worst, damage};
-    }
-    outputs[*sample] = *found;
   }
-  return {worst, yardstick_.worst(outputs, limit_)};
+  return judge(std::move(outputs));
+}
+
+std::optional<SampleOutputs> Trials::outputs_under(const Treatments& treatments) {
+  const auto planned = apply_treatments(program_, treatments);
+  SampleOutputs outputs(samples_.size());
+  const bool has_run = planned && std::ranges::all_of(series_, [&](Series& series) {
+                         return rerun(series, *planned, treatments, outputs);
+                       });
+  return has_run ? std::optional{std::move(outputs)} : std::nullopt;
 }
 
 TrialResult Trials::confirm(std::span<const Site> kept) const {
   const auto planned = plan_to_run(program_, plan_with(kept));
-  SampleOutputs outputs;
-  double worst = 0;
-  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
-    const auto found = planned ? run_quietly(planned->program, samples_[sample]) : std::nullopt;
-    if (!found) {
-      return broken;
-    }
-    worst = std::max(worst, error_of(*found, sample));
-    outputs.push_back(*found);
+  if (!planned) {
+    return broken;
   }
-  return {worst, yardstick_.worst(outputs, limit_)};
+  Column column{.planned = *planned};
+  run_column(column, samples_);
+  return column.refusal ? broken : judge(std::move(column.outputs));
+}
+
+TrialResult Trials::judge(const std::optional<SampleOutputs>& outputs) const {
+  if (!outputs) {
+    return broken;
+  }
+  double worst = 0;
+  for (std::size_t sample = 0; sample < outputs->size(); ++sample) {
+    worst = std::max(worst, error_of((*outputs)[sample], sample));
+  }
+  return {worst, yardstick_.worst(*outputs, limit_)};
 }
 
 double Trials::error_of(const std::vector<Tensor>& outputs, std::size_t sample) const {

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <map>
+#include <list>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "analysis/checkpoints.hpp"
 #include "analysis/sites.hpp"
 #include "analysis/verdict/yardstick.hpp"
 
@@ -16,8 +18,8 @@ struct TrialResult {
   Damage damage;
 };
 
-/// Runs of one plan with different sites kept in float32. What lies upstream of them all is the
-/// same in every run, and is computed once. So are the weights of the nodes that are not kept.
+/// Runs of one plan with changes, such as sites kept in float32. A trial starts from the last
+/// values that the trial before it stored upstream of all that differs between the two.
 class Trials {
  public:
   /// All of these must outlive it.
@@ -27,14 +29,25 @@ class Trials {
   /// The plan with these kept too.
   [[nodiscard]] Plan plan_with(std::span<const Site> kept) const;
 
-  /// Once one sample has missed the limit, the others are left out.
+  /// Once a sample has missed the limit, those that have not run yet are left out.
   TrialResult attempt(std::span<const Site> kept);
 
   /// The same for every sample, with nothing reused.
   [[nodiscard]] TrialResult confirm(std::span<const Site> kept) const;
 
+  /// Of every sample, under any treatments. There are none if a run is refused.
+  std::optional<SampleOutputs> outputs_under(const Treatments& treatments);
+  [[nodiscard]] TrialResult judge(const std::optional<SampleOutputs>& outputs) const;
+
  private:
-  void remember(const Planned& planned);
+  struct Series {
+    Stack stack;
+    Reruns reruns;
+  };
+
+  /// Enters the outputs of these samples among those of all. It gives false if they are refused.
+  static bool rerun(Series& series, const Planned& planned, const Treatments& treatments,
+                    SampleOutputs& outputs);
   [[nodiscard]] double error_of(const std::vector<Tensor>& outputs, std::size_t sample) const;
 
   const CheckedProgram& program_;
@@ -43,10 +56,8 @@ class Trials {
   const Yardstick& yardstick_;
   Limit limit_;
   RoundedWeights rounded_;
-  /// By sample and declared node: the plan's own values, as far as they fit in memory.
-  std::vector<std::map<NodeId, Tensor>> remembered_;
-  /// The sample that failed last goes first, since it is the likeliest to fail again.
-  std::vector<std::size_t> order_;
+  /// The one that failed last goes first, since it is the likeliest to fail again.
+  std::list<Series> series_;
 };
 
 }  // namespace ulpscope

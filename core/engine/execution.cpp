@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "engine/stacks.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
 #include "support/lists.hpp"
@@ -13,12 +14,26 @@ Execution::Execution(RunnableProgram program, std::span<const Tensor> arguments,
       path_{path},
       last_use_(find_last_uses(*program_)),
       values_(program_->nodes.size()),
-      flags_(program_->nodes.size()) {
+      flags_(program_->nodes.size()),
+      is_needed_(program_->nodes.size(), true) {
   for (const NodeId output : program_->outputs) {
     last_use_[output] = last_use_.size();
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     values_[program_->inputs[i]] = arguments[i];
+  }
+}
+
+void Execution::evaluate_only(std::vector<bool> is_asked) {
+  is_needed_ = std::move(is_asked);
+  for (NodeId id = is_needed_.size(); id-- > 0;) {
+    const bool is_output = last_use_[id] == last_use_.size();
+    is_needed_[id] = is_needed_[id] || is_output;
+    if (is_needed_[id] && !values_[id]) {
+      for (const NodeId parent : program_->nodes[id].parents) {
+        is_needed_[parent] = true;
+      }
+    }
   }
 }
 
@@ -74,13 +89,13 @@ std::vector<bool> Execution::untaken_nodes() const {
 }
 
 void Execution::evaluate(NodeId id) {
-  if (values_[id]) {
+  if (values_[id] || !is_needed_[id]) {
     return;
   }
   const Node& node = program_->nodes[id];
   Arithmetic arithmetic{node.arithmetic, path_};
   arithmetic.raise(ignored_);
-  values_[id] = evaluate_node(*program_, id, values_of(node.parents), arithmetic);
+  values_[id] = evaluate_for_stack(*program_, id, values_of(node.parents), arithmetic);
   flags_[id] = without(arithmetic.flags(), ignored_);
   if (node.kind == ops::branch_kind) {
     choices_[id] = node.parents[ops::chosen_operand(value(node.parents[0]), node.parents.size())];

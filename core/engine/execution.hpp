@@ -10,13 +10,19 @@
 namespace ulpscope {
 
 /// A run that is taken a node at a time, so that several can go side by side while each keeps only
-/// the values that it still needs. The arguments must suit the program.
+/// the values that it still needs. The arguments must suit the program, or be those of a `Stack`.
 class Execution {
  public:
   Execution(RunnableProgram program, std::span<const Tensor> arguments, Path path = Path::fastest);
 
-  /// From now on no flags are gathered, which makes a run quicker where few would be raised.
-  void ignore_flags() { ignored_ = Flags::all; }
+  /// From now on these are not gathered, which makes a run quicker where few would be raised.
+  void ignore_flags(Flags flags = Flags::all) { ignored_ = flags; }
+
+  // These two come before the first step, and in this order.
+  /// The node has this value, and is not evaluated.
+  void assume(NodeId id, Tensor value) { values_[id] = std::move(value); }
+  /// Leaves out all but the nodes that are marked, the outputs, and what they need.
+  void evaluate_only(std::vector<bool> is_asked);
 
   /// Evaluates the nodes up to this one, which must not have been passed, and gives its value. On a
   /// value outside an operator's domain it calls `fail`, and names the node and its iteration.
@@ -46,6 +52,7 @@ class Execution {
   NodeIds last_use_;
   std::vector<std::optional<Tensor>> values_;
   std::vector<Flags> flags_;
+  std::vector<bool> is_needed_;
   /// For each `ulpscope.branch` node, the parent whose value it took.
   std::map<NodeId, NodeId> choices_;
 };

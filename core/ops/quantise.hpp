@@ -38,6 +38,8 @@ struct Quantisation {
 
   /// Whether the scale follows the values, which then cannot overflow by much.
   [[nodiscard]] bool is_dynamic() const { return scaling > Scaling::fixed; }
+
+  friend bool operator==(const Quantisation&, const Quantisation&) = default;
 };
 
 namespace ops {

@@ -24,6 +24,10 @@ class Extremes {
 
   /// Two plans that give a constant the same text and format replace its numbers alike.
   [[nodiscard]] std::string key_of(NodeId constant) const;
+  /// Whether the texts would be the same.
+  [[nodiscard]] bool agrees_with(const Extremes& other, NodeId constant) const {
+    return replacements(constant) == other.replacements(constant);
+  }
 
  private:
   /// The formats that a value meets as it is handed on. Each is the one of least range.
@@ -42,6 +46,8 @@ class Extremes {
   struct Replacement {
     Format from;
     Format to;
+
+    friend bool operator==(const Replacement&, const Replacement&) = default;
   };
 
   [[nodiscard]] std::vector<Replacement> replacements(NodeId constant) const;

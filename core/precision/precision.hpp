@@ -26,6 +26,8 @@ struct Precision {
   /// For both operands of each product, and for weights, where this wins.
   std::optional<Quantisation> operands;
   std::optional<Quantisation> weights;
+
+  friend bool operator==(const Precision&, const Precision&) = default;
 };
 
 struct Preset {

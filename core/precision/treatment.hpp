@@ -32,6 +32,8 @@ struct Treatment {
   [[nodiscard]] ArithmeticSettings arithmetic() const;
   /// For an operand of a product.
   [[nodiscard]] std::optional<Quantisation> quantisation(bool is_weight) const;
+
+  friend bool operator==(const Treatment&, const Treatment&) = default;
 };
 
 /// Indexed by origin.

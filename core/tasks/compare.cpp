@@ -7,7 +7,6 @@
 #include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
-#include "precision/unrounded.hpp"
 #include "tasks/observed.hpp"
 
 namespace ulpscope {
@@ -15,27 +14,74 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+using Stage = CompareProgress::Stage;
+
+/// A listener hears of each hundredth, and not of each node.
+class Teller {
+ public:
+  explicit Teller(const CompareRequest& request) : listener_{request.on_progress} {}
+
+  /// For work that takes the stage from one share to another.
+  Progress between(double from, double to, Stage stage = Stage::run,
+                   std::optional<std::size_t> plan = std::nullopt) {
+    if (!listener_) {
+      return {};
+    }
+    return [=, this](double part) {
+      const double done = from + (part * (to - from));
+      const auto hundredths = static_cast<int>(100 * done);
+      if (std::exchange(last_told_, hundredths) != hundredths) {
+        listener_({stage, plan, done});
+      }
+    };
+  }
+
+ private:
+  const std::function<void(const CompareProgress&)>& listener_;
+  int last_told_ = -1;
+};
+
+Index count_waiting(std::span<Column* const> columns) {
+  return std::ssize(columns) - std::ranges::count_if(columns, &Column::has_run);
+}
+
+/// Gives the columns their outputs, which takes the stage from `start` to its end.
+void run_columns(const Study& study, std::span<Column* const> columns, Teller& teller,
+                 double start) {
+  const auto count = static_cast<double>(count_waiting(columns));
+  double done = start;
+  for (Column* const column : columns) {
+    if (!column->has_run()) {
+      const double before = std::exchange(done, done + ((1 - start) / count));
+      run_column(*column, study.prepared().samples, teller.between(before, std::min(done, 1.0)));
+    }
+  }
+}
+
+/// A stop of the reference may come of an assumed extent or a random value, so the notes go with
+/// it.
+std::optional<Diagnostics> reference_stop(const Study& study, const std::function<void()>& work) {
+  return stop_of(work).transform([&](Diagnostic fault) {
+    Diagnostics errors{std::move(fault)};
+    errors.append_range(study.prepared().report.notes);
+    return errors;
+  });
+}
+
 class Comparer {
  public:
-  Comparer(const Model& model, const Prepared& prepared, const CompareRequest& request,
-           const std::optional<Original>& original, Planned reference)
-      : model_{model},
-        prepared_{prepared},
+  Comparer(Study& study, const CompareRequest& request)
+      : study_{study},
+        prepared_{study.prepared()},
         request_{request},
-        original_{original},
-        reference_{std::move(reference)},
-        report_{.origins = prepared.program->origins, .inputs = prepared.report} {}
+        teller_{request},
+        report_{.origins = prepared_.program->origins, .inputs = prepared_.report} {}
 
   Outcome<CompareReport> run() && {
     const std::vector<Plan>& plans = request_.plans;
-    for (const Plan& plan : plans) {
-      columns_.push_back(Column::of(prepared_.program, treatments_of(*prepared_.program, plan)));
-    }
-    if (auto fault = stop_of([this] { run_samples(); })) {
-      fault->message = "the reference run is stopped: " + fault->message;
-      Diagnostics errors{std::move(*fault)};
-      errors.append_range(prepared_.report.notes);
-      return std::unexpected{std::move(errors)};
+    columns_ = study_.columns_for(plans);
+    if (auto errors = reference_stop(study_, [this] { run_samples(); })) {
+      return std::unexpected{std::move(*errors)};
     }
     if (prepared_.labels) {
       labels_ = Labels{*prepared_.labels, *report_.yardstick};
@@ -43,15 +89,16 @@ class Comparer {
     add_notes();
     report_reference();
     for (std::size_t i = 0; i < plans.size(); ++i) {
-      report_.plans.push_back(report_column(plans[i], columns_[i]));
+      report_.plans.push_back(report_column(plans[i], *columns_[i]));
     }
-    const auto observed =
-        read_observed(model_, prepared_.report, request_.observed, report_.reference.outputs);
+    const auto observed = read_observed(study_.model(), prepared_.report, request_.observed,
+                                        report_.reference.outputs);
     if (!observed) {
       return std::unexpected{observed.error()};
     }
     report_.observed =
         observed->transform([this](auto& outputs) { return report_observed(outputs); });
+    measure_for_findings();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       add_findings(i);
     }
@@ -59,35 +106,18 @@ class Comparer {
   }
 
  private:
-  /// A listener hears of each hundredth, and not of each node.
-  void tell_progress(std::optional<std::size_t> plan, double done) {
-    const auto hundredths = static_cast<int>(100 * done);
-    if (request_.on_progress && std::exchange(last_told_, hundredths) != hundredths) {
-      request_.on_progress({plan, done});
+  void run_samples() {
+    if (request_.measures_nodes) {
+      study_.measure(columns_, teller_.between(0, 1));
     }
+    // The reference is usually in float64, and takes as long as two plans.
+    const auto waiting = static_cast<double>(count_waiting(columns_));
+    const double share = study_.has_reference() ? 0 : 2 / (2 + waiting);
+    report_.yardstick = study_.standard(teller_.between(0, share)).yardstick;
+    run_columns(study_, columns_, teller_, share);
   }
 
-  void run_samples() {
-    const auto count = static_cast<double>(prepared_.samples.size());
-    for (const std::vector<Tensor>& arguments : prepared_.samples) {
-      const auto before = static_cast<double>(reference_.outputs.size());
-      compare_sample(reference_, columns_, arguments,
-                     [&](double done) { tell_progress(std::nullopt, (before + done) / count); });
-    }
-    own_yardstick_ = std::make_shared<const Yardstick>(
-        reference_.planned.program, prepared_.samples, reference_.outputs, prepared_.padding);
-    report_.yardstick = own_yardstick_;
-    reference_outputs_ = reference_.outputs;
-    if (original_) {
-      Reference other{original_->planned};
-      for (const std::vector<Tensor>& arguments : original_->samples) {
-        compare_sample(other, {}, arguments);
-      }
-      report_.yardstick = std::make_shared<const Yardstick>(
-          other.planned.program, original_->samples, other.outputs, prepared_.padding);
-      reference_outputs_ = std::move(other.outputs);
-    }
-  }
+  [[nodiscard]] const SampleOutputs& reference_outputs() const { return study_.standard().outputs; }
 
   [[nodiscard]] std::vector<OutputQuality> measure(const SampleOutputs& outputs,
                                                    Limit limit) const {
@@ -101,7 +131,8 @@ class Comparer {
       notes.push_back(
           std::move(*unused).with_severity(is_limit_given ? Severity::error : Severity::warning));
     }
-    if (auto narrow = original_ ? std::nullopt : find_narrow_weights(*prepared_.program)) {
+    if (auto narrow =
+            study_.has_original() ? std::nullopt : find_narrow_weights(*prepared_.program)) {
       notes.push_back(std::move(*narrow));
     }
     sort_by_severity(notes);
@@ -109,9 +140,12 @@ class Comparer {
 
   void report_reference() {
     PlanReport& report = report_.reference;
-    report.plan = request_.measure.reference;
-    report.outputs = join_outputs(reference_outputs_, prepared_.report.batching);
-    report.qualities = measure(reference_outputs_, {0});
+    report.plan = study_.reference_plan();
+    report.outputs = join_outputs(reference_outputs(), prepared_.report.batching);
+    if (!study_.reference_qualities) {
+      study_.reference_qualities = measure(reference_outputs(), {0});
+    }
+    report.qualities = *study_.reference_qualities;
     const auto lost =
         std::ranges::find_if_not(report.qualities, &Distance::is_finite, &OutputQuality::distance);
     if (lost != report.qualities.end()) {
@@ -130,7 +164,7 @@ class Comparer {
     // Against a reference that is the narrower, most of the distance is the reference's own error.
     return usual_error(
         std::min(least_precision(program, column.treatments),
-                 least_precision(program, treatments_of(program, request_.measure.reference))));
+                 least_precision(program, treatments_of(program, study_.reference_plan()))));
   }
 
   [[nodiscard]] Verdict verdict_on(const std::vector<OutputQuality>& qualities) const {
@@ -146,12 +180,13 @@ class Comparer {
   [[nodiscard]] PlanReport report_column(const Plan& plan, const Column& column) const {
     const std::optional<double>& given = request_.measure.max_error;
     const double usual = usual_error_of(column);
-    PlanReport report{.plan = plan,
-                      .refusal = column.refusal,
-                      .nodes = column.nodes,
-                      .error = infinity,
-                      .limit = limit_for(given, usual),
-                      .warnings = stored_value_warnings(*report_.origins, column)};
+    PlanReport report{
+        .plan = plan,
+        .refusal = column.refusal,
+        .nodes = request_.measures_nodes ? column.nodes : std::vector<NodeStatistics>{},
+        .error = infinity,
+        .limit = limit_for(given, usual),
+        .warnings = stored_value_warnings(*report_.origins, column)};
     if (column.refusal) {
       report.damage = {.error = infinity, .limit = report.limit.error};
       report.verdict = Verdict::refused;
@@ -176,7 +211,7 @@ class Comparer {
   [[nodiscard]] ObservedReport report_observed(const std::vector<Tensor>& outputs) const {
     // Nothing says in what format the device computed.
     const Limit limit = limit_for(request_.measure.max_error, infinity);
-    ObservedReport report{outputs, measure(split_like(outputs, reference_outputs_), limit), limit};
+    ObservedReport report{outputs, measure(split_like(outputs, reference_outputs()), limit), limit};
     report.verdict = verdict_on(report.qualities);
     for (const PlanReport& plan : report_.plans) {
       report.distances.push_back(plan.refusal ? infinity : largest_error(outputs, plan.outputs));
@@ -188,54 +223,84 @@ class Comparer {
     return report;
   }
 
-  void add_findings(std::size_t index) {
-    PlanReport& report = report_.plans[index];
+  [[nodiscard]] bool wants_cause(const PlanReport& report) const {
     const bool is_wanted = report.verdict == Verdict::usual ? request_.causes == Causes::all
                                                             : request_.causes != Causes::none;
-    if (is_wanted && !report.damage.is_within_limit() && !report.refusal &&
-        report_.reference.is_finite()) {
-      if (request_.on_partial_report) {
-        request_.on_partial_report(report_);
+    return is_wanted && !report.damage.is_within_limit() && !report.refusal &&
+           report_.reference.is_finite();
+  }
+
+  void tell_partial_report() const {
+    if (request_.on_partial_report) {
+      request_.on_partial_report(report_);
+    }
+  }
+
+  /// A warning names the node that overflows, and the search for a cause starts from its sample's
+  /// statistics.
+  void measure_for_findings() {
+    std::vector<Column*> needed;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const bool starts_search = wants_cause(report_.plans[i]) && prepared_.samples.size() == 1;
+      if (!columns_[i]->is_measured &&
+          (starts_search || (request_.warns_of_overflows && columns_[i]->may_overflow))) {
+        needed.push_back(columns_[i]);
       }
+    }
+    if (!needed.empty()) {
+      tell_partial_report();
+      study_.measure(needed, teller_.between(0, 1, Stage::nodes));
+    }
+  }
+
+  void add_findings(std::size_t index) {
+    PlanReport& report = report_.plans[index];
+    if (wants_cause(report)) {
+      tell_partial_report();
       report.cause = diagnose(index);
     }
-    report.warnings.append_range(overflow_warnings(*report_.origins, columns_[index],
+    report.warnings.append_range(overflow_warnings(*report_.origins, *columns_[index],
                                                    report.is_within_limit(), report.cause));
     sort_by_severity(report.warnings);
   }
 
   /// The search runs the model many times, so it keeps to the sample that fares worst.
   Cause diagnose(std::size_t index) {
-    const Column& column = columns_[index];
+    const Column& column = *columns_[index];
     const Limit limit = report_.plans[index].limit;
+    const auto& [own_outputs, own_yardstick] = study_.own_standard();
     Damage focus = report_.plans[index].damage;
-    if (original_) {
+    std::size_t worst = report_.plans[index].worst_sample;
+    if (study_.has_original()) {
       // Nodes can be tried only against the file's own reference, which has its stored weights.
-      const Damage stored = report_.yardstick->worst(reference_.outputs, limit);
-      focus = own_yardstick_->worst(column.outputs, limit);
+      const Damage stored = report_.yardstick->worst(own_outputs, limit);
+      focus = own_yardstick->worst(column.outputs, limit);
       if (stored.excess() >= focus.excess()) {
         return cause_in_weights(stored);
       }
+      worst = own_yardstick->worst_run(focus, column.outputs, limit);
     }
-    const std::size_t worst = own_yardstick_->worst_run(focus, column.outputs, limit);
     const bool is_alone = column.outputs.size() == 1;
     const Gauge gauge = [&](std::span<const Tensor> outputs) {
-      return own_yardstick_->follow(focus, worst, outputs, limit);
+      return own_yardstick->follow(focus, worst, outputs, limit);
     };
+    const Progress progress = teller_.between(0, 1, Stage::cause, index);
     const auto search = [&](const Reference& reference, const Column& seen) {
       Inquiry inquiry{
           prepared_.program, reference, seen, prepared_.samples[worst], gauge, [&](int runs) {
-            tell_progress(index, std::min(1.0 * runs / Inquiry::run_budget, 1.0));
+            if (progress) {
+              progress(std::min(1.0 * runs / Inquiry::run_budget, 1.0));
+            }
           }};
       inquiry.count_runs(is_alone ? 0 : 3);
       return find_cause(inquiry, limit.error);
     };
     if (is_alone) {
-      return search(reference_, column);
+      return search(study_.own_reference(), column);
     }
-    Reference reference{reference_.planned};
-    Column alone = Column::of(prepared_.program, column.treatments);
-    compare_sample(reference, {&alone, 1}, prepared_.samples[worst]);
+    Reference reference{study_.own_reference().planned};
+    Column alone = column.afresh();
+    measure_columns(reference, {&alone, 1}, {prepared_.samples[worst]});
     Cause cause = search(reference, alone);
     if (focus.kind == Damage::Kind::channel || focus.index == Damage::all) {
       cause.message += text(" These figures are of sample ", worst, ", the worst.");
@@ -243,40 +308,55 @@ class Comparer {
     return cause;
   }
 
-  const Model& model_;
+  Study& study_;
   const Prepared& prepared_;
   const CompareRequest& request_;
-  const std::optional<Original>& original_;
-  /// The model's own, against which its nodes are measured.
-  Reference reference_;
-  std::shared_ptr<const Yardstick> own_yardstick_;
-  /// The original's, where there is one.
-  SampleOutputs reference_outputs_;
+  Teller teller_;
   Labels labels_;
-  std::vector<Column> columns_;
+  std::vector<Column*> columns_;
   CompareReport report_;
-  int last_told_ = -1;
 };
 
 }  // namespace
 
 Outcome<CompareReport> compare_model(const Source& source, const CompareRequest& request) {
-  return prepare(source, request.inputs).and_then([&](const Prepared& prepared) {
-    return prepare_original(request.measure, source.model(), request.inputs, prepared)
-        .and_then([&](const std::optional<Original>& original) {
-          return outcome_of(
-              [&] { return compare_prepared(source.model(), prepared, request, original); });
-        });
+  return Study::open(source, request.inputs, request.measure).and_then([&](Study study) {
+    return compare_in(study, request);
   });
 }
 
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
                                         const CompareRequest& request,
                                         const std::optional<Original>& original) {
-  return reference_to_run(prepared.program, request.measure.reference)
-      .and_then([&](const Planned& reference) {
-        return Comparer{model, prepared, request, original, reference}.run();
-      });
+  return Study::of(model, prepared, request.measure, original).and_then([&](Study study) {
+    return Comparer{study, request}.run();
+  });
+}
+
+Outcome<CompareReport> compare_in(Study& study, const CompareRequest& request) {
+  return outcome_of([&] { return Comparer{study, request}.run(); });
+}
+
+Outcome<PlanRuns> run_plans(Study& study, const CompareRequest& request) {
+  return outcome_of([&]() -> Outcome<PlanRuns> {
+    Teller teller{request};
+    const std::vector<Column*> columns = study.columns_for(request.plans);
+    const PlanRuns runs{count_waiting(columns)};
+    run_columns(study, columns, teller, 0);
+    return runs;
+  });
+}
+
+Outcome<ReferenceRun> run_reference(Study& study, const CompareRequest& request) {
+  return outcome_of([&]() -> Outcome<ReferenceRun> {
+    Teller teller{request};
+    ReferenceRun run;
+    if (auto errors =
+            reference_stop(study, [&] { run = study.reference_run(teller.between(0, 1)); })) {
+      return std::unexpected{std::move(*errors)};
+    }
+    return run;
+  });
 }
 
 std::vector<Plan> default_plans(const Origins& origins) {

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "analysis/cause.hpp"
-#include "analysis/verdict/outputs.hpp"
-#include "tasks/measure.hpp"
+#include "tasks/study.hpp"
 
 namespace ulpscope {
 
@@ -34,7 +33,7 @@ struct PlanReport {
   /// Of all the samples, batched as the inputs were.
   std::vector<Tensor> outputs;
   std::vector<OutputQuality> qualities;
-  /// By origin.
+  /// By origin. It is empty unless the request measures nodes.
   std::vector<NodeStatistics> nodes;
   /// The largest relative error of any output.
   double error = 0;
@@ -74,7 +73,11 @@ struct CompareReport {
 };
 
 struct CompareProgress {
-  /// The plan whose cause is being sought, or none while all are being run.
+  enum class Stage : std::uint8_t { run, nodes, cause };
+  static constexpr auto stage_names = std::to_array<std::string_view>({"run", "nodes", "cause"});
+
+  Stage stage;
+  /// The plan whose cause is being sought.
   std::optional<std::size_t> plan;
   /// From 0 to 1, within that stage.
   double done;
@@ -90,9 +93,13 @@ struct CompareRequest {
   Measure measure;
   std::vector<GivenInput> observed;
   Causes causes = Causes::unusual;
+  /// Without this, nodes are measured only where a cause or a warning needs them.
+  bool measures_nodes = true;
+  /// Without this or a cause to seek, nothing follows the verdicts.
+  bool warns_of_overflows = true;
 
   std::function<void(const CompareProgress&)> on_progress;
-  /// Gets the report so far, before each search for a cause.
+  /// Gets the report so far, once it has its verdicts and before each slow step after them.
   std::function<void(const CompareReport&)> on_partial_report;
 };
 
@@ -103,6 +110,21 @@ Outcome<CompareReport> compare_model(const Source& source, const CompareRequest&
 Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prepared,
                                         const CompareRequest& request,
                                         const std::optional<Original>& original = std::nullopt);
+
+/// The same with what the study has computed already. Its inputs and its reference stand in place
+/// of the request's.
+Outcome<CompareReport> compare_in(Study& study, const CompareRequest& request);
+
+struct PlanRuns {
+  /// Of the plans that had not run before.
+  Index count;
+};
+
+/// Does the runs that the verdicts on these plans need, and leaves them in the study.
+Outcome<PlanRuns> run_plans(Study& study, const CompareRequest& request);
+
+/// Runs the reference, unless the study has it.
+Outcome<ReferenceRun> run_reference(Study& study, const CompareRequest& request);
 
 /// The file's own types, and the three ways in which models are most often narrowed.
 std::vector<Plan> default_plans(const Origins& origins);

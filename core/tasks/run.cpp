@@ -5,7 +5,8 @@
 
 #include "codecs/onnx/reader.hpp"
 #include "codecs/stablehlo/reader.hpp"
-#include "engine/interpreter.hpp"
+#include "engine/execution.hpp"
+#include "engine/stacks.hpp"
 #include "ops/table.hpp"
 #include "precision/apply.hpp"
 
@@ -17,8 +18,10 @@ class Harvest {
  public:
   explicit Harvest(const Program& program) : program_{program} {}
 
-  void add(const Run& run) {
-    outputs_.push_back(run.outputs);
+  [[nodiscard]] std::size_t count() const { return outputs_.size(); }
+
+  void add(const Stack& stack, const Run& run) {
+    outputs_.append_range(stack.split(program_, program_.outputs, run.outputs));
     for (NodeId id = 0; id < program_.nodes.size(); ++id) {
       if (run.node_flags[id] != Flags::none) {
         raised_[program_.nodes[id].origin] |= run.node_flags[id];
@@ -38,7 +41,7 @@ class Harvest {
 
  private:
   const Program& program_;
-  std::vector<std::vector<Tensor>> outputs_;
+  SampleOutputs outputs_;
   std::map<OriginId, Flags> raised_;
 };
 
@@ -67,23 +70,25 @@ Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, c
   if (!prepared) {
     return std::unexpected{prepared.error()};
   }
-  const Outcome<CheckedProgram> planned = apply_plan(prepared->program, plan);
+  const Outcome<RunnableProgram> planned =
+      apply_plan(prepared->program, plan).and_then(RunnableProgram::of);
   if (!planned) {
     return std::unexpected{planned.error()};
   }
   Harvest harvest{**planned};
-  for (std::size_t sample = 0; sample < prepared->samples.size(); ++sample) {
-    Outcome<Run> run = interpret(*planned, prepared->samples[sample]);
-    if (!run) {
-      Diagnostics& errors = run.error();
-      errors[0].message += prepared->samples.size() > 1 ? text(" (in sample ", sample, ")") : "";
-      errors.append_range(prepared->report.notes);
-      if (prepared->report.source == InputSource::stored) {
-        errors.push_back(note(codes::input_reading, "the model ran on the arguments stored in it"));
-      }
-      return std::unexpected{std::move(errors)};
+  if (auto fault = fault_of([&] {
+        for_each_stack(**planned, prepared->samples, [&](const Stack& stack) {
+          harvest.add(stack, Execution{*planned, stack.arguments}.finish());
+        });
+      })) {
+    fault->message +=
+        prepared->samples.size() > 1 ? text(" (in sample ", harvest.count(), ")") : "";
+    Diagnostics errors{std::move(*fault)};
+    errors.append_range(prepared->report.notes);
+    if (prepared->report.source == InputSource::stored) {
+      errors.push_back(note(codes::input_reading, "the model ran on the arguments stored in it"));
     }
-    harvest.add(*run);
+    return std::unexpected{std::move(errors)};
   }
   return harvest.report(prepared->report);
 }

@@ -54,7 +54,7 @@ class Tuner {
   }
 
   TuneReport run() && {
-    before_ = trials_.confirm({});
+    before_ = trials_.judge(trials_.outputs_under(treatments_of(program_, request_.plan)));
     report_.error_before = before_.error;
     report_.damage_before = before_.damage;
     report_.cost_before = cost_of(program_, treatments_of(program_, request_.plan));
@@ -180,8 +180,11 @@ Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request)
           return refusal(std::move(*unused));
         }
         const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
-        const CompareRequest diagnosis{
-            .plans = {request.plan}, .measure = request.measure, .causes = Causes::all};
+        const CompareRequest diagnosis{.plans = {request.plan},
+                                       .measure = request.measure,
+                                       .causes = Causes::all,
+                                       .measures_nodes = false,
+                                       .warns_of_overflows = false};
         return outcome_of([&] {
           return prepare_original(request.measure, source.model(), request.inputs, prepared,
                                   request.outputs)

@@ -17,9 +17,10 @@ export function float32Tensor(shape: readonly number[], values: Float32Array): T
   return { dtype: "float32", shape, data: new Uint8Array(values.buffer) };
 }
 
-function weights(shape: readonly number[], deviation: number, seed: number): Buffer {
+export function weights(shape: readonly number[], deviation: number, seed: number, mean = 0) {
   const count = shape.reduce((product, extent) => product * extent, 1);
-  const bytes = new Uint8Array(normalValues(count, deviation, seed).buffer);
+  const values = normalValues(count, deviation, seed).map((value) => value + mean);
+  const bytes = new Uint8Array(values.buffer);
   return message(...shape.map((extent) => [1, extent] as const), [2, TYPES.float], [9, bytes]);
 }
 

@@ -30,11 +30,16 @@ export interface Measure {
   readonly maxError: number | undefined;
 }
 
-/** A listener gives false to stop the work. */
-export interface CompareRequest extends InputRequest, Measure {
+export interface StudyRequest extends InputRequest, Measure {}
+
+/** Of the measure, only the limits count. A listener gives false to stop the work. */
+export interface CompareRequest extends Measure {
   readonly plans: readonly PlanRequest[];
   readonly observed: readonly api.Input[];
   readonly findCauses: boolean;
+  readonly findOverflows: boolean;
+  readonly measureNodes: boolean;
+  readonly referenceRun: api.ReferenceRun | undefined;
   readonly onProgress: ((progress: api.Progress) => boolean) | undefined;
   readonly onPartial: ((comparison: api.Comparison) => boolean) | undefined;
 }
@@ -68,6 +73,8 @@ interface Handle<Kind> {
 /** A model's files in the module's memory. */
 export type HeldFiles = Handle<"files">;
 export type Source = Handle<"source">;
+/** It must not be used once its source is deleted. */
+export type HeldStudy = Handle<"study">;
 
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 interface Arguments {
@@ -88,11 +95,14 @@ interface Arguments {
   checkPlan: [Source, TaskOptions];
   run: [Source, TaskOptions];
   convert: [Source, ConvertRequest];
-  compare: [Source, CompareRequest];
   tune: [Source, TuneRequest];
   extract: [Source, ExtractRequest];
   nodeValue: [Source, InspectRequest, node: string];
   explain: [Source, InspectRequest, node: string, index: number];
+
+  compare: [HeldStudy, CompareRequest];
+  runPlans: [HeldStudy, CompareRequest];
+  runReference: [HeldStudy, CompareRequest];
 
   operators: [];
   formats: [];
@@ -121,6 +131,7 @@ export type Core = {
   hold(files: ModelFiles): Guarded<HeldFiles>;
   read(files: HeldFiles): Guarded<Source>;
   withParameters(source: Source, settings: TextPairs): Guarded<Source>;
+  study(source: Source, request: StudyRequest): Guarded<HeldStudy>;
   /** See tests/api/declarations.ts. */
   answerTypes(): unknown;
 };

@@ -2,18 +2,21 @@ import type { Core, Source } from "#core";
 import { checkedNatural, toBytes, unwrap } from "./boundary.ts";
 import { checkedFile, checkedList, inputRequest, parameterSettings } from "./inputs.ts";
 import { Listeners } from "./listeners.ts";
-import {
-  compareRequest,
-  convertRequest,
-  extractRequest,
-  taskOptions,
-  tuneRequest,
-} from "./requests.ts";
+import { convertRequest, extractRequest, taskOptions, tuneRequest } from "./requests.ts";
 import { sourceKeeper, type Ticket } from "./sources.ts";
-import type { Engine, InputOptions, InspectOptions, NodeSummary, RunOptions } from "./types.ts";
+import { studyKeeper } from "./studies.ts";
+import type {
+  Engine,
+  InputOptions,
+  InspectOptions,
+  NodeSummary,
+  RunOptions,
+  StudyOptions,
+} from "./types.ts";
 
 export function modelLoader(core: Core): Engine["load"] {
   const { open, sourceOf } = sourceKeeper(core);
+  const studies = studyKeeper(core);
 
   let adjusted:
     | { readonly files: Ticket; readonly key: string; readonly source: Source }
@@ -36,6 +39,7 @@ export function modelLoader(core: Core): Engine["load"] {
   }
 
   return (file, companions = []) => {
+    studies.drop();
     const files = open({
       bytes: toBytes(file),
       companions: checkedList(companions, "the companions").map(checkedFile),
@@ -49,6 +53,8 @@ export function modelLoader(core: Core): Engine["load"] {
       ...runRequest(options),
       asReference: options.asReference === true,
     });
+    const study = (options: StudyOptions = {}) =>
+      studies.open(() => sourceFor(files, options), options, defaultPlans);
     return {
       ...unwrap(core.summary(sourceOf(files))),
       defaultPlan,
@@ -64,10 +70,13 @@ export function modelLoader(core: Core): Engine["load"] {
       checkPlan: (options) =>
         unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
       compare(options = {}) {
-        const listeners = new Listeners();
-        const request = compareRequest(options, defaultPlans, listeners);
-        return listeners.unwrap(core.compare(sourceFor(files, options), request));
+        try {
+          return study(options).compare(options);
+        } finally {
+          studies.drop();
+        }
       },
+      study,
       tune(options) {
         const listeners = new Listeners();
         const request = tuneRequest(options, listeners);

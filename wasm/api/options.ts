@@ -1,5 +1,13 @@
 // What the library's methods take.
-import type { Comparison, Fix, NodeName, PlanSetting, Progress, SourceFile } from "./results.ts";
+import type {
+  Comparison,
+  Fix,
+  NodeName,
+  PlanSetting,
+  Progress,
+  ReferenceRun,
+  SourceFile,
+} from "./results.ts";
 import type { Tensor } from "./types.ts";
 
 /** A tensor of exactly its input's type, or a file of tensors. `name` says which input it is for. */
@@ -70,8 +78,15 @@ export interface MeasureOptions {
   readonly maxError?: number;
 }
 
+type ReferenceKey = "reference" | "referenceModel";
+
+/** What all the comparisons of a study have in common. */
+export interface StudyOptions extends InputOptions, Pick<MeasureOptions, ReferenceKey> {}
+
+export interface CompareOptions extends StudyOptions, StudyCompareOptions {}
+
 /** A listener may throw, which stops the work and is thrown on. It must not use the engine. */
-export interface CompareOptions extends InputOptions, MeasureOptions {
+export interface StudyCompareOptions extends Omit<MeasureOptions, ReferenceKey> {
   /** The default is the model's `defaultPlans`. */
   readonly plans?: readonly string[];
   /** Nodes and weights that every one of the plans keeps in float32. */
@@ -80,8 +95,14 @@ export interface CompareOptions extends InputOptions, MeasureOptions {
   readonly observed?: readonly Input[];
   /** The default is true. Finding a cause takes up to about 30 runs of the model. */
   readonly findCauses?: boolean;
+  /** The default is true. It takes several runs' time, and without it each plan's `nodes` is empty. */
+  readonly measureNodes?: boolean;
+  /** The default is true. To warn of the nodes that overflow, a plan that has any is measured. */
+  readonly findOverflows?: boolean;
+  /** What `runReference` gave for the same model and study options, which then need not run. */
+  readonly referenceRun?: ReferenceRun;
   readonly onProgress?: (progress: Progress) => void;
-  /** Gets the comparison so far, before each search for a cause. */
+  /** Gets the comparison so far, once it has its verdicts and before each slow step after them. */
   readonly onPartial?: (comparison: Comparison) => void;
 }
 

@@ -5,22 +5,25 @@ import type {
   ExtractRequest,
   Measure,
   PlanRequest,
+  StudyRequest,
   TaskOptions,
   TuneRequest,
 } from "#core";
 import { ArgumentError } from "./argument-error.ts";
-import { checkedNatural, checkedText, toBytes } from "./boundary.ts";
+import { checkedNatural, checkedTensor, checkedText, toBytes } from "./boundary.ts";
 import { checkedFile, checkedInput, checkedList, inputRequest } from "./inputs.ts";
 import type { Listeners } from "./listeners.ts";
 import type {
-  CompareOptions,
   ConvertOptions,
   ExtractOptions,
   Fix,
   MeasureOptions,
   NodeName,
   OutputChoice,
+  ReferenceRun,
   RunOptions,
+  StudyCompareOptions,
+  StudyOptions,
   TuneOptions,
 } from "./types.ts";
 
@@ -48,18 +51,32 @@ function chosenOutputs({ outputs = [] }: OutputChoice): Required<OutputChoice> {
   return { outputs: checkedList(outputs, "outputs").map((name) => checkedText(name, "an output")) };
 }
 
+export function studyRequest(options: StudyOptions): StudyRequest {
+  return { ...inputRequest(options), ...measure(options) };
+}
+
+function checkedRun({ outputs, witnesses }: ReferenceRun): ReferenceRun {
+  const checked = (samples: ReferenceRun["outputs"]) =>
+    checkedList(samples, "a reference run's samples").map((tensors) =>
+      checkedList(tensors, "a sample of a reference run").map(checkedTensor),
+    );
+  return { outputs: checked(outputs), witnesses: checked(witnesses) };
+}
+
 export function compareRequest(
-  options: CompareOptions,
+  options: StudyCompareOptions,
   defaultPlans: readonly string[],
   listeners: Listeners,
 ): CompareRequest {
-  const { plans = defaultPlans, keep, observed = [], findCauses = true } = options;
+  const { plans = defaultPlans, keep, observed = [] } = options;
   return {
-    ...inputRequest(options),
-    ...measure(options),
+    ...measure({ ...options, referenceModel: undefined }),
     plans: checkedList(plans, "plans").map((plan) => planRequest(plan, keep)),
     observed: checkedList(observed, "observed").map(checkedInput),
-    findCauses: findCauses !== false,
+    findCauses: options.findCauses !== false,
+    findOverflows: options.findOverflows !== false,
+    measureNodes: options.measureNodes !== false,
+    referenceRun: options.referenceRun && checkedRun(options.referenceRun),
     onProgress: listeners.wrap(options.onProgress),
     onPartial: listeners.wrap(options.onPartial),
   };

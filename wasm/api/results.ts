@@ -236,17 +236,6 @@ export interface Run extends InputReport {
   }[];
 }
 
-/** How far a tensor lies from a reference of the same shape. */
-export interface Distance {
-  /** Whether every element of the tensor is finite. */
-  readonly finite: boolean;
-  /**
-   * The L2 norm of the difference over that of the reference. Places where both hold NaN or the
-   * same infinity are left out, and any other NaN or infinity makes the error infinite.
-   */
-  readonly relativeError: number;
-}
-
 /** What is furthest past its limit, or nearest to it. */
 export interface Damage {
   /**
@@ -266,152 +255,6 @@ export interface Damage {
   readonly limit: number;
   /** Such as "sample 3 is off by 40%". */
   readonly message: string;
-}
-
-/** The top class of each row of scores, or each element of an integer or bool output. */
-export interface Decisions {
-  readonly count: number;
-  readonly changed: number;
-  /** Those of the changed that were all but tied in the reference. */
-  readonly nearTies: number;
-}
-
-export interface OutputComparison extends Distance {
-  /** Of all the samples, batched as the inputs were. */
-  readonly tensor: Tensor;
-  readonly largestError: number;
-  /**
-   * In units of the last place that the output's format has at the reference. Null for
-   * integers.
-   */
-  readonly largestUlps: number | null;
-  /** -log10 of the relative error, and at least 0. */
-  readonly correctDigits: number;
-  readonly damage: Damage;
-  /** Null for floats that do not look like scores. */
-  readonly decisions: Decisions | null;
-  /** The share of the decisions that are the reference's. */
-  readonly topAgreement: number | null;
-  /** The share of rows whose class is the label. Null without labels that fit it. */
-  readonly accuracy: number | null;
-}
-
-/** How outputs stand to their limit. */
-export interface Standing {
-  readonly finite: boolean;
-  /** The largest of the outputs' errors, against the reference. */
-  readonly relativeError: number;
-  readonly limit: number;
-  /**
-   * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
-   * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
-   * given ones.
-   */
-  readonly verdict: "within" | "usual" | "over" | "not-finite" | "refused" | "unmeasured";
-  readonly damage: Damage;
-  /** Whether the verdict is `within`. */
-  readonly withinLimit: boolean;
-}
-
-/** Why a plan misses its limit. */
-export interface Cause {
-  readonly kind:
-    | "overflow"
-    | "underflow"
-    | "invalid"
-    | "precision"
-    | "refused"
-    | "spread"
-    | "weights";
-  /** Null where the error is spread, or lies in the stored weights. */
-  readonly name: NodeName | null;
-  /** Names stand in backticks. */
-  readonly message: string;
-  /** The first later node at which the damage can be seen. */
-  readonly showsIn: NodeName | null;
-  /** The later nodes whose error passes the limit. */
-  readonly affected: readonly NodeName[];
-  /** The worst first, each with the error that it alone gives. */
-  readonly runnersUp: readonly {
-    readonly name: NodeName;
-    readonly effect: number;
-  }[];
-  /** How many runs of the model the search took. */
-  readonly runs: number;
-}
-
-/** How values sit in the range of their format. */
-export interface RangeUse {
-  readonly format: BinaryFormat;
-  readonly count: number;
-  /** Past the largest number, and stored as an infinity or a NaN. */
-  readonly overflowed: number;
-  /** Past the largest number, and stored as that. */
-  readonly saturated: number;
-  readonly zeroed: number;
-  readonly subnormal: number;
-  /** The largest finite magnitude before rounding. */
-  readonly largest: number;
-  /** How many times that could double before it overflows. Null if all values are zero. */
-  readonly headroom: number | null;
-}
-
-export interface NodeComparison {
-  readonly name: NodeName;
-  /** As the plan stores it. */
-  readonly typeName: string;
-  /** The error that it has, against the reference run. */
-  readonly error: number;
-  /** The error that it made, against the reference arithmetic on the same operands. */
-  readonly errorMade: number;
-  readonly flags: readonly Flag[];
-  /** How many of its values differ from the reference by a NaN or an infinity. */
-  readonly notFinite: number;
-  /** Null unless the result is a float. */
-  readonly range: RangeUse | null;
-  /** Of its own weights, and of quantised operands once they are scaled. */
-  readonly operandRange: RangeUse | null;
-  /** Before rounding, `counts[i]` values lie from 2^(first + i) up to the next power of two. */
-  readonly exponents: {
-    readonly first: number;
-    readonly counts: readonly number[];
-  };
-}
-
-export interface PlanComparison extends Standing {
-  /** In its full spelling. */
-  readonly plan: string;
-  readonly description: string;
-  /** Null for an error that is within the limit or usual, and if the reference is not finite. */
-  readonly cause: Cause | null;
-  readonly warnings: readonly Diagnostic[];
-  /** Empty if the run was refused. */
-  readonly outputs: readonly OutputComparison[];
-  /** The nodes that have a value in the run, in the order of the file. */
-  readonly nodes: readonly NodeComparison[];
-}
-
-export interface ObservedComparison extends Standing {
-  readonly outputs: readonly OutputComparison[];
-  /** The error against each plan. */
-  readonly distances: readonly number[];
-  /** The place in `plans` of the least of those. */
-  readonly closest: number | null;
-}
-
-/**
- * An error is relative, in the L2 norm, and is infinite where a NaN or an infinity stands in
- * place of a number.
- */
-export interface Comparison extends InputReport {
-  readonly reference: {
-    readonly plan: string;
-    readonly finite: boolean;
-    readonly outputs: readonly OutputComparison[];
-  };
-  readonly plans: readonly PlanComparison[];
-  /** Those given, or else an artifact's `reference_outputs` if it runs on its own arguments. */
-  readonly observed: ObservedComparison | null;
 }
 
 export interface Fix extends InputReport {
@@ -439,6 +282,33 @@ export interface Fix extends InputReport {
   readonly multiplyAdds: number;
   readonly keptMultiplyAdds: number;
   readonly trials: number;
+}
+
+/** Why a plan misses its limit. */
+export interface Cause {
+  readonly kind:
+    | "overflow"
+    | "underflow"
+    | "invalid"
+    | "precision"
+    | "refused"
+    | "spread"
+    | "weights";
+  /** Null where the error is spread, or lies in the stored weights. */
+  readonly name: NodeName | null;
+  /** Names stand in backticks. */
+  readonly message: string;
+  /** The first later node at which the damage can be seen. */
+  readonly showsIn: NodeName | null;
+  /** The later nodes whose error passes the limit. */
+  readonly affected: readonly NodeName[];
+  /** The worst first, each with the error that it alone gives. */
+  readonly runnersUp: readonly {
+    readonly name: NodeName;
+    readonly effect: number;
+  }[];
+  /** How many runs of the model the search took. */
+  readonly runs: number;
 }
 
 /** The error and the cause are what was seen when `text` was read back and run under `plan`. */
@@ -511,6 +381,147 @@ export interface Explanation {
   } | null;
 }
 
+/** How far a tensor lies from a reference of the same shape. */
+export interface Distance {
+  /** Whether every element of the tensor is finite. */
+  readonly finite: boolean;
+  /**
+   * The L2 norm of the difference over that of the reference. Places where both hold NaN or the
+   * same infinity are left out, and any other NaN or infinity makes the error infinite.
+   */
+  readonly relativeError: number;
+}
+
+/** The top class of each row of scores, or each element of an integer or bool output. */
+export interface Decisions {
+  readonly count: number;
+  readonly changed: number;
+  /** Those of the changed that were all but tied in the reference. */
+  readonly nearTies: number;
+}
+
+export interface OutputComparison extends Distance {
+  /** Of all the samples, batched as the inputs were. */
+  readonly tensor: Tensor;
+  readonly largestError: number;
+  /**
+   * In units of the last place that the output's format has at the reference. Null for
+   * integers.
+   */
+  readonly largestUlps: number | null;
+  /** -log10 of the relative error, and at least 0. */
+  readonly correctDigits: number;
+  readonly damage: Damage;
+  /** Null for floats that do not look like scores. */
+  readonly decisions: Decisions | null;
+  /** The share of the decisions that are the reference's. */
+  readonly topAgreement: number | null;
+  /** The share of rows whose class is the label. Null without labels that fit it. */
+  readonly accuracy: number | null;
+}
+
+/** How outputs stand to their limit. */
+export interface Standing {
+  readonly finite: boolean;
+  /** The largest of the outputs' errors, against the reference. */
+  readonly relativeError: number;
+  readonly limit: number;
+  /**
+   * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
+   * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
+   * given ones.
+   */
+  readonly verdict: "within" | "usual" | "over" | "not-finite" | "refused" | "unmeasured";
+  readonly damage: Damage;
+  /** Whether the verdict is `within`. */
+  readonly withinLimit: boolean;
+}
+
+/** How values sit in the range of their format. */
+export interface RangeUse {
+  readonly format: BinaryFormat;
+  readonly count: number;
+  /** Past the largest number, and stored as an infinity or a NaN. */
+  readonly overflowed: number;
+  /** Past the largest number, and stored as that. */
+  readonly saturated: number;
+  readonly zeroed: number;
+  readonly subnormal: number;
+  /** The largest finite magnitude before rounding. */
+  readonly largest: number;
+  /** How many times that could double before it overflows. Null if all values are zero. */
+  readonly headroom: number | null;
+}
+
+export interface NodeComparison {
+  readonly name: NodeName;
+  /** As the plan stores it. */
+  readonly typeName: string;
+  /** The error that it has, against the reference run. */
+  readonly error: number;
+  /** The error that it made, against the reference arithmetic on the same operands. */
+  readonly errorMade: number;
+  readonly flags: readonly Flag[];
+  /** How many of its values differ from the reference by a NaN or an infinity. */
+  readonly notFinite: number;
+  /** Null unless the result is a float. */
+  readonly range: RangeUse | null;
+  /** Of its own weights, and of quantised operands once they are scaled. */
+  readonly operandRange: RangeUse | null;
+  /** Before rounding, `counts[i]` values lie from 2^(first + i) up to the next power of two. */
+  readonly exponents: {
+    readonly first: number;
+    readonly counts: readonly number[];
+  };
+}
+
+export interface PlanComparison extends Standing {
+  /** In its full spelling. */
+  readonly plan: string;
+  readonly description: string;
+  /** Null for an error that is within the limit or usual, and if the reference is not finite. */
+  readonly cause: Cause | null;
+  readonly warnings: readonly Diagnostic[];
+  /** Empty if the run was refused. */
+  readonly outputs: readonly OutputComparison[];
+  /**
+   * The nodes that have a value in the run, in the order of the file. Empty without
+   * `measureNodes`.
+   */
+  readonly nodes: readonly NodeComparison[];
+}
+
+export interface ObservedComparison extends Standing {
+  readonly outputs: readonly OutputComparison[];
+  /** The error against each plan. */
+  readonly distances: readonly number[];
+  /** The place in `plans` of the least of those. */
+  readonly closest: number | null;
+}
+
+/**
+ * An error is relative, in the L2 norm, and is infinite where a NaN or an infinity stands in
+ * place of a number.
+ */
+export interface Comparison extends InputReport {
+  readonly reference: {
+    readonly plan: string;
+    readonly finite: boolean;
+    readonly outputs: readonly OutputComparison[];
+  };
+  readonly plans: readonly PlanComparison[];
+  /** Those given, or else an artifact's `reference_outputs` if it runs on its own arguments. */
+  readonly observed: ObservedComparison | null;
+}
+
+/** What a verdict needs of the reference, for a study in another thread. */
+export interface ReferenceRun {
+  /** By sample. */
+  readonly outputs: readonly (readonly Tensor[])[];
+  /** By sample, the scores behind the integer outputs. */
+  readonly witnesses: readonly (readonly Tensor[])[];
+}
+
 export interface Operator {
   readonly kind: string;
   /** A few letters, for where the kind is too long. */
@@ -576,8 +587,11 @@ export interface FormatRange {
 }
 
 export interface Progress {
-  /** All plans are run first, side by side. Then a cause is sought for each that needs one. */
-  readonly stage: "run" | "cause";
+  /**
+   * All plans are run first. Then the nodes are measured of those whose findings need that,
+   * unless all were. Then a cause is sought for each plan that needs one.
+   */
+  readonly stage: "run" | "nodes" | "cause";
   /** The place in `plans` of the one whose cause is being sought. */
   readonly plan: number | null;
   /** From 0 to 1, within the stage. */
@@ -616,13 +630,18 @@ export interface Answers {
     /** They warn of what the text cannot carry. */
     readonly diagnostics: readonly Diagnostic[];
   }>;
-  readonly compare: Outcome<Comparison>;
   readonly tune: Outcome<Fix>;
   readonly extract: Outcome<Extract>;
   readonly nodeValue: Outcome<{
     readonly tensor: Tensor;
   }>;
   readonly explain: Outcome<Explanation>;
+  readonly compare: Outcome<Comparison>;
+  readonly runPlans: Outcome<{
+    /** Of the plans that had not run before. */
+    readonly count: number;
+  }>;
+  readonly runReference: Outcome<ReferenceRun>;
   readonly operators: readonly Operator[];
   readonly formats: readonly {
     readonly name: string;

@@ -11,6 +11,8 @@ import type {
   PlanChanges,
   RunOptions,
   StripOptions,
+  StudyCompareOptions,
+  StudyOptions,
   TensorFiles,
   TuneOptions,
 } from "./options.ts";
@@ -34,6 +36,7 @@ import type {
   PlanDraft,
   Preview,
   Recognition,
+  ReferenceRun,
   Run,
   SourceFile,
   Standing,
@@ -95,6 +98,19 @@ export interface Refusal {
 
 export type Outcome<Result> = ({ readonly ok: true } & Result) | Refusal;
 
+/**
+ * A model on one set of inputs. It keeps what it computes, so the reference runs once and so does
+ * each plan. An engine holds the study used last, and another starts afresh when its turn comes.
+ */
+export interface Study {
+  compare(options?: StudyCompareOptions): Outcome<Comparison>;
+  /** Runs plans ahead of `compare`, as while another thread runs the reference. */
+  runPlans(
+    options: Pick<StudyCompareOptions, "plans" | "keep" | "onProgress">,
+  ): Answers["runPlans"];
+  runReference(options?: Pick<StudyCompareOptions, "onProgress">): Outcome<ReferenceRun>;
+}
+
 export interface Model extends ModelSummary {
   /** As many nodes as could be read, also of an invalid model. Dynamic sizes count as 1. */
   readonly nodes: readonly NodeSummary[];
@@ -110,6 +126,8 @@ export interface Model extends ModelSummary {
   checkPlan(options: RunOptions): Answers["checkPlan"];
   run(options?: RunOptions): Outcome<Run>;
   compare(options?: CompareOptions): Outcome<Comparison>;
+  /** For several comparisons on the same inputs. Their buffers must not change while it is in use. */
+  study(options?: StudyOptions): Study;
   /** Finds few nodes and weights to keep in float32, so that the limit holds on every sample. */
   tune(options: TuneOptions): Outcome<Fix>;
   /** Cuts out the nodes at fault, or those given, with the values that flowed into them. */

@@ -111,9 +111,6 @@ void expose_models() {
     return convert_model(source, input_request(options), plan_from_js(options),
                          options["to"].as<std::string>(), texts_from_js(options["outputs"]));
   });
-  expose("compare", [](const Source& source, Js options) {
-    return compare_model(source, compare_request(options));
-  });
   expose("tune", [](const Source& source, Js options) {
     return tune_model(source, tune_request(options));
   });
@@ -126,6 +123,34 @@ void expose_models() {
   expose("explain", [](const Source& source, Js options, Text node, double index) {
     return explain(source, inspect_request(options), node, static_cast<Index>(index));
   });
+}
+
+/// One that could not be opened gives its refusal to every call.
+using HeldStudy = Outcome<Study>;
+
+template <class Result>
+Outcome<Result> ask_study(HeldStudy& held, Js options,
+                          Outcome<Result> (*task)(Study&, const CompareRequest&)) {
+  const CompareRequest request = compare_request(options);
+  return held.and_then([&](Study& study) {
+    if (const val known = options["referenceRun"]; !known.isUndefined()) {
+      study.adopt(reference_run_from_js(known));
+    }
+    return task(study, request);
+  });
+}
+
+void expose_studies() {
+  emscripten::class_<HeldStudy>("Study").smart_ptr<std::shared_ptr<HeldStudy>>("StudyHandle");
+  expose_handle("study", [](const Source& source, Js options) {
+    return std::make_shared<HeldStudy>(study_from_js(source, options));
+  });
+  expose("compare",
+         [](HeldStudy& held, Js options) { return ask_study(held, options, compare_in); });
+  expose("runPlans",
+         [](HeldStudy& held, Js options) { return ask_study(held, options, run_plans); });
+  expose("runReference",
+         [](HeldStudy& held, Js options) { return ask_study(held, options, run_reference); });
 }
 
 void expose_catalogue() {
@@ -172,6 +197,7 @@ void expose_tensors() {
 EMSCRIPTEN_BINDINGS(functions) {
   expose_files();
   expose_models();
+  expose_studies();
   expose_catalogue();
   expose_tensors();
   answer_types.emplace_back("onProgress", results::type_of<CompareProgress>);

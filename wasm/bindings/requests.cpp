@@ -101,13 +101,23 @@ InspectedRun inspect_request(const val& options) {
   return {input_request(options), plan_from_js(options), options["asReference"].isTrue()};
 }
 
+Outcome<Study> study_from_js(const Source& source, const val& options) {
+  return Study::open(source, input_request(options), measure_from_js(options));
+}
+
+ReferenceRun reference_run_from_js(const val& run) {
+  const auto tensors = [](const val& list) { return list_from_js(list, tensor_from_js); };
+  return {list_from_js(run["outputs"], tensors), list_from_js(run["witnesses"], tensors)};
+}
+
 CompareRequest compare_request(const val& options) {
   CompareRequest request{
-      .inputs = input_request(options),
       .plans = list_from_js(options["plans"], plan_from_js),
       .measure = measure_from_js(options),
       .observed = list_from_js(options["observed"], input_from_js),
-      .causes = options["findCauses"].as<bool>() ? Causes::unusual : Causes::none};
+      .causes = options["findCauses"].as<bool>() ? Causes::unusual : Causes::none,
+      .measures_nodes = options["measureNodes"].as<bool>(),
+      .warns_of_overflows = options["findOverflows"].as<bool>()};
   listen(request.on_progress, options["onProgress"]);
   listen(request.on_partial_report, options["onPartial"]);
   return request;

@@ -19,6 +19,9 @@ Plan plan_from_js(const val& request);
 
 InputRequest input_request(const val& options);
 InspectedRun inspect_request(const val& options);
+Outcome<Study> study_from_js(const Source& source, const val& options);
+ReferenceRun reference_run_from_js(const val& run);
+/// It has no inputs, which are the study's.
 CompareRequest compare_request(const val& options);
 TuneRequest tune_request(const val& options);
 ExtractRequest extract_request(const val& options);

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
+#include <set>
 
 #include "analysis/doubles.hpp"
 #include "analysis/verdict/median.hpp"
 #include "analysis/verdict/scores.hpp"
-#include "engine/execution.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -107,30 +106,33 @@ std::vector<double> margins_of_places(const Tensor& places, const Tensor& scores
 
 }  // namespace
 
-Margins find_margins(const RunnableProgram& reference, std::span<const Tensor> arguments) {
-  std::vector<std::optional<Choice>> choices;
-  std::map<NodeId, std::optional<Tensor>> values;
-  for (const NodeId output : reference->outputs) {
-    if (const auto& choice = choices.emplace_back(choice_behind(*reference, output))) {
-      values[choice->scores];
-      values[choice->axis ? choice->node : reference->nodes[choice->node].parents[1]];
+NodeIds find_witnesses(const Program& reference) {
+  std::set<NodeId> witnesses;
+  for (const NodeId output : reference.outputs) {
+    if (const auto choice = choice_behind(reference, output)) {
+      witnesses.insert(choice->scores);
+      witnesses.insert(choice->axis ? choice->node : reference.nodes[choice->node].parents[1]);
     }
   }
-  Execution run{reference, arguments};
-  run.ignore_flags();
-  for (auto& [id, value] : values) {
-    value = run.advance_to(id);
-  }
+  return {std::from_range, witnesses};
+}
+
+Margins find_margins(const Program& reference, std::span<const Tensor> witnesses) {
+  const NodeIds ids = find_witnesses(reference);
+  const auto value_of = [&](NodeId id) {
+    return witnesses[std::ranges::find(ids, id) - ids.begin()];
+  };
   Margins margins;
-  for (const std::optional<Choice>& choice : choices) {
+  for (const NodeId output : reference.outputs) {
+    const std::optional<Choice> choice = choice_behind(reference, output);
     if (!choice) {
       margins.emplace_back();
     } else if (choice->axis) {
       margins.push_back(
-          margins_of_places(*values[choice->node], *values[choice->scores], *choice->axis));
+          margins_of_places(value_of(choice->node), value_of(choice->scores), *choice->axis));
     } else {
-      const NodeId other = reference->nodes[choice->node].parents[1];
-      margins.push_back(margins_of_comparison(*values[choice->scores], *values[other]));
+      const NodeId other = reference.nodes[choice->node].parents[1];
+      margins.push_back(margins_of_comparison(value_of(choice->scores), value_of(other)));
     }
   }
   return margins;

@@ -5,14 +5,18 @@
 #include <span>
 #include <vector>
 
-#include "engine/obstacles.hpp"
+#include "graph/program.hpp"
 
 namespace ulpscope {
 
 /// By output, and then by element: how far its scores were from choosing otherwise, as a share of
 /// their usual spread. An output has none unless it is the place of a greatest or least float, or a
-/// comparison of floats. The program runs once more if any is.
+/// comparison of floats.
 using Margins = std::vector<std::vector<double>>;
-Margins find_margins(const RunnableProgram& reference, std::span<const Tensor> arguments);
+/// `witnesses` are the values that one run of the program gave the nodes of `find_witnesses`.
+Margins find_margins(const Program& reference, std::span<const Tensor> witnesses);
+
+/// The nodes whose values decide the margins, in rising order.
+NodeIds find_witnesses(const Program& reference);
 
 }  // namespace ulpscope

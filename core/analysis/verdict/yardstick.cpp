@@ -75,10 +75,11 @@ struct Yardstick::Survey {
 };
 
 Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
-                     const SampleOutputs& outputs, PaddedPositions padding)
+                     const SampleOutputs& outputs, const SampleOutputs& witnesses,
+                     PaddedPositions padding)
     : padding_{std::move(padding)}, outputs_(outputs[0].size()) {
-  for (const std::vector<Tensor>& arguments : samples) {
-    Margins margins = find_margins(reference, arguments);
+  for (const std::vector<Tensor>& witnessed : witnesses) {
+    Margins margins = find_margins(*reference, witnessed);
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       outputs_[place].margins.push_back(std::move(margins[place]));
     }

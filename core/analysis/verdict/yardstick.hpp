@@ -41,10 +41,10 @@ struct Judgement {
 
 class Yardstick {
  public:
-  /// `outputs` are those of the reference program on these samples. It calls `fail` if memory runs
-  /// out.
+  /// `outputs` and `witnesses` are those of the reference program on these samples.
   Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
-            const SampleOutputs& outputs, PaddedPositions padding = {});
+            const SampleOutputs& outputs, const SampleOutputs& witnesses,
+            PaddedPositions padding = {});
 
   [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }
   [[nodiscard]] const std::vector<Tensor>& reference(std::size_t output) const {

@@ -1,5 +1,3 @@
-#include <array>
-
 #include "tasks/results/results.hpp"
 
 namespace ulpscope::results {
@@ -114,14 +112,25 @@ void describe(Fields<ReferenceReport>& reference) {
 }  // namespace
 
 void describe(Fields<CompareProgress>& progress) {
-  constexpr std::array<std::string_view, 2> stages{"run", "cause"};
   progress.name("Progress");
   progress.add_choice(
-      "stage", [](auto& it) { return it.plan.has_value(); }, stages,
-      "All plans are run first, side by side. Then a cause is sought for each that needs one.");
+      "stage", &CompareProgress::stage, CompareProgress::stage_names,
+      "All plans are run first. Then the nodes are measured of those whose findings need that, "
+      "unless all were. Then a cause is sought for each plan that needs one.");
   progress.add("plan", &CompareProgress::plan,
                "The place in `plans` of the one whose cause is being sought.");
   progress.add("done", &CompareProgress::done, "From 0 to 1, within the stage.");
+}
+
+void describe(Fields<ReferenceRun>& run) {
+  run.name("ReferenceRun", "What a verdict needs of the reference, for a study in another thread.");
+  run.add("outputs", &ReferenceRun::outputs, "By sample.");
+  run.add("witnesses", &ReferenceRun::witnesses,
+          "By sample, the scores behind the integer outputs.");
+}
+
+void describe(Fields<PlanRuns>& runs) {
+  runs.add("count", &PlanRuns::count, "Of the plans that had not run before.");
 }
 
 void describe(Fields<Damage>& damage) {
@@ -207,7 +216,8 @@ void describe(Fields<PlanReport>& report) {
   report.add("warnings", &PlanReport::warnings);
   report.add("outputs", compared_outputs<PlanReport>, "Empty if the run was refused.");
   report.add("nodes", compared_nodes,
-             "The nodes that have a value in the run, in the order of the file.");
+             "The nodes that have a value in the run, in the order of the file. Empty without "
+             "`measureNodes`.");
 }
 
 void describe(Fields<ObservedReport>& report) {

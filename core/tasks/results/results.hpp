@@ -57,6 +57,8 @@ void describe(Fields<Damage>& damage);
 void describe(Fields<Cause>& cause);
 void describe(Fields<CompareProgress>& progress);
 void describe(Fields<CompareReport>& report);
+void describe(Fields<ReferenceRun>& run);
+void describe(Fields<PlanRuns>& runs);
 
 // fixes.cpp
 void describe(Fields<TuneReport>& fix);

@@ -20,7 +20,7 @@ struct Trial {
       : program{graph.checked()},
         reference{apply_treatments(program, treatments_of(*program, parse_plan("f64"))).value()},
         column{Column::of(program, treatments_of(*program, parse_plan(plan)))} {
-    compare_sample(reference, {&column, 1}, {});
+    measure_columns(reference, {&column, 1}, SampleOutputs(1));
   }
 
   [[nodiscard]] double error() const {

@@ -44,7 +44,7 @@ OutputQuality quality_of(const Tensor& got, const Tensor& reference,
   Graph graph;
   graph.add("detach", {graph.input(reference.type())});
   const Yardstick yardstick{
-      RunnableProgram::of(graph.checked()).value(), {{reference}}, {{reference}}};
+      RunnableProgram::of(graph.checked()).value(), {{reference}}, {{reference}}, SampleOutputs(1)};
   return measure_outputs({{got}}, yardstick, {0.01}, labels ? Labels{*labels, yardstick} : Labels{})
       .at(0);
 }

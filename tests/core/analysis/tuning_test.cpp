@@ -75,7 +75,8 @@ TEST_CASE("a trial that reuses what lies upstream equals a whole run, and its co
 
   for (const char* const spelling : {"bf16,round=stochastic", "autocast-float16", "fp8"}) {
     const Plan plan = parse_plan(spelling);
-    const Yardstick yardstick{RunnableProgram::of(program).value(), samples, reference};
+    const Yardstick yardstick{RunnableProgram::of(program).value(), samples, reference,
+                              SampleOutputs(2)};
     Trials trials{program, plan, samples, yardstick, {1e9}};
     for (int trial = 0; trial < 30; ++trial) {
       std::vector<Site> kept = sites;
