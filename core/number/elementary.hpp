@@ -25,6 +25,13 @@ enum class Function : std::uint8_t {
   rsqrt,
   /// 1 / (1 + e^-x).
   logistic,
+  asin,
+  acos,
+  sinh,
+  cosh,
+  asinh,
+  acosh,
+  atanh,
 };
 
 Rounded evaluate(Function function, const Format& format, const Word& operand, Rounding rounding);

@@ -283,6 +283,14 @@ Operators folds() {
                .domain = Domain::all,
                .type_rule = map_types,
                .footprint = trace_elements}),
+      general("ulpscope.fixed_map", "map",
+              "Applies a program on scalars whose types and rounding no plan changes", map,
+              {.parents = {1, ParentCount::unlimited},
+               .attributes = {{"body", region}},
+               .domain = Domain::all,
+               .type_rule = map_types,
+               .keeps_types = true,
+               .footprint = trace_elements}),
   };
 }
 

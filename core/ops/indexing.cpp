@@ -28,8 +28,13 @@ struct Names {
 
   [[nodiscard]] std::vector<AttributeSpec> specs() const {
     using enum AttributeType;
-    return {{window, naturals},      {collapsed, naturals}, {operand_batch, naturals},
-            {index_batch, naturals}, {index_map, naturals}, {"index_vector_dim", natural}};
+    return {{window, naturals},
+            {collapsed, naturals},
+            {operand_batch, naturals},
+            {index_batch, naturals},
+            {index_map, naturals},
+            {"index_vector_dim", natural},
+            {"checks_bounds", boolean, true}};
   }
 };
 
@@ -203,20 +208,30 @@ void gather_types(const Check& check) {
   require_integer_operand(check, 1);
 }
 
-Tensor gather(const Call& call) {
-  const Shape& shape = call.operand().shape();
-  const Indices& sizes = call.node.list("slice_sizes");
-  Indices starts = window_starts(call.node, gather_names, call.operand(1), shape.rank());
-  const bool checks_bounds = is_set(call.node, "checks_bounds");
+/// Stops the run, if the node asks for that, where a window of these sizes leaves the operand.
+void check_bounds(const Node& node, const Indices& starts, const Shape& shape,
+                  const Indices& sizes) {
+  if (!is_set(node, "checks_bounds")) {
+    return;
+  }
   for (Index i = 0; i < std::ssize(starts); ++i) {
-    const Index axis = i % shape.rank();
-    const Index inside = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
-    if (checks_bounds && inside != starts[i]) {
+    if (const Index axis = i % shape.rank();
+        starts[i] < 0 || starts[i] > shape[axis] - sizes[axis]) {
       fail(error(codes::domain_error, "the index ", starts[i], " is out of range for dimension ",
                  axis, " of ", shape)
                .with_fix("check the inputs that the index comes from, such as token ids"));
     }
-    starts[i] = inside;
+  }
+}
+
+Tensor gather(const Call& call) {
+  const Shape& shape = call.operand().shape();
+  const Indices& sizes = call.node.list("slice_sizes");
+  Indices starts = window_starts(call.node, gather_names, call.operand(1), shape.rank());
+  check_bounds(call.node, starts, shape, sizes);
+  for (Index i = 0; i < std::ssize(starts); ++i) {
+    const Index axis = i % shape.rank();
+    starts[i] = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
   }
   const Places places = places_in(shape, call.shape(), starts, call.node, gather_names);
   return reshape(take(call.operand().dense(), places), call.shape());
@@ -260,6 +275,7 @@ Tensor scatter(const Call& call) {
   if (updates[0].element_count() > 0) {
     const Indices starts =
         window_starts(call.node, scatter_names, call.operand(count), call.shape().rank());
+    check_bounds(call.node, starts, call.shape(), Indices(call.shape().extents().size(), 1));
     places = places_in(call.shape(), updates[0].shape(), starts, call.node, scatter_names);
   }
   const Tensors inputs{std::from_range, call.operands.first(count)};
@@ -285,7 +301,6 @@ KernelLoop scatter_loop(const Check& check) {
 Operators indexing() {
   std::vector<AttributeSpec> gather_attributes = gather_names.specs();
   gather_attributes.push_back({"slice_sizes", AttributeType::naturals});
-  gather_attributes.push_back({"checks_bounds", AttributeType::boolean, true});
   return {
       movement("ulpscope.gather", "gather",
                "Reads a window at each index. One out of range is clamped, or stops the run",
@@ -295,15 +310,17 @@ Operators indexing() {
                 .shape_rule = gather_shape,
                 .type_rule = gather_types,
                 .indexing = gather_indexing}),
-      summing("ulpscope.scatter", "scatter",
-              "Combines updates into a window at each index, and skips what falls outside", scatter,
-              {.parents = {3, ParentCount::unlimited},
-               .attributes = with_reducer(scatter_names.specs()),
-               .domain = Domain::all,
-               .shape_rule = scatter_shape,
-               .type_rule = scatter_types,
-               .loop = scatter_loop,
-               .indexing = scatter_indexing}),
+      summing(
+          "ulpscope.scatter", "scatter",
+          "Combines updates into a window at each index. One outside is skipped, or stops the run",
+          scatter,
+          {.parents = {3, ParentCount::unlimited},
+           .attributes = with_reducer(scatter_names.specs()),
+           .domain = Domain::all,
+           .shape_rule = scatter_shape,
+           .type_rule = scatter_types,
+           .loop = scatter_loop,
+           .indexing = scatter_indexing}),
   };
 }
 

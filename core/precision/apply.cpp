@@ -119,7 +119,8 @@ class Rewriter {
       }
     }
     for (const auto& [name, value] : declared().attributes) {
-      if (const auto* const region = std::get_if<Region>(&value)) {
+      if (const auto* const region = std::get_if<Region>(&value);
+          region != nullptr && !definition.keeps_types) {
         node.attributes.set(name, rewrite_region(**region));
       }
     }
@@ -130,7 +131,8 @@ class Rewriter {
     const bool computes = !definition.is_fixed && !definition.only_moves && !definition.keeps_types;
     const bool is_float = node.type.element.is_float();
     // A region can round on its way to an index, or to an order.
-    if (region_size(node) > 0 ? touches_floats(source_, declared()) : computes && is_float) {
+    const bool has_planned_region = region_size(node) > 0 && !definition.keeps_types;
+    if (has_planned_region ? touches_floats(source_, declared()) : computes && is_float) {
       node.arithmetic = merged(node.arithmetic, settings_for("node", is_float && has_sums(node)));
     }
     Weights weights = remembered_weights(node);

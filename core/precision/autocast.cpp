@@ -8,17 +8,50 @@
 #include "precision/integer_quantisers.hpp"
 #include "precision/widening.hpp"
 #include "precision/word_sources.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
 
 // Operations of formulas, ONNX and StableHLO that have no row of their name, in lower case and with
-// no dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h.
+// no dialect. The lists are those of PyTorch 2.10's ATen/autocast_mode.h, and torchvision's
+// rule for its deformable convolution.
 
-constexpr auto float32_operations = std::to_array<std::string_view>(
-    {"cumsum", "embedlayernormalization", "exponential", "exponential_minus_one",
-     "groupnormalization", "layernormalization", "log2", "log_plus_one", "logsoftmax", "power",
-     "reciprocal", "reducesum", "resize", "skiplayernormalization", "square"});
+bool is_listed_as_float32(std::string_view operation) {
+  return is_one_of(operation, {"cumprod",
+                               "cumsum",
+                               "deformconv",
+                               "embedlayernormalization",
+                               "exponential",
+                               "exponential_minus_one",
+                               "globallppool",
+                               "groupnormalization",
+                               "layernormalization",
+                               "log2",
+                               "log_plus_one",
+                               "logsoftmax",
+                               "lpnormalization",
+                               "negativeloglikelihoodloss",
+                               "power",
+                               "reciprocal",
+                               "reducel1",
+                               "reducel2",
+                               "reducelogsumexp",
+                               "reduceprod",
+                               "reducesum",
+                               "reducesumsquare",
+                               "resize",
+                               "skiplayernormalization",
+                               "softmaxcrossentropyloss",
+                               "square",
+                               "upsample"});
+}
+
+/// They hold products, but are on no list.
+constexpr auto unlisted_products = std::to_array<std::string_view>({"deformconv", "dft", "stft"});
+
+/// They are on the narrow list even where they hold no product.
+constexpr auto narrow_operations = std::to_array<std::string_view>({"einsum", "prelu"});
 
 /// These keep the type of their first operand, and read their weights in float32.
 constexpr auto unlisted_norms =
@@ -34,8 +67,7 @@ bool is_float32_operation(const std::string& operation) {
   const Operator* const own = find_operator(operation);
   const Operator* const row =
       own != nullptr ? own : find_operator(text(extension_prefix, operation));
-  return row != nullptr ? row->autocasts_to_float32
-                        : std::ranges::contains(float32_operations, operation);
+  return row != nullptr ? row->autocasts_to_float32 : is_listed_as_float32(operation);
 }
 
 /// Exporters write `group_norm` as an instance norm of the groups, between two reshapes.
@@ -130,7 +162,10 @@ class Resolver {
  private:
   void gather(const Node& node) {
     Evidence& evidence = evidence_[node.origin];
-    evidence.is_low |= is_product(node) || (evidence.operation == "add" && adds_bias(node));
+    evidence.is_low |=
+        (is_product(node) && !std::ranges::contains(unlisted_products, evidence.operation)) ||
+        std::ranges::contains(narrow_operations, evidence.operation) ||
+        (evidence.operation == "add" && adds_bias(node));
     evidence.is_float32 |= is_listed_fold(evidence.operation, node);
     for (const NodeId parent : node.parents) {
       const Node& operand = program_.nodes[parent];

@@ -34,6 +34,10 @@ bool WeightRoles::is_weight(const Node& product, std::size_t operand) const {
     return is_weight_among_constants(product, operand);
   }
   const NodeId parent = product.parents[operand];
+  // An operator's own coefficients, such as those of a Fourier transform, are no weights.
+  if (program_.nodes[sources_[parent]].kind == "ulpscope.fixed_map") {
+    return false;
+  }
   if (is_constant_[parent] || operand == 0) {
     return is_constant_[parent] && !program_.inputs.empty();
   }

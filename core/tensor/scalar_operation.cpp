@@ -16,9 +16,9 @@ constexpr std::array<std::string_view, 15> operation_names{
     "negate", "abs",      "sqrt",     "fma",    "truncate",  "floor", "atan2"};
 
 /// Indexed by `scalar::Function`.
-constexpr std::array<std::string_view, 13> function_names{"exp",  "log",   "sin",     "cos", "tanh",
-                                                          "erf",  "expm1", "log1p",   "tan", "erfc",
-                                                          "cbrt", "rsqrt", "logistic"};
+constexpr std::array<std::string_view, 20> function_names{
+    "exp",  "log",   "sin",      "cos",  "tanh", "erf",  "expm1", "log1p", "tan",   "erfc",
+    "cbrt", "rsqrt", "logistic", "asin", "acos", "sinh", "cosh",  "asinh", "acosh", "atanh"};
 
 bool can_round(Operation operation) {
   using enum Operation;

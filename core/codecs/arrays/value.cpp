@@ -15,16 +15,6 @@ std::string_view operation_of(const Value& x) {
   return (*x.builder().program().origins)[x.builder().origin()].kind;
 }
 
-Value reduce(const Value& x, const Indices& axes, std::string_view combiner, const Value& initial) {
-  const Value reduced =
-      make("ulpscope.reduce", {x, initial}, {{"dimensions", axes}, {"combiner", text(combiner)}});
-  Shape kept = x.shape();
-  for (const Index axis : axes) {
-    kept = kept.with(axis, 1);
-  }
-  return reshape(reduced, kept);
-}
-
 Tensor known_list(const Value& x) {
   if (x.shape().element_count() > max_list_length) {
     fail(error(codes::limit_exceeded, operation_of(x), " is given a list of the shape ", x.shape(),
@@ -228,6 +218,16 @@ Value take(const Value& x, Index axis, const Value& indices) {
 Value along(const Value& vector, Index axis, Index rank) {
   const Shape ones{Indices(static_cast<std::size_t>(rank), 1)};
   return reshape(vector, ones.with(axis, vector.shape().element_count()));
+}
+
+Value reduce(const Value& x, const Indices& axes, std::string_view combiner, const Value& initial) {
+  const Value reduced =
+      make("ulpscope.reduce", {x, initial}, {{"dimensions", axes}, {"combiner", text(combiner)}});
+  Shape kept = x.shape();
+  for (const Index axis : axes) {
+    kept = kept.with(axis, 1);
+  }
+  return reshape(reduced, kept);
 }
 
 Value sum(const Value& x, const Indices& axes) { return reduce(x, axes, "add", x.number(0)); }

@@ -94,6 +94,7 @@ Value take(const Value& x, Index axis, const Value& indices);
 Value along(const Value& vector, Index axis, Index rank);
 
 // These keep each axis that they reduce, with extent 1.
+Value reduce(const Value& x, const Indices& axes, std::string_view combiner, const Value& initial);
 Value sum(const Value& x, const Indices& axes);
 Value mean(const Value& x, const Indices& axes);
 Value greatest(const Value& x, const Indices& axes);

@@ -138,7 +138,7 @@ Texts generic_entries(const Node& node, Index rank) {
   if (kind == "ulpscope.top_k") {
     return {integer_entry(node, "k")};
   }
-  if (kind == "ulpscope.map") {
+  if (kind == "ulpscope.map" || kind == "ulpscope.fixed_map") {
     return {array_entry("dimensions", indices_below(rank))};
   }
   Texts entries;

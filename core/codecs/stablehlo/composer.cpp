@@ -12,7 +12,7 @@ namespace ulpscope::stablehlo {
 
 bool can_overflow(std::string_view kind) {
   return is_one_of(kind, {"add", "sub", "mul_elem", "ulpscope.divide", "pow", "exp",
-                          "ulpscope.expm1", "ulpscope.tan"});
+                          "ulpscope.expm1", "ulpscope.tan", "ulpscope.sinh", "ulpscope.cosh"});
 }
 
 bool Composer::reads_quantised_operands() const {

@@ -17,6 +17,12 @@ bool is_in_domain(Function function, double x) {
   if (function == Function::log || function == Function::rsqrt) {
     return x > 0;
   }
+  if (function == Function::asin || function == Function::acos || function == Function::atanh) {
+    return std::abs(x) < 1;
+  }
+  if (function == Function::acosh) {
+    return x > 1;
+  }
   return function != Function::log1p || x > -1;
 }
 

@@ -93,6 +93,37 @@ Ball erfc(const Ball& x) {
   return sum * exp(-square) * erf_scale(x.precision()) / (2 * x);
 }
 
+/// An odd function, from its half on which nothing cancels.
+Ball odd(Ball (*of_positive)(const Ball&), const Ball& x) {
+  return x.midpoint().negative ? -of_positive(-x) : of_positive(x);
+}
+
+/// Lining x up with 1 must drop none of its bits, since all the others may cancel.
+Ball one_minus(const Ball& x) { return 1 - x.with_precision(x.precision() + 4); }
+
+Ball asin(const Ball& x) { return atan(x / sqrt(one_minus(x) * one_minus(-x))); }
+
+Ball acos(const Ball& x) { return 2 * atan(sqrt(one_minus(x) / one_minus(-x))); }
+
+Ball sinh_of_positive(const Ball& x) {
+  const Ball growth = expm1(x);
+  return (growth + (growth / (growth + 1))).scaled(-1);
+}
+
+Ball cosh(const Ball& x) {
+  const Ball power = exp(x);
+  return (power + (1 / power)).scaled(-1);
+}
+
+Ball asinh_of_positive(const Ball& x) { return log1p(x + (x * x / (1 + sqrt(1 + (x * x))))); }
+
+Ball acosh(const Ball& x) {
+  const Ball excess = -one_minus(x);
+  return log1p(excess + sqrt(excess * (x + 1)));
+}
+
+Ball atanh_of_positive(const Ball& x) { return log1p(2 * x / one_minus(x)).scaled(-1); }
+
 }  // namespace
 
 Ball exp(const Ball& x) {
@@ -142,6 +173,20 @@ Ball enclose(scalar::Function function, const Ball& x) {
       return elementary::erfc(x);
     case logistic:
       return 1 / (1 + elementary::exp(-x));
+    case asin:
+      return elementary::asin(x);
+    case acos:
+      return elementary::acos(x);
+    case sinh:
+      return odd(sinh_of_positive, x);
+    case cosh:
+      return elementary::cosh(x);
+    case asinh:
+      return odd(asinh_of_positive, x);
+    case acosh:
+      return elementary::acosh(x);
+    case atanh:
+      return odd(atanh_of_positive, x);
     case cbrt:
     case rsqrt:
       break;  // Roots are found exactly, in integers.

@@ -2,6 +2,7 @@
 // so their order decides only the cost.
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "number/cast.hpp"
@@ -68,6 +69,21 @@ double estimate(Function function, double operand) {
       return 1 / std::sqrt(operand);
     case Function::logistic:
       return 1 / (1 + std::exp(-operand));
+    case Function::asin:
+      return std::asin(operand);
+    case Function::acos:
+      return std::acos(operand);
+    case Function::sinh:
+      return std::sinh(operand);
+    case Function::cosh:
+      return std::cosh(operand);
+    case Function::asinh:
+      return std::asinh(operand);
+    case Function::acosh:
+      // Far below its domain, a library's formula may cancel to a number.
+      return operand < 1 ? std::numeric_limits<double>::quiet_NaN() : std::acosh(operand);
+    case Function::atanh:
+      return std::atanh(operand);
   }
   std::unreachable();
 }

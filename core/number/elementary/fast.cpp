@@ -159,8 +159,60 @@ DoubleDouble rsqrt(double x) {
   return exact_ordered_sum(root, root * residual.high / 2);
 }
 
+/// The same step from a correctly rounded root leaves less than 2^-100.
+DoubleDouble fast_sqrt(DoubleDouble x) {
+  const double root = std::sqrt(x.high);
+  return exact_ordered_sum(root, (x - exact_product(root, root)).high / (2 * root));
+}
+
 bool lies_within(double value, double limit) {
   return std::abs(value) < limit && std::abs(value) > 1 / limit;
+}
+
+std::optional<Approximation> fast_atan2(DoubleDouble y, DoubleDouble x) {
+  const double estimate = std::atan2(y.high, x.high);
+  const auto angle = fast_reduce_angle(estimate);
+  if (!angle) {
+    return std::nullopt;
+  }
+  // Turning the point back by the estimate leaves an angle so small that it equals its tangent.
+  // The errors of sine and cosine enter as 2^-72.9 |sin cos|, which is below 2^-72.9 of the angle.
+  const DoubleDouble sin = fast_sine(*angle, 0);
+  const DoubleDouble cos = fast_sine(*angle, 1);
+  const double rise = ((y * cos) - (x * sin)).high;
+  const double run = (x.high * cos.high) + (y.high * sin.high);
+  return Approximation{exact_ordered_sum(estimate, rise / run)};
+}
+
+/// The other leg of a right triangle whose hypotenuse is 1.
+DoubleDouble other_leg(double x) { return fast_sqrt(exact_sum(1, -x) * exact_sum(1, x)); }
+
+/// Both terms are positive, so the error is that of expm1.
+DoubleDouble fast_sinh(double x) {
+  const DoubleDouble growth = fast_expm1(std::abs(x));
+  return (growth + (growth / (growth + 1))) * (x < 0 ? -0.5 : 0.5);
+}
+
+DoubleDouble fast_cosh(double x) {
+  const DoubleDouble power = moderate_exp(std::abs(x));
+  return (power + (1 / power)) * 0.5;
+}
+
+/// Each is the logarithm of a number whose relative error becomes its absolute one. That is 2^-98
+/// where the result is above 2^-20, and 2^-99.9 for acosh, which is above 2^-26.
+std::optional<Approximation> approximate_area(scalar::Function function, double x) {
+  const double size = std::abs(x);
+  if (size < 0x1p-20 || size > 0x1p400) {
+    return std::nullopt;
+  }
+  const double sign = x < 0 ? -1 : 1;
+  if (function == scalar::Function::atanh) {
+    return Approximation{fast_log(exact_sum(1, size) / exact_sum(1, -size)) * (sign / 2)};
+  }
+  const DoubleDouble square = function == scalar::Function::asinh
+                                  ? exact_product(x, x) + 1
+                                  : exact_sum(x, -1) * exact_sum(x, 1);
+  return Approximation{fast_log(size + fast_sqrt(square)) * sign};
 }
 
 }  // namespace
@@ -196,6 +248,18 @@ std::optional<Approximation> approximate(scalar::Function function, double x) {
       return Approximation{elementary::cbrt(x)};
     case rsqrt:
       return Approximation{elementary::rsqrt(x)};
+    case asin:
+      return fast_atan2(x, other_leg(x));
+    case acos:
+      return fast_atan2(other_leg(x), x);
+    case sinh:
+      return is_moderate ? std::optional{Approximation{fast_sinh(x)}} : std::nullopt;
+    case cosh:
+      return is_moderate ? std::optional{Approximation{fast_cosh(x)}} : std::nullopt;
+    case asinh:
+    case acosh:
+    case atanh:
+      return approximate_area(function, x);
   }
   std::unreachable();
 }
@@ -215,18 +279,7 @@ std::optional<Approximation> approximate_atan2(double y, double x) {
   if (!lies_within(y, 0x1p300) || !lies_within(x, 0x1p300)) {
     return std::nullopt;
   }
-  const double estimate = std::atan2(y, x);
-  const auto angle = fast_reduce_angle(estimate);
-  if (!angle) {
-    return std::nullopt;
-  }
-  // Turning the point back by the estimate leaves an angle so small that it equals its tangent.
-  // The errors of sine and cosine enter as 2^-72.9 |sin cos|, which is below 2^-72.9 of the angle.
-  const DoubleDouble sin = fast_sine(*angle, 0);
-  const DoubleDouble cos = fast_sine(*angle, 1);
-  const double rise = ((y * cos) - (x * sin)).high;
-  const double run = (x * cos.high) + (y * sin.high);
-  return Approximation{exact_ordered_sum(estimate, rise / run)};
+  return fast_atan2(y, x);
 }
 
 }  // namespace ulpscope::elementary

@@ -1,5 +1,7 @@
 #include "number/elementary/limits.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,12 +18,17 @@ Rounded pole(const Format& format, bool negative) {
   return {format.beyond(negative), Flags::divide_by_zero};
 }
 
-Rounded at_zero(Function function, const Format& format, const Word& zero) {
+Rounded at_zero(Function function, const Format& format, const Word& zero, Rounding rounding) {
   switch (function) {
     case Function::exp:
     case Function::cos:
     case Function::erfc:
+    case Function::cosh:
       return {format.one()};
+    case Function::acos:
+      return refine_eighths_of_turn(format, 2, rounding);
+    case Function::acosh:
+      return scalar::invalid(format);
     case Function::logistic:
       return {scalar::from_ratio(format, 1, 2)};
     case Function::log:
@@ -35,6 +42,10 @@ Rounded at_zero(Function function, const Format& format, const Word& zero) {
     case Function::expm1:
     case Function::log1p:
     case Function::cbrt:
+    case Function::asin:
+    case Function::sinh:
+    case Function::asinh:
+    case Function::atanh:
       return {zero};
   }
   std::unreachable();
@@ -52,12 +63,16 @@ Rounded at_infinity(Function function, const Format& format, const Word& infinit
       return {negative ? format.zero() : format.one()};
     case Function::log:
     case Function::log1p:
+    case Function::acosh:
       return negative ? scalar::invalid(format) : Rounded{infinity};
     case Function::rsqrt:
       return negative ? scalar::invalid(format) : Rounded{format.zero()};
     case Function::sin:
     case Function::cos:
     case Function::tan:
+    case Function::asin:
+    case Function::acos:
+    case Function::atanh:
       return scalar::invalid(format);
     case Function::tanh:
     case Function::erf:
@@ -67,9 +82,29 @@ Rounded at_infinity(Function function, const Format& format, const Word& infinit
       return negative ? scalar::add(format, format.one(), format.one(), rounding)
                       : Rounded{format.zero()};
     case Function::cbrt:
+    case Function::sinh:
+    case Function::asinh:
       return {infinity};
+    case Function::cosh:
+      return {scalar::absolute(format, infinity)};
   }
   std::unreachable();
+}
+
+/// Of asin, acos and atanh, at either end of their domain or past it.
+Rounded from_one_on(Function function, const Format& format, const Word& operand,
+                    Rounding rounding) {
+  const bool negative = format.sign(operand);
+  if (operand != format.one(negative)) {
+    return scalar::invalid(format);
+  }
+  if (function == Function::atanh) {
+    return pole(format, negative);
+  }
+  if (function == Function::asin) {
+    return refine_eighths_of_turn(format, negative ? -2 : 2, rounding);
+  }
+  return negative ? refine_eighths_of_turn(format, 4, rounding) : Rounded{format.zero()};
 }
 
 constexpr Side side(bool away) { return away ? Side::away_from_zero : Side::toward_zero; }
@@ -78,8 +113,10 @@ constexpr Side side(bool away) { return away ? Side::away_from_zero : Side::towa
 /// side, and |d| is below 1.2 |x|, or below x² where the function is odd or even.
 std::optional<Rounded> round_near_zero(Function function, const Format& format, const Word& operand,
                                        double x, Rounding rounding) {
-  const bool is_symmetric = function == Function::sin || function == Function::cos ||
-                            function == Function::tan || function == Function::tanh;
+  constexpr std::array symmetric{Function::sin,  Function::cos,   Function::tan,
+                                 Function::asin, Function::sinh,  Function::cosh,
+                                 Function::tanh, Function::asinh, Function::atanh};
+  const bool is_symmetric = std::ranges::contains(symmetric, function);
   if ((is_symmetric ? x * x : std::abs(x)) >= std::ldexp(1.0, -(format.precision() + 2))) {
     return std::nullopt;
   }
@@ -91,6 +128,8 @@ std::optional<Rounded> round_near_zero(Function function, const Format& format, 
       return round_beside(format, format.one(), side(negative), rounding);
     case Function::cos:
       return round_beside(format, format.one(), Side::toward_zero, rounding);
+    case Function::cosh:
+      return round_beside(format, format.one(), Side::away_from_zero, rounding);
     case Function::logistic:
       return round_beside_power(format, false, -1, side(!negative), rounding);
     case Function::expm1:
@@ -99,13 +138,19 @@ std::optional<Rounded> round_near_zero(Function function, const Format& format, 
       return round_beside(format, operand, side(negative), rounding);
     case Function::sin:
     case Function::tanh:
+    case Function::asinh:
       return round_beside(format, operand, Side::toward_zero, rounding);
     case Function::tan:
+    case Function::asin:
+    case Function::sinh:
+    case Function::atanh:
       return round_beside(format, operand, Side::away_from_zero, rounding);
     case Function::log:
     case Function::erf:
     case Function::cbrt:
     case Function::rsqrt:
+    case Function::acos:
+    case Function::acosh:
       return std::nullopt;
   }
   std::unreachable();
@@ -117,7 +162,7 @@ struct Tail {
 
   Limit limit = Limit::none;
   /// The function is within 2 e^-rate of a finite limit, and nearer to zero than any but zero
-  /// itself. If the limit is infinite, the function is above e^rate - 1.
+  /// itself. If the limit is infinite, its size is above e^rate - 1.
   double rate = 0;
 };
 
@@ -137,6 +182,9 @@ Tail tail(Function function, double x) {
       return {negative ? minus_one : one, x * x};
     case Function::erfc:
       return {negative ? two : zero, x * x};
+    case Function::sinh:
+    case Function::cosh:
+      return {infinity, std::abs(x) - 1};
     case Function::log:
     case Function::log1p:
     case Function::sin:
@@ -144,6 +192,11 @@ Tail tail(Function function, double x) {
     case Function::tan:
     case Function::cbrt:
     case Function::rsqrt:
+    case Function::asin:
+    case Function::acos:
+    case Function::asinh:
+    case Function::acosh:
+    case Function::atanh:
       return {};
   }
   std::unreachable();
@@ -156,7 +209,7 @@ std::optional<Rounded> round_far_out(Function function, const Format& format, do
   // e^rate exceeds 2^bits, because log2(e) is above 1.44 by far more than x can be in error.
   const double bits = 1.44 * rate;
   if (limit == infinity && bits >= format.max_exponent() + 2) {
-    return round_huge(format, false, rounding);
+    return round_huge(format, function == Function::sinh && x < 0, rounding);
   }
   if (limit == zero && bits >= 2 - format.least_exponent()) {
     return round_vanishing(format, false, rounding);
@@ -177,7 +230,7 @@ std::optional<Rounded> round_special(Function function, const Format& format, co
     case Category::signalling_nan:
       return scalar::propagate_nan(format, {operand});
     case Category::zero:
-      return at_zero(function, format, operand);
+      return at_zero(function, format, operand, rounding);
     case Category::infinity:
       return at_infinity(function, format, operand, rounding);
     case Category::subnormal:
@@ -187,11 +240,18 @@ std::optional<Rounded> round_special(Function function, const Format& format, co
   if ((function == Function::log || function == Function::rsqrt) && format.sign(operand)) {
     return scalar::invalid(format);
   }
-  if (function == Function::log && operand == format.one()) {
+  const bool is_below_one = format.leading_exponent(operand) < 0;
+  if (function == Function::acosh && (format.sign(operand) || is_below_one)) {
+    return scalar::invalid(format);
+  }
+  if ((function == Function::asin || function == Function::acos || function == Function::atanh) &&
+      !is_below_one) {
+    return from_one_on(function, format, operand, rounding);
+  }
+  if ((function == Function::log || function == Function::acosh) && operand == format.one()) {
     return Rounded{format.zero()};
   }
-  if (function == Function::log1p && format.sign(operand) &&
-      format.leading_exponent(operand) >= 0) {
+  if (function == Function::log1p && format.sign(operand) && !is_below_one) {
     return operand == format.one(true) ? pole(format, true) : scalar::invalid(format);
   }
   return std::nullopt;

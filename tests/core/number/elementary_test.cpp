@@ -110,10 +110,28 @@ TEST_CASE("results cross the thresholds of overflow, underflow and saturation at
       mpfr_const_log2(x, MPFR_RNDN);
       mpfr_mul_si(x, x, bits, MPFR_RNDN);
       check_functions({Function::exp, Function::expm1, Function::logistic}, format, x);
+      check_functions({Function::sinh, Function::cosh}, format,
+                      value_of((bits + 1) * std::numbers::ln2));
 
       const double rate = std::abs(bits) * std::numbers::ln2;
       check_functions({Function::tanh}, format, value_of(rate / 2));
       check_functions({Function::erf, Function::erfc}, format, value_of(std::sqrt(rate) - 0.01));
+    }
+  }
+}
+
+TEST_CASE("inverse functions keep all their bits next to the ends of their domains") {
+  for (const Format& format : sampled_formats(sample_count(5))) {
+    for (const int bits : {format.precision() / 2, format.precision() + 1}) {
+      for (const int side : {-1, 1}) {
+        Real x{2 * format.precision()};
+        mpfr_set_si_2exp(x, side, -bits, MPFR_RNDN);
+        mpfr_add_ui(x, x, 1, MPFR_RNDN);
+        const auto inverses = {Function::asin, Function::acos, Function::acosh, Function::atanh};
+        check_functions(inverses, format, x);
+        mpfr_neg(x, x, MPFR_RNDN);
+        check_functions(inverses, format, x);
+      }
     }
   }
 }

@@ -63,6 +63,13 @@ std::span<const ReferenceFunction> reference_functions() {
       {"cbrt", Function::cbrt, mpfr_cbrt},
       {"rsqrt", Function::rsqrt, reciprocal_square_root},
       {"logistic", Function::logistic, logistic},
+      {"asin", Function::asin, mpfr_asin},
+      {"acos", Function::acos, mpfr_acos},
+      {"sinh", Function::sinh, mpfr_sinh},
+      {"cosh", Function::cosh, mpfr_cosh},
+      {"asinh", Function::asinh, mpfr_asinh},
+      {"acosh", Function::acosh, mpfr_acosh},
+      {"atanh", Function::atanh, mpfr_atanh},
   });
   return table;
 }

@@ -179,6 +179,10 @@ std::map<std::string_view, OperatorSample> operator_samples() {
        {{x, y}, rows, {{"body", sample_region([](Builder& inner, const NodeIds& pair) {
                           return inner.add("mul_elem", pair);
                         })}}}},
+      {"ulpscope.fixed_map",
+       {{x, y}, rows, {{"body", sample_region([](Builder& inner, const NodeIds& pair) {
+                          return inner.add("max_elem", pair);
+                        })}}}},
       {"ulpscope.dot",
        {{x, y},
         rows,

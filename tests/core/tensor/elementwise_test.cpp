@@ -21,8 +21,8 @@ constexpr std::array comparisons{Comparison::equal,   Comparison::not_equal,
                                  Comparison::greater, Comparison::greater_equal};
 
 using enum scalar::Function;
-constexpr std::array functions{exp,   log, sin,  cos,  tanh,  erf,     expm1,
-                               log1p, tan, erfc, cbrt, rsqrt, logistic};
+constexpr std::array functions{exp,  log,   sin,      cos,  tanh, erf,  expm1, log1p, tan,   erfc,
+                               cbrt, rsqrt, logistic, asin, acos, sinh, cosh,  asinh, acosh, atanh};
 
 /// The operands are vectors of one length. The first `alone_count` elements also run one by one.
 void check_kernel(const std::string& name, const std::vector<Tensor>& operands, Index alone_count,

@@ -7,11 +7,39 @@ namespace {
 
 std::map<std::string_view, Rule> gather_rules() {
   std::map<std::string_view, Rule> rules;
-  for (const auto family :
-       {activation_rules, attention_rules, convolution_rules, elementwise_rules, indexing_rules,
-        layout_rules, microsoft_rules, normalisation_rules, pooling_rules, product_rules,
-        quantisation_rules, reduction_rules, resizing_rules, source_rules, control_rules,
-        filter_rules, flex_attention_rules, recurrent_rules, sequence_rules}) {
+  for (const auto family : {
+           activation_rules,
+           attention_rules,
+           control_rules,
+           convolution_rules,
+           deformable_rules,
+           determinant_rules,
+           einsum_rules,
+           elementwise_rules,
+           filter_rules,
+           flex_attention_rules,
+           fourier_rules,
+           gathering_rules,
+           grid_rules,
+           layout_rules,
+           loss_rules,
+           microsoft_rules,
+           ngram_rules,
+           normalisation_rules,
+           pooling_rules,
+           product_rules,
+           quantisation_rules,
+           random_rules,
+           recurrent_rules,
+           reduction_rules,
+           region_rules,
+           resizing_rules,
+           scattering_rules,
+           sequence_rules,
+           slice_rules,
+           source_rules,
+           spectral_filter_rules,
+       }) {
     for (const Rule& rule : family()) {
       rules.emplace(rule.op_type, rule);
     }

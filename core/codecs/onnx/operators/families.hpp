@@ -9,17 +9,29 @@ namespace ulpscope::onnx {
 Rules activation_rules();
 Rules attention_rules();
 Rules convolution_rules();
+Rules deformable_rules();
+Rules determinant_rules();
+Rules einsum_rules();
 Rules elementwise_rules();
-Rules indexing_rules();
+Rules fourier_rules();
+Rules gathering_rules();
+Rules grid_rules();
 Rules layout_rules();
+Rules loss_rules();
 Rules microsoft_rules();
+Rules ngram_rules();
 Rules normalisation_rules();
 Rules pooling_rules();
 Rules product_rules();
 Rules quantisation_rules();
+Rules random_rules();
 Rules reduction_rules();
+Rules region_rules();
 Rules resizing_rules();
+Rules scattering_rules();
+Rules slice_rules();
 Rules source_rules();
+Rules spectral_filter_rules();
 
 // These are in onnx/flow.
 Rules control_rules();

@@ -136,6 +136,38 @@ Results depth_to_space(const Site& site) {
   return reshape(spread, {shape[0], channels, shape[2] * block, shape[3] * block});
 }
 
+Results space_to_depth(const Site& site) {
+  const Value x = site.input_of_rank(0, 4, 4);
+  const Shape shape = x.shape();
+  const Index block = site.integer("blocksize");
+  site.require_list("blocksize", {block}, 1, 1);
+  if (shape[2] % block != 0 || shape[3] % block != 0) {
+    site.refuse(codes::shape_mismatch, "cannot cut ", shape, " into blocks of ", block, " by ",
+                block);
+  }
+  const Shape plane{shape[2] / block, shape[3] / block};
+  const Value blocks = reshape(x, shape.before(2) + Shape{plane[0], block, plane[1], block});
+  const bool has_blocks_first = site.choice("mode", {"DCR", "CRD"}) == "DCR";
+  const Value stacked =
+      permute(blocks, has_blocks_first ? Indices{0, 3, 5, 1, 2, 4} : Indices{0, 1, 3, 5, 2, 4});
+  return reshape(stacked, Shape{shape[0], stacked.shape().between(1, 4).element_count()} + plane);
+}
+
+Results tile(const Site& site) {
+  Value x = site.input();
+  const Indices repeats = site.input(1).known_integers();
+  site.require_list("repeats", repeats, x.rank(), 0);
+  for (Index axis = 0; axis < x.rank(); ++axis) {
+    const Shape shape = x.shape();
+    if (repeats[axis] != 1) {
+      const Shape single = shape.before(axis) + Shape{1} + shape.from(axis);
+      x = reshape(broadcast(reshape(x, single), single.with(axis, repeats[axis])),
+                  shape.with(axis, saturating_multiply(shape[axis], repeats[axis])));
+    }
+  }
+  return x;
+}
+
 bool drops_elements(const Site& site) {
   if (site.opset() < 7) {
     return !site.flag("is_test") && site.real("ratio", 0.5F) != 0;
@@ -159,12 +191,19 @@ Results dropout(const Site& site) {
 
 Rules layout_rules() {
   return {
-      {"Concat", concat},        {"DepthToSpace", depth_to_space},
-      {"Dropout", dropout},      {"Expand", expand},
-      {"Flatten", flatten},      {"Identity", [](const Site& site) { return site.input(); }},
-      {"Reshape", reshape_node}, {"Split", split},
-      {"Squeeze", squeeze},      {"Transpose", transpose},
-      {"Unsqueeze", unsqueeze},
+      {"Concat", concat, {any_count, {{"axis"}}}},
+      {"DepthToSpace", depth_to_space, {1, {{"blocksize"}, {"mode", 11}}}},
+      {"Dropout", dropout, {3, {{"is_test", 1, 6}, {"ratio", 1, 11}, {"seed", 12}}}},
+      {"Expand", expand, {2}},
+      {"Flatten", flatten, {1, {{"axis"}}}},
+      {"Identity", [](const Site& site) { return site.input(); }, {1}},
+      {"Reshape", reshape_node, {2, {{"allowzero", 14}, {"shape", 1, 4}}}},
+      {"SpaceToDepth", space_to_depth, {1, {{"blocksize"}, {"mode", 28}}}},
+      {"Split", split, {2, {{"axis"}, {"num_outputs", 18}, {"split", 1, 12}}}},
+      {"Squeeze", squeeze, {2, {{"axes", 1, 12}}}},
+      {"Tile", tile, {2}},
+      {"Transpose", transpose, {1, {{"perm"}}}},
+      {"Unsqueeze", unsqueeze, {2, {{"axes", 1, 12}}}},
   };
 }
 

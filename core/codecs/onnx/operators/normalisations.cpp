@@ -1,5 +1,8 @@
 // Norms. The variance is the mean of squared deviations, which cannot go negative.
 
+#include "codecs/arrays/elementwise.hpp"
+#include "codecs/arrays/reductions.hpp"
+#include "codecs/onnx/operators/composition.hpp"
 #include "codecs/onnx/operators/families.hpp"
 
 namespace ulpscope::onnx {
@@ -80,8 +83,16 @@ Results group_normalisation(const Site& site) {
       reshape(stashed(site), {shape[0], groups, shape.from(1).element_count() / groups});
   const Value centred = x - mean(x, {2});
   const Value normalised = reshape(centred / deviation(site, mean(centred * centred, {2})), shape);
-  const Value scaled = convert(normalised, site.input().element()) * per_channel(site, 1);
-  return scaled + per_channel(site, 2);
+  const auto parameter = [&](std::size_t place) {
+    // Before opset 21, each group had one scale and one bias.
+    if (site.opset() >= 21 || site.input(place).shape() != Shape{groups}) {
+      return per_channel(site, place);
+    }
+    const Value by_group = broadcast(along(site.input(place), 0, 2), {groups, shape[1] / groups});
+    return along(by_group, 1, shape.rank());
+  };
+  const Value scaled = convert(normalised, site.input().element()) * parameter(1);
+  return scaled + parameter(2);
 }
 
 Results rms_normalisation(const Site& site) {
@@ -91,15 +102,47 @@ Results rms_normalisation(const Site& site) {
   return convert(convert(normalised, site.input().element()), scale.element()) * scale;
 }
 
+/// A line of zeros stays as it is.
+Results lp_normalisation(const Site& site) {
+  const Value x = widened(site.input());
+  const Indices axes{site.axis(site.integer("axis", -1), x.rank())};
+  const Index p = site.integer("p", 2);
+  if (p != 1 && p != 2) {
+    site.refuse(codes::invalid_attribute, "needs a p of 1 or 2, but got ", p);
+  }
+  const Value scaled = x / scale_over(x, axes);
+  const Value norm = root_of_powers(scaled, static_cast<double>(p),
+                                    [&](const Value& terms) { return sum(terms, axes); });
+  // Unless all are zero, the greatest element is now 1.
+  return convert(scaled / maximum(norm, x.number(1)), site.input().element());
+}
+
+Results mean_variance_normalisation(const Site& site) {
+  const Value x = widened(site.input());
+  const Indices written = site.list("axes", Indices{0, 2, 3});
+  const Indices axes = written.empty() ? indices_below(x.rank()) : site.axes(written, x.rank());
+  const Value centred = x - mean(x, axes);
+  const Value spread = square_root(mean(centred * centred, axes));
+  return convert(centred / (spread + x.number(site.real("epsilon", 1e-9F))),
+                 site.input().element());
+}
+
 }  // namespace
 
 Rules normalisation_rules() {
   return {
-      {"BatchNormalization", batch_normalisation},
-      {"GroupNormalization", group_normalisation},
-      {"InstanceNormalization", instance_normalisation},
-      {"LayerNormalization", layer_normalisation},
-      {"RMSNormalization", rms_normalisation},
+      {"BatchNormalization",
+       batch_normalisation,
+       {5,
+        {{"epsilon"}, {"is_test", 1, 6}, {"momentum"}, {"spatial", 1, 8}, {"training_mode", 14}}}},
+      {"GroupNormalization",
+       group_normalisation,
+       {3, {{"epsilon"}, {"num_groups"}, {"stash_type", 21}}}},
+      {"InstanceNormalization", instance_normalisation, {3, {{"epsilon"}}}},
+      {"LayerNormalization", layer_normalisation, {3, {{"axis"}, {"epsilon"}, {"stash_type"}}}},
+      {"LpNormalization", lp_normalisation, {1, {{"axis"}, {"p"}}}},
+      {"MeanVarianceNormalization", mean_variance_normalisation, {1, {{"axes"}, {"epsilon", 29}}}},
+      {"RMSNormalization", rms_normalisation, {2, {{"axis"}, {"epsilon"}, {"stash_type"}}}},
   };
 }
 

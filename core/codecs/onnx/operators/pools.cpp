@@ -1,7 +1,11 @@
-// Pools over the spatial axes.
+// Pools over the spatial axes, and the one norm that pools.
 
 #include <algorithm>
+#include <cmath>
 
+#include "codecs/arrays/elementwise.hpp"
+#include "codecs/arrays/reductions.hpp"
+#include "codecs/onnx/operators/composition.hpp"
 #include "codecs/onnx/operators/families.hpp"
 #include "codecs/onnx/operators/window.hpp"
 
@@ -66,7 +70,7 @@ Value place_of_maximum(const Site& site, const Window& window) {
     const Value next{body, arguments[2]};
     const Value next_place{body, arguments[3]};
     const Value has_none = compare(best_place, "LT", best_place.number(0));
-    const Value is_better = make("ulpscope.or", {has_none, compare(next, "GT", best)});
+    const Value is_better = either(has_none, compare(next, "GT", best));
     return NodeIds{select(is_better, next, best).id(),
                    select(is_better, next_place, best_place).id()};
   };
@@ -113,21 +117,74 @@ Results average_pool(const Site& site) {
   return totals / convert(cell_counts(site, padded, window), x.element());
 }
 
-Rule global(std::string_view op_type, Value (*reduce)(const Value&, const Indices&)) {
-  return {op_type, [reduce](const Site& site) {
+double lp_exponent(const Site& site) {
+  const double p = site.opset() < 2 ? site.real("p", 2) : static_cast<double>(site.integer("p", 2));
+  if (!(p > 0)) {
+    site.refuse(codes::invalid_attribute, "needs a positive p");
+  }
+  return p;
+}
+
+Results lp_pool(const Site& site) {
+  const Window window = with_overhang(site, window_of(site));
+  const Value norms = root_of_powers(
+      widened(site.input()), lp_exponent(site),
+      [&](const Value& terms) { return pool(terms, window, "add", terms.number(0)); });
+  return convert(norms, site.input().element());
+}
+
+Results global_lp_pool(const Site& site) {
+  const Value x = site.input_of_rank(0, 2);
+  return convert(lp_norm(widened(x), axes_from(2, x.rank()), lp_exponent(site)), x.element());
+}
+
+Rule global(std::string_view op_type, Value (*combine)(const Value&, const Indices&)) {
+  return {op_type,
+          [combine](const Site& site) {
             const Value x = site.input_of_rank(0, 2);
-            return reduce(x, axes_from(2, x.rank()));
-          }};
+            return combine(x, axes_from(2, x.rank()));
+          },
+          {1}};
+}
+
+/// The window runs across the channels. Each square is scaled on its way, so that it fits.
+Results local_response_normalisation(const Site& site) {
+  const Value x = widened(site.input_of_rank(0, 2));
+  const Index size = site.integer("size");
+  site.require_list("size", {size}, 1, 1);
+  const double share = site.real("alpha", 1e-4F) / static_cast<double>(size);
+  const double root = std::sqrt(std::abs(share));
+  const Value scaled = x * x.number(root);
+  const Shape lines{1, x.shape()[0], x.shape()[1], x.shape().from(2).element_count()};
+  Window window{site, {size, 1}, 2};
+  window.low[0] = (size - 1) / 2;
+  window.high[0] = size / 2;
+  const Value squares = reshape(scaled * scaled, lines);
+  const Value totals = reshape(pool(squares, window, "add", x.number(0)), x.shape());
+  const Value bias = x.number(site.real("bias", 1));
+  const Value base = share < 0 ? bias - totals : bias + totals;
+  const Value divisor = elementwise("pow", {base, x.number(site.real("beta", 0.75F))});
+  return convert(x / divisor, site.input().element());
+}
+
+Schema pool_schema(std::vector<KnownAttribute> attributes) {
+  attributes.insert(attributes.end(), {{"auto_pad"}, {"kernel_shape"}, {"pads"}, {"strides"}});
+  return {1, std::move(attributes)};
 }
 
 }  // namespace
 
 Rules pooling_rules() {
   return {
-      {"AveragePool", average_pool},
+      {"AveragePool", average_pool,
+       pool_schema({{"ceil_mode", 10}, {"count_include_pad", 7}, {"dilations", 19}})},
+      {"LpPool", lp_pool, pool_schema({{"ceil_mode", 18}, {"dilations", 18}, {"p"}})},
+      {"MaxPool", max_pool,
+       pool_schema({{"ceil_mode", 10}, {"dilations", 10}, {"storage_order", 8}})},
       global("GlobalAveragePool", mean),
       global("GlobalMaxPool", greatest),
-      {"MaxPool", max_pool},
+      {"GlobalLpPool", global_lp_pool, {1, {{"p"}}}},
+      {"LRN", local_response_normalisation, {1, {{"alpha"}, {"beta"}, {"bias"}, {"size"}}}},
   };
 }
 

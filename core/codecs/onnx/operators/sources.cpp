@@ -68,14 +68,39 @@ Results range(const Site& site) {
   return convert(convert(start, working) + offsets, type);
 }
 
+Results size(const Site& site) {
+  return integers(site.builder(), {site.input().shape().element_count()}, {});
+}
+
+Results eye_like(const Site& site) {
+  const Value x = site.input_of_rank(0, 2, 2);
+  const Value columns = iota(site.builder(), x.shape(), 1);
+  const Value diagonal = columns - iota(site.builder(), x.shape(), 0);
+  const Value is_one =
+      compare(diagonal, "EQ", integers(site.builder(), {site.integer("k", 0)}, {}));
+  return convert(is_one, site.has("dtype") ? element_type(site.integer("dtype")) : x.element());
+}
+
 }  // namespace
 
 Rules source_rules() {
   return {
-      {"Constant", constant_node},
-      {"ConstantOfShape", constant_of_shape},
-      {"Range", range},
-      {"Shape", shape},
+      {"Constant",
+       constant_node,
+       {0,
+        {{"sparse_value", 11},
+         {"value"},
+         {"value_float", 12},
+         {"value_floats", 12},
+         {"value_int", 12},
+         {"value_ints", 12},
+         {"value_string", 12},
+         {"value_strings", 12}}}},
+      {"ConstantOfShape", constant_of_shape, {1, {{"value"}}}},
+      {"EyeLike", eye_like, {1, {{"dtype"}, {"k"}}}},
+      {"Range", range, {3, {{"stash_type", 27}}}},
+      {"Shape", shape, {1, {{"end", 15}, {"start", 15}}}},
+      {"Size", size, {1}},
   };
 }
 

@@ -57,4 +57,14 @@ Window sliding_window(const Site& site, const Value& x, Indices kernel) {
   return window;
 }
 
+Value tap_places(Builder& builder, const Window& window, const Shape& places, Index axis) {
+  const Shape taps = Shape{window.sizes} + places;
+  const auto steps = [&](Index along_axis, Index length) {
+    const Value counts = iota(builder, taps, along_axis);
+    return counts * integers(builder, {length}, {});
+  };
+  const Value within = steps(axis, window.dilations[axis]);
+  return within + steps(window.rank() + axis, window.strides[axis]);
+}
+
 }  // namespace ulpscope::onnx

@@ -31,4 +31,8 @@ struct Window {
 /// The window that slides over the spatial axes of `x`, and fits them at least once.
 Window sliding_window(const Site& site, const Value& x, Indices kernel);
 
+/// Where on one axis of the padded operand each tap of each window lies. The result has the axes of
+/// the kernel, and then those of `places`.
+Value tap_places(Builder& builder, const Window& window, const Shape& places, Index axis);
+
 }  // namespace ulpscope::onnx

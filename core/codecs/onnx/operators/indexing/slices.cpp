@@ -1,4 +1,4 @@
-// Operators that choose elements by their indices.
+// Operators that cut or extend a tensor.
 
 #include <algorithm>
 
@@ -48,78 +48,6 @@ Results slice_node(const Site& site) {
     x = slice_axis(x, axes[i], starts[i], ends[i], steps[i]);
   }
   return x;
-}
-
-/// The last axis of the indices runs through `extents`, unless there is only one. A short list of
-/// constant indices is checked here. Others are checked when they are used, and one that is out
-/// of range stays as it is, for that message to quote.
-Value counted_from_front(const Site& site, const Value& indices, const Shape& extents) {
-  if (!indices.element().is_integer()) {
-    site.refuse(codes::type_mismatch, "needs integer indices, but got ", indices.element());
-  }
-  if (site.builder().is_constant(indices.id()) &&
-      indices.shape().element_count() <= max_list_length) {
-    const Indices values = indices.known_integers();
-    for (Index i = 0; i < std::ssize(values); ++i) {
-      if (const Index extent = extents[i % extents.rank()];
-          values[i] < -extent || values[i] >= extent) {
-        site.refuse(codes::shape_mismatch, "reads index ", values[i], " of an axis of size ",
-                    extent);
-      }
-    }
-    if (std::ranges::none_of(values, [](Index value) { return value < 0; })) {
-      return indices;
-    }
-  }
-  const Value wide = convert(indices, int64);
-  const Value zero = wide.number(0);
-  const Shape shape = extents.rank() == 1 ? Shape{} : Shape{extents.rank()};
-  const Value moved = wide + integers(site.builder(), extents.extents(), shape);
-  const Value is_negative = compare(wide, "LT", zero);
-  const Value counts_from_end = make("ulpscope.and", {is_negative, compare(moved, "GE", zero)});
-  return select(counts_from_end, moved, wide);
-}
-
-/// Replaces the axes from `first` to `end` by those of the index vectors, which lie along
-/// `vector_axis`. The first `batch_rank` axes of both go in step.
-Value pick(const Site& site, Index first, Index end, Index vector_axis, Index batch_rank) {
-  const Value x = site.input();
-  Indices carried = axes_from(batch_rank, first);
-  const Index resumed = first - batch_rank + vector_axis;
-  carried.append_range(axes_from(resumed, resumed + x.rank() - end));
-  Shape sizes = x.shape();
-  for (Index axis = 0; axis < end; ++axis) {
-    if (axis < batch_rank || axis >= first) {
-      sizes = sizes.with(axis, std::min<Index>(sizes[axis], 1));
-    }
-  }
-  return make("ulpscope.gather",
-              {x, counted_from_front(site, site.input(1), x.shape().between(first, end))},
-              {{"offset_dims", carried},
-               {"collapsed_slice_dims", axes_from(first, end)},
-               {"operand_batching_dims", indices_below(batch_rank)},
-               {"start_indices_batching_dims", indices_below(batch_rank)},
-               {"start_index_map", axes_from(first, end)},
-               {"index_vector_dim", vector_axis},
-               {"slice_sizes", sizes.extents()},
-               {"checks_bounds", true}});
-}
-
-Results gather(const Site& site) {
-  const Index axis = site.axis(site.integer("axis", 0), site.input().rank());
-  return pick(site, axis, axis + 1, site.input(1).rank(), 0);
-}
-
-Results gather_nd(const Site& site) {
-  const Value x = site.input_of_rank(0, 1);
-  const Value indices = site.input_of_rank(1, 1);
-  const Index batch_rank = site.axis(site.integer("batch_dims", 0), indices.rank());
-  const Index end = batch_rank + indices.shape().back();
-  if (end == batch_rank || end > x.rank()) {
-    site.refuse(codes::shape_mismatch, "cannot index ", x.shape(), " by vectors of length ",
-                indices.shape().back());
-  }
-  return pick(site, batch_rank, end, indices.rank() - 1, batch_rank);
 }
 
 /// The element of an axis that a place outside it repeats.
@@ -178,6 +106,21 @@ Results pad_node(const Site& site) {
   return x;
 }
 
+Results centre_crop_or_pad(const Site& site) {
+  const Value x = site.input();
+  const Indices axes = site.axes(site.list("axes", indices_below(x.rank())), x.rank());
+  const Indices extents = site.input(1).known_integers();
+  site.require_list("its shape", extents, std::ssize(axes), 0);
+  Indices low(x.shape().extents().size());
+  Indices high = low;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const Index growth = extents[i] - x.shape()[axes[i]];
+    low[axes[i]] = growth / 2;
+    high[axes[i]] = growth - (growth / 2);
+  }
+  return pad(x, low, high, x.number(0));
+}
+
 Results trilu(const Site& site) {
   const Value x = site.input_of_rank(0, 2);
   const Shape plane = x.shape().from(x.rank() - 2);
@@ -190,10 +133,12 @@ Results trilu(const Site& site) {
 
 }  // namespace
 
-Rules indexing_rules() {
+Rules slice_rules() {
   return {
-      {"Gather", gather},    {"GatherND", gather_nd}, {"Pad", pad_node},
-      {"Slice", slice_node}, {"Trilu", trilu},
+      {"CenterCropPad", centre_crop_or_pad, {2, {{"axes"}}}},
+      {"Pad", pad_node, {4, {{"mode"}, {"pads", 2, 10}, {"value", 1, 10}}}},
+      {"Slice", slice_node, {5, {{"axes", 1, 9}, {"ends", 1, 9}, {"starts", 1, 9}}}},
+      {"Trilu", trilu, {2, {{"upper"}}}},
   };
 }
 

@@ -1,9 +1,12 @@
-// Resize, one axis at a time. Places and weights are constants, and only the blending is computed.
+// Resize and Upsample, one axis at a time. Places and weights are constants, and only the blending
+// is computed.
 
 #include <algorithm>
 #include <cmath>
 
+#include "codecs/arrays/elementwise.hpp"
 #include "codecs/onnx/operators/families.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -15,10 +18,23 @@ struct Stretch {
   /// The factor is `numerator / denominator`, which stays exact where it comes of two sizes.
   double numerator = 1;
   double denominator = 1;
+  /// The first and last position of a crop, as shares of the axis.
+  std::optional<std::pair<double, double>> crop;
 
   [[nodiscard]] double factor() const { return numerator / denominator; }
   [[nodiscard]] double shrunk(double place) const { return place * denominator / numerator; }
 };
+
+/// Before opset 11 there were only scales, and one way to place the result.
+bool is_early_resize(const Site& site) { return site.opset() < 11 || site.name() == "Upsample"; }
+
+std::string placing_of(const Site& site) {
+  return is_early_resize(site) ? "asymmetric"
+                               : site.choice("coordinate_transformation_mode",
+                                             {"half_pixel", "half_pixel_symmetric",
+                                              "pytorch_half_pixel", "align_corners", "asymmetric",
+                                              "tf_half_pixel_for_nn", "tf_crop_and_resize"});
+}
 
 /// An input that is not used may be there as an empty tensor.
 std::optional<Value> filled_input(const Site& site, std::size_t place) {
@@ -45,6 +61,17 @@ void keep_aspect_ratio(const Site& site, std::vector<Stretch>& stretches, bool c
   }
 }
 
+void add_crops(const Site& site, std::vector<Stretch>& stretches) {
+  const std::vector<double> ends = site.input(1).known_numbers();
+  if (ends.size() != 2 * stretches.size() ||
+      !std::ranges::all_of(ends, [](double end) { return std::isfinite(end); })) {
+    site.refuse(codes::invalid_attribute, "needs a finite start and end for each axis in its roi");
+  }
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    stretches[i].crop = {ends[i], ends[i + stretches.size()]};
+  }
+}
+
 std::vector<Stretch> stretches_of(const Site& site) {
   const Shape shape = site.input().shape();
   const Indices axes = site.axes(site.list("axes", indices_below(shape.rank())), shape.rank());
@@ -52,8 +79,11 @@ std::vector<Stretch> stretches_of(const Site& site) {
   if (sizes && filled_input(site, 2)) {
     site.refuse(codes::parent_count, "needs either scales or sizes, but has both");
   }
-  const auto given = sizes ? sizes : filled_input(site, site.opset() < 11 ? 1 : 2);
-  const std::vector<double> amounts = given ? given->known_numbers() : std::vector<double>{};
+  const auto given = sizes ? sizes : filled_input(site, is_early_resize(site) ? 1 : 2);
+  std::vector<double> amounts = given ? given->known_numbers() : std::vector<double>{};
+  if (site.has("scales")) {
+    amounts = numbers_of(site.reals("scales"));
+  }
   if (amounts.size() != axes.size() || amounts.empty()) {
     site.refuse(codes::invalid_attribute, "needs a scale or a size for each of the axes ", axes);
   }
@@ -74,19 +104,24 @@ std::vector<Stretch> stretches_of(const Site& site) {
   if (sizes && policy != "stretch" && shape.element_count() > 0) {
     keep_aspect_ratio(site, stretches, policy == "not_smaller");
   }
+  if (placing_of(site) == "tf_crop_and_resize") {
+    add_crops(site, stretches);
+  }
   return stretches;
 }
 
 /// Where each element of the result lies on the operand's axis.
 std::vector<double> positions_of(const Site& site, const Stretch& stretch) {
-  const std::string mode =
-      site.opset() < 11 ? "asymmetric"
-                        : site.choice("coordinate_transformation_mode",
-                                      {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
-                                       "align_corners", "asymmetric", "tf_half_pixel_for_nn"});
+  const std::string mode = placing_of(site);
   const auto from = static_cast<double>(stretch.from);
   const auto to = static_cast<double>(stretch.to);
   const auto position = [&](double place) {
+    if (stretch.crop) {
+      const auto [start, end] = *stretch.crop;
+      const double share = start + ((end - start) * (to == 1 ? 0.5 : place / (to - 1)));
+      // As in runtimes, float32 decides whether it is outside. How far does not matter.
+      return static_cast<double>(static_cast<float>(std::clamp(share * (from - 1), -1.0, from)));
+    }
     if (mode == "asymmetric") {
       return stretch.shrunk(place);
     }
@@ -120,7 +155,7 @@ Value take_clamped(const Value& x, const Stretch& stretch, Indices sources) {
 Value nearest(const Site& site, const Value& x, const Stretch& stretch) {
   std::string mode =
       site.choice("nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"});
-  if (site.opset() < 11) {
+  if (is_early_resize(site)) {
     mode = stretch.factor() < 1 ? "ceil" : "floor";
   }
   site.builder().spend_entries(stretch.to);
@@ -184,25 +219,67 @@ Value blend(const Site& site, const Value& x, const Stretch& stretch, bool is_cu
   return *result;
 }
 
+/// Where a crop reaches outside the operand, the result is a stated value.
+Value extrapolated(const Site& site, const Value& x, const Stretch& stretch) {
+  const auto last = static_cast<double>(stretch.from - 1);
+  const std::vector<double> flags = mapped(positions_of(site, stretch), [&](double position) {
+    return position < 0 || position > last ? 1.0 : 0.0;
+  });
+  const Value is_outside = numbers(x.builder(), ElementType::boolean(), flags, {stretch.to});
+  const Value mask = along(is_outside, stretch.axis, x.rank());
+  return select(mask, x.number(site.real("extrapolation_value", 0)), x);
+}
+
 Results resize(const Site& site) {
   const std::string mode = site.choice("mode", {"nearest", "linear", "cubic"});
   const ElementType type = site.input().element();
-  if (mode != "nearest" && !type.is_float()) {
-    site.refuse(codes::unsupported_type, "of ", type, " is supported with mode nearest only");
-  }
-  Value x = site.input();
-  for (const Stretch& stretch : stretches_of(site)) {
+  const bool blends_integers = mode != "nearest" && !type.is_float();
+  Value x = blends_integers
+                ? convert(site.input(), type.width() > 16 ? formats::float64 : formats::float32)
+                : site.input();
+  std::vector<Stretch> stretches = stretches_of(site);
+  std::erase_if(stretches, [](const Stretch& stretch) {
+    return stretch.factor() == 1 && (!stretch.crop || *stretch.crop == std::pair{0.0, 1.0});
+  });
+  for (const Stretch& stretch : stretches) {
     if (stretch.to == 0) {
       x = slice(x, stretch.axis, 0, 0);
-    } else if (stretch.factor() != 1) {
+    } else {
       x = mode == "nearest" ? nearest(site, x, stretch) : blend(site, x, stretch, mode == "cubic");
     }
   }
-  return x;
+  for (const Stretch& stretch : stretches) {
+    x = stretch.crop ? extrapolated(site, x, stretch) : x;
+  }
+  if (!blends_integers) {
+    return x;
+  }
+  return beyond_plans({x}, [&](const Values& blended) {
+    const Value whole = make("ulpscope.round_even", {blended[0]});
+    const Value like = numbers(whole.builder(), type, {0}, {});
+    const Value raised = maximum(whole, convert(like.lowest(), formats::float64));
+    return convert(minimum(raised, convert(like.highest(), formats::float64)), type);
+  });
 }
 
 }  // namespace
 
-Rules resizing_rules() { return {{"Resize", resize}}; }
+Rules resizing_rules() {
+  return {
+      {"Resize",
+       resize,
+       {4,
+        {{"antialias", 18},
+         {"axes", 18},
+         {"coordinate_transformation_mode", 11},
+         {"cubic_coeff_a", 11},
+         {"exclude_outside", 11},
+         {"extrapolation_value", 11},
+         {"keep_aspect_ratio_policy", 18},
+         {"mode"},
+         {"nearest_mode", 11}}}},
+      {"Upsample", resize, {2, {{"mode"}, {"scales", 7, 8}}}},
+  };
+}
 
 }  // namespace ulpscope::onnx
