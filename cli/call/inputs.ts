@@ -7,6 +7,7 @@ import { configName, kindOf, type MediaFile } from "../../workspace/media/files.
 import { describeSkipped, samplesIn } from "../../workspace/media/folders.ts";
 import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
 import { stackSamples } from "../../workspace/media/stacking.ts";
+import { knowsItsInputs } from "../../workspace/wording/dimensions.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
@@ -143,7 +144,7 @@ export async function gatherInputs(
   flags: InputFlags,
 ) {
   const { text, picture, sampleRate } = flags;
-  if (model.status === "invalid") {
+  if (!knowsItsInputs(model)) {
     return { inputs: named.tensors, notes: named.notes };
   }
   const inputs = await stackedTensors(engine, model, named.tensors);

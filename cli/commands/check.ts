@@ -1,6 +1,6 @@
 import type { Diagnostic, InputReport, Model, ModelStatus } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
-import { usesOfDimension } from "../../workspace/wording/dimensions.ts";
+import { usesOf, usesOfDimension } from "../../workspace/wording/dimensions.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
 import { MEANING_OF_VERIFIED, STATUS_NAMES, tally } from "../../workspace/wording/model.ts";
 import type { Answer } from "../call/answer.ts";
@@ -18,9 +18,7 @@ function dimensionsOf({ dimensions, declaredInputs }: Model, { report }: Verdict
     name,
     size: report?.dimensions.find((dimension) => dimension.name === name)?.size ?? null,
     assumed: report?.assumedDimensions.includes(name) ?? false,
-    uses: declaredInputs.flatMap(({ name: input, axes }) =>
-      (axes ?? []).flatMap(({ dimension }, axis) => (dimension === name ? [{ input, axis }] : [])),
-    ),
+    uses: usesOf(declaredInputs, name),
   }));
 }
 

@@ -18,6 +18,8 @@ using FileFormat::other;
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::string_view export_from_torch =
     "export the model with torch.onnx.export, or save tensors with np.savez or safetensors";
+constexpr std::string_view make_into_inputs =
+    "give it as a model's input, which in the library goes through makeInputs";
 constexpr std::string_view export_to_onnx = "export the model as ONNX or as StableHLO text";
 
 struct Mark {
@@ -41,10 +43,8 @@ constexpr auto marks = std::to_array<Mark>({
     {4, "TFL3", {other, "a TensorFlow Lite model", export_to_onnx}},
     {4, "ORTM", {other, "in ONNX Runtime's own format", "open the .onnx that it was made from"}},
     {0, "\x1f\x8b\x08", {other, "compressed with gzip", "unpack it first"}},
-    {0, "\x89PNG", {other, "a PNG image", "save the model's input, made from it, with np.save"}},
-    {0,
-     "\xff\xd8\xff",
-     {other, "a JPEG image", "save the model's input, made from it, with np.save"}},
+    {0, "\x89PNG", {other, "a PNG image", make_into_inputs}},
+    {0, "\xff\xd8\xff", {other, "a JPEG image", make_into_inputs}},
     {0, "\xd0\xcf\x11\xe0", {other, "an Office document", "save the sheet as CSV"}},
 });
 

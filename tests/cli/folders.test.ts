@@ -115,7 +115,7 @@ test("a folder with no model, and a setting with nothing to set, are usage error
 test("check shows each open dimension with its inputs and axes", () => {
   const folder = folderWith({ "m.onnx": textModel() });
   expect(folder.call("check", "m.onnx").stdout).toContain(
-    "length = 16 (chosen): axis 1 of input_ids, axis 1 of attention_mask",
+    "length = 16 (chosen): axis 1 of input_ids, attention_mask",
   );
   expect(folder.callForJson("check", "m.onnx", "--dim", "batch=2").dimensions[0]).toEqual({
     name: "batch",

@@ -77,6 +77,30 @@ test("a picture that cannot be read changes nothing, and is named", async () => 
   expect(complaints).toEqual([expect.stringMatching(/^b.png was not used: it cannot be read/)]);
 });
 
+test("a folder of samples beside a model's folder goes before that folder's own", async () => {
+  const { work } = await drop({
+    "m/model.onnx": echo([1, 3, 2, 2]),
+    "m/input.npy": npy([1]),
+    "photos/a.png": patternPng(3, 3),
+    "photos/b.png": patternPng(4, 4),
+  });
+  expect(await preparedFor(work)).toMatchObject({ samples: 2, inputs: [{ file: "the pictures" }] });
+});
+
+test.each([
+  [
+    { "r/config.json": "{}", "r/model.safetensors": "", "r/tokenizer.json": TOKENIZER },
+    "export the model",
+  ],
+  [{ "config.json": "{}", "model.safetensors": "" }, "export the model"],
+  [{ "tokenizer.json": TOKENIZER }, "open.ulp takes no token ids"],
+  [{ "empty/": "" }, "holds no model and no inputs"],
+])("what is not for the open model leaves it alone: case %#", async (files, reason) => {
+  const { work, complaints } = await drop(files);
+  expect(work).toBe(start.work);
+  expect(complaints).toEqual([expect.stringContaining(reason)]);
+});
+
 test("several arrays are the samples of one input", async () => {
   const { work } = await drop({
     "m.onnx": weightedSum([1, 3]),

@@ -44,11 +44,16 @@ function InputList({ report }: { readonly report: Report }) {
   );
 }
 
-function describeUse({ name, role }: Attachment, { inputFiles }: Report): string {
+function describeUse(
+  { id, name, role }: Attachment,
+  { inputFiles }: Report,
+  media?: Media,
+): string {
   if (role !== "tensors") {
     return ROLES[role];
   }
-  return inputFiles.includes(name) ? "" : "replaced by a later file";
+  const use = media?.made?.ids.includes(id) ? "as tensors" : "";
+  return inputFiles.includes(name) ? use : "replaced by a later file";
 }
 
 interface InputsProps {
@@ -93,7 +98,7 @@ export function Inputs({ bench, onFiles, onMedia }: InputsProps) {
           {files.map((file) => (
             <li key={file.id}>
               <span>
-                {file.name} <span className="muted">{describeUse(file, report)}</span>
+                {file.name} <span className="muted">{describeUse(file, report, work.media)}</span>
               </span>
               <Button
                 className="button"

@@ -114,6 +114,31 @@ async function sortOut(files: readonly File[], open: Work, core: Advisor) {
   return { sources, others };
 }
 
+function ignoring(sources: readonly Source[], reason: string): Opening {
+  return {
+    actions: [],
+    complaints: sources.slice(0, 1).map(({ name }) => `${name} was not used: ${reason}.`),
+  };
+}
+
+/** Where the samples cannot be used, the configs are still worth keeping for the next try. */
+async function addSources(
+  work: Work,
+  sources: readonly Source[],
+  found: readonly Source[],
+  core: Advisor,
+): Promise<Opening> {
+  const made = await make(work, withSources(work.media, sources), found, core);
+  const configs = sources.filter(({ kind }) => kind === "config");
+  if (made.actions.length > 0 || configs.length === 0) {
+    return made;
+  }
+  return {
+    ...made,
+    actions: (await make(work, withSources(work.media, configs), [], core)).actions,
+  };
+}
+
 /** Another precision of a model runs on the very same inputs. */
 function handedOn({ drops, media }: Work): Action[] {
   const groups = drops
@@ -146,19 +171,27 @@ export async function readMedia(
     nextId: open.id + 1,
   });
   const found = hasOwnTensors(work) ? [] : (await sortOut(picked.found, work, core)).sources;
-  // Inputs that came with something unreadable were meant for that, and not for the open model.
-  const isOrphaned = work.id === open.id && rest.complaints.length > 0;
-  if (isOrphaned || (sources.length + found.length === 0 && (!work.media || work.media.made))) {
+  if (sources.length + found.length === 0 && (!work.media || work.media.made)) {
     return opening;
   }
-  const made = await make(work, withSources(work.media, sources), found, core);
-  // The configs are worth keeping for the next try.
-  const configs = sources.filter(({ kind }) => kind === "config");
-  const retries = made.actions.length === 0 && configs.length > 0;
-  const { actions } = retries ? await make(work, withSources(work.media, configs), [], core) : made;
+  const isNew = rest.actions.some(({ type }) => type === "open" || type === "load");
+  // Inputs that came with something unreadable were meant for that, and not for the open model.
+  const isOrphaned = !isNew && rest.complaints.length > 0;
+  const added = isOrphaned
+    ? ignoring(sources, "no model came with it")
+    : await addSources(work, sources, found, core);
+  const isIdle = (action: Action) =>
+    action.type === "setMedia" &&
+    action.media.made?.takesText === false &&
+    action.files.length === 0;
+  const tokenizers = sources.filter(({ name }) => configName(name) === "tokenizer.json");
+  const { actions, complaints } =
+    !isNew && tokenizers.length > 0 && added.actions.some(isIdle)
+      ? ignoring(tokenizers, `${work.name} takes no token ids`)
+      : added;
   return {
     ...opening,
     actions: [...rest.actions, ...actions],
-    complaints: [...opening.complaints, ...made.complaints],
+    complaints: [...opening.complaints, ...complaints],
   };
 }

@@ -44,14 +44,16 @@ function isLoose({ path }: Entry): boolean {
   return !path.includes("/");
 }
 
+function topOf({ path }: Entry): string {
+  return path.slice(0, path.indexOf("/") + 1);
+}
+
 function ofSamples(entries: readonly Dropped[]): Picked {
   const inFolders = entries.filter((entry) => !isLoose(entry));
   const { files, skipped } = samplesIn(inFolders);
   const complaints = skipped.length > 0 ? [`${describeSkipped(skipped)}.`] : [];
   const folder = inFolders[0]?.path.split("/")[0];
-  if (inFolders.some((entry) => isClutter(entry) && /\.(safetensors|bin)$/.test(entry.path))) {
-    complaints.push(`The folder ${folder} ${NO_MODEL_ADVICE}.`);
-  } else if (folder && files.length === 0) {
+  if (folder && files.length === 0) {
     complaints.push(`The folder ${folder} holds no model and no inputs. ${LINKS}.`);
   }
   return {
@@ -76,7 +78,14 @@ export async function sortFolder(
   const models = isFolder ? modelsIn(entries) : [];
   const model = models.find(({ path }) => path === chosen) ?? models[0];
   if (!model) {
-    return ofSamples(entries);
+    // The configs of such a repository are not for the model that is open.
+    const hasWeights = entries.some(
+      (entry) => isClutter(entry) && /\.(safetensors|bin)$/.test(entry.path),
+    );
+    const isRepository =
+      hasWeights && entries.some(({ path }) => configName(path) === "config.json");
+    const complaints = [`The folder ${NO_MODEL_ADVICE}.`];
+    return isRepository ? { files: [], tensors: [], found: [], complaints } : ofSamples(entries);
   }
   const wanted = await core.externalFiles(heldFile(model.path, model.file));
   const beside = entries
@@ -85,15 +94,17 @@ export async function sortFolder(
   const data = wanted.flatMap((name) => beside.find(({ path }) => baseName(path) === name) ?? []);
   const rest = entries.filter((entry) => !models.includes(entry) && !data.includes(entry));
   const loose = rest.filter((entry) => isLoose(entry) && !isClutter(entry));
-  // A folder that was dropped beside a loose model is there to be used.
-  const inFolders = rest.filter((entry) => !isLoose(entry));
-  const hasSampleFolder = isLoose(model) && !loose.some(({ path }) => path === "config.json");
-  const samples = hasSampleFolder ? ofSamples(inFolders) : null;
-  const offered = samplesBeside(samples ? [] : [...inFolders, ...models], model.path);
+  // A folder that was dropped beside the model, or beside its folder, is there to be used.
+  const areOfOneFolder = loose.some(({ path }) => path === "config.json");
+  const isApart = (entry: Entry) =>
+    !areOfOneFolder && !models.some((any) => topOf(any) === topOf(entry));
+  const inFolders = rest.filter((entry) => !isLoose(entry) && !isApart(entry));
+  const samples = ofSamples(rest.filter((entry) => !isLoose(entry) && isApart(entry)));
+  const offered = samplesBeside([...inFolders, ...models], model.path);
   return {
     files: [
       ...bare([model, ...data, ...loose, ...configsFor(inFolders, model.path)]),
-      ...(samples?.files ?? []),
+      ...samples.files,
     ],
     tensors: bare(offered.tensors),
     found: bare(offered.media),
@@ -101,6 +112,6 @@ export async function sortFolder(
       models.length > 1
         ? { files, models: models.map(({ path, size }) => ({ path, size })), chosen: model.path }
         : undefined,
-    complaints: samples?.complaints ?? [],
+    complaints: samples.complaints,
   };
 }

@@ -1,6 +1,7 @@
 // The part of a worker's service that makes inputs. Its code and libraries load when first needed.
 import type { Engine } from "../../wasm/api/types.ts";
 import type { MediaRequest } from "../../workspace/media/inputs.ts";
+import { knowsItsInputs } from "../../workspace/wording/dimensions.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import { loadModel, type Subject } from "./session.ts";
 
@@ -8,7 +9,7 @@ import { loadModel, type Subject } from "./session.ts";
 export async function madeInputs(engine: Engine, subject: Subject, request: MediaRequest) {
   const { makeInputs } = await import("../../workspace/media/inputs.ts");
   const model = await loadModel(engine, subject);
-  return model.status === "invalid" ? null : makeInputs(engine, model, request);
+  return knowsItsInputs(model) ? makeInputs(engine, model, request) : null;
 }
 
 export async function stackedSamples(engine: Engine, subject: Subject, files: readonly HeldFile[]) {

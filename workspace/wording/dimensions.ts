@@ -1,17 +1,28 @@
 // The dimensions that a model leaves open.
-import type { DeclaredInput, InputReport } from "../../wasm/api/types.ts";
+import type { DeclaredInput, InputReport, ModelSummary } from "../../wasm/api/types.ts";
 
 const USES_SHOWN = 3;
 
-/** Such as "axis 1 of input_ids, axis 1 of attention_mask". */
-export function usesOfDimension(inputs: readonly DeclaredInput[], dimension: string): string {
-  const uses = inputs.flatMap(({ name, axes }) =>
-    (axes ?? []).flatMap((axis, place) =>
-      axis.dimension === dimension ? [`axis ${place} of ${name}`] : [],
-    ),
+/** Whether the model was read far enough for its `declaredInputs` to count. */
+export function knowsItsInputs({ status }: ModelSummary): boolean {
+  return status === "valid" || status === "runnable";
+}
+
+export function usesOf(inputs: readonly DeclaredInput[], name: string) {
+  return inputs.flatMap(({ name: input, axes }) =>
+    (axes ?? []).flatMap(({ dimension }, axis) => (dimension === name ? [{ input, axis }] : [])),
   );
-  const more = uses.length > USES_SHOWN ? ` and ${uses.length - USES_SHOWN} more` : "";
-  return uses.slice(0, USES_SHOWN).join(", ") + more;
+}
+
+/** Such as "axis 1 of input_ids, attention_mask; axis 2 of past". */
+export function usesOfDimension(inputs: readonly DeclaredInput[], dimension: string): string {
+  const uses = usesOf(inputs, dimension);
+  const parts = [...new Set(uses.map(({ axis }) => axis))].map((place) => {
+    const names = uses.filter(({ axis }) => axis === place).map(({ input }) => input);
+    const more = names.length > USES_SHOWN ? ` and ${names.length - USES_SHOWN} more` : "";
+    return `axis ${place} of ${names.slice(0, USES_SHOWN).join(", ")}${more}`;
+  });
+  return parts.join("; ");
 }
 
 /** Such as "float32 [batch, 3, 224, 224]". */
