@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "codecs/onnx/quantised_operations.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
-#include "precision/integer_quantisers.hpp"
 #include "precision/widening.hpp"
 #include "precision/word_sources.hpp"
 #include "support/lists.hpp"
@@ -59,8 +59,7 @@ constexpr auto unlisted_norms =
                                      "rmsnormalization", "simplifiedlayernormalization"});
 
 constexpr auto conversions =
-    std::to_array<std::string_view>({"cast", "convert", "bitcast_convert", "dequantizepacked",
-                                     "gatherblockquantized", "qembedlayernormalization"});
+    std::to_array<std::string_view>({"cast", "convert", "bitcast_convert", "dequantizepacked"});
 
 /// Autocast goes by the operation of the file, and not by the steps into which it was lowered.
 bool is_float32_operation(const std::string& operation) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "support/lists.hpp"
+#include "codecs/onnx/quantised_operations.hpp"
 
 namespace ulpscope {
 namespace {
@@ -20,13 +20,6 @@ std::optional<NodeId> division_in(const Program& program, NodeId steps) {
 }
 
 }  // namespace
-
-bool is_quantised_operation(std::string_view kind) {
-  const std::string_view name = kind.substr(kind.rfind('.') + 1);
-  return name.starts_with("QLinear") || name.starts_with("DynamicQuantize") ||
-         is_one_of(name, {"ConvInteger", "DequantizeLinear", "MatMulInteger",
-                          "MatMulIntegerToFloat", "QAttention", "QGemm", "QuantizeLinear"});
-}
 
 std::vector<IntegerQuantiser> find_integer_quantisers(const Program& program) {
   std::vector<IntegerQuantiser> found;

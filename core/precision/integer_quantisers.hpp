@@ -3,7 +3,6 @@
 // Where a file rounds floats to integers in order to compute with them, as ONNX's QuantizeLinear
 // and the operators that have one inside.
 
-#include <string_view>
 #include <vector>
 
 #include "graph/program.hpp"
@@ -19,9 +18,6 @@ struct IntegerQuantiser {
   NodeId rounding;
   NodeId clamp;
 };
-
-/// Whether this operation of a file makes, reads or computes with quantised activations.
-bool is_quantised_operation(std::string_view kind);
 
 /// In a declared program or a planned one, in the order computed.
 std::vector<IntegerQuantiser> find_integer_quantisers(const Program& program);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "codecs/onnx/quantised_operations.hpp"
 #include "engine/checker.hpp"
 #include "graph/dataflow.hpp"
 #include "number/cast.hpp"
@@ -141,6 +142,40 @@ bool looks_quantised(const Tensor& weight) {
   return sizes.size() >= fewest && distinct.size() > 1 && 3 * distinct.size() < sizes.size();
 }
 
+/// What becomes of a node's value.
+struct WeightUse {
+  /// It goes into a constant operand of a product, or is a table whose rows are dequantised.
+  bool is_weight = false;
+  bool is_dequantised = false;
+  /// The type of the codes that it is unpacked into, if those are less than a byte.
+  std::optional<ElementType> codes;
+};
+
+std::vector<WeightUse> find_weight_uses(const Program& program) {
+  const std::vector<bool> is_constant = find_constants(program);
+  std::vector<WeightUse> uses(program.nodes.size());
+  for (NodeId id = program.nodes.size(); id-- > 0;) {
+    const Node& node = program.nodes[id];
+    const ElementType& type = node.type.element;
+    const bool has_codes = type.is_integer() && type.width() <= 8;
+    const bool picks_codes = node.kind == "ulpscope.gather" && has_codes && uses[id].is_dequantised;
+    for (const NodeId parent : node.parents) {
+      // What is spread over a weight is its scales or its zero points.
+      const bool is_parameter = parent != node.parents[0] && operator_of(node).is_elementwise &&
+                                program.nodes[parent].kind.contains("broadcast");
+      const bool passes_on =
+          is_product(node) || picks_codes || (uses[id].is_weight && !is_parameter);
+      WeightUse& use = uses[parent];
+      use.is_dequantised |= is_quantised_operation(program.origin_of(id).kind);
+      if (is_constant[parent] && passes_on) {
+        use.is_weight = true;
+        use.codes = has_codes && type.width() < 8 ? type : uses[id].codes;
+      }
+    }
+  }
+  return uses;
+}
+
 }  // namespace
 
 Outcome<std::optional<Original>> prepare_original(const Measure& measure, const Model& model,
@@ -177,26 +212,19 @@ std::optional<Diagnostic> find_unused_data(const InputReport& inputs) {
 }
 
 std::optional<Diagnostic> find_narrow_weights(const Program& program) {
-  // A weight is what the constant operands of products come from.
-  const std::vector<bool> is_constant = find_constants(program);
-  std::vector<bool> feeds_product(program.nodes.size());
+  const std::vector<WeightUse> uses = find_weight_uses(program);
   Index count = 0;
   ElementType narrowest = formats::float32;
   for (NodeId id = program.nodes.size(); id-- > 0;) {
-    const Node& node = program.nodes[id];
-    for (const NodeId parent : node.parents) {
-      feeds_product[parent] =
-          feeds_product[parent] || (is_constant[parent] && (feeds_product[id] || is_product(node)));
-    }
     const Weights& weights = program.weights_of(id);
-    const auto weight = weights.find(feeds_product[id] ? "value" : "weight");
+    const auto weight = weights.find(uses[id].is_weight ? "value" : "weight");
     if (weight == weights.end() || weight->second.unrounded) {
       continue;
     }
     const Tensor& value = weight->second.value;
-    const ElementType& type = value.element_type();
+    const ElementType type = uses[id].codes.value_or(value.element_type());
     const bool is_narrow = !type.is_bool() && type.width() < formats::float32.width();
-    if (value.rank() > 1 && (is_narrow || looks_quantised(value))) {
+    if ((value.rank() > 1 || uses[id].codes) && (is_narrow || looks_quantised(value))) {
       ++count;
       narrowest = type.width() < narrowest.width() ? type : narrowest;
     }

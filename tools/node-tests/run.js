@@ -45,7 +45,8 @@ const engine = await createEngine();
  * @param {OutputType} wanted
  * @param {Uint8Array} bytes The wanted values.
  */
-function findDifference({ rtol, atol }, got, { type, shape }, bytes) {
+function findDifference({ rtol, atol }, got, { type: name, shape }, bytes) {
+  const type = name === "float8_e8m0fnu" ? "e8m1" : name;
   const [gotType, wantedType] = [
     `${engine.typeName(got.dtype)}[${got.shape}]`,
     `${type}[${shape}]`,
@@ -53,7 +54,7 @@ function findDifference({ rtol, atol }, got, { type, shape }, bytes) {
   if (gotType !== wantedType) {
     return `is ${gotType}, not ${wantedType}`;
   }
-  const isFloat = type.includes("float");
+  const isFloat = name.includes("float");
   const read = (/** @type {Uint8Array} */ data) =>
     new (isFloat ? Float64Array : BigInt64Array)(Uint8Array.from(data).buffer);
   const values = read(engine.cast(got, isFloat ? "float64" : INT64).tensor.data);

@@ -27,12 +27,10 @@ Value cast_to_power_of_two(const Site& site) {
   // To nearest, a tie goes up, and not to the even exponent.
   const Value is_off = mode == "nearest" ? compare(x, "EQ", near * x.number(1.5))
                                          : compare(x, goes_down ? "LT" : "GT", near);
-  Value power = select(is_off, near * x.number(goes_down ? 0.5 : 2), near);
-  if (!site.flag("saturate", true)) {
-    const Value is_in_range = compare(size, "EQ", x);
-    power = select(is_in_range, power, x.number(std::nan("")));
-  }
-  return convert(power, float8e8m0);
+  const Value power = select(is_off, near * x.number(goes_down ? 0.5 : 2), near);
+  // A NaN is no power either, and with no fraction it became an infinity.
+  const Value has_power = compare(site.flag("saturate", true) ? x : size, "EQ", x);
+  return convert(select(has_power, power, x.number(std::nan(""))), float8e8m0);
 }
 
 }  // namespace ulpscope::onnx

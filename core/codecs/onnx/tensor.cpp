@@ -4,12 +4,15 @@
 #include <optional>
 
 #include "codecs/format_names.hpp"
+#include "codecs/onnx/powers_of_two.hpp"
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/binary.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope::onnx {
 namespace {
+
+constexpr Index uint8_type = 2;
 
 struct Fields {
   Indices dims;
@@ -91,6 +94,34 @@ Tensor decode(std::string_view message, const Fields& fields, ExternalData& exte
                          : decode_numbers(message, type);
 }
 
+/// Raw data is one stream of bits, lowest first, and a list of numbers has an entry for each word.
+Tensor decode_six_bits(std::string_view message, Fields fields, ExternalData& external) {
+  const TensorType type{element_type(fields.data_type), Shape{fields.dims}};
+  require_storable(type);
+  const bool is_packed = fields.is_external || fields.raw_data;
+  fields.data_type = uint8_type;
+  fields.dims = {is_packed ? static_cast<Index>(byte_size(type)) : type.shape.element_count()};
+  const std::string bytes = bytes_of(decode(message, fields, external));
+  TensorBuffer buffer{type.element, type.shape};
+  for (std::size_t i = 0; i < buffer.size(); ++i) {
+    const std::size_t bit = i * (is_packed ? 6 : 8);
+    const std::uint64_t near = little_endian(std::string_view{bytes}.substr(bit / 8, 2));
+    buffer.set(i, Word{near >> (bit % 8)} & Word::ones(6));
+  }
+  return std::move(buffer).finish();
+}
+
+/// Some types are stored otherwise than their words, and are read as bytes first.
+Tensor decode_any(std::string_view message, Fields fields, ExternalData& external) {
+  const ElementType type = element_type(fields.data_type);
+  if (type == float8e8m0) {
+    fields.data_type = uint8_type;
+    return powers_of_two(decode(message, fields, external));
+  }
+  return type.width() == 6 ? decode_six_bits(message, fields, external)
+                           : decode(message, fields, external);
+}
+
 }  // namespace
 
 ElementType element_type(Index data_type) {
@@ -117,14 +148,16 @@ ElementType element_type(Index data_type) {
       {21, unsigned_of(4)},
       {22, signed_of(4)},
       {23, *find_format("float4_e2m1fn")},
+      {24, float8e8m0},
       {25, unsigned_of(2)},
       {26, signed_of(2)},
+      {27, *find_format("float6_e2m3fn")},
+      {28, *find_format("float6_e3m2fn")},
   };
   if (const auto found = types.find(data_type); found != types.end()) {
     return found->second;
   }
-  const std::map<Index, std::string> names{
-      {8, "string"}, {14, "complex64"}, {15, "complex128"}, {24, "float8e8m0"}};
+  const std::map<Index, std::string> names{{8, "string"}, {14, "complex64"}, {15, "complex128"}};
   const auto name = names.find(data_type);
   fail(error(codes::unsupported_type, "the element type ",
              name != names.end() ? name->second : text("numbered ", data_type),
@@ -132,6 +165,9 @@ ElementType element_type(Index data_type) {
 }
 
 std::size_t byte_size(const TensorType& type) {
+  if (type.element == float8e8m0) {
+    return static_cast<std::size_t>(type.shape.element_count());
+  }
   const Index width = type.element.is_bool() ? 8 : type.element.width();
   return static_cast<std::size_t>(((type.shape.element_count() * width) + 7) / 8);
 }
@@ -171,7 +207,7 @@ StoredTensor read_tensor(std::string_view message, ExternalData& external) {
     }
   }
   std::optional<Tensor> value;
-  if (auto fault = fault_of([&] { value = decode(message, fields, external); })) {
+  if (auto fault = fault_of([&] { value = decode_any(message, fields, external); })) {
     return {name, std::unexpected{std::move(*fault)}};
   }
   return {name, std::move(*value)};

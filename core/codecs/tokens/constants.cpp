@@ -7,6 +7,7 @@
 #include <set>
 
 #include "codecs/arrays/value.hpp"
+#include "codecs/onnx/quantised_operations.hpp"
 #include "codecs/splat.hpp"
 #include "ops/branch.hpp"
 #include "ops/table.hpp"
@@ -114,8 +115,7 @@ void ConstantJudge::find_uses() {
   for (NodeId id = program_.nodes.size(); id-- > 0;) {
     const Node& node = program_.nodes[id];
     const Uses own = uses_[id];
-    const bool quantises = is_one_of(program_.origin_of(id).kind,
-                                     {"QuantizeLinear", "DequantizeLinear", "MatMulInteger"});
+    const bool quantises = is_quantised_operation(program_.origin_of(id).kind);
     const bool passes_on = find_operator(node.kind)->only_moves || node.kind == "ulpscope.convert";
     for (std::size_t operand = 0; operand < node.parents.size(); ++operand) {
       Uses& uses = uses_[node.parents[operand]];

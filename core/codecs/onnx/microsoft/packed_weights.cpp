@@ -94,7 +94,7 @@ Value block_activations(const Site& site, const Blocks& blocks) {
                 x.shape());
   }
   const auto zero_points = site.optional_input(3);
-  if (site.integer("accuracy_level", 0) != 4 || blocks.bits == 2 || site.optional_input(4) ||
+  if (site.integer("accuracy_level", 0) != 4 || site.optional_input(4) ||
       (zero_points && zero_points->element().is_float())) {
     return x;
   }

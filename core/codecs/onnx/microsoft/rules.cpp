@@ -6,9 +6,10 @@ namespace ulpscope::onnx {
 
 Rules microsoft_rules() {
   Rules rules;
-  for (const auto family : {microsoft::attention_rules, microsoft::cached_attention_rules,
-                            microsoft::fused_rules, microsoft::normalisation_rules,
-                            microsoft::packed_weight_rules, microsoft::quantised_rules}) {
+  for (const auto family :
+       {microsoft::attention_rules, microsoft::cached_attention_rules, microsoft::fused_rules,
+        microsoft::normalisation_rules, microsoft::packed_weight_rules, microsoft::quantised_rules,
+        microsoft::recurrent_rules}) {
     rules.append_range(family());
   }
   return rules;

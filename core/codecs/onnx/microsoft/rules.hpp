@@ -13,6 +13,7 @@ Rules fused_rules();
 Rules normalisation_rules();
 Rules packed_weight_rules();
 Rules quantised_rules();
+Rules recurrent_rules();
 
 /// Refuses a node that has this input.
 void refuse_input(const Site& site, std::size_t place, std::string_view name);
