@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { PICTURE_SETTINGS } from "../workspace/media/picture-choices.ts";
 
 const PLAN_HELP =
-  "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8, or a .json file";
+  "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8 or w4a16, or a .json file";
 
 export function errorLimit(text: string): number {
   const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);

@@ -98,6 +98,11 @@ export function defineCommands(
     .option("-o, --output <file>", "write the fixed plan as JSON")
     .action(perform(async () => (await import("./commands/tune.ts")).tune));
 
+  addModelCommand(program, "calibrate", "fix the scales of a plan's activations from samples")
+    .requiredOption("--plan <plan>", "a plan that quantises activations, such as w8a8 or fp8")
+    .requiredOption("-o, --output <file>", "write the plan with its scales as JSON")
+    .action(perform(async () => (await import("./commands/calibrate.ts")).calibrate));
+
   addMeasuringCommand(
     "extract",
     "cut the nodes at fault out, with their data, as a model of its own",

@@ -33,7 +33,9 @@ Cause blame_first(Cause::Kind kind, const std::vector<Suspect>& suspects) {
 
 Cause::Kind range_fault(const Inquiry& inquiry, OriginId origin) {
   const NodeStatistics& node = inquiry.column.nodes[origin];
-  const auto quantisation = inquiry.column.treatments[origin].quantisation(true);
+  const Treatment& treatment = inquiry.column.treatments[origin];
+  const auto quantisation =
+      treatment.quantisation(false).or_else([&] { return treatment.quantisation(true); });
   // A scale that follows the values clips by a step at most. Its fault is to zero the small ones.
   const bool is_scaled = quantisation && quantisation->is_dynamic() && node.operands.count > 0;
   const bool overflows = is_scaled ? node.result.beyond() > 0 : node.overflows();

@@ -104,7 +104,7 @@ class Writer {
     }
     if (operands.beyond() > 0) {
       return text("the operands of ", culprit(),
-                  operands.overflowed > 0 ? " overflow " : " are clipped by ", *operands.format,
+                  operands.overflowed > 0 ? " overflow " : " are clipped by ", operands.element(),
                   ": ", scaling(), wording::values_beyond(operands), ".");
     }
     return text(culprit(), " overflows on the way to its result, although that result would fit ",
@@ -117,7 +117,7 @@ class Writer {
     if (operands.zeroed > result.zeroed) {
       const auto quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
       const bool has_outlier = quantisation && quantisation->is_dynamic();
-      return text("the operands of ", culprit(), " underflow ", *operands.format, ": ",
+      return text("the operands of ", culprit(), " underflow ", operands.element(), ": ",
                   has_outlier
                       ? text("their largest values set the scale, and ", grouped(operands.zeroed),
                              " of ", grouped(operands.count), " values become zero")
@@ -184,7 +184,7 @@ class Writer {
     const std::optional<Format>& operands = node().operands.format;
     if (operands && (quantisation || (result.format && !operands->holds(*result.format)))) {
       return text("quantising the operands of ", culprit(), " to ",
-                  quantisation ? quantisation->element : *operands,
+                  node().operands.levels.value_or(quantisation ? quantisation->element : *operands),
                   " dominates the error: it changes that node by ", made, effect);
     }
     const std::optional<Format> algorithm = algorithm_format();

@@ -116,7 +116,9 @@ void clear_nodes(Column& column) {
 Column Column::of(const CheckedProgram& program, Treatments treatments) {
   Column column{.treatments = std::move(treatments)};
   auto planned = apply_treatments(program, column.treatments, [&](const StoredRounding& rounding) {
-    const RangeUse use = measure_range(rounding.before, rounding.after);
+    const RangeUse use = rounding.quantisation ? measure_elements(rounding.before, rounding.after,
+                                                                  rounding.quantisation->element)
+                                               : measure_range(rounding.before, rounding.after);
     column.stored_ranges.push_back(
         {rounding.origin, std::string{rounding.weight}, use, rounding.quantisation});
   });

@@ -22,11 +22,33 @@ bool is_moderate(const Format& format, const Word& word) {
          std::abs(format.leading_exponent(word)) < 1100;
 }
 
+/// For a rounding to integers or to a table. What is clipped has one neighbour, and steps of 1.
+RoundingDetail detail_between(const ScalarStep& step, const std::array<Word, 2>& neighbours) {
+  constexpr Format real = formats::float64;
+  const auto value_of = [&](const Word& word) {
+    return scalar::to_double(
+        real, cast_exactly(step.result.type, real, word, Rounding::nearest_even).word);
+  };
+  const Word exact = step.precise->word;
+  const double loss = value_of(step.result.word) - scalar::to_double(real, exact);
+  const double gap = value_of(neighbours[1]) - value_of(neighbours[0]);
+  const Word shown = scalar::cast(real, formats::float32, exact, Rounding::nearest_even).word;
+  return {.exact = shortest_decimal(formats::float32, shown),
+          .is_whole = loss == 0,
+          .below = neighbours[0],
+          .above = neighbours[1],
+          .loss = loss,
+          .loss_in_ulps = gap > 0 ? loss / gap : loss};
+}
+
 std::optional<RoundingDetail> detail_of(const ScalarStep& step) {
   constexpr std::size_t longest_decimal = 32;
   constexpr int extra_bits = 24;
   if (!step.precise || !step.precise->type.format().is_finite(step.precise->word)) {
     return std::nullopt;
+  }
+  if (step.neighbours) {
+    return detail_between(step, *step.neighbours);
   }
   const Format& wide = step.precise->type.format();
   const Format& format = step.result.type.format();

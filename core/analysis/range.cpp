@@ -25,6 +25,7 @@ double size_of(const Format& format, const Word& word) {
 void RangeUse::add(const RangeUse& other) {
   if (!format || std::pair{other.beyond(), other.zeroed} > std::pair{beyond(), zeroed}) {
     format = other.format;
+    levels = other.levels;
   }
   count += other.count;
   overflowed += other.overflowed;
@@ -38,7 +39,7 @@ void RangeUse::add(const RangeUse& other) {
 double RangeUse::limit() const { return size_of(*format, format->largest()); }
 
 std::optional<double> RangeUse::headroom() const {
-  if (!format || largest == 0) {
+  if (!format || levels || largest == 0) {
     return std::nullopt;
   }
   const double top =
@@ -131,6 +132,26 @@ RangeUse RangeCounter::total(Index repeats) const {
        {&use.count, &use.overflowed, &use.saturated, &use.zeroed, &use.subnormal}) {
     *count *= repeats;
   }
+  return use;
+}
+
+RangeUse measure_elements(const Tensor& scaled, const Tensor& elements, const ElementType& type) {
+  if (type.is_float()) {
+    return measure_range(scaled, elements);
+  }
+  RangeUse use{.format = formats::float32, .levels = type, .count = scaled.element_count()};
+  const auto visit = [&](double wanted, double got) {
+    const double size = std::abs(wanted);
+    use.largest = std::isfinite(size) ? std::max(use.largest, size) : use.largest;
+    // Anything less than a step is ordinary rounding.
+    if (std::abs(wanted - got) >= 1) {
+      ++use.saturated;
+    } else if (got == 0 && size > 0) {
+      ++use.zeroed;
+      use.largest_zeroed = std::max(use.largest_zeroed, size);
+    }
+  };
+  for_each_double(visit, as_doubles(scaled), as_doubles(elements));
   return use;
 }
 

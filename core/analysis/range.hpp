@@ -14,6 +14,8 @@ namespace ulpscope {
 struct RangeUse {
   /// Absent where nothing has been counted.
   std::optional<Format> format;
+  /// Integers or NF4, where those are what the values round to. `format` then only holds them.
+  std::optional<ElementType> levels;
   Index count = 0;
   /// Past the largest number, and stored as an infinity or a NaN.
   Index overflowed = 0;
@@ -29,6 +31,7 @@ struct RangeUse {
   /// The format becomes that of whichever lost more.
   void add(const RangeUse& other);
 
+  [[nodiscard]] ElementType element() const { return levels.value_or(*format); }
   [[nodiscard]] Index beyond() const { return overflowed + saturated; }
   /// The format's largest number.
   [[nodiscard]] double limit() const;
@@ -59,6 +62,9 @@ class RangeCounter {
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded);
 /// The same for numbers that were rounded to `format`, and have been widened since.
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format& format);
+
+/// Of a quantised operand. `elements` has no zero point in it.
+RangeUse measure_elements(const Tensor& scaled, const Tensor& elements, const ElementType& type);
 
 /// How many values have each binary exponent. Zeros, infinities and NaNs have none.
 struct Histogram {

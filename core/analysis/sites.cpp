@@ -7,6 +7,7 @@
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
+#include "precision/integer_quantisers.hpp"
 #include "precision/roles.hpp"
 #include "tensor/views.hpp"
 
@@ -81,8 +82,13 @@ std::vector<Site> sites_near(const Program& program, std::span<const OriginId> s
       add(node.origin, weight);
     }
   }
+  for (const IntegerQuantiser& quantiser : find_integer_quantisers(program)) {
+    add(program.nodes[quantiser.clamp].origin, text(unquantised_part));
+  }
   const std::vector<Index> distances = distances_from(program, suspects);
-  std::ranges::stable_sort(sites, {}, [&](const Site& site) { return distances[site.origin]; });
+  std::ranges::stable_sort(sites, {}, [&](const Site& site) {
+    return std::pair{!site.is_quantiser(), distances[site.origin]};
+  });
   return sites;
 }
 

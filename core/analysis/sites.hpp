@@ -10,11 +10,13 @@
 
 namespace ulpscope {
 
-/// A node of the file, or one of its own weights.
+/// A node of the file, one of its own weights, or the values that it would quantise.
 struct Site {
   OriginId origin;
   /// Empty for the node itself.
   std::string weight;
+
+  [[nodiscard]] bool is_quantiser() const { return weight == unquantised_part; }
 };
 
 /// The weights of a node other than a constant, without settings such as `eps`.
@@ -23,8 +25,9 @@ std::vector<std::string> own_weights(const Program& program, NodeId id);
 /// As `Plan::keep` has it.
 std::string name_of(const Origins& origins, const Site& site);
 
-/// Every site that has to do with floats, the nearest to the suspects first. A wide value helps
-/// only as far as it is handed on, so a step toward the outputs counts as shorter than one back.
+/// Every site that has to do with floats: the file's quantisers and then the rest, in each part the
+/// nearest to the suspects first. A wide value helps only as far as it is handed on, so a step
+/// toward the outputs counts as shorter than one back.
 std::vector<Site> sites_near(const Program& program, std::span<const OriginId> suspects);
 
 struct Cost {

@@ -54,13 +54,13 @@ Diagnostics stored_value_warnings(const Origins& origins, const Column& column) 
     if (use.beyond() > 0) {
       overflows.push_back(
           warning_at(codes::constant_overflows, origin,
-                     text(subject, use.overflowed > 0 ? " overflows " : " saturates ", *use.format,
-                          ": ", wording::values_beyond(use), ".")));
+                     text(subject, use.overflowed > 0 ? " overflows " : " saturates ",
+                          use.element(), ": ", wording::values_beyond(use), ".")));
     }
     if (static_cast<double>(use.zeroed) >= notable_share * static_cast<double>(use.count)) {
       underflows.push_back(warning_at(
           codes::constant_vanishes, origin,
-          text(subject, " underflows ", *use.format, ": ", wording::values_zeroed(use), ".")));
+          text(subject, " underflows ", use.element(), ": ", wording::values_zeroed(use), ".")));
     } else if (use.zeroed > 0) {
       stray.add(use);
     }
@@ -96,7 +96,7 @@ Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool
       warnings.push_back(warning_at(
           codes::other_overflow, origins[id],
           text(clips ? "an operand of " : "", mention(origins[id]),
-               use.overflowed > 0 ? " overflows " : " saturates ", *use.format, ": ",
+               use.overflowed > 0 ? " overflows " : " saturates ", use.element(), ": ",
                wording::values_beyond(use), ".",
                is_within_limit ? " On these inputs the output stays within its limit." : "")));
     }

@@ -67,7 +67,7 @@ void Watcher::watch_quantiser(NodeId id) {
     Arithmetic arithmetic{node.arithmetic};
     ops::quantise(arithmetic, operand, ops::quantisation_of(node), node.list("axes"),
                   [&](const Tensor& scaled, const Tensor& elements) {
-                    use.add(measure_range(scaled, elements));
+                    use.add(measure_elements(scaled, elements, ops::quantisation_of(node).element));
                   });
     // The padding of a short block is no value.
     use.count = operand.element_count();

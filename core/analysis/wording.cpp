@@ -25,6 +25,9 @@ std::string capitalised(std::string sentence) {
 }
 
 std::string values_beyond(const RangeUse& use) {
+  if (use.levels) {
+    return share(use.beyond(), use.count, "lies", "lie") + " outside the range of the scale";
+  }
   const std::string limit = figure(use.limit());
   if (use.largest < use.limit()) {
     return use.count == 1 ? "its value is infinite, and the format has no infinity"

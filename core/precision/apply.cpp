@@ -8,6 +8,7 @@
 #include "ops/table.hpp"
 #include "precision/extremes.hpp"
 #include "precision/roles.hpp"
+#include "precision/unrounded.hpp"
 #include "precision/weight_roles.hpp"
 #include "precision/widening.hpp"
 #include "support/lists.hpp"
@@ -220,11 +221,18 @@ class Rewriter {
                    .arithmetic = settings_for(text("quantise", operand))});
   }
 
-  [[nodiscard]] std::optional<Quantisation> quantisation_of(std::size_t operand) const {
-    const bool is_weight =
-        treatment().precision.weights && weight_roles_.is_weight(declared(), operand);
-    const auto quantisation = treatment().quantisation(is_weight);
-    return quantisation && !is_weight && has_declared_types()
+  std::optional<Quantisation> quantisation_of(std::size_t operand) {
+    const Precision& precision = treatment().precision;
+    if (!precision.operands && !precision.weights) {
+      return std::nullopt;
+    }
+    const bool is_weight = weight_roles_.is_weight(declared(), operand);
+    const auto quantisation =
+        treatment().quantisation(is_weight, is_weight ? 0 : activations_[declared().origin]++);
+    if (!quantisation || (precision.needs_weights && !weight_roles_.has_weight(declared()))) {
+      return std::nullopt;
+    }
+    return !(is_weight && precision.weights) && has_declared_types()
                ? as_product_allows(declared(), *quantisation)
                : quantisation;
   }
@@ -361,6 +369,8 @@ class Rewriter {
   NodeId id_ = 0;
   std::uint64_t ordinal_ = 0;
   std::map<OriginId, std::uint64_t> node_counts_;
+  /// How many operands of products, other than weights, each origin has had.
+  std::map<OriginId, std::size_t> activations_;
 
   Program planned_;
   /// By declared node: its value as computed.
@@ -372,14 +382,23 @@ class Rewriter {
 
 Outcome<Planned> apply_treatments(const CheckedProgram& program, const Treatments& treatments,
                                   const RoundingObserver& observer, RoundedWeights* rounded) {
-  return Rewriter{*program, treatments, false, observer, rounded}.make_runnable();
+  if (std::ranges::none_of(treatments, &Treatment::is_unquantised)) {
+    return Rewriter{*program, treatments, false, observer, rounded}.make_runnable();
+  }
+  // The nodes move, so weights that other rewrites remember by node cannot serve.
+  return plan_unquantised(program, treatments, [&](const CheckedProgram& unquantised) {
+    return Rewriter{*unquantised, treatments, false, observer}.make_runnable();
+  });
 }
 
 Outcome<CheckedProgram> apply_plan(const CheckedProgram& program, const Plan& plan) {
   if (to_text(plan) == "declared") {
     return program;
   }
-  return Rewriter{*program, treatments_of(*program, plan), false}.run();
+  const Treatments treatments = treatments_of(*program, plan);
+  return without_left_out_quantisers(program, treatments).and_then([&](const CheckedProgram& rest) {
+    return Rewriter{*rest, treatments, false}.run();
+  });
 }
 
 Outcome<Planned> plan_to_run(const CheckedProgram& program, const Plan& plan) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "precision/quantisation_spelling.hpp"
 #include "precision/spellings.hpp"
 #include "support/lists.hpp"
 #include "support/text.hpp"
@@ -12,7 +13,26 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-bool is_switch(std::string_view key) { return key == "saturate" || key == "flush"; }
+constexpr std::string_view weight_prefix = "weight_";
+
+/// As a plan spells the key.
+std::string_view word_for(std::string_view key) {
+  return key.substr(key.starts_with(weight_prefix) ? weight_prefix.size() : 0);
+}
+
+bool is_switch(std::string_view key) {
+  return key == "saturate" || key == "flush" || word_for(key) == "zero_point";
+}
+
+bool is_quantisation(std::string_view key) { return key == "operands" || key == "weights"; }
+
+/// The quantisation that a setting belongs to, or nothing.
+std::string_view owner_for(std::string_view key) {
+  if (word_for(key) != "scale" && word_for(key) != "zero_point") {
+    return {};
+  }
+  return key.starts_with(weight_prefix) ? "weights" : "operands";
+}
 
 Texts offers_for(std::string_view key) {
   Texts offers;
@@ -26,18 +46,20 @@ Texts offers_for(std::string_view key) {
     offers.emplace_back("blocks:32");
   } else if (key == "round") {
     offer(spellings::directions);
-  } else if (key == "scale") {
-    offers = {"none", "tensor", "channel", "down", "up"};
+  } else if (word_for(key) == "scale") {
+    offers = {"none", "tensor", "channel", "group:32", "group:128", "tile:16", "down", "up"};
+  } else if (key == "products") {
+    offers = {"all", "weighted"};
   } else if (key == "autocast") {
     offers = {to_text(formats::float16), to_text(formats::bfloat16)};
   } else if (is_switch(key)) {
-    offers.emplace_back(key);
+    offers.emplace_back(word_for(key));
   } else if (key != "seed") {
     offers.assign(key == "base" ? 1 : 0, "declared");
     offer(named_formats());
   }
-  if (key == "operands" || key == "weights") {
-    offer(spellings::block_formats);
+  if (is_quantisation(key)) {
+    offers.insert_range(offers.begin(), spellings::quantisation_names());
   }
   return offers;
 }
@@ -56,13 +78,42 @@ Texts pieces_of(std::string_view spelling) {
   return pieces.empty() ? Texts{""} : pieces;
 }
 
+std::string key_in(const std::string& piece) {
+  std::string key = piece.substr(0, piece.find('='));
+  std::erase(key, ' ');
+  return key;
+}
+
+/// The key of the last quantisation before a piece, or else of the first after it.
+std::string owner_of(const Texts& pieces, std::size_t place) {
+  std::string owner;
+  for (std::size_t i = 1; i < pieces.size() && (i < place || owner.empty()); ++i) {
+    owner = is_quantisation(key_in(pieces[i])) ? key_in(pieces[i]) : owner;
+  }
+  return owner;
+}
+
 Texts::iterator find_piece(Texts& pieces, std::string_view key) {
-  const auto has_key = [&](const std::string& piece) {
-    std::string name = piece.substr(0, piece.find('='));
-    std::erase(name, ' ');
-    return name == key;
-  };
-  return key == "base" ? pieces.begin() : std::find_if(pieces.begin() + 1, pieces.end(), has_key);
+  if (key == "base") {
+    return pieces.begin();
+  }
+  for (std::size_t place = 1; place < pieces.size(); ++place) {
+    const std::string owner = owner_for(key).empty() ? "" : owner_of(pieces, place);
+    if (key_in(pieces[place]) == word_for(key) && (owner.empty() || owner == owner_for(key))) {
+      return pieces.begin() + static_cast<std::ptrdiff_t>(place);
+    }
+  }
+  return pieces.end();
+}
+
+/// The scale and zero point of a quantisation go with it.
+void drop_settings_of(Texts& pieces, std::string_view owner) {
+  for (const std::string_view key : Draft::keys) {
+    if (const auto piece = find_piece(pieces, key);
+        owner_for(key) == owner && piece != pieces.end()) {
+      pieces.erase(piece);
+    }
+  }
 }
 
 void change_piece(Texts& pieces, const std::string& key, const std::string& value) {
@@ -70,12 +121,18 @@ void change_piece(Texts& pieces, const std::string& key, const std::string& valu
     pieces[0] = value;
     return;
   }
+  if (is_quantisation(key) && value.empty()) {
+    drop_settings_of(pieces, key);
+  }
   auto place = find_piece(pieces, key);
   if (place != pieces.end()) {
     place = pieces.erase(place);
+  } else if (const auto owner = find_piece(pieces, owner_for(key));
+             !owner_for(key).empty() && owner != pieces.end()) {
+    place = owner + 1;
   }
   if (!value.empty()) {
-    pieces.insert(place, is_switch(key) ? key : text(key, "=", value));
+    pieces.insert(place, is_switch(key) ? text(word_for(key)) : text(word_for(key), "=", value));
   }
   if (pieces[0].empty()) {
     pieces[0] = "declared";
@@ -87,14 +144,20 @@ void change_piece(Texts& pieces, const std::string& key, const std::string& valu
 Draft edit_plan(std::string_view spelling,
                 const std::vector<std::pair<std::string, std::string>>& changes) {
   Texts pieces = pieces_of(spelling);
-  for (const auto& [key, value] : changes) {
-    change_piece(pieces, key, value);
+  // A scale is put beside its quantisation, so that must be there first.
+  for (const bool is_owned : {false, true}) {
+    for (const auto& [key, value] : changes) {
+      if (owner_for(key).empty() != is_owned) {
+        change_piece(pieces, key, value);
+      }
+    }
   }
   Draft draft{joined(pieces, ",")};
   for (const std::string_view key : Draft::keys) {
     const auto piece = find_piece(pieces, key);
     const std::string whole = piece == pieces.end() ? "" : *piece;
-    const std::size_t start = key == "base" || !whole.contains('=') ? 0 : whole.find('=') + 1;
+    const std::size_t start =
+        key == "base" || is_switch(key) || !whole.contains('=') ? 0 : whole.find('=') + 1;
     draft.settings.push_back({draft.settings.size(), whole.substr(start), offers_for(key)});
   }
   return draft;

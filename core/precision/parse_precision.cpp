@@ -4,6 +4,7 @@
 
 #include "codecs/format_names.hpp"
 #include "precision/precision.hpp"
+#include "precision/quantisation_spelling.hpp"
 #include "precision/spellings.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
@@ -14,16 +15,6 @@ namespace ulpscope {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr auto preset_table = std::to_array<Preset>({
-    {"autocast-float16", "declared,compute=float32,autocast=float16"},
-    {"autocast-bfloat16", "declared,compute=float32,autocast=bfloat16"},
-    {"tf32-matmul", "declared,compute=float32,operands=tf32,scale=none"},
-    {"fp8", "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,saturate"},
-    {"mxfp8", "bfloat16,compute=float32,operands=mxfp8"},
-    {"mxfp4", "bfloat16,compute=float32,operands=mxfp4"},
-    {"nvfp4", "bfloat16,compute=float32,operands=nvfp4"},
-});
 
 template <class Table>
 Words names_in(const Table& table) {
@@ -55,7 +46,8 @@ Words split_parts(std::string_view spelling) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view spelling) : parts_{split_parts(spelling)} {}
+  Parser(std::string_view spelling, std::span<const Preset> overriding)
+      : parts_{split_parts(spelling)}, overriding_{overriding} {}
 
   Precision parse() && {
     if (parts_.empty()) {
@@ -89,18 +81,31 @@ class Parser {
            known);
   }
 
+  [[nodiscard]] const Preset* find_preset(std::string_view name) const {
+    for (const std::span<const Preset> table : {overriding_, presets()}) {
+      if (const auto preset = std::ranges::find(table, name, &Preset::name);
+          preset != table.end()) {
+        return &*preset;
+      }
+    }
+    return nullptr;
+  }
+
   void read_base(const std::string& name) {
-    if (const auto preset = std::ranges::find(preset_table, name, &Preset::name);
-        preset != preset_table.end()) {
+    if (const Preset* const preset = find_preset(name)) {
       const Words expansion = split_parts(preset->spelling);
       read_base(expansion[0]);
       std::ranges::for_each(expansion | std::views::drop(1), [&](auto& part) { read_part(part); });
     } else if (const auto format = find_format(name)) {
       last_format_ = &precision_.base.emplace(*format);
+    } else if (spellings::find_quantisation(name)) {
+      throw ArgumentError{text(name, " is for the operands of products, and cannot be a base: ",
+                               R"(write "declared,weights=)", name, R"(" or "declared,operands=)",
+                               name, R"(", or take a preset such as w8a8 or w4a16)")};
     } else if (name != "declared") {
       refuse(text("there is no format or preset called ", in_quotes(name),
                   name.contains('=') ? R"(: a plan begins with one, or with "declared")" : ""),
-             name, format_spellings() + names_in(preset_table) + Words{"declared"});
+             name, format_spellings() + names_in(presets()) + Words{"declared"});
     }
   }
 
@@ -117,9 +122,11 @@ class Parser {
       adjust_last_format(setting);
     } else if (key == "operands" || key == "weights") {
       read_quantisation(setting);
-    } else if (key == "scale" || key == "element") {
+    } else if (key == "scale" || key == "element" || key == "zero_point") {
       early_settings_.push_back(setting);
       refine_last_quantisation();
+    } else if (key == "products") {
+      read_products(setting);
     } else if (key == "order") {
       read_order(setting);
     } else if (key == "round" || key == "seed") {
@@ -129,9 +136,10 @@ class Parser {
     } else if (key == "saturate" || key == "flush") {
       throw ArgumentError{text(key, " takes no value: write it alone, or leave it out")};
     } else {
-      refuse(text("a plan has no setting called ", in_quotes(key)), key,
-             {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights",
-              "scale", "element", "order", "round", "seed", "saturate", "flush"});
+      refuse(
+          text("a plan has no setting called ", in_quotes(key)), key,
+          {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights", "scale",
+           "element", "zero_point", "products", "order", "round", "seed", "saturate", "flush"});
     }
   }
 
@@ -155,29 +163,39 @@ class Parser {
     } else {
       refuse_value(setting, "a positive whole number");
     }
+    if (last_format_ == &element_) {
+      last_quantisation_->element = element_;
+    }
   }
 
   void read_quantisation(const Setting& setting) {
-    using spellings::block_formats;
-    const auto block =
-        std::ranges::find(block_formats, setting.value, &spellings::BlockFormat::name);
+    const auto named = spellings::find_quantisation(setting.value);
     auto& slot = setting.key == "weights" ? precision_.weights : precision_.operands;
-    slot = block != block_formats.end()
-               ? Quantisation{block->element, block->scaling}
-               : Quantisation{read_format(setting, names_in(block_formats))};
+    slot = named ? *named : Quantisation{read_format(setting, spellings::quantisation_names())};
     last_quantisation_ = &*slot;
-    last_format_ = block != block_formats.end() ? nullptr : &slot->element;
+    last_format_ = named ? nullptr : follow_element();
     std::erase(unscaled_, last_quantisation_);
-    if (block == block_formats.end()) {
+    if (!spellings::is_block_format(*slot)) {
       unscaled_.push_back(last_quantisation_);
     }
     refine_last_quantisation();
   }
 
+  /// Gives a copy of the last quantisation's format, for `bias=` and `encoding=` to change.
+  Format* follow_element() {
+    element_ = last_quantisation_->element.format();
+    return &element_;
+  }
+
   /// These settings belong to the last quantisation before them, or else to the first after.
   void refine_last_quantisation() {
-    if (last_quantisation_ != nullptr) {
-      for (const Setting& setting : std::exchange(early_settings_, {})) {
+    if (last_quantisation_ == nullptr) {
+      return;
+    }
+    for (const Setting& setting : std::exchange(early_settings_, {})) {
+      if (setting.key == "zero_point") {
+        read_zero_point(setting);
+      } else {
         setting.key == "scale" ? read_scale(setting) : read_element(setting);
       }
     }
@@ -185,40 +203,52 @@ class Parser {
 
   void read_element(const Setting& setting) {
     const Format element = read_format(setting);
-    const Scaling scaling = last_quantisation_->scaling;
-    if ((scaling != Scaling::mx_down && scaling != Scaling::mx_up) ||
-        element.width() != last_quantisation_->element.width()) {
+    ElementType& own = last_quantisation_->element;
+    if (!last_quantisation_->is_mx() || !own.is_float() || element.width() != own.width()) {
       throw ArgumentError{"element= follows an MX format, and names a format of as many bits"};
     }
-    last_format_ = &(last_quantisation_->element = element);
+    own = element;
+    last_format_ = follow_element();
   }
 
   void read_scale(const Setting& setting) {
-    Quantisation& target = *last_quantisation_;
-    const std::string& value = setting.value;
-    if (target.scaling == Scaling::nvfp4) {
-      throw ArgumentError{"nvfp4 has scales of its own, and takes no scale="};
+    const auto scaled = spellings::with_scale(*last_quantisation_, setting.value);
+    if (!scaled) {
+      const Words scales = spellings::scales_of(*last_quantisation_);
+      Words typable = scales;
+      std::erase_if(typable,
+                    [](auto& scale) { return scale.ends_with('N') || scale.contains(' '); });
+      refuse_value(
+          setting,
+          listed(scales, "or") + (last_quantisation_->is_mx() ? " after an MX format" : ""),
+          typable);
     }
-    if (target.scaling == Scaling::mx_down || target.scaling == Scaling::mx_up) {
-      if (value != "down" && value != "up") {
-        refuse_value(setting, "down or up after an MX format", {"down", "up"});
-      }
-      target.scaling = value == "up" ? Scaling::mx_up : Scaling::mx_down;
-      return;
-    }
-    const Words words{"none", "tensor", "channel"};
-    if (ops::is_valid_scale(value)) {
-      target = {target.element, Scaling::fixed, value};
-    } else if (std::ranges::contains(words, value)) {
-      const auto scaling = std::ranges::find(scaling_names, value) - scaling_names.begin();
-      target = {target.element, static_cast<Scaling>(scaling)};
-    } else {
-      refuse_value(setting, "none, tensor, channel or a positive number", words);
-    }
+    *last_quantisation_ = *scaled;
     // One scale= serves every format before it that has none yet.
-    for (Quantisation* const other : std::exchange(unscaled_, {})) {
-      *other = {other->element, target.scaling, target.scale};
+    if (!spellings::is_block_format(*scaled)) {
+      for (Quantisation* const other : std::exchange(unscaled_, {})) {
+        *other = spellings::with_scale(*other, setting.value).value_or(*other);
+      }
     }
+  }
+
+  void read_zero_point(const Setting& setting) {
+    Quantisation& target = *last_quantisation_;
+    if (!target.element.is_integer()) {
+      throw ArgumentError{"zero_point follows integers, as in weights=int4,zero_point"};
+    }
+    target.element = IntegerFormat{.is_signed = false, .width = target.element.width()};
+    target.zero_point = whole_number<std::uint32_t>(setting.value);
+    if (!target.zero_point && !setting.value.empty()) {
+      refuse_value(setting, "a whole number, or no value");
+    }
+  }
+
+  void read_products(const Setting& setting) {
+    if (setting.value != "all" && setting.value != "weighted") {
+      refuse_value(setting, "all or weighted", {"all", "weighted"});
+    }
+    precision_.needs_weights = setting.value == "weighted";
   }
 
   void read_order(const Setting& setting) {
@@ -258,7 +288,16 @@ class Parser {
 
   void finish() const {
     if (!early_settings_.empty()) {
-      throw ArgumentError{text(early_settings_[0].key, "= needs operands= or weights=")};
+      throw ArgumentError{text(early_settings_[0].key, early_settings_[0].value.empty() ? "" : "=",
+                               " needs operands= or weights=")};
+    }
+    if (precision_.needs_weights && !precision_.operands && !precision_.weights) {
+      throw ArgumentError{"products= needs operands= or weights="};
+    }
+    for (const auto& quantisation : {precision_.operands, precision_.weights}) {
+      if (const auto fault = quantisation.and_then(&Quantisation::fault)) {
+        throw ArgumentError{*fault};
+      }
     }
     if (precision_.autocast && precision_.base) {
       throw ArgumentError{R"(autocast= chooses each node's type, so its base is "declared")"};
@@ -278,9 +317,11 @@ class Parser {
   }
 
   Words parts_;
+  std::span<const Preset> overriding_;
   std::size_t place_ = 0;
   Precision precision_;
   Format* last_format_ = nullptr;
+  Format element_;
   Quantisation* last_quantisation_ = nullptr;
   std::vector<Quantisation*> unscaled_;
   std::vector<Setting> early_settings_;
@@ -288,8 +329,8 @@ class Parser {
 
 }  // namespace
 
-std::span<const Preset> presets() { return preset_table; }
-
-Precision parse_precision(std::string_view spelling) { return Parser{spelling}.parse(); }
+Precision parse_precision(std::string_view spelling, std::span<const Preset> overriding) {
+  return Parser{spelling, overriding}.parse();
+}
 
 }  // namespace ulpscope

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <utility>
 
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
+#include "number/decimal.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
 #include "support/spelling.hpp"
@@ -30,7 +33,7 @@ void require_known_keys(const Record& record, const std::vector<std::string>& kn
 
 Precision read_precision(const Field& field) {
   try {
-    return parse_precision(field.string());
+    return parse_precision(field.string(), stored_presets());
   } catch (const ArgumentError& fault) {
     field.refuse(error(codes::invalid_field, fault.what()));
   }
@@ -54,11 +57,27 @@ NodeRule read_rule(const Field& field) {
           read_precision(record["plan"])};
 }
 
+NamedRange read_range(const Field& field) {
+  const Record record = field.record();
+  require_known_keys(record, {"name", "least", "greatest"});
+  const auto end = [&](std::string_view key) {
+    const auto value = std::bit_cast<double>(record[key].float64().low());
+    if (std::isinf(static_cast<float>(value))) {
+      record[key].refuse("a number that float32 holds");
+    }
+    return value;
+  };
+  if (end("least") > end("greatest")) {
+    record["greatest"].refuse(R"(a number that is not below "least")");
+  }
+  return {{std::min(end("least"), 0.0), std::max(end("greatest"), 0.0)}, read_name(record["name"])};
+}
+
 Plan read_plan(const Record& root) {
   if (root["format"].string() != plan_format) {
     root["format"].refuse(in_quotes(plan_format));
   }
-  require_known_keys(root, {"format", "plan", "nodes", "keep"});
+  require_known_keys(root, {"format", "plan", "nodes", "keep", "ranges"});
   Plan plan{read_precision(root["plan"])};
   if (const auto rules = root.find_set("nodes")) {
     plan.rules = mapped(rules->items(), read_rule);
@@ -66,7 +85,22 @@ Plan read_plan(const Record& root) {
   if (const auto names = root.find_set("keep")) {
     plan.keep = mapped(names->items(), read_name);
   }
+  if (const auto ranges = root.find_set("ranges")) {
+    plan.ranges = mapped(ranges->items(), read_range);
+  }
   return plan;
+}
+
+std::string write_range(const NamedRange& range) {
+  // Adding 0 drops the sign of a zero, as JavaScript's JSON would.
+  const auto number = [](double value) {
+    return shortest_decimal(formats::float64, Word{std::bit_cast<std::uint64_t>(value + 0)});
+  };
+  return ObjectWriter{}
+      .add_string("name", range.node)
+      .add("least", number(range.least))
+      .add("greatest", number(range.greatest))
+      .finish();
 }
 
 std::string write_rule(const NodeRule& rule) {
@@ -112,7 +146,8 @@ Plan keeping(Plan plan, const std::vector<std::string>& names) {
 }
 
 std::string to_text(const Plan& plan) {
-  return plan.rules.empty() && plan.keep.empty() ? to_text(plan.precision) : to_json(plan);
+  const bool is_plain = plan.rules.empty() && plan.keep.empty() && plan.ranges.empty();
+  return is_plain ? to_text(plan.precision) : to_json(plan);
 }
 
 std::string to_json(const Plan& plan) {
@@ -124,6 +159,9 @@ std::string to_json(const Plan& plan) {
   if (!plan.keep.empty()) {
     writer.add("keep", json_array(plan.keep, json_string));
   }
+  if (!plan.ranges.empty()) {
+    writer.add("ranges", json_array(plan.ranges, write_range));
+  }
   return writer.finish();
 }
 
@@ -132,8 +170,17 @@ std::vector<std::string> assumptions_of(const Plan& plan) {
   if (!plan.rules.empty()) {
     phrases.push_back(counted(std::ssize(plan.rules), "exception"));
   }
-  if (!plan.keep.empty()) {
-    phrases.push_back(text(plan.keep.size(), " kept in float32"));
+  const auto left_out = std::ranges::count_if(plan.keep, [](const std::string& name) {
+    return name.ends_with(text(".", unquantised_part));
+  });
+  if (std::ssize(plan.keep) > left_out) {
+    phrases.push_back(text(std::ssize(plan.keep) - left_out, " kept in float32"));
+  }
+  if (left_out > 0) {
+    phrases.push_back(counted(left_out, "quantiser") + " left out");
+  }
+  if (!plan.ranges.empty()) {
+    phrases.push_back(counted(std::ssize(plan.ranges), "calibrated scale"));
   }
   return phrases;
 }

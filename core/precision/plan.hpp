@@ -18,6 +18,22 @@ struct NodeRule {
   Precision precision;
 };
 
+/// It always includes 0.
+struct ValueRange {
+  double least = 0;
+  double greatest = 0;
+
+  friend bool operator==(const ValueRange&, const ValueRange&) = default;
+};
+
+/// What calibration saw of one activation. A node with several has one for each, in the order read.
+struct NamedRange : ValueRange {
+  std::string node;
+};
+
+/// A plan leaves a quantiser of the file out by keeping "NODE.unquantised".
+inline constexpr std::string_view unquantised_part = "unquantised";
+
 /// The precision at which to run a program.
 struct Plan {
   Precision precision;
@@ -25,6 +41,8 @@ struct Plan {
   std::vector<NodeRule> rules;
   /// Nodes and weights that stay in at least float32, whatever the rules say.
   std::vector<std::string> keep;
+  /// Each gives an activation a fixed scale, in place of one that follows its values.
+  std::vector<NamedRange> ranges;
 };
 
 /// A spelling such as "float16,compute=float32", or the JSON form. It throws `ArgumentError`.

@@ -3,32 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "precision/quantisation_spelling.hpp"
 #include "precision/spellings.hpp"
 
 namespace ulpscope {
 namespace {
-
-/// Null for a quantisation with no blocks.
-const spellings::BlockFormat* block_format_of(const Quantisation& quantisation) {
-  const Scaling scaling =
-      quantisation.scaling == Scaling::mx_up ? Scaling::mx_down : quantisation.scaling;
-  for (const auto& block : spellings::block_formats) {
-    if (block.scaling == scaling && block.element.width() == quantisation.element.width()) {
-      return &block;
-    }
-  }
-  return nullptr;
-}
-
-std::string spell(const Quantisation& quantisation) {
-  const auto& [element, scaling, scale] = quantisation;
-  if (const auto* const block = block_format_of(quantisation)) {
-    return text(block->name, element != block->element ? text(",element=", element) : "",
-                scaling == Scaling::mx_up ? ",scale=up" : "");
-  }
-  return text(element, ",scale=",
-              scaling == Scaling::fixed ? scale : scaling_names[std::to_underlying(scaling)]);
-}
 
 std::string_view direction_name(const RoundingRule& rule) {
   return std::ranges::find_if(spellings::directions,
@@ -42,19 +21,6 @@ std::string_view direction_name(const RoundingRule& rule) {
 std::string order_name(const SumRule& sums) {
   return sums.order == Order::blocks ? text("blocks:", sums.block_size)
                                      : text(spellings::orders[std::to_underlying(sums.order)]);
-}
-
-std::string describe(const Quantisation& quantisation) {
-  if (const auto* const block = block_format_of(quantisation)) {
-    return text(block->name);
-  }
-  const auto& [element, scaling, scale] = quantisation;
-  if (scaling == Scaling::fixed) {
-    return text(element, " at the scale ", scale);
-  }
-  return scaling == Scaling::none
-             ? text(element)
-             : text(element, ", scaled by ", scaling_names[std::to_underlying(scaling)]);
 }
 
 std::string describe_types(const Precision& precision) {
@@ -84,8 +50,8 @@ std::vector<Format> formats_in(const Precision& precision) {
     }
   }
   for (const auto& quantisation : {precision.operands, precision.weights}) {
-    if (quantisation) {
-      all.push_back(quantisation->element);
+    if (quantisation && quantisation->element.is_float()) {
+      all.push_back(quantisation->element.format());
     }
   }
   return all;
@@ -105,8 +71,10 @@ std::string to_text(const Precision& precision) {
   add_format("accumulate=", precision.sums.accumulator);
   add(precision.sums.order != Order::forward, "order=", order_name(precision.sums));
   add(precision.operands.has_value(),
-      "operands=", precision.operands.transform(spell).value_or(""));
-  add(precision.weights.has_value(), "weights=", precision.weights.transform(spell).value_or(""));
+      "operands=", precision.operands.transform(spellings::spell).value_or(""));
+  add(precision.weights.has_value(),
+      "weights=", precision.weights.transform(spellings::spell).value_or(""));
+  add(precision.needs_weights, "products=", "weighted");
   add(!rounding.is_nearest(), "round=", direction_name(rounding));
   add(rounding.choice == RoundingRule::Choice::stochastic, "seed=", precision.seed);
   add(rounding.saturates, "saturate", "");
@@ -119,10 +87,11 @@ std::vector<std::string> assumptions_of(const Precision& precision) {
   std::vector phrases{describe_types(precision)};
   const auto add = [&](const auto&... parts) { phrases.push_back(text(parts...)); };
   if (precision.operands) {
-    add("products read ", describe(*precision.operands));
+    add(precision.needs_weights ? "products with a weight read " : "products read ",
+        spellings::in_words(*precision.operands));
   }
   if (precision.weights) {
-    add("weights in ", describe(*precision.weights));
+    add("weights in ", spellings::in_words(*precision.weights));
   }
   if (accumulator) {
     add("sums in ", *accumulator);
@@ -145,10 +114,18 @@ std::vector<std::string> assumptions_of(const Precision& precision) {
 
 std::string title_of(const Precision& precision) {
   const std::string spelling = to_text(precision);
-  for (const Preset& preset : presets()) {
-    if (to_text(parse_precision(preset.spelling)) == spelling) {
-      return std::string{preset.name};
+  // A column from an old link keeps its name, which a lesson may quote.
+  for (const std::span<const Preset> table : {presets(), stored_presets()}) {
+    if (const auto preset = std::ranges::find(table, spelling, &Preset::spelling);
+        preset != table.end()) {
+      return std::string{preset->name};
     }
+  }
+  // Under the file's own types, what tells columns apart is what they quantise to.
+  if (const auto& quantisation = precision.weights ? precision.weights : precision.operands;
+      quantisation && !precision.base && !quantisation->element.is_float()) {
+    const std::string whole = spellings::spell(*quantisation);
+    return whole.substr(0, whole.find(',')) + (precision.operands ? "" : " weights");
   }
   return spelling.substr(0, spelling.find(','));
 }
@@ -157,8 +134,9 @@ std::optional<Format> telling_format(const Precision& precision) {
   if (precision.autocast) {
     return precision.autocast;
   }
-  if (precision.operands && block_format_of(*precision.operands) == nullptr) {
-    return precision.operands->element;
+  if (const auto& operands = precision.operands;
+      operands && operands->element.is_float() && !spellings::is_block_format(*operands)) {
+    return operands->element.format();
   }
   const std::optional<Format>& base = precision.base;
   const std::optional<Format>& accumulator = precision.sums.accumulator;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ops/quantise.hpp"
+#include "precision/presets.hpp"
 #include "tensor/settings.hpp"
 
 namespace ulpscope {
@@ -26,22 +27,17 @@ struct Precision {
   /// For both operands of each product, and for weights, where this wins.
   std::optional<Quantisation> operands;
   std::optional<Quantisation> weights;
+  /// Whether those two leave alone a product with no weight, such as attention's.
+  bool needs_weights = false;
 
   friend bool operator==(const Precision&, const Precision&) = default;
 };
 
-struct Preset {
-  std::string_view name;
-  std::string_view spelling;
-};
+/// In any letter case. It throws `ArgumentError`, with the nearest valid spelling. The presets in
+/// `overriding` win over those of the same name.
+Precision parse_precision(std::string_view spelling, std::span<const Preset> overriding = {});
 
-/// Names for what people deploy. One may stand in place of the base.
-std::span<const Preset> presets();
-
-/// In any letter case. It throws `ArgumentError`, with the nearest valid spelling.
-Precision parse_precision(std::string_view spelling);
-
-/// Every format that it names.
+/// Every float format that it names.
 std::vector<Format> formats_in(const Precision& precision);
 
 /// The full spelling, with no preset and no short form.
@@ -50,7 +46,7 @@ std::string to_text(const Precision& precision);
 /// What it assumes, each in a few words. The first is about the types.
 std::vector<std::string> assumptions_of(const Precision& precision);
 
-/// The name of its preset, or else of its base.
+/// The name of its preset, or else of its base, or of the integers that it quantises to.
 std::string title_of(const Precision& precision);
 
 /// That of products if they have a plain one, or of a narrow accumulator, or the stored one.

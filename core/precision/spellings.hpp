@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "number/rounding_rule.hpp"
-#include "ops/quantise.hpp"
 
 namespace ulpscope::spellings {
 
@@ -24,19 +23,6 @@ inline constexpr auto directions = std::to_array<Direction>({
     {"away", Rounding::nearest_away},
     {.name = "odd", .choice = RoundingRule::Choice::odd},
     {.name = "stochastic", .choice = RoundingRule::Choice::stochastic},
-});
-
-struct BlockFormat {
-  std::string_view name;
-  Format element;
-  Scaling scaling;
-};
-
-inline constexpr auto block_formats = std::to_array<BlockFormat>({
-    {"mxfp8", Format::standard(4, 3, Encoding::finite_max_nan), Scaling::mx_down},
-    {"mxfp6", Format::standard(2, 3, Encoding::finite), Scaling::mx_down},
-    {"mxfp4", Format::standard(2, 1, Encoding::finite), Scaling::mx_down},
-    {"nvfp4", Format::standard(2, 1, Encoding::finite), Scaling::nvfp4},
 });
 
 /// Indexed by `Order`, but for blocks, which have a size.

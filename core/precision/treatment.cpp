@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "graph/dataflow.hpp"
+#include "ops/quantising/scales.hpp"
 #include "precision/autocast.hpp"
+#include "precision/integer_quantisers.hpp"
 #include "precision/widening.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
@@ -99,6 +102,15 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
       }
     }
   }
+  std::set<std::string> quantisers;
+  for (const IntegerQuantiser& quantiser : find_integer_quantisers(program)) {
+    const OriginId origin = program.nodes[quantiser.clamp].origin;
+    const std::string name =
+        text(name_text((*program.origins)[origin].name), ".", unquantised_part);
+    if (sites.try_emplace(name, origin, "").second) {
+      quantisers.insert(name);
+    }
+  }
   const std::vector<bool> has_floats = find_float_work(program);
   for (const std::string& name : names) {
     const auto site = sites.find(name);
@@ -111,10 +123,38 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
     }
     if (weight.empty()) {
       treatments[origin].is_kept = true;
+      treatments[origin].is_unquantised |= quantisers.contains(name);
     } else {
       treatments[origin].kept_weights.push_back(weight);
     }
   }
+}
+
+void apply_ranges(const std::vector<NamedRange>& ranges, const Origins& origins,
+                  Treatments& treatments) {
+  std::map<std::string, OriginId> places;
+  for (OriginId id = 0; id < origins.size(); ++id) {
+    places[name_text(origins[id].name)] = id;
+  }
+  for (const NamedRange& range : ranges) {
+    const auto place = places.find(range.node);
+    if (place == places.end()) {
+      refuse_subject("node", range.node, {std::from_range, std::views::keys(places)});
+    }
+    treatments[place->second].ranges.push_back(range);
+  }
+}
+
+Quantisation with_extended_range(const Quantisation& quantisation) {
+  if (quantisation.element.is_float()) {
+    // With range to spare there is nothing for a scale to do.
+    return {with_more_range(quantisation.element.format())};
+  }
+  // Integers keep their step. Only a fixed one can clip, and then more bits stop that.
+  return quantisation.is_dynamic()
+             ? quantisation
+             : Quantisation{IntegerFormat{.width = Quantisation::most_integer_bits}, Scaling::fixed,
+                            quantisation.scale};
 }
 
 }  // namespace
@@ -160,13 +200,17 @@ ArithmeticSettings Treatment::arithmetic() const {
   return settings;
 }
 
-std::optional<Quantisation> Treatment::quantisation(bool is_weight) const {
-  const auto& chosen = is_weight && precision.weights ? precision.weights : precision.operands;
+std::optional<Quantisation> Treatment::quantisation(bool is_weight, std::size_t activation) const {
+  auto chosen = is_weight && precision.weights ? precision.weights : precision.operands;
   if (!chosen || is_kept) {
     return std::nullopt;
   }
-  // With range to spare there is nothing for a scale to do.
-  return has_extended_range ? Quantisation{with_more_range(chosen->element)} : *chosen;
+  if (!is_weight && !ranges.empty() && chosen->can_be_calibrated()) {
+    // Each iteration of a loop goes through them again.
+    const auto [least, greatest] = ranges[activation % ranges.size()];
+    chosen = ops::calibrated(*chosen, least, greatest);
+  }
+  return has_extended_range ? with_extended_range(*chosen) : *chosen;
 }
 
 Treatments treatments_of(const Program& program, const Plan& plan) {
@@ -176,6 +220,9 @@ Treatments treatments_of(const Program& program, const Plan& plan) {
   }
   if (!plan.keep.empty()) {
     apply_keep(plan.keep, program, treatments);
+  }
+  if (!plan.ranges.empty()) {
+    apply_ranges(plan.ranges, *program.origins, treatments);
   }
   resolve_autocast(program, treatments);
   return treatments;

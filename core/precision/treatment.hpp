@@ -15,6 +15,10 @@ struct Treatment {
   bool is_kept = false;
   /// Those of the node's own weights that are kept, such as "bias".
   std::vector<std::string> kept_weights;
+  /// From calibration, for each activation that the node's products read.
+  std::vector<ValueRange> ranges;
+  /// Whether a quantiser of the file's own, such as QuantizeLinear, hands its values on unrounded.
+  bool is_unquantised = false;
   /// Whether operands that are stored wider are first rounded to the node's own format.
   bool rounds_operands = true;
   /// For a region, all of which is inside one node.
@@ -30,8 +34,9 @@ struct Treatment {
   [[nodiscard]] Format weight(const Format& declared, const std::string& name) const;
 
   [[nodiscard]] ArithmeticSettings arithmetic() const;
-  /// For an operand of a product.
-  [[nodiscard]] std::optional<Quantisation> quantisation(bool is_weight) const;
+  /// For an operand of a product. `activation` counts those before it that are no weights.
+  [[nodiscard]] std::optional<Quantisation> quantisation(bool is_weight,
+                                                         std::size_t activation = 0) const;
 
   friend bool operator==(const Treatment&, const Treatment&) = default;
 };

@@ -37,13 +37,17 @@ bool takes_real(const Node& node, std::size_t operand) {
 
 class Unrounder {
  public:
-  explicit Unrounder(const Program& source)
+  /// With treatments, only the quantisers that they leave out go.
+  explicit Unrounder(const Program& source, const Treatments* treatments = nullptr)
       : source_{source},
+        treatments_{treatments},
         word_sources_(find_word_sources(source)),
         result_{.origins = source.origins} {
     for (const IntegerQuantiser& quantiser : find_integer_quantisers(source)) {
-      quantisers_.emplace(quantiser.rounding, quantiser);
-      quantisers_.emplace(quantiser.clamp, quantiser);
+      if (passes(quantiser.clamp)) {
+        quantisers_.emplace(quantiser.rounding, quantiser);
+        quantisers_.emplace(quantiser.clamp, quantiser);
+      }
     }
   }
 
@@ -60,13 +64,17 @@ class Unrounder {
   [[nodiscard]] const NodeIds& places() const { return places_; }
 
  private:
+  [[nodiscard]] bool passes(NodeId rounding) const {
+    return treatments_ == nullptr || (*treatments_)[source_.nodes[rounding].origin].is_unquantised;
+  }
+
   NodeId rewrite() {
     Node node = source_.nodes[id_];
     node.parents = renumbered(node.parents, places_);
     if (const auto quantiser = quantisers_.find(id_); quantiser != quantisers_.end()) {
       return id_ == quantiser->second.rounding ? pass(node.parents[0]) : unclamp(quantiser->second);
     }
-    if (saved_rounding(node)) {
+    if (saved_rounding(node) && passes(id_)) {
       return pass(node.parents[0]);
     }
     const NodeIds& declared = source_.nodes[id_].parents;
@@ -191,6 +199,7 @@ class Unrounder {
   }
 
   const Program& source_;
+  const Treatments* treatments_;
   NodeIds word_sources_;
   /// By their roundings and by their clamps.
   std::map<NodeId, IntegerQuantiser> quantisers_;
@@ -199,25 +208,39 @@ class Unrounder {
   Program result_;
 };
 
+Outcome<Planned> plan_unrounded(const CheckedProgram& program, Unrounder unrounder,
+                                const Planner& plan) {
+  return unrounder.run().and_then(plan).transform([&](const Planned& planned) {
+    const Roles roles{*program};
+    Planned by_declared{planned.program};
+    for (NodeId id = 0; id < program->nodes.size(); ++id) {
+      by_declared.stored.push_back(roles.is_result(id) ? planned.stored[unrounder.places()[id]]
+                                                       : std::nullopt);
+    }
+    return by_declared;
+  });
+}
+
 Outcome<Planned> without_roundings(const CheckedProgram& program, const Plan& reference) {
-  if (!reference.precision.base || !has_own_roundings(*program)) {
-    return plan_to_run(program, reference);
-  }
-  Unrounder unrounder{*program};
-  return unrounder.run()
-      .and_then([&](const CheckedProgram& unrounded) { return plan_to_run(unrounded, reference); })
-      .transform([&](const Planned& planned) {
-        const Roles roles{*program};
-        Planned by_declared{planned.program};
-        for (NodeId id = 0; id < program->nodes.size(); ++id) {
-          by_declared.stored.push_back(roles.is_result(id) ? planned.stored[unrounder.places()[id]]
-                                                           : std::nullopt);
-        }
-        return by_declared;
-      });
+  const auto plan = [&](const CheckedProgram& rest) { return plan_to_run(rest, reference); };
+  return reference.precision.base && has_own_roundings(*program)
+             ? plan_unrounded(program, Unrounder{*program}, plan)
+             : plan(program);
 }
 
 }  // namespace
+
+Outcome<CheckedProgram> without_left_out_quantisers(const CheckedProgram& program,
+                                                    const Treatments& treatments) {
+  return std::ranges::any_of(treatments, &Treatment::is_unquantised)
+             ? Unrounder{*program, &treatments}.run()
+             : program;
+}
+
+Outcome<Planned> plan_unquantised(const CheckedProgram& program, const Treatments& treatments,
+                                  const Planner& plan) {
+  return plan_unrounded(program, Unrounder{*program, &treatments}, plan);
+}
 
 bool has_own_roundings(const Program& program) {
   return std::ranges::any_of(program.nodes,

@@ -16,6 +16,17 @@ namespace ulpscope {
 /// refusal says that it is of the reference, since it is of types that the user did not ask for.
 Outcome<Planned> reference_to_run(const CheckedProgram& program, const Plan& reference);
 
+/// The program without the quantisers that these treatments leave out, which it passes through as
+/// the reference does.
+Outcome<CheckedProgram> without_left_out_quantisers(const CheckedProgram& program,
+                                                    const Treatments& treatments);
+
+using Planner = std::function<Outcome<Planned>(const CheckedProgram&)>;
+
+/// Plans that program, and gives its values by the nodes of `program`.
+Outcome<Planned> plan_unquantised(const CheckedProgram& program, const Treatments& treatments,
+                                  const Planner& plan);
+
 /// Whether it has roundings that no plan takes away.
 bool has_own_roundings(const Program& program);
 

@@ -46,6 +46,34 @@ bool WeightRoles::is_weight(const Node& product, std::size_t operand) const {
   return is_stored && (!is_constant_[first] || is_filled(first));
 }
 
+bool WeightRoles::has_weight(const Node& product) const {
+  if (product.parents.size() == 1) {
+    return true;
+  }
+  Index free_axes = 0;
+  Index terms = 1;
+  for (const std::size_t operand : {0U, 1U}) {
+    const Shape& shape = program_.nodes[product.parents[operand]].type.shape;
+    const Indices summed = operator_of(product).summed_axes(product, operand, shape.rank());
+    free_axes += shape.rank() - std::ssize(summed);
+    terms = shape.at(summed).element_count();
+  }
+  // An argument that goes with the batch or the heads of the other operand is keys or values.
+  const bool is_batched = free_axes > product.type.shape.rank();
+  // A batched outer product is how exporters write the phases of rotary positions.
+  if (is_batched && terms == 1) {
+    return false;
+  }
+  return std::ranges::any_of(std::array{0U, 1U}, [&](std::size_t operand) {
+    const NodeId parent = product.parents[operand];
+    if (program_.inputs.empty()) {
+      return !is_batched && is_weight(product, operand);
+    }
+    return is_constant_[parent] ||
+           (!is_batched && program_.nodes[sources_[parent]].parents.empty());
+  });
+}
+
 /// In a formula all is constant, and activations are known by the products that they come of.
 bool WeightRoles::is_weight_among_constants(const Node& product, std::size_t operand) const {
   const NodeId own = product.parents[operand];

@@ -17,6 +17,10 @@ class WeightRoles {
   /// second operand. A part that a loop or an index picks from either counts too.
   [[nodiscard]] bool is_weight(const Node& product, std::size_t operand) const;
 
+  /// Whether the product is a layer's, which applies a weight, and not one between activations, as
+  /// in attention.
+  [[nodiscard]] bool has_weight(const Node& product) const;
+
  private:
   [[nodiscard]] bool is_weight_among_constants(const Node& product, std::size_t operand) const;
   /// Such as the zeros with which a loop's state begins.

@@ -34,6 +34,8 @@ Plan fitted_to(const Program& program, Plan plan) {
   std::erase_if(plan.rules, [&](const NodeRule& rule) { return finds_nothing({.rules = {rule}}); });
   std::erase_if(plan.keep,
                 [&](const std::string& name) { return finds_nothing({.keep = {name}}); });
+  std::erase_if(plan.ranges,
+                [&](const NamedRange& range) { return finds_nothing({.ranges = {range}}); });
   return plan;
 }
 

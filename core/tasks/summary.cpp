@@ -6,6 +6,7 @@
 #include "analysis/sites.hpp"
 #include "engine/costs.hpp"
 #include "engine/obstacles.hpp"
+#include "precision/integer_quantisers.hpp"
 #include "support/lists.hpp"
 
 namespace ulpscope {
@@ -22,6 +23,10 @@ std::vector<NodeSummary> summarise(const std::shared_ptr<const Origins>& origins
     for (const std::string& weight : own_weights(*program, id)) {
       nodes[origin].weights.push_back(name_of(*origins, {origin, weight}));
     }
+  }
+  for (const IntegerQuantiser& quantiser : find_integer_quantisers(*program)) {
+    const OriginId origin = program->nodes[quantiser.clamp].origin;
+    nodes[origin].unquantised = name_of(*origins, {origin, text(unquantised_part)});
   }
   return nodes;
 }

@@ -34,6 +34,8 @@ struct NodeSummary : Origin {
   std::shared_ptr<const Origins> origins;
   /// Its own, as `Plan::keep` has them.
   std::vector<std::string> weights;
+  /// If it is a quantiser, the name in `Plan::keep` that leaves it out.
+  std::optional<std::string> unquantised;
 };
 
 std::vector<NodeSummary> summarise_nodes(const Model& model);

@@ -90,6 +90,7 @@ class Tuner {
   void adopt(const std::vector<Site>& kept, const TrialResult& trial) {
     report_.result = trial.damage.is_within_limit() ? sufficient : unfinished;
     report_.keep = mapped(kept, [&](const Site& site) { return name_of(*program_.origins, site); });
+    kept_ = kept;
     report_.plan = trials_.plan_with(kept);
     report_.error = trial.error;
     report_.damage = trial.damage;
@@ -125,8 +126,8 @@ class Tuner {
                 floor.kind == Damage::Kind::output ? "the error is still " + proportion(floor.error)
                                                    : describe(floor),
                 is_quantised
-                    ? ". Keeping a node does not undo a quantiser or a weight of the file's own, "
-                      "so tune the original model."
+                    ? ". Keeping a node does not undo the weights or the saved roundings of the "
+                      "file's own, so tune the original model."
                     : ". The limit is too tight for float32, or the model needs a wider format.");
   }
 
@@ -143,6 +144,19 @@ class Tuner {
     return text("meets ", limit, ". Without them, ", describe(before));
   }
 
+  [[nodiscard]] std::string remedy() const {
+    const Index pairs = std::ranges::count_if(sites_, &Site::is_quantiser);
+    const Index left_out = std::ranges::count_if(kept_, &Site::is_quantiser);
+    const std::string keeping =
+        text(std::ssize(kept_) - left_out, " of ", grouped(std::ssize(sites_) - pairs),
+             " nodes and weights in float32");
+    if (left_out == 0) {
+      return "Keeping " + keeping;
+    }
+    return text("Leaving out ", left_out, " of ", counted(pairs, "quantise-dequantise pair"),
+                left_out < std::ssize(kept_) ? " and keeping " + keeping : "");
+  }
+
   [[nodiscard]] std::string message() const {
     const std::string limit = "the limit of " + proportion(report_.limit);
     if (report_.result == impossible) {
@@ -155,8 +169,7 @@ class Tuner {
     if (report_.keep.empty()) {
       return text("The plan meets ", limit, " as it is.");
     }
-    return text("Keeping ", report_.keep.size(), " of ", grouped(std::ssize(sites_)),
-                " nodes and weights in float32 ", effect(limit), ". ",
+    return text(remedy(), " ", effect(limit), ". ",
                 report_.result == minimal ? "None of them can be dropped."
                                           : "The search ended early, so fewer may do.");
   }
@@ -166,6 +179,8 @@ class Tuner {
   bool is_reference_finite_;
   Trials trials_;
   std::vector<Site> sites_;
+  /// Those of the answer so far.
+  std::vector<Site> kept_;
   TrialResult before_{};
   TuneReport report_;
 };

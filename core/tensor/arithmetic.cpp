@@ -145,6 +145,20 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOpera
                          elementwise_teller(spread(operands), operation, rule, key, result));
 }
 
+Tensor Arithmetic::as_one_step(const Tensor& x, const Tensor& result,
+                               std::function<ScalarStep(Index)> step_at) {
+  if (recording_ == nullptr) {
+    return result;
+  }
+  return recording_->add(result, [x, step_at = std::move(step_at)](Index element) {
+    Recording::Story story{.steps = {step_at(element)}};
+    if (const auto tag = Recording::tag_of(x, element)) {
+      story.sources.push_back(*tag);
+    }
+    return story;
+  });
+}
+
 std::uint64_t Arithmetic::next_key() { return split_mix(settings_.key + operation_count_++); }
 
 Tensor constant(const Tensor& like, std::uint64_t numerator, std::uint64_t denominator) {

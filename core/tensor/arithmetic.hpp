@@ -16,6 +16,7 @@ namespace ulpscope {
 
 class Recording;
 struct ScalarOperation;
+struct ScalarStep;
 
 /// Which code computes a result. The words and flags are the same either way.
 enum class Path : std::uint8_t {
@@ -67,6 +68,11 @@ class Arithmetic {
   /// Applies any function of up to three words.
   Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
              const ScalarFunction& function);
+
+  /// Gives `result`, which was worked out from `x` element by element in some other way. A
+  /// recording tells each element as the one step that `step_at` describes.
+  Tensor as_one_step(const Tensor& x, const Tensor& result,
+                     std::function<ScalarStep(Index)> step_at);
 
   /// Sums of products, as tensor/contraction.hpp defines them. The operands have the axes
   /// [batch..., row..., term...] and [batch..., column..., term...], and the result has

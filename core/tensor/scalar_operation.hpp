@@ -2,6 +2,7 @@
 
 // One element of an operation on tensors: rounded under any rule, and taken apart for people.
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -32,6 +33,8 @@ struct ScalarStep {
   bool is_complete = true;
   /// In a sum: which term this is the product of, or adds.
   std::optional<std::int64_t> term;
+  /// Where it rounds to levels that are not the numbers of a float format: those on either side.
+  std::optional<std::array<Word, 2>> neighbours;
 };
 
 struct ScalarOperation {

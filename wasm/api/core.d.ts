@@ -93,6 +93,7 @@ interface Arguments {
   defaultPlans: [Source];
   prepare: [Source, InputRequest];
   checkPlan: [Source, TaskOptions];
+  calibrate: [Source, TaskOptions];
   run: [Source, TaskOptions];
   convert: [Source, ConvertRequest];
   tune: [Source, TuneRequest];

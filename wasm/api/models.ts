@@ -69,6 +69,8 @@ export function modelLoader(core: Core): Engine["load"] {
       run: (options = {}) => unwrap(core.run(sourceFor(files, options), runRequest(options))),
       checkPlan: (options) =>
         unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
+      calibrate: (options) =>
+        unwrap(core.calibrate(sourceFor(files, options), taskOptions(options))),
       compare(options = {}) {
         try {
           return study(options).compare(options);

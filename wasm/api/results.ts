@@ -115,6 +115,8 @@ export interface NodeSummary {
   readonly mention: string;
   /** The names by which a plan keeps its own weights, such as "3.bias". */
   readonly weights: readonly string[];
+  /** Of a quantiser, such as QuantizeLinear: the name to keep, to leave it out. */
+  readonly unquantised?: string;
 }
 
 /** A number that a formula declares with `param`, and that each run can set. */
@@ -145,12 +147,20 @@ export interface PlanRule {
   readonly plan: string;
 }
 
+/** What calibration saw of one activation that a node multiplies. */
+export interface PlanRange {
+  readonly name: string;
+  readonly least: number;
+  readonly greatest: number;
+}
+
 /** A plan in the shape of its JSON form. */
 export interface PlanParts {
   /** The full spelling. */
   readonly plan: string;
   readonly nodes: readonly PlanRule[];
   readonly keep: readonly string[];
+  readonly ranges?: readonly PlanRange[];
 }
 
 export interface Plan {
@@ -172,6 +182,8 @@ export interface Plan {
    * one.
    */
   readonly tellingFormat: BinaryFormat | null;
+  /** Whether its activations have scales that calibration can fix. */
+  readonly canBeCalibrated: boolean;
   readonly parts: PlanParts;
 }
 
@@ -221,6 +233,9 @@ export interface Preview extends InputReport {
   readonly floatInputs: readonly NodeName[];
   readonly effort: Effort;
 }
+
+/** A plan whose activations have fixed scales. */
+export interface Calibration extends Plan, InputReport {}
 
 export type Flag = "invalid" | "divideByZero" | "overflow" | "underflow" | "inexact";
 
@@ -439,7 +454,10 @@ export interface Standing {
 
 /** How values sit in the range of their format. */
 export interface RangeUse {
+  /** For integers and NF4, the format in which the values are scaled. */
   readonly format: BinaryFormat;
+  /** What they round to. */
+  readonly typeName: string;
   readonly count: number;
   /** Past the largest number, and stored as an infinity or a NaN. */
   readonly overflowed: number;
@@ -449,7 +467,10 @@ export interface RangeUse {
   readonly subnormal: number;
   /** The largest finite magnitude before rounding. */
   readonly largest: number;
-  /** How many times that could double before it overflows. Null if all values are zero. */
+  /**
+   * How many times that could double before it overflows. Null if all values are zero, and for
+   * integers and NF4.
+   */
   readonly headroom: number | null;
 }
 
@@ -553,8 +574,12 @@ export interface PlanSetting {
     | "round"
     | "seed"
     | "operands"
-    | "weights"
     | "scale"
+    | "zero_point"
+    | "weights"
+    | "weight_scale"
+    | "weight_zero_point"
+    | "products"
     | "element"
     | "autocast"
     | "saturate"
@@ -624,6 +649,7 @@ export interface Answers {
   readonly checkPlan: Outcome<{
     readonly diagnostics: readonly Diagnostic[];
   }>;
+  readonly calibrate: Outcome<Calibration>;
   readonly run: Outcome<Run>;
   readonly convert: Outcome<{
     readonly text: string;

@@ -124,6 +124,8 @@ export interface Model extends ModelSummary {
   readonly defaultPlans: readonly string[];
   /** Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs. */
   checkPlan(options: RunOptions): Answers["checkPlan"];
+  /** Gives the plan with the scales of its activations fixed to their range on these inputs. */
+  calibrate(options: RunOptions): Answers["calibrate"];
   run(options?: RunOptions): Outcome<Run>;
   compare(options?: CompareOptions): Outcome<Comparison>;
   /** For several comparisons on the same inputs. Their buffers must not change while it is in use. */

@@ -104,6 +104,9 @@ void expose_models() {
   expose("checkPlan", [](const Source& source, Js options) {
     return check_plan(source, input_request(options), plan_from_js(options));
   });
+  expose("calibrate", [](const Source& source, Js options) {
+    return calibrate(source, input_request(options), plan_from_js(options));
+  });
   expose("run", [](const Source& source, Js options) {
     return run_model(source, input_request(options), plan_from_js(options));
   });

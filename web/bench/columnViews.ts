@@ -38,6 +38,7 @@ export interface ColumnView {
   /** The place of the output that it shows as its first. */
   readonly firstOutput: number;
   readonly title: string;
+  readonly canBeCalibrated?: boolean;
   readonly description: string;
   readonly format: BinaryFormat | null;
   readonly colour: string;
@@ -113,7 +114,7 @@ function titleOf(
   const title = isShared ? column.plan.replaceAll(",", ", ") : short(column);
   const apart = column.nodes.length + column.keep.length;
   const planned = apart > 0 ? `${title} + ${counted(apart, "node")}` : title;
-  return [planned, choicesOf(column)].filter(Boolean).join(", ");
+  return [planned, column.ranges && "calibrated", choicesOf(column)].filter(Boolean).join(", ");
 }
 
 /** A title of the user's own tells less than the usual one, so this makes up for it. */
@@ -170,7 +171,7 @@ export function viewColumns(
   const listed = listedOutputs(evaluation?.report ?? null, columns);
   const planned = columns.map((column, index): ColumnView => {
     const results = evaluation ? resultsOf(column, evaluation, listed) : BLANK;
-    const { description = "", format } = facts.get(column.plan) ?? {};
+    const { description = "", format, canBeCalibrated } = facts.get(column.plan) ?? {};
     const dtype = results.outputs?.[0]?.tensor.dtype;
     // Such a title tends to name a cast in the formula, which the plan's bits would contradict.
     const isNamedApart = column.title && choicesOf(column);
@@ -183,6 +184,7 @@ export function viewColumns(
       title: column.title || titleOf(column, columns, facts),
       description: descriptionOf(column, description),
       format: isNamedApart ? null : (format ?? formatOf(dtype, facts)),
+      canBeCalibrated,
       colour: colourOf(column, columns),
     };
   });

@@ -38,7 +38,7 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
   if (!column) {
     return null;
   }
-  const name = String(node?.name);
+  const name = node?.unquantised ?? String(node?.name);
   const isUsual = view.standing?.verdict === "usual";
   const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
   return (
@@ -50,7 +50,7 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
       )}
       {mayKeep && (
         <SmallButton onPress={() => addKeeping(bench, column, [name])}>
-          Keep it in float32
+          {node.unquantised ? "Leave this pair out" : "Keep it in float32"}
         </SmallButton>
       )}
       {finding.isCause && node && extract(view)}

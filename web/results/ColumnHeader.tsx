@@ -8,6 +8,7 @@ import { type Column, columnOf, hasTwin, withPlan } from "../state/columns.ts";
 import { referenceFiles } from "../state/workbench.ts";
 import { type Choice, ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { BitStrip } from "./BitStrip.tsx";
+import { Calibration } from "./Calibration.tsx";
 import { ColumnChoices } from "./ColumnChoices.tsx";
 import { PlanEditor } from "./PlanEditor.tsx";
 import { verdictOf } from "./verdict.ts";
@@ -19,8 +20,8 @@ interface ColumnHeaderProps {
   readonly onLeave: () => void;
 }
 
-/** The plan, the column's other choices, or those of a copy. */
-type Editing = "plan" | "choices" | "copy";
+/** The plan, the column's other choices, those of a copy, or a copy with fixed scales. */
+type Editing = "plan" | "choices" | "copy" | "scales";
 
 function choicesFor(
   { bench, view, onLeave }: ColumnHeaderProps,
@@ -51,13 +52,16 @@ function choicesFor(
   const canVary = bench.isFormula && (parameters.length > 0 || outputs.length > 1);
   const others = columns.toSpliced(index, 1);
   const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
-  const united = { ...column, ...columnOf(column.plan) };
+  const united = { ...column, ...columnOf(column.plan), ranges: undefined };
   const reunite = () => set(columns.with(index, united), null);
   return [
     choice("Select", () => bench.select({ column: view.place })),
     { ...choice("Change the plan…", () => onEdit("plan")), detail: column.plan },
     ...(bench.isFormula ? [choice("Title, parameters and output…", () => onEdit("choices"))] : []),
     ...(canVary ? [choice("Add a variation…", () => onEdit("copy"))] : []),
+    ...(view.canBeCalibrated && view.subject
+      ? [choice("Fix its scales from these inputs…", () => onEdit("scales"))]
+      : []),
     ...(hasTwin(united, columns)
       ? []
       : [choice("Give every node the column's precision", reunite)]),
@@ -83,8 +87,9 @@ export function ColumnHeader(props: ColumnHeaderProps) {
   const others = columns.toSpliced(view.place - 1, 1);
 
   function put(changed: Column) {
-    const place = editing === "copy" ? view.place + 1 : view.place;
-    const replaced = editing === "copy" ? 0 : 1;
+    const isCopy = editing === "copy" || editing === "scales";
+    const place = isCopy ? view.place + 1 : view.place;
+    const replaced = isCopy ? 0 : 1;
     setEditing(null);
     bench.dispatch({
       type: "setColumns",
@@ -130,14 +135,18 @@ export function ColumnHeader(props: ColumnHeaderProps) {
           isOpen={editing !== null}
           onOpenChange={() => setEditing(null)}
         >
-          {editing === "plan" ? (
+          {editing === "scales" && view.subject && (
+            <Calibration subject={view.subject} column={column} others={columns} onDone={put} />
+          )}
+          {editing === "plan" && (
             <PlanEditor
               initial={column.plan}
               isTaken={(plan) => hasTwin(withPlan(column, plan), others)}
               verb="Change"
               onDone={(plan) => put(withPlan(column, plan))}
             />
-          ) : (
+          )}
+          {(editing === "choices" || editing === "copy") && (
             <ColumnChoices
               initial={editing === "copy" ? { ...column, title: undefined } : column}
               others={editing === "copy" ? columns : others}

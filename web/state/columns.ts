@@ -47,10 +47,10 @@ export function nodePlan({ nodes, keep }: Column, name: string): string | null {
     : (nodes.findLast((rule) => rule.name === name)?.plan ?? null);
 }
 
-/** A mere spelling leaves alone the nodes that have their own precision. */
-export function withPlan(column: Column, { plan, nodes, keep }: Column): Column {
-  const isPlain = nodes.length === 0 && keep.length === 0;
-  return isPlain ? { ...column, plan } : { ...column, plan, nodes, keep };
+/** A mere spelling leaves alone the nodes that have their own precision or scales. */
+export function withPlan(column: Column, { plan, nodes, keep, ranges }: Column): Column {
+  const isPlain = nodes.length === 0 && keep.length === 0 && !ranges;
+  return isPlain ? { ...column, plan } : { ...column, plan, nodes, keep, ranges };
 }
 
 export function hasTwin(column: Column, others: readonly Column[]): boolean {

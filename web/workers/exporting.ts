@@ -50,6 +50,11 @@ export function exportingMethods(
       return refusingWrongCalls(() => exportPlanned(engine, model, to, { ...options, ...target }));
     },
 
+    async calibrate(subject: Subject, plan: string) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => model.calibrate({ ...options, plan }));
+    },
+
     /** The listener misses no better answer, since a search is cancelled by ending its worker. */
     async tune({ subject, ...target }: Target, budget: number, listener: (soFar: Fix) => void) {
       const { model, options, referenceModel } = await open(subject);

@@ -13,13 +13,19 @@ export interface PlanFacts {
   readonly title: string;
   readonly description: string;
   readonly format: BinaryFormat | null;
+  readonly canBeCalibrated: boolean;
 }
 
 export function planFacts(engine: Engine, spelling: string): PlanFacts {
-  const { title, assumptions, tellingFormat } = engine.parsePlan(spelling);
+  const { title, assumptions, tellingFormat, canBeCalibrated } = engine.parsePlan(spelling);
   // Most plans begin with the same words, and a header has room only for the first few.
   const [usual, ...particular] = assumptions;
-  return { title, description: [...particular, usual].join("; "), format: tellingFormat };
+  return {
+    title,
+    description: [...particular, usual].join("; "),
+    format: tellingFormat,
+    canBeCalibrated,
+  };
 }
 
 /** What has been typed into the plan editor: a text, and what its forms have changed since. */

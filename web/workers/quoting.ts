@@ -2,6 +2,7 @@
 import { planText } from "../../wasm/api/plans.ts";
 import type { Engine, Outcome, Tensor } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
+import { withStoredPresets } from "../../workspace/lessons/presets.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
 import { type Column, columnOf } from "../state/columns.ts";
@@ -17,7 +18,7 @@ function columnCalled(engine: Engine, { columns }: Setup, name: string): Column 
   return (
     columns.find(({ title, plan }) => isName(title ?? plan)) ??
     columns.find(({ plan }) => isName(engine.parsePlan(plan).title)) ??
-    columnOf(name)
+    withStoredPresets(columnOf(name))
   );
 }
 

@@ -1,5 +1,6 @@
 // The format of a lesson. Teachers keep lessons in files and links, so version 1 can only grow.
 import * as v from "valibot";
+import { withStoredPresets } from "./presets.ts";
 
 export const LESSON_FORMAT = "ulpscope.lesson.v1";
 
@@ -26,6 +27,9 @@ const Rule = v.strictObject({
   plan: v.string(),
 });
 
+const Finite = v.pipe(v.number(), v.finite());
+const Range = v.strictObject({ name: v.string(), least: Finite, greatest: Finite });
+
 /** A bare plan stands for a column with nothing else to say. */
 export const ColumnSchema = v.pipe(
   v.unknown(),
@@ -34,10 +38,12 @@ export const ColumnSchema = v.pipe(
     plan: v.string(),
     nodes: v.optional(v.pipe(v.array(Rule), v.readonly()), []),
     keep: v.optional(v.pipe(v.array(v.string()), v.readonly()), []),
+    ranges: v.optional(v.pipe(v.array(Range), v.nonEmpty(), v.readonly())),
     title: v.optional(v.string()),
     parameters: v.optional(ParametersSchema),
     output: v.optional(v.string()),
   }),
+  v.transform((column) => withStoredPresets(column)),
 );
 
 /** Whatever a fix leaves out stays as it was before. */

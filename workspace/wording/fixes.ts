@@ -10,12 +10,13 @@ export function meetsLimit({ result }: Fix): boolean {
   return result === "minimal" || result === "sufficient";
 }
 
-/** The node behind a kept name, which may be that of one of its own weights. */
+/** The node behind a kept name, which may be that of one of its own weights, or leave it out. */
 export function keptNode(
   nodes: ReadonlyMap<NodeName, NodeSummary>,
   name: string,
 ): NodeSummary | undefined {
-  const isKept = (node: NodeSummary) => `${node.name}` === name || node.weights.includes(name);
+  const isKept = (node: NodeSummary) =>
+    `${node.name}` === name || node.weights.includes(name) || node.unquantised === name;
   return nodes.get(name) ?? [...nodes.values()].find(isKept);
 }
 

@@ -14,9 +14,8 @@ int least_precision(const Program& program, const Treatments& treatments) {
   std::optional<int> least;
   const auto consider_bits = [&](int bits) { least = std::min(bits, least.value_or(bits)); };
   const auto consider = [&](const Format& format) { consider_bits(format.precision()); };
-  // A sign, and the room that the largest value needs, take about two of an integer's bits.
   for (const IntegerQuantiser& quantiser : find_integer_quantisers(program)) {
-    consider_bits(std::max(quantised_type(program, quantiser).width - 2, 2));
+    consider_bits(Quantisation{quantised_type(program, quantiser)}.precision());
   }
   for (const Node& node : program.nodes) {
     if (const auto bits = saved_rounding(node)) {
@@ -34,7 +33,7 @@ int least_precision(const Program& program, const Treatments& treatments) {
       for (const bool is_weight : {false, true}) {
         if (const auto quantisation = treatment.quantisation(is_weight);
             quantisation && is_product(node)) {
-          consider(quantisation->element);
+          consider_bits(quantisation->precision());
         }
       }
     }

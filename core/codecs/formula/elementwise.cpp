@@ -120,11 +120,8 @@ Value as_type(const Call& call) {
 
 /// A conversion would be retyped by a plan. This node holds its format as an attribute instead.
 Value cast(const Value& x, const Format& format, bool saturates) {
-  Attributes attributes = ops::quantise_attributes({.element = format}, {});
-  if (saturates) {
-    attributes.set("saturate", true);
-  }
-  return arrays::make(ops::quantise_kind, {x}, std::move(attributes));
+  return arrays::make(ops::quantise_kind, {x},
+                      ops::quantise_attributes({.element = format, .saturates = saturates}, {}));
 }
 
 const Function& function_of_operator(std::string_view symbol, std::size_t operand_count) {

@@ -167,7 +167,10 @@ void describe(Fields<Decisions>& decisions) {
 
 void describe(Fields<RangeUse>& use) {
   use.name("RangeUse", "How values sit in the range of their format.");
-  use.add("format", [](auto& it) { return *it.format; });
+  use.add(
+      "format", [](auto& it) { return *it.format; },
+      "For integers and NF4, the format in which the values are scaled.");
+  use.add("typeName", [](auto& it) { return to_text(it.element()); }, "What they round to.");
   use.add("count", &RangeUse::count);
   use.add("overflowed", &RangeUse::overflowed,
           "Past the largest number, and stored as an infinity or a NaN.");
@@ -176,7 +179,8 @@ void describe(Fields<RangeUse>& use) {
   use.add("subnormal", &RangeUse::subnormal);
   use.add("largest", &RangeUse::largest, "The largest finite magnitude before rounding.");
   use.add("headroom", &RangeUse::headroom,
-          "How many times that could double before it overflows. Null if all values are zero.");
+          "How many times that could double before it overflows. Null if all values are zero, and "
+          "for integers and NF4.");
 }
 
 void describe(Fields<Histogram>& histogram) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/lists.hpp"
 #include "tasks/results/results.hpp"
 
 namespace ulpscope::results {
@@ -17,11 +18,24 @@ void describe(Fields<ExponentRange>& range) {
 
 struct PlanParts : Plan {};
 
+struct PlanRange : NamedRange {};
+
+void describe(Fields<PlanRange>& range) {
+  range.name("PlanRange", "What calibration saw of one activation that a node multiplies.");
+  range.add("name", &NamedRange::node);
+  range.add("least", &ValueRange::least);
+  range.add("greatest", &ValueRange::greatest);
+}
+
 void describe(Fields<PlanParts>& parts) {
   parts.name("PlanParts", "A plan in the shape of its JSON form.");
   parts.add("plan", spelled(&Plan::precision), "The full spelling.");
   parts.add("nodes", &Plan::rules);
   parts.add("keep", &Plan::keep);
+  parts.add_if_set("ranges", [](auto& it) {
+    const auto all = mapped(it.ranges, [](const NamedRange& range) { return PlanRange{range}; });
+    return all.empty() ? std::nullopt : std::optional{all};
+  });
 }
 
 }  // namespace
@@ -104,7 +118,17 @@ void describe(Fields<Plan>& plan) {
       "tellingFormat", [](auto& it) { return telling_format(it.precision); },
       "The one format to show for it: that of products, or of a narrow accumulator, or the stored "
       "one.");
+  plan.add(
+      "canBeCalibrated",
+      [](auto& it) { return it.precision.operands && it.precision.operands->can_be_calibrated(); },
+      "Whether its activations have scales that calibration can fix.");
   plan.add("parts", [](auto& it) { return PlanParts{it}; });
+}
+
+void describe(Fields<Calibration>& calibration) {
+  calibration.name("Calibration", "A plan whose activations have fixed scales.");
+  calibration.include(&Calibration::plan);
+  calibration.include(&Calibration::inputs);
 }
 
 void describe(Fields<Preset>& preset) {

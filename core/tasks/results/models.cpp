@@ -96,6 +96,8 @@ void describe(Fields<NodeSummary>& node) {
   node.add("mention", wording::mention, "The words by which findings speak of it.");
   node.add("weights", &NodeSummary::weights,
            R"(The names by which a plan keeps its own weights, such as "3.bias".)");
+  node.add_if_set("unquantised", &NodeSummary::unquantised,
+                  "Of a quantiser, such as QuantizeLinear: the name to keep, to leave it out.");
 }
 
 void describe(Fields<InputUse>& input) {

@@ -8,6 +8,7 @@
 #include "codecs/stripping.hpp"
 #include "ops/operator.hpp"
 #include "precision/draft.hpp"
+#include "tasks/calibrate.hpp"
 #include "tasks/compare.hpp"
 #include "tasks/convert.hpp"
 #include "tasks/extract.hpp"
@@ -37,6 +38,7 @@ void describe(Fields<FormatRange>& range);
 void describe(Fields<CastTensor>& cast);
 void describe(Fields<Distance>& distance);
 void describe(Fields<Plan>& plan);
+void describe(Fields<Calibration>& calibration);
 void describe(Fields<Preset>& preset);
 void describe(Fields<Draft>& draft);
 
