@@ -2,7 +2,12 @@ import type { Diagnostic, InputReport, Model, ModelStatus } from "../../wasm/api
 import { counted } from "../../workspace/wording/counts.ts";
 import { usesOf, usesOfDimension } from "../../workspace/wording/dimensions.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
-import { MEANING_OF_VERIFIED, STATUS_NAMES, tally } from "../../workspace/wording/model.ts";
+import {
+  isRefused,
+  MEANING_OF_VERIFIED,
+  STATUS_NAMES,
+  tally,
+} from "../../workspace/wording/model.ts";
 import type { Answer } from "../call/answer.ts";
 import { accepted, openSubject, type Subject, type SubjectOptions } from "../call/subject.ts";
 
@@ -32,7 +37,7 @@ function describeDimensions(model: Model, verdict: Verdict): string[] {
 
 function describeVerdict(path: string, model: Model, { status, diagnostics }: Verdict): string[] {
   const verdict = `${path}: ${STATUS_NAMES[status]}`;
-  if (status === "invalid") {
+  if (isRefused(status)) {
     return [`${verdict} (${tally(diagnostics)})`];
   }
   const facts = [`${counted(model.nodes.length, "node")} verified`, tally(diagnostics)];
@@ -67,11 +72,11 @@ export async function check(path: string, options: SubjectOptions): Promise<Answ
   const { files, model } = subject;
   const hasInputs = files.length > 1 || options.dim !== undefined || options.set !== undefined;
   const plain =
-    hasInputs && model.status !== "invalid" ? checkWithInputs(subject) : checkAlone(subject);
-  const hasPlan = subject.plan !== "declared" && model.status !== "invalid";
+    hasInputs && !isRefused(model.status) ? checkWithInputs(subject) : checkAlone(subject);
+  const hasPlan = subject.plan !== "declared" && !isRefused(model.status);
   const verdict = hasPlan ? withPlanWarnings(subject, plain) : plain;
   return {
-    ok: verdict.status !== "invalid",
+    ok: !isRefused(verdict.status),
     about: { files, diagnostics: verdict.diagnostics },
     json: () => ({ status: verdict.status, dimensions: dimensionsOf(model, verdict) }),
     text: () => [

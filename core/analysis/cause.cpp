@@ -7,6 +7,7 @@
 
 #include "analysis/cause_message.hpp"
 #include "analysis/damage.hpp"
+#include "analysis/iterations.hpp"
 #include "analysis/wording.hpp"
 #include "graph/dataflow.hpp"
 
@@ -111,6 +112,7 @@ Cause find_cause(Inquiry& inquiry, double limit) {
     cause.shows_in = first_amplifier(inquiry, limit);
   }
   cause.message = cause_message(inquiry, cause, effect);
+  add_iteration(inquiry, cause);
   cause.runs = inquiry.runs();
   return cause;
 }

@@ -8,8 +8,27 @@
 #include <vector>
 
 #include "analysis/quantiser_fault.hpp"
+#include "ops/guard.hpp"
 
 namespace ulpscope {
+
+struct Iteration {
+  OriginId loop;
+  /// From 0.
+  Index number;
+};
+
+/// A shape, a branch or a count that a plan decides otherwise than the reference.
+struct Change {
+  /// In the declared program.
+  NodeId guard;
+  OriginId origin;
+  ops::Decision decision;
+  /// Of an exit, these count the loop's iterations.
+  std::string expected;
+  std::string found;
+  std::vector<Iteration> iterations;
+};
 
 /// Why a plan misses its error limit.
 struct Cause {
@@ -28,9 +47,12 @@ struct Cause {
     spread,
     /// The file differs from the reference file even with none of its values rounded.
     weights,
+    /// The plan changes a shape, a branch or a count.
+    diverged,
   };
-  static constexpr auto kind_names = std::to_array<std::string_view>(
-      {"overflow", "underflow", "invalid", "precision", "refused", "spread", "weights"});
+  static constexpr auto kind_names =
+      std::to_array<std::string_view>({"overflow", "underflow", "invalid", "precision", "refused",
+                                       "spread", "weights", "diverged"});
 
   Kind kind;
   std::optional<OriginId> origin;
@@ -43,6 +65,9 @@ struct Cause {
   std::vector<Suspect> runners_up;
   /// Where the node blamed rounds to integers.
   std::optional<QuantiserFault> quantiser;
+  std::optional<Change> change;
+  /// Where the node blamed lies in loops, the outermost first.
+  std::vector<Iteration> iterations;
   /// How many runs of the model the search took.
   int runs = 0;
 };

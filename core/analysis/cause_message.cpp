@@ -35,6 +35,7 @@ class Writer {
         return spread();
       case Cause::Kind::refused:
       case Cause::Kind::weights:
+      case Cause::Kind::diverged:
         break;
     }
     std::unreachable();

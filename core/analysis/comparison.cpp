@@ -131,8 +131,15 @@ Column Column::of(const CheckedProgram& program, Treatments treatments) {
   return column;
 }
 
+Column Column::under(const CheckedProgram& program, const Plan& plan) {
+  Column column = of(program, treatments_of(*program, plan));
+  column.plan = plan;
+  return column;
+}
+
 Column Column::afresh() const {
   Column column{treatments, planned, stored_ranges, planned ? std::nullopt : refusal};
+  column.plan = plan;
   clear_nodes(column);
   return column;
 }

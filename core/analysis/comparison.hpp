@@ -43,8 +43,11 @@ struct Column {
   bool is_measured = false;
   /// Unless a run has raised a flag that says so, no node has left the range of its format.
   bool may_overflow = false;
+  /// Where it was made from one.
+  Plan plan;
 
   static Column of(const CheckedProgram& program, Treatments treatments);
+  static Column under(const CheckedProgram& program, const Plan& plan);
 
   [[nodiscard]] bool has_run() const { return refusal || !outputs.empty(); }
   /// As it was before any run.

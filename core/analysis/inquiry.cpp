@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "engine/decisions.hpp"
 #include "graph/dataflow.hpp"
 
 namespace ulpscope {
@@ -14,8 +15,10 @@ double Inquiry::error_under(const Treatments& treatments) {
 }
 
 Execution Inquiry::reference_from(std::span<const OriginId> origins) const {
-  return reference.checkpoints.at({0, 1}).resume(reference.planned, arguments,
-                                                 find_dependents(*program, origins));
+  Execution run = reference.checkpoints.at({0, 1}).resume(reference.planned, arguments,
+                                                          find_dependents(*program, origins));
+  waive_guards(run, *reference.planned.program);
+  return run;
 }
 
 std::vector<OriginId> Inquiry::origins_in_order() const {

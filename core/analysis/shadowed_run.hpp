@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/execution.hpp"
+#include "engine/decisions.hpp"
 #include "precision/apply.hpp"
 
 namespace ulpscope {
@@ -23,6 +23,7 @@ class ShadowedRun {
         run_{planned.program, arguments},
         shadow_{reference.program, arguments} {
     shadow_.ignore_flags();
+    waive_guards(shadow_, *reference.program);
   }
 
   /// Takes each declared node that has a stored value, in order.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/variants.hpp"
+
 namespace ulpscope {
 namespace {
 
@@ -12,12 +14,23 @@ constexpr TrialResult broken{infinity, {.error = infinity}};
 }  // namespace
 
 Trials::Trials(const CheckedProgram& program, const Plan& plan, const SampleOutputs& samples,
-               const Yardstick& yardstick, Limit limit)
-    : program_{program}, plan_{plan}, samples_{samples}, yardstick_{yardstick}, limit_{limit} {
+               const Yardstick& yardstick, Limit limit, std::span<const CheckedProgram> variants)
+    : program_{program},
+      plan_{plan},
+      samples_{samples},
+      yardstick_{yardstick},
+      limit_{limit},
+      variants_{variants} {
   const Index budget = most_bytes_remembered / std::ssize(samples);
-  for_each_stack(*program, samples, [&](const Stack& stack) {
-    series_.push_back({stack, {*program, stack.arguments, budget}});
-  });
+  for (std::size_t sample = 0; sample < variants.size(); ++sample) {
+    const Stack stack{.first = sample, .arguments = samples[sample]};
+    series_.push_back({stack, {*variants[sample], stack.arguments, budget}, &variants[sample]});
+  }
+  if (variants.empty()) {
+    for_each_stack(*program, samples, [&](const Stack& stack) {
+      series_.push_back({stack, {*program, stack.arguments, budget}});
+    });
+  }
 }
 
 Plan Trials::plan_with(std::span<const Site> kept) const {
@@ -30,9 +43,11 @@ Plan Trials::plan_with(std::span<const Site> kept) const {
 
 bool Trials::rerun(Series& series, const Planned& planned, const Treatments& treatments,
                    SampleOutputs& outputs) {
-  const auto found = series.reruns.run(planned, treatments);
+  const Outcome<Planned> own =
+      series.variant != nullptr ? apply_treatments(*series.variant, treatments) : planned;
+  const auto found = own ? series.reruns.run(*own, treatments) : std::nullopt;
   if (found) {
-    std::ranges::move(series.stack.split(*planned.program, planned.program->outputs, *found),
+    std::ranges::move(series.stack.split(*own->program, own->program->outputs, *found),
                       &outputs[series.stack.first]);
   }
   return found.has_value();
@@ -47,7 +62,9 @@ TrialResult Trials::attempt(std::span<const Site> kept) {
       series_.splice(series_.begin(), series_, series);
       return result;
     };
-    if (!planned || !rerun(*series, *planned, treatments, outputs)) {
+    const Treatments& own =
+        series->variant != nullptr ? treatments_of(**series->variant, plan_with(kept)) : treatments;
+    if (!planned || !rerun(*series, *planned, own, outputs)) {
       return fail_with(broken);
     }
     for (Index i = 0; series_.size() > 1 && i < series->stack.count; ++i) {
@@ -75,8 +92,8 @@ TrialResult Trials::confirm(std::span<const Site> kept) const {
   if (!planned) {
     return broken;
   }
-  Column column{.planned = *planned};
-  run_column(column, samples_);
+  Column column{.planned = *planned, .plan = plan_with(kept)};
+  run_variants(column, variants_, samples_);
   return column.refusal ? broken : judge(std::move(column.outputs));
 }
 

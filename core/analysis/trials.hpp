@@ -22,9 +22,10 @@ struct TrialResult {
 /// values that the trial before it stored upstream of all that differs between the two.
 class Trials {
  public:
-  /// All of these must outlive it.
+  /// All of these must outlive it. Where the samples have programs of their own, `variants` has
+  /// them.
   Trials(const CheckedProgram& program, const Plan& plan, const SampleOutputs& samples,
-         const Yardstick& yardstick, Limit limit);
+         const Yardstick& yardstick, Limit limit, std::span<const CheckedProgram> variants = {});
 
   /// The plan with these kept too.
   [[nodiscard]] Plan plan_with(std::span<const Site> kept) const;
@@ -43,6 +44,8 @@ class Trials {
   struct Series {
     Stack stack;
     Reruns reruns;
+    /// Null unless it has a program of its own.
+    const CheckedProgram* variant = nullptr;
   };
 
   /// Enters the outputs of these samples among those of all. It gives false if they are refused.
@@ -55,6 +58,7 @@ class Trials {
   const SampleOutputs& samples_;
   const Yardstick& yardstick_;
   Limit limit_;
+  std::span<const CheckedProgram> variants_;
   RoundedWeights rounded_;
   /// The one that failed last goes first, since it is the likeliest to fail again.
   std::list<Series> series_;

@@ -1,13 +1,21 @@
 #pragma once
 
-#include <map>
-
 #include "graph/program.hpp"
 
 namespace ulpscope {
 
-/// The part of a program that its outputs need once these values are known. They become constants.
-/// The inputs and the guards stay, needed or not.
-Program cut_at(const Program& program, const std::map<NodeId, Tensor>& known);
+NodeIds find_nodes(const Program& program, std::string_view kind);
+NodeIds find_guards(const Program& program);
+
+/// The inputs, the outputs, the guards, and what they need.
+Program without_unused(const Program& program);
+
+/// What some outputs need, and no other guard. The program may be one that is still being built.
+struct Ancestry {
+  Program program;
+  /// For each of its nodes, the one that it was.
+  NodeIds sources;
+};
+Ancestry ancestry_of(const Program& program, const NodeIds& inputs, const NodeIds& outputs);
 
 }  // namespace ulpscope

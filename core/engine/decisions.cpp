@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "engine/cut.hpp"
-#include "engine/execution.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -38,24 +37,21 @@ std::optional<Tensor> decide(Builder& builder, NodeId id, Decision decision) {
   return value;
 }
 
-NodeIds find_guards(const Program& program) {
-  NodeIds guards;
-  for (NodeId id = 0; id < program.nodes.size(); ++id) {
-    if (ops::is_guard(program.nodes[id])) {
-      guards.push_back(id);
-    }
+void waive_guards(Execution& run, const Program& program) {
+  for (const NodeId id : find_guards(program)) {
+    run.assume(id, ops::expected_by(program.nodes[id]));
   }
-  return guards;
 }
 
 std::optional<Divergence> find_divergence(const RunnableProgram& program,
                                           std::span<const Tensor> arguments) {
-  Program deciding = *program;
-  deciding.outputs = find_guards(deciding);
-  if (deciding.outputs.empty()) {
+  const NodeIds guards = find_guards(*program);
+  if (guards.empty()) {
     return std::nullopt;
   }
-  const RunnableProgram part = check(cut_at(deciding, {})).and_then(RunnableProgram::of).value();
+  const RunnableProgram part = check(ancestry_of(*program, program->inputs, guards).program)
+                                   .and_then(RunnableProgram::of)
+                                   .value();
   Execution run{part, arguments};
   run.ignore_flags();
   for (std::size_t ordinal = 0; const NodeId id : part->outputs) {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "engine/builder.hpp"
-#include "engine/obstacles.hpp"
+#include "engine/execution.hpp"
 #include "ops/guard.hpp"
 
 namespace ulpscope {
@@ -22,7 +22,8 @@ bool needs_guard(const Builder& builder, NodeId id, Decision decision);
 /// awaits an argument.
 std::optional<Tensor> decide(Builder& builder, NodeId id, Decision decision);
 
-NodeIds find_guards(const Program& program);
+/// For an experiment, which is to go on whatever it would decide. The run has not begun.
+void waive_guards(Execution& run, const Program& program);
 
 /// The first guard that stops a run.
 struct Divergence {

@@ -109,14 +109,15 @@ class Rewriter {
     Node node = declared();
     const Operator& definition = operator_of(node);
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
-      node.parents[i] = read_operand(i);
+      node.parents[i] = once_for_loop(i, "read", [&] { return read_operand(i); });
     }
     if (node.type.element.is_float()) {
       node.type.element = result_format(node, definition);
     }
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
       if (element_of(node.parents[i]).is_float() && !is_conversion(node)) {
-        node.parents[i] = prepare_operand(node, definition, i);
+        node.parents[i] =
+            once_for_loop(i, "prepared", [&] { return prepare_operand(node, definition, i); });
       }
     }
     for (const auto& [name, value] : declared().attributes) {
@@ -142,6 +143,27 @@ class Rewriter {
       planned_.payload[id] = std::move(weights);
     }
     return id;
+  }
+
+  /// A weight that a loop multiplies is rounded and quantised once, and not in each iteration.
+  /// Under stochastic rounding a node in a loop's body draws anew, but a recurrent node is one
+  /// node.
+  NodeId once_for_loop(std::size_t operand, std::string_view stage,
+                       const std::function<NodeId()>& make) {
+    const Node& node = declared();
+    if (node.frame == nullptr || !is_product(node) || !weight_roles_.is_weight(node, operand)) {
+      return make();
+    }
+    const bool draws = treatment().arithmetic().rounding.choice == RoundingRule::Choice::stochastic;
+    if (draws && node.frame->holder != node.origin) {
+      return make();
+    }
+    const NodeId weight = node.parents[operand];
+    const Indices axes =
+        operator_of(node).summed_axes(node, operand, source_.nodes[weight].type.shape.rank());
+    const std::string key = text(stage, ' ', node.origin, ' ', weight, axes);
+    const auto known = loop_weights_.find(key);
+    return known != loop_weights_.end() ? known->second : loop_weights_[key] = make();
   }
 
   /// A value as this node first sees it: rounded to the node's own format if it is stored wider.
@@ -371,6 +393,8 @@ class Rewriter {
   std::map<OriginId, std::uint64_t> node_counts_;
   /// How many operands of products, other than weights, each origin has had.
   std::map<OriginId, std::size_t> activations_;
+
+  std::map<std::string, NodeId> loop_weights_;
 
   Program planned_;
   /// By declared node: its value as computed.

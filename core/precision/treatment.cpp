@@ -87,6 +87,11 @@ std::vector<bool> find_float_work(const Program& program) {
                                : "")};
 }
 
+bool assumes_inputs(const Program& program) {
+  return std::ranges::any_of(
+      program.inputs, [&](NodeId input) { return program.nodes[input].attributes.has("assumed"); });
+}
+
 void apply_keep(const std::vector<std::string>& names, const Program& program,
                 Treatments& treatments) {
   // The weight is empty for the node itself.
@@ -118,7 +123,8 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
       refuse_subject("node or weight", name, {std::from_range, std::views::keys(sites)});
     }
     const auto& [origin, weight] = site->second;
-    if (!has_floats[origin]) {
+    // Other inputs may take a branch in which the node has work.
+    if (!has_floats[origin] && !assumes_inputs(program)) {
       refuse_idle_name(*program.origins, (*program.origins)[origin], has_floats);
     }
     if (weight.empty()) {

@@ -30,6 +30,10 @@ WeightRoles::WeightRoles(const Program& program)
 }
 
 bool WeightRoles::is_weight(const Node& product, std::size_t operand) const {
+  // In the iterations of a recurrent node, the first operand is a state, even a stored one.
+  if (product.frame != nullptr && product.frame->holder == product.origin) {
+    return operand == 1;
+  }
   if (product.parents.size() == 2 && program_.inputs.empty()) {
     return is_weight_among_constants(product, operand);
   }

@@ -13,6 +13,9 @@ Prepared with_chosen_outputs(Prepared prepared, const Model& model,
   if (names.empty()) {
     return prepared;
   }
+  for (CheckedProgram& variant : prepared.variants) {
+    variant = with_chosen_outputs({variant}, model, names).program;
+  }
   constexpr std::size_t most_listed = 10;
   const std::vector<std::string> known = output_names(model);
   Program program = *prepared.program;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/divergence.hpp"
 #include "analysis/stops.hpp"
 #include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
@@ -53,7 +54,8 @@ void run_columns(const Study& study, std::span<Column* const> columns, Teller& t
   for (Column* const column : columns) {
     if (!column->has_run()) {
       const double before = std::exchange(done, done + ((1 - start) / count));
-      run_column(*column, study.prepared().samples, teller.between(before, std::min(done, 1.0)));
+      run_variants(*column, study.prepared().variants, study.prepared().samples,
+                   teller.between(before, std::min(done, 1.0)));
     }
   }
 }
@@ -177,6 +179,12 @@ class Comparer {
     return find_unused_data(prepared_.report) ? Verdict::unmeasured : Verdict::within;
   }
 
+  /// As it was before any run, for the program of this sample.
+  [[nodiscard]] Column column_for(const Column& column, std::size_t sample) const {
+    return prepared_.variants.empty() ? column.afresh()
+                                      : Column::under(prepared_.variants[sample], column.plan);
+  }
+
   [[nodiscard]] PlanReport report_column(const Plan& plan, const Column& column) const {
     const std::optional<double>& given = request_.measure.max_error;
     const double usual = usual_error_of(column);
@@ -192,6 +200,15 @@ class Comparer {
       report.verdict = Verdict::refused;
       report.worst_sample = std::min(column.outputs.size(), prepared_.samples.size() - 1);
       report.cause = cause_of_refusal(*report_.origins, *column.refusal);
+      if (column.refusal->code == codes::diverged) {
+        report.verdict = Verdict::diverged;
+        report.cause = describe_divergence(*program_of(prepared_, report.worst_sample),
+                                           column_for(column, report.worst_sample),
+                                           prepared_.samples[report.worst_sample]);
+        report.cause->message += prepared_.samples.size() > 1
+                                     ? text(" That is in sample ", report.worst_sample, ".")
+                                     : "";
+      }
     } else {
       report.outputs = join_outputs(column.outputs, prepared_.report.batching);
       report.qualities = measure(column.outputs, report.limit);
@@ -258,10 +275,24 @@ class Comparer {
     if (wants_cause(report)) {
       tell_partial_report();
       report.cause = diagnose(index);
+    } else if (report.verdict == Verdict::diverged && request_.causes != Causes::none) {
+      tell_partial_report();
+      const std::size_t sample = report.worst_sample;
+      trace_divergence(*report.cause, *program_of(prepared_, sample),
+                       column_for(*columns_[index], sample), study_.reference_plan(),
+                       prepared_.samples[sample], run_listener(index));
     }
     report.warnings.append_range(overflow_warnings(*report_.origins, *columns_[index],
                                                    report.is_within_limit(), report.cause));
     sort_by_severity(report.warnings);
+  }
+
+  std::function<void(int)> run_listener(std::size_t index) {
+    return [progress = teller_.between(0, 1, Stage::cause, index)](int runs) {
+      if (progress) {
+        progress(std::min(1.0 * runs / Inquiry::run_budget, 1.0));
+      }
+    };
   }
 
   /// The search runs the model many times, so it keeps to the sample that fares worst.
@@ -284,22 +315,19 @@ class Comparer {
     const Gauge gauge = [&](std::span<const Tensor> outputs) {
       return own_yardstick->follow(focus, worst, outputs, limit);
     };
-    const Progress progress = teller_.between(0, 1, Stage::cause, index);
     const auto search = [&](const Reference& reference, const Column& seen) {
-      Inquiry inquiry{
-          prepared_.program, reference, seen, prepared_.samples[worst], gauge, [&](int runs) {
-            if (progress) {
-              progress(std::min(1.0 * runs / Inquiry::run_budget, 1.0));
-            }
-          }};
+      Inquiry inquiry{program_of(prepared_, worst), reference, seen,
+                      prepared_.samples[worst],     gauge,     run_listener(index)};
       inquiry.count_runs(is_alone ? 0 : 3);
       return find_cause(inquiry, limit.error);
     };
     if (is_alone) {
       return search(study_.own_reference(), column);
     }
-    Reference reference{study_.own_reference().planned};
-    Column alone = column.afresh();
+    Reference reference{prepared_.variants.empty()
+                            ? study_.own_reference().planned
+                            : reference_of(study_.reference_plan(), prepared_.variants[worst])};
+    Column alone = column_for(column, worst);
     measure_columns(reference, {&alone, 1}, {prepared_.samples[worst]});
     Cause cause = search(reference, alone);
     if (focus.kind == Damage::Kind::channel || focus.index == Damage::all) {

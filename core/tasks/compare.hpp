@@ -21,10 +21,12 @@ enum class Verdict : std::uint8_t {
   refused,
   /// Within the limit, but on random inputs that stood in for the user's.
   unmeasured,
+  /// It changes a shape, a branch or a count, and has no outputs to measure.
+  diverged,
 };
 
 inline constexpr auto verdict_names = std::to_array<std::string_view>(
-    {"within", "usual", "over", "not-finite", "refused", "unmeasured"});
+    {"within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged"});
 
 struct PlanReport {
   Plan plan;

@@ -35,7 +35,7 @@ Outcome<Converted> convert_model(const Source& source, const InputRequest& input
     throw ArgumentError{
         text("a model converts to ", listed(targets, "or"), ", not to ", in_quotes(target))};
   }
-  return prepare_to_save(source, inputs).and_then([&](const Prepared& whole) {
+  return prepare_to_save(source, inputs, Leader{plan}).and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), outputs);
     if (target == "block-list") {
       return write_block_list(source, *prepared.program, plan);

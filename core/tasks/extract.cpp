@@ -81,6 +81,11 @@ class Extractor {
     if (!request_.nodes.empty()) {
       return cut_selection(selection);
     }
+    if (column.verdict == Verdict::diverged) {
+      return refusal(error(codes::nothing_to_extract, "the plan changes a shape, a branch or a ",
+                           "count, and a cut has those fixed")
+                         .with_fix("select the nodes to cut out"));
+    }
     if (column.cause && column.cause->origin) {
       return cut_fault(*column.cause);
     }
@@ -200,6 +205,16 @@ class Extractor {
   std::optional<FaultName> fault_;
 };
 
+/// A cut is of one program, so where each sample has its own, only the worst is looked at.
+Prepared with_one_program(const Prepared& prepared, const ExtractRequest& request) {
+  if (prepared.variants.empty()) {
+    return prepared;
+  }
+  const auto comparison = compare_prepared(
+      {}, prepared, {.plans = {request.plan}, .measure = request.measure, .causes = Causes::none});
+  return only_sample(prepared, comparison ? comparison->plans[0].worst_sample : 0);
+}
+
 }  // namespace
 
 Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest& request) {
@@ -207,16 +222,18 @@ Outcome<ExtractReport> extract_model(const Source& source, const ExtractRequest&
     throw ArgumentError{
         "an extract is measured against its own reference, and takes no reference model"};
   }
-  return prepare(source, request.inputs, LabelUse::ignored).and_then([&](const Prepared& whole) {
-    const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
-    return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
-      return reference_to_run(prepared.program, request.measure.reference)
-          .and_then([&](const Planned& reference) {
-            return outcome_of(
-                [&] { return Extractor{prepared, request, planned, reference}.run(); });
-          });
-    });
-  });
+  return prepare(source, request.inputs, LabelUse::ignored, request.measure.leader())
+      .and_then([&](const Prepared& whole) {
+        const Prepared prepared =
+            with_one_program(with_chosen_outputs(whole, source.model(), request.outputs), request);
+        return plan_to_run(prepared.program, request.plan).and_then([&](const Planned& planned) {
+          return reference_to_run(prepared.program, request.measure.reference)
+              .and_then([&](const Planned& reference) {
+                return outcome_of(
+                    [&] { return Extractor{prepared, request, planned, reference}.run(); });
+              });
+        });
+      });
 }
 
 }  // namespace ulpscope

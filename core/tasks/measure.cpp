@@ -97,22 +97,30 @@ Outcome<std::optional<Original>> with_matching_outputs(const Measure& measure, c
   if (!places) {
     return mismatch("outputs", own, other);
   }
-  Program program = *original.program;
-  program.outputs.clear();
-  for (std::size_t i = 0; i < prepared.program->outputs.size(); ++i) {
-    const std::size_t place = chosen.empty() ? i : std::ranges::find(own, chosen[i]) - own.begin();
-    program.outputs.push_back(original.program->outputs[(*places)[place]]);
+  const bool has_variants = !original.variants.empty() || !prepared.variants.empty();
+  std::vector<CheckedProgram> programs;
+  for (std::size_t sample = 0; sample < (has_variants ? prepared.samples.size() : 1); ++sample) {
+    const bool are_as_many = original.samples.size() == prepared.samples.size();
+    const Program& whole = *program_of(original, are_as_many ? sample : 0);
+    const Program& wanted = *program_of(prepared, sample);
+    Program program = whole;
+    program.outputs.clear();
+    for (std::size_t i = 0; i < wanted.outputs.size(); ++i) {
+      const std::size_t place =
+          chosen.empty() ? i : std::ranges::find(own, chosen[i]) - own.begin();
+      program.outputs.push_back(whole.outputs[(*places)[place]]);
+    }
+    if (output_shapes(program) != output_shapes(wanted) || !are_as_many) {
+      return mismatch("output shapes", output_shapes(wanted), output_shapes(program));
+    }
+    programs.push_back(check(std::move(program)).value());
   }
-  if (output_shapes(program) != output_shapes(*prepared.program) ||
-      original.samples.size() != prepared.samples.size()) {
-    return mismatch("output shapes", output_shapes(*prepared.program), output_shapes(program));
-  }
-  const auto planned =
-      reference_to_run(check(std::move(program)).value(), {measure.reference.precision});
+  const auto planned = reference_to_run(programs[0], {measure.reference.precision});
   if (!planned) {
     return of_reference(planned.error());
   }
-  return Original{*planned, original.samples};
+  return Original{*planned, original.samples,
+                  has_variants ? programs : std::vector<CheckedProgram>{}};
 }
 
 /// Trained float32 weights hardly ever repeat a magnitude. Those that were quantised and widened
@@ -191,9 +199,10 @@ Outcome<std::optional<Original>> prepare_original(const Measure& measure, const 
   }
   return inputs_for(*original, model, request, prepared)
       .and_then([&](const InputRequest& inputs) {
-        return prepare(*original, inputs, LabelUse::ignored).or_else([](const Diagnostics& faults) {
-          return Outcome<Prepared>{of_reference(faults)};
-        });
+        return prepare(*original, inputs, LabelUse::ignored,
+                       Leader{{measure.reference.precision}, true})
+            .or_else(
+                [](const Diagnostics& faults) { return Outcome<Prepared>{of_reference(faults)}; });
       })
       .and_then([&](const Prepared& ready) {
         return with_matching_outputs(measure, model, prepared, ready, outputs);

@@ -15,6 +15,8 @@ namespace ulpscope {
 struct Original {
   Planned planned;
   SampleOutputs samples;
+  /// As in `Prepared`.
+  std::vector<CheckedProgram> variants;
 };
 
 struct Measure {
@@ -23,6 +25,9 @@ struct Measure {
   std::shared_ptr<const Source> reference_model;
   /// Without one, each plan has the limit that suits its narrowest format.
   std::optional<double> max_error;
+
+  /// Every plan is held to the reference's shapes, branches and loops.
+  [[nodiscard]] Leader leader() const { return {reference, true}; }
 };
 
 /// `outputs` names those of the model that `prepared` has, or is empty for all of them. There is no

@@ -256,18 +256,16 @@ bool runs_at_its_sizes(const CheckedProgram& program) {
     return false;
   }
   const std::vector<bool> is_constant = find_constants(*program);
-  Program lookups = *program;
-  lookups.outputs.clear();
+  NodeIds lookups;
   for (NodeId id = 0; id < program->nodes.size(); ++id) {
     if (is_constant[id] && program->nodes[id].attributes.has("checks_bounds")) {
-      lookups.outputs.push_back(id);
+      lookups.push_back(id);
     }
   }
-  if (lookups.outputs.empty()) {
+  if (lookups.empty()) {
     return true;
   }
-  lookups.inputs.clear();
-  const auto checked = check(cut_at(lookups, {}));
+  const auto checked = check(ancestry_of(*program, {}, lookups).program);
   return !checked || interpret(*checked, {}).has_value();
 }
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/verdict/ragged.hpp"
 #include "analysis/verdict/yardstick.hpp"
 #include "engine/interpreter.hpp"
 #include "engine/obstacles.hpp"
+#include "precision/widening.hpp"
 #include "support/lists.hpp"
 #include "tasks/binding.hpp"
 #include "tasks/generated_inputs.hpp"
@@ -45,12 +47,26 @@ std::unexpected<Diagnostics> refusal_with_notes(Diagnostics errors, const InputR
   return std::unexpected{std::move(errors)};
 }
 
-Outcome<CheckedProgram> program_for(const Source& source, const Binding& binding) {
+/// What a plan changes is its finding. The reference is what all are held to, so it has none.
+Outcome<CheckedProgram> program_for(const Source& source, std::span<const Tensor> arguments,
+                                    const std::optional<Leader>& leader, Diagnostics& notes) {
+  return specialise_for(source, arguments, leader).transform([&](const Led& led) {
+    if (led.change && !leader->is_reference) {
+      notes.push_back(*led.change);
+    }
+    return led.program;
+  });
+}
+
+Outcome<CheckedProgram> program_for(const Source& source, Binding& binding,
+                                    const std::optional<Leader>& leader) {
   const auto is_described = [](const InputUse& input) { return input.type.element.is_described(); };
   if (std::ranges::any_of(binding.report.inputs, is_described)) {
     return *source.model().program;
   }
-  return source.specialise(arguments_of(binding, 0));
+  const bool has_stand_ins = std::ranges::any_of(binding.values, &std::vector<Tensor>::empty);
+  return program_for(source, arguments_of(binding, 0), has_stand_ins ? std::nullopt : leader,
+                     binding.report.notes);
 }
 
 void sum_up_sources(InputReport& report, std::uint64_t seed) {
@@ -132,13 +148,14 @@ struct Bound {
 };
 
 /// At the first proposed sizes at which the model runs, or else at the very first.
-Outcome<Bound> bind_valid(const Source& source, const InputRequest& request, LabelUse labels) {
+Outcome<Bound> bind_valid(const Source& source, const InputRequest& request, LabelUse labels,
+                          const std::optional<Leader>& leader) {
   if (!source.model().is_valid()) {
     return std::unexpected{source.model().diagnostics};
   }
   const auto bind = [&](std::size_t proposal) {
     return bind_inputs(source, request, labels, proposal).transform([&](Binding binding) {
-      Outcome<CheckedProgram> program = program_for(source, binding);
+      Outcome<CheckedProgram> program = program_for(source, binding, leader);
       return Bound{std::move(binding), std::move(program)};
     });
   };
@@ -170,34 +187,83 @@ Outcome<Prepared> assemble(const CheckedProgram& program, Binding binding) {
   return prepared;
 }
 
+void note_ragged_outputs(const Model& model, Prepared& prepared) {
+  constexpr std::size_t most_listed = 100;
+  const std::vector<std::string> names = output_names(model);
+  for (std::size_t output = 0; output < names.size(); ++output) {
+    const auto shapes = mapped(prepared.variants, [&](const CheckedProgram& program) {
+      return to_text(program->nodes[program->outputs[output]].type.shape);
+    });
+    if (std::ranges::count(shapes, shapes[0]) < std::ssize(shapes)) {
+      prepared.report.notes.push_back(
+          note(codes::input_reading, "the samples give the output ", in_quotes(names[output]),
+               " the shapes ", listed(shapes, "and", most_listed),
+               ". Each is judged in its own, and ", "padded with zeros to join the others"));
+    }
+  }
+}
+
+/// The program of one more sample. It must be runnable, and take that sample.
+Outcome<CheckedProgram> variant_for(const Source& source, Prepared& prepared,
+                                    const std::optional<Leader>& leader) {
+  const std::vector<Tensor>& arguments = prepared.samples[prepared.variants.size()];
+  if (check_arguments(prepared.variants.back(), arguments).empty()) {
+    return prepared.variants.back();
+  }
+  Diagnostics changes;
+  const Outcome<CheckedProgram> program = program_for(source, arguments, leader, changes);
+  Diagnostics errors = program ? check_arguments(*program, arguments) : program.error();
+  errors = errors.empty() ? find_obstacles(*program) : errors;
+  if (Diagnostics& said = errors.empty() ? changes : errors; !said.empty()) {
+    said[0].message += text(" (in sample ", prepared.variants.size(), ")");
+  }
+  prepared.report.notes.append_range(changes);
+  return errors.empty() ? program : std::unexpected{std::move(errors)};
+}
+
 /// So far the program has been specialised to the first sample alone.
-Outcome<Prepared> extend_to_all_samples(const Source& source, Prepared prepared) {
-  const auto suits = [&](const std::vector<Tensor>& sample) {
-    return check_arguments(prepared.program, sample).empty();
+Outcome<Prepared> extend_to_all_samples(const Source& source, Prepared prepared,
+                                        const std::optional<Leader>& leader) {
+  const auto suits_all = [&](const CheckedProgram& program) {
+    return std::ranges::all_of(prepared.samples, [&](const std::vector<Tensor>& sample) {
+      return check_arguments(program, sample).empty();
+    });
   };
-  if (std::ranges::all_of(prepared.samples, suits)) {
+  if (suits_all(prepared.program)) {
     return prepared;
   }
-  const Outcome<CheckedProgram> program = source.specialise_to_batch(prepared.samples);
-  if (Diagnostics errors = program ? find_obstacles(*program) : program.error(); !errors.empty()) {
-    return refusal_with_notes(std::move(errors), prepared.report);
-  }
-  prepared.program = *program;
-  const auto odd = std::ranges::find_if_not(prepared.samples, suits);
-  if (odd == prepared.samples.end()) {
+  if (const auto one = source.specialise_to_batch(prepared.samples); one && suits_all(*one)) {
+    if (Diagnostics obstacles = find_obstacles(*one); !obstacles.empty()) {
+      return refusal_with_notes(std::move(obstacles), prepared.report);
+    }
+    prepared.program = *one;
     return prepared;
   }
-  Diagnostic fault = check_arguments(prepared.program, *odd)[0];
-  fault.message = text("this input decides a shape or the length of a loop, and sample ",
-                       odd - prepared.samples.begin(), " gives it other values than sample 0");
-  fault.fix = "give such samples one at a time";
-  return refusal_with_notes({std::move(fault)}, prepared.report);
+  constexpr std::size_t most_nodes = 2'000'000;
+  prepared.variants = {prepared.program};
+  for (std::size_t nodes = 0; prepared.variants.size() < prepared.samples.size();) {
+    const Outcome<CheckedProgram> program = variant_for(source, prepared, leader);
+    if (!program) {
+      return refusal_with_notes(program.error(), prepared.report);
+    }
+    nodes += (*program)->nodes.size();
+    if (nodes > most_nodes) {
+      return refusal(error(codes::limit_exceeded, "the model is written out for each sample, and ",
+                           "that takes more than the limit of 2,000,000 nodes in all")
+                         .with_fix(text("give at most ", prepared.variants.size(), " samples")));
+    }
+    prepared.variants.push_back(*program);
+  }
+  note_ragged_outputs(source.model(), prepared);
+  sort_by_severity(prepared.report.notes);
+  return prepared;
 }
 
 }  // namespace
 
-Outcome<Prepared> prepare(const Source& source, const InputRequest& request, LabelUse labels) {
-  Outcome<Bound> bound = bind_valid(source, request, labels);
+Outcome<Prepared> prepare(const Source& source, const InputRequest& request, LabelUse labels,
+                          const std::optional<Leader>& leader) {
+  Outcome<Bound> bound = bind_valid(source, request, labels, leader);
   if (!bound) {
     return std::unexpected{bound.error()};
   }
@@ -218,7 +284,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request, Lab
     if (auto fault = fault_of([&] { generate_inputs(*program, recipes, request.seed, binding); })) {
       return refusal(std::move(*fault));
     }
-    program = program_for(source, binding);
+    program = program_for(source, binding, leader);
     if (Diagnostics obstacles = program ? find_obstacles(*program) : program.error();
         !obstacles.empty()) {
       return refusal_with_notes(std::move(obstacles), binding.report);
@@ -227,7 +293,8 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request, Lab
   return program
       .and_then(
           [&](const CheckedProgram& settled) { return assemble(settled, std::move(binding)); })
-      .and_then([&](Prepared first) { return extend_to_all_samples(source, std::move(first)); })
+      .and_then(
+          [&](Prepared first) { return extend_to_all_samples(source, std::move(first), leader); })
       .and_then([&](Prepared all) -> Outcome<Prepared> {
         const auto locate = [&] { all.padding = locate_padding(source, all, *padding); };
         if (auto fault = padding ? fault_of(locate) : std::nullopt) {
@@ -237,8 +304,9 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request, Lab
       });
 }
 
-Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request) {
-  Outcome<Bound> bound = bind_valid(source, request, LabelUse::ignored);
+Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request,
+                                  const std::optional<Leader>& leader) {
+  Outcome<Bound> bound = bind_valid(source, request, LabelUse::ignored, leader);
   if (!bound) {
     return std::unexpected{bound.error()};
   }
@@ -258,14 +326,36 @@ Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& requ
   });
 }
 
+const CheckedProgram& program_of(const Prepared& prepared, std::size_t sample) {
+  return prepared.variants.empty() ? prepared.program : prepared.variants[sample];
+}
+
+Prepared only_sample(const Prepared& prepared, std::size_t sample) {
+  Prepared one{.program = program_of(prepared, sample),
+               .samples = {prepared.samples[sample]},
+               .report = prepared.report};
+  one.report.sample_count = 1;
+  one.report.batching = Batching::none;
+  return one;
+}
+
 Tensor join_samples(std::span<const Tensor> outputs, Batching batching) {
   if (batching == Batching::none) {
     return outputs[0];
   }
-  const Shape& shape = outputs[0].shape();
+  const Shape shape = common_room(mapped(outputs, &Tensor::shape));
   const bool has_axis = batching == Batching::leading_extent && shape.rank() > 0 && shape[0] == 1;
+  // A plan may store the results of two branches in different formats.
+  ElementType type = outputs[0].element_type();
+  for (const Tensor& output : outputs) {
+    const ElementType& own = output.element_type();
+    type = own.is_float() && type.is_float() && own != type ? wider(type.format(), own.format())
+                                                            : type;
+  }
   const std::vector<Tensor> pieces = mapped(outputs, [&](const Tensor& output) {
-    return has_axis ? output : reshape(output, Shape{1} + shape);
+    const Tensor piece = put_in_room(
+        output.element_type() == type ? output : Arithmetic{}.cast(output, type), shape);
+    return has_axis ? piece : reshape(piece, Shape{1} + shape);
   });
   return concatenate(pieces, 0);
 }

@@ -13,6 +13,7 @@
 #include "analysis/verdict/padded_positions.hpp"
 #include "codecs/file.hpp"
 #include "codecs/model.hpp"
+#include "tasks/leader.hpp"
 
 namespace ulpscope {
 
@@ -88,7 +89,13 @@ struct Prepared {
   /// Where the outputs hold padding, if a given tensor marks that of the samples.
   PaddedPositions padding;
   InputReport report;
+  /// By sample, where their values give the model different programs. The first is `program`.
+  std::vector<CheckedProgram> variants;
 };
+
+const CheckedProgram& program_of(const Prepared& prepared, std::size_t sample);
+/// As if that sample alone had been given, and no labels.
+Prepared only_sample(const Prepared& prepared, std::size_t sample);
 
 /// Bad labels must not stop a task that has no use for them.
 enum class LabelUse : std::uint8_t { read, ignored };
@@ -96,13 +103,16 @@ enum class LabelUse : std::uint8_t { read, ignored };
 /// The program is runnable, and there is at least one sample. It throws `ArgumentError` on an
 /// unknown recipe, extent or input name.
 Outcome<Prepared> prepare(const Source& source, const InputRequest& request,
-                          LabelUse labels = LabelUse::read);
+                          LabelUse labels = LabelUse::read,
+                          const std::optional<Leader>& leader = {});
 
 /// For saving a model: the program need not be runnable, and there are no samples unless every
 /// argument was given or stored.
-Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request);
+Outcome<Prepared> prepare_to_save(const Source& source, const InputRequest& request,
+                                  const std::optional<Leader>& leader = {});
 
-/// One output of each sample as one tensor, batched as the inputs were.
+/// One output of each sample as one tensor, batched as the inputs were. Those of different
+/// shapes are padded with zeros.
 Tensor join_samples(std::span<const Tensor> outputs, Batching batching);
 /// The same for all the outputs, given by sample.
 std::vector<Tensor> join_outputs(const std::vector<std::vector<Tensor>>& samples,

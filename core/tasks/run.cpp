@@ -16,31 +16,28 @@ namespace {
 /// What the runs of all the samples gave.
 class Harvest {
  public:
-  explicit Harvest(const Program& program) : program_{program} {}
-
   [[nodiscard]] std::size_t count() const { return outputs_.size(); }
 
-  void add(const Stack& stack, const Run& run) {
-    outputs_.append_range(stack.split(program_, program_.outputs, run.outputs));
-    for (NodeId id = 0; id < program_.nodes.size(); ++id) {
+  void add(const Program& program, const Stack& stack, const Run& run) {
+    outputs_.append_range(stack.split(program, program.outputs, run.outputs));
+    for (NodeId id = 0; id < program.nodes.size(); ++id) {
       if (run.node_flags[id] != Flags::none) {
-        raised_[program_.nodes[id].origin] |= run.node_flags[id];
+        raised_[program.nodes[id].origin] |= run.node_flags[id];
       }
     }
   }
 
-  [[nodiscard]] RunReport report(const InputReport& inputs) const {
+  [[nodiscard]] RunReport report(const Origins& origins, const InputReport& inputs) const {
     RunReport report{
         .outputs = join_outputs(outputs_, inputs.batching), .flags = Flags::none, .inputs = inputs};
     for (const auto& [origin, flags] : raised_) {
       report.flags |= flags;
-      report.node_flags.push_back({(*program_.origins)[origin].name, flags});
+      report.node_flags.push_back({origins[origin].name, flags});
     }
     return report;
   }
 
  private:
-  const Program& program_;
   SampleOutputs outputs_;
   std::map<OriginId, Flags> raised_;
 };
@@ -66,21 +63,28 @@ Plan default_plan(const Source& source) {
 }
 
 Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, const Plan& plan) {
-  const Outcome<Prepared> prepared = prepare(source, inputs, LabelUse::ignored);
+  const Outcome<Prepared> prepared = prepare(source, inputs, LabelUse::ignored, Leader{plan});
   if (!prepared) {
     return std::unexpected{prepared.error()};
   }
-  const Outcome<RunnableProgram> planned =
-      apply_plan(prepared->program, plan).and_then(RunnableProgram::of);
-  if (!planned) {
-    return std::unexpected{planned.error()};
+  Harvest harvest;
+  std::optional<Diagnostic> fault;
+  while (harvest.count() < prepared->samples.size() && !fault) {
+    const Outcome<RunnableProgram> planned =
+        apply_plan(program_of(*prepared, harvest.count()), plan).and_then(RunnableProgram::of);
+    if (!planned) {
+      return std::unexpected{planned.error()};
+    }
+    const SampleOutputs& samples = prepared->variants.empty()
+                                       ? prepared->samples
+                                       : SampleOutputs{prepared->samples[harvest.count()]};
+    fault = fault_of([&] {
+      for_each_stack(**planned, samples, [&](const Stack& stack) {
+        harvest.add(**planned, stack, Execution{*planned, stack.arguments}.finish());
+      });
+    });
   }
-  Harvest harvest{**planned};
-  if (auto fault = fault_of([&] {
-        for_each_stack(**planned, prepared->samples, [&](const Stack& stack) {
-          harvest.add(stack, Execution{*planned, stack.arguments}.finish());
-        });
-      })) {
+  if (fault) {
     fault->message +=
         prepared->samples.size() > 1 ? text(" (in sample ", harvest.count(), ")") : "";
     Diagnostics errors{std::move(*fault)};
@@ -90,7 +94,7 @@ Outcome<RunReport> run_model(const Source& source, const InputRequest& inputs, c
     }
     return std::unexpected{std::move(errors)};
   }
-  return harvest.report(prepared->report);
+  return harvest.report(*prepared->program->origins, prepared->report);
 }
 
 }  // namespace ulpscope

@@ -17,29 +17,30 @@ namespace {
 constexpr std::size_t most_idle_columns = 6;
 constexpr Index most_idle_bytes = Index{1} << 27;
 
-void run_beside(Reference& reference, std::span<Column> columns, const SampleOutputs& samples,
-                const Progress& progress) {
-  if (auto fault = stop_of([&] { measure_columns(reference, columns, samples, progress); })) {
+void run_beside(const Plan& plan, Reference& reference, std::span<Column> columns,
+                Variants variants, const SampleOutputs& samples, const Progress& progress) {
+  if (auto fault = stop_of(
+          [&] { measure_variants(plan, reference, columns, variants, samples, progress); })) {
     fault->message = "the reference run is stopped: " + fault->message;
     fail(std::move(*fault));
   }
 }
 
-Standard standard_of(Reference& reference, const SampleOutputs& samples,
-                     const PaddedPositions& padding, const Progress& progress) {
+Standard standard_of(const Plan& plan, Reference& reference, Variants variants,
+                     const SampleOutputs& samples, const PaddedPositions& padding,
+                     const Progress& progress) {
   if (reference.outputs.size() < samples.size()) {
-    run_beside(reference, {}, samples, progress);
+    run_beside(plan, reference, {}, variants, samples, progress);
   }
   return {reference.outputs,
           std::make_shared<const Yardstick>(reference.planned.program, samples, reference.outputs,
-                                            reference.witnesses, padding)};
+                                            reference.witnesses, padding,
+                                            yardsticks_of(plan, reference, variants, samples))};
 }
 
-bool are_values_of(const SampleOutputs& values, const Program& program, const NodeIds& ids) {
-  const auto type_of = [&](NodeId id) { return program.nodes[id].type; };
-  return std::ranges::all_of(values, [&](const std::vector<Tensor>& sample) {
-    return std::ranges::equal(sample, ids, {}, &Tensor::type, type_of);
-  });
+bool are_values_of(const std::vector<Tensor>& values, const Program& program, const NodeIds& ids) {
+  return std::ranges::equal(values, ids, {}, &Tensor::type,
+                            [&](NodeId id) { return program.nodes[id].type; });
 }
 
 Index output_bytes(const Column& column) {
@@ -76,21 +77,32 @@ Outcome<Study> Study::of(const Model& model, Prepared prepared, const Measure& m
 
 Outcome<Study> Study::open(const Source& source, const InputRequest& inputs,
                            const Measure& measure) {
-  return prepare(source, inputs).and_then([&](const Prepared& prepared) {
-    return prepare_original(measure, source.model(), inputs, prepared)
-        .and_then([&](const std::optional<Original>& original) {
-          return of(source.model(), prepared, measure, original);
-        });
-  });
+  return prepare(source, inputs, LabelUse::read, measure.leader())
+      .and_then([&](const Prepared& prepared) {
+        return prepare_original(measure, source.model(), inputs, prepared)
+            .and_then([&](const std::optional<Original>& original) {
+              return of(source.model(), prepared, measure, original);
+            });
+      });
 }
 
 const SampleOutputs& Study::judged_samples() const {
   return original_ ? original_->samples : prepared_.samples;
 }
 
+/// Another model has other names, so no rule of the plan applies to it.
+Plan Study::judging_plan() const {
+  return original_ ? Plan{reference_plan_.precision} : reference_plan_;
+}
+
+Variants Study::judged_variants() const {
+  return original_ ? original_->variants : prepared_.variants;
+}
+
 const Standard& Study::standard(const Progress& progress) {
   if (!standard_) {
-    standard_ = standard_of(judge(), judged_samples(), prepared_.padding, progress);
+    standard_ = standard_of(judging_plan(), judge(), judged_variants(), judged_samples(),
+                            prepared_.padding, progress);
   }
   if (other_) {
     // No node is ever measured against another model.
@@ -101,7 +113,8 @@ const Standard& Study::standard(const Progress& progress) {
 
 const Standard& Study::own_standard() {
   if (original_ && !own_standard_) {
-    own_standard_ = standard_of(own_, prepared_.samples, prepared_.padding, {});
+    own_standard_ = standard_of(reference_plan_, own_, prepared_.variants, prepared_.samples,
+                                prepared_.padding, {});
   }
   return original_ ? *own_standard_ : standard();
 }
@@ -109,18 +122,26 @@ const Standard& Study::own_standard() {
 ReferenceRun Study::reference_run(const Progress& progress) {
   Reference& reference = judge();
   if (!has_reference()) {
-    run_beside(reference, {}, judged_samples(), progress);
+    run_beside(judging_plan(), reference, {}, judged_variants(), judged_samples(), progress);
   }
   return {reference.outputs, reference.witnesses};
 }
 
 void Study::adopt(const ReferenceRun& run) {
   Reference& reference = judge();
-  const Program& program = *reference.planned.program;
   const std::size_t count = judged_samples().size();
-  if (run.outputs.size() != count || run.witnesses.size() != count ||
-      !are_values_of(run.outputs, program, program.outputs) ||
-      !are_values_of(run.witnesses, program, find_witnesses(program))) {
+  const Variants variants = judged_variants();
+  bool fits = run.outputs.size() == count && run.witnesses.size() == count;
+  const NodeIds witnesses = find_witnesses(*reference.planned.program);
+  for (std::size_t sample = 0; sample < count && fits; ++sample) {
+    const RunnableProgram program = variants.empty()
+                                        ? reference.planned.program
+                                        : reference_of(judging_plan(), variants[sample]).program;
+    fits = are_values_of(run.outputs[sample], *program, program->outputs) &&
+           are_values_of(run.witnesses[sample], *program,
+                         variants.empty() ? witnesses : find_witnesses(*program));
+  }
+  if (!fits) {
     throw ArgumentError{"the reference run is of another model, or of other inputs"};
   }
   if (!has_reference()) {
@@ -133,11 +154,10 @@ std::vector<Column*> Study::columns_for(std::span<const Plan> plans) {
   std::vector<Column*> found;
   std::size_t in_use = 0;
   for (const Plan& plan : plans) {
-    Treatments treatments = treatments_of(*prepared_.program, plan);
+    const Treatments treatments = treatments_of(*prepared_.program, plan);
     const auto known = std::ranges::find(columns_, treatments, &Column::treatments);
     if (known == columns_.end()) {
-      columns_.push_back(
-          std::make_shared<Column>(Column::of(prepared_.program, std::move(treatments))));
+      columns_.push_back(std::make_shared<Column>(Column::under(prepared_.program, plan)));
     } else {
       std::rotate(known, known + 1, columns_.end());
     }
@@ -171,7 +191,7 @@ void Study::measure(std::span<Column* const> columns, const Progress& progress) 
     return;
   }
   std::vector<Column> measured = mapped(lacking, &Column::afresh);
-  run_beside(own_, measured, prepared_.samples, progress);
+  run_beside(reference_plan_, own_, measured, prepared_.variants, prepared_.samples, progress);
   for (std::size_t i = 0; i < lacking.size(); ++i) {
     *lacking[i] = std::move(measured[i]);
   }

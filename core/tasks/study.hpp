@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/variants.hpp"
 #include "analysis/verdict/outputs.hpp"
 #include "tasks/measure.hpp"
 
@@ -69,6 +70,8 @@ class Study {
         std::optional<Original> original);
 
   [[nodiscard]] const SampleOutputs& judged_samples() const;
+  [[nodiscard]] Variants judged_variants() const;
+  [[nodiscard]] Plan judging_plan() const;
   Reference& judge() { return original_ ? *other_ : own_; }
   void drop_old_columns(std::size_t in_use);
 

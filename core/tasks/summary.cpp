@@ -72,7 +72,21 @@ ModelStatus status_of(const Source& source) {
   if (model.program && find_obstacles(*model.program).empty()) {
     return ModelStatus::runnable;
   }
-  return model.is_valid() ? ModelStatus::valid : ModelStatus::invalid;
+  if (model.is_valid()) {
+    return ModelStatus::valid;
+  }
+  // Missing weights are no fault of the model's either, and fetching them would not help.
+  const auto is_beyond_us = [](const Diagnostic& said) {
+    return said.severity == Severity::error &&
+           (said.code == codes::unsupported || said.code == codes::unsupported_type);
+  };
+  const auto is_fault = [&](const Diagnostic& said) {
+    return said.severity == Severity::error && !is_beyond_us(said) &&
+           said.code != codes::missing_file;
+  };
+  const bool is_unsupported = std::ranges::any_of(model.diagnostics, is_beyond_us) &&
+                              std::ranges::none_of(model.diagnostics, is_fault);
+  return is_unsupported ? ModelStatus::unsupported : ModelStatus::invalid;
 }
 
 std::vector<std::string> open_dimensions(const Source& source) {

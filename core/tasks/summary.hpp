@@ -25,7 +25,7 @@ struct RecognisedFile {
 
 RecognisedFile recognise_file(std::string_view bytes);
 
-enum class ModelStatus : std::uint8_t { invalid, valid, runnable };
+enum class ModelStatus : std::uint8_t { invalid, valid, runnable, unsupported };
 
 ModelStatus status_of(const Source& source);
 std::vector<std::string> open_dimensions(const Source& source);

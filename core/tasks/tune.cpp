@@ -7,6 +7,7 @@
 #include "analysis/stops.hpp"
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
+#include "graph/dataflow.hpp"
 #include "precision/unrounded.hpp"
 #include "support/figures.hpp"
 #include "support/lists.hpp"
@@ -38,15 +39,33 @@ std::vector<OriginId> suspects_of(const Program& program, const std::optional<Ca
   return suspects;
 }
 
+/// Those of the worst sample come first. Other samples may take branches with sites of their own.
+std::vector<Site> sites_of(const Prepared& prepared, const PlanReport& report) {
+  const Program& worst = *program_of(prepared, report.worst_sample);
+  const std::vector<OriginId> suspects = suspects_of(worst, report.cause);
+  std::vector<Site> sites = sites_near(worst, suspects);
+  std::vector<bool> is_listed = mark_origins(worst, mapped(sites, &Site::origin));
+  for (const CheckedProgram& variant : prepared.variants) {
+    for (const Site& site : sites_near(*variant, suspects)) {
+      if (!is_listed[site.origin]) {
+        is_listed[site.origin] = true;
+        sites.push_back(site);
+      }
+    }
+  }
+  return sites;
+}
+
 class Tuner {
  public:
   Tuner(const Prepared& prepared, const TuneRequest& request, const CompareReport& comparison)
       : program_{*prepared.program},
         request_{request},
         is_reference_finite_{comparison.reference.is_finite()},
-        trials_{prepared.program, request.plan, prepared.samples, *comparison.yardstick,
-                comparison.plans[0].limit},
-        sites_{sites_near(program_, suspects_of(program_, comparison.plans[0].cause))},
+        trials_{prepared.program,          request.plan,
+                prepared.samples,          *comparison.yardstick,
+                comparison.plans[0].limit, prepared.variants},
+        sites_{sites_of(prepared, comparison.plans[0])},
         report_{.limit = comparison.plans[0].limit.error, .inputs = comparison.inputs} {
     std::erase_if(sites_, [&](const Site& site) {
       return std::ranges::contains(request.plan.keep, name_of(*program_.origins, site));
@@ -188,7 +207,7 @@ class Tuner {
 }  // namespace
 
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
-  return prepare(source, request.inputs)
+  return prepare(source, request.inputs, LabelUse::read, request.measure.leader())
       .and_then([&](const Prepared& whole) -> Outcome<TuneReport> {
         if (auto unused =
                 request.measure.max_error ? find_unused_data(whole.report) : std::nullopt) {

@@ -80,13 +80,13 @@ test("a stopped run names the call, the iteration and the sample", () => {
   });
 });
 
-test("samples that would give an ONNX model different shapes are refused", () => {
+test("an integer input may give each sample of an ONNX model its own shape", () => {
   const inputs = { shape: { type: TYPES.int64, shape: [1] } };
   const model = engine.load(onnx({ inputs, nodes: [node("y = ConstantOfShape shape")] }));
   const compare = (sizes: string) => model.compare({ inputs: [file("shape.json", sizes)] });
-  expect(compare("[[2], [2]]").ok).toBe(true);
-  expect(firstError(compare("[[2], [3]]"))).toMatchObject({
-    node: "shape",
-    message: expect.stringContaining("sample 1"),
+  expect(accepted(compare("[[2], [2]]")).reference.outputs[0]?.tensor.shape).toEqual([2, 2]);
+  expect(accepted(compare("[[2], [3]]"))).toMatchObject({
+    reference: { outputs: [{ tensor: { shape: [2, 3] } }] },
+    diagnostics: [{ message: expect.stringContaining("the shapes [2] and [3]") }],
   });
 });

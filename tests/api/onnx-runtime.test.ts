@@ -1,5 +1,6 @@
-// What optimisers and quantisers write, with ONNX Runtime as the judge.
+// Fused, quantised, recurrent and selecting operators, with ONNX Runtime as the judge.
 import { expect, test } from "vitest";
+import { FILTER_CALLS, RECURRENT_CALLS } from "../fixtures/flow-calls.ts";
 import { type Calls, FUSED_CALLS } from "../fixtures/fused-calls.ts";
 import { type Answer, Draws, oneNode, peerAnswers } from "../fixtures/peer.ts";
 import { INTEGER_CALLS, QUANTISED_CALLS } from "../fixtures/quantised-calls.ts";
@@ -48,3 +49,6 @@ function roundingSlack({ type, numbers }: Answer): number {
 agreeOn(FUSED_CALLS, roundingSlack);
 agreeOn(QUANTISED_CALLS, roundingSlack);
 agreeOn(INTEGER_CALLS, () => 0);
+// ONNX Runtime approximates its gates, with an error that is not relative.
+agreeOn(RECURRENT_CALLS, () => 1e-5);
+agreeOn(FILTER_CALLS, () => 0);

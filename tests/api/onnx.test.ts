@@ -36,9 +36,13 @@ test("unsupported operators are listed at once, with counts", () => {
     node("b = StringSplit a"),
     node("c = ZipMap b", { domain: "ai.onnx.ml" }),
   ];
-  expect(engine.load(onnx({ inputs: { x: [1] }, nodes })).diagnostics).toMatchObject([
+  const model = engine.load(onnx({ inputs: { x: [1] }, nodes }));
+  expect(model.status).toBe("unsupported");
+  expect(model.diagnostics).toMatchObject([
     {
+      code: "unsupported",
       node: "a",
+      fix: expect.not.stringMatching(/cut|without/),
       message: expect.stringContaining("StringSplit (2 nodes) and ai.onnx.ml.ZipMap (1 node)"),
     },
   ]);

@@ -48,11 +48,11 @@ test("a problem in a binary model leads to its line in the listing", async ({
   playground,
   page,
 }) => {
-  const nodes = [node("h = LSTM x"), node("y = Neg h")];
+  const nodes = [node("h = StringSplit x"), node("y = Neg h")];
   await playground.drop({ "m.onnx": [...onnx({ inputs: { x: [1] }, nodes })] });
-  await playground.button(/Error node h.*LSTM \(1 node\)/).click();
+  await playground.button(/Error node h.*StringSplit \(1 node\)/).click();
   await playground.button("Show in source").click();
-  await expect(page.locator(".cm-activeLine")).toHaveText("h = LSTM(x)");
+  await expect(page.locator(".cm-activeLine")).toHaveText("h = StringSplit(x)");
 });
 
 test("the slider walks a model to its overflow", async ({ playground, page }) => {

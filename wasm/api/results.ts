@@ -77,8 +77,11 @@ export interface DeclaredInput {
 
 export interface ModelSummary {
   /** "valid" means that structure, shapes and types hold, but something stops a run. */
-  readonly status: "invalid" | "valid" | "runnable";
-  /** Errors make a model invalid. What stops a valid model from running is a warning here. */
+  readonly status: "invalid" | "valid" | "runnable" | "unsupported";
+  /**
+   * Errors make a model invalid, or unsupported if they only name what ulpscope lacks. What
+   * stops a valid model from running is a warning here.
+   */
   readonly diagnostics: readonly Diagnostic[];
   readonly inputs: readonly NodeName[];
   /** An invalid model has none. */
@@ -299,6 +302,29 @@ export interface Fix extends InputReport {
   readonly trials: number;
 }
 
+export interface Iteration {
+  readonly loop: NodeName;
+  /** From 0. */
+  readonly number: number;
+}
+
+/** What a plan decides otherwise than the reference. */
+export interface Change {
+  /** The node that decides. */
+  readonly name: NodeName;
+  /**
+   * Dimensions or bounds that it is given, how many elements it selects, its branch, the most
+   * iterations that it makes, or when it ends.
+   */
+  readonly decides: "shape" | "count" | "branch" | "iterations" | "exit";
+  /** The reference's, such as "5", "[2, 3]" or "true". An exit counts iterations. */
+  readonly expected: string;
+  /** The plan's. Of a loop that goes on it is "more than 5". */
+  readonly found: string;
+  /** The outermost loop first. */
+  readonly iterations: readonly Iteration[];
+}
+
 /** Why a plan misses its limit. */
 export interface Cause {
   readonly kind:
@@ -308,7 +334,8 @@ export interface Cause {
     | "precision"
     | "refused"
     | "spread"
-    | "weights";
+    | "weights"
+    | "diverged";
   /** Null where the error is spread, or lies in the stored weights. */
   readonly name: NodeName | null;
   /** Names stand in backticks. */
@@ -322,6 +349,13 @@ export interface Cause {
     readonly name: NodeName;
     readonly effect: number;
   }[];
+  /** Null unless the kind is `diverged`. */
+  readonly change: Change | null;
+  /**
+   * Where the node lies in loops: when it first leaves its range, or else makes its greatest
+   * error. The outermost loop is first.
+   */
+  readonly iterations: readonly Iteration[];
   /** How many runs of the model the search took. */
   readonly runs: number;
 }
@@ -444,9 +478,16 @@ export interface Standing {
   /**
    * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
    * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
-   * given ones.
+   * given ones. `diverged` changes a shape, a branch or a count, and has no outputs.
    */
-  readonly verdict: "within" | "usual" | "over" | "not-finite" | "refused" | "unmeasured";
+  readonly verdict:
+    | "within"
+    | "usual"
+    | "over"
+    | "not-finite"
+    | "refused"
+    | "unmeasured"
+    | "diverged";
   readonly damage: Damage;
   /** Whether the verdict is `within`. */
   readonly withinLimit: boolean;

@@ -1,5 +1,5 @@
 import { counted } from "../../workspace/wording/counts.ts";
-import { MEANING_OF_VERIFIED, tally } from "../../workspace/wording/model.ts";
+import { isRefused, MEANING_OF_VERIFIED, tally } from "../../workspace/wording/model.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { isWritten } from "../state/workbench.ts";
 import type { Report } from "../workers/session.ts";
@@ -10,6 +10,7 @@ function statusText({ status, nodes, diagnostics }: Report): string {
   }
   return {
     invalid: `✕ Invalid · ${tally(diagnostics)}`,
+    unsupported: `! Unsupported · ${tally(diagnostics)}`,
     valid: `! Valid but not runnable · ${counted(nodes.length, "node")}`,
     runnable: `✓ Verified and runnable · ${counted(nodes.length, "node")}`,
   }[status];
@@ -21,7 +22,7 @@ export function WorkSummary({ bench }: { readonly bench: Bench }) {
   const { work } = bench.state;
   const unchecked = crash === null ? "Checking…" : "Not checked";
   // It keeps its room while it is unseen, so that the editor holds still under someone who types.
-  const visibility = report && report.status !== "invalid" ? "visible" : "hidden";
+  const visibility = report && !isRefused(report.status) ? "visible" : "hidden";
   return (
     <>
       <span className="clipped file-name">

@@ -1,3 +1,4 @@
+import { isRefused } from "../../workspace/wording/model.ts";
 import "./inputs.css";
 import { Button, FileTrigger } from "react-aria-components";
 import type { InputSummary } from "../../wasm/api/types.ts";
@@ -71,7 +72,7 @@ export function Inputs({ bench, onFiles, onMedia }: InputsProps) {
   const { report } = evaluation;
   const files = work.drops.flat();
   if (report.inputs.length === 0 && files.length === 0) {
-    const isInvalid = report.status === "invalid";
+    const isInvalid = isRefused(report.status);
     return (
       <p className="prose">
         {isInvalid ? "No inputs could be read." : "The model takes no inputs."}

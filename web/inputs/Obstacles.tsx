@@ -14,6 +14,12 @@ function explain(
   if (codes.every((code) => code === "missing-file")) {
     return [`${name} needs its external data`, "Drop the files that are named below."];
   }
+  if (status === "unsupported") {
+    return [
+      `${name} is not supported`,
+      "It may well be sound, but it uses something that ulpscope cannot run.",
+    ];
+  }
   if (status === "valid" && codes.includes("awaits-inputs")) {
     return [`${name} needs inputs`, "Its shapes depend on them. Drop a file of inputs."];
   }

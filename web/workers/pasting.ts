@@ -1,4 +1,5 @@
 import type { Engine } from "../../wasm/api/types.ts";
+import { isRefused } from "../../workspace/wording/model.ts";
 
 /**
  * Whether text is a model beyond doubt. An address or a line of code resembles a formula, and a
@@ -10,5 +11,5 @@ export function isModel(engine: Engine, text: string): boolean {
     return false;
   }
   const { status, nodes } = engine.load(text);
-  return isFormula ? status !== "invalid" && /[a-z]/i.test(text) : nodes.length > 0;
+  return isFormula ? !isRefused(status) && /[a-z]/i.test(text) : nodes.length > 0;
 }

@@ -1,7 +1,9 @@
 // Work that was stored with formulas of version 1, in which a list was a tensor and no two names
 // shared elements, opens with its formulas rewritten to mean what they did.
+
 import type { Engine } from "../../wasm/api/types.ts";
 import type { Lesson } from "../lessons/schema.ts";
+import { isRefused } from "../wording/model.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const FORMULA_VERSION = 2;
@@ -26,10 +28,10 @@ export function upgradeLesson(engine: Engine, lesson: Lesson): Lesson {
 
 /** A file may have been written by hand at any time, so only a refusal shows that it is old. */
 export function upgradeLessonFile(engine: Engine, lesson: Lesson): Lesson {
-  const isRefused = (formula: string) => engine.load(formula).status === "invalid";
+  const fails = (formula: string) => isRefused(engine.load(formula).status);
   return mapFormulas(lesson, (formula) => {
-    const upgraded = isRefused(formula) ? upgradeText(engine, formula) : formula;
-    return upgraded === formula || isRefused(upgraded) ? formula : upgraded;
+    const upgraded = fails(formula) ? upgradeText(engine, formula) : formula;
+    return upgraded === formula || fails(upgraded) ? formula : upgraded;
   });
 }
 

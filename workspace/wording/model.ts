@@ -6,7 +6,13 @@ export const STATUS_NAMES: Record<ModelStatus, string> = {
   invalid: "invalid",
   valid: "valid but not runnable",
   runnable: "runnable",
+  unsupported: "unsupported",
 };
+
+/** Whether the model has errors, its own or for what ulpscope lacks. */
+export function isRefused(status: ModelStatus): boolean {
+  return status === "invalid" || status === "unsupported";
+}
 
 export const MEANING_OF_VERIFIED =
   "Verified means that structure, shapes and types hold. It says nothing about accuracy.";

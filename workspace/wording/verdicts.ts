@@ -29,7 +29,7 @@ export function isAtFault({ verdict, damage }: Standing): boolean {
 /** The verdict on one output, which is no worse than that on all. */
 export function verdictOnOutput({ verdict }: Standing, output?: OutputComparison): Verdict {
   if (!output) {
-    return "refused";
+    return verdict === "diverged" ? verdict : "refused";
   }
   if (!output.finite) {
     return "not-finite";
@@ -48,6 +48,7 @@ export function verdictText(verdict: Verdict, limit: number): string {
     "not-finite": "not finite",
     refused: "refused",
     unmeasured: "not run on your data",
+    diverged: "changes a shape or branch",
   };
   return texts[verdict];
 }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/doubles.hpp"
+#include "analysis/verdict/ragged.hpp"
 #include "precision/word_sources.hpp"
 #include "support/lists.hpp"
 #include "support/text.hpp"
@@ -76,10 +77,12 @@ struct Yardstick::Survey {
 
 Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
                      const SampleOutputs& outputs, const SampleOutputs& witnesses,
-                     PaddedPositions padding)
-    : padding_{std::move(padding)}, outputs_(outputs[0].size()) {
-  for (const std::vector<Tensor>& witnessed : witnesses) {
-    Margins margins = find_margins(*reference, witnessed);
+                     PaddedPositions padding, std::vector<Yardstick> alone)
+    : padding_{std::move(padding)}, alone_(std::move(alone)), outputs_(outputs[0].size()) {
+  const auto only_margins = [](const Output& output) { return output.margins[0]; };
+  for (std::size_t run = 0; run < witnesses.size(); ++run) {
+    Margins margins = alone_.empty() ? find_margins(*reference, witnesses[run])
+                                     : mapped(alone_[run].outputs_, only_margins);
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       outputs_[place].margins.push_back(std::move(margins[place]));
     }
@@ -87,11 +90,15 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   const NodeIds sources = find_word_sources(*reference);
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
     Output& each = outputs_[place];
+    each.is_ragged = !have_one_shape(runs_of(outputs, place));
+    if (each.is_ragged && !padding_.axes.empty()) {
+      padding_.axes[place].clear();
+    }
     for (std::size_t run = 0; run < outputs.size(); ++run) {
       each.reference.push_back(judged(outputs[run][place], place, run));
     }
     const Tensor& first = each.reference[0];
-    if (first.element_count() == 0) {
+    if (first.element_count() == 0 || each.is_ragged) {
       continue;
     }
     for (std::size_t run = 0; run < outputs.size(); ++run) {
@@ -119,8 +126,36 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   }
 }
 
+Yardstick::Survey Yardstick::survey_apart(std::size_t output, std::span<const Tensor> runs,
+                                          std::size_t first, Limit limit) const {
+  Survey all{.damages = {{.output = output, .limit = limit.error}}};
+  Distance distance;
+  for (std::size_t run = first; run < first + runs.size(); ++run) {
+    const Tensor& found = runs[run - first];
+    if (found.element_type().is_float()) {
+      distance.add(measure_distance(found, outputs_[output].reference[run]));
+    }
+    Survey own = alone_[run].survey(output, {&found, 1}, 0, limit);
+    for (Damage& damage : own.damages) {
+      damage.kind = damage.kind == Damage::Kind::output ? sample : damage.kind;
+      damage.index = damage.kind == channel ? damage.index : static_cast<Index>(run);
+    }
+    all.damages.append_range(own.damages);
+    if (const std::optional<Decisions>& more = own.judgement.decisions) {
+      const Decisions sum = all.judgement.decisions.value_or(Decisions{});
+      all.judgement.decisions = {sum.count + more->count, sum.changed + more->changed,
+                                 sum.near_ties + more->near_ties};
+    }
+  }
+  all.damages[0].error = distance.relative_error();
+  return all;
+}
+
 Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> padded,
                                     std::size_t first, Limit limit) const {
+  if (outputs_[output].is_ragged) {
+    return survey_apart(output, padded, first, limit);
+  }
   std::vector<Tensor> runs;
   for (const Tensor& tensor : padded) {
     runs.push_back(judged(tensor, output, first + runs.size()));
@@ -266,10 +301,11 @@ std::vector<Tensor> runs_of(const SampleOutputs& outputs, std::size_t output) {
 SampleOutputs split_like(const std::vector<Tensor>& joined, const SampleOutputs& like) {
   SampleOutputs runs(like.size());
   for (std::size_t place = 0; place < joined.size(); ++place) {
-    const Shape& shape = like[0][place].shape();
-    const Tensor stacked = reshape(joined[place], Shape{std::ssize(like)} + shape);
+    const Shape room = common_room(mapped(runs_of(like, place), &Tensor::shape));
+    const Tensor stacked = reshape(joined[place], Shape{std::ssize(like)} + room);
     for (Index run = 0; run < std::ssize(like); ++run) {
-      runs[run].push_back(reshape(slice(stacked, 0, run, 1), shape));
+      runs[run].push_back(
+          taken_from_room(reshape(slice(stacked, 0, run, 1), room), like[run][place].shape()));
     }
   }
   return runs;

@@ -42,9 +42,10 @@ struct Judgement {
 class Yardstick {
  public:
   /// `outputs` and `witnesses` are those of the reference program on these samples.
+  /// Where each sample has a program of its own, `alone` has a yardstick for each.
   Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
             const SampleOutputs& outputs, const SampleOutputs& witnesses,
-            PaddedPositions padding = {});
+            PaddedPositions padding = {}, std::vector<Yardstick> alone = {});
 
   [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }
   [[nodiscard]] const std::vector<Tensor>& reference(std::size_t output) const {
@@ -84,6 +85,8 @@ class Yardstick {
     std::optional<Scores> scores;
     /// By run, for integers and bools.
     Margins margins;
+    /// Whether its shape differs from run to run, so that each is judged by itself.
+    bool is_ragged = false;
   };
 
   /// Every measure of one output, over the runs from `first` on.
@@ -91,7 +94,11 @@ class Yardstick {
   [[nodiscard]] Survey survey(std::size_t output, std::span<const Tensor> padded, std::size_t first,
                               Limit limit) const;
 
+  [[nodiscard]] Survey survey_apart(std::size_t output, std::span<const Tensor> runs,
+                                    std::size_t first, Limit limit) const;
+
   PaddedPositions padding_;
+  std::vector<Yardstick> alone_;
   std::vector<Output> outputs_;
 };
 

@@ -25,7 +25,8 @@ Shape shape_with_ones(const FileValue& input) {
 struct BodyAtFault {};
 
 bool is_random(std::string_view op_type) {
-  return op_type.starts_with("Random") || is_one_of(op_type, {"Bernoulli", "Multinomial"});
+  return op_type.starts_with("Random") ||
+         is_one_of(op_type, {"Bernoulli", "Dropout", "Multinomial"});
 }
 
 class Lowering {
@@ -56,7 +57,7 @@ class Lowering {
       // Arithmetic that only decided a shape has done its work at the declared types, and runs
       // again under a plan only if a guard needs it.
       model.program = std::move(builder_).finish(outputs).transform(
-          [](const auto& whole) { return check(cut_at(*whole, {})).value(); });
+          [](const auto& whole) { return check(without_unused(*whole)).value(); });
       model.diagnostics = std::move(unforeseen_);
     }
     return model;

@@ -10,6 +10,7 @@
 #include "engine/obstacles.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
+#include "ops/guard.hpp"
 #include "ops/reducer.hpp"
 #include "ops/table.hpp"
 
@@ -97,6 +98,10 @@ NodeId rewrite(Builder& builder, const Program& program, NodeId id, Node node) {
   const Composer composer{builder, program, id, node};
   if (node.kind == "const") {
     return composer.weight("value");
+  }
+  // The module names the arguments that it assumes, and a guard holds for those.
+  if (ops::is_guard(node)) {
+    return node.parents[0];
   }
   if (const Expansion expand = pointwise_expansion(node.kind)) {
     return expand(composer);

@@ -91,10 +91,12 @@ void describe(Fields<Standing>& standing) {
   standing.add("relativeError", &Standing::error,
                "The largest of the outputs' errors, against the reference.");
   standing.add("limit", &Standing::limit);
-  standing.add_choice("verdict", &Standing::verdict, verdict_names,
-                      "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
-                      "no further than is usual for the format. `unmeasured` is within it, but on "
-                      "random inputs that stood in for given ones.");
+  standing.add_choice(
+      "verdict", &Standing::verdict, verdict_names,
+      "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
+      "no further than is usual for the format. `unmeasured` is within it, but on "
+      "random inputs that stood in for given ones. `diverged` changes a shape, a branch "
+      "or a count, and has no outputs.");
   standing.add("damage", &Standing::damage);
   standing.add(
       "withinLimit", [](auto& it) { return it.verdict == Verdict::within; },
@@ -193,6 +195,24 @@ void describe(Fields<Suspect>& suspect) {
   suspect.add("effect", &Suspect::effect);
 }
 
+void describe(Fields<Iteration>& iteration) {
+  iteration.name("Iteration");
+  iteration.add("loop", by_name(&Iteration::loop));
+  iteration.add("number", &Iteration::number, "From 0.");
+}
+
+void describe(Fields<Change>& change) {
+  change.name("Change", "What a plan decides otherwise than the reference.");
+  change.add("name", by_name(&Change::origin), "The node that decides.");
+  change.add_choice("decides", &Change::decision, ops::decision_names,
+                    "Dimensions or bounds that it is given, how many elements it selects, its "
+                    "branch, the most iterations that it makes, or when it ends.");
+  change.add("expected", &Change::expected,
+             R"(The reference's, such as "5", "[2, 3]" or "true". An exit counts iterations.)");
+  change.add("found", &Change::found, R"(The plan's. Of a loop that goes on it is "more than 5".)");
+  change.add("iterations", &Change::iterations, "The outermost loop first.");
+}
+
 void describe(Fields<Cause>& cause) {
   cause.name("Cause", "Why a plan misses its limit.");
   cause.add_choice("kind", &Cause::kind, Cause::kind_names);
@@ -204,6 +224,10 @@ void describe(Fields<Cause>& cause) {
   cause.add("affected", by_name(&Cause::affected), "The later nodes whose error passes the limit.");
   cause.add("runnersUp", &Cause::runners_up,
             "The worst first, each with the error that it alone gives.");
+  cause.add("change", &Cause::change, "Null unless the kind is `diverged`.");
+  cause.add("iterations", &Cause::iterations,
+            "Where the node lies in loops: when it first leaves its range, or else makes its "
+            "greatest error. The outermost loop is first.");
   cause.add("runs", &Cause::runs, "How many runs of the model the search took.");
 }
 

@@ -46,7 +46,7 @@ void describe(Fields<DeclaredInput>& input) {
 }
 
 void describe(Fields<Source>& source) {
-  constexpr std::array<std::string_view, 3> statuses{"invalid", "valid", "runnable"};
+  constexpr std::array<std::string_view, 4> statuses{"invalid", "valid", "runnable", "unsupported"};
   source.name("ModelSummary");
   source.mention_among([](auto& it) { return it.model().origins; });
   source.add_choice(
@@ -54,7 +54,8 @@ void describe(Fields<Source>& source) {
       R"("valid" means that structure, shapes and types hold, but something stops a run.)");
   source.add(
       "diagnostics", [](auto& it) { return it.model().diagnostics; },
-      "Errors make a model invalid. What stops a valid model from running is a warning here.");
+      "Errors make a model invalid, or unsupported if they only name what ulpscope lacks. What "
+      "stops a valid model from running is a warning here.");
   source.add("inputs", [](auto& it) { return mentions(it.model().inputs); });
   source.add("declaredInputs", declared_inputs, "An invalid model has none.");
   source.add("outputs", [](auto& it) { return mentions(it.model().outputs); });

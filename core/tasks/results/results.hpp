@@ -56,6 +56,8 @@ void describe(Fields<formula::Builtin>& builtin);
 
 // comparisons.cpp
 void describe(Fields<Damage>& damage);
+void describe(Fields<Iteration>& iteration);
+void describe(Fields<Change>& change);
 void describe(Fields<Cause>& cause);
 void describe(Fields<CompareProgress>& progress);
 void describe(Fields<CompareReport>& report);

@@ -61,6 +61,7 @@ std::map<std::string_view, OperatorSample> operator_samples() {
   using List = Indices;
   constexpr Index zero = 0;
   constexpr Index one = 1;
+  constexpr IntegerFormat places{.is_signed = true, .width = 64};
   const Shape rows{32, 32};
   const Tensor x = sample_values(rows, 1);
   const Tensor y = sample_values(rows, 2);
@@ -212,6 +213,16 @@ std::map<std::string_view, OperatorSample> operator_samples() {
                                 return sample_less(inner, {inner.add("tanh", {pair[0]}),
                                                            inner.add("tanh", {pair[1]})});
                               })}}}},
+      {"ulpscope.guard",
+       {{index}, {}, {{"decides", text("count")}, {"expected", index}}, sample_integer}},
+      {"ulpscope.true_places", {{mask}, {1}, {{"count", one}}, places}},
+      {"ulpscope.row_groups", {{x}, {32}, {{"sorted", true}}, places}},
+      {"ulpscope.suppress",
+       {{sample_zeros({1, 2, 4}), sample_values({1, 1, 2}, 5),
+         Tensor::splat(ElementType::boolean(), {1, 1, 2}, Word{1}), half},
+        {1, 1, 2},
+        {{"most", Index{2}}},
+        places}},
       {"ulpscope.top_k", {{x}, {32, 1}, {{"k", one}}}},
   };
 }

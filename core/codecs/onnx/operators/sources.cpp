@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "codecs/onnx/operators/families.hpp"
+#include "engine/decisions.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -49,14 +50,27 @@ Results shape(const Site& site) {
   return integers(site.builder(), part.extents(), {part.rank()});
 }
 
+/// Where floats of the data decide it, a plan is held to the count, and not to those floats.
+double range_count(const Value& start, const Value& limit, const Value& delta) {
+  const auto varies = [](const Value& x) {
+    return x.element().is_float() && needs_guard(x.builder(), x.id(), Decision::shape);
+  };
+  if (varies(start) || varies(limit) || varies(delta)) {
+    const Value count = convert(make("ulpscope.ceil", {(limit - start) / delta}), int64);
+    return maximum(count, count.number(0)).known_numbers()[0];
+  }
+  const double step = delta.known_numbers()[0];
+  const double first = start.known_numbers()[0];
+  return step == 0 ? HUGE_VAL : std::ceil((limit.known_numbers()[0] - first) / step);
+}
+
 /// Only the count is folded. The elements are computed, so that a plan rounds them.
 Results range(const Site& site) {
   const Value start = site.scalar_input(0);
   const Value limit = site.scalar_input(1);
   const Value delta = site.scalar_input(2);
-  const double step = delta.known_numbers()[0];
-  const double count = std::ceil((limit.known_numbers()[0] - start.known_numbers()[0]) / step);
-  if (step == 0 || !(count <= static_cast<double>(Shape::max_volume))) {
+  const double count = range_count(start, limit, delta);
+  if (!(count <= static_cast<double>(Shape::max_volume))) {
     site.refuse(codes::domain_error, "never reaches its limit");
   }
   const Value steps = iota(site.builder(), {static_cast<Index>(std::max(count, 0.0))}, 0);
