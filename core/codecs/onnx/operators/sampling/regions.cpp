@@ -27,7 +27,10 @@ Index samples_to_unroll(const Site& site, const Value& counts) {
   const Value whole = beyond_plans({counts}, [](const Values& count) {
     return convert(clamp(count[0], 0, most_samples + 1), int64);
   });
-  const Index most = greatest(whole, indices_below(whole.rank())).known_integers()[0];
+  // It decides no shape of the model's, so a plan that changes it has not diverged.
+  const Value peak = greatest(whole, indices_below(whole.rank()));
+  const auto declared = site.builder().value_of(peak.id());
+  const Index most = (declared ? constant_of(site.builder(), *declared) : peak).known_integers()[0];
   if (most > most_samples) {
     site.refuse(codes::limit_exceeded, "would read more than ", most_samples,
                 " samples along one side of a bin");
