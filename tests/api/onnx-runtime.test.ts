@@ -1,9 +1,11 @@
 // Fused, quantised, recurrent and selecting operators, with ONNX Runtime as the judge.
+// Standard operators, and what optimisers and quantisers write, with ONNX Runtime as the judge.
 import { expect, test } from "vitest";
 import { FILTER_CALLS, RECURRENT_CALLS } from "../fixtures/flow-calls.ts";
 import { type Calls, FUSED_CALLS } from "../fixtures/fused-calls.ts";
 import { type Answer, Draws, oneNode, peerAnswers } from "../fixtures/peer.ts";
 import { INTEGER_CALLS, QUANTISED_CALLS } from "../fixtures/quantised-calls.ts";
+import * as standard from "../fixtures/standard-calls.ts";
 import { accepted, engine, numbersOf } from "./results.ts";
 
 const SEEDS = Array.from({ length: 20 }, (_, seed) => seed + 1);
@@ -46,6 +48,12 @@ function roundingSlack({ type, numbers }: Answer): number {
   return type.endsWith("int8") ? 1 : 0;
 }
 
+agreeOn(standard.ELEMENTWISE_CALLS, roundingSlack);
+agreeOn(standard.REDUCING_CALLS, roundingSlack);
+agreeOn(standard.MOVING_CALLS, roundingSlack);
+agreeOn(standard.SAMPLING_CALLS, roundingSlack);
+// ONNX Runtime's transforms of a thousand points are themselves off by this much.
+agreeOn(standard.SIGNAL_CALLS, (answer) => 10 * roundingSlack(answer));
 agreeOn(FUSED_CALLS, roundingSlack);
 agreeOn(QUANTISED_CALLS, roundingSlack);
 agreeOn(INTEGER_CALLS, () => 0);
