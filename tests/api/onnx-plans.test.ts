@@ -7,7 +7,12 @@ import { accepted, engine, firstError, numbersOf } from "./results.ts";
 type Stored = Record<string, Uint8Array>;
 
 /** One node, whose input `x` has this shape and is random unless it is given. */
-function modelOf(call: string, shape: number[], initializers: Stored = {}, attributes: Record<string, Attribute> = {}) {
+function modelOf(
+  call: string,
+  shape: number[],
+  initializers: Stored = {},
+  attributes: Record<string, Attribute> = {},
+) {
   const nodes = [node(`y = ${call}`, { attributes })];
   return engine.load(onnx({ inputs: { x: shape }, initializers, nodes, opset: 29 }));
 }
@@ -81,6 +86,20 @@ test("a plan does not move the pixels that GridSample and RoiAlign read", () => 
   }
 });
 
+test.each([1024, 1030, 521])("a transform of %i points is the plain sum", (length) => {
+  const signal = Array.from({ length }, () => draws.whole(-9, 9));
+  const x = tensor([signal.map((value) => [value])]);
+  const spectrum = resultOf(modelOf("DFT x", [1, length, 1]), "float64", x);
+  for (const frequency of [0, 1, 37, length - 2]) {
+    const angle = (-2 * Math.PI * frequency) / length;
+    const parts = [Math.cos, Math.sin].map((wave) =>
+      signal.reduce((sum, value, place) => sum + value * wave(angle * place), 0),
+    );
+    const near = parts.map((part) => expect.closeTo(part, 7));
+    expect(spectrum.slice(2 * frequency, 2 * frequency + 2)).toEqual(near);
+  }
+});
+
 test("a window is rounded once", () => {
   const model = modelOf("HannWindow size", [1], { size: ints(1000) });
   const [exact] = accepted(model.run({ plan: "float64" })).outputs;
@@ -115,7 +134,11 @@ test.each(NOISES)("%s draws the same noise under every plan", (op, mean, varianc
 });
 
 test("two random nodes with no seed draw different noise", () => {
-  const nodes = [node("a = RandomNormalLike x"), node("b = RandomNormalLike x"), node("y = Sub a b")];
+  const nodes = [
+    node("a = RandomNormalLike x"),
+    node("b = RandomNormalLike x"),
+    node("y = Sub a b"),
+  ];
   const model = engine.load(onnx({ inputs: { x: [4] }, nodes }));
   expect(resultOf(model, "float32")).not.toContain(0);
 });

@@ -1,5 +1,4 @@
-// Fused, quantised, recurrent and selecting operators, with ONNX Runtime as the judge.
-// Standard operators, and what optimisers and quantisers write, with ONNX Runtime as the judge.
+// Standard, fused and quantised operators, with ONNX Runtime as the judge.
 import { expect, test } from "vitest";
 import { FILTER_CALLS, RECURRENT_CALLS } from "../fixtures/flow-calls.ts";
 import { type Calls, FUSED_CALLS } from "../fixtures/fused-calls.ts";
@@ -52,8 +51,7 @@ agreeOn(standard.ELEMENTWISE_CALLS, roundingSlack);
 agreeOn(standard.REDUCING_CALLS, roundingSlack);
 agreeOn(standard.MOVING_CALLS, roundingSlack);
 agreeOn(standard.SAMPLING_CALLS, roundingSlack);
-// ONNX Runtime's transforms of a thousand points are themselves off by this much.
-agreeOn(standard.SIGNAL_CALLS, (answer) => 10 * roundingSlack(answer));
+agreeOn(standard.SIGNAL_CALLS, roundingSlack);
 agreeOn(FUSED_CALLS, roundingSlack);
 agreeOn(QUANTISED_CALLS, roundingSlack);
 agreeOn(INTEGER_CALLS, () => 0);

@@ -18,14 +18,18 @@ import { cachedTests } from "./cache.js";
  * @typedef {{ result: "passed" | "refused" | "wrong", why?: string | undefined }} Judgement
  */
 
-const NEWEST = "1.24.0";
-const RELEASES = ["1.21.0", NEWEST];
+const RELEASES = /** @type {const} */ (["1.21.0", "1.24.0"]);
+/** Two units in the last place. */
+const LEAST_TOLERANCES = new Map([
+  ["bfloat16", 2 ** -6],
+  ["float16", 2 ** -9],
+]);
 const LEAST_SHARE = 0.95;
 const INT64 = /** @type {const} */ ({ kind: "integer", signed: true, width: 64 });
 
 const { values: options, positionals } = parseArgs({
   options: {
-    onnx: { type: "string", multiple: true, default: RELEASES },
+    onnx: { type: "string", multiple: true, default: [...RELEASES] },
     plan: { type: "string" },
     via: { type: "string" },
   },
@@ -39,7 +43,7 @@ const { createEngine } = await import(new URL("../../dist/api/index.js", import.
 const engine = await createEngine();
 
 /**
- * As ONNX's own runner judges, but that integers must be equal.
+ * As ONNX's own runner judges, but that integers must be equal, and float16 is held like bfloat16.
  * @param {Test} test
  * @param {Tensor} got
  * @param {OutputType} wanted
@@ -58,7 +62,7 @@ function findDifference({ rtol, atol }, got, { type: name, shape }, bytes) {
   const read = (/** @type {Uint8Array} */ data) =>
     new (isFloat ? Float64Array : BigInt64Array)(Uint8Array.from(data).buffer);
   const values = read(engine.cast(got, isFloat ? "float64" : INT64).tensor.data);
-  const share = type === "bfloat16" ? Math.max(rtol, 2 ** -6) : rtol;
+  const share = Math.max(rtol, LEAST_TOLERANCES.get(type) ?? 0);
   for (const [index, y] of read(bytes).entries()) {
     const x = values[index];
     const isClose =
@@ -116,21 +120,31 @@ function asTensor({ bytes }) {
 }
 
 /**
- * ONNX has corrected some definitions, and no program can give both the old and the new answer.
+ * Releases of ONNX contradict each other on a few tests, and no program can give both answers.
  * @param {string} folder
  * @param {Test} test
- * @param {string} newest The folder of the newest release.
+ * @param {string} other The folder of another release.
  */
-function hasNewerAnswer(folder, { name, inputs, outputs }, newest) {
+function passesRivalOf(folder, test, other) {
+  const rival = testsIn(other).find(({ name, exclusion }) => name === test.name && !exclusion);
   const isSame = (/** @type {string} */ file) =>
     fs
-      .readFileSync(path.join(folder, name, file))
-      .equals(fs.readFileSync(path.join(newest, name, file)));
+      .readFileSync(path.join(folder, test.name, file))
+      .equals(fs.readFileSync(path.join(other, test.name, file)));
   return (
-    fs.existsSync(path.join(newest, name)) &&
-    inputs.every((_, place) => isSame(`input_${place}.pb`)) &&
-    !outputs.every((_, place) => isSame(`output_${place}.bin`))
+    rival !== undefined &&
+    test.inputs.every((_, place) => isSame(`input_${place}.pb`)) &&
+    !test.outputs.every((_, place) => isSame(`output_${place}.bin`)) &&
+    judge(other, rival).result === "passed"
   );
+}
+
+/**
+ * @param {string} folder
+ * @returns {Test[]}
+ */
+function testsIn(folder) {
+  return JSON.parse(fs.readFileSync(path.join(folder, "tests.json"), "utf8"));
 }
 
 /**
@@ -139,21 +153,20 @@ function hasNewerAnswer(folder, { name, inputs, outputs }, newest) {
  */
 async function runRelease(release) {
   const folder = await cachedTests(release);
-  /** @type {Test[]} */
-  const tests = JSON.parse(fs.readFileSync(path.join(folder, "tests.json"), "utf8"));
+  const other = release === RELEASES[1] ? RELEASES[0] : RELEASES[1];
   const counts = { passed: 0, refused: 0, wrong: 0 };
   /** @type {Map<string, number>} */
   const exclusions = new Map();
   const leaveOut = (/** @type {string} */ reason) =>
     exclusions.set(reason, (exclusions.get(reason) ?? 0) + 1);
-  for (const test of tests.filter(({ name }) => pattern.test(name))) {
+  for (const test of testsIn(folder).filter(({ name }) => pattern.test(name))) {
     if (test.exclusion) {
       leaveOut(test.exclusion);
       continue;
     }
     const { result, why } = judge(folder, test);
-    if (result === "wrong" && hasNewerAnswer(folder, test, await cachedTests(NEWEST))) {
-      leaveOut(`answers that onnx ${NEWEST} corrects`);
+    if (result === "wrong" && passesRivalOf(folder, test, await cachedTests(other))) {
+      leaveOut(`answers that onnx ${other} contradicts`);
       continue;
     }
     counts[result] += 1;

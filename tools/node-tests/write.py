@@ -19,6 +19,7 @@ import numpy
 import onnx
 from onnx import numpy_helper
 from onnx.backend.test.case.node import collect_testcases
+from onnx.reference import ReferenceEvaluator
 
 RANDOM = {
     *("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"),
@@ -109,6 +110,22 @@ def exclusion(model: Any, inputs: dict[str, Any], outputs: list[Any]) -> str | N
     return None
 
 
+def fails_in_onnx(model: Any, inputs: dict[str, Any], outputs: list[Any], rtol: float) -> bool:
+    """With no absolute tolerance, a test may ask of a formula what only its operator can give."""
+    results = ReferenceEvaluator(model).run(None, inputs)
+    return not all(
+        numpy.allclose(result, output, rtol=rtol, atol=0, equal_nan=True)
+        for result, output in zip(results, outputs, strict=True)
+    )
+
+
+def absolute_tolerance(model: Any, outputs: list[Any], stated: float) -> float:
+    """The expected values of a Fourier transform hold float32's noise where the true ones are 0."""
+    if model.graph.node[0].op_type not in ("DFT", "STFT"):
+        return stated
+    return max(stated, 2**-24 * float(numpy.abs(outputs[0]).max()))
+
+
 def write_test(root: pathlib.Path, test: Test) -> dict[str, Any]:
     name, model, tensors, results, tolerances = test
     names = [value.name for value in model.graph.input]
@@ -116,6 +133,9 @@ def write_test(root: pathlib.Path, test: Test) -> dict[str, Any]:
     outputs = [numpy_helper.to_array(result) for result in results]
     if reason := exclusion(model, inputs, outputs):
         return {"name": name, "exclusion": reason}
+    rtol, atol = tolerances.get("rtol", 1e-3), tolerances.get("atol", 1e-7)
+    if atol == 0 and fails_in_onnx(model, inputs, outputs, rtol):
+        return {"name": name, "exclusion": "answers that ONNX's own evaluator misses"}
     folder = root / name
     folder.mkdir()
     onnx.save(model, folder / "model.onnx")
@@ -129,8 +149,8 @@ def write_test(root: pathlib.Path, test: Test) -> dict[str, Any]:
         "name": name,
         "inputs": names,
         "outputs": [{"type": output.dtype.name, "shape": output.shape} for output in outputs],
-        "rtol": tolerances.get("rtol", 1e-3),
-        "atol": tolerances.get("atol", 1e-7),
+        "rtol": rtol,
+        "atol": absolute_tolerance(model, outputs, atol),
     }
 
 
