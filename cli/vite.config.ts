@@ -4,10 +4,14 @@ import { defineConfig } from "vite";
 export default defineConfig({
   publicDir: false,
   build: {
-    ssr: "cli/main.ts",
+    ssr: true,
     outDir: "dist/cli",
     target: "node20",
     reportCompressedSize: false,
-    rolldownOptions: { external: ["#core"], output: { chunkFileNames: "[name]-[hash].js" } },
+    rolldownOptions: {
+      input: ["cli/main.ts", "cli/threads/helper.ts"],
+      external: ["#core"],
+      output: { chunkFileNames: "[name]-[hash].js" },
+    },
   },
 });

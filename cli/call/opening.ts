@@ -1,7 +1,7 @@
 // Loading a model with the files that belong to it.
 import fs from "node:fs";
 import path from "node:path";
-import type { Engine, Model, SourceFile } from "../../wasm/api/types.ts";
+import type { Engine, SourceFile } from "../../wasm/api/types.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { readSource } from "./files.ts";
@@ -31,11 +31,11 @@ export function readExternalData(model: SourceFile, location: string): SourceFil
 }
 
 /** The first reading tells whether any other file is needed, and most models need none. */
-export function openModel(engine: Engine, file: SourceFile, weights: readonly SourceFile[]): Model {
+export function openModel(engine: Engine, file: SourceFile, weights: readonly SourceFile[]) {
   const model = engine.load(file.bytes);
   const companions =
     model.status === "valid"
       ? weights
       : model.externalFiles.flatMap((location) => readExternalData(file, location));
-  return companions.length > 0 ? engine.load(file.bytes, companions) : model;
+  return { companions, model: companions.length > 0 ? engine.load(file.bytes, companions) : model };
 }

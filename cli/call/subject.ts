@@ -33,6 +33,8 @@ export interface Subject {
   readonly engine: Engine;
   /** The model's file, and then those of the inputs. */
   readonly files: readonly SourceFile[];
+  /** What the model was loaded from, for another thread to do the same. */
+  readonly loadedFrom: Parameters<Engine["load"]>;
   readonly model: Model;
   readonly given: InputOptions;
   /** How the model and its inputs were found and made. The model's diagnostics end with these. */
@@ -70,7 +72,7 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
     planIn(options.plan ?? "declared", options.rewritesPlan === true),
     options.keep,
   );
-  const loaded = openModel(engine, file, named.tensors);
+  const { model: loaded, companions } = openModel(engine, file, named.tensors);
   const { inputs, notes } = await gatherInputs(engine, loaded, location, named, options);
   // A copy would work out the model's nodes, which it does only when asked.
   const model: Model = Object.create(loaded, {
@@ -83,7 +85,15 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
     seed: options.seed,
     parameters: options.set,
   };
-  return { engine, files: [file, ...inputs], model, given, notes, plan };
+  return {
+    engine,
+    files: [file, ...inputs],
+    loadedFrom: [file.bytes, companions],
+    model,
+    given,
+    notes,
+    plan,
+  };
 }
 
 /** With no plan given, the model is computed as its own runtimes would compute it. */

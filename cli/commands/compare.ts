@@ -6,6 +6,7 @@ import { accepted, openSubject, type PlansOptions, readPlan } from "../call/subj
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
+import { compareInThreads } from "../threads/team.ts";
 
 interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly seed: number;
@@ -14,8 +15,6 @@ interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly labels?: string;
   readonly json?: boolean;
 }
-
-const ACTIVITIES = { run: "running", nodes: "measuring nodes", cause: "finding the cause" };
 
 export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
   const { plan, keep, maxError, labels, ...flags } = options;
@@ -27,22 +26,13 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   const { engine, model, given } = subject;
   const reference = readReference(engine, options.reference);
 
-  const bar = progressBar(process.stderr);
-  const outcome = model.compare({
-    ...given,
-    plans,
-    keep,
-    ...reference.options,
-    maxError,
-    observed,
-    measureNodes: options.json === true || (options.nodes ?? 0) > 0,
-    onProgress: ({ stage, plan: place, done }) =>
-      bar.draw(
-        done,
-        place === null ? ACTIVITIES[stage] : `${ACTIVITIES[stage]} in plan ${place + 1}`,
-      ),
-  });
-  bar.clear();
+  const outcome = await compareInThreads(
+    subject,
+    { ...given, ...reference.options },
+    plans ?? model.defaultPlans,
+    { keep, maxError, observed, measureNodes: options.json === true || (options.nodes ?? 0) > 0 },
+    progressBar(process.stderr),
+  );
   const comparison = accepted(outcome, subject);
   const { diagnostics: _, ...results } = comparison;
   // Outputs that an artifact stores are its exporter's, and not the user's to answer for.

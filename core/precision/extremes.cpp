@@ -1,9 +1,14 @@
 #include "precision/extremes.hpp"
 
+#include <algorithm>
+#include <array>
 #include <tuple>
 
+#include "number/cast.hpp"
 #include "ops/table.hpp"
 #include "precision/widening.hpp"
+#include "tensor/lanes/bounds.hpp"
+#include "tensor/lanes/codec.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
@@ -32,6 +37,28 @@ bool hands_on(const Node& node) {
 
 /// Weights are scaled to fill a smaller format, so its largest number is an ordinary value.
 bool has_marking_ends(const Format& format) { return format.width() >= 16; }
+
+/// One pass tells this of nearly every weight, where looking for the two ends would take four.
+bool is_surely_below(const Tensor& tensor, const Format& format) {
+  constexpr Index run_length = 1024;
+  const Format& own = tensor.element_type().format();
+  if (!lanes::holds<float>(own) || !lanes::holds<float>(format)) {
+    return false;
+  }
+  const double end = scalar::to_double(format, format.largest());
+  const lanes::Codec<float> codec{own};
+  ElementReader reader{tensor};
+  std::array<float, run_length> values;
+  for (Index left = tensor.element_count(); left > 0; left -= run_length) {
+    const auto count = static_cast<std::size_t>(std::min(left, run_length));
+    codec.decode(reader.next(count), count, values.data());
+    const std::span run{values.data(), lanes::round_up(count, lanes::lane_count<float>)};
+    if (lanes::bounds_of<float>(run).largest >= end) {
+      return false;
+    }
+  }
+  return true;
+}
 
 Tensor end_of(const Format& format, bool negative) {
   return Tensor::scalar(format, format.largest(negative));
@@ -107,6 +134,9 @@ std::optional<Tensor> Extremes::replaced(NodeId constant, const Format& format) 
   Arithmetic arithmetic;
   std::optional<Tensor> result;
   for (const auto& [from, to] : replacements(constant)) {
+    if (is_surely_below(declared, from)) {
+      continue;
+    }
     for (const bool negative : {false, true}) {
       const Tensor end = arithmetic.cast(end_of(from, negative), declared.element_type());
       const Tensor is_end = arithmetic.compare(declared, Comparison::equal, end);

@@ -285,6 +285,7 @@ class Comparer {
     report.warnings.append_range(overflow_warnings(*report_.origins, *columns_[index],
                                                    report.is_within_limit(), report.cause));
     sort_by_severity(report.warnings);
+    report.may_overflow = columns_[index]->may_overflow && !columns_[index]->is_measured;
   }
 
   std::function<void(int)> run_listener(std::size_t index) {

@@ -47,6 +47,8 @@ struct PlanReport {
   std::size_t worst_sample = 0;
   std::optional<Cause> cause;
   Diagnostics warnings;
+  /// Whether a warning of an overflow may be missing, because the request asked for none.
+  bool may_overflow = false;
 
   [[nodiscard]] bool is_finite() const { return !refusal && are_finite(qualities); }
   [[nodiscard]] bool is_within_limit() const { return verdict == Verdict::within; }

@@ -6,6 +6,8 @@
 #include "analysis/sites.hpp"
 #include "engine/costs.hpp"
 #include "engine/obstacles.hpp"
+#include "graph/dataflow.hpp"
+#include "ops/table.hpp"
 #include "precision/integer_quantisers.hpp"
 #include "support/lists.hpp"
 
@@ -31,22 +33,37 @@ std::vector<NodeSummary> summarise(const std::shared_ptr<const Origins>& origins
   return nodes;
 }
 
+/// Of one plan's run. Weights are rounded once for many samples, so they count once.
+double seconds_of(const Program& program, Index samples) {
+  // Rough rates, with float32 inside the nodes.
+  constexpr double multiply_adds_a_second = 1e10;
+  constexpr double elements_a_second = 1e8;
+  constexpr double nodes_a_second = 1e5;
+
+  const std::vector<bool> is_constant = find_constants(program);
+  double seconds = static_cast<double>(program.nodes.size()) / nodes_a_second;
+  for (NodeId id = 0; id < program.nodes.size(); ++id) {
+    const Node& node = program.nodes[id];
+    const auto count = static_cast<double>(node.type.shape.element_count());
+    const auto terms = static_cast<double>(product_terms(program, node).value_or(0));
+    const double each =
+        (operator_of(node).is_view ? 0 : 1 / elements_a_second) + (terms / multiply_adds_a_second);
+    seconds += count * each * static_cast<double>(is_constant[id] ? 1 : samples);
+  }
+  return seconds;
+}
+
 Effort effort_of(const Program& program, Index samples) {
-  // Rough rates for one plan, with the reference beside it and every node measured.
-  constexpr double multiply_adds_a_second = 5e8;
-  constexpr double elements_a_second = 5e6;
   // An element lies in the reference, in the plan's run and in its shadow.
   constexpr double element_bytes = 24;
   // A run frees each value after its last use, so only a few are held at once.
   constexpr double live_values = 6;
 
   double elements = 0;
-  double multiply_adds = 0;
   double held_throughout = 0;
   double largest = 0;
   for (const Node& node : program.nodes) {
     const auto count = static_cast<double>(node.type.shape.element_count());
-    multiply_adds += count * static_cast<double>(product_terms(program, node).value_or(0));
     // Only the last step of a node of the file is stored and measured.
     const Node* const next = &node == &program.nodes.back() ? nullptr : &node + 1;
     if (next == nullptr || next->origin != node.origin || next->frame != node.frame) {
@@ -55,8 +72,7 @@ Effort effort_of(const Program& program, Index samples) {
       largest = std::max(largest, node.parents.empty() ? 0 : count);
     }
   }
-  const double seconds = elements / elements_a_second + multiply_adds / multiply_adds_a_second;
-  return {seconds * static_cast<double>(samples),
+  return {seconds_of(program, samples),
           element_bytes * std::min(elements, held_throughout + live_values * largest)};
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/tuning.hpp"
 #include "graph/dataflow.hpp"
 #include "precision/unrounded.hpp"
+#include "support/argument_error.hpp"
 #include "support/figures.hpp"
 #include "support/lists.hpp"
 #include "tasks/chosen_outputs.hpp"
@@ -54,6 +55,41 @@ std::vector<Site> sites_of(const Prepared& prepared, const PlanReport& report) {
     }
   }
   return sites;
+}
+
+/// A cause that stands for the nodes which the caller suspects.
+Cause cause_among(const Origins& origins, const std::vector<std::string>& names) {
+  const auto suspect_named = [&](const std::string& name) {
+    const auto found = std::ranges::find(
+        origins, name, [](const Origin& origin) { return name_text(origin.name); });
+    if (found == origins.end()) {
+      throw ArgumentError{text("the model has no node called ", in_quotes(name))};
+    }
+    return Suspect{static_cast<OriginId>(found - origins.begin())};
+  };
+  return {.kind = Cause::Kind::spread, .runners_up = mapped(names, suspect_named)};
+}
+
+/// The plan as it is. What the request knows already is not computed again.
+Outcome<CompareReport> diagnose(const Prepared& prepared, const TuneRequest& request,
+                                const std::optional<Original>& original) {
+  const CompareRequest diagnosis{.plans = {request.plan},
+                                 .measure = request.measure,
+                                 .causes = request.suspects.empty() ? Causes::all : Causes::none,
+                                 .measures_nodes = false,
+                                 .warns_of_overflows = false};
+  const Model no_stored_outputs;
+  Outcome<CompareReport> comparison =
+      Study::of(no_stored_outputs, prepared, request.measure, original).and_then([&](Study study) {
+        if (request.reference_run) {
+          study.adopt(*request.reference_run);
+        }
+        return compare_in(study, diagnosis);
+      });
+  if (comparison && !request.suspects.empty()) {
+    comparison->plans[0].cause = cause_among(*comparison->origins, request.suspects);
+  }
+  return comparison;
 }
 
 class Tuner {
@@ -214,16 +250,11 @@ Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request)
           return refusal(std::move(*unused));
         }
         const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
-        const CompareRequest diagnosis{.plans = {request.plan},
-                                       .measure = request.measure,
-                                       .causes = Causes::all,
-                                       .measures_nodes = false,
-                                       .warns_of_overflows = false};
         return outcome_of([&] {
           return prepare_original(request.measure, source.model(), request.inputs, prepared,
                                   request.outputs)
               .and_then([&](const std::optional<Original>& original) {
-                return compare_prepared({}, prepared, diagnosis, original);
+                return diagnose(prepared, request, original);
               })
               .transform([&](const CompareReport& comparison) {
                 return Tuner{prepared, request, comparison}.run();

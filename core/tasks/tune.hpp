@@ -3,13 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "analysis/sites.hpp"
 #include "analysis/verdict/damage.hpp"
-#include "tasks/measure.hpp"
+#include "tasks/study.hpp"
 
 namespace ulpscope {
 
@@ -52,6 +53,10 @@ struct TuneRequest {
   Measure measure;
   /// The names of those that count. With none, all do.
   std::vector<std::string> outputs;
+  /// The nodes to start from, the likeliest first. With none, the cause is sought.
+  std::vector<std::string> suspects;
+  /// Of the same outputs. It is computed if it is absent.
+  std::optional<ReferenceRun> reference_run;
   /// The most sets to try.
   Index budget = 1000;
   /// Gets the best answer so far before each trial, and gives false to end the search with it.

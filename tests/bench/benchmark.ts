@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Engine } from "../../wasm/api/types.ts";
+import { causes, causesOf, samples, tuning, verdicts } from "./jobs.ts";
 import { kernels } from "./kernels.ts";
 import { block, wholeModel } from "./models.ts";
 import { playground } from "./page.js";
@@ -23,6 +24,10 @@ function givenModels(files: readonly string[]): Part {
       const content = fs.readFileSync(file);
       const isOnnx = ext.toLowerCase() === ".onnx";
       yield isOnnx ? await wholeModel(engine, title, content) : largeRun(title, content);
+      const beside = path.join(dir, "inputs.npz");
+      if (fs.existsSync(beside)) {
+        yield* causesOf(engine, title, content, [{ path: beside, bytes: fs.readFileSync(beside) }]);
+      }
     }
   };
 }
@@ -35,6 +40,10 @@ export async function benchmark(createEngine: () => Promise<Engine>, args: strin
     specials: spoiltProducts,
     kernels,
     block,
+    verdicts,
+    causes,
+    samples,
+    tuning,
     models: givenModels(positionals),
     scaling,
     page: playground,

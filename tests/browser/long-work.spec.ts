@@ -54,9 +54,9 @@ test("a worker that runs out of memory is reported and replaced", async ({ playg
 });
 
 test("a model that would take minutes waits to be asked", async ({ playground }) => {
-  // 500 products of 512 × 512 matrices are 6.7e10 multiply-adds.
-  const nodes = Array.from({ length: 500 }, (_, step) => node(`v${step + 1} = MatMul v${step} v0`));
-  await playground.drop({ "m.onnx": [...onnx({ inputs: { v0: [512, 512] }, nodes })] });
+  // 400 products of 2,048 × 2,048 matrices are 3.4e12 multiply-adds.
+  const nodes = Array.from({ length: 400 }, (_, step) => node(`v${step + 1} = MatMul v${step} v0`));
+  await playground.drop({ "m.onnx": [...onnx({ inputs: { v0: [2048, 2048] }, nodes })] });
   await expect(playground.results).toContainText(/may take about \d+ minutes/);
   await expect(playground.header("declared")).toContainText("Not run");
   await playground.button("Run it").click();

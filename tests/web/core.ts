@@ -33,6 +33,7 @@ export function connect({ lanes = 1, budgetBytes = Infinity } = {}) {
       limit: null,
       observed: [],
       seeksCauses: true,
+      watched: [],
       mayTakeLong: false,
       onProgress() {},
       onStep() {},
@@ -40,5 +41,5 @@ export function connect({ lanes = 1, budgetBytes = Infinity } = {}) {
     };
     return evaluate(workers, job, new AbortController().signal);
   }
-  return { finish, start, run: vi.spyOn(service, "compare") };
+  return { finish, start, service, run: vi.spyOn(service, "compare") };
 }

@@ -1,6 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { columnOf } from "../../web/state/columns.ts";
+import type { Evaluation } from "../../web/workers/evaluation.ts";
 import { bytesPerWorker } from "../../web/workers/lanes.ts";
+import { timeLeft } from "../../workspace/wording/time-left.ts";
 import { BAD_PRODUCT, ROW_SUMS } from "../fixtures/artifacts.ts";
 import { connect } from "./core.ts";
 
@@ -96,4 +98,78 @@ test.each([
   });
   expect((await finish(COUNT, plans)).columns.size).toBe(4);
   expect(start).toHaveBeenCalledTimes(started);
+});
+
+/** Small, but the page is told that a run takes this long. */
+function connectSlowly(seconds: number, lanes = 1) {
+  const connection = connect({ lanes });
+  const { check } = connection.service;
+  vi.spyOn(connection.service, "check").mockImplementation(async (subject) => {
+    const report = await check(subject);
+    const prepared = report.prepared && { ...report.prepared, effort: { seconds, bytes: 0 } };
+    return { ...report, prepared };
+  });
+  return connection;
+}
+
+const SQUARES = "x = array([1, 300])\ny = x * x";
+
+test("a slow model has its nodes measured only where it fails, or somebody looks", async () => {
+  const { finish, service, run } = connectSlowly(5);
+  const references = vi.spyOn(service, "runReference");
+  const plans = ["float32", "float16", "bfloat16"];
+  const measured = ({ columns }: Evaluation) =>
+    [...columns].flatMap(([key, result]) => (result.ok && result.nodes.length > 0 ? [key] : []));
+
+  const earlier = await finish(SQUARES, plans);
+  expect(run.mock.calls.map(([, { plans, measureNodes }]) => [...plans, measureNodes])).toEqual([
+    ...plans.map((plan) => [plan, false]),
+    ["float16", true],
+  ]);
+  expect(measured(earlier)).toEqual(["float16"]);
+  const later = await finish(SQUARES, [...plans, "e5m2"], { earlier, watched: ["bfloat16"] });
+  expect(measured(later)).toEqual(expect.arrayContaining(["float16", "bfloat16"]));
+  expect(measured(later)).not.toContain("float32");
+  expect(references).toHaveBeenCalledTimes(1);
+});
+
+test("a harmless overflow in a slow model is warned of, though nobody looks", async () => {
+  const { columns } = await connectSlowly(5).finish(`${SQUARES}\nz = 1 + exp(-y)`, ["float16"]);
+  expect(columns.get("float16")).toMatchObject({ warnings: [{ code: "other-overflow" }] });
+});
+
+test("a second worker runs plans while the first runs the reference, and is then sent that", async () => {
+  const { finish, service, run } = connectSlowly(5, 2);
+  const { runReference, runPlan } = service;
+  // The reference waits for both plans, so with no work beside it this would hang.
+  let open = () => {};
+  const gate = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  vi.spyOn(service, "runReference").mockImplementation(async (...given) => {
+    await gate;
+    return runReference(...given);
+  });
+  const ahead = vi.spyOn(service, "runPlan").mockImplementation((...given) => {
+    if (ahead.mock.calls.length === 2) {
+      open();
+    }
+    return runPlan(...given);
+  });
+  const shares: number[] = [];
+  const onProgress = (done: number) => void shares.push(done);
+  const { columns } = await finish(SQUARES, ["float32", "bfloat16"], { onProgress });
+  expect([...columns.values()]).toMatchObject([{ verdict: "within" }, { verdict: "within" }]);
+  expect(run.mock.calls.map(([, { referenceRun }]) => referenceRun !== null)).toEqual([
+    true,
+    false,
+  ]);
+  expect(shares).toEqual(shares.toSorted());
+  expect(shares.at(-1)).toBe(1);
+});
+
+test("the time left follows the pace so far, once that says something", () => {
+  expect([timeLeft(0.5, 1), timeLeft(0.01, 10), timeLeft(1, 10)]).toEqual(["", "", ""]);
+  expect(timeLeft(0.25, 6)).toBe("about 20 seconds left");
+  expect(timeLeft(0.1, 20)).toBe("about 3 minutes left");
 });

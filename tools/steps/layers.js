@@ -15,7 +15,7 @@ const PAGE = ["ui", "state", "state/storage", "workers", "bench", "*", "app"];
 
 const STACKS = [
   [...CORE.map((name) => `core/${name}`), "wasm/bindings"],
-  [...LIBRARY, "cli/call", "cli/report", "cli/commands", "cli"],
+  [...LIBRARY, "cli/call", "cli/report", "cli/threads", "cli/commands", "cli"],
   [...LIBRARY, ...PAGE.map((name) => `web/${name}`), "web"],
 ];
 

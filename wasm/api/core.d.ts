@@ -49,6 +49,8 @@ export interface InspectRequest extends TaskOptions {
 }
 
 export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
+  readonly suspects: readonly string[];
+  readonly referenceRun: api.ReferenceRun | undefined;
   readonly budget: number;
   readonly onProgress: ((soFar: api.Fix) => boolean) | undefined;
 }

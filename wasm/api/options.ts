@@ -116,6 +116,10 @@ export interface TuneProgress {
 }
 
 export interface TuneOptions extends RunOptions, MeasureOptions, OutputChoice {
+  /** The nodes to start from, the likeliest first. Without any, the cause is sought. */
+  readonly suspects?: readonly NodeName[];
+  /** What a study's `runReference` gave for the same inputs, where all the outputs count. */
+  readonly referenceRun?: ReferenceRun;
   /** The most sets to try. The default is 1,000. */
   readonly budget?: number;
   /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */

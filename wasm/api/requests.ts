@@ -94,6 +94,8 @@ export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneReq
     ...taskOptions(options),
     ...chosenOutputs(options),
     ...measure(options),
+    suspects: checkedList(options.suspects ?? [], "suspects").map(String),
+    referenceRun: options.referenceRun && checkedRun(options.referenceRun),
     budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
     onProgress: listeners.wrap(tell, (answer) => answer !== false),
   };

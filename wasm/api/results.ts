@@ -223,7 +223,7 @@ export interface InputReport {
 
 /** What it takes to compare one plan, from shapes alone. */
 export interface Effort {
-  /** It tells seconds from minutes, and no more. */
+  /** Of its run. The reference takes about twice that, and measuring nodes five times. */
   readonly seconds: number;
   /** A generous guess at the memory for tensors. */
   readonly bytes: number;
@@ -544,6 +544,8 @@ export interface PlanComparison extends Standing {
   /** Null for an error that is within the limit or usual, and if the reference is not finite. */
   readonly cause: Cause | null;
   readonly warnings: readonly Diagnostic[];
+  /** Present if `findOverflows` was false, and might have added a warning. */
+  readonly mayOverflow?: boolean;
   /** Empty if the run was refused. */
   readonly outputs: readonly OutputComparison[];
   /**

@@ -17,7 +17,7 @@ export function studyKeeper(core: Core) {
 
   /** `sourceOf` gives another source if the model had to be read again. */
   function open(sourceOf: () => Source, options: StudyOptions, plans: readonly string[]): Study {
-    const owner = studyRequest(options);
+    const owner = {};
 
     function ask<Result>(task: Task<Result>, asked: StudyCompareOptions = {}): Result {
       const listeners = new Listeners();
@@ -25,7 +25,7 @@ export function studyKeeper(core: Core) {
       const source = sourceOf();
       if (held?.owner !== owner || held.source !== source) {
         drop();
-        held = { owner, source, study: unwrap(core.study(source, owner)) };
+        held = { owner, source, study: unwrap(core.study(source, studyRequest(options))) };
       }
       return listeners.unwrap(task(held.study, request));
     }

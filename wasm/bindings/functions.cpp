@@ -136,8 +136,8 @@ Outcome<Result> ask_study(HeldStudy& held, Js options,
                           Outcome<Result> (*task)(Study&, const CompareRequest&)) {
   const CompareRequest request = compare_request(options);
   return held.and_then([&](Study& study) {
-    if (const val known = options["referenceRun"]; !known.isUndefined()) {
-      study.adopt(reference_run_from_js(known));
+    if (const auto known = reference_run_from_js(options)) {
+      study.adopt(*known);
     }
     return task(study, request);
   });

@@ -105,9 +105,14 @@ Outcome<Study> study_from_js(const Source& source, const val& options) {
   return Study::open(source, input_request(options), measure_from_js(options));
 }
 
-ReferenceRun reference_run_from_js(const val& run) {
+std::optional<ReferenceRun> reference_run_from_js(const val& options) {
+  const val run = options["referenceRun"];
+  if (run.isUndefined()) {
+    return std::nullopt;
+  }
   const auto tensors = [](const val& list) { return list_from_js(list, tensor_from_js); };
-  return {list_from_js(run["outputs"], tensors), list_from_js(run["witnesses"], tensors)};
+  return ReferenceRun{list_from_js(run["outputs"], tensors),
+                      list_from_js(run["witnesses"], tensors)};
 }
 
 CompareRequest compare_request(const val& options) {
@@ -128,6 +133,8 @@ TuneRequest tune_request(const val& options) {
                       .plan = plan_from_js(options),
                       .measure = measure_from_js(options),
                       .outputs = texts_from_js(options["outputs"]),
+                      .suspects = texts_from_js(options["suspects"]),
+                      .reference_run = reference_run_from_js(options),
                       .budget = options["budget"].as<std::uint32_t>()};
   listen(request.on_progress, options["onProgress"]);
   return request;

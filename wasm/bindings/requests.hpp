@@ -20,7 +20,7 @@ Plan plan_from_js(const val& request);
 InputRequest input_request(const val& options);
 InspectedRun inspect_request(const val& options);
 Outcome<Study> study_from_js(const Source& source, const val& options);
-ReferenceRun reference_run_from_js(const val& run);
+std::optional<ReferenceRun> reference_run_from_js(const val& options);
 /// It has no inputs, which are the study's.
 CompareRequest compare_request(const val& options);
 TuneRequest tune_request(const val& options);

@@ -16,7 +16,7 @@ import { useStorage } from "../state/storage/useStorage.ts";
 import { update } from "../state/update.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { quietOnDemand } from "../ui/onDemand.tsx";
-import { canRun } from "../workers/evaluate.ts";
+import { canRun } from "../workers/evaluation.ts";
 import { Panels } from "./Panels.tsx";
 import { ViewMenu } from "./ViewMenu.tsx";
 import { WorkSummary } from "./WorkSummary.tsx";

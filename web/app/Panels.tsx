@@ -12,7 +12,7 @@ import { Results } from "../results/Results.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
-import { canRun } from "../workers/evaluate.ts";
+import { canRun } from "../workers/evaluation.ts";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { extractOf } from "./extractOf.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";

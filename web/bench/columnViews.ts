@@ -14,7 +14,7 @@ import { plainError } from "../../workspace/wording/model.ts";
 import { excessOf } from "../../workspace/wording/verdicts.ts";
 import { type Column, columnKey, parametersKey, REFERENCE_PLAN } from "../state/columns.ts";
 import { type HeldFile, referenceFiles } from "../state/workbench.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 import type { PlanFacts } from "../workers/plans.ts";
 import { runOf } from "../workers/runs.ts";
 import type { Subject } from "../workers/session.ts";

@@ -1,5 +1,5 @@
 import { describeInputs } from "../../workspace/wording/inputs.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 import type { Bench } from "./useBench.ts";
 
 /** Null for a model that cannot run, or takes no inputs. */

@@ -1,7 +1,7 @@
 // A column as the thing to fix, to cut from or to export.
 import type { NodeName } from "../../wasm/api/types.ts";
 import { type Column, columnKey } from "../state/columns.ts";
-import type { Target } from "../workers/exporting.ts";
+import type { Lead, Target } from "../workers/exporting.ts";
 import { listedOutputs, withFirst } from "./chosenOutputs.ts";
 import type { ColumnView } from "./columnViews.ts";
 import type { Bench } from "./useBench.ts";
@@ -24,6 +24,21 @@ export function targetOf(bench: Bench, view: ColumnView | undefined): Target | n
     plan: view.plan,
     maxError: state.work.limit ?? undefined,
     outputs: showsAll ? [] : names.filter((_, place) => listed.includes(place)),
+  };
+}
+
+/** Nothing is known where the search is for some of the outputs alone. */
+export function leadOf({ evaluation }: Bench, view: ColumnView, { outputs }: Target): Lead {
+  const cause = view.comparison?.cause;
+  if (outputs.length > 0) {
+    return {};
+  }
+  // The runners-up of a node that is to blame are harmless beside it, but those of a NaN led to it.
+  const others = cause && (cause.kind === "invalid" || cause.name === null) ? cause.runnersUp : [];
+  const names = cause ? [cause.name, cause.showsIn, ...others.map(({ name }) => name)] : [];
+  return {
+    suspects: names.filter((name) => name !== null),
+    referenceRun: (!view.hasOwnReference && evaluation?.referenceRun) || undefined,
   };
 }
 

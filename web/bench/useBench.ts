@@ -10,13 +10,14 @@ import {
   type View,
   type Workbench,
 } from "../state/workbench.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 import type { Service } from "../workers/service.ts";
 import type { Report } from "../workers/session.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 import { type Running, useEvaluation } from "../workers/useEvaluation.ts";
 import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
 import type { Place } from "./marks.ts";
+import { useNodes } from "./useNodes.ts";
 import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
 
@@ -82,6 +83,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const shows = (panel: Panel) => !view.putAway.includes(panel);
   const chosen = selection.column === 0 && !shows("reference") ? null : selection.column;
   const active = views[chosen ?? -1] ?? worstColumn(views) ?? views[0];
+  useNodes(running, active ? [active] : []);
   const nodeNamed = (name: NodeName | null = null) => (name === null ? undefined : nodes.get(name));
   const selectedNode = nodeNamed(selection.node);
   const shown = useShown({ evaluation, columns, views, active, selectedNode }, selection);

@@ -4,7 +4,7 @@ import { findNode } from "../../workspace/wording/model.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
 import { columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { Selection } from "../state/workbench.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 import { crashRefusal } from "../workers/failures.ts";
 import { type Run, runOf } from "../workers/runs.ts";
 import type { Report } from "../workers/session.ts";

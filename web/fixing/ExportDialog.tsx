@@ -4,9 +4,11 @@ import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
 import { nodeTable } from "../../workspace/exporting/node-table.ts";
 import { markdownReport } from "../../workspace/exporting/report.ts";
 import { describeInputs } from "../../workspace/wording/inputs.ts";
+import { plainError } from "../../workspace/wording/model.ts";
 import { diagnosticText, refusalText } from "../bench/refusals.ts";
 import { targetOf } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { unmeasuredKeys, useNodes } from "../bench/useNodes.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import { referenceFiles } from "../state/workbench.ts";
 import { Button } from "../ui/buttons.tsx";
@@ -60,6 +62,14 @@ function useExport(bench: Bench, { to }: ExportKind): Exported | null {
     return isOfComparison || !target ? null : (core: Service) => core.exportPlanned(target, to);
   });
   const answer = useProbe(question);
+  const tabled = to === "csv" ? bench.views : [];
+  useNodes(bench, tabled);
+  if (unmeasuredKeys(bench, tabled).length > 0) {
+    const message = "The work was cancelled before every column's nodes were measured";
+    return bench.isCancelled
+      ? { ok: false, diagnostics: [plainError("interrupted", message)] }
+      : null;
+  }
   return isOfComparison ? exportComparison(bench, to) : answer;
 }
 

@@ -3,7 +3,7 @@ import { errorText, shareText } from "../../workspace/wording/figures.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
 import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 
 export interface Finding {
   readonly severity: Diagnostic["severity"];

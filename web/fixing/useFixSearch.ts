@@ -3,10 +3,10 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Fix } from "../../wasm/api/types.ts";
 import { meetsLimit } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
-import { addKeeping, columnBehind, targetOf } from "../bench/targets.ts";
+import { addKeeping, columnBehind, leadOf, targetOf } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import type { Column } from "../state/columns.ts";
-import type { Target } from "../workers/exporting.ts";
+import type { Lead, Target } from "../workers/exporting.ts";
 import { describeCrash } from "../workers/failures.ts";
 import { isSameSubject, type Subject } from "../workers/session.ts";
 import { searcher } from "../workers/workers.ts";
@@ -16,7 +16,7 @@ const DEFAULT_BUDGET = 1000;
 interface Request {
   readonly title: string;
   readonly column: Column;
-  readonly target: Target;
+  readonly target: Target & Lead;
   readonly budget: number;
   /** What all columns ran on when it was made. */
   readonly shared: Subject;
@@ -87,7 +87,13 @@ export function useFixSearch(bench: Bench) {
     const target = targetOf(bench, view);
     if (column && target && shared) {
       const budget = latest?.request.budget ?? DEFAULT_BUDGET;
-      begin({ title: view.title, column, target, budget, shared });
+      begin({
+        title: view.title,
+        column,
+        target: { ...target, ...leadOf(bench, view, target) },
+        budget,
+        shared,
+      });
     }
   }
 

@@ -1,7 +1,7 @@
 import { Button } from "react-aria-components";
 import { madeUpInputs, mediaNotes } from "../bench/inputSource.ts";
 import type { Bench } from "../bench/useBench.ts";
-import type { Evaluation } from "../workers/evaluate.ts";
+import type { Evaluation } from "../workers/evaluation.ts";
 import { scaleText } from "./ScaleSlider.tsx";
 
 const NAMES_SHOWN = 3;

@@ -5,6 +5,7 @@ import type { NodeComparison, NodeName } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { useNodes } from "../bench/useNodes.ts";
 import { alarmsOf, headroomOf, MEASURES, type Order, sortNodes } from "./order.ts";
 
 const ROW_HEIGHT = 26;
@@ -29,6 +30,7 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
   const { report, views, focus } = bench;
   const [order, setOrder] = useState<Order | null>(null);
   const plans = views.filter(({ kind }) => kind === "plan");
+  useNodes(bench, plans);
   const rows = useMemo(() => sortNodes(report?.nodes ?? [], views, order), [report, views, order]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({

@@ -1,15 +1,16 @@
 import { counted } from "../../workspace/wording/counts.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { unmeasuredKeys } from "../bench/useNodes.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 
 /** Shows how long work is going, and asks before work that would take minutes. */
 export function ActivityBar({ bench }: { readonly bench: Bench }) {
-  const { evaluation, views, done, isCancelled, cancel, proceed } = bench;
+  const { evaluation, views, done, timeLeft, isCancelled, cancel, proceed } = bench;
   const activity = evaluation?.activity;
-  const offer = (text: string, verb: string) => (
+  const offer = (text: string, verb: string, onPress = proceed) => (
     <div className="row activity notice">
       <span role="status">{text}</span>
-      <SmallButton isPrimary onPress={proceed}>
+      <SmallButton isPrimary onPress={onPress}>
         {verb}
       </SmallButton>
     </div>
@@ -20,7 +21,12 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
   }
   if (!activity || activity.stage === "finished") {
     const hasCrashed = views.some(({ failure }) => failure[0]?.code === "crash");
-    return hasCrashed && offer("A column could not be run.", "Try again");
+    if (hasCrashed) {
+      return offer("A column could not be run.", "Try again");
+    }
+    const keys = unmeasuredKeys(bench, views);
+    const text = "Nodes are measured in the columns that fail, and in any that you select.";
+    return keys.length > 0 && offer(text, "Measure all", () => bench.watch(keys));
   }
   if (activity.stage === "asking") {
     const minutes = counted(Math.round(activity.seconds / 60), "minute");
@@ -35,12 +41,14 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
   const text = {
     run: `Running ${title}…`,
     cause: `Finding the cause in ${title}…`,
+    nodes: `Measuring the nodes of ${title}…`,
     observed: "Comparing the observed outputs…",
   }[activity.stage];
   return (
     <div className="row activity">
       <span role="status">{text}</span>
       <progress aria-label="Progress" value={done} />
+      {timeLeft && <span className="muted">{timeLeft}</span>}
       <SmallButton onPress={cancel}>Cancel</SmallButton>
     </div>
   );

@@ -1,53 +1,44 @@
+// Which worker does what, and in which order. Every column gets its verdict first. Causes follow,
+// and then the nodes of the columns that somebody looks at.
 import { proxy } from "comlink";
-import type {
-  Comparison,
-  Diagnostic,
-  ObservedComparison,
-  Outcome,
-  PlanComparison,
-} from "../../wasm/api/types.ts";
+import type { Comparison, Outcome } from "../../wasm/api/types.ts";
 import { isAtFault } from "../../workspace/wording/verdicts.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
 import type { Connection } from "./connection.ts";
+import {
+  type Activity,
+  canRun,
+  type Depth,
+  type Evaluation,
+  lacksNodes,
+  referenceOf,
+  type Stage,
+  withColumn,
+} from "./evaluation.ts";
 import { crashRefusal } from "./failures.ts";
 import { bytesPerWorker, share } from "./lanes.ts";
 import { type Run, runOf } from "./runs.ts";
 import type { ComparisonRequest, Service } from "./service.ts";
-import { isSameModel, isSameSubject, type Report, type Subject } from "./session.ts";
+import { isSameModel, isSameSubject, type Subject } from "./session.ts";
+import { Tally } from "./tally.ts";
 
 /** Work that is expected to take longer than this waits for the user's word. */
 const PATIENCE_SECONDS = 120;
+// These two are of one plan's run, and measuring its nodes takes about five times as long.
+/** Up to this, nodes are measured along with the verdict, since a second call would be no gain. */
+const INSTANT_SECONDS = 0.03;
+/** Up to this, the nodes of every column are measured unasked. */
+const BRIEF_SECONDS = 0.3;
+/** The time of the reference's run, in those of a plan. */
+const REFERENCE_WEIGHT = 2;
 
-const REMARKS = ["narrow-weights", "reference-not-finite", "unused-data"];
+const VERDICT: Depth = { measureNodes: false, findCauses: false };
+const NODES: Depth = { measureNodes: true, findCauses: false };
+const CAUSE: Depth = { measureNodes: true, findCauses: true };
 
-/** With what a comparison says of it and of the inputs, beyond what the report does. */
-type Reference = Comparison["reference"] & { readonly remarks: readonly Diagnostic[] };
 type Runner = Connection<Service>;
-
-export type ColumnResult = Outcome<
-  PlanComparison & { readonly reference: Reference; readonly isCauseSought: boolean }
->;
-
-export type Activity =
-  /** The keys of the runs that are under way. */
-  | { readonly stage: "run" | "cause"; readonly keys: readonly string[] }
-  | { readonly stage: "observed" | "finished" }
-  | { readonly stage: "asking"; readonly seconds: number };
-
-/** What is known so far about a subject. */
-export interface Evaluation {
-  readonly subject: Subject;
-  readonly limit: number | null;
-  readonly report: Report;
-  readonly reference: Reference | null;
-  /** By the key of the run. A column that has not finished is absent. */
-  readonly columns: ReadonlyMap<string, ColumnResult>;
-  /** Whether the model holds outputs of its own to compare with. */
-  readonly holdsOutputs: boolean;
-  readonly observed: Outcome<ObservedComparison> | null;
-  readonly activity: Activity;
-}
+type Listener = (done: number) => void;
 
 export interface Workers {
   readonly runners: readonly [Runner, ...Runner[]];
@@ -62,17 +53,15 @@ export interface Job {
   readonly limit: number | null;
   readonly observed: readonly HeldFile[];
   readonly seeksCauses: boolean;
+  /** The keys of the runs whose nodes somebody wants to see. */
+  readonly watched: readonly string[];
   readonly mayTakeLong: boolean;
   /** Spares the work that an earlier job did on the same model. */
   readonly earlier: Evaluation | null;
   /** From 0 to 1, within the current stage. */
-  readonly onProgress: (done: number) => void;
+  readonly onProgress: Listener;
   /** Is told whenever something begins or ends. */
   readonly onStep: (evaluation: Evaluation) => void;
-}
-
-export function canRun(report: Report): boolean {
-  return report.prepared !== null;
 }
 
 /** What is known before any column runs. */
@@ -92,45 +81,13 @@ async function begin(runner: Runner, job: Job, signal: AbortSignal) {
     limit,
     report,
     reference: known?.reference ?? null,
+    referenceRun: known?.referenceRun ?? null,
     columns: new Map(reusable),
     holdsOutputs: known?.holdsOutputs ?? false,
     observed: null,
     activity: { stage: "finished" },
   };
   return { runs, evaluation };
-}
-
-function referenceOf({ reference, diagnostics }: Comparison): Reference {
-  return { ...reference, remarks: diagnostics.filter(({ code }) => REMARKS.includes(code)) };
-}
-
-function withColumn(
-  evaluation: Evaluation,
-  { key, hasOwnReference }: Run,
-  outcome: Outcome<Comparison>,
-  isCauseSought: boolean,
-): Evaluation {
-  const columns = new Map(evaluation.columns);
-  const earlier = columns.get(key);
-  if (!outcome.ok) {
-    // A search that fails leaves the verdict standing.
-    const { diagnostics } = outcome;
-    const result = earlier?.ok
-      ? { ...earlier, isCauseSought, warnings: [...diagnostics, ...earlier.warnings] }
-      : outcome;
-    return { ...evaluation, columns: columns.set(key, result) };
-  }
-  const own = referenceOf(outcome);
-  const shared = evaluation.reference ?? (hasOwnReference ? null : own);
-  const reference = (!hasOwnReference && shared) || own;
-  for (const comparison of outcome.plans) {
-    columns.set(key, { ok: true, ...comparison, reference, isCauseSought });
-  }
-  return { ...evaluation, columns, reference: shared, holdsOutputs: outcome.observed !== null };
-}
-
-function lacksCause(result: ColumnResult | undefined): boolean {
-  return result?.ok === true && isAtFault(result) && !result.cause && !result.isCauseSought;
 }
 
 /** As many runners as the budget holds. The others give back their memory. */
@@ -142,86 +99,184 @@ function lanesFor({ runners, budgetBytes }: Workers, { subject, report }: Evalua
   return runners.slice(0, count);
 }
 
-/**
- * Rejects once `signal` is aborted. Every column gets its verdict before any gets its cause, which
- * takes far longer.
- */
+class Evaluator {
+  evaluation: Evaluation;
+  readonly #lanes: readonly Runner[];
+  readonly #job: Job;
+  readonly #signal: AbortSignal;
+  /** Those that hold the reference's run, which may be large, and need not be sent it again. */
+  readonly #informed = new Set<Runner>();
+
+  constructor(evaluation: Evaluation, lanes: readonly Runner[], job: Job, signal: AbortSignal) {
+    this.evaluation = evaluation;
+    this.#lanes = lanes;
+    this.#job = job;
+    this.#signal = signal;
+  }
+
+  announce(activity: Activity): void {
+    this.#job.onStep({ ...this.evaluation, activity });
+  }
+
+  async #call<Result>(
+    runner: Runner,
+    work: (core: Service, listener: Listener) => Promise<Outcome<Result>>,
+    onProgress: Listener,
+  ): Promise<Outcome<Result>> {
+    const listener = proxy((done: number) => onProgress(done));
+    try {
+      return await runner.call((core) => work(core, listener), this.#signal);
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      this.#informed.delete(runner);
+      return crashRefusal(error);
+    }
+  }
+
+  compare(
+    runner: Runner,
+    subject: Subject,
+    change: Partial<ComparisonRequest>,
+    onProgress = this.#job.onProgress,
+  ): Promise<Outcome<Comparison>> {
+    const known = subject === this.#job.subject ? this.evaluation.referenceRun : null;
+    const referenceRun = this.#informed.has(runner) ? null : known;
+    // A worker holds one subject at a time.
+    this.#informed[known ? "add" : "delete"](runner);
+    const { limit } = this.#job;
+    const request = { ...VERDICT, plans: [], limit, observed: [], referenceRun, ...change };
+    const work = (core: Service, listener: Listener) => core.compare(subject, request, listener);
+    return this.#call(runner, work, onProgress);
+  }
+
+  #tally(stage: Stage, weight: number): Tally {
+    return new Tally(weight, this.#job.onProgress, (keys) => this.announce({ stage, keys }));
+  }
+
+  async #enter(runner: Runner, run: Run, depth: Depth, onProgress: Listener): Promise<void> {
+    const request = { ...depth, plans: [run.plan] };
+    const outcome = await this.compare(runner, run.subject, request, onProgress);
+    this.evaluation = withColumn(this.evaluation, run, outcome, depth);
+  }
+
+  /** One call for each run. */
+  runAll(stage: Stage, runs: readonly Run[], depth: Depth): Promise<void> {
+    const tally = this.#tally(stage, runs.length);
+    return share(this.#lanes, runs, (run, runner) =>
+      tally.count(run.key, 1, (onProgress) => this.#enter(runner, run, depth, onProgress)),
+    );
+  }
+
+  /** The first lane runs the reference, while the others run plans that are judged once it has. */
+  async runWithReference(runs: readonly Run[]): Promise<void> {
+    const { subject } = this.#job;
+    const tally = this.#tally("run", runs.length + REFERENCE_WEIGHT);
+    let reference: Promise<void> | undefined;
+    const judgements: Promise<unknown>[] = [];
+
+    const runReference = async (runner: Runner, onProgress: Listener) => {
+      const work = (core: Service, listener: Listener) => core.runReference(subject, listener);
+      const outcome = await this.#call(runner, work, onProgress);
+      // If it fails, each column meets the fault again, and shows it.
+      this.evaluation = { ...this.evaluation, referenceRun: outcome.ok ? outcome : null };
+      this.#informed.add(runner);
+      reference = undefined;
+    };
+    const runAhead = (runner: Runner, run: Run, judgeable: Promise<void>) => {
+      const work = (core: Service, listener: Listener) => core.runPlan(subject, run.plan, listener);
+      return new Promise<unknown>((free, fail) => {
+        const judged = tally.count(run.key, 1, async (onProgress) => {
+          free(await this.#call(runner, work, onProgress));
+          await judgeable;
+          await this.#enter(runner, run, VERDICT, () => {});
+        });
+        judgements.push(judged.catch(fail));
+      });
+    };
+
+    await share(this.#lanes, [null, ...runs], async (run, runner) => {
+      if (!run) {
+        reference = tally.count(REFERENCE_PLAN, REFERENCE_WEIGHT, (tell) =>
+          runReference(runner, tell),
+        );
+        await reference;
+      } else if (reference && !run.hasOwnReference) {
+        await runAhead(runner, run, reference);
+      } else {
+        await tally.count(run.key, 1, (tell) => this.#enter(runner, run, VERDICT, tell));
+      }
+    });
+    await Promise.all(judgements);
+    this.#signal.throwIfAborted();
+  }
+
+  async compareObserved(runner: Runner, runs: readonly Run[]): Promise<void> {
+    const { subject, observed } = this.#job;
+    this.announce({ stage: "observed" });
+    const plans = runs.map(({ plan }) => plan);
+    const outcome = await this.compare(runner, subject, { plans, observed });
+    const found = outcome.ok
+      ? outcome.observed && { ok: true as const, ...outcome.observed }
+      : outcome;
+    this.evaluation = { ...this.evaluation, observed: found };
+  }
+
+  lacksCause({ key }: Run): boolean {
+    const result = this.evaluation.columns.get(key);
+    return result?.ok === true && isAtFault(result) && !result.cause && !result.depth.findCauses;
+  }
+
+  /** A warning of an overflow needs the nodes too. */
+  isWanted({ key }: Run): boolean {
+    const result = this.evaluation.columns.get(key);
+    return this.#job.watched.includes(key) || (result?.ok === true && result.mayOverflow === true);
+  }
+}
+
+/** Rejects once `signal` is aborted. */
 export async function evaluate(
   workers: Workers,
   job: Job,
   signal: AbortSignal,
 ): Promise<Evaluation> {
-  const { subject, limit, observed } = job;
   const [first] = workers.runners;
-  let { runs, evaluation } = await begin(first, job, signal);
-  const lanes = lanesFor(workers, evaluation);
+  const { runs, evaluation: start } = await begin(first, job, signal);
+  const { prepared } = start.report;
+  const lanes = lanesFor(workers, start);
+  if (!prepared) {
+    return start;
+  }
   const distinct = [...new Map(runs.map((run) => [run.key, run])).values()];
-  const announce = (activity: Activity) => job.onStep({ ...evaluation, activity });
-
-  async function compare(
-    runner: Runner,
-    compared: Subject,
-    change: Partial<ComparisonRequest>,
-    onProgress = job.onProgress,
-  ): Promise<Outcome<Comparison>> {
-    const request = { plans: [], limit, findCauses: false, observed: [], ...change };
-    const listener = proxy((done: number) => onProgress(done));
-    try {
-      return await runner.call((core) => core.compare(compared, request, listener), signal);
-    } catch (error) {
-      signal.throwIfAborted();
-      return crashRefusal(error);
-    }
-  }
-
-  function runAll(stage: "run" | "cause", wanted: readonly Run[]): Promise<void> {
-    const findCauses = stage === "cause";
-    const underWay = new Set<string>();
-    const shares = new Map<string, number>();
-    return share(lanes, wanted, async (run, runner) => {
-      function advance(done: number) {
-        const all = [...shares.set(run.key, done).values()];
-        job.onProgress(all.reduce((sum, part) => sum + part) / wanted.length);
-      }
-      announce({ stage, keys: [...underWay.add(run.key)] });
-      const request = { plans: [run.plan], findCauses };
-      const outcome = await compare(runner, run.subject, request, advance);
-      evaluation = withColumn(evaluation, run, outcome, findCauses);
-      advance(1);
-      underWay.delete(run.key);
-      if (underWay.size > 0) {
-        announce({ stage, keys: [...underWay] });
-      }
-    });
-  }
-
-  const { prepared } = evaluation.report;
-  const waiting = distinct.filter(({ key }) => !evaluation.columns.has(key));
-  const rounds = Math.ceil(waiting.length / lanes.length);
-  const seconds = rounds * (prepared?.effort.seconds ?? 0);
+  const waiting = distinct.filter(({ key }) => !start.columns.has(key));
+  const runSeconds = prepared.effort.seconds;
+  const weight = waiting.length + (start.reference ? 0 : REFERENCE_WEIGHT);
+  const seconds = Math.ceil(weight / lanes.length) * runSeconds;
   if (seconds > PATIENCE_SECONDS && !job.mayTakeLong) {
-    return { ...evaluation, activity: { stage: "asking", seconds } };
+    return { ...start, activity: { stage: "asking", seconds } };
   }
 
-  await runAll("run", waiting);
-  if (prepared && !evaluation.reference && waiting.every((run) => run.hasOwnReference)) {
-    // The reference runs beside a column, so with no such column it needs a run of its own.
-    announce({ stage: "run", keys: [REFERENCE_PLAN] });
-    const outcome = await compare(first, subject, { plans: [REFERENCE_PLAN] });
-    evaluation = { ...evaluation, reference: outcome.ok ? referenceOf(outcome) : null };
+  const evaluator = new Evaluator(start, lanes, job, signal);
+  const isInstant = runSeconds <= INSTANT_SECONDS;
+  if (isInstant || start.referenceRun || waiting.length === 0) {
+    await evaluator.runAll("run", waiting, isInstant ? NODES : VERDICT);
+  } else {
+    await evaluator.runWithReference(waiting);
   }
-  if (prepared && (observed.length > 0 || evaluation.holdsOutputs)) {
-    announce({ stage: "observed" });
-    const plans = runs.map(({ plan }) => plan);
-    const outcome = await compare(first, subject, { plans, observed });
-    const found = outcome.ok
-      ? outcome.observed && { ok: true as const, ...outcome.observed }
-      : outcome;
-    evaluation = { ...evaluation, observed: found };
+  if (!evaluator.evaluation.reference && waiting.every((run) => run.hasOwnReference)) {
+    // The reference is reported beside a column, so with no such column it needs a call of its own.
+    evaluator.announce({ stage: "run", keys: [REFERENCE_PLAN] });
+    const outcome = await evaluator.compare(first, job.subject, {});
+    const reference = outcome.ok ? referenceOf(outcome) : null;
+    evaluator.evaluation = { ...evaluator.evaluation, reference };
   }
-  if (job.seeksCauses) {
-    const unexplained = distinct.filter(({ key }) => lacksCause(evaluation.columns.get(key)));
-    await runAll("cause", unexplained);
+  if (job.observed.length > 0 || evaluator.evaluation.holdsOutputs) {
+    await evaluator.compareObserved(first, runs);
   }
-  return evaluation;
+  const unexplained = distinct.filter((run) => job.seeksCauses && evaluator.lacksCause(run));
+  await evaluator.runAll("cause", unexplained, CAUSE);
+  const unmeasured = distinct
+    .filter(({ key }) => lacksNodes(evaluator.evaluation, key))
+    .filter((run) => runSeconds <= BRIEF_SECONDS || evaluator.isWanted(run));
+  await evaluator.runAll("nodes", unmeasured, NODES);
+  return evaluator.evaluation;
 }

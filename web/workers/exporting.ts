@@ -1,5 +1,5 @@
 // The part of a worker's service that finds fixes and makes files.
-import type { ConvertOptions, Engine, Fix, NodeName } from "../../wasm/api/types.ts";
+import type { ConvertOptions, Engine, Fix, NodeName, TuneOptions } from "../../wasm/api/types.ts";
 import type { PlanExport } from "../../workspace/exporting/kinds.ts";
 import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { withFormulaVersion } from "../../workspace/sharing/formulas.ts";
@@ -19,6 +19,9 @@ export interface Target {
   /** Those that the column shows. It is empty for all. */
   readonly outputs: readonly string[];
 }
+
+/** What the column's comparison has found, which a search for its fix need not find again. */
+export type Lead = Pick<TuneOptions, "suspects" | "referenceRun">;
 
 export function exportingMethods(
   open: (subject: Subject) => Promise<Session>,
@@ -56,7 +59,11 @@ export function exportingMethods(
     },
 
     /** The listener misses no better answer, since a search is cancelled by ending its worker. */
-    async tune({ subject, ...target }: Target, budget: number, listener: (soFar: Fix) => void) {
+    async tune(
+      { subject, ...target }: Target & Lead,
+      budget: number,
+      listener: (soFar: Fix) => void,
+    ) {
       const { model, options, referenceModel } = await open(subject);
       let told = { at: 0, plan: "" };
       function onProgress({ soFar }: { readonly soFar: Fix }) {

@@ -1,17 +1,14 @@
 // Columns run side by side, each in a worker that holds a copy of the model.
+import { bytesPerEngine } from "../../workspace/wording/memory.ts";
 import type { Report, Subject } from "./session.ts";
 
-const WORKER_BYTES = 32 * 2 ** 20;
-/** Reading a model holds up to this many copies of its files. */
-const COPIES_OF_FILES = 4;
 /** Starting a worker costs about this much, so quicker work is left to the first. */
 const HELP_AFTER_MILLISECONDS = 150;
 
-/** A generous guess at what one worker needs, from sizes and shapes alone. */
 export function bytesPerWorker(subject: Subject, { prepared }: Report): number {
   const files = [subject.binary, ...subject.drops.flat()].map((file) => file?.content.size ?? 0);
   const fileBytes = files.reduce((sum, size) => sum + size, subject.source.length);
-  return WORKER_BYTES + COPIES_OF_FILES * fileBytes + (prepared?.effort.bytes ?? 0);
+  return bytesPerEngine(fileBytes, prepared?.effort);
 }
 
 /**

@@ -8,6 +8,8 @@ import type {
   NodeName,
   Outcome,
   Plan,
+  Progress,
+  ReferenceRun,
   Tensor,
 } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
@@ -41,11 +43,17 @@ import { joinOutputs, sortTensors } from "./sorting.ts";
 import { upgradeWork } from "./upgrading.ts";
 
 const PROGRESS_MILLISECONDS = 120;
+/** Of a call that measures a column and then seeks its cause. */
+const SHARE_BEFORE_CAUSE = 0.2;
+
+type Listener = (done: number) => void;
 
 export interface ComparisonRequest {
   readonly plans: readonly string[];
   readonly limit: number | null;
+  readonly measureNodes: boolean;
   readonly findCauses: boolean;
+  readonly referenceRun: ReferenceRun | null;
   readonly observed: readonly HeldFile[];
 }
 
@@ -61,6 +69,17 @@ export type Service = ReturnType<typeof createService>;
 
 function inspected(plan: string) {
   return { plan, asReference: plan === REFERENCE_PLAN };
+}
+
+/** Passes the core's progress on now and then, as a share of the whole call. */
+function relay(listener: Listener, shareOfRuns = 1) {
+  let toldAt = Date.now();
+  return ({ stage, done }: Progress) => {
+    if (Date.now() - toldAt > PROGRESS_MILLISECONDS) {
+      toldAt = Date.now();
+      listener(stage === "cause" ? shareOfRuns + done * (1 - shareOfRuns) : done * shareOfRuns);
+    }
+  };
 }
 
 export function createService(loading: Promise<Engine>) {
@@ -119,24 +138,33 @@ export function createService(loading: Promise<Engine>) {
       return (await open(subject)).report;
     },
 
+    async runReference(subject: Subject, listener: Listener) {
+      const { study } = await open(subject);
+      return refusingWrongCalls(() => study.runReference({ onProgress: relay(listener) }));
+    },
+
+    /** Ahead of its comparison, which is then quick. */
+    async runPlan(subject: Subject, plan: string, listener: Listener) {
+      const { study } = await open(subject);
+      const onProgress = relay(listener);
+      return refusingWrongCalls(() => study.runPlans({ plans: [plan], onProgress }));
+    },
+
     async compare(
       subject: Subject,
-      { plans, limit, findCauses, observed: files }: ComparisonRequest,
-      listener: (done: number) => void,
+      { limit, observed, referenceRun, ...request }: ComparisonRequest,
+      listener: Listener,
     ): Promise<Outcome<Comparison>> {
-      const { model, options, referenceModel } = await open(subject);
-      const request = { plans, findCauses, referenceModel, maxError: limit ?? undefined };
-      const observed = await readAll(files);
-      let toldAt = Date.now();
-      function onProgress({ stage, done }: { stage: string; done: number }) {
-        if (Date.now() - toldAt > PROGRESS_MILLISECONDS && (stage === "cause") === findCauses) {
-          toldAt = Date.now();
-          listener(done);
-        }
-      }
-      return refusingWrongCalls(() =>
-        model.compare({ ...options, ...request, observed, onProgress }),
-      );
+      const { study } = await open(subject);
+      const options = {
+        ...request,
+        maxError: limit ?? undefined,
+        observed: await readAll(observed),
+        referenceRun: referenceRun ?? undefined,
+        findOverflows: false,
+        onProgress: relay(listener, request.findCauses ? SHARE_BEFORE_CAUSE : 1),
+      };
+      return refusingWrongCalls(() => study.compare(options));
     },
 
     async nodeValue(subject: Subject, plan: string, node: NodeName) {

@@ -11,6 +11,7 @@ import type {
   Outcome,
   Preview,
   SourceFile,
+  Study,
 } from "../../wasm/api/types.ts";
 import { bytesIn, readAll } from "../../workspace/sharing/streams.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
@@ -51,6 +52,8 @@ export interface Session {
   readonly model: Model;
   readonly options: InputOptions;
   readonly referenceModel: MeasureOptions["referenceModel"];
+  /** Of those, so that no call computes again what an earlier one has. */
+  readonly study: Study;
   /** The files of inputs that are in effect, before any scaling. */
   readonly files: readonly InputFile[];
   readonly report: Report;
@@ -136,7 +139,9 @@ export async function openSession(
   const files = options.inputs;
   const [reference, ...companions] = await readAll(referenceFiles(subject));
   const referenceModel = reference && { file: reference.bytes, companions };
-  return { model, referenceModel, options: { ...options, inputs: scaled || files }, files, report };
+  const inEffect = { ...options, inputs: scaled || files };
+  const study = model.study({ ...inEffect, referenceModel });
+  return { model, referenceModel, options: inEffect, study, files, report };
 }
 
 /** Parameters aside. It holds between copies too, such as those that a worker receives. */

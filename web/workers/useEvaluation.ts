@@ -1,6 +1,8 @@
 import { useEffect, useMemo, useRef, useState } from "react";
+import { timeLeft } from "../../workspace/wording/time-left.ts";
 import type { Work, Workbench } from "../state/workbench.ts";
-import { canRun, type Evaluation, evaluate } from "./evaluate.ts";
+import { evaluate } from "./evaluate.ts";
+import { canRun, type Evaluation } from "./evaluation.ts";
 import { describeCrash } from "./failures.ts";
 import { isSameSubject, type Subject } from "./session.ts";
 import { subjectOf } from "./subject.ts";
@@ -10,6 +12,8 @@ import { columnWorkers } from "./workers.ts";
 const TYPING_PAUSE_MILLISECONDS = 200;
 /** A rerun that ends within this time replaces the old results at once, with no blanks between. */
 const QUICK_MILLISECONDS = 500;
+
+const NO_PROGRESS = { done: 0, timeLeft: "" };
 
 interface Published {
   readonly workId: number;
@@ -28,6 +32,10 @@ export interface Running {
   readonly isCancelled: boolean;
   /** From 0 to 1, within the evaluation's activity. */
   readonly done: number;
+  /** For people, and empty while there is no telling. */
+  readonly timeLeft: string;
+  /** Has the nodes of these runs measured. It ends any work that is under way. */
+  readonly watch: (keys: readonly string[]) => void;
   readonly cancel: () => void;
   /** Goes on after a cancellation, a question or a crash. */
   readonly proceed: () => void;
@@ -54,7 +62,8 @@ export function useEvaluation({ work, view }: Workbench): Running {
 
   const [cancelled, setCancelled] = useState<object | null>(null);
   const isCancelled = cancelled === request;
-  const [done, setDone] = useState(0);
+  const [watched, watch] = useState<readonly string[]>([]);
+  const [progress, setProgress] = useState(NO_PROGRESS);
   const [published, setPublished] = useState<Published | null>(null);
   const latest = useRef<Published | null>(null);
   const isSlow = useRef(false);
@@ -84,14 +93,24 @@ export function useEvaluation({ work, view }: Workbench): Running {
     }
     async function start() {
       const startedAt = performance.now();
-      const onProgress = (share: number) => signal.aborted || isHeldBack || setDone(share);
+      let stage = { name: "", startedAt };
+      function onProgress(done: number) {
+        if (!signal.aborted && !isHeldBack) {
+          const seconds = (performance.now() - stage.startedAt) / 1000;
+          setProgress({ done, timeLeft: timeLeft(done, seconds) });
+        }
+      }
       function onStep(step: Evaluation) {
+        if (step.activity.stage !== stage.name) {
+          stage = { name: step.activity.stage, startedAt: performance.now() };
+        }
         isSlow.current = performance.now() - startedAt > TYPING_PAUSE_MILLISECONDS;
         publish(step);
       }
       try {
-        setDone(0);
-        onStep(await evaluate(columnWorkers, { ...request, earlier, onProgress, onStep }, signal));
+        setProgress(NO_PROGRESS);
+        const job = { ...request, watched, earlier, onProgress, onStep };
+        onStep(await evaluate(columnWorkers, job, signal));
       } catch (error) {
         publish(null, describeCrash(error));
       }
@@ -107,7 +126,7 @@ export function useEvaluation({ work, view }: Workbench): Running {
       clearTimeout(releaser);
       controller.abort();
     };
-  }, [workId, request, isCancelled]);
+  }, [workId, request, watched, isCancelled]);
 
   const current = published?.workId === workId ? published : null;
   const evaluation = current?.evaluation ?? null;
@@ -117,7 +136,8 @@ export function useEvaluation({ work, view }: Workbench): Running {
     crash: current?.crash ?? null,
     isStale: evaluation !== null && !(isSame && current?.request === request),
     isCancelled,
-    done,
+    ...progress,
+    watch,
     cancel: () => setCancelled(request),
     proceed: () => setConsent({ workId }),
   };

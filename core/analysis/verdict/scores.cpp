@@ -132,22 +132,29 @@ std::vector<double> Scores::probabilities(std::span<const double> row) const {
   return shares;
 }
 
+double Scores::moved_between(std::span<const double> row, std::span<const double> other) const {
+  const std::vector<double> shares = probabilities(row);
+  const std::vector<double> other_shares = probabilities(other);
+  double moved = 0;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    moved += std::abs(shares[i] - other_shares[i]) / 2;
+  }
+  return moved;
+}
+
 std::vector<RowChange> Scores::compare(const Tensor& output, const Tensor& reference,
                                        double tie) const {
   const Rows found{output, axis_};
   const Rows wanted{reference, axis_};
   // However close all the scores are, two that a softmax makes nearly equal are a tie.
   const double near = tie * std::max(spread_, are_probabilities_ ? 0 : 1.0);
+  // The reference is judged too, and nothing moves there.
+  const bool is_reference = output.storage() == reference.storage() && output == reference;
   std::vector<RowChange> changes;
   for (Index row = 0; row < found.count(); ++row) {
     const Index top = top_class(found[row]);
     const Index right = top_class(wanted[row]);
-    const std::vector<double> shares = probabilities(found[row]);
-    const std::vector<double> right_shares = probabilities(wanted[row]);
-    double moved = 0;
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-      moved += std::abs(shares[i] - right_shares[i]) / 2;
-    }
+    const double moved = is_reference ? 0 : moved_between(found[row], wanted[row]);
     if (top == no_class || right == no_class) {
       changes.push_back({true, top != right, 0});
       continue;

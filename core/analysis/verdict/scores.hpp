@@ -58,6 +58,8 @@ class Scores {
 
  private:
   [[nodiscard]] std::vector<double> probabilities(std::span<const double> row) const;
+  [[nodiscard]] double moved_between(std::span<const double> row,
+                                     std::span<const double> other) const;
 
   Index axis_ = 0;
   Index class_count_ = 0;

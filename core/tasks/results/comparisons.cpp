@@ -242,6 +242,9 @@ void describe(Fields<PlanReport>& report) {
       "cause", &PlanReport::cause,
       "Null for an error that is within the limit or usual, and if the reference is not finite.");
   report.add("warnings", &PlanReport::warnings);
+  report.add_if_set(
+      "mayOverflow", [](auto& it) { return it.may_overflow ? std::optional{true} : std::nullopt; },
+      "Present if `findOverflows` was false, and might have added a warning.");
   report.add("outputs", compared_outputs<PlanReport>, "Empty if the run was refused.");
   report.add("nodes", compared_nodes,
              "The nodes that have a value in the run, in the order of the file. Empty without "

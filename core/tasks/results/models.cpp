@@ -132,7 +132,8 @@ void describe(Fields<InputReport>& report) {
 
 void describe(Fields<Effort>& effort) {
   effort.name("Effort", "What it takes to compare one plan, from shapes alone.");
-  effort.add("seconds", &Effort::seconds, "It tells seconds from minutes, and no more.");
+  effort.add("seconds", &Effort::seconds,
+             "Of its run. The reference takes about twice that, and measuring nodes five times.");
   effort.add("bytes", &Effort::bytes, "A generous guess at the memory for tensors.");
 }
 
