@@ -14,7 +14,7 @@ import { EXTERNAL_WEIGHTS, weightedSum } from "../fixtures/onnx.ts";
 import { npy } from "../fixtures/tensors.ts";
 
 const core = createService(Promise.resolve(engine));
-const start = initialWorkbench({ name: "open.ulp", text: "1" });
+const start = initialWorkbench({ name: "open.ulp", text: "y = 1 + 2" });
 
 async function drop(contents: Record<string, string | Uint8Array>, state: Workbench = start) {
   const files = Object.entries(contents).map(
