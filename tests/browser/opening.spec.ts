@@ -78,7 +78,7 @@ test("bad files do not cost the work that is open", async ({ playground, page })
 
   // The editor would take the file itself if the page did not.
   await playground.drop({ "picture.png": [0x89, 0x50, 0x4e, 0x47] }, ".cm-content");
-  await expect(page.getByRole("alert")).toContainText("picture.png was not opened");
+  await expect(page.getByRole("alert")).toContainText("picture.png was not used");
   await expect(playground.row("[0]")).toHaveText(Array(5).fill("3"));
 
   await playground.drop({ "notes.txt": "not JSON" });

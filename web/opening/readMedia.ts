@@ -13,7 +13,9 @@ import { sortFolder } from "./sortFolder.ts";
 
 type Source = Media["files"][number];
 
-function sentenceOf({ file, message, fix }: Diagnostic): string {
+/** `sample` is the file to speak of where the fault lies in none. */
+function sentenceOf({ file: faulty, message, fix }: Diagnostic, sample?: Source): string {
+  const file = faulty ?? sample?.name;
   const said = [message, fix].filter(Boolean).join("; ");
   return file ? `${file} was not used: ${said}.` : `The inputs were not made: ${said}.`;
 }
@@ -57,7 +59,10 @@ async function make(
     sampleRate,
   });
   if (made?.ok === false) {
-    return { actions: [], complaints: made.diagnostics.map(sentenceOf) };
+    const added = wanted.files.find(
+      (file) => file.kind !== "config" && !work.media?.files.includes(file),
+    );
+    return { actions: [], complaints: made.diagnostics.map((fault) => sentenceOf(fault, added)) };
   }
   const used = found.filter(({ id, name }) => made?.used.includes(`${id}/${name}`));
   const sources = await copied([...wanted.files, ...used], work.media?.files ?? []);
