@@ -1,7 +1,13 @@
 // The files of a folder, each with its path as its name. None is read or copied.
 
+/** An empty file stands for a folder with none, so that the page can say so. */
+function orEmptyFolder(files: File[], name: string): File[] {
+  return files.length > 0 ? files : [new File([], `${name}/`)];
+}
+
 export function withPaths(files: FileList | null): File[] {
-  return [...(files ?? [])].map((file) => new File([file], file.webkitRelativePath));
+  const named = [...(files ?? [])].map((file) => new File([file], file.webkitRelativePath));
+  return orEmptyFolder(named, "that you chose");
 }
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
@@ -31,9 +37,7 @@ export async function filesIn(transfer: DataTransfer): Promise<File[]> {
     if (!entry?.isDirectory) {
       return file ? [file] : [];
     }
-    const files = await filesUnder(entry);
-    // An empty file stands for a folder with none, so that the page can say so.
-    return files.length > 0 ? files : [new File([], `${entry.name}/`)];
+    return orEmptyFolder(await filesUnder(entry), entry.name);
   });
   return (await Promise.all(dropped)).flat();
 }

@@ -32,7 +32,7 @@ export interface Picked {
 }
 
 const LINKS =
-  "A browser does not follow the links of a download cache, so download the model with --local-dir";
+  "A browser does not follow the links of a download cache, so copy the files themselves into a folder";
 
 function bare(entries: readonly Dropped[]): File[] {
   return entries.map(({ file, path }) =>
