@@ -39,7 +39,7 @@ export function OpenControls({ state, opener, onAction, onDelete }: OpenControls
         <Button className="button primary">Open…</Button>
       </FileTrigger>
       <FileTrigger acceptDirectory onSelect={(files) => opener.openFiles(withPaths(files))}>
-        <Button className="button">Folder…</Button>
+        <Button className="button open-folder">Folder…</Button>
       </FileTrigger>
     </>
   );
