@@ -1,7 +1,7 @@
 // The one place that prints, and that picks the exit status.
 import { CommanderError } from "commander";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { Diagnostic, SourceFile } from "../../wasm/api/types.ts";
+import type { Diagnostic, GivenFile } from "../../wasm/api/types.ts";
 import { harmless } from "../../workspace/wording/harmless.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 
@@ -10,7 +10,7 @@ export interface Answer {
   readonly ok: boolean;
   /** Diagnostics, with the files into which they may point. The model's comes first. */
   readonly about?: {
-    readonly files: readonly SourceFile[];
+    readonly files: readonly GivenFile[];
     readonly diagnostics: readonly Diagnostic[];
   };
   /** Further keys of the JSON object. */
@@ -23,7 +23,7 @@ export interface Answer {
 export class Refused extends Error {
   readonly about: NonNullable<Answer["about"]>;
 
-  constructor(files: readonly SourceFile[], diagnostics: readonly Diagnostic[]) {
+  constructor(files: readonly GivenFile[], diagnostics: readonly Diagnostic[]) {
     super("the model or its inputs were refused");
     this.about = { files, diagnostics };
   }
@@ -60,6 +60,12 @@ export async function deliver(answer: Answer, json: boolean): Promise<number> {
 export async function deliverFailure(error: unknown, json: boolean): Promise<number> {
   if (error instanceof Refused) {
     return deliver({ ok: false, about: error.about }, json);
+  }
+  // The core says this, and so does JavaScript of an array or a module's memory that it cannot have.
+  if (error instanceof RangeError && /memory|allocation/i.test(error.message)) {
+    const fix = "use a smaller batch or shorter inputs, or give the process more memory";
+    const diagnostics = [{ ...plainError("out-of-memory", error.message), file: "ulpscope", fix }];
+    return deliver({ ok: false, about: { files: [], diagnostics } }, json);
   }
   const isWrongCall = error instanceof ArgumentError || error instanceof CommanderError;
   const message = isWrongCall ? error.message.replace(/^error: /, "") : `internal error: ${error}`;

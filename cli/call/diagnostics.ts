@@ -1,4 +1,5 @@
-import type { Diagnostic, SourceFile } from "../../wasm/api/types.ts";
+import { wholeOf } from "../../wasm/api/files.ts";
+import type { Diagnostic, GivenFile } from "../../wasm/api/types.ts";
 import { details } from "../../workspace/wording/model.ts";
 import { excerpt } from "./excerpt.ts";
 
@@ -22,14 +23,14 @@ function describeSource(sourceLines: readonly string[], diagnostic: Diagnostic):
 }
 
 export function describeDiagnostics(
-  files: readonly SourceFile[],
+  files: readonly GivenFile[],
   diagnostics: readonly Diagnostic[],
 ): string[] {
   // Only files with a place in them are decoded, since the others may be large and binary.
   const decoded = new Map<string, readonly string[]>();
   function linesOf(path: string): readonly string[] {
-    const bytes = files.find((file) => file.path === path)?.bytes;
-    const lines = decoded.get(path) ?? new TextDecoder().decode(bytes).split(/\r\n?|\n/);
+    const bytes = files.find((file) => file.path === path)?.bytes ?? new Uint8Array();
+    const lines = decoded.get(path) ?? new TextDecoder().decode(wholeOf(bytes)).split(/\r\n?|\n/);
     decoded.set(path, lines);
     return lines;
   }

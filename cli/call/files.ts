@@ -1,21 +1,19 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import { wholeOf } from "../../wasm/api/files.ts";
 import { checkFileSize } from "../../wasm/api/limits.ts";
-import type { SourceFile } from "../../wasm/api/types.ts";
+import type { GivenFile, SourceFile } from "../../wasm/api/types.ts";
+import { DiskFile, systemReason } from "./disk-file.ts";
 
-/** "no such file or directory", without Node's codes and the names of temporary files. */
-export function systemReason(error: unknown): string {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
-}
+/** In bytes. To read such a file costs about as much as to open it. */
+const SMALL_FILE = 2 ** 16;
 
 /** The existing file that this call is to replace. A process makes one call. */
 let target: { readonly path: string; readonly stats: fs.BigIntStats } | undefined;
 
 /**
- * Checks, before any work, that the file can be written. From now on `readSource` refuses it under
+ * Checks, before any work, that the file can be written. From now on `openSource` refuses it under
  * whatever name, so that no command overwrites what it reads.
  */
 export function reserveOutput(path: string): void {
@@ -37,18 +35,23 @@ export function reserveOutput(path: string): void {
   }
 }
 
-function read(path: string): SourceFile {
+function open(path: string): GivenFile {
   try {
-    checkFileSize("it", fs.statSync(path).size);
-    return { path, bytes: fs.readFileSync(path) };
+    const stats = fs.statSync(path, { bigint: true });
+    // A pipe can be read only once.
+    const staysOnDisk = stats.isFile() && stats.size > SMALL_FILE;
+    return { path, bytes: staysOnDisk ? new DiskFile(path, stats) : fs.readFileSync(path) };
   } catch (error) {
     throw new ArgumentError(`cannot read ${path}: ${systemReason(error)}`);
   }
 }
 
-/** `mayBeReplaced` is for a file whose whole content the output carries on. */
-export function readSource(path: string, mayBeReplaced = false): SourceFile {
-  const file = read(path);
+/**
+ * A file of any size, of which the core reads what it needs. `mayBeReplaced` is for one whose whole
+ * content the output carries on.
+ */
+export function openSource(path: string, mayBeReplaced = false): GivenFile {
+  const file = open(path);
   const { dev, ino } = fs.statSync(path, { bigint: true });
   if (!mayBeReplaced && target?.stats.dev === dev && target.stats.ino === ino) {
     throw new ArgumentError(
@@ -56,6 +59,13 @@ export function readSource(path: string, mayBeReplaced = false): SourceFile {
     );
   }
   return file;
+}
+
+/** The same for a file that is needed whole. */
+export function readSource(path: string, mayBeReplaced = false): SourceFile {
+  const { bytes } = openSource(path, mayBeReplaced);
+  checkFileSize(path, bytes.length);
+  return { path, bytes: wholeOf(bytes) };
 }
 
 /** The file ends up whole, or stays as it was. */

@@ -14,7 +14,7 @@ import {
 } from "../../workspace/media/folders.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import { plainError } from "../../workspace/wording/model.ts";
-import { systemReason } from "./files.ts";
+import { systemReason } from "./disk-file.ts";
 
 const MOST_ENTRIES = 100_000;
 const OTHERS_LISTED = 12;

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { Diagnostic, Engine, Input, Model, SourceFile } from "../../wasm/api/types.ts";
+import type { Diagnostic, Engine, GivenFile, Input, Model } from "../../wasm/api/types.ts";
 import { configName, kindOf, type MediaFile } from "../../workspace/media/files.ts";
 import { describeSkipped, samplesIn } from "../../workspace/media/folders.ts";
 import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
@@ -10,7 +10,7 @@ import { stackSamples } from "../../workspace/media/stacking.ts";
 import { knowsItsInputs } from "../../workspace/wording/dimensions.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
-import { readSource } from "./files.ts";
+import { openSource, readSource } from "./files.ts";
 import { isFolder, type Location, listFolder } from "./folders.ts";
 
 /** The options that say what a model runs on. */
@@ -32,7 +32,7 @@ const ADVICE: Readonly<Record<string, string>> = {
   "guessed-rate": "set it with --sample-rate",
 };
 
-export type TensorFile = Input & SourceFile;
+export type TensorFile = Input & GivenFile;
 
 /** The files that a call names, by kind. */
 export interface Named {
@@ -50,7 +50,7 @@ function splitArgument(argument: string): { name?: string; location: string } {
 }
 
 function readTensorFile(location: string, name: string | undefined): TensorFile {
-  return name === undefined ? readSource(location) : { ...readSource(location), name };
+  return name === undefined ? openSource(location) : { ...openSource(location), name };
 }
 
 export function readInput(argument: string): TensorFile {
@@ -129,7 +129,7 @@ async function stackedTensors(
 /** The inputs that these files name. */
 function namesIn(engine: Engine, files: readonly TensorFile[]): string[] {
   return files.flatMap((file) => {
-    const read = file.name === undefined ? engine.readTensors(file.bytes) : undefined;
+    const read = file.name === undefined ? engine.listTensors(file.bytes) : undefined;
     const stem = path.parse(file.path).name;
     return read?.ok ? read.tensors.map(({ name }) => name ?? stem) : (file.name ?? []);
   });

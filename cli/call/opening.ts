@@ -1,10 +1,10 @@
 // Loading a model with the files that belong to it.
 import fs from "node:fs";
 import path from "node:path";
-import type { Engine, SourceFile } from "../../wasm/api/types.ts";
+import type { Engine, GivenFile } from "../../wasm/api/types.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
-import { readSource } from "./files.ts";
+import { openSource } from "./files.ts";
 
 function isInside(folder: string, file: string): boolean {
   const [first] = path.relative(folder, file).split(path.sep);
@@ -12,7 +12,7 @@ function isInside(folder: string, file: string): boolean {
 }
 
 /** The core has refused paths that climb out of the folder, but it cannot see symbolic links. */
-export function readExternalData(model: SourceFile, location: string): SourceFile[] {
+export function readExternalData(model: GivenFile, location: string): GivenFile[] {
   const file = path.join(path.dirname(model.path), location);
   if (!fs.existsSync(file) || !fs.statSync(file).isFile()) {
     return [];
@@ -27,11 +27,11 @@ export function readExternalData(model: SourceFile, location: string): SourceFil
     const fix = "copy the file beside the model";
     throw new Refused([model], [{ ...plainError("unsafe-path", message), fix }]);
   }
-  return [{ path: location, bytes: readSource(file).bytes }];
+  return [{ path: location, bytes: openSource(file).bytes }];
 }
 
 /** The first reading tells whether any other file is needed, and most models need none. */
-export function openModel(engine: Engine, file: SourceFile, weights: readonly SourceFile[]) {
+export function openModel(engine: Engine, file: GivenFile, weights: readonly GivenFile[]) {
   const model = engine.load(file.bytes);
   const companions =
     model.status === "valid"

@@ -2,8 +2,9 @@
 import fs from "node:fs";
 import { basename } from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import { wholeOf } from "../../wasm/api/files.ts";
 import type { Engine, MeasureOptions } from "../../wasm/api/types.ts";
-import { readSource } from "./files.ts";
+import { openSource } from "./files.ts";
 import { locateModel } from "./folders.ts";
 import { readExternalData } from "./opening.ts";
 
@@ -25,10 +26,10 @@ export function readReference(engine: Engine, given: string): Reference {
   if (!isFile && !/\.[a-z]{2,}$/i.test(argument)) {
     return ofPlan(argument);
   }
-  const file = readSource(argument);
+  const file = openSource(argument);
   const { kind, description, isPlan } = engine.recognise(file.bytes);
   if (isPlan) {
-    return ofPlan(new TextDecoder().decode(file.bytes));
+    return ofPlan(new TextDecoder().decode(wholeOf(file.bytes)));
   }
   if (kind !== "model") {
     throw new ArgumentError(

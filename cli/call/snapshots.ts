@@ -3,14 +3,17 @@
 import path from "node:path";
 import { parse } from "valibot";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import { wholeOf } from "../../wasm/api/files.ts";
 import { createEngine } from "../../wasm/api/index.ts";
-import type { Diagnostic, SourceFile } from "../../wasm/api/types.ts";
+import type { Diagnostic, FileContent, GivenFile } from "../../wasm/api/types.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
 import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
 import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
+import { excessOf } from "../../workspace/sharing/size.ts";
 import {
   type Copies,
+  filesOf,
   mapContents,
   type Snapshot,
   structureOf,
@@ -20,7 +23,7 @@ import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { chosenSizes } from "../../workspace/wording/dimensions.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
-import { readSource } from "./files.ts";
+import { openSource } from "./files.ts";
 import { locateModel } from "./folders.ts";
 import { readExternalData } from "./opening.ts";
 import { readReference } from "./reference.ts";
@@ -36,6 +39,8 @@ interface Taken {
   /** For the sender alone. */
   readonly notes: readonly Diagnostic[];
 }
+
+type Attached = NonNullable<Snapshot<FileContent>["files"]>[number];
 
 /** Every decimal of this many digits comes back from a float64 as it went in. */
 const SAFE_DIGITS = 15;
@@ -56,52 +61,54 @@ function parameterValue(name: string, text: string): number {
 }
 
 /** Files go by their names alone, so that a link does not tell where they lay. */
-async function filesOfSubject(subject: Subject, file: SourceFile) {
-  const { engine, model, given } = subject;
-  const name = path.basename(file.path);
+function filesOfSubject({ model, given }: Subject, file: GivenFile): Attached[] {
   const data = model.externalFiles
     .flatMap((location) => readExternalData(file, location))
-    .map((weights) => ({
-      name: weights.path,
-      role: "data" as const,
-      content: blobOf(weights.bytes),
-    }));
+    .map((weights) => ({ name: weights.path, role: "data" as const, content: weights.bytes }));
   const tensors = (given.inputs ?? [])
     .filter((input) => "bytes" in input)
     .map((input) => ({
       name: path.basename(input.path),
       role: "tensors" as const,
       input: input.name,
-      content: blobOf(input.bytes),
+      content: input.bytes,
     }));
-  return {
-    // A text is decoded as the page decodes it, which drops a byte order mark.
-    model: engine.recognise(file.bytes).isText
-      ? { name, content: new Blob([await blobOf(file.bytes).text()]) }
-      : { name, isBinary: true, content: blobOf(file.bytes) },
-    files: [...data, ...tensors],
-  };
+  return [...data, ...tensors];
 }
 
-function referenceFiles({ engine }: Subject, location: string): NonNullable<Snapshot["files"]> {
+function referenceFiles({ engine }: Subject, location: string): Attached[] {
   const { referenceModel } = readReference(engine, location).options;
   if (!referenceModel) {
     throw new ArgumentError("a link's reference is float64 or a model's file, and no other plan");
   }
   const { file, companions = [] } = referenceModel;
   return [
-    { name: path.basename(location), role: "reference", content: new Blob([file as BlobPart]) },
+    { name: path.basename(location), role: "reference", content: file as FileContent },
     ...companions.map((data) => ({
       name: data.path,
       role: "reference-data" as const,
-      content: blobOf(data.bytes),
+      content: data.bytes,
     })),
   ];
 }
 
+async function readShared(snapshot: Snapshot<FileContent>, subject: Subject): Promise<Snapshot> {
+  const excess = excessOf(filesOf(snapshot).map(({ content }) => content.length));
+  if (excess) {
+    throw new Refused(subject.files, [excess]);
+  }
+  const read = await mapContents(snapshot, ({ content }) => blobOf(wholeOf(content)));
+  const { name, content } = read.model;
+  // A text is decoded as the page decodes it, which drops a byte order mark.
+  const model = subject.engine.recognise(snapshot.model.content).isText
+    ? { name, content: new Blob([await content.text()]) }
+    : { name, isBinary: true, content };
+  return { ...read, model };
+}
+
 async function modelSnapshot(
   location: string,
-  file: SourceFile,
+  file: GivenFile,
   options: SnapshotOptions,
 ): Promise<Taken> {
   const { plan: asked, keep, maxError, structure, reference, ...flags } = options;
@@ -115,12 +122,11 @@ async function modelSnapshot(
   for (const plan of plans.keys()) {
     accepted(model.checkPlan({ ...given, plan }), subject);
   }
-  const shared = await filesOfSubject(subject, file);
   const settings = Object.entries(options.set ?? {});
-  const snapshot: Snapshot = {
-    model: shared.model,
+  const snapshot: Snapshot<FileContent> = {
+    model: { name: path.basename(file.path), content: file.bytes },
     files: [
-      ...shared.files,
+      ...filesOfSubject(subject, file),
       ...(reference === undefined ? [] : referenceFiles(subject, reference)),
     ],
     dimensions: { ...chosenSizes(prepared), ...options.dim },
@@ -133,7 +139,7 @@ async function modelSnapshot(
     limit: maxError,
   };
   if (!structure) {
-    const marked = await withFormulaVersion(engine, snapshot);
+    const marked = await withFormulaVersion(engine, await readShared(snapshot, subject));
     return { copies: accepted(await stripSnapshot(engine, marked), subject).copies, notes };
   }
   const tokens = accepted(model.convert({ ...given, to: "tokens" }), subject);
@@ -176,9 +182,9 @@ async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promis
 
 /** `location` is the path of a model, its folder or a lesson. */
 export async function takeSnapshot(location: string, options: SnapshotOptions): Promise<Taken> {
-  const file = readSource(locateModel(location).model);
+  const file = openSource(locateModel(location).model);
   const isSmall = file.bytes.length <= LARGEST_DOCUMENT;
-  const reading = isSmall ? readLesson(new TextDecoder().decode(file.bytes)) : null;
+  const reading = isSmall ? readLesson(new TextDecoder().decode(wholeOf(file.bytes))) : null;
   if (reading?.ok === false) {
     throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);
   }

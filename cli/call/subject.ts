@@ -2,13 +2,13 @@ import { createEngine } from "../../wasm/api/index.ts";
 import type {
   Diagnostic,
   Engine,
+  GivenFile,
   InputOptions,
   Model,
   Outcome,
-  SourceFile,
 } from "../../wasm/api/types.ts";
 import { Refused } from "./answer.ts";
-import { readSource } from "./files.ts";
+import { openSource, readSource } from "./files.ts";
 import { locateModel } from "./folders.ts";
 import { gatherInputs, type InputFlags, readNamed } from "./inputs.ts";
 import { openModel } from "./opening.ts";
@@ -32,7 +32,7 @@ export interface PlansOptions extends InputFlags {
 export interface Subject {
   readonly engine: Engine;
   /** The model's file, and then those of the inputs. */
-  readonly files: readonly SourceFile[];
+  readonly files: readonly GivenFile[];
   /** What the model was loaded from, for another thread to do the same. */
   readonly loadedFrom: Parameters<Engine["load"]>;
   readonly model: Model;
@@ -65,7 +65,7 @@ function planIn(argument: string, mayBeReplaced: boolean): string {
 /** A wrong call is reported before a faulty model, and a faulty model before faulty inputs. */
 export async function openSubject(path: string, options: SubjectOptions): Promise<Subject> {
   const location = locateModel(path);
-  const file = readSource(location.model);
+  const file = openSource(location.model);
   const named = await readNamed(location, options);
   const engine = await createEngine();
   const { plan } = engine.parsePlan(

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { Answer } from "../call/answer.ts";
-import { systemReason } from "../call/files.ts";
+import { systemReason } from "../call/disk-file.ts";
 import { LOOPBACK, USUAL_PORT } from "../call/usual-address.ts";
 
 const ANY_FREE_PORT = 0;

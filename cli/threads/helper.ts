@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { ArgumentError, createEngine } from "../../wasm/api/index.ts";
 import type { Outcome, ReferenceRun } from "../../wasm/api/types.ts";
+import { DiskFile } from "../call/disk-file.ts";
 import { takeShare } from "./share.ts";
 import type { Answer, Brief } from "./team.ts";
 
 async function help(port: NonNullable<typeof parentPort>, brief: Brief): Promise<Answer> {
   const { loadedFrom, options, board, sharesReference } = brief;
+  DiskFile.revive([loadedFrom, options, board.settings]);
   let reference: Outcome<ReferenceRun> | undefined;
   const post = {
     peek() {

@@ -119,8 +119,12 @@ Column Column::of(const CheckedProgram& program, Treatments treatments) {
     const RangeUse use = rounding.quantisation ? measure_elements(rounding.before, rounding.after,
                                                                   rounding.quantisation->element)
                                                : measure_range(rounding.before, rounding.after);
-    column.stored_ranges.push_back(
-        {rounding.origin, std::string{rounding.weight}, use, rounding.quantisation});
+    if (rounding.is_continued) {
+      column.stored_ranges.back().use.add(use);
+    } else {
+      column.stored_ranges.push_back(
+          {rounding.origin, std::string{rounding.weight}, use, rounding.quantisation});
+    }
   });
   if (planned) {
     column.planned = std::move(*planned);

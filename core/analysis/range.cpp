@@ -7,6 +7,7 @@
 
 #include "analysis/doubles.hpp"
 #include "number/cast.hpp"
+#include "tensor/pieces.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -48,7 +49,11 @@ std::optional<double> RangeUse::headroom() const {
 }
 
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded) {
-  return measure_range(exact, rounded, rounded.element_type().format());
+  RangeUse use;
+  for_each_piece({exact, rounded}, [&](std::span<const Tensor> pieces) {
+    use.add(measure_range(pieces[0], pieces[1], rounded.element_type().format()));
+  });
+  return use;
 }
 
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format& format) {

@@ -118,12 +118,33 @@ class RoundingSearch {
       }
       const auto [stored, exact] = run.advance_to(id);
       if (is_member[program_.nodes[id].origin] && is_real(id)) {
-        const Tensor errors = difference(stored, exact);
-        errors_.emplace(id,
-                        finite_part(is_exact ? errors : Arithmetic{}.cast(errors, compact_format)));
+        errors_.emplace(id, errors_made(stored, exact, is_exact));
       }
     }
     inquiry_.count_runs(2);
+  }
+
+  /// Those of a deferred weight are not held, but made again with it.
+  static Tensor errors_made(const Tensor& stored, const Tensor& exact, bool is_exact) {
+    if (stored.is_deferred() && exact.is_deferred()) {
+      const auto of_piece = [=](Arithmetic&, std::span<const Tensor> pieces) {
+        return errors_made(pieces[0], pieces[1], is_exact);
+      };
+      const auto zero_like = [](const Tensor& x) { return constant(x, 0); };
+      const Tensor sample = errors_made(zero_like(stored), zero_like(exact), is_exact);
+      return Arithmetic{}.in_pieces({stored, exact}, sample.element_type(), of_piece);
+    }
+    const Tensor errors = difference(stored, exact);
+    return finite_part(is_exact ? errors : Arithmetic{}.cast(errors, compact_format));
+  }
+
+  static Tensor with_errors(const Tensor& value, const Tensor& errors) {
+    const auto add = [](Arithmetic& arithmetic, std::span<const Tensor> terms) {
+      return arithmetic.add(terms[0], arithmetic.cast(terms[1], terms[0].element_type()));
+    };
+    Arithmetic arithmetic;
+    return errors.is_deferred() ? arithmetic.in_pieces({value, errors}, value.element_type(), add)
+                                : add(arithmetic, std::array{value, errors});
   }
 
   /// What is not finite is a matter of range, and is left out.
@@ -147,9 +168,7 @@ class RoundingSearch {
     Execution run = inquiry_.reference_from(touched);
     for (const auto& [id, errors] : errors_) {
       if (is_member[program_.nodes[id].origin]) {
-        const Tensor& value = run.advance_to(*reference_.stored[id]);
-        Arithmetic arithmetic;
-        run.replace(arithmetic.add(value, arithmetic.cast(errors, value.element_type())));
+        run.replace(with_errors(run.advance_to(*reference_.stored[id]), errors));
       }
     }
     return target_ ? std::vector{run.advance_to(*reference_.stored[*target_])}

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "analysis/doubles.hpp"
+#include "tensor/pieces.hpp"
 
 namespace ulpscope {
 namespace {
@@ -59,6 +60,12 @@ bool NodeStatistics::meets_range() const {
 
 NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Tensor& reference) {
   NodeStatistics statistics{.element = stored.element_type()};
+  if (stored.is_deferred() || exact.is_deferred() || reference.is_deferred()) {
+    for_each_piece({stored, exact, reference}, [&](std::span<const Tensor> pieces) {
+      statistics.add(measure_node(pieces[0], pieces[1], pieces[2]));
+    });
+    return statistics;
+  }
   if (!stored.element_type().is_float()) {
     // These are nearly always equal, and comparing is far quicker than converting.
     statistics.has = stored == reference ? Distance{} : measure_distance(stored, reference);

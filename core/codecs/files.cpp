@@ -3,6 +3,7 @@
 #include "codecs/artifact/reader.hpp"
 #include "codecs/formula/reader.hpp"
 #include "codecs/onnx/reader.hpp"
+#include "codecs/onnx/skeleton.hpp"
 #include "codecs/onnx/tensor.hpp"
 #include "codecs/recognition.hpp"
 #include "codecs/stablehlo/reader.hpp"
@@ -32,9 +33,18 @@ class UnreadableSource final : public Source {
            .with_fix(text(found.advice.empty() ? otherwise : found.advice)));
 }
 
-std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File> companions) {
-  const Recognition found = recognise(bytes);
-  const std::string_view content = without_byte_order_mark(bytes);
+std::unique_ptr<Source> read_onnx(Contents& contents, std::span<const File> companions) {
+  if (!contents.keeps_tensors(contents.size())) {
+    return onnx::read(contents.whole(), companions);
+  }
+  std::vector<File> files{{.path = text(onnx::own_location), .source = contents.source()}};
+  files.append_range(companions);
+  return onnx::read(onnx::skeleton_of(contents), files);
+}
+
+std::unique_ptr<Source> read_source(Contents& contents, std::span<const File> companions) {
+  const Recognition found = recognise(contents);
+  const std::string_view content = found.is_text() ? without_byte_order_mark(contents.whole()) : "";
   switch (found.format) {
     case FileFormat::stablehlo:
       return stablehlo::read(content);
@@ -43,7 +53,7 @@ std::unique_ptr<Source> read_source(std::string_view bytes, std::span<const File
     case FileFormat::formula:
       return formula::read(content);
     case FileFormat::onnx:
-      return onnx::read(bytes, companions);
+      return read_onnx(contents, companions);
     // A slip while editing can leave an artifact unlike one, and its reader says where.
     case FileFormat::text:
       if (content.find_first_of("\"{") == content.npos) {
@@ -66,22 +76,22 @@ NamedTensor read_onnx_tensor(std::string_view bytes) {
   return {stored.name, stored.get()};
 }
 
-TensorFile read_tensor_file(std::string_view bytes, const ColumnNamer& name_columns) {
-  const Recognition found = recognise(bytes);
+TensorFile read_tensor_file(Contents contents, const ColumnNamer& name_columns) {
+  const Recognition found = recognise(contents);
   switch (found.format) {
     case FileFormat::npy:
-      return {{read_npy(bytes)}};
+      return {{read_npy(contents.whole())}};
     case FileFormat::npz:
-      return read_npz(bytes);
+      return read_npz(contents.whole());
     case FileFormat::safetensors:
-      return read_safetensors(bytes);
+      return read_safetensors(contents);
     case FileFormat::onnx_tensor:
-      return {{read_onnx_tensor(bytes)}};
+      return {{read_onnx_tensor(contents.whole())}};
     case FileFormat::json_tensors:
-      return read_json_tensors(without_byte_order_mark(bytes));
+      return read_json_tensors(without_byte_order_mark(contents.whole()));
     case FileFormat::table:
     case FileFormat::text:
-      return read_table(without_byte_order_mark(bytes), name_columns);
+      return read_table(without_byte_order_mark(contents.whole()), name_columns);
     default:
       refuse(found, "give tensors as .npy, .npz, .safetensors, ONNX .pb, JSON or CSV");
   }
@@ -89,9 +99,9 @@ TensorFile read_tensor_file(std::string_view bytes, const ColumnNamer& name_colu
 
 }  // namespace
 
-std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File> companions) {
+std::unique_ptr<Source> read_model(Contents contents, std::span<const File> companions) {
   std::unique_ptr<Source> source;
-  if (auto fault = fault_of([&] { source = read_source(bytes, companions); })) {
+  if (auto fault = fault_of([&] { source = read_source(contents, companions); })) {
     return std::make_unique<UnreadableSource>(std::move(*fault));
   }
   return source;
@@ -99,7 +109,7 @@ std::unique_ptr<Source> read_model(std::string_view bytes, std::span<const File>
 
 Outcome<TensorFile> read_tensors(const File& file, const ColumnNamer& name_columns) {
   TensorFile contents;
-  if (auto fault = fault_of([&] { contents = read_tensor_file(file.bytes, name_columns); })) {
+  if (auto fault = fault_of([&] { contents = read_tensor_file(file, name_columns); })) {
     fault->file = file.path;
     return refusal(std::move(*fault));
   }

@@ -3,12 +3,16 @@
 // The limits that all readers share. docs/reference/diagnostics.md lists all limits.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "graph/diagnostic.hpp"
 
 namespace ulpscope {
+
+/// Of text, and of any other part of a file that must be in memory beside what is made of it.
+inline constexpr std::uint64_t max_bytes_read_whole = 1 << 30;
 
 inline constexpr std::size_t max_errors = 100;
 

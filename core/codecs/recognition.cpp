@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "codecs/formula/scanner.hpp"
+#include "codecs/limits.hpp"
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/numpy.hpp"
 #include "codecs/tensors/table.hpp"
@@ -169,9 +170,7 @@ Recognition recognise_text(std::string_view content) {
                                    : Recognition{FileFormat::text, "text of an unknown kind"};
 }
 
-}  // namespace
-
-Recognition recognise(std::string_view bytes) {
+Recognition recognise_bytes(std::string_view bytes) {
   // This goes first, since the length of a header can look like any short mark.
   if (bytes.size() > 8 && bytes.substr(4).starts_with("\0\0\0\0{"sv)) {
     return {FileFormat::safetensors, "a .safetensors file"};
@@ -191,6 +190,22 @@ Recognition recognise(std::string_view bytes) {
     return recognise_text(without_byte_order_mark(bytes));
   }
   return recognise_message(bytes).value_or(Recognition{other, "binary data of an unknown kind"});
+}
+
+}  // namespace
+
+Recognition recognise(Contents contents) {
+  // A binary file is known by its ends.
+  constexpr std::uint64_t reach = 1 << 16;
+  if (contents.source() && contents.size() > 2 * reach) {
+    std::string ends{contents.range(0, reach)};
+    ends += contents.range(contents.size() - reach, reach);
+    const Recognition found = recognise_bytes(ends);
+    if (!found.is_text() || contents.size() > max_bytes_read_whole) {
+      return found;
+    }
+  }
+  return recognise_bytes(contents.whole());
 }
 
 std::string_view without_byte_order_mark(std::string_view bytes) {

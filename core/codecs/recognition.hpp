@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "codecs/file.hpp"
+
 namespace ulpscope {
 
 enum class FileFormat : std::uint8_t {
@@ -40,7 +42,7 @@ struct Recognition {
 };
 
 /// It reads no more than it must, so a damaged file is still known for what it was.
-Recognition recognise(std::string_view bytes);
+Recognition recognise(Contents contents);
 
 /// Editors do not show a byte-order mark, so columns must not count it.
 std::string_view without_byte_order_mark(std::string_view bytes);

@@ -73,7 +73,7 @@ class SupplementedSource final : public Source {
   SupplementedSource(std::unique_ptr<Source> source, Gaps gaps, std::span<const File> files)
       : source_{std::move(source)}, model_{source_->model()}, gaps_{std::move(gaps)} {
     for (const File& file : files) {
-      if (recognise(file.bytes).is_tensors()) {
+      if (recognise(file).is_tensors()) {
         take_weights(file);
       }
     }

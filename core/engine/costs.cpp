@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/deferral.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
@@ -37,7 +38,7 @@ std::optional<Diagnostic> find_excess_work(const Program& program) {
 }
 
 /// Constants and rearrangements may share their storage, so they count only as outputs, which are
-/// handed over in full.
+/// handed over in full. So does what is made in pieces.
 std::optional<Diagnostic> find_excess_memory(const Program& program) {
   const std::size_t count = program.nodes.size();
   const NodeIds last_use = find_last_uses(program);
@@ -45,13 +46,15 @@ std::optional<Diagnostic> find_excess_memory(const Program& program) {
   for (const NodeId output : program.outputs) {
     ++times_returned[output];
   }
+  const std::vector<Streaming> streaming = find_streaming(program);
   Indices freed_after(count);
   Index held = 0;
   for (NodeId id = 0; id < count; ++id) {
     const Node& node = program.nodes[id];
     if (times_returned[id] > 0) {
       held = saturating_add(held, saturating_multiply(times_returned[id], byte_count(node.type)));
-    } else if (!node.parents.empty() && !operator_of(node).only_moves) {
+    } else if (!node.parents.empty() && !operator_of(node).only_moves &&
+               !streaming[id].is_made_in_pieces) {
       held += byte_count(node.type);
       freed_after[last_use[id]] += byte_count(node.type);
     }

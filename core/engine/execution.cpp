@@ -53,13 +53,15 @@ const Tensor& Execution::advance_to(NodeId id) {
 
 Run Execution::finish() && {
   advance_to(values_.size() - 1);
+  const std::vector<Tensor> outputs = mapped(values_of(program_->outputs), &Tensor::loaded);
+  collect_flags(false);
   std::vector<bool> is_untaken = untaken_nodes();
   for (NodeId id = 0; id < flags_.size(); ++id) {
     if (is_untaken[id]) {
       flags_[id] = Flags::none;
     }
   }
-  return {values_of(program_->outputs), std::move(flags_), std::move(is_untaken)};
+  return {outputs, std::move(flags_), std::move(is_untaken)};
 }
 
 /// By node id: whether the node is used, but only by branches that were not taken. This follows
@@ -96,9 +98,30 @@ void Execution::evaluate(NodeId id) {
   Arithmetic arithmetic{node.arithmetic, path_};
   arithmetic.raise(ignored_);
   values_[id] = evaluate_for_stack(*program_, id, values_of(node.parents), arithmetic);
-  flags_[id] = without(arithmetic.flags(), ignored_);
+  if (arithmetic.owes_flags()) {
+    owing_.emplace(id, std::move(arithmetic));
+  } else {
+    flags_[id] = without(arithmetic.flags(), ignored_);
+  }
+  collect_flags(true);
   if (node.kind == ops::branch_kind) {
     choices_[id] = node.parents[ops::chosen_operand(value(node.parents[0]), node.parents.size())];
+  }
+}
+
+Flags Execution::flags(NodeId id) const {
+  const auto debtor = owing_.find(id);
+  return debtor != owing_.end() ? without(debtor->second.flags(), ignored_) : flags_[id];
+}
+
+void Execution::collect_flags(bool waits_for_readers) {
+  // A later node's pieces are made of an earlier one's, so that one is paid for too.
+  for (auto debtor = owing_.end(); debtor != owing_.begin();) {
+    const auto& [id, arithmetic] = *--debtor;
+    if (!waits_for_readers || !arithmetic.owes_flags()) {
+      flags_[id] = flags(id);
+      debtor = owing_.erase(debtor);
+    }
   }
 }
 

@@ -30,7 +30,7 @@ class Execution {
 
   /// Of the node evaluated last, of its parents, or of a node that is still needed.
   [[nodiscard]] const Tensor& value(NodeId id) const { return *values_[id]; }
-  [[nodiscard]] Flags flags(NodeId id) const { return flags_[id]; }
+  [[nodiscard]] Flags flags(NodeId id) const;
 
   /// Later nodes see this in place of the value computed last. It has the same type.
   void replace(Tensor value) { values_[next_ - 1] = std::move(value); }
@@ -41,6 +41,7 @@ class Execution {
  private:
   [[nodiscard]] std::vector<bool> untaken_nodes() const;
   void evaluate(NodeId id);
+  void collect_flags(bool waits_for_readers);
   void release_after(NodeId user);
   [[nodiscard]] std::vector<Tensor> values_of(const NodeIds& ids) const;
 
@@ -53,6 +54,8 @@ class Execution {
   std::vector<std::optional<Tensor>> values_;
   std::vector<Flags> flags_;
   std::vector<bool> is_needed_;
+  /// Of the nodes whose work was put off. Their flags come free once their values have been read.
+  std::map<NodeId, Arithmetic> owing_;
   /// For each `ulpscope.branch` node, the parent whose value it took.
   std::map<NodeId, NodeId> choices_;
 };

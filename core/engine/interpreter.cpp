@@ -1,10 +1,13 @@
 #include "engine/interpreter.hpp"
 
+#include <algorithm>
 #include <new>
 #include <numeric>
 
+#include "engine/deferral.hpp"
 #include "engine/execution.hpp"
 #include "engine/obstacles.hpp"
+#include "graph/limits.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -64,9 +67,12 @@ Tensor evaluate_node(const Program& program, NodeId id, std::span<const Tensor> 
     return Tensor::splat(node.type.element, node.type.shape, Word{});
   }
   try {
-    return definition.kernel({node, operands, program.weights_of(id), arithmetic});
+    const Call call{node, operands, program.weights_of(id), arithmetic};
+    return std::ranges::any_of(operands, &Tensor::is_deferred)
+               ? call_with_deferred(definition, call)
+               : definition.kernel(call);
   } catch (const std::bad_alloc&) {
-    fail(error(codes::out_of_memory, "there is not enough memory to compute this ", node.type));
+    fail(no_memory_to("compute", node.type));
   }
 }
 

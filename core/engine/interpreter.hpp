@@ -30,6 +30,7 @@ Outcome<Run> interpret(const CheckedProgram& program, std::span<const Tensor> ar
 Diagnostics check_arguments(const CheckedProgram& program, std::span<const Tensor> arguments);
 
 /// One runnable node other than an input. It calls `fail` on a value outside its domain.
+/// What comes of deferred operands may be deferred too, and the arithmetic then owes its flags.
 Tensor evaluate_node(const Program& program, NodeId id, std::span<const Tensor> operands,
                      Arithmetic& arithmetic);
 

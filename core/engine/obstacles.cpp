@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/costs.hpp"
+#include "engine/deferral.hpp"
 #include "engine/node_rules.hpp"
 #include "ops/table.hpp"
 #include "tensor/limits.hpp"
@@ -52,9 +53,27 @@ void check_settings(const Program& program, const Node& node) {
 
 bool is_described(const TensorType& type) { return type.element.is_described(); }
 
-}  // namespace
+void check_size(const Program& program, NodeId id, const Streaming& streaming) {
+  const Node& node = program.nodes[id];
+  if (is_storable(node.type.shape, node.type.element.word_size()) || streaming.is_never_held()) {
+    return;
+  }
+  if (streaming.is_made_in_pieces && node.kind != "input") {
+    const NodeId reader = *streaming.needed_whole_by;
+    const Origin& origin = program.origin_of(reader);
+    fail(error(codes::limit_exceeded, "this ", node.type,
+               " is past the limits of 2^28 elements and ", "1 GiB for one tensor in memory, and ",
+               in_quotes(name_text(origin.name)), " (", origin.kind, ") needs all of it at once")
+             .in_field("shape")
+             .with_fix("split the tensor, or let only matrix products and embeddings read it"));
+  }
+  fail(error(codes::limit_exceeded, "a tensor of type ", node.type,
+             " is too large to run: the limits are 2^28 elements and 1 GiB")
+           .in_field("shape")
+           .with_fix("use a smaller batch, or smaller sizes"));
+}
 
-void check_runnable(const Program& program, NodeId id) {
+void check_all_but_size(const Program& program, NodeId id) {
   const Node& node = program.nodes[id];
   const Operator& definition = operator_of(node);
   const std::string_view name = operation_name(program, node);
@@ -80,17 +99,19 @@ void check_runnable(const Program& program, NodeId id) {
       check_runnable(**region, inner);
     }
   }
-  if (!is_storable(node.type.shape, element.word_size())) {
-    fail(error(codes::limit_exceeded, "a tensor of type ", node.type,
-               " is too large to run: the limits are 2^28 elements and 1 GiB")
-             .in_field("shape")
-             .with_fix("use a smaller batch, or smaller sizes"));
-  }
+}
+
+}  // namespace
+
+void check_runnable(const Program& program, NodeId id) {
+  check_all_but_size(program, id);
+  check_size(program, id, {});
 }
 
 Diagnostics find_obstacles(const CheckedProgram& program) {
   Diagnostics obstacles;
   std::set<OriginId> reported;
+  const std::vector<Streaming> streaming = find_streaming(*program);
   for (NodeId id = 0; id < program->nodes.size(); ++id) {
     const Node& node = program->nodes[id];
     // A type with no arithmetic is reported where it first appears, and not at each later use.
@@ -99,7 +120,11 @@ Diagnostics find_obstacles(const CheckedProgram& program) {
     if (inherits_obstacle || reported.contains(node.origin)) {
       continue;
     }
-    if (auto obstacle = fault_of([&] { check_runnable(*program, id); })) {
+    auto obstacle = fault_of([&] {
+      check_all_but_size(*program, id);
+      check_size(*program, id, streaming[id]);
+    });
+    if (obstacle) {
       obstacles.push_back(std::move(*obstacle).at(program->origin_of(id)));
       reported.insert(node.origin);
     }

@@ -60,6 +60,7 @@ inline constexpr Code out_of_memory{"out-of-memory"};
 // What a plan does to a model.
 inline constexpr Code constant_overflows{"constant-overflows"};
 inline constexpr Code constant_vanishes{"constant-vanishes"};
+inline constexpr Code margin_vanishes{"margin-vanishes"};
 inline constexpr Code other_overflow{"other-overflow"};
 inline constexpr Code observed_mismatch{"observed-mismatch"};
 inline constexpr Code reference_not_finite{"reference-not-finite"};

@@ -32,6 +32,12 @@ inline Diagnostic nests_too_deep() {
                " deep");
 }
 
+/// `verb` is such as "compute".
+inline Diagnostic no_memory_to(std::string_view verb, const TensorType& type) {
+  return error(codes::out_of_memory, "there is not enough memory to ", verb, " this ", type)
+      .with_fix("use a smaller batch or shorter inputs, or close other programs");
+}
+
 inline Diagnostic too_much_work() {
   return error(codes::limit_exceeded,
                "by this node a run takes more than the limit of 2^42 operations")

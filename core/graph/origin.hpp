@@ -18,6 +18,24 @@ using NodeName = std::variant<Index, std::string>;
 /// A place in `Origins`.
 using OriginId = std::size_t;
 
+/// Where a node comes from in the program that was exported. What the file does not say is empty.
+/// It is only shown: no result depends on it, and no writer of files copies it.
+struct Provenance {
+  /// As the model's owner spells it, such as "encoder.block.1.wo".
+  std::string module;
+  /// "model.py:12", without the file's folders.
+  std::string source;
+  /// The statement on that line.
+  std::string code;
+  /// For a constant that the exporter only numbered: the operation that reads it first. The other
+  /// fields are then that reader's.
+  std::string reader;
+
+  [[nodiscard]] std::size_t size() const {
+    return module.size() + source.size() + code.size() + reader.size();
+  }
+};
+
 /// A node of the user's file. It may lower to any number of nodes of the graph, but everything
 /// that is said to the user speaks of origins.
 struct Origin {
@@ -34,6 +52,7 @@ struct Origin {
   /// Of the result, or of the first of several. They are absent where they could not be read.
   std::optional<ElementType> element;
   std::optional<Shape> shape;
+  Provenance provenance;
 };
 
 using Origins = std::vector<Origin>;

@@ -255,6 +255,7 @@ Operators contractions() {
                .domain = Domain::all,
                .shape_rule = dot_shape,
                .type_rule = dot_types,
+               .reads_in_pieces = true,
                .summed_axes = dot_axes,
                .loop = dot_loop,
                .footprint = trace_dot}),

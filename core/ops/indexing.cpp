@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "ops/bits.hpp"
 #include "ops/families.hpp"
@@ -10,6 +11,7 @@
 #include "ops/reducer.hpp"
 #include "ops/rows.hpp"
 #include "ops/rules.hpp"
+#include "tensor/pieces.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -208,6 +210,25 @@ void gather_types(const Check& check) {
   require_integer_operand(check, 1);
 }
 
+/// Of a deferred table, only the rows that are picked. The starts then count among those.
+Tensor picked_rows(const Tensor& table, const Node& node, Indices& starts) {
+  const Indices& indexed = node.list(gather_names.index_map);
+  const auto axis = std::ranges::find_if(
+      indexed, [&](Index each) { return node.list("slice_sizes")[each] == 1; });
+  if (!table.is_deferred() || axis == indexed.end()) {
+    return table;
+  }
+  std::set<Index> picked;
+  for (Index i = *axis; i < std::ssize(starts); i += table.rank()) {
+    picked.insert(starts[i]);
+  }
+  const Indices rows{std::from_range, picked};
+  for (Index i = *axis; i < std::ssize(starts); i += table.rank()) {
+    starts[i] = std::ranges::lower_bound(rows, starts[i]) - rows.begin();
+  }
+  return load_indices(table, *axis, rows);
+}
+
 /// Stops the run, if the node asks for that, where a window of these sizes leaves the operand.
 void check_bounds(const Node& node, const Indices& starts, const Shape& shape,
                   const Indices& sizes) {
@@ -233,8 +254,9 @@ Tensor gather(const Call& call) {
     const Index axis = i % shape.rank();
     starts[i] = std::clamp<Index>(starts[i], 0, shape[axis] - sizes[axis]);
   }
-  const Places places = places_in(shape, call.shape(), starts, call.node, gather_names);
-  return reshape(take(call.operand().dense(), places), call.shape());
+  const Tensor table = picked_rows(call.operand(), call.node, starts).dense();
+  const Places places = places_in(table.shape(), call.shape(), starts, call.node, gather_names);
+  return reshape(take(table, places), call.shape());
 }
 
 Shape scatter_shape(const Check& check) {
@@ -309,6 +331,7 @@ Operators indexing() {
                 .attributes = gather_attributes,
                 .shape_rule = gather_shape,
                 .type_rule = gather_types,
+                .reads_in_pieces = true,
                 .indexing = gather_indexing}),
       summing(
           "ulpscope.scatter", "scatter",

@@ -147,6 +147,10 @@ struct Operator {
   Kernel kernel;
   /// A kernel is not called for an empty result, unless it raises flags even then.
   bool computes_when_empty = false;
+  /// The kernel takes a deferred operand a piece at a time. Others but views get theirs loaded.
+  bool reads_in_pieces = false;
+  /// Whether an elementwise kernel fails on some values. Its work is then never put off.
+  bool (*may_stop)(const Node&) = nullptr;
 
   /// The kernel gives each element from the operands' elements at the same place, whatever their
   /// one shape. So it can stand in a region, which runs on many scalars at once.

@@ -124,6 +124,7 @@ Operators products() {
               matmul,
               {.parents = {2},
                .shape_rule = matmul_shape,
+               .reads_in_pieces = true,
                .summed_axes = inner_axis,
                .loop = row_loop,
                .footprint = trace_matmul}),

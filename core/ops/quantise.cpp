@@ -5,9 +5,11 @@
 
 #include "ops/families.hpp"
 #include "ops/formulas.hpp"
+#include "ops/quantising/in_pieces.hpp"
 #include "ops/quantising/quantised.hpp"
 #include "ops/rules.hpp"
 #include "support/lists.hpp"
+#include "tensor/pieces.hpp"
 
 namespace ulpscope::ops {
 namespace {
@@ -94,6 +96,18 @@ std::optional<int> quantised_precision(const Node& node) {
                                    : std::optional{quantisation_of(node).precision()};
 }
 
+Tensor quantise_at_once(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
+                        const Indices& axes, const std::optional<Spread>& whole,
+                        const ElementObserver& observer) {
+  const Quantised parts = to_elements(arithmetic, x, quantisation, axes, whole);
+  if (observer) {
+    observer(parts.scaled, quantisation.has_zero_point()
+                               ? Arithmetic{}.subtract(parts.elements, *parts.scales->zero_points)
+                               : parts.elements);
+  }
+  return in_type(arithmetic, from_elements(arithmetic, parts), x.element_type());
+}
+
 }  // namespace
 
 Tensor quantise(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
@@ -101,13 +115,23 @@ Tensor quantise(Arithmetic& arithmetic, const Tensor& x, const Quantisation& qua
   if (x.element_count() == 0) {
     return x;
   }
-  const Quantised parts = to_elements(arithmetic, x, quantisation, axes);
-  if (observer) {
-    observer(parts.scaled, quantisation.has_zero_point()
-                               ? Arithmetic{}.subtract(parts.elements, *parts.scales->zero_points)
-                               : parts.elements);
+  // Draws go by an element's place among the groups of the whole tensor.
+  if (!x.is_deferred() || arithmetic.draws() || arithmetic.is_recording()) {
+    return quantise_at_once(arithmetic, x.loaded(), quantisation, axes, std::nullopt, observer);
   }
-  return in_type(arithmetic, from_elements(arithmetic, parts), x.element_type());
+  const auto listener = std::make_shared<ElementObserver>(observer);
+  Tensor result = quantise_in_pieces(
+      arithmetic, x, quantisation, axes,
+      [=](Arithmetic& inner, const Tensor& piece, const Indices& own_axes,
+          const std::optional<Spread>& whole) {
+        return quantise_at_once(inner, piece, quantisation, own_axes, whole, *listener);
+      });
+  if (observer) {
+    // It sees each piece once, and not when one is made again.
+    for_each_piece({result}, [](std::span<const Tensor>) {});
+    *listener = nullptr;
+  }
+  return result;
 }
 
 Attributes quantise_attributes(const Quantisation& quantisation, const Indices& axes) {
@@ -175,6 +199,7 @@ Operators quantisations() {
                       {"axes", naturals}},
        .shape_rule = quantise_shape,
        .kernel = quantise_kernel,
+       .reads_in_pieces = true,
        .rounds_to = quantised_precision},
   };
 }

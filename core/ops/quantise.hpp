@@ -12,6 +12,7 @@ namespace ulpscope::ops {
 inline constexpr std::string_view quantise_kind = "ulpscope.quantize";
 
 /// Sees the values once they are scaled, and the elements that they round to, less any zero point.
+/// It is called for each piece of a deferred operand.
 using ElementObserver = std::function<void(const Tensor& scaled, const Tensor& elements)>;
 
 /// The result has the type of `x`. `axes` are those that the product sums over, and groups lie

@@ -4,6 +4,7 @@
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
+#include "graph/limits.hpp"
 #include "ops/dot_algorithm.hpp"
 #include "ops/table.hpp"
 #include "precision/extremes.hpp"
@@ -64,8 +65,13 @@ class Rewriter {
 
   Outcome<CheckedProgram> run() {
     for (id_ = 0; id_ < source_.nodes.size(); ++id_) {
-      if (auto fault = fault_of([this] { rewrite(); })) {
-        return refusal(std::move(*fault).at(source_.origin_of(id_)));
+      try {
+        if (auto fault = fault_of([this] { rewrite(); })) {
+          return refusal(std::move(*fault).at(source_.origin_of(id_)));
+        }
+      } catch (const std::bad_alloc&) {
+        // It ends the task, since a refusal would be a finding about the plan.
+        fail(no_memory_to("round", declared().type).at(source_.origin_of(id_)));
       }
     }
     planned_.inputs = renumbered(source_.inputs, inner_);
@@ -293,10 +299,11 @@ class Rewriter {
         is_constant ? node.type.element.format() : treatment().weight(declared_format, name);
     Arithmetic arithmetic{settings_for(name)};
     const auto record = [&](const Tensor& before, const Tensor& after,
-                            const std::optional<Quantisation>& quantisation) {
+                            const std::optional<Quantisation>& quantisation,
+                            bool is_continued = false) {
       if (observer_ && (!is_constant || roles_.is_result(id_) || !is_infinite_scalar(before))) {
-        observer_(
-            {node.origin, is_constant ? std::string_view{} : name, before, after, quantisation});
+        observer_({node.origin, is_constant ? std::string_view{} : name, before, after,
+                   quantisation, is_continued});
       }
     };
     Tensor value = weight.value;
@@ -317,10 +324,11 @@ class Rewriter {
       return value;
     }
     const Indices axes = operator_of(node).summed_axes(node, 1, value.rank());
-    return ops::quantise(arithmetic, value, *quantisation, axes,
-                         [&](const Tensor& scaled, const Tensor& elements) {
-                           record(scaled, elements, quantisation);
-                         });
+    bool has_begun = false;
+    const ops::ElementObserver observe = [&](const Tensor& scaled, const Tensor& elements) {
+      record(scaled, elements, quantisation, std::exchange(has_begun, true));
+    };
+    return ops::quantise(arithmetic, value, *quantisation, axes, observer_ ? observe : nullptr);
   }
 
   static bool is_infinite_scalar(const Tensor& x) {

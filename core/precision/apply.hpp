@@ -32,6 +32,8 @@ struct StoredRounding {
   const Tensor& before;
   const Tensor& after;
   std::optional<Quantisation> quantisation;
+  /// Whether it is a further piece of the weight that was quantised last.
+  bool is_continued = false;
 };
 using RoundingObserver = std::function<void(const StoredRounding&)>;
 

@@ -5,11 +5,13 @@
 #include <tuple>
 
 #include "number/cast.hpp"
+#include "ops/formulas.hpp"
 #include "ops/table.hpp"
 #include "precision/widening.hpp"
 #include "tensor/lanes/bounds.hpp"
 #include "tensor/lanes/codec.hpp"
 #include "tensor/movement.hpp"
+#include "tensor/pieces.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -130,10 +132,35 @@ std::vector<Extremes::Replacement> Extremes::replacements(NodeId constant) const
 
 std::optional<Tensor> Extremes::replaced(NodeId constant, const Format& format) const {
   const Weight& weight = program_.weights_of(constant).at("value");
+  const std::vector<Replacement> all = replacements(constant);
+  if (all.empty() || !weight.value.is_deferred()) {
+    return replaced_in(weight, all, format);
+  }
+  bool is_rounded = weight.value.element_type() != format;
+  if (!is_rounded) {
+    for_each_piece({weight.value}, [&](std::span<const Tensor> pieces) {
+      is_rounded = is_rounded || replaced_in({pieces[0]}, all, format);
+    });
+  }
+  if (!is_rounded) {
+    return std::nullopt;
+  }
+  const Tensor exact = weight.unrounded.value_or(weight.value);
+  const Format wide = wider(exact.element_type().format(), format);
+  const auto replace = [=](Arithmetic& arithmetic, std::span<const Tensor> pieces) {
+    const auto result = replaced_in({pieces[0], pieces[1]}, all, format);
+    return result ? *result : ops::in_type(arithmetic, pieces[1], wide);
+  };
+  return Arithmetic{}.in_pieces({weight.value, exact}, wide, replace);
+}
+
+std::optional<Tensor> Extremes::replaced_in(const Weight& weight,
+                                            const std::vector<Replacement>& replacements,
+                                            const Format& format) {
   const Tensor declared = without_repeats(weight.value);
   Arithmetic arithmetic;
   std::optional<Tensor> result;
-  for (const auto& [from, to] : replacements(constant)) {
+  for (const auto& [from, to] : replacements) {
     if (is_surely_below(declared, from)) {
       continue;
     }

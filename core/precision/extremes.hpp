@@ -19,7 +19,8 @@ class Extremes {
   Extremes(const Program& program, const TreatmentOf& treatment_of);
 
   /// The numbers of a float constant, with the lowest and largest of its type replaced by those of
-  /// the plan. They are ready to be rounded to `format`. There is no result if none is replaced.
+  /// the plan. They are ready to be rounded to `format`. There is no result if none is replaced,
+  /// except of a deferred constant that is to be rounded anyway.
   [[nodiscard]] std::optional<Tensor> replaced(NodeId constant, const Format& format) const;
 
   /// Two plans that give a constant the same text and format replace its numbers alike.
@@ -51,6 +52,9 @@ class Extremes {
   };
 
   [[nodiscard]] std::vector<Replacement> replacements(NodeId constant) const;
+  static std::optional<Tensor> replaced_in(const Weight& weight,
+                                           const std::vector<Replacement>& replacements,
+                                           const Format& format);
 
   const Program& program_;
   /// By node id.

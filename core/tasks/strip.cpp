@@ -25,8 +25,8 @@ NamedTensors tensors_in(const GivenInput& given) {
 void add_stripped(std::vector<GivenInput>& files, const GivenInput& given,
                   const NamedTensors& kept) {
   if (!kept.empty()) {
-    const auto& [path, bytes] = file_of(given);
-    files.push_back({File{path, strip_tensor_file(bytes, kept)}, given.name});
+    const File& file = file_of(given);
+    files.push_back({File{file.path, strip_tensor_file(file.bytes, kept)}, given.name});
   }
 }
 

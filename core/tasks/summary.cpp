@@ -4,7 +4,9 @@
 #include <ranges>
 
 #include "analysis/sites.hpp"
+#include "codecs/limits.hpp"
 #include "engine/costs.hpp"
+#include "engine/deferral.hpp"
 #include "engine/obstacles.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
@@ -62,14 +64,16 @@ Effort effort_of(const Program& program, Index samples) {
   double elements = 0;
   double held_throughout = 0;
   double largest = 0;
+  const std::vector<Streaming> streaming = find_streaming(program);
   for (const Node& node : program.nodes) {
     const auto count = static_cast<double>(node.type.shape.element_count());
     // Only the last step of a node of the file is stored and measured.
     const Node* const next = &node == &program.nodes.back() ? nullptr : &node + 1;
     if (next == nullptr || next->origin != node.origin || next->frame != node.frame) {
       elements += count;
-      held_throughout += node.parents.empty() ? count : 0;
-      largest = std::max(largest, node.parents.empty() ? 0 : count);
+      const double held = streaming[&node - program.nodes.data()].is_made_in_pieces ? 0 : count;
+      held_throughout += node.parents.empty() ? held : 0;
+      largest = std::max(largest, node.parents.empty() ? 0 : held);
     }
   }
   return {seconds_of(program, samples),
@@ -78,9 +82,10 @@ Effort effort_of(const Program& program, Index samples) {
 
 }  // namespace
 
-RecognisedFile recognise_file(std::string_view bytes) {
-  const Recognition found = recognise(bytes);
-  return {found, found.is_text() && claims_to_be_plan(bytes)};
+RecognisedFile recognise_file(Contents contents) {
+  const Recognition found = recognise(contents);
+  const bool is_legible = found.is_text() && contents.size() <= max_bytes_read_whole;
+  return {found, is_legible && claims_to_be_plan(contents.whole())};
 }
 
 ModelStatus status_of(const Source& source) {

@@ -13,17 +13,12 @@
 
 namespace ulpscope {
 
-struct ModelFiles {
-  std::string bytes;
-  std::vector<File> companions;
-};
-
 struct RecognisedFile {
   Recognition found;
   bool is_plan;
 };
 
-RecognisedFile recognise_file(std::string_view bytes);
+RecognisedFile recognise_file(Contents contents);
 
 enum class ModelStatus : std::uint8_t { invalid, valid, runnable, unsupported };
 

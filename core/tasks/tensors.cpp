@@ -1,7 +1,9 @@
 #include "tasks/tensors.hpp"
 
 #include "codecs/element_text.hpp"
+#include "codecs/files.hpp"
 #include "support/argument_error.hpp"
+#include "support/lists.hpp"
 #include "tensor/arithmetic.hpp"
 
 namespace ulpscope {
@@ -22,6 +24,14 @@ Tensor in_own_type(const NamedTensor& named) {
   Flags ignored = Flags::none;
   const Tensor* const stored = std::get_if<Tensor>(&named.content);
   return stored != nullptr ? *stored : in_type(named, named.own_type(), ignored);
+}
+
+Outcome<TensorList> list_tensors(const File& file) {
+  return read_tensors(file).transform([](const TensorFile& contents) {
+    return TensorList{mapped(contents.tensors, [](const NamedTensor& named) {
+      return TensorList::Entry{named.name, named.shape()};
+    })};
+  });
 }
 
 CastTensor cast_tensor(const Tensor& tensor, const ElementType& type, std::string_view direction) {

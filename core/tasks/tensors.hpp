@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "codecs/file.hpp"
 #include "codecs/tensors/named_tensor.hpp"
 
 namespace ulpscope {
@@ -16,6 +18,17 @@ std::string decimal_lines(const Tensor& tensor, bool exact);
 
 /// Numbers that a file holds as text become float64.
 Tensor in_own_type(const NamedTensor& named);
+
+/// A file's tensors, to be told without their values.
+struct TensorList {
+  struct Entry {
+    std::string name;
+    Shape shape;
+  };
+  std::vector<Entry> tensors;
+};
+
+Outcome<TensorList> list_tensors(const File& file);
 
 struct CastTensor {
   Tensor tensor;

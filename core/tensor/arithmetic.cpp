@@ -108,6 +108,13 @@ Tensor Arithmetic::saturating_cast(const Tensor& x, const ElementType& type) {
 }
 
 Tensor Arithmetic::cast(const Tensor& x, const ElementType& type, RoundingRule rule) {
+  if (x.is_deferred() && !is_recording()) {
+    Tensor result = in_pieces({x}, type, [=](Arithmetic& inner, std::span<const Tensor> pieces) {
+      return inner.cast(pieces[0], type, rule);
+    });
+    ++operation_count_;
+    return result;
+  }
   const ElementType& from = x.element_type();
   const bool is_exact = from.is_float() && type.is_float() && type.format().holds(from.format());
   if (is_exact || !type.is_float()) {
@@ -159,7 +166,10 @@ Tensor Arithmetic::as_one_step(const Tensor& x, const Tensor& result,
   });
 }
 
-std::uint64_t Arithmetic::next_key() { return split_mix(settings_.key + operation_count_++); }
+std::uint64_t Arithmetic::next_key() {
+  // A draw is a function of the sum of its key and its element's index.
+  return split_mix(settings_.key + operation_count_++) + first_element_;
+}
 
 Tensor constant(const Tensor& like, std::uint64_t numerator, std::uint64_t denominator) {
   const ElementType& type = like.element_type();

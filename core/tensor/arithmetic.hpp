@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "number/elementary.hpp"
 #include "number/flags.hpp"
@@ -32,6 +34,8 @@ enum class Path : std::uint8_t {
 class Arithmetic {
  public:
   using ScalarFunction = std::function<Rounded(std::span<const Word>)>;
+  /// It outlives its caller, and so owns all that it uses.
+  using PieceFormula = std::function<Tensor(Arithmetic&, std::span<const Tensor> pieces)>;
 
   explicit Arithmetic(Path path = Path::fastest) : path_{path} {}
   /// With a recording, which must outlive it, each result is entered there.
@@ -39,7 +43,15 @@ class Arithmetic {
                       Recording* recording = nullptr)
       : settings_{settings}, path_{path}, recording_{recording} {}
 
-  [[nodiscard]] Flags flags() const { return flags_; }
+  /// Work that was put off counts too, so this does whatever of it has never been done.
+  [[nodiscard]] Flags flags() const;
+  /// Whether `flags` has such work to do. Once the results have been read, it has none.
+  [[nodiscard]] bool owes_flags() const;
+  [[nodiscard]] bool is_recording() const { return recording_ != nullptr; }
+  /// Whether it rounds stochastically, by each element's place in its tensor.
+  [[nodiscard]] bool draws() const {
+    return settings_.rounding.choice == RoundingRule::Choice::stochastic;
+  }
   /// No work is spent on a flag that is raised, so a caller that wants none raises them all first.
   void raise(Flags flags) { flags_ |= flags; }
 
@@ -60,7 +72,8 @@ class Arithmetic {
   /// A bool tensor. Comparisons raise no flag.
   Tensor compare(const Tensor& x, Comparison comparison, const Tensor& y);
 
-  /// A direction other than the default wins over that of the settings.
+  /// A direction other than the default wins over that of the settings. The cast of a deferred
+  /// tensor is deferred.
   Tensor cast(const Tensor& x, const ElementType& type, Rounding rounding = Rounding::nearest_even);
   /// What overflows a float type, and an infinity, becomes its largest number.
   Tensor saturating_cast(const Tensor& x, const ElementType& type);
@@ -69,6 +82,15 @@ class Arithmetic {
   Tensor map(std::initializer_list<Tensor> operands, const ElementType& result_type,
              const ScalarFunction& function);
 
+  /// Puts off an elementwise formula, which then runs on each piece as it is read. One operand at
+  /// least is deferred. Draws are those of the whole tensor if the formula rounds only whole
+  /// pieces.
+  Tensor in_pieces(std::vector<Tensor> operands, const ElementType& type, PieceFormula formula);
+  /// The same for operands of one shape, and a formula that gives any rows of the result from those
+  /// of the operands. It gets a `multiple` of rows, or all that are left.
+  Tensor in_rows(std::vector<Tensor> operands, const ElementType& type, Index multiple,
+                 PieceFormula formula);
+
   /// Gives `result`, which was worked out from `x` element by element in some other way. A
   /// recording tells each element as the one step that `step_at` describes.
   Tensor as_one_step(const Tensor& x, const Tensor& result,
@@ -76,7 +98,7 @@ class Arithmetic {
 
   /// Sums of products, as tensor/contraction.hpp defines them. The operands have the axes
   /// [batch..., row..., term...] and [batch..., column..., term...], and the result has
-  /// [batch..., row..., column...].
+  /// [batch..., row..., column...]. A large deferred operand is read in panels.
   Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank);
 
   /// Sums the last `axis_count` axes away: from +0, rounding at each step, and unless the settings
@@ -84,6 +106,8 @@ class Arithmetic {
   Tensor sum(const Tensor& x, Index axis_count = 1);
 
  private:
+  class RowSupplier;
+
   /// It is given the key of the operation's draws, and may give an empty kernel.
   using KernelMaker = std::function<BlockKernel(std::uint64_t key)>;
 
@@ -101,6 +125,10 @@ class Arithmetic {
   Recording* recording_ = nullptr;
   Flags flags_ = Flags::none;
   std::uint64_t operation_count_ = 0;
+  /// The row-major index in a whole tensor of the first element of the piece being computed.
+  std::uint64_t first_element_ = 0;
+  /// Of the work that was put off.
+  std::vector<std::shared_ptr<const Supplier>> owed_;
 };
 
 /// The scalar numerator / denominator in the element type of `like`, rounded once with no flag.

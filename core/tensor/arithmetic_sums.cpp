@@ -9,7 +9,10 @@
 #include "tensor/lanes/product.hpp"
 #include "tensor/lanes/vector.hpp"
 #include "tensor/ordered_sum.hpp"
+#include "tensor/pieces.hpp"
 #include "tensor/sum_story.hpp"
+#include "tensor/supplier.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
@@ -21,7 +24,7 @@ struct Totals {
 
 /// Each run of terms is one contraction in tiles, and the runs are added as whole tensors.
 Totals sum_in_runs(Contraction contraction, const Shape& shape, const SumRule& rule, Flags flags) {
-  auto& [type, lhs, rhs] = contraction;
+  auto& [type, lhs, rhs, numbering] = contraction;
   if (rule.order == Order::reverse) {
     std::ranges::reverse(lhs.terms);
     std::ranges::reverse(rhs.terms);
@@ -43,13 +46,26 @@ Totals sum_in_runs(Contraction contraction, const Shape& shape, const SumRule& r
 
 /// The operands of a contraction, and the shape of its result.
 struct Product {
-  const Tensor& lhs;
-  const Tensor& rhs;
+  Tensor lhs;
+  Tensor rhs;
   Index batch_rank;
   Index term_rank;
-  const Shape& shape;
+  Shape shape;
   /// Without this, the left operand is all ones.
   bool multiplies;
+  Contraction::Numbering numbering;
+
+  void load() {
+    lhs = lhs.loaded();
+    rhs = rhs.loaded();
+  }
+
+  /// Of this product's operands, or of the same in another format.
+  [[nodiscard]] Contraction contraction_of(const Tensor& left, const Tensor& right) const {
+    Contraction contraction{left, right, batch_rank, term_rank};
+    contraction.numbering = numbering;
+    return contraction;
+  }
 
   /// Runs `sum` on the contraction of the operands in a format that holds them.
   template <class Sum>
@@ -57,15 +73,17 @@ struct Product {
     Arithmetic widener;
     const Tensor left = lhs.element_type() == format ? lhs : widener.cast(lhs, format);
     const Tensor right = rhs.element_type() == format ? rhs : widener.cast(rhs, format);
-    Totals totals = sum(Contraction{left, right, batch_rank, term_rank});
+    Totals totals = sum(contraction_of(left, right));
     totals.flags |= widener.flags();
     return totals;
   }
 };
 
 /// Tiles round to nearest. No result means that they cannot give what the settings ask for.
+/// `sum` runs them, and is given the accumulator and the flags that need no looking for.
+template <class Sum>
 std::optional<Totals> try_tiles(const Product& product, const ArithmeticSettings& settings,
-                                Flags raised) {
+                                Flags raised, Sum sum) {
   const Format& format = product.lhs.element_type().format();
   const Format accumulator = settings.sums.accumulator.value_or(format);
   const RoundingRule& rule = settings.rounding;
@@ -75,9 +93,7 @@ std::optional<Totals> try_tiles(const Product& product, const ArithmeticSettings
   }
   // Saturation makes no difference until something overflows, so that must be seen.
   raised = without(raised, rule.saturates ? Flags::overflow : Flags::none);
-  Totals totals = product.widened_to(accumulator, [&](Contraction contraction) {
-    return sum_in_runs(std::move(contraction), product.shape, settings.sums, raised);
-  });
+  Totals totals = sum(accumulator, raised);
   if (rule.saturates && has(totals.flags, Flags::overflow)) {
     return std::nullopt;
   }
@@ -125,6 +141,123 @@ Totals sum_one_by_one(const OrderedSum& sum, const std::optional<Binary128Sums>&
   return {std::move(result).finish(), flags};
 }
 
+ElementType accumulator_for(const Product& product, const ArithmeticSettings& settings) {
+  return settings.sums.accumulator ? *settings.sums.accumulator : product.lhs.element_type();
+}
+
+/// The operands are in memory.
+Totals sum_at_once(const Product& product, const ArithmeticSettings& settings, Path path,
+                   Flags raised) {
+  const ElementType& type = product.lhs.element_type();
+  if (path == Path::fastest && type.is_float()) {
+    const auto in_runs = [&](const Format& accumulator, Flags flags) {
+      return product.widened_to(accumulator, [&](Contraction contraction) {
+        return sum_in_runs(std::move(contraction), product.shape, settings.sums, flags);
+      });
+    };
+    auto totals = try_tiles(product, settings, raised, in_runs).or_else([&] {
+      return try_ruled_lanes(product, settings);
+    });
+    if (totals) {
+      return std::move(*totals);
+    }
+  }
+  if (path == Path::fastest && type.is_integer() && type.width() == 32) {
+    if (auto totals = try_short_integers(product)) {
+      return std::move(*totals);
+    }
+  }
+  const OrderedSum sum{product.contraction_of(product.lhs, product.rhs), settings,
+                       product.multiplies};
+  std::optional<Binary128Sums> shortcut;
+  if (path == Path::fastest && type == formats::float128 &&
+      settings == ArithmeticSettings{.key = settings.key}) {
+    shortcut.emplace(sum.contraction());
+  }
+  return sum_one_by_one(sum, shortcut, {accumulator_for(product, settings), product.shape}, raised);
+}
+
+/// Forward sums over one axis, in tiles. They go on from each panel of `length` terms to the next.
+Totals sum_by_terms(const Product& product, Index length, const Format& accumulator, Flags flags) {
+  const Index terms = product.lhs.shape().back();
+  TensorBuffer sums{accumulator, product.shape};
+  Arithmetic widener;
+  for (Index start = 0; start < terms; start += length) {
+    const auto part_of = [&](const Tensor& operand) {
+      const Index count = std::min(length, terms - start);
+      const Tensor part = slice(operand, operand.rank() - 1, start, count).loaded();
+      return part.element_type() == accumulator ? part : widener.cast(part, accumulator);
+    };
+    const Tensor lhs = part_of(product.lhs);
+    const Tensor rhs = part_of(product.rhs);
+    lanes::contract(product.contraction_of(lhs, rhs), sums.data(), flags, start > 0);
+  }
+  return {std::move(sums).finish(), flags | widener.flags()};
+}
+
+/// Whole sums, for each `length` indices of a batch or line axis of one operand.
+Totals sum_by_lines(const Product& product, bool is_of_rhs, Index axis, Index length,
+                    const ArithmeticSettings& settings, Path path, Flags flags) {
+  const bool is_batch = axis < product.batch_rank;
+  const Index row_rank = product.lhs.rank() - product.batch_rank - product.term_rank;
+  const Index result_axis = is_of_rhs && !is_batch ? axis + row_rank : axis;
+  const Index extent = product.shape[result_axis];
+  TensorBuffer sums{accumulator_for(product, settings), product.shape};
+  const Indices& strides = sums.layout().strides;
+  const auto results_in = [&](Index count) {
+    return static_cast<std::uint64_t>(count * strides[result_axis]);
+  };
+  for (Index start = 0; start < extent; start += length) {
+    const Index count = std::min(length, extent - start);
+    Product panel = product;
+    panel.lhs = is_batch || !is_of_rhs ? slice(product.lhs, axis, start, count) : product.lhs;
+    panel.rhs = is_batch || is_of_rhs ? slice(product.rhs, axis, start, count) : product.rhs;
+    panel.shape = product.shape.with(result_axis, count);
+    panel.numbering = {results_in(start), results_in(count), results_in(extent)};
+    panel.load();
+    const Totals totals = sum_at_once(panel, settings, path, flags);
+    sums.place(totals.sums, {panel.shape, strides, start * strides[result_axis]});
+    flags |= totals.flags;
+  }
+  return {std::move(sums).finish(), flags};
+}
+
+/// One operand has many pieces. Where it can, each panel is one of them.
+Totals sum_in_panels(Product product, const ArithmeticSettings& settings, Path path, Flags raised) {
+  const bool is_of_rhs = has_many_pieces(product.rhs);
+  const Tensor large = is_of_rhs ? product.rhs : product.lhs;
+  const Indices order = storage_order(large);
+  if (order[0] >= product.batch_rank) {
+    Tensor& other = is_of_rhs ? product.lhs : product.rhs;
+    other = other.loaded();
+  }
+  const Index first_term = large.rank() - product.term_rank;
+  if (order[0] < first_term) {
+    return sum_by_lines(product, is_of_rhs, order[0], piece_length(large, order[0]), settings, path,
+                        raised);
+  }
+  if (path == Path::fastest && large.element_type().is_float() && product.term_rank == 1 &&
+      settings.sums.order == Order::forward) {
+    const auto by_terms = [&](const Format& accumulator, Flags flags) {
+      return sum_by_terms(product, piece_length(large, order[0]), accumulator, flags);
+    };
+    if (auto totals = try_tiles(product, settings, raised, by_terms)) {
+      return std::move(*totals);
+    }
+  }
+  const auto axis = std::ranges::find_if(order, [&](Index each) { return each < first_term; });
+  if (axis == order.end()) {
+    product.load();
+    return sum_at_once(product, settings, path, raised);
+  }
+  // Each panel now takes something from every piece, so there had better be few.
+  constexpr Index pieces_in_panel = 8;
+  const Index line_size = large.element_count() / large.shape()[*axis];
+  const Index length = pieces_in_panel * large.supplier()->piece_size() / line_size;
+  return sum_by_lines(product, is_of_rhs, *axis, std::max<Index>(length, 1), settings, path,
+                      raised);
+}
+
 }  // namespace
 
 Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
@@ -149,37 +282,23 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
   }
   ArithmeticSettings settings = type.is_float() ? settings_ : ArithmeticSettings{};
   settings.key = next_key();
-  const ElementType accumulator = settings.sums.accumulator ? *settings.sums.accumulator : type;
-  // This holds the operands, to whose storage the sum points.
-  const auto ordered_sum = [=] {
-    return OrderedSum{{lhs, rhs, batch_rank, term_rank}, settings, multiplies};
-  };
-
-  std::optional<Totals> totals;
-  if (path_ == Path::fastest && type.is_float()) {
-    const Product product{lhs, rhs, batch_rank, term_rank, shape, multiplies};
-    totals = try_tiles(product, settings, flags_).or_else([&] {
-      return try_ruled_lanes(product, settings);
+  Product product{lhs, rhs, batch_rank, term_rank, shape, multiplies};
+  const bool goes_in_panels = !is_recording() && (has_many_pieces(lhs) || has_many_pieces(rhs));
+  if (!goes_in_panels && (lhs.is_deferred() || rhs.is_deferred())) {
+    product.load();
+  }
+  Totals totals = goes_in_panels ? sum_in_panels(product, settings, path_, flags_)
+                                 : sum_at_once(product, settings, path_, flags_);
+  flags_ |= totals.flags;
+  if (is_recording()) {
+    // This holds the operands, to whose storage the sum points.
+    totals.sums = recording_->add(totals.sums, [product, settings](Index element) {
+      return tell_sum(
+          {product.contraction_of(product.lhs, product.rhs), settings, product.multiplies},
+          element);
     });
   }
-  if (path_ == Path::fastest && type.is_integer() && type.width() == 32) {
-    totals = try_short_integers({lhs, rhs, batch_rank, term_rank, shape, multiplies});
-  }
-  if (!totals) {
-    const OrderedSum sum = ordered_sum();
-    std::optional<Binary128Sums> shortcut;
-    if (path_ == Path::fastest && type == formats::float128 &&
-        settings == ArithmeticSettings{.key = settings.key}) {
-      shortcut.emplace(sum.contraction());
-    }
-    totals = sum_one_by_one(sum, shortcut, {accumulator, shape}, flags_);
-  }
-  flags_ |= totals->flags;
-  if (recording_ != nullptr) {
-    totals->sums = recording_->add(
-        totals->sums, [ordered_sum](Index element) { return tell_sum(ordered_sum(), element); });
-  }
-  return accumulator == type ? totals->sums : cast(totals->sums, type);
+  return totals.sums.element_type() == type ? totals.sums : cast(totals.sums, type);
 }
 
 }  // namespace ulpscope

@@ -57,7 +57,7 @@ std::vector<Binary128Sums::Span> Binary128Sums::spans_of(const Contraction::Oper
 }
 
 std::optional<Word> Binary128Sums::compute(std::size_t element, Flags raised) const {
-  const auto& [type, lhs, rhs] = contraction_;
+  const auto& [type, lhs, rhs, numbering] = contraction_;
   const std::size_t row = element / rhs.lines.size();
   const Span& left = left_[row];
   const Span& right =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "tensor/tensor.hpp"
@@ -22,7 +23,20 @@ struct Contraction {
     std::vector<std::ptrdiff_t> terms;
   };
 
-  /// Both tensors have the axes [batch..., line..., term...], and must outlive the contraction.
+  /// Where the results lie among those of a larger product, of which this is a panel: in runs of
+  /// `run`, which are `stride` apart. Draws go by that place.
+  struct Numbering {
+    std::uint64_t first = 0;
+    std::uint64_t run = 1;
+    std::uint64_t stride = 1;
+
+    [[nodiscard]] std::uint64_t of(std::uint64_t element) const {
+      return first + (element / run * stride) + (element % run);
+    }
+  };
+
+  /// Both tensors are in memory, have the axes [batch..., line..., term...], and must outlive the
+  /// contraction.
   Contraction(const Tensor& left, const Tensor& right, Index batch_rank, Index term_rank);
 
   /// The places from which the terms of one result are counted.
@@ -40,6 +54,7 @@ struct Contraction {
   ElementType type;
   Operand lhs;
   Operand rhs;
+  Numbering numbering;
 };
 
 }  // namespace ulpscope

@@ -40,6 +40,16 @@ Layout Layout::merged() const {
   return {Shape{std::move(extents)}, std::move(steps), offset};
 }
 
+Layout::Span Layout::span() const {
+  Span span{offset, 1};
+  for (Index axis = 0; axis < shape.rank(); ++axis) {
+    const Index reach = (shape[axis] - 1) * strides[axis];
+    span.first += std::min<Index>(reach, 0);
+    span.count += std::max(reach, -reach);
+  }
+  return span;
+}
+
 Index Layout::position(Index index) const {
   Index place = offset;
   for (Index axis = shape.rank() - 1; axis >= 0 && index != 0; --axis) {

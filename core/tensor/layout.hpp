@@ -24,6 +24,13 @@ struct Layout {
   /// The same elements in the same order on as few axes as can be, and on at least one.
   [[nodiscard]] Layout merged() const;
 
+  /// The run of storage from the lowest place to the highest. There must be an element.
+  struct Span {
+    Index first;
+    Index count;
+  };
+  [[nodiscard]] Span span() const;
+
   /// The place in storage of the element with this row-major index.
   [[nodiscard]] Index position(Index index) const;
 

@@ -25,7 +25,8 @@ OrderedSum::OrderedSum(Contraction contraction, const ArithmeticSettings& settin
 }
 
 Rounded OrderedSum::compute(std::size_t element, const Listener& listener) const {
-  const auto& [type, lhs, rhs] = contraction_;
+  const auto& [type, lhs, rhs, numbering] = contraction_;
+  const std::uint64_t number = numbering.of(element);
   const auto [row, column] = contraction_.starts_of(element);
 
   Flags flags = Flags::none;
@@ -33,7 +34,7 @@ Rounded OrderedSum::compute(std::size_t element, const Listener& listener) const
   const auto step = [&](const ScalarOperation& operation, std::span<const Word> operands,
                         std::optional<Index> term) {
     const Rounded result = operation.apply(operands, settings_.rounding,
-                                           stochastic_draw(settings_.key, element, step_count++));
+                                           stochastic_draw(settings_.key, number, step_count++));
     flags |= result.flags;
     if (listener) {
       listener(operation, operands, result, term);

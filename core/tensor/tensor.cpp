@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "tensor/limits.hpp"
+#include "tensor/pieces.hpp"
 #include "tensor/storage.hpp"
+#include "tensor/supplier.hpp"
 
 namespace ulpscope {
 
@@ -30,8 +32,42 @@ Tensor Tensor::from_words(const ElementType& type, Shape shape, std::span<const 
   return std::move(buffer).finish();
 }
 
+Tensor Tensor::deferred(const ElementType& type, Shape shape,
+                        std::shared_ptr<const Supplier> supplier) {
+  assert(shape.element_count() == supplier->size() && supplier->size() > 0);
+  Tensor tensor{type, Layout::row_major(std::move(shape)), nullptr};
+  tensor.supplier_ = std::move(supplier);
+  return tensor;
+}
+
+const std::byte* Tensor::storage() const {
+  assert(!is_deferred());
+  return storage_.get();
+}
+
+Tensor Tensor::loaded() const {
+  if (!is_deferred()) {
+    return *this;
+  }
+  if (has_many_pieces(*this)) {
+    return assemble_pieces(*this);
+  }
+  const auto [first, count] = layout_.span();
+  const Tensor words = supplier_->words(first, count);
+  return {element_type_,
+          {shape(), layout_.strides, words.layout_.offset + layout_.offset - first},
+          words.storage_};
+}
+
 Word Tensor::at(Index index) const {
   assert(index >= 0 && index < element_count());
+  if (is_deferred()) {
+    // Whoever asks for one word goes on to its neighbours.
+    const Index run = supplier_->cache()->few_words();
+    const Index position = layout_.position(index);
+    const Index first = position / run * run;
+    return supplier_->words(first, std::min(run, supplier_->size() - first)).at(position - first);
+  }
   return load_word(storage(), element_type_.word_size(),
                    static_cast<std::size_t>(layout_.position(index)));
 }
@@ -48,18 +84,28 @@ Tensor Tensor::view(Layout layout) const {
     // With no element to point at, the offset and strides could be anything.
     layout.offset = 0;
     std::ranges::fill(layout.strides, 0);
+    if (is_deferred()) {
+      return splat(element_type_, std::move(layout.shape), Word{});
+    }
   }
-  return {element_type_, std::move(layout), storage_, tags_};
+  Tensor view{element_type_, std::move(layout), storage_, tags_};
+  view.supplier_ = supplier_;
+  return view;
 }
 
 Tensor Tensor::reinterpreted(const ElementType& type) const {
   assert(type.word_size() == element_type_.word_size());
-  return {type, layout_, storage_, tags_};
+  Tensor retyped = *this;
+  retyped.element_type_ = type;
+  return retyped;
 }
 
 bool Tensor::is_dense() const { return layout_.merged().strides == Indices{1}; }
 
 Tensor Tensor::dense() const {
+  if (is_deferred()) {
+    return loaded().dense();
+  }
   if (is_dense()) {
     return *this;
   }
@@ -90,7 +136,14 @@ std::span<const std::byte> Tensor::bytes() const {
 }
 
 bool operator==(const Tensor& lhs, const Tensor& rhs) {
-  return lhs.type() == rhs.type() && std::ranges::equal(lhs.dense().bytes(), rhs.dense().bytes());
+  if (lhs.type() != rhs.type()) {
+    return false;
+  }
+  // Every sample has the same view of the weights that are arguments, and that need not be read.
+  const bool is_one_view = lhs.is_deferred() && lhs.supplier_ == rhs.supplier_ &&
+                           lhs.layout_.strides == rhs.layout_.strides &&
+                           lhs.layout_.offset == rhs.layout_.offset;
+  return is_one_view || std::ranges::equal(lhs.dense().bytes(), rhs.dense().bytes());
 }
 
 TensorBuffer::TensorBuffer(ElementType type, Shape shape)
@@ -124,7 +177,12 @@ Tensor TensorBuffer::finish() && {
 }
 
 ElementReader::ElementReader(const Tensor& tensor)
-    : storage_{tensor.storage()},
+    // A copy of every tensor would slow down work on small ones.
+    : ElementReader{tensor.is_deferred() ? ElementReader{tensor.loaded(), InMemory{}}
+                                         : ElementReader{tensor, InMemory{}}} {}
+
+ElementReader::ElementReader(const Tensor& tensor, InMemory /*tag*/)
+    : storage_{tensor.storage_},
       word_size_{tensor.element_type().word_size()},
       walk_{tensor.layout()},
       is_splat_{std::ranges::all_of(tensor.layout().strides, std::logical_not{})} {}
@@ -135,7 +193,8 @@ const std::byte* ElementReader::next(std::size_t count) {
   }
   for (std::size_t done = 0; done < count;) {
     const Walk::Run run = walk_.next(count - done);
-    const std::byte* const first = storage_ + (static_cast<std::size_t>(run.position) * word_size_);
+    const std::byte* const first =
+        storage_.get() + (static_cast<std::size_t>(run.position) * word_size_);
     if (run.count == count && (run.stride == 1 || count == 1)) {
       return first;
     }

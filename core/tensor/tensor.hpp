@@ -11,13 +11,22 @@
 
 namespace ulpscope {
 
+class Supplier;
+
 /// An immutable array of words. Copies and views share their storage.
+///
+/// A *deferred* tensor holds no words: a supplier reads or computes them when they are wanted. It
+/// serves wherever any other does, and is then loaded for that one use. tensor/pieces.hpp has the
+/// ways to go through one without holding all of it.
 class Tensor {
  public:
   /// A tensor of one value, stored once.
   static Tensor splat(const ElementType& type, Shape shape, const Word& word);
   static Tensor scalar(const ElementType& type, const Word& word) { return splat(type, {}, word); }
   static Tensor from_words(const ElementType& type, Shape shape, std::span<const Word> words);
+  /// The supplier has the words in row-major order.
+  static Tensor deferred(const ElementType& type, Shape shape,
+                         std::shared_ptr<const Supplier> supplier);
 
   [[nodiscard]] const ElementType& element_type() const { return element_type_; }
   [[nodiscard]] const Shape& shape() const { return layout_.shape; }
@@ -25,8 +34,13 @@ class Tensor {
   [[nodiscard]] Index rank() const { return shape().rank(); }
   [[nodiscard]] Index element_count() const { return shape().element_count(); }
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  /// Word 0 of the storage, from which the layout counts.
-  [[nodiscard]] const std::byte* storage() const { return storage_.get(); }
+  /// Word 0 of the storage, from which the layout counts. The tensor is not deferred.
+  [[nodiscard]] const std::byte* storage() const;
+
+  [[nodiscard]] bool is_deferred() const { return supplier_ != nullptr; }
+  [[nodiscard]] const Supplier* supplier() const { return supplier_.get(); }
+  /// The same tensor in memory. Of a view, only what it shows is read.
+  [[nodiscard]] Tensor loaded() const;
 
   /// By row-major index. To go through many elements, use an `ElementReader`.
   [[nodiscard]] Word at(Index index) const;
@@ -37,7 +51,7 @@ class Tensor {
   /// The same words under another type that takes as many bytes.
   [[nodiscard]] Tensor reinterpreted(const ElementType& type) const;
 
-  /// The same tensor with its elements side by side in row-major order. It copies only if it must.
+  /// The same tensor in memory, side by side in row-major order. It copies only if it must.
   [[nodiscard]] Tensor dense() const;
   /// The words of a dense tensor.
   [[nodiscard]] std::span<const std::byte> bytes() const;
@@ -53,6 +67,7 @@ class Tensor {
   friend bool operator==(const Tensor& lhs, const Tensor& rhs);
 
  private:
+  friend class ElementReader;
   friend class TensorBuffer;
   using Storage = std::shared_ptr<const std::byte[]>;  // NOLINT(*-avoid-c-arrays)
 
@@ -66,6 +81,8 @@ class Tensor {
   Storage storage_;
   /// Laid out as the words are.
   Storage tags_;
+  /// In place of the storage.
+  std::shared_ptr<const Supplier> supplier_;
 };
 
 /// A row-major tensor that is being written. Its words start with no value.
@@ -92,7 +109,7 @@ class TensorBuffer {
   std::shared_ptr<std::byte[]> storage_;  // NOLINT(*-avoid-c-arrays)
 };
 
-/// Hands out the words of a tensor in row-major order, side by side. The tensor must outlive it.
+/// Hands out the words of a tensor in row-major order, side by side.
 class ElementReader {
  public:
   explicit ElementReader(const Tensor& tensor);
@@ -102,7 +119,10 @@ class ElementReader {
   Word next_word();
 
  private:
-  const std::byte* storage_;
+  struct InMemory {};
+  ElementReader(const Tensor& tensor, InMemory /*tag*/);
+
+  Tensor::Storage storage_;
   std::size_t word_size_;
   Walk walk_;
   std::vector<std::byte> gathered_;

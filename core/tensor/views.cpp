@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "tensor/arithmetic.hpp"
+
 namespace ulpscope {
 namespace {
 
@@ -27,6 +29,14 @@ std::optional<Indices> strides_for(const Layout& layout, const Shape& shape) {
   return strides;
 }
 
+/// In row-major order.
+Tensor deferred_copy(const Tensor& tensor) {
+  const Tensor rows = tensor.view(tensor.layout().merged());
+  return Arithmetic{}.in_rows(
+      {rows}, tensor.element_type(), 1,
+      [](Arithmetic&, std::span<const Tensor> pieces) { return pieces[0]; });
+}
+
 /// The step is not taken on an axis of one element, where it may be too large to multiply.
 Index stepped(Index stride, Index step, Index count) { return count > 1 ? stride * step : 0; }
 
@@ -40,7 +50,7 @@ Tensor reshape(const Tensor& tensor, const Shape& shape) {
   if (auto strides = strides_for(tensor.layout(), shape)) {
     return tensor.view({shape, std::move(*strides), tensor.layout().offset});
   }
-  return reshape(tensor.dense(), shape);
+  return reshape(tensor.is_deferred() ? deferred_copy(tensor) : tensor.dense(), shape);
 }
 
 Tensor permute(const Tensor& tensor, const Indices& order) {

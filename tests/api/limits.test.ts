@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { ArgumentError } from "../../wasm/api/index.ts";
 import { ROW_SUM_WORDS, ROW_SUMS } from "../fixtures/artifacts.ts";
 import {
   artifact,
@@ -124,13 +123,16 @@ test("a long literal beside a variable is not read again at each level around th
   expect(nested(accepted(model.run()).outputs[0])).toBe(100_000);
 });
 
-test("a file past 1 GiB is refused before it is copied", async () => {
+test("a file past 1 GiB that must be read whole is refused unread", async () => {
   const { engine: fresh, mebibytes } = await watchedEngine();
-  const bytes = new Uint8Array(2 ** 30 + 1);
-  expect(() => fresh.load(bytes)).toThrow(/limit of 1 GiB/);
-  expect(() => fresh.load(ROW_SUMS).run({ inputs: [{ path: "x.npy", bytes }] })).toThrow(
-    ArgumentError,
-  );
+  const beginningWith = (head: Buffer) => ({
+    length: 2 ** 30 + 1,
+    read: (target: Uint8Array, offset: number) => target.fill(32).set(head.subarray(offset)),
+  });
+  const refusal = { code: "limit-exceeded", message: expect.stringMatching(/limit of 1 GiB/) };
+  expect(fresh.load(beginningWith(Buffer.from(ROW_SUMS))).diagnostics).toMatchObject([refusal]);
+  const inputs = [{ path: "x.npy", bytes: beginningWith(npy(1)) }];
+  expect(firstError(fresh.load(ROW_SUMS).run({ inputs }))).toMatchObject(refusal);
   expect(mebibytes()).toBeLessThan(100);
 });
 

@@ -12,6 +12,7 @@ import { PEER } from "./peer.ts";
 import { products, spoiltProducts } from "./products.ts";
 import { HEADING, markdown, type Row } from "./rows.ts";
 import { largeRun, scaling } from "./scaling.ts";
+import { size } from "./size.ts";
 
 type Part = (engine: Engine) => Iterable<Row> | AsyncIterable<Row>;
 
@@ -46,6 +47,7 @@ export async function benchmark(createEngine: () => Promise<Engine>, args: strin
     tuning,
     models: givenModels(positionals),
     scaling,
+    size,
     page: playground,
   };
   const chosen = (values.only ?? Object.keys(parts)).map((name) => {

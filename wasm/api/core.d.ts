@@ -6,8 +6,24 @@ export type Guarded<Value> =
   | { readonly value: Value }
   | { readonly thrown: "argument" | "memory" | "internal"; readonly message: string };
 
+/** `read` never throws, but gives the reason why it could not fill the target. */
+export interface CoreFile {
+  readonly path: string;
+  readonly bytes: {
+    readonly length: number;
+    read(target: Uint8Array, offset: number): string | undefined;
+  };
+}
+
+export interface ModelFiles {
+  readonly model: CoreFile;
+  readonly companions: readonly CoreFile[];
+}
+
+export type CoreInput = (api.Tensor | CoreFile) & { readonly name: string };
+
 export interface InputRequest {
-  readonly inputs: readonly api.Input[];
+  readonly inputs: readonly CoreInput[];
   readonly dimensions: readonly api.Dimension[];
   readonly otherDimensions: number | undefined;
   readonly generate: readonly string[];
@@ -35,7 +51,7 @@ export interface StudyRequest extends InputRequest, Measure {}
 /** Of the measure, only the limits count. A listener gives false to stop the work. */
 export interface CompareRequest extends Measure {
   readonly plans: readonly PlanRequest[];
-  readonly observed: readonly api.Input[];
+  readonly observed: readonly CoreInput[];
   readonly findCauses: boolean;
   readonly findOverflows: boolean;
   readonly measureNodes: boolean;
@@ -64,27 +80,23 @@ export interface ConvertRequest extends TaskOptions, Required<api.OutputChoice> 
   readonly to: string;
 }
 
-export type ModelFiles = api.Answers["copyOut"];
-
 /** A C++ object, which must be deleted. */
 interface Handle<Kind> {
   readonly kind?: Kind;
   delete(): void;
 }
 
-/** A model's files in the module's memory. */
-export type HeldFiles = Handle<"files">;
 export type Source = Handle<"source">;
 /** It must not be used once its source is deleted. */
 export type HeldStudy = Handle<"study">;
 
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 interface Arguments {
-  copyOut: [HeldFiles];
-  recognise: [Uint8Array];
-  readTensors: [api.SourceFile];
+  recognise: [CoreFile];
+  readTensors: [CoreFile];
+  listTensors: [CoreFile];
   writeTensors: [readonly api.NamedTensor[], format: string];
-  stripModel: [ModelFiles, keepsSamples: boolean];
+  stripModel: [Uint8Array, data: readonly api.SourceFile[], keepsSamples: boolean];
   stripTensors: [Source, api.TensorFiles];
   upgradeFormula: [string];
 
@@ -131,8 +143,8 @@ interface Arguments {
 export type Core = {
   [Name in keyof Arguments]: (...given: Arguments[Name]) => Guarded<api.Answers[Name]>;
 } & {
-  hold(files: ModelFiles): Guarded<HeldFiles>;
-  read(files: HeldFiles): Guarded<Source>;
+  startCache(bytes: number): void;
+  read(files: ModelFiles): Guarded<Source>;
   withParameters(source: Source, settings: TextPairs): Guarded<Source>;
   study(source: Source, request: StudyRequest): Guarded<HeldStudy>;
   /** See tests/api/declarations.ts. */

@@ -1,12 +1,25 @@
 import createCore, { type Core } from "#core";
+import { ArgumentError } from "./argument-error.ts";
 import { checkedText, unwrap } from "./boundary.ts";
 import { fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
 import { planRequest } from "./requests.ts";
 import { tensorMethods } from "./tensors.ts";
-import type { Engine } from "./types.ts";
+import type { Engine, EngineOptions } from "./types.ts";
 
-export function engineOn(core: Core): Engine {
+const CACHE_BYTES = { least: 2 ** 10, usual: 2 ** 28, most: 2 ** 31 };
+
+export function engineOn(
+  core: Core,
+  { cacheBytes = CACHE_BYTES.usual }: EngineOptions = {},
+): Engine {
+  const { least, most } = CACHE_BYTES;
+  if (!Number.isInteger(cacheBytes) || cacheBytes < least || cacheBytes > most) {
+    throw new ArgumentError(
+      `cacheBytes must be a whole number from ${least} to ${most}, not ${cacheBytes}`,
+    );
+  }
+  core.startCache(cacheBytes);
   return {
     load: modelLoader(core),
     parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),

@@ -1,6 +1,7 @@
-import type { Core, InputRequest, TextPairs } from "#core";
+import type { Core, CoreInput, InputRequest, TextPairs } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText, toBytes, unwrap } from "./boundary.ts";
+import { checkedFile, coreFile } from "./files.ts";
 import { checkFileSize } from "./limits.ts";
 import type { Engine, Input, InputOptions, SourceFile } from "./types.ts";
 
@@ -11,7 +12,8 @@ export function checkedList<Item>(items: readonly Item[], what: string): readonl
   return items;
 }
 
-export function checkedFile(file: SourceFile): SourceFile {
+/** One that is copied into the core. */
+export function checkedWholeFile(file: SourceFile): SourceFile {
   if (typeof file?.path !== "string" || !(file.bytes instanceof Uint8Array)) {
     throw new ArgumentError("a file has a path, and its bytes in a Uint8Array");
   }
@@ -19,9 +21,9 @@ export function checkedFile(file: SourceFile): SourceFile {
   return file;
 }
 
-export function checkedInput(input: Input): Input {
+export function checkedInput(input: Input): CoreInput {
   const isFile = typeof input === "object" && input !== null && "bytes" in input;
-  const content = isFile ? checkedFile(input) : checkedTensor(input);
+  const content = isFile ? coreFile(checkedFile(input).bytes, input.path) : checkedTensor(input);
   return { ...content, name: checkedText(input.name ?? "", "an input's name") };
 }
 
@@ -53,9 +55,10 @@ export function parameterSettings({ parameters = {} }: InputOptions): TextPairs 
 
 export function fileMethods(core: Core) {
   return {
-    recognise: (source) => unwrap(core.recognise(toBytes(source))),
+    recognise: (source) => unwrap(core.recognise(coreFile(source))),
+    listTensors: (source) => unwrap(core.listTensors(coreFile(source))),
     readTensors(source) {
-      const read = unwrap(core.readTensors({ path: "", bytes: toBytes(source) }));
+      const read = unwrap(core.readTensors(coreFile(source)));
       if (!read.ok) {
         return read;
       }
@@ -63,10 +66,8 @@ export function fileMethods(core: Core) {
       return { ok: true, tensors };
     },
     stripModel(source, { data = [], keepsSamples } = {}) {
-      const companions = checkedList(data, "the external data").map(checkedFile);
-      return unwrap(
-        core.stripModel({ bytes: toBytes(source), companions }, keepsSamples !== false),
-      );
+      const companions = checkedList(data, "the external data").map(checkedWholeFile);
+      return unwrap(core.stripModel(toBytes(source), companions, keepsSamples !== false));
     },
     writeTensors(tensors, format) {
       const checked = checkedList(tensors, "tensors").map(checkedTensor);

@@ -1,9 +1,10 @@
-import type { Core, Source } from "#core";
-import { checkedNatural, toBytes, unwrap } from "./boundary.ts";
-import { checkedFile, checkedList, inputRequest, parameterSettings } from "./inputs.ts";
+import type { Core, ModelFiles, Source } from "#core";
+import { checkedNatural, unwrap } from "./boundary.ts";
+import { modelFiles, ownCopy } from "./files.ts";
+import { checkedList, checkedWholeFile, inputRequest, parameterSettings } from "./inputs.ts";
 import { Listeners } from "./listeners.ts";
 import { convertRequest, extractRequest, taskOptions, tuneRequest } from "./requests.ts";
-import { sourceKeeper, type Ticket } from "./sources.ts";
+import { sourceKeeper } from "./sources.ts";
 import { studyKeeper } from "./studies.ts";
 import type {
   Engine,
@@ -15,15 +16,15 @@ import type {
 } from "./types.ts";
 
 export function modelLoader(core: Core): Engine["load"] {
-  const { open, sourceOf } = sourceKeeper(core);
+  const sourceOf = sourceKeeper(core);
   const studies = studyKeeper(core);
 
   let adjusted:
-    | { readonly files: Ticket; readonly key: string; readonly source: Source }
+    | { readonly files: ModelFiles; readonly key: string; readonly source: Source }
     | undefined;
 
   /** Parameters can change shapes and loops, so a formula is lowered again for them. */
-  function sourceFor(files: Ticket, options: InputOptions): Source {
+  function sourceFor(files: ModelFiles, options: InputOptions): Source {
     const settings = parameterSettings(options);
     const key = JSON.stringify(settings);
     if (adjusted?.files === files && adjusted.key === key) {
@@ -40,10 +41,7 @@ export function modelLoader(core: Core): Engine["load"] {
 
   return (file, companions = []) => {
     studies.drop();
-    const files = open({
-      bytes: toBytes(file),
-      companions: checkedList(companions, "the companions").map(checkedFile),
-    });
+    const files = modelFiles(file, checkedList(companions, "the companions"), ownCopy);
     let nodes: readonly NodeSummary[] | undefined;
     const defaultPlans = unwrap(core.defaultPlans(sourceOf(files))).map(({ plan }) => plan);
     const defaultPlan = unwrap(core.defaultPlan(sourceOf(files))).plan;
@@ -96,9 +94,9 @@ export function modelLoader(core: Core): Engine["load"] {
       },
       stripTensors({ inputs, weights, observed }) {
         const checked = {
-          inputs: checkedList(inputs, "inputs").map(checkedFile),
-          weights: checkedList(weights, "weights").map(checkedFile),
-          observed: checkedList(observed, "observed").map(checkedFile),
+          inputs: checkedList(inputs, "inputs").map(checkedWholeFile),
+          weights: checkedList(weights, "weights").map(checkedWholeFile),
+          observed: checkedList(observed, "observed").map(checkedWholeFile),
         };
         return unwrap(core.stripTensors(sourceOf(files), checked));
       },

@@ -10,8 +10,32 @@ import type {
 } from "./results.ts";
 import type { Tensor } from "./types.ts";
 
+/** A file that stays where it is. Only the ranges that are needed are read, and as often as that. */
+export interface ByteSource {
+  readonly length: number;
+  /**
+   * Fills the target, which is valid only during the call, from this offset on. If the file has
+   * changed it must throw, and the method that was at work then throws that message.
+   */
+  read(target: Uint8Array, offset: number): void;
+}
+
+export type FileContent = Uint8Array | ByteSource;
+
+export interface GivenFile extends Omit<SourceFile, "bytes"> {
+  readonly bytes: FileContent;
+}
+
+export interface EngineOptions {
+  /**
+   * For pieces of weights that were read or rounded lately. The default is 256 MiB. A model of up to
+   * an eighth of this is read once and held. It changes no result.
+   */
+  readonly cacheBytes?: number;
+}
+
 /** A tensor of exactly its input's type, or a file of tensors. `name` says which input it is for. */
-export type Input = (Tensor | SourceFile) & { readonly name?: string };
+export type Input = (Tensor | GivenFile) & { readonly name?: string };
 
 export interface InputOptions {
   /**
@@ -71,8 +95,8 @@ export interface MeasureOptions {
   readonly reference?: string;
   /** Another model with the same inputs and outputs, as `load` takes it, to run as the reference. */
   readonly referenceModel?: {
-    readonly file: string | Uint8Array;
-    readonly companions?: readonly SourceFile[];
+    readonly file: string | FileContent;
+    readonly companions?: readonly GivenFile[];
   };
   /** Without it, a plan has the limit that suits its narrowest format, and at most 0.05. */
   readonly maxError?: number;

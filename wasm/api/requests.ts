@@ -10,8 +10,9 @@ import type {
   TuneRequest,
 } from "#core";
 import { ArgumentError } from "./argument-error.ts";
-import { checkedNatural, checkedTensor, checkedText, toBytes } from "./boundary.ts";
-import { checkedFile, checkedInput, checkedList, inputRequest } from "./inputs.ts";
+import { checkedNatural, checkedTensor, checkedText } from "./boundary.ts";
+import { modelFiles } from "./files.ts";
+import { checkedInput, checkedList, inputRequest } from "./inputs.ts";
 import type { Listeners } from "./listeners.ts";
 import type {
   ConvertOptions,
@@ -40,10 +41,8 @@ function measure(options: MeasureOptions): Measure {
   if (maxError !== undefined && !(typeof maxError === "number" && maxError >= 0)) {
     throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
   }
-  const referenceModel = original && {
-    bytes: toBytes(original.file),
-    companions: checkedList(original.companions ?? [], "the companions").map(checkedFile),
-  };
+  const referenceModel =
+    original && modelFiles(original.file, checkedList(original.companions ?? [], "the companions"));
   return { reference: planRequest(reference), referenceModel, maxError };
 }
 

@@ -4,12 +4,6 @@ import type { Outcome, Tensor } from "./types.ts";
 /** A node as its file names it: the id in an artifact, and a name in other formats. */
 export type NodeName = number | string;
 
-export interface SourceFile {
-  /** For messages, and for matching the file to an input or to a model's external data. */
-  readonly path: string;
-  readonly bytes: Uint8Array;
-}
-
 /** What a file is, by its content. */
 export interface Recognition {
   readonly kind: "model" | "tensors" | "other";
@@ -22,6 +16,12 @@ export interface Recognition {
   readonly isFormula: boolean;
   /** Whether it calls itself the JSON form of a plan, whatever its kind. */
   readonly isPlan: boolean;
+}
+
+export interface SourceFile {
+  /** For messages, and for matching the file to an input or to a model's external data. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
 }
 
 export interface StrippedModel {
@@ -668,15 +668,17 @@ export interface Progress {
 
 /** What each function of the core gives. */
 export interface Answers {
-  readonly copyOut: {
-    readonly bytes: Uint8Array;
-    readonly companions: readonly SourceFile[];
-  };
   readonly recognise: Recognition;
   readonly readTensors: Outcome<{
     readonly tensors: readonly {
       readonly name: string | null;
       readonly tensor: Tensor;
+    }[];
+  }>;
+  readonly listTensors: Outcome<{
+    readonly tensors: readonly {
+      readonly name: string | null;
+      readonly shape: readonly number[];
     }[];
   }>;
   readonly writeTensors: SourceFile;

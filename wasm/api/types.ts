@@ -5,7 +5,9 @@ import type {
   ConvertOptions,
   ElementRange,
   ExtractOptions,
+  FileContent,
   FormatFields,
+  GivenFile,
   InputOptions,
   InspectOptions,
   PlanChanges,
@@ -38,7 +40,6 @@ import type {
   Recognition,
   ReferenceRun,
   Run,
-  SourceFile,
   Standing,
   StrippedModel,
   StrippedTensors,
@@ -148,11 +149,16 @@ export interface Model extends ModelSummary {
  * its type, throws an `ArgumentError`.
  */
 export interface Engine {
-  /** Reads and checks a model. Companions hold its external data, or weights that it lacks. */
-  load(source: string | Uint8Array, companions?: readonly SourceFile[]): Model;
-  recognise(source: string | Uint8Array): Recognition;
+  /**
+   * Reads and checks a model. Companions hold its external data, or weights that it lacks. An array
+   * is copied, and a `ByteSource` is read from for as long as the model is used.
+   */
+  load(source: string | FileContent, companions?: readonly GivenFile[]): Model;
+  recognise(source: string | FileContent): Recognition;
   /** Reads any file of inputs. Numbers that it holds as text become float64. */
-  readTensors(source: string | Uint8Array): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
+  readTensors(source: string | FileContent): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
+  /** Their names and shapes alone, for which a large .safetensors file need not be read. */
+  listTensors(source: string | FileContent): Answers["listTensors"];
   /** A type that the format lacks is widened to one that holds every value. */
   writeTensors(tensors: readonly NamedTensor[], format: TensorFileFormat): Uint8Array;
   /** A model's files without the exporter's notes and paths, or weights that nothing reads. */

@@ -62,28 +62,22 @@ val list_answer_types() {
 }
 
 void expose_files() {
-  emscripten::class_<ModelFiles>("HeldFiles")
-      .smart_ptr<std::shared_ptr<ModelFiles>>("HeldFilesHandle");
+  emscripten::function("startCache", start_cache);
   emscripten::class_<Source>("Source").smart_ptr<std::shared_ptr<Source>>("SourceHandle");
-  expose_handle("hold",
-                [](Js files) { return std::make_shared<ModelFiles>(model_files_from_js(files)); });
-  expose_handle("read", [](const ModelFiles& files) {
-    return std::shared_ptr<Source>{read_model(files.bytes, files.companions)};
-  });
+  expose_handle("read", [](Js files) { return model_from_js(files); });
   expose_handle("withParameters", [](const Source& source, Js given) {
     const formula::Settings settings{std::from_range, pairs_from_js(given)};
     return std::shared_ptr<Source>{formula::with_settings(source, settings)};
   });
-  expose("copyOut", [](const ModelFiles& files) -> auto& { return files; });
-  expose("recognise", [](Js bytes) { return recognise_file(bytes_from_js(bytes)); });
+  expose("recognise", [](Js file) { return recognise_file(file_from_js(file)); });
   expose("readTensors", [](Js file) { return read_tensors(file_from_js(file)); });
+  expose("listTensors", [](Js file) { return list_tensors(file_from_js(file)); });
   expose("writeTensors", [](Js list, Text format) {
     return File{.bytes = write_tensors(named_tensors_from_js(list), format)};
   });
-  expose("stripModel", [](Js given, bool keeps_samples) {
-    const ModelFiles files = model_files_from_js(given);
+  expose("stripModel", [](Js bytes, Js data, bool keeps_samples) {
     return outcome_of([&]() -> Outcome<StrippedModel> {
-      return strip_model(files.bytes, files.companions, keeps_samples);
+      return strip_model(bytes_from_js(bytes), files_from_js(data), keeps_samples);
     });
   });
   expose("stripTensors", [](const Source& source, Js files) {
@@ -102,7 +96,8 @@ void expose_models() {
   expose("prepare",
          [](const Source& source, Js options) { return preview(source, input_request(options)); });
   expose("checkPlan", [](const Source& source, Js options) {
-    return check_plan(source, input_request(options), plan_from_js(options));
+    return outcome_of(
+        [&] { return check_plan(source, input_request(options), plan_from_js(options)); });
   });
   expose("calibrate", [](const Source& source, Js options) {
     return calibrate(source, input_request(options), plan_from_js(options));

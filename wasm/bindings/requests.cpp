@@ -26,8 +26,7 @@ Measure measure_from_js(const val& options) {
     measure.max_error = limit.as<double>();
   }
   if (const val given = options["referenceModel"]; !given.isUndefined()) {
-    const ModelFiles files = model_files_from_js(given);
-    measure.reference_model = read_model(files.bytes, files.companions);
+    measure.reference_model = model_from_js(given);
   }
   return measure;
 }
@@ -61,12 +60,10 @@ TextPairs pairs_from_js(const val& list) {
   });
 }
 
-File file_from_js(const val& file) {
-  return {file["path"].as<std::string>(), bytes_from_js(file["bytes"])};
-}
+std::vector<File> files_from_js(const val& list) { return list_from_js(list, file_from_js); }
 
-ModelFiles model_files_from_js(const val& files) {
-  return {bytes_from_js(files["bytes"]), list_from_js(files["companions"], file_from_js)};
+std::shared_ptr<Source> model_from_js(const val& files) {
+  return read_model(file_from_js(files["model"]), files_from_js(files["companions"]));
 }
 
 TensorFiles tensor_files_from_js(const val& files) {

@@ -2,6 +2,7 @@
 
 // The requests of wasm/api/core.d.ts, as the core takes them.
 
+#include "host_files.hpp"
 #include "tasks/results/results.hpp"
 #include "values.hpp"
 
@@ -11,8 +12,8 @@ using TextPairs = std::vector<std::pair<std::string, std::string>>;
 
 std::vector<std::string> texts_from_js(const val& list);
 TextPairs pairs_from_js(const val& list);
-File file_from_js(const val& file);
-ModelFiles model_files_from_js(const val& files);
+std::vector<File> files_from_js(const val& list);
+std::shared_ptr<Source> model_from_js(const val& files);
 TensorFiles tensor_files_from_js(const val& files);
 std::vector<NamedTensor> named_tensors_from_js(const val& list);
 Plan plan_from_js(const val& request);

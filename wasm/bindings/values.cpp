@@ -158,8 +158,11 @@ val current_failure() {
     return thrown("memory", lack_of_memory);
   } catch (const std::exception& bug) {
     return thrown("internal", bug.what());
-  } catch (const Fault& bug) {
-    return thrown("internal", bug.diagnostic.message);
+  } catch (const Fault& fault) {
+    const Diagnostic& reason = fault.diagnostic;
+    const std::string place = reason.node ? text(" (", name_text(*reason.node), ")") : "";
+    return thrown(reason.code == codes::out_of_memory ? "memory" : "internal",
+                  reason.message + place);
   }
 }
 

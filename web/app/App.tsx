@@ -2,15 +2,18 @@ import "./app.css";
 import { useEffect, useReducer, useState } from "react";
 import { useBench } from "../bench/useBench.ts";
 import { Entrances } from "../lessons/Entrances.tsx";
+import { AbsentFiles } from "../opening/AbsentFiles.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
 import { OpenControls } from "../opening/OpenControls.tsx";
 import { QuestionBar } from "../opening/QuestionBar.tsx";
 import { StorageWarning } from "../opening/StorageWarning.tsx";
+import { useDiskWatch } from "../opening/useDiskWatch.ts";
 import { useHistory } from "../opening/useHistory.ts";
 import { useOpening } from "../opening/useOpening.ts";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { IS_EMBEDDED } from "../state/embedding.ts";
+import { absentFiles } from "../state/files.ts";
 import type { Keeper } from "../state/storage/keeper.ts";
 import { useStorage } from "../state/storage/useStorage.ts";
 import { update } from "../state/update.ts";
@@ -43,6 +46,9 @@ export function App({ initial, keeper }: AppProps) {
   const opener = useOpening(work, bench.columns, dispatch);
   const isArriving = useHistory(state, dispatch, opener);
   const storage = useStorage(state, keeper);
+  useDiskWatch(work, dispatch);
+  const awaitsFiles = !state.showsIndex && absentFiles(work).length > 0;
+  const showsWork = !state.showsIndex && !awaitsFiles;
   const [isDeleting, setDeleting] = useState(false);
   const onDelete = () => setDeleting(true);
   const { report, crash, columns, evaluation } = bench;
@@ -60,7 +66,7 @@ export function App({ initial, keeper }: AppProps) {
     <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
       <header className="flow header">
         <h1>ulpscope</h1>
-        {!state.showsIndex && <WorkSummary bench={bench} />}
+        {showsWork && <WorkSummary bench={bench} />}
         <div className="flow header-controls">
           {IS_EMBEDDED ? (
             <WayOut bench={bench} />
@@ -69,7 +75,7 @@ export function App({ initial, keeper }: AppProps) {
               <ViewMenu bench={bench} />
               <Entrances onAction={dispatch} />
               <OpenControls state={state} opener={opener} onAction={dispatch} onDelete={onDelete} />
-              {!state.showsIndex && (
+              {showsWork && (
                 <ShareButton
                   key={work.id}
                   state={state}
@@ -85,10 +91,14 @@ export function App({ initial, keeper }: AppProps) {
         <StorageWarning status={storage} onDelete={onDelete} />
         <Complaints opener={opener} />
         <QuestionBar opener={opener} />
-        {opener.shelf && !state.showsIndex && (
+        {opener.shelf && showsWork && (
           <ShelfBar shelf={opener.shelf} onChoose={opener.switchModel} />
         )}
-        <Panels bench={bench} opener={opener} />
+        {awaitsFiles ? (
+          <AbsentFiles work={work} onFiles={opener.openFiles} onAction={dispatch} />
+        ) : (
+          <Panels bench={bench} opener={opener} />
+        )}
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
         {isDeleting && (
           <DeleteDialog state={state} onAction={dispatch} onClose={() => setDeleting(false)} />

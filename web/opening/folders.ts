@@ -1,4 +1,5 @@
 // The files of a folder, each with its path as its name. None is read or copied.
+import { renamed } from "../state/files.ts";
 
 /** An empty file stands for a folder with none, so that the page can say so. */
 function orEmptyFolder(files: File[], name: string): File[] {
@@ -6,7 +7,7 @@ function orEmptyFolder(files: File[], name: string): File[] {
 }
 
 export function withPaths(files: FileList | null): File[] {
-  const named = [...(files ?? [])].map((file) => new File([file], file.webkitRelativePath));
+  const named = [...(files ?? [])].map((file) => renamed(file, file.webkitRelativePath));
   return orEmptyFolder(named, "that you chose");
 }
 
@@ -19,7 +20,7 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
     const file = await new Promise<File>((...settle) =>
       (entry as FileSystemFileEntry).file(...settle),
     );
-    return [new File([file], entry.fullPath.slice(1))];
+    return [renamed(file, entry.fullPath.slice(1))];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const next = () => new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));

@@ -1,6 +1,6 @@
 import type { Recognition } from "../../wasm/api/types.ts";
 import type { PartialSnapshot } from "../../workspace/sharing/snapshot.ts";
-import { heldFile } from "../state/files.ts";
+import { holdFile, LARGEST_COPIED_DROP } from "../state/files.ts";
 import {
   type Action,
   type Attachment,
@@ -43,19 +43,20 @@ interface Found extends Recognition {
   readonly file: HeldFile;
 }
 
-/** A copy, because a `File` can no longer be read once it has changed on the disk. */
-async function hold(file: File, core: Advisor): Promise<Found | string> {
-  const bytes = await file.arrayBuffer().catch(() => null);
-  if (!bytes) {
-    return `${file.name} could not be read. If it is a folder, open the files in it.`;
+function holdAll(files: readonly File[], core: Advisor): Promise<(Found | string)[]> {
+  async function hold(file: File): Promise<Found | string> {
+    const held = await holdFile(file, files).catch(() => null);
+    return held
+      ? { file: held, ...(await core.recognise(held)) }
+      : `${file.name} could not be read. If it is a folder, open the files in it.`;
   }
-  const held = heldFile(file.name, bytes);
-  return { file: held, ...(await core.recognise(held)) };
+  return Promise.all(files.map(hold));
 }
 
 async function modelFile({ file, isText }: Found): Promise<ModelFile> {
   const { name, content } = file;
-  return isText ? { name, text: await content.text() } : { name, text: "", binary: file };
+  const isEditable = isText && content.size <= LARGEST_COPIED_DROP;
+  return isEditable ? { name, text: await content.text() } : { name, text: "", binary: file };
 }
 
 function complaintAbout({ file, kind, description, advice }: Found): string {
@@ -72,7 +73,7 @@ export async function readObserved(
   open: Work,
   core: Advisor,
 ): Promise<Opening> {
-  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const results = await holdAll(files, core);
   const complaints = results.flatMap((result) => {
     if (typeof result === "string") {
       return [result];
@@ -86,7 +87,7 @@ export async function readObserved(
 
 /** Takes a model and its external data as the reference of the work that is open. */
 export async function readReference(files: readonly File[], core: Advisor): Promise<Opening> {
-  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const results = await holdAll(files, core);
   const unread = results.filter((result) => typeof result === "string");
   const found = results.filter((result) => typeof result !== "string");
   const model = found.find(({ kind }) => kind === "model");
@@ -115,7 +116,7 @@ export async function readFiles(
   open: Work,
   core: Advisor,
 ): Promise<Opening> {
-  const results = await Promise.all(files.map((file) => hold(file, core)));
+  const results = await holdAll(files, core);
   const unread = results.filter((result) => typeof result === "string");
   const found = results.filter((result) => typeof result !== "string");
 

@@ -12,7 +12,7 @@ import {
   samplesBeside,
   samplesIn,
 } from "../../workspace/media/folders.ts";
-import { heldFile } from "../state/files.ts";
+import { heldFile, renamed } from "../state/files.ts";
 import type { Advisor } from "./advisor.ts";
 import type { Shelf } from "./readFiles.ts";
 
@@ -36,7 +36,7 @@ const LINKS =
 
 function bare(entries: readonly Dropped[]): File[] {
   return entries.map(({ file, path }) =>
-    path.includes("/") ? new File([file], baseName(path)) : file,
+    path.includes("/") ? renamed(file, baseName(path)) : file,
   );
 }
 

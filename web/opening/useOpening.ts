@@ -7,6 +7,7 @@ import { heldFile } from "../state/files.ts";
 import type { Action, Media, Work } from "../state/workbench.ts";
 import { describeFailure } from "../workers/failures.ts";
 import { advisor } from "./advisor.ts";
+import { readAgain } from "./readAgain.ts";
 import { readDropped } from "./readDropped.ts";
 import { type Opening, readObserved, readReference, refusal, type Shelf } from "./readFiles.ts";
 import { pasted, readPasted } from "./readPasted.ts";
@@ -83,8 +84,12 @@ export function useOpening(
       });
     return queue.current;
   }
-  const openFiles = (files: readonly File[] | Promise<readonly File[]>) =>
-    apply(async (now) => readDropped(await files, now.work, now.columns, advisor));
+  const openFiles = (given: readonly File[] | Promise<readonly File[]>) =>
+    apply(async (now) => {
+      const files = await given;
+      const readAsNew = () => readDropped(files, now.work, now.columns, advisor);
+      return (await readAgain(files, now.work, readAsNew)) ?? readAsNew();
+    });
 
   function answer(actions: readonly Action[]) {
     setLatest({ ...latest, question: undefined });

@@ -1,5 +1,6 @@
 // What each action does to the workbench.
 import { columnOf, withoutRepeats } from "./columns.ts";
+import { withFilesReplaced } from "./files.ts";
 import { isSpare, worksOf } from "./keeping.ts";
 import { atStep, followChange, followPanels, hasStrayed, putAwayBy } from "./study.ts";
 import {
@@ -181,6 +182,8 @@ export function update(state: Workbench, action: Action): Workbench {
       return changeWork(state, {
         drops: dropsWithout(state.work, ({ id }) => action.ids.includes(id)),
       });
+    case "replaceFiles":
+      return { ...state, work: withFilesReplaced(state.work, action.files) };
     case "observe":
       return changeWork(state, { observed: action.files });
     case "setDimension": {

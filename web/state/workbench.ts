@@ -12,6 +12,10 @@ export interface HeldFile {
   readonly name: string;
   /** A blob goes to a worker without being copied. */
   readonly content: Blob;
+  /** Of a large file, which is neither copied nor stored: how it was when it was opened. */
+  readonly onDisk?: { readonly size: number; readonly lastModified: number };
+  /** Whether that file can no longer be read. The content is then empty. */
+  readonly isAbsent?: boolean;
 }
 
 export interface Attachment extends HeldFile {
@@ -149,6 +153,8 @@ export type Action =
   /** The files that were made from it take the place of those made before. */
   | { readonly type: "setMedia"; readonly media: Media; readonly files: readonly Attachment[] }
   | { readonly type: "detach"; readonly ids: readonly number[] }
+  /** By the ids of those that go. It is no edit. */
+  | { readonly type: "replaceFiles"; readonly files: ReadonlyMap<number, HeldFile> }
   | { readonly type: "observe"; readonly files: readonly HeldFile[] }
   | { readonly type: "setDimension"; readonly name: string; readonly size: number | null }
   | { readonly type: "setRecipe"; readonly recipe: string | null }

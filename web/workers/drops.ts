@@ -1,8 +1,8 @@
 // Which of the files of inputs that were dropped, one after another, a model runs on.
-import type { Input, InputReport, Outcome, SourceFile } from "../../wasm/api/types.ts";
+import type { GivenFile, Input, InputReport, Outcome } from "../../wasm/api/types.ts";
 import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 
-export type InputFile = Input & SourceFile;
+export type InputFile = Input & GivenFile;
 type Prepare<Prepared = InputReport> = (files: readonly InputFile[]) => Outcome<Prepared>;
 
 /** The files that stand in the way of a run. Of two that clash, it is the later. */

@@ -19,9 +19,9 @@ import {
   upgradeSnapshot,
   withFormulaVersion,
 } from "../../workspace/sharing/formulas.ts";
-import { bytesIn, readAll } from "../../workspace/sharing/streams.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
+import { contentOf, openAll } from "./contents.ts";
 import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
@@ -117,19 +117,19 @@ export function createService(loading: Promise<Engine>) {
     formulaNames: withEngine((engine) => engine.formulaNames()),
 
     async recognise(file: HeldFile) {
-      return (await loading).recognise(await bytesIn(file.content));
+      return (await loading).recognise(await contentOf(file));
     },
 
     /** Without their folders, which a browser does not tell. */
     async externalFiles(model: HeldFile): Promise<string[]> {
-      const { externalFiles } = (await loading).load(await bytesIn(model.content));
+      const { externalFiles } = (await loading).load(await contentOf(model));
       return externalFiles.map((path) => path.replace(/^.*[/\\]/, ""));
     },
 
     async outline(source: string | HeldFile) {
       const engine = await loading;
       const { nodes, inputs } = engine.load(
-        typeof source === "string" ? source : await bytesIn(source.content),
+        typeof source === "string" ? source : await contentOf(source),
       );
       return { ok: true as const, nodes, inputs };
     },
@@ -159,7 +159,7 @@ export function createService(loading: Promise<Engine>) {
       const options = {
         ...request,
         maxError: limit ?? undefined,
-        observed: await readAll(observed),
+        observed: await openAll(observed),
         referenceRun: referenceRun ?? undefined,
         findOverflows: false,
         onProgress: relay(listener, request.findCauses ? SHARE_BEFORE_CAUSE : 1),

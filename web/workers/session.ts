@@ -4,20 +4,20 @@ import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type {
   Diagnostic,
   Engine,
+  GivenFile,
   InputOptions,
   MeasureOptions,
   Model,
   ModelSummary,
   Outcome,
   Preview,
-  SourceFile,
   Study,
 } from "../../wasm/api/types.ts";
-import { bytesIn, readAll } from "../../workspace/sharing/streams.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { type Parameters, parametersKey } from "../state/columns.ts";
 import { type Attachment, referenceFiles, type Scale, type Work } from "../state/workbench.ts";
+import { contentOf, openAll } from "./contents.ts";
 import { faultyFiles, filesInEffect, type InputFile } from "./drops.ts";
 import { LONGEST_SOURCE, listModel } from "./listing.ts";
 import { scaledInputs } from "./scaling.ts";
@@ -80,11 +80,11 @@ async function prepareLatest(model: Model, subject: Subject) {
   const parameters = knownParameters(model, subject.parameters);
   const otherDimensions = subject.choosesSizes ? undefined : 1;
   const settings = { dimensions, otherDimensions, generate, seed, parameters };
-  const prepare = (inputs: readonly SourceFile[]) =>
+  const prepare = (inputs: readonly GivenFile[]) =>
     refusingWrongCalls(() => model.prepare({ ...settings, inputs }));
   const tensorsOf = (files: readonly Attachment[]) =>
     files.filter(({ role }) => role === "tensors");
-  const groups = await Promise.all(drops.map((files) => readAll(tensorsOf(files))));
+  const groups = await Promise.all(drops.map((files) => openAll(tensorsOf(files))));
   const { files, prepared } = filesInEffect(groups, prepare);
   return { options: { ...settings, inputs: files }, prepared, prepare };
 }
@@ -94,7 +94,7 @@ export async function loadModel(
   { source, binary, drops }: Subject,
 ): Promise<Model> {
   const companions = drops.flat().filter(({ role }) => role === (binary ? "data" : "tensors"));
-  return engine.load(binary ? await bytesIn(binary.content) : source, await readAll(companions));
+  return engine.load(binary ? await contentOf(binary) : source, await openAll(companions));
 }
 
 /** `loaded` is the subject's model, if that is at hand. */
@@ -115,7 +115,7 @@ export async function openSession(
   const scale = subject.scale?.exponent ? subject.scale : null;
   const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
   const inputProblems = !prepared.ok && areInputsAtFault ? prepared.diagnostics : [];
-  const pathsOf = (files: readonly SourceFile[]) => [...new Set(files.map(({ path }) => path))];
+  const pathsOf = (files: readonly GivenFile[]) => [...new Set(files.map(({ path }) => path))];
   const report: Report = {
     defaultPlans: model.defaultPlans,
     isFormula: model.inputs.length === 0 && engine.recognise(source).isFormula,
@@ -137,7 +137,7 @@ export async function openSession(
     faultyFiles: inputProblems.length > 0 ? pathsOf(faultyFiles(options.inputs, prepare)) : [],
   };
   const files = options.inputs;
-  const [reference, ...companions] = await readAll(referenceFiles(subject));
+  const [reference, ...companions] = await openAll(referenceFiles(subject));
   const referenceModel = reference && { file: reference.bytes, companions };
   const inEffect = { ...options, inputs: scaled || files };
   const study = model.study({ ...inEffect, referenceModel });

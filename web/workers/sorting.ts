@@ -1,10 +1,10 @@
 // Tells a model's inputs from its outputs, among the files of tensors that a user drops.
 
-import type { Engine, Model, NamedTensor, SourceFile } from "../../wasm/api/types.ts";
-import { bytesIn } from "../../workspace/sharing/streams.ts";
+import type { Engine, GivenFile, Model } from "../../wasm/api/types.ts";
 import { findNode } from "../../workspace/wording/model.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
 import type { HeldFile } from "../state/workbench.ts";
+import { contentOf } from "./contents.ts";
 import {
   loadModel,
   openSession,
@@ -23,9 +23,9 @@ export interface Sorting {
 
 interface Dropped {
   readonly held: HeldFile;
-  readonly file: SourceFile;
+  readonly file: GivenFile;
   /** None if the file cannot be read. */
-  readonly tensors: readonly Pick<NamedTensor, "name" | "shape">[];
+  readonly tensors: readonly { readonly name: string | null; readonly shape: readonly number[] }[];
   /** Its tensors' names, or else its own. */
   readonly names: readonly string[];
   /** The field under which JSON lists its tensors, such as "inputs". */
@@ -37,11 +37,11 @@ const OUTPUT_WORDS = /^(out|outputs?|observed|expected|results?|preds?|predictio
 const HEADING_BYTES = 256;
 
 async function read(engine: Engine, held: HeldFile): Promise<Dropped> {
-  const bytes = await bytesIn(held.content);
-  const contents = engine.readTensors(bytes);
-  const tensors = contents.ok ? contents.tensors.map(({ name, shape }) => ({ name, shape })) : [];
+  const bytes = await contentOf(held);
+  const contents = engine.listTensors(bytes);
+  const tensors = contents.ok ? contents.tensors : [];
   const named = tensors.flatMap(({ name }) => (name && !/^arr_\d+$/.test(name) ? [name] : []));
-  const start = new TextDecoder().decode(bytes.subarray(0, HEADING_BYTES));
+  const start = await held.content.slice(0, HEADING_BYTES).text();
   return {
     held,
     file: { path: held.name, bytes },

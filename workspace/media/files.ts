@@ -1,11 +1,12 @@
 // Tells text, pictures, sound and the files that say how to prepare them from all other files.
-import type { Diagnostic } from "../../wasm/api/types.ts";
+import { wholeOf } from "../../wasm/api/files.ts";
+import type { Diagnostic, FileContent } from "../../wasm/api/types.ts";
 import { plainError } from "../wording/model.ts";
 
 export interface MediaFile {
   readonly path: string;
   /** A blob is read only when its turn comes. */
-  readonly bytes: Uint8Array | Blob;
+  readonly bytes: FileContent | Blob;
   /** The input that it is for, where that was said. */
   readonly name?: string;
 }
@@ -38,9 +39,9 @@ export function configName(path: string) {
 }
 
 export async function bytesOf({ bytes }: MediaFile, most?: number): Promise<Uint8Array> {
-  return bytes instanceof Uint8Array
-    ? bytes.subarray(0, most)
-    : new Uint8Array(await bytes.slice(0, most).arrayBuffer());
+  return bytes instanceof Blob
+    ? new Uint8Array(await bytes.slice(0, most).arrayBuffer())
+    : wholeOf(bytes, most);
 }
 
 /** Notepad and PowerShell write UTF-16, with a byte-order mark. */

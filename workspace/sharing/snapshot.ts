@@ -48,7 +48,10 @@ export async function mapContents<From, To>(
  * A token skeleton in place of the model. It names no node and has no files, so whatever speaks
  * of either is left out too.
  */
-export function structureOf({ columns, seed, limit, view }: Snapshot, tokens: string): Snapshot {
+export function structureOf(
+  { columns, seed, limit, view }: Snapshot<unknown>,
+  tokens: string,
+): Snapshot {
   const plans = new Set(columns.map(({ plan }) => plan));
   return {
     model: { name: "structure.json", content: new Blob([tokens]) },

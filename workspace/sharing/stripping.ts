@@ -1,6 +1,7 @@
 // What is shared of a work's files: whatever affects the results, and nothing else.
 import type { Engine, Outcome } from "../../wasm/api/types.ts";
-import type { Copies, SharedFile, Snapshot } from "./snapshot.ts";
+import { excessOf } from "./size.ts";
+import { type Copies, filesOf, type SharedFile, type Snapshot } from "./snapshot.ts";
 import { blobOf, bytesIn, readAll } from "./streams.ts";
 
 type Attached = NonNullable<Snapshot["files"]>[number];
@@ -92,6 +93,10 @@ export async function stripSnapshot(
   inputNames?: readonly string[],
 ): Promise<Outcome<{ readonly copies: Snapshot<Copies> }>> {
   const { model, files = [] } = snapshot;
+  const excess = excessOf(filesOf(snapshot).map(({ content }) => content.size));
+  if (excess) {
+    return { ok: false, diagnostics: [excess] };
+  }
   const tensors = await stripTensors(engine, snapshot, inputNames);
   if (!tensors.ok) {
     return tensors;

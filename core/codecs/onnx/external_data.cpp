@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
-#include "codecs/tensors/binary.hpp"
+#include "codecs/onnx/skeleton.hpp"
+#include "codecs/tensors/in_file.hpp"
 
 namespace ulpscope::onnx {
 namespace {
 
-/// Tied weights may share their bytes, but each gets a copy, so sharing could take any memory.
+/// Tied weights may share their bytes, but each that is held gets a copy, so sharing could take any
+/// memory.
 constexpr std::uint64_t max_readings = 4;
 
 }  // namespace
@@ -21,21 +23,26 @@ bool leaves_folder(std::string location) {
 
 ExternalData::ExternalData(std::span<const File> files) : files_{files} {
   for (const File& file : files) {
-    bytes_left_ += max_readings * file.bytes.size();
+    total_size_ += Contents{file}.size();
   }
 }
 
-std::string_view ExternalData::read(const std::string& location, std::uint64_t offset,
-                                    std::uint64_t length) {
+Tensor ExternalData::read(const TensorType& type, const std::string& location, std::uint64_t offset,
+                          std::uint64_t length) {
   const std::size_t file = open(location);
-  const std::string_view bytes = bytes_at(files_[file].bytes, offset, length, location);
-  if (length > bytes_left_) {
+  Contents contents{files_[file]};
+  contents.require_range(offset, length, location);
+  const bool may_stay = contents.keeps_tensors(total_size_);
+  bytes_held_ += may_stay ? 0 : length;
+  if (bytes_held_ > max_readings * total_size_) {
     fail(error(codes::limit_exceeded, "the weights overlap, and take more than ", max_readings,
                " times the size of their files"));
   }
-  bytes_left_ -= length;
-  parts_read_.push_back({file, static_cast<std::size_t>(offset), bytes.size()});
-  return bytes;
+  if (!contents.source()) {
+    parts_read_.push_back(
+        {file, static_cast<std::size_t>(offset), static_cast<std::size_t>(length)});
+  }
+  return tensor_in_file(type, contents, offset, length, may_stay);
 }
 
 std::size_t ExternalData::open(const std::string& location) {
@@ -44,7 +51,7 @@ std::size_t ExternalData::open(const std::string& location) {
                ", which is outside its own folder")
              .with_fix("save the model again, with its external data beside it"));
   }
-  if (seen_.insert(location).second) {
+  if (location != own_location && seen_.insert(location).second) {
     wanted_.push_back(location);
   }
   auto file = std::ranges::find(files_, location, &File::path);

@@ -27,11 +27,13 @@ class ExternalData {
   explicit ExternalData(std::span<const File> files = {});
 
   /// It calls `fail` on a file that is missing or too short, and on a path that leaves the model's
-  /// folder.
-  std::string_view read(const std::string& location, std::uint64_t offset, std::uint64_t length);
+  /// folder. The tensors of a large model are deferred.
+  Tensor read(const TensorType& type, const std::string& location, std::uint64_t offset,
+              std::uint64_t length);
 
   /// Each safe path once, found or not.
   [[nodiscard]] const std::vector<std::string>& wanted() const { return wanted_; }
+  /// Of the files that are in memory.
   [[nodiscard]] const std::vector<Part>& parts_read() const { return parts_read_; }
 
  private:
@@ -41,7 +43,8 @@ class ExternalData {
   std::vector<std::string> wanted_;
   std::set<std::string> seen_;
   std::vector<Part> parts_read_;
-  std::uint64_t bytes_left_ = 0;
+  std::uint64_t total_size_ = 0;
+  std::uint64_t bytes_held_ = 0;
 };
 
 }  // namespace ulpscope::onnx

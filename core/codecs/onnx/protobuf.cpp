@@ -30,19 +30,20 @@ std::uint64_t take_varint(std::string_view& bytes) {
   refuse_damaged();
 }
 
-std::string_view take_content(std::string_view& bytes, WireType type) {
+/// Of the content that follows. Only a sized field has bytes that state it.
+std::uint64_t take_size(std::string_view& bytes, WireType type) {
   switch (type) {
     case WireType::varint: {
-      const std::string_view start = bytes;
-      take_varint(bytes);
-      return start.substr(0, start.size() - bytes.size());
+      std::string_view rest = bytes;
+      take_varint(rest);
+      return bytes.size() - rest.size();
     }
     case WireType::eight_bytes:
-      return take(bytes, 8);
+      return 8;
     case WireType::sized:
-      return take(bytes, take_varint(bytes));
+      return take_varint(bytes);
     case WireType::four_bytes:
-      return take(bytes, 4);
+      return 4;
   }
   refuse_damaged();
 }
@@ -90,16 +91,27 @@ std::string_view WireField::words() const {
   return content;
 }
 
-std::optional<WireField> MessageReader::next() {
-  if (rest_.empty()) {
-    return std::nullopt;
-  }
-  const std::uint64_t tag = take_varint(rest_);
+FieldHead take_head(std::string_view& bytes) {
+  const std::uint64_t tag = take_varint(bytes);
   if (tag >> 3 == 0) {
     refuse_damaged();
   }
   const auto type = static_cast<WireType>(tag & 7);
-  return WireField{tag >> 3, type, take_content(rest_, type)};
+  return {tag >> 3, type, take_size(bytes, type)};
+}
+
+void require_room(const FieldHead& head, std::uint64_t room) {
+  if (head.size > room) {
+    fail(cut_short(onnx_file));
+  }
+}
+
+std::optional<WireField> MessageReader::next() {
+  if (rest_.empty()) {
+    return std::nullopt;
+  }
+  const FieldHead head = take_head(rest_);
+  return WireField{head.number, head.type, take(rest_, head.size)};
 }
 
 std::optional<WireField> find_field(std::string_view message, std::uint64_t number) {

@@ -31,6 +31,21 @@ struct WireField {
   [[nodiscard]] std::string_view words() const;
 };
 
+/// What comes before a field's content, for a reader that does not have all of that at hand.
+struct FieldHead {
+  std::uint64_t number;
+  WireType type;
+  /// Of the content.
+  std::uint64_t size;
+};
+
+/// So many bytes tell any head: a tag, and a varint.
+inline constexpr std::uint64_t longest_head = 20;
+
+FieldHead take_head(std::string_view& bytes);
+/// Calls `fail` unless the content fits in what is left of its message.
+void require_room(const FieldHead& head, std::uint64_t room);
+
 /// Hands out the fields of one message, which refer to its bytes.
 class MessageReader {
  public:

@@ -1,12 +1,15 @@
 #include "codecs/onnx/tensor.hpp"
 
 #include <map>
+#include <new>
 #include <optional>
 
 #include "codecs/format_names.hpp"
 #include "codecs/onnx/powers_of_two.hpp"
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/tensors/binary.hpp"
+#include "engine/node_rules.hpp"
+#include "graph/limits.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope::onnx {
@@ -47,14 +50,13 @@ std::optional<std::uint64_t> read_size(const Fields& fields, const std::string& 
   return size;
 }
 
-std::string_view external_bytes(const Fields& fields, const TensorType& type,
-                                ExternalData& external) {
+Tensor decode_external(const Fields& fields, const TensorType& type, ExternalData& external) {
   const auto location = fields.external.find("location");
   if (location == fields.external.end() || location->second.empty()) {
     fail(error(codes::missing_field, "the tensor has external data, but names no file"));
   }
-  const std::uint64_t length = read_size(fields, "length").value_or(byte_size(type));
-  return external.read(location->second, read_size(fields, "offset").value_or(0), length);
+  const std::uint64_t length = read_size(fields, "length").value_or(stored_size(type));
+  return external.read(type, location->second, read_size(fields, "offset").value_or(0), length);
 }
 
 /// From the fields that hold numbers, and not bytes. They may come before the type does.
@@ -86,12 +88,17 @@ Tensor decode_numbers(std::string_view message, const TensorType& type) {
 
 Tensor decode(std::string_view message, const Fields& fields, ExternalData& external) {
   const TensorType type{element_type(fields.data_type), Shape{fields.dims}};
-  require_storable(type);
-  if (fields.is_external) {
-    return tensor_from_bytes(type, external_bytes(fields, type, external));
+  check_shape_limits(type.shape);
+  try {
+    if (fields.is_external) {
+      return decode_external(fields, type, external);
+    }
+    require_storable(type);
+    return fields.raw_data ? tensor_from_bytes(type, *fields.raw_data)
+                           : decode_numbers(message, type);
+  } catch (const std::bad_alloc&) {
+    fail(no_memory_to("read", type).with_fix("save the model with its weights as external data"));
   }
-  return fields.raw_data ? tensor_from_bytes(type, *fields.raw_data)
-                         : decode_numbers(message, type);
 }
 
 /// Raw data is one stream of bits, lowest first, and a list of numbers has an entry for each word.
@@ -168,8 +175,7 @@ std::size_t byte_size(const TensorType& type) {
   if (type.element == float8e8m0) {
     return static_cast<std::size_t>(type.shape.element_count());
   }
-  const Index width = type.element.is_bool() ? 8 : type.element.width();
-  return static_cast<std::size_t>(((type.shape.element_count() * width) + 7) / 8);
+  return static_cast<std::size_t>(stored_size(type));
 }
 
 const Tensor& StoredTensor::get() const {

@@ -8,6 +8,16 @@
 #include "tensor/limits.hpp"
 
 namespace ulpscope {
+namespace {
+
+void require_possible(const Shape& shape) {
+  check_shape_limits(shape);
+  if (std::ranges::any_of(shape, [](Index extent) { return extent < 0; })) {
+    fail(error(codes::damaged_file, "the shape ", shape, " has a negative dimension"));
+  }
+}
+
+}  // namespace
 
 Diagnostic cut_short(std::string_view what) {
   return error(codes::damaged_file, what, " ends before it is complete")
@@ -37,25 +47,32 @@ void append_little_endian(std::string& bytes, std::uint64_t value, std::size_t s
 }
 
 void require_storable(const TensorType& type) {
-  check_shape_limits(type.shape);
-  if (std::ranges::any_of(type.shape, [](Index extent) { return extent < 0; })) {
-    fail(error(codes::damaged_file, "the shape ", type.shape, " has a negative dimension"));
-  }
+  require_possible(type.shape);
   if (!is_storable(type.shape, type.element.word_size())) {
     fail(error(codes::limit_exceeded, "a tensor of type ", type,
                " is too large: the limits are 2^28 elements and 1 GiB"));
   }
 }
 
+int stored_width(const ElementType& type) { return type.is_bool() ? 8 : type.width(); }
+
+Index stored_size(const TensorType& type) {
+  return ((type.shape.element_count() * stored_width(type.element)) + 7) / 8;
+}
+
+void require_byte_count(const TensorType& type, std::uint64_t count) {
+  require_possible(type.shape);
+  if (const Index wanted = stored_size(type); std::cmp_not_equal(wanted, count)) {
+    fail(error(codes::damaged_file, "a tensor of type ", type, " takes ", counted(wanted, "byte"),
+               ", but the file holds ", count)
+             .with_fix(std::cmp_greater(wanted, count) ? cut_short("").fix : ""));
+  }
+}
+
 Tensor tensor_from_bytes(const TensorType& type, std::string_view bytes) {
   require_storable(type);
-  const int width = type.element.is_bool() ? 8 : type.element.width();
-  if (const Index wanted = ((type.shape.element_count() * width) + 7) / 8;
-      std::cmp_not_equal(wanted, bytes.size())) {
-    fail(error(codes::damaged_file, "a tensor of type ", type, " takes ", counted(wanted, "byte"),
-               ", but the file holds ", bytes.size())
-             .with_fix(std::cmp_greater(wanted, bytes.size()) ? cut_short("").fix : ""));
-  }
+  require_byte_count(type, bytes.size());
+  const int width = stored_width(type.element);
   TensorBuffer buffer{type.element, type.shape};
   if (type.element.is_bool()) {
     std::ranges::transform(bytes, buffer.data(),

@@ -26,6 +26,14 @@ void append_little_endian(std::string& bytes, std::uint64_t value, std::size_t s
 /// Calls `fail` on a negative extent, and on a tensor past the limits.
 void require_storable(const TensorType& type);
 
+/// The bits that one word takes in a file.
+int stored_width(const ElementType& type);
+/// The bytes that a tensor takes in a file.
+Index stored_size(const TensorType& type);
+
+/// Calls `fail` on a shape that cannot be, and unless its words take just so many bytes.
+void require_byte_count(const TensorType& type, std::uint64_t count);
+
 /// From little-endian words in row-major order. It calls `fail` unless there are just enough.
 /// Words of two or four bits are packed, lowest first.
 Tensor tensor_from_bytes(const TensorType& type, std::string_view bytes);

@@ -153,7 +153,9 @@ Tensor in_type(const NamedTensor& tensor, const ElementType& type, Flags& flags)
   }
   Arithmetic arithmetic;
   Tensor rounded = arithmetic.cast(stored, type);
-  flags |= arithmetic.flags();
+  // Widening cannot overflow, and is not worth a look at all that is still in the file.
+  const bool is_widened = own.is_float() && type.format().holds(own.format());
+  flags |= stored.is_deferred() && is_widened ? Flags::none : arithmetic.flags();
   return rounded;
 }
 

@@ -6,6 +6,7 @@
 #include "codecs/json/field.hpp"
 #include "codecs/json/writer.hpp"
 #include "codecs/tensors/binary.hpp"
+#include "codecs/tensors/in_file.hpp"
 #include "support/lists.hpp"
 
 namespace ulpscope {
@@ -57,8 +58,9 @@ Tensor from_exponents(const Tensor& exponents) {
   return std::move(buffer).finish();
 }
 
-/// `room` is how many bytes of the data no earlier entry has taken.
-Tensor read_entry(const Record& entry, std::string_view data, std::size_t& room) {
+/// The data begins at `start`. `room` is how many bytes of it no earlier entry has taken.
+Tensor read_entry(const Record& entry, Contents& contents, std::uint64_t start,
+                  std::uint64_t& room) {
   const std::vector<Spelling> known = readable_spellings();
   const std::string dtype = entry["dtype"].string();
   const auto spelling = std::ranges::find(known, dtype, &Spelling::name);
@@ -69,26 +71,30 @@ Tensor read_entry(const Record& entry, std::string_view data, std::size_t& room)
   if (offsets.size() != 2 || offsets[0] > offsets[1]) {
     entry["data_offsets"].refuse("a start and an end");
   }
-  const std::string_view bytes =
-      bytes_at(data, offsets[0], offsets[1] - offsets[0], safetensors_file);
+  const std::uint64_t offset = start + static_cast<std::uint64_t>(offsets[0]);
+  const auto size = static_cast<std::uint64_t>(offsets[1] - offsets[0]);
+  contents.require_range(offset, size, safetensors_file);
   // Entries that share bytes could ask for any amount of memory.
-  if (bytes.size() > room) {
+  if (size > room) {
     fail(error(codes::damaged_file, "the tensors of ", safetensors_file, " overlap"));
   }
-  room -= bytes.size();
-  const Tensor tensor = tensor_from_bytes({spelling->type, entry["shape"].shape()}, bytes);
+  room -= size;
+  const Tensor tensor = tensor_in_file({spelling->type, entry["shape"].shape()}, contents, offset,
+                                       size, contents.keeps_tensors(contents.size()));
   return dtype == "F8_E8M0" ? from_exponents(tensor) : tensor;
 }
 
-TensorFile read_entries(std::string_view header, std::string_view data) {
+TensorFile read_entries(std::string_view header, Contents& contents) {
   const TextIndex index{header};
   const JsonObject entries{Json::parse(header, index)};
   TensorFile file{.keeps_order = false};
-  std::size_t room = data.size();
+  const std::uint64_t start = 8 + header.size();
+  std::uint64_t room = contents.size() - start;
   for (const auto& [name, entry] : entries.members()) {
     if (name != "__metadata__") {
       const Record record = Field{entry, name, index}.record();
-      file.add(name, [&] { return NamedTensor{.content = read_entry(record, data, room)}; });
+      file.add(name,
+               [&] { return NamedTensor{.content = read_entry(record, contents, start, room)}; });
     }
   }
   return file;
@@ -96,12 +102,13 @@ TensorFile read_entries(std::string_view header, std::string_view data) {
 
 }  // namespace
 
-TensorFile read_safetensors(std::string_view bytes) {
-  const std::string_view header =
-      bytes_at(bytes, 8, little_endian(bytes_at(bytes, 0, 8, safetensors_file)), safetensors_file);
+TensorFile read_safetensors(Contents contents) {
+  contents.require_range(0, 8, safetensors_file);
+  const std::uint64_t header_size = little_endian(contents.range(0, 8));
+  contents.require_range(8, header_size, safetensors_file);
+  const std::string header{contents.range(8, header_size)};
   TensorFile file;
-  if (auto fault =
-          fault_of([&] { file = read_entries(header, bytes.substr(8 + header.size())); })) {
+  if (auto fault = fault_of([&] { file = read_entries(header, contents); })) {
     // A line and a column would point into a binary file.
     fault->location.reset();
     fail(std::move(*fault));

@@ -12,6 +12,7 @@
 #include "ops/branch.hpp"
 #include "ops/table.hpp"
 #include "support/lists.hpp"
+#include "tensor/limits.hpp"
 
 namespace ulpscope::tokens {
 namespace {
@@ -214,6 +215,9 @@ bool ConstantJudge::is_common(NodeId id, const Tensor& value) const {
     }
   }
   const Tensor distinct = without_repeats(value);
+  if (!is_storable(distinct.shape(), sizeof(double))) {
+    return false;
+  }
   const std::vector<double> numbers = numbers_of(distinct);
   if (type.is_integer() && !uses_[id].is_data && is_ramp(numbers)) {
     return true;

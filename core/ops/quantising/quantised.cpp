@@ -45,7 +45,8 @@ Scales dynamic_scales(const Tensor& values, const Shape& shape, const Quantisati
   const auto spread_of_all = [&](const Tensor& x) {
     return whole ? *whole : spread_along(x, indices_below(x.rank()), quantisation);
   };
-  if (quantisation.scaling == Scaling::tensor) {
+  if (quantisation.scaling == Scaling::tensor ||
+      (quantisation.scaling == Scaling::channel && whole)) {
     const Spread spread = spread_of_all(values);
     return scales_for(spread, spread, quantisation);
   }
@@ -76,6 +77,11 @@ Tensor rounded_elements(Arithmetic& arithmetic, const Tensor& scaled,
 }
 
 }  // namespace
+
+Tensor in_scaling_format(Arithmetic& arithmetic, const Tensor& x,
+                         const Quantisation& quantisation) {
+  return in_type(arithmetic, x, scaling_format(x.element_type().format(), quantisation));
+}
 
 Quantised to_elements(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
                       const Indices& axes, const std::optional<Spread>& whole) {

@@ -22,8 +22,12 @@ struct Quantised {
   std::optional<Scales> scales;
 };
 
+/// The values as their spread is taken.
+Tensor in_scaling_format(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation);
+
 /// `x` is not empty. `axes` are those that the product sums over, and groups lie along the last of
-/// them. If `x` is only some whole lines of a tensor, `whole` is the spread of that tensor.
+/// them. If `x` is a piece of a tensor, `whole` is the spread of all that share a scale with
+/// other pieces: of the tensor, or of each channel.
 Quantised to_elements(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
                       const Indices& axes, const std::optional<Spread>& whole = std::nullopt);
 

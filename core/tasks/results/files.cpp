@@ -39,11 +39,6 @@ void describe(Fields<File>& file) {
   file.add("bytes", [](auto& it) { return Bytes{it.bytes}; });
 }
 
-void describe(Fields<ModelFiles>& files) {
-  files.add("bytes", [](auto& it) { return Bytes{it.bytes}; });
-  files.add("companions", &ModelFiles::companions);
-}
-
 void describe(Fields<Recognition>& found) {
   constexpr std::array<std::string_view, 3> kinds{"model", "tensors", "other"};
   const auto kind = [](auto& it) { return it.is_model() ? 0 : (it.is_tensors() ? 1 : 2); };
@@ -70,6 +65,13 @@ void describe(Fields<NamedTensor>& named) {
 }
 
 void describe(Fields<TensorFile>& file) { file.add("tensors", &TensorFile::tensors); }
+
+void describe(Fields<TensorList::Entry>& entry) {
+  entry.add("name", or_null(&TensorList::Entry::name));
+  entry.add("shape", &TensorList::Entry::shape);
+}
+
+void describe(Fields<TensorList>& list) { list.add("tensors", &TensorList::tensors); }
 
 void describe(Fields<StrippedModel>& model) {
   const auto data = [](auto& it) { return std::vector<Bytes>(it.data.begin(), it.data.end()); };

@@ -25,9 +25,10 @@ namespace ulpscope::results {
 // files.cpp
 void describe(Fields<Diagnostic>& diagnostic);
 void describe(Fields<File>& file);
-void describe(Fields<ModelFiles>& files);
 void describe(Fields<RecognisedFile>& file);
 void describe(Fields<TensorFile>& file);
+void describe(Fields<TensorList::Entry>& entry);
+void describe(Fields<TensorList>& list);
 void describe(Fields<StrippedModel>& model);
 void describe(Fields<StrippedTensors>& stripped);
 

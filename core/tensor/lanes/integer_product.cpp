@@ -78,7 +78,7 @@ void write_short_dots(const ResultAxis& x, const ResultAxis& y, std::size_t term
 }  // namespace
 
 bool contract_short_integers(const Contraction& contraction, std::byte* result) {
-  const auto& [type, lhs, rhs] = contraction;
+  const auto& [type, lhs, rhs, numbering] = contraction;
   const bool is_left_larger = lhs.lines.size() > rhs.lines.size();
   const Contraction::Operand& large = is_left_larger ? lhs : rhs;
   const Contraction::Operand& small = is_left_larger ? rhs : lhs;

@@ -39,7 +39,7 @@ class TiledProduct {
         right_panel_{format_},
         flags_{flags} {}
 
-  Flags run(std::byte* result) {
+  Flags run(std::byte* result, bool goes_on) {
     const std::size_t row_count = lhs_.lines.size();
     const std::size_t column_count = rhs_.lines.size();
     for (std::size_t batch = 0; batch < lhs_.batches.size(); ++batch) {
@@ -48,10 +48,13 @@ class TiledProduct {
           const Part block{batch, part(lhs_.lines, row, block_rows),
                            part(rhs_.lines, column, block_columns)};
           sums_.assign(round_up(block.rows.size(), Rows) * block.padded_width(), 0);
-          for (std::size_t term = 0; term < lhs_.terms.size(); term += block_terms) {
-            add_terms(block, term);
-          }
           const std::size_t corner = (((batch * row_count) + row) * column_count) + column;
+          if (goes_on) {
+            read(block, result + (corner * word_size_));
+          }
+          for (std::size_t term = 0; term < lhs_.terms.size(); term += block_terms) {
+            add_terms(block, term, term == 0 && !goes_on);
+          }
           write(block, result + (corner * word_size_));
         }
       }
@@ -74,7 +77,7 @@ class TiledProduct {
     [[nodiscard]] std::size_t padded_width() const { return round_up(lines.size(), columns); }
   };
 
-  void add_terms(const Part& block, std::size_t first_term) {
+  void add_terms(const Part& block, std::size_t first_term, bool are_sums_zero) {
     const Places left_terms = part(lhs_.terms, first_term, block_terms);
     const Places right_terms = part(rhs_.terms, first_term, block_terms);
     const std::span panels =
@@ -91,7 +94,7 @@ class TiledProduct {
       for (std::size_t i = 0; i < panels.size(); ++i) {
         const std::span strip = std::span{sums_}.subspan(
             ((i * block.padded_width()) + column) * Rows, right_panel_.band_count() * tile_size);
-        const Bounds sums = first_term == 0 ? Bounds{} : bounds_of<Real>(strip);
+        const Bounds sums = are_sums_zero ? Bounds{} : bounds_of<Real>(strip);
         add_to_strip(panels[i], left_terms.size(), sums, strip);
       }
     }
@@ -135,6 +138,22 @@ class TiledProduct {
            left_digits + right_digits <= format_.precision();
   }
 
+  /// Padding repeats the last row and column, as in the panels, and so raises no flag of its own.
+  void read(const Part& block, const std::byte* corner) {
+    const std::size_t width = block.padded_width();
+    const std::size_t count = block.lines.size();
+    std::array<Real, block_columns> line;
+    for (std::size_t row = 0; row < round_up(block.rows.size(), Rows); ++row) {
+      const std::size_t source = std::min(row, block.rows.size() - 1);
+      codec_.decode(corner + (source * rhs_.lines.size() * word_size_), count, line.data());
+      std::fill_n(line.begin() + count, width - count, line[count - 1]);
+      Real* const first = &sums_[(row / Rows * Rows * width) + (row % Rows * columns)];
+      for (std::size_t column = 0; column < width; column += columns) {
+        std::memcpy(first + (column * Rows), &line[column], columns * sizeof(Real));
+      }
+    }
+  }
+
   void write(const Part& block, std::byte* corner) {
     const std::size_t width = block.padded_width();
     std::array<Real, block_columns> line;
@@ -163,28 +182,28 @@ class TiledProduct {
 };
 
 template <class Tiles>
-Flags contract_with(const Contraction& contraction, std::byte* result, Flags flags) {
+Flags contract_with(const Contraction& contraction, std::byte* result, Flags flags, bool goes_on) {
   // Sums, vectors and depthwise convolutions have one row, and a full tile would repeat it.
   if (contraction.lhs.lines.size() == 1) {
-    return TiledProduct<Tiles, 1>{contraction, flags}.run(result);
+    return TiledProduct<Tiles, 1>{contraction, flags}.run(result, goes_on);
   }
-  return TiledProduct<Tiles, tile_rows>{contraction, flags}.run(result);
+  return TiledProduct<Tiles, tile_rows>{contraction, flags}.run(result, goes_on);
 }
 
 }  // namespace
 
 bool can_contract(const Format& format) { return format == formats::float64 || is_narrow(format); }
 
-void contract(const Contraction& contraction, std::byte* result, Flags& flags) {
+void contract(const Contraction& contraction, std::byte* result, Flags& flags, bool goes_on) {
   const Format& format = contraction.type.format();
   if (format == formats::float32) {
-    flags = contract_with<NativeTiles<float>>(contraction, result, flags);
+    flags = contract_with<NativeTiles<float>>(contraction, result, flags, goes_on);
   } else if (format == formats::float64) {
-    flags = contract_with<NativeTiles<double>>(contraction, result, flags);
+    flags = contract_with<NativeTiles<double>>(contraction, result, flags, goes_on);
   } else if (NarrowTiles<float>::suits(format)) {
-    flags = contract_with<NarrowTiles<float>>(contraction, result, flags);
+    flags = contract_with<NarrowTiles<float>>(contraction, result, flags, goes_on);
   } else {
-    flags = contract_with<NarrowTiles<double>>(contraction, result, flags);
+    flags = contract_with<NarrowTiles<double>>(contraction, result, flags, goes_on);
   }
 }
 

@@ -10,8 +10,10 @@ namespace ulpscope::lanes {
 
 bool can_contract(const Format& format);
 
-/// A contraction under the default settings.
-void contract(const Contraction& contraction, std::byte* result, Flags& flags);
+/// A contraction under the default settings. With `goes_on`, each sum starts from the word that
+/// `result` holds, which is the sum of earlier terms.
+void contract(const Contraction& contraction, std::byte* result, Flags& flags,
+              bool goes_on = false);
 
 /// A contraction of 32-bit integers. It declines if an operand does not fit 16 signed bits.
 [[nodiscard]] bool contract_short_integers(const Contraction& contraction, std::byte* result);

@@ -33,9 +33,11 @@ struct Lines {
   const Lines lhs{{left + first.lhs, left + second.lhs}, contraction.lhs.terms.data()};
   const Lines rhs{{right + first.rhs, right + second.rhs}, contraction.rhs.terms.data()};
 
+  const std::array numbers{contraction.numbering.of(elements[0]),
+                           contraction.numbering.of(elements[1])};
   std::uint64_t step_count = 0;
   const auto step = [&]() -> RuledArithmetic& {
-    arithmetic.draw(settings.key, elements, step_count++);
+    arithmetic.draw(settings.key, numbers, step_count++);
     return arithmetic;
   };
   const std::size_t count = contraction.lhs.terms.size();

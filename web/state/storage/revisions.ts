@@ -1,5 +1,6 @@
 // A stored work never changes. An edit stores a new revision, and deletes the one that it was made
 // from. So two tabs that edit one work leave two revisions, and neither can overwrite the other.
+import { withoutContent } from "../files.ts";
 import type { HeldFile, Work } from "../workbench.ts";
 
 export interface Revision {
@@ -23,11 +24,11 @@ function isFile(value: unknown): value is HeldFile {
   return (value as HeldFile | null)?.content instanceof Blob;
 }
 
-/** Wherever in the work they are. */
+/** Wherever in the work they are, but for those that stay on the disk. */
 export function contentsOf(work: Work): Contents {
   const contents = new Map<number, Blob>();
   function visit(value: unknown): void {
-    if (isFile(value)) {
+    if (isFile(value) && !value.onDisk) {
       contents.set(value.id, value.content);
     } else if (typeof value === "object" && value !== null) {
       Object.values(value).forEach(visit);
@@ -47,7 +48,10 @@ export function isWhole({ fileIds }: Revision, contents: Contents): boolean {
 }
 
 export function workOf({ json }: Revision, contents: Contents): Work {
-  return JSON.parse(json, (_, value) =>
-    value?.content === null ? { ...value, content: contents.get(value.id) } : value,
-  );
+  return JSON.parse(json, (_, value) => {
+    if (value?.content !== null) {
+      return value;
+    }
+    return value.onDisk ? withoutContent(value) : { ...value, content: contents.get(value.id) };
+  });
 }
