@@ -4,7 +4,6 @@ import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { accepted, openSubject, type SubjectOptions } from "../call/subject.ts";
 import { describeInputLines } from "../report/run.ts";
-import { inSnakeCase } from "../report/snake-case.ts";
 
 interface CalibrateOptions extends SubjectOptions {
   readonly plan: string;
@@ -15,18 +14,18 @@ export async function calibrate(path: string, options: CalibrateOptions): Promis
   const subject = await openSubject(path, { ...options, rewritesPlan: true });
   const { files, model, given, plan } = subject;
   const calibration = accepted(model.calibrate({ ...given, plan }), subject);
-  const { json, parts, sampleCount } = calibration;
+  const { json, parts, samples } = calibration;
   await writeWhole(options.output, `${json}\n`);
   const scales = counted(parts.ranges?.length ?? 0, "scale");
   return {
     ok: true,
     about: { files, diagnostics: remarksOn(model.diagnostics, calibration) },
-    json: () => inSnakeCase({ plan: calibration.plan, ranges: parts.ranges, sampleCount }),
+    json: () => ({ plan: calibration.plan, ranges: parts.ranges, samples }),
     text: () => [
       `Plan:   ${parts.plan}`,
       ...describeInputLines(subject, calibration, 0),
       "",
-      `Fixed ${scales} from ${counted(sampleCount, "sample")}. Compare on other samples, to see what they clip.`,
+      `Fixed ${scales} from ${counted(samples, "sample")}. Compare on other samples, to see what they clip.`,
       `Wrote ${options.output}`,
     ],
   };

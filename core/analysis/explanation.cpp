@@ -8,6 +8,7 @@
 #include "number/cast.hpp"
 #include "number/decimal.hpp"
 #include "number/scalar.hpp"
+#include "ops/quantise.hpp"
 #include "support/lists.hpp"
 
 namespace ulpscope {
@@ -97,6 +98,7 @@ class Explainer {
       if (node.origin != origin) {
         continue;
       }
+      quantises_ = quantises_ || node.kind == ops::quantise_kind;
       const Tensor& value = run_.advance_to(id);
       const std::vector<Tensor> operands =
           mapped(node.parents, [&](NodeId parent) { return tagged(parent); });
@@ -118,6 +120,9 @@ class Explainer {
       }
       const Recording::Story& story = stories[tag] = recording_.tell(tag);
       waiting.insert(story.sources.begin(), story.sources.end());
+      if (quantises_) {
+        waiting.insert(story.factors.begin(), story.factors.end());
+      }
     }
     for (const auto& [tag, story] : stories) {
       if (const auto source = sources_.find(tag.entry); source != sources_.end()) {
@@ -154,6 +159,8 @@ class Explainer {
   const Program& program_;
   Execution run_;
   Recording recording_;
+  /// A quantised product loses most before its sum, so its factors are told too.
+  bool quantises_ = false;
   std::map<NodeId, Tensor> values_;
   /// By entry of the recording.
   std::map<std::size_t, std::pair<OriginId, Tensor>> sources_;

@@ -81,40 +81,74 @@ double as_written(double value) {
   return std::strtod(shortest_decimal(formats::float32, word).c_str(), nullptr);
 }
 
-std::vector<NamedRange> measure_activations(const RunnableProgram& program,
-                                            std::span<const Activation> activations,
-                                            const SampleOutputs& samples) {
-  std::map<std::pair<OriginId, std::size_t>, ValueRange> ranges;
-  for (const std::vector<Tensor>& arguments : samples) {
-    Execution run{program, arguments};
+class Calibrator {
+ public:
+  Calibrator(const Prepared& prepared, const Plan& plan)
+      : prepared_{prepared}, treatments_{treatments_of(*prepared.program, plan)} {
+    take_program(prepared.program);
+    if (activations_.empty() && prepared.variants.empty()) {
+      throw ArgumentError{
+          "the plan has no scale to fix in this model: calibration is for activations that "
+          "operands= scales by tensor, channel or group, as in w8a8 or fp8"};
+    }
+  }
+
+  std::vector<NamedRange> measure() && {
+    for (std::size_t sample = 0; sample < prepared_.samples.size(); ++sample) {
+      if (sample > 0 && !prepared_.variants.empty()) {
+        take_program(program_of(prepared_, sample));
+      }
+      add_sample(prepared_.samples[sample]);
+    }
+    std::vector<NamedRange> named;
+    for (const auto& [slot, range] : ranges_) {
+      named.push_back({{as_written(range.least), as_written(range.greatest)},
+                       name_text((*prepared_.program->origins)[slot.first].name)});
+    }
+    return named;
+  }
+
+ private:
+  void take_program(const CheckedProgram& declared) {
+    const auto plain = plan_to_run(declared, {{.compute = formats::float32}});
+    if (!plain) {
+      fail(plain.error()[0]);
+    }
+    program_ = plain->program;
+    activations_ = find_activations(*declared, *plain->program, treatments_);
+  }
+
+  void add_sample(std::span<const Tensor> arguments) {
+    Execution run{*program_, arguments};
     run.ignore_flags();
     std::vector<ValueRange> seen;
     std::optional<NodeId> reached;
-    for (const Activation& activation : activations) {
+    for (const Activation& activation : activations_) {
       if (std::exchange(reached, activation.product) != activation.product) {
         run.advance_to(activation.product);
       }
-      const NodeIds& operands = program->nodes[activation.product].parents;
+      const NodeIds& operands = (*program_)->nodes[activation.product].parents;
       seen.push_back(range_in(run.value(operands[activation.operand])));
     }
     const std::vector<bool> is_untaken = std::move(run).finish().is_untaken;
-    for (std::size_t i = 0; i < activations.size(); ++i) {
-      if (!is_untaken[activations[i].product]) {
-        widen(ranges[activations[i].slot], seen[i]);
+    for (std::size_t i = 0; i < activations_.size(); ++i) {
+      if (!is_untaken[activations_[i].product]) {
+        widen(ranges_[activations_[i].slot], seen[i]);
       }
     }
   }
-  std::vector<NamedRange> named;
-  for (const auto& [slot, range] : ranges) {
-    named.push_back({{as_written(range.least), as_written(range.greatest)},
-                     name_text((*program->origins)[slot.first].name)});
-  }
-  return named;
-}
+
+  const Prepared& prepared_;
+  Treatments treatments_;
+  /// That of the sample in hand, with nothing quantised.
+  std::optional<RunnableProgram> program_;
+  std::vector<Activation> activations_;
+  std::map<std::pair<OriginId, std::size_t>, ValueRange> ranges_;
+};
 
 /// Scales from values that the model never sees would clip those that it does.
 std::optional<Diagnostic> find_missing_samples(const InputReport& inputs) {
-  if (inputs.source == InputSource::random) {
+  if (inputs.source == InputSource::random && !inputs.inputs.empty()) {
     return error(codes::input_reading, "calibration needs real samples, and these are random")
         .with_fix("give inputs like those that the model will see");
   }
@@ -124,30 +158,17 @@ std::optional<Diagnostic> find_missing_samples(const InputReport& inputs) {
 }  // namespace
 
 Outcome<Calibration> calibrate(const Source& source, const InputRequest& inputs, const Plan& plan) {
-  return prepare(source, inputs, LabelUse::ignored)
-      .and_then([&](const Prepared& prepared) -> Outcome<Calibration> {
-        const Treatments treatments = treatments_of(*prepared.program, plan);
-        const auto plain = plan_to_run(prepared.program, {{.compute = formats::float32}});
-        if (!plain) {
-          return std::unexpected{plain.error()};
-        }
-        const auto activations = find_activations(*prepared.program, *plain->program, treatments);
-        if (activations.empty()) {
-          throw ArgumentError{
-              "the plan has no scale to fix in this model: calibration is for activations that "
-              "operands= scales by tensor, channel or group, as in w8a8 or fp8"};
-        }
-        if (auto missing = find_missing_samples(prepared.report);
-            missing && !prepared.report.inputs.empty()) {
-          return refusal(std::move(*missing));
-        }
-        Calibration calibration{plan, prepared.report};
-        return outcome_of([&]() -> Outcome<Calibration> {
-          calibration.plan.ranges =
-              measure_activations(plain->program, activations, prepared.samples);
-          return calibration;
-        });
-      });
+  return prepare(source, inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
+    return outcome_of([&]() -> Outcome<Calibration> {
+      Calibrator calibrator{prepared, plan};
+      if (auto missing = find_missing_samples(prepared.report)) {
+        return refusal(std::move(*missing));
+      }
+      Calibration calibration{plan, prepared.report};
+      calibration.plan.ranges = std::move(calibrator).measure();
+      return calibration;
+    });
+  });
 }
 
 }  // namespace ulpscope

@@ -37,6 +37,8 @@ class Recording {
     std::vector<ScalarStep> steps;
     /// The tagged elements that went into it. The terms of a sum are in its steps instead.
     std::vector<Tag> sources;
+    /// Those of the first few terms of a sum of products, for who wants to know how they were made.
+    std::vector<Tag> factors;
     /// From the middle of a long sum.
     Index omitted_steps = 0;
     std::optional<Stall> stall;

@@ -71,4 +71,26 @@ Recording::Story tell_sum(const OrderedSum& sum, Index element) {
   return story;
 }
 
+std::vector<Tag> first_factors(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
+                               Index term_rank, Index element) {
+  constexpr Index terms_followed = 32;
+  const auto lines_of = [&](const Tensor& x) {
+    return x.shape().between(batch_rank, x.rank() - term_rank).element_count();
+  };
+  const Index terms = lhs.shape().from(lhs.rank() - term_rank).element_count();
+  const Index columns = lines_of(rhs);
+  const Index row = element / columns;
+  const Index column = (row / lines_of(lhs) * columns) + (element % columns);
+  std::vector<Tag> factors;
+  for (Index term = 0; term < std::min(terms, terms_followed); ++term) {
+    for (const auto& tag : {Recording::tag_of(lhs, (row * terms) + term),
+                            Recording::tag_of(rhs, (column * terms) + term)}) {
+      if (tag) {
+        factors.push_back(*tag);
+      }
+    }
+  }
+  return factors;
+}
+
 }  // namespace ulpscope

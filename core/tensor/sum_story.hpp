@@ -9,4 +9,9 @@ namespace ulpscope {
 /// it stalls, and the last.
 Recording::Story tell_sum(const OrderedSum& sum, Index element);
 
+/// The tagged factors of the first terms of that element. The operands are as `Contraction` has
+/// them.
+std::vector<Tag> first_factors(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
+                               Index term_rank, Index element);
+
 }  // namespace ulpscope

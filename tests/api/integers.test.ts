@@ -157,6 +157,16 @@ describe("a saved model", () => {
   });
 });
 
+test("an explanation shows the rounding to an integer as one step", () => {
+  const options = { inputs: inputOf([[1, 1]]), plan: "declared,weights=int4" };
+  const { steps } = accepted(engine.load(layer([[7], [2.25]], 1)).explain("layer", 0, options));
+  expect(steps.filter(({ operation }) => operation === "round").at(-1)).toMatchObject({
+    operands: [{ decimal: "2.25" }],
+    result: { decimal: "2", typeName: "int4" },
+    rounding: { below: { decimal: "2" }, above: { decimal: "3" }, lossInUlps: -0.25 },
+  });
+});
+
 describe("a spelling", () => {
   test.each([
     ["f32,weights=INT4", "weights=int4,scale=group:32"],

@@ -120,6 +120,12 @@ describe("calibration", () => {
     expect(run(product, fixed.plan, ...TOKENS)).toEqual(run(product, plan, ...TOKENS));
   });
 
+  test("leaves no scale in a token file, which must tell nothing of the data", () => {
+    const { text } = accepted(model.convert({ to: "tokens", plan: calibrate("w8a8").plan }));
+    expect(text).toContain('"scaling": "tensor"');
+    expect(text).not.toMatch(/"scale"|zero_point/);
+  });
+
   test("needs real samples, a scale to fix, and ranges that make sense", () => {
     expect(firstError(model.calibrate({ plan: "w8a8" }))?.message).toMatch(/real samples/);
     expect(() => calibrate("w4a16")).toThrow(/no scale to fix/);

@@ -37,8 +37,8 @@ export function Calibration({ subject, column, others, onDone }: CalibrationProp
   return (
     <>
       <p role="status">
-        Fixed {counted(ranges.length, "scale")} from {counted(found.sampleCount, "sample")}. They
-        stay when you give other inputs, and clip whatever lies outside them.
+        Fixed {counted(ranges.length, "scale")} from {counted(found.samples, "sample")}. They stay
+        when you give other inputs, and clip whatever lies outside them.
       </p>
       {hasTwin(calibrated, others) ? (
         <p className="muted">A column has these scales already.</p>

@@ -253,7 +253,12 @@ export function createService(loading: Promise<Engine>) {
         name,
         ...engine.parsePlan(`${name},compute=float32`),
       }));
-      return { presets: [...everyday, ...engine.presets()], formats: engine.formats() };
+      const presets = [...everyday, ...engine.presets()].map(({ name, plan }) => ({
+        name,
+        plan,
+        description: planFacts(engine, plan).description,
+      }));
+      return { presets, formats: engine.formats() };
     },
   };
 }

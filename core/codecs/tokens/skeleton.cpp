@@ -2,6 +2,7 @@
 
 #include "codecs/tokens/constants.hpp"
 #include "engine/node_rules.hpp"
+#include "ops/quantise.hpp"
 
 namespace ulpscope::tokens {
 namespace {
@@ -16,6 +17,10 @@ Operation operation_of(const Program& program, NodeId id, const ConstantJudge& j
     node.attributes = {};
   } else if (node.kind == "call") {
     node.attributes.set("name", text("unnamed"));
+  } else if (node.kind == ops::quantise_kind && node.attributes.has("scale")) {
+    // A fixed scale tells of the user's data, and would not suit the values that stand in.
+    node.attributes = ops::quantise_attributes(
+        {ops::quantisation_of(node).element, Scaling::tensor}, Indices{node.list("axes")});
   }
   const Weights& weights = program.weights_of(id);
   for (const WeightSpec& spec : weight_specs(program, id)) {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "tensor/lanes/vector.hpp"
 #include "tensor/scalar_operation.hpp"
-#include "tensor/storage.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope::ops {
@@ -39,25 +39,33 @@ constexpr auto nf4_midpoints = [] {
   return midpoints;
 }();
 
-/// From here to twice this, float32's numbers are the whole numbers.
-constexpr float whole_numbers_start = 0x1p23F;
-
 float float_at(const Tensor& x, Index element) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(x.at(element).low()));
 }
+
+using Floats = lanes::Vector<float>;
 
 /// The function must be exact, so that no host can change its result. A NaN stays as it is.
 template <class Function>
 Tensor map_floats(const Tensor& x, const Tensor& other, Function function) {
   return map_blocks(std::array{x, other}, formats::float32, [&](const Block& block) {
-    for (std::size_t i = 0; i < block.count; ++i) {
-      const auto value = std::bit_cast<float>(load_small_word<4>(block.operands[0], i));
-      const auto second = std::bit_cast<float>(load_small_word<4>(block.operands[1], i));
-      const float result = std::isnan(value) ? value : function(value, second);
-      std::memcpy(block.result + (i * sizeof result), &result, sizeof result);
+    // Zeros fill the last vector.
+    std::array<float, Block::capacity> values{};
+    std::array<float, Block::capacity> others{};
+    const std::size_t bytes = block.count * sizeof(float);
+    std::memcpy(values.data(), block.operands[0], bytes);
+    std::memcpy(others.data(), block.operands[1], bytes);
+    for (std::size_t i = 0; i < block.count; i += lanes::lane_count<float>) {
+      const Floats value = lanes::load(&values[i]);
+      const Floats result = function(value, lanes::load(&others[i]));
+      lanes::store(&values[i], lanes::is_nan(value) ? value : result);
     }
+    std::memcpy(block.result, values.data(), bytes);
   });
 }
+
+/// 2^23 on the value's own side of zero. Adding it rounds the fraction away, under any rule.
+Floats shift_for(Floats x) { return lanes::with_sign_of(lanes::splat(0x1p23F), x); }
 
 /// `exact` lies between the two neighbours, or beyond the one that it is clipped to.
 ScalarStep rounding_step(float scaled, double exact, float result, std::array<float, 2> neighbours,
@@ -99,17 +107,16 @@ Tensor round_to_integers(Arithmetic& arithmetic, const Tensor& scaled,
                          const Quantisation& quantisation) {
   const auto [low, high] = integer_range(quantisation);
   const Tensor zeros = zero_points.value_or(float32_scalar(0));
-  // Adding 2^23 on the value's own side of zero rounds its fraction away, under any rule.
-  const Tensor shifts = map_floats(
-      scaled, scaled, [](float x, float) { return std::copysign(whole_numbers_start, x); });
-  bool clips = false;
-  const Tensor integers =
-      map_floats(arithmetic.add(scaled, shifts), zeros, [&](float shifted, float zero) {
-        const float whole = shifted - std::copysign(whole_numbers_start, shifted) + zero;
-        clips |= whole < low || whole > high;
-        return std::min(std::max(whole, low), high);
-      });
-  if (clips && !quantisation.is_dynamic()) {
+  const Tensor shifts = map_floats(scaled, scaled, [](Floats x, Floats) { return shift_for(x); });
+  lanes::Mask<float> clips{};
+  const auto finish = [&, least = lanes::splat(low), greatest = lanes::splat(high)](Floats shifted,
+                                                                                    Floats zero) {
+    const Floats whole = shifted - shift_for(shifted) + zero;
+    clips |= (whole < least) | (whole > greatest);
+    return lanes::at_most(lanes::at_least(whole, least), greatest);
+  };
+  const Tensor integers = map_floats(arithmetic.add(scaled, shifts), zeros, finish);
+  if (lanes::any(clips) && !quantisation.is_dynamic()) {
     arithmetic.raise(Flags::overflow | Flags::inexact);
   }
   return arithmetic.as_one_step(scaled, integers, [=, type = quantisation.element](Index element) {
@@ -127,16 +134,16 @@ Tensor round_to_integers(Arithmetic& arithmetic, const Tensor& scaled,
 }
 
 Tensor round_to_nf4(Arithmetic& arithmetic, const Tensor& scaled) {
-  bool is_inexact = false;
-  const Tensor levels = map_floats(scaled, scaled, [&](float x, float) {
-    std::size_t level = 0;
-    for (std::size_t step = nf4_levels.size() / 2; step > 0; step /= 2) {
-      level += step * static_cast<std::size_t>(x > nf4_midpoints[level + step - 1]);
+  lanes::Mask<float> is_inexact{};
+  const Tensor levels = map_floats(scaled, scaled, [&](Floats x, Floats) {
+    Floats level = lanes::splat(nf4_levels[0]);
+    for (std::size_t i = 0; i < nf4_midpoints.size(); ++i) {
+      level = x > nf4_midpoints[i] ? lanes::splat(nf4_levels[i + 1]) : level;
     }
-    is_inexact |= nf4_levels[level] != x;
-    return nf4_levels[level];
+    is_inexact |= level != x;
+    return level;
   });
-  arithmetic.raise(is_inexact ? Flags::inexact : Flags::none);
+  arithmetic.raise(lanes::any(is_inexact) ? Flags::inexact : Flags::none);
   return arithmetic.as_one_step(scaled, levels, [=](Index element) {
     const float x = float_at(scaled, element);
     const auto above = std::lower_bound(nf4_levels.begin(), nf4_levels.end() - 1, x);

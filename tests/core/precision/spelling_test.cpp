@@ -20,9 +20,10 @@ TEST_CASE("short forms, presets, letter case and spaces give the full spelling")
   CHECK(spelled(" HALF , Compute = FP32 ,\r\n") == "float16,compute=float32");
   CHECK(spelled("e4m3") == "float8_e4m3fn");
   CHECK(spelled("e5m10") == "float16");
-  CHECK(spelled("fp8") == "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,saturate");
+  CHECK(spelled("fp8") ==
+        "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,products=weighted,saturate");
   CHECK(spelled("fp8,scale=channel").contains("operands=float8_e4m3fn,scale=channel,"));
-  CHECK(spelled("mxfp8,element=e5m2,scale=up").ends_with("mxfp8,element=float8_e5m2,scale=up"));
+  CHECK(spelled("mxfp8,element=e5m2").contains("mxfp8,element=float8_e5m2,scale=up,"));
 }
 
 TEST_CASE("a bias and an encoding belong to the format before them, in either order") {
