@@ -116,6 +116,19 @@ void drop_settings_of(Texts& pieces, std::string_view owner) {
   }
 }
 
+/// A scale= also serves an earlier quantisation that has none, but the form's fields are apart. So
+/// that one goes last.
+void part_scales(Texts& pieces) {
+  for (const auto& [own, other] : {std::pair{"scale", "weight_scale"}, {"weight_scale", "scale"}}) {
+    const auto unscaled = find_piece(pieces, owner_for(own));
+    const auto scaled = find_piece(pieces, owner_for(other));
+    if (unscaled < scaled && find_piece(pieces, own) == pieces.end() &&
+        find_piece(pieces, other) != pieces.end()) {
+      std::rotate(unscaled, scaled, pieces.end());
+    }
+  }
+}
+
 void change_piece(Texts& pieces, const std::string& key, const std::string& value) {
   if (key == "base") {
     pieces[0] = value;
@@ -133,6 +146,9 @@ void change_piece(Texts& pieces, const std::string& key, const std::string& valu
   }
   if (!value.empty()) {
     pieces.insert(place, is_switch(key) ? text(word_for(key)) : text(word_for(key), "=", value));
+  }
+  if (word_for(key) == "scale") {
+    part_scales(pieces);
   }
   if (pieces[0].empty()) {
     pieces[0] = "declared";

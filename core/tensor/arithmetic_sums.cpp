@@ -293,12 +293,12 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
   if (is_recording()) {
     // This holds the operands, to whose storage the sum points.
     totals.sums = recording_->add(totals.sums, [product, settings](Index element) {
-      Recording::Story story = tell_sum(
-          {product.contraction_of(product.lhs, product.rhs), settings, product.multiplies},
-          element);
+      Recording::Story story =
+          tell_sum({product.contraction_of(product.lhs, product.rhs), settings, product.multiplies},
+                   element);
       if (product.multiplies) {
-        story.factors = first_factors(product.lhs, product.rhs, product.batch_rank,
-                                      product.term_rank, element);
+        story.factors =
+            first_factors(product.lhs, product.rhs, product.batch_rank, product.term_rank, element);
       }
       return story;
     });

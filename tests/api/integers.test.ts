@@ -212,6 +212,9 @@ describe("a spelling", () => {
     expect(text).toBe(
       "f16,operands=int8,zero_point,scale=tensor,flush,weights=int4,scale=group:64",
     );
+    expect(engine.editPlan(text, { scale: "" }).text).toBe(
+      "f16,weights=int4,scale=group:64,operands=int8,zero_point,flush",
+    );
     expect(engine.editPlan(text, { operands: "" }).text).toBe(
       "f16,flush,weights=int4,scale=group:64",
     );
