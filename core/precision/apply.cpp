@@ -138,9 +138,10 @@ class Rewriter {
     }
     const bool computes = !definition.is_fixed && !definition.only_moves && !definition.keeps_types;
     const bool is_float = node.type.element.is_float();
-    // A region can round on its way to an index, or to an order.
+    // A region or a kernel's own loop can round on its way to an index, or to an order.
     const bool has_planned_region = region_size(node) > 0 && !definition.keeps_types;
-    if (has_planned_region ? touches_floats(source_, declared()) : computes && is_float) {
+    const bool rounds_inside = has_planned_region || (computes && definition.loop != nullptr);
+    if (rounds_inside ? touches_floats(source_, declared()) : computes && is_float) {
       node.arithmetic = merged(node.arithmetic, settings_for("node", is_float && has_sums(node)));
     }
     Weights weights = remembered_weights(node);
@@ -255,8 +256,8 @@ class Rewriter {
       return std::nullopt;
     }
     const bool is_weight = weight_roles_.is_weight(declared(), operand);
-    const auto quantisation =
-        treatment().quantisation(is_weight, is_weight ? 0 : activations_[declared().origin]++);
+    const auto quantisation = treatment().quantisation(
+        is_weight, is_weight ? 0 : activations_[{declared().origin, declared().frame.get()}]++);
     if (!quantisation || (precision.needs_weights && !weight_roles_.has_weight(declared()))) {
       return std::nullopt;
     }
@@ -399,8 +400,8 @@ class Rewriter {
   NodeId id_ = 0;
   std::uint64_t ordinal_ = 0;
   std::map<OriginId, std::uint64_t> node_counts_;
-  /// How many operands of products, other than weights, each origin has had.
-  std::map<OriginId, std::size_t> activations_;
+  /// How many operands of products, other than weights, each origin has had in each frame.
+  std::map<std::pair<OriginId, const Frame*>, std::size_t> activations_;
 
   std::map<std::string, NodeId> loop_weights_;
 

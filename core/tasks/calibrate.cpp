@@ -158,7 +158,8 @@ std::optional<Diagnostic> find_missing_samples(const InputReport& inputs) {
 }  // namespace
 
 Outcome<Calibration> calibrate(const Source& source, const InputRequest& inputs, const Plan& plan) {
-  return prepare(source, inputs, LabelUse::ignored).and_then([&](const Prepared& prepared) {
+  const Leader plain{{{.compute = formats::float32}}};
+  return prepare(source, inputs, LabelUse::ignored, plain).and_then([&](const Prepared& prepared) {
     return outcome_of([&]() -> Outcome<Calibration> {
       Calibrator calibrator{prepared, plan};
       if (auto missing = find_missing_samples(prepared.report)) {

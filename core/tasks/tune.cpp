@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "analysis/stops.hpp"
 #include "analysis/trials.hpp"
 #include "analysis/tuning.hpp"
-#include "graph/dataflow.hpp"
 #include "precision/unrounded.hpp"
 #include "support/argument_error.hpp"
 #include "support/figures.hpp"
@@ -45,11 +45,11 @@ std::vector<Site> sites_of(const Prepared& prepared, const PlanReport& report) {
   const Program& worst = *program_of(prepared, report.worst_sample);
   const std::vector<OriginId> suspects = suspects_of(worst, report.cause);
   std::vector<Site> sites = sites_near(worst, suspects);
-  std::vector<bool> is_listed = mark_origins(worst, mapped(sites, &Site::origin));
+  const auto name = [&](const Site& site) { return name_of(*worst.origins, site); };
+  std::set<std::string> names{std::from_range, mapped(sites, name)};
   for (const CheckedProgram& variant : prepared.variants) {
     for (const Site& site : sites_near(*variant, suspects)) {
-      if (!is_listed[site.origin]) {
-        is_listed[site.origin] = true;
+      if (names.insert(name(site)).second) {
         sites.push_back(site);
       }
     }

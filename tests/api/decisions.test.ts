@@ -178,3 +178,36 @@ test("a saved model keeps its guards", () => {
   const { plans } = accepted(engine.load(text).compare({ plans: ["declared", BF16] }));
   expect(plans.map(({ verdict }) => verdict)).toEqual(["within", "diverged"]);
 });
+
+test("calibration sees the branch of every sample", () => {
+  const product = (name: string) => ({ nodes: [node(`${name} = MatMul x w`)] });
+  const model = load({
+    inputs: { x: [1] },
+    initializers: { zero: tensor(0), w: tensor([[2]]) },
+    nodes: [node("above = Greater x zero"), branch("y = If above", product("up"), product("down"))],
+  });
+  const { parts } = accepted(model.calibrate({ inputs: json([[3], [-5]]), plan: "w8a8" }));
+  expect(parts.ranges).toEqual([
+    { name: "down", least: -5, greatest: 0 },
+    { name: "up", least: 0, greatest: 3 },
+  ]);
+});
+
+test("the overlap of two boxes is rounded as the plan says", () => {
+  // They share a third, and bfloat16's nearest to that is the threshold's upper neighbour.
+  const boxes = [
+    [0, 0, 1, 2],
+    [0, 1, 1, 3],
+  ];
+  const model = load({
+    initializers: {
+      boxes: tensor([boxes]),
+      scores: tensor([[[2, 1]]]),
+      most: ints(2),
+      overlap: tensor(170 / 512),
+    },
+    nodes: [node("y = NonMaxSuppression boxes scores most overlap")],
+  });
+  const kept = (plan: string) => accepted(model.run({ plan })).outputs[0]?.shape[0];
+  expect([kept("bfloat16"), kept("bfloat16,round=down")]).toEqual([1, 2]);
+});

@@ -230,3 +230,11 @@ test("a subgraph's external data is asked for before any branch is known, and is
   const model = engine.load(bytes, [file("w.bin", EXTERNAL_WEIGHTS)]);
   expect(nested(accepted(model.run({ inputs: json(true) })).outputs[0])).toEqual([-1, -10, -100]);
 });
+
+test("each call of a function draws noise of its own", () => {
+  const functions = [leaky({ nodes: [node("b = RandomUniformLike a")] })];
+  const nodes = [call("first = Leaky x"), call("second = Leaky x")];
+  const graph = { initializers: STARTS, functions, nodes, outputs: ["first", "second"] };
+  const [first, second] = outputsOf(graph);
+  expect(first).not.toEqual(second);
+});

@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { cancelling, rows } from "../fixtures/damage.ts";
 import { node, onnx, TYPES, tensor } from "../fixtures/onnx.ts";
+import { THRESHOLD } from "../fixtures/onnx-flow.ts";
 import { npy } from "../fixtures/tensors.ts";
 import { test } from "./playground.ts";
 
@@ -17,6 +18,15 @@ test("a ruined sample is shown, explained and fixed", async ({ playground }) => 
   await expect(finding).toContainText("sample 1 is off by 100%");
   await finding.getByRole("button", { name: "Find the cheapest fix" }).click();
   await expect(playground.header("float16 + 2 nodes")).toContainText("✓ within");
+});
+
+test("a plan that changes a count is shown, traced and fixed", async ({ playground }) => {
+  await playground.drop({ "m.onnx": [...THRESHOLD], "x.npy": [...npy([0.5, 0.75, 8, -8])] });
+  await expect(playground.header("bfloat16")).toContainText("Diverges");
+  const finding = playground.findings.getByRole("listitem").filter({ hasText: /^✕ bfloat16/ });
+  await expect(finding).toContainText("The rounding of raised alone changes it");
+  await finding.getByRole("button", { name: "Find the cheapest fix" }).click();
+  await expect(playground.header("bfloat16 + 2 nodes")).toContainText("✓ within");
 });
 
 test("narrow weights ask for their original, which then lasts through a link", async ({

@@ -6,12 +6,14 @@ import { ShareButton } from "../sharing/ShareButton.tsx";
 
 /** For the features that offer an extract, which can then be shared. */
 export function extractOf(bench: Bench) {
-  return (view: ColumnView, selected?: NodeSummary) => (
-    <ExtractButton
-      bench={bench}
-      view={view}
-      selected={selected}
-      share={(work) => <ShareButton state={{ work }} label="Share the extract" isPrimary />}
-    />
-  );
+  return (view: ColumnView, selected?: NodeSummary) =>
+    // A cut has fixed shapes and branches, so it cannot show a plan changing them.
+    !selected && view.comparison?.verdict === "diverged" ? null : (
+      <ExtractButton
+        bench={bench}
+        view={view}
+        selected={selected}
+        share={(work) => <ShareButton state={{ work }} label="Share the extract" isPrimary />}
+      />
+    );
 }

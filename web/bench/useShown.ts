@@ -101,7 +101,10 @@ function nodeSection(
       .map(({ key }) => values?.get(key))
       .map((value) => (value?.ok ? value.tensor : undefined)),
   );
-  const tensors = pairs.map(([tensor]) => tensor);
+  // A plan that has diverged has shapes of its own, whose elements are not the reference's.
+  const tensors = pairs.map(([tensor, reference]) =>
+    reference && `${tensor?.shape}` !== `${reference.shape}` ? undefined : tensor,
+  );
   const references = pairs.map(([, reference], place) => (place > 0 ? reference : undefined));
   return { output, name: "", shape: largestShape(tensors, node), tensors, references };
 }

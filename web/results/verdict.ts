@@ -52,6 +52,14 @@ function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
 export function verdictOf(view: ColumnView, index: number, isWorking: boolean): Verdict {
   const { kind, outputs, failure } = view;
   const output = outputs?.[index];
+  if (view.comparison?.verdict === "diverged") {
+    return {
+      headline: "Diverges",
+      standing: "✕ changes a shape or branch",
+      detail: "",
+      isBad: true,
+    };
+  }
   if (failure.length > 0 || outputs?.length === 0) {
     const headline = FAILURES[failure[0]?.code ?? ""] ?? "Refused";
     return { headline, standing: "✕ the reason is below", detail: "", isBad: true };

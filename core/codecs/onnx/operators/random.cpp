@@ -15,13 +15,14 @@ namespace {
 
 constexpr IntegerFormat draw_type{false, 64};
 
-/// From the seed, or else the node's first output, and from the calls and iterations around it.
+/// From the seed, or else the node's name, which is another in each call, and from its iterations.
 std::uint64_t key_of(const Site& site) {
   std::uint64_t key = 0;
   if (site.has("seed")) {
     key = std::bit_cast<std::uint64_t>(site.real("seed"));
   } else {
-    for (const char character : site.node().outputs[0]) {
+    const Builder& builder = site.builder();
+    for (const char character : name_text((*builder.program().origins)[builder.origin()].name)) {
       key = split_mix(key) + static_cast<unsigned char>(character);
     }
   }
