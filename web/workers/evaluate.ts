@@ -223,7 +223,11 @@ class Evaluator {
 
   lacksCause({ key }: Run): boolean {
     const result = this.evaluation.columns.get(key);
-    return result?.ok === true && isAtFault(result) && !result.cause && !result.depth.findCauses;
+    if (!result?.ok || result.depth.findCauses) {
+      return false;
+    }
+    // A verdict says what has changed, but only the search says whose rounding changed it.
+    return result.verdict === "diverged" || (isAtFault(result) && !result.cause);
   }
 
   /** A warning of an overflow needs the nodes too. */
