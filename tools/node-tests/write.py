@@ -12,10 +12,11 @@ import pathlib
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import TypeAlias
 
 import ml_dtypes
 import numpy
+import numpy.typing
 import onnx
 from onnx import numpy_helper
 from onnx.backend.test.case.node import collect_testcases
@@ -27,8 +28,9 @@ RANDOM = {
 }
 SHIPPED = pathlib.Path(onnx.__file__).parent / "backend/test/data/node"
 
+Array: TypeAlias = numpy.typing.NDArray[numpy.generic]
 # A name, a model, its inputs and outputs, and the tolerances.
-Test = tuple[str, Any, list[Any], list[Any], dict[str, float]]
+Test = tuple[str, onnx.ModelProto, list[onnx.TensorProto], list[onnx.TensorProto], dict[str, float]]
 
 
 def shipped_tests() -> Iterator[Test]:
@@ -58,12 +60,12 @@ def generated_tests() -> Iterator[Test]:
         yield case.name, case.model, inputs, outputs, {"rtol": case.rtol, "atol": case.atol}
 
 
-def as_tensor(value: Any) -> Any:
+def as_tensor(value: onnx.TensorProto | Array) -> onnx.TensorProto:
     is_tensor = isinstance(value, onnx.TensorProto)
     return value if is_tensor else numpy_helper.from_array(numpy.asarray(value))
 
 
-def has_only_tensors(model: Any) -> bool:
+def has_only_tensors(model: onnx.ModelProto) -> bool:
     return all(
         value.type.HasField("tensor_type")
         and value.type.tensor_type.elem_type != onnx.TensorProto.STRING
@@ -71,11 +73,11 @@ def has_only_tensors(model: Any) -> bool:
     )
 
 
-def is_integer(dtype: Any) -> bool:
+def is_integer(dtype: numpy.dtype[numpy.generic]) -> bool:
     return "int" in dtype.name
 
 
-def is_training(node: Any, inputs: dict[str, Any]) -> bool:
+def is_training(node: onnx.NodeProto, inputs: dict[str, Array]) -> bool:
     if node.op_type == "Dropout":
         return len(node.input) == 3 and bool(inputs.get(node.input[2]))
     return node.domain == "ai.onnx.preview.training" or any(
@@ -83,7 +85,7 @@ def is_training(node: Any, inputs: dict[str, Any]) -> bool:
     )
 
 
-def is_undefined_cast(node: Any, inputs: dict[str, Any], result: Any) -> bool:
+def is_undefined_cast(node: onnx.NodeProto, inputs: dict[str, Array], result: Array) -> bool:
     """ONNX does not say what a float becomes that is outside an integer's range."""
     if node.op_type not in ("Cast", "CastLike") or node.input[0] not in inputs:
         return False
@@ -95,7 +97,7 @@ def is_undefined_cast(node: Any, inputs: dict[str, Any], result: Any) -> bool:
     return not numpy.all((whole >= limits.min) & (whole <= limits.max))
 
 
-def exclusion(model: Any, inputs: dict[str, Any], outputs: list[Any]) -> str | None:
+def exclusion(model: onnx.ModelProto, inputs: dict[str, Array], outputs: list[Array]) -> str | None:
     nodes = model.graph.node
     if any(node.domain == "ai.onnx.ml" for node in nodes):
         return "ai.onnx.ml"
@@ -110,7 +112,9 @@ def exclusion(model: Any, inputs: dict[str, Any], outputs: list[Any]) -> str | N
     return None
 
 
-def fails_in_onnx(model: Any, inputs: dict[str, Any], outputs: list[Any], rtol: float) -> bool:
+def fails_in_onnx(
+    model: onnx.ModelProto, inputs: dict[str, Array], outputs: list[Array], rtol: float
+) -> bool:
     """With no absolute tolerance, a test may ask of a formula what only its operator can give."""
     results = ReferenceEvaluator(model).run(None, inputs)
     return not all(
@@ -119,14 +123,14 @@ def fails_in_onnx(model: Any, inputs: dict[str, Any], outputs: list[Any], rtol: 
     )
 
 
-def absolute_tolerance(model: Any, outputs: list[Any], stated: float) -> float:
+def absolute_tolerance(model: onnx.ModelProto, outputs: list[Array], stated: float) -> float:
     """The expected values of a Fourier transform hold float32's noise where the true ones are 0."""
     if model.graph.node[0].op_type not in ("DFT", "STFT"):
         return stated
     return max(stated, 2**-24 * float(numpy.abs(outputs[0]).max()))
 
 
-def write_test(root: pathlib.Path, test: Test) -> dict[str, Any]:
+def write_test(root: pathlib.Path, test: Test) -> dict[str, object]:
     name, model, tensors, results, tolerances = test
     names = [value.name for value in model.graph.input]
     inputs = dict(zip(names, map(numpy_helper.to_array, tensors), strict=False))
