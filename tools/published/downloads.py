@@ -2,8 +2,12 @@
 
 import json
 import pathlib
+import shutil
+import subprocess
+import tempfile
 
 import numpy
+import numpy.typing
 import onnx
 from onnx import helper, numpy_helper
 from tokenizers import Tokenizer
@@ -56,16 +60,24 @@ def kokoro(subject: Subject) -> None:
     subject.download("tokenizer.json", "onnx/model.onnx")
     tokenizer = json.loads((subject.folder / "tokenizer.json").read_text(encoding="utf-8"))
     ids = [tokenizer["model"]["vocab"][symbol] for symbol in f"${PHONEMES}$"]
-    # A voice is a point in the space of styles, and this one is drawn near its middle.
-    style = numpy.random.default_rng(0).normal(0, 0.1, (1, 256))
+    # A voice has a style for each number of phonemes.
+    style = kokoro_voice().reshape(-1, 1, 256)[len(PHONEMES)]
     hold_noise_fixed(subject.folder / "onnx/model.onnx")
     subject.save_inputs(
         {
             "input_ids": numpy.array([ids]),
-            "style": style.astype(numpy.float32),
+            "style": style,
             "speed": numpy.ones(1, numpy.float32),
         }
     )
+
+
+def kokoro_voice() -> numpy.typing.NDArray[numpy.float32]:
+    """From the makers' own npm package, since mirrors of the hub may lack the voices."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["npm", "pack", "--silent", "kokoro-js@1.2.1"], cwd=folder, check=True)
+        shutil.unpack_archive(f"{folder}/kokoro-js-1.2.1.tgz", folder)
+        return numpy.fromfile(f"{folder}/package/voices/af_heart.bin", numpy.float32)
 
 
 def hold_noise_fixed(path: pathlib.Path) -> None:

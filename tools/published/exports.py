@@ -7,7 +7,7 @@ import torch
 import transformers
 from PIL import Image
 
-from .subject import Subject
+from .subject import Subject, run_in_onnx_runtime
 
 PARAGRAPH = (
     "The ferry leaves the harbour at seven, unless there is fog. In winter the crossing takes "
@@ -76,7 +76,7 @@ def translator(subject: Subject) -> None:
 
 def listener(subject: Subject, speaker: Subject) -> None:
     """Its input is what the speaker, a Piper voice, says."""
-    (spoken,) = speaker.run_in_onnx_runtime(speaker.models[0]).values()
+    (spoken,) = run_in_onnx_runtime(speaker.models[0], speaker.load_inputs()).values()
     speech = scipy.signal.resample_poly(spoken.ravel(), WHISPER_RATE, PIPER_RATE)
     subject.download("config.json", "tokenizer.json", "preprocessor_config.json")
     processor = transformers.AutoProcessor.from_pretrained(subject.repository)

@@ -35,11 +35,15 @@ class Subject:
     def save_inputs(self, inputs: Arrays) -> None:
         numpy.savez(self.inputs_file, **inputs)
 
-    def run_in_onnx_runtime(self, model: pathlib.Path) -> Arrays:
-        # Fusions would change the arithmetic that the file describes.
-        options = onnxruntime.SessionOptions()
+    def load_inputs(self) -> Arrays:
+        return dict(numpy.load(self.inputs_file))
+
+
+def run_in_onnx_runtime(model: pathlib.Path, inputs: Arrays, is_fused: bool = False) -> Arrays:
+    """Without its fusions, it does the arithmetic that the file describes."""
+    options = onnxruntime.SessionOptions()
+    if not is_fused:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        session = onnxruntime.InferenceSession(model, options)
-        names = [output.name for output in session.get_outputs()]
-        outputs = session.run(names, dict(numpy.load(self.inputs_file)))
-        return dict(zip(names, outputs, strict=True))
+    session = onnxruntime.InferenceSession(model, options)
+    names = [output.name for output in session.get_outputs()]
+    return dict(zip(names, session.run(names, inputs), strict=True))
