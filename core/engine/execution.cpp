@@ -1,9 +1,11 @@
 #include "engine/execution.hpp"
 
 #include <cassert>
+#include <new>
 
 #include "engine/stacks.hpp"
 #include "graph/dataflow.hpp"
+#include "graph/limits.hpp"
 #include "ops/branch.hpp"
 #include "support/lists.hpp"
 
@@ -53,7 +55,13 @@ const Tensor& Execution::advance_to(NodeId id) {
 
 Run Execution::finish() && {
   advance_to(values_.size() - 1);
-  const std::vector<Tensor> outputs = mapped(values_of(program_->outputs), &Tensor::loaded);
+  const std::vector<Tensor> outputs = mapped(program_->outputs, [this](NodeId id) {
+    try {
+      return value(id).loaded();
+    } catch (const std::bad_alloc&) {
+      fail(no_memory_to("compute", program_->nodes[id].type).at(program_->origin_of(id)));
+    }
+  });
   collect_flags(false);
   std::vector<bool> is_untaken = untaken_nodes();
   for (NodeId id = 0; id < flags_.size(); ++id) {

@@ -62,7 +62,7 @@ void check_size(const Program& program, NodeId id, const Streaming& streaming) {
     const NodeId reader = *streaming.needed_whole_by;
     const Origin& origin = program.origin_of(reader);
     fail(error(codes::limit_exceeded, "this ", node.type,
-               " is past the limits of 2^28 elements and ", "1 GiB for one tensor in memory, and ",
+               " is past the limits of 2^28 elements and 1 GiB for one tensor in memory, and ",
                in_quotes(name_text(origin.name)), " (", origin.kind, ") needs all of it at once")
              .in_field("shape")
              .with_fix("split the tensor, or let only matrix products and embeddings read it"));

@@ -8,7 +8,7 @@ import {
   withData,
 } from "../fixtures/large-models.ts";
 import { capMemory } from "../fixtures/memory.ts";
-import { message, node, onnx, TYPES } from "../fixtures/onnx.ts";
+import { message, node, TYPES, writeGraph } from "../fixtures/onnx.ts";
 import { file } from "../fixtures/tensors.ts";
 import { watchedEngine } from "./heap.ts";
 import { accepted, engine, firstError, numbersOf } from "./results.ts";
@@ -47,7 +47,8 @@ test("a single file of nearly 2 GiB opens with little of it read", () => {
   };
   const description = message([1, rows], [1, WIDTH], [2, TYPES.float], [8, "table"]);
   const table = headOf(5, Buffer.concat([description, headOf(9, Buffer.of())]));
-  const head = Buffer.concat([onnx(EMBEDDING), headOf(7, table)]);
+  const graph = Buffer.concat([writeGraph(EMBEDDING), table]);
+  const head = Buffer.concat([message([1, 10], [8, message([2, 23])]), headOf(7, graph)]);
   const data = new MadeUpData(size);
   const model = engine.load({
     length: head.length + size,

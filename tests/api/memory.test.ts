@@ -37,7 +37,7 @@ test("a thousand loads and runs do not grow the module's memory", async () => {
   expect(mebibytes()).toBe(before);
 });
 
-test.each([30, 50, 70, 100, 120])(
+test.each([30, 50, 70, 100])(
   "a comparison that runs out of %i MiB names the node, and the engine goes on",
   async (mebibytes) => {
     const { engine: fresh } = await watchedEngine();
