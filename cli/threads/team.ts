@@ -10,7 +10,7 @@ import type { ProgressBar } from "../report/progress.ts";
 import { type Board, FINDINGS, type Part, type Settings, takeShare } from "./share.ts";
 
 /** Of one plan's run. Below this, a thread would take longer to start than it saves. */
-const LEAST_SECONDS = 0.2;
+const LEAST_SECONDS = 0.1;
 /** For all the threads together. The first takes whatever it needs. */
 const BUDGET_BYTES = 1.4e9;
 const REDRAW_MILLISECONDS = 200;
