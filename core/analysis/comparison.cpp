@@ -102,9 +102,11 @@ class SideBySide {
   Execution run_;
 };
 
-void clear_nodes(Column& column) {
-  column.nodes.assign(column.treatments.size(), {});
-  for (const StoredRange& stored : column.stored_ranges) {
+/// Counts the weights that are left, which are all that is known of nodes before they are measured.
+void clear_nodes(Column& column, const Origins& origins) {
+  column.nodes.assign(origins.size(), {});
+  for (StoredRange& stored : column.stored_ranges) {
+    stored.count(origins);
     if (!stored.weight.empty()) {
       column.nodes[stored.origin].operands.add(stored.use);
     }
@@ -113,38 +115,35 @@ void clear_nodes(Column& column) {
 
 }  // namespace
 
-Column Column::of(const CheckedProgram& program, Treatments treatments) {
+Column Column::of(const CheckedProgram& program, Treatments treatments, Counting counting) {
   Column column{.treatments = std::move(treatments)};
   auto planned = apply_treatments(program, column.treatments, [&](const StoredRounding& rounding) {
-    const RangeUse use = rounding.quantisation ? measure_elements(rounding.before, rounding.after,
-                                                                  rounding.quantisation->element)
-                                               : measure_range(rounding.before, rounding.after);
-    if (rounding.is_continued) {
-      column.stored_ranges.back().use.add(use);
-    } else {
-      column.stored_ranges.push_back(
-          {rounding.origin, std::string{rounding.weight}, use, rounding.quantisation});
-    }
+    add_stored_range(column.stored_ranges, rounding, counting);
   });
   if (planned) {
     column.planned = std::move(*planned);
   } else {
     column.refusal = planned.error()[0];
   }
-  clear_nodes(column);
+  if (counting == Counting::at_once || column.refusal) {
+    clear_nodes(column, *program->origins);
+  }
   return column;
 }
 
-Column Column::under(const CheckedProgram& program, const Plan& plan) {
-  Column column = of(program, treatments_of(*program, plan));
+Column Column::under(const CheckedProgram& program, const Plan& plan, Counting counting) {
+  Column column = of(program, treatments_of(*program, plan), counting);
   column.plan = plan;
   return column;
 }
 
 Column Column::afresh() const {
-  Column column{treatments, planned, stored_ranges, planned ? std::nullopt : refusal};
+  if (!planned) {
+    return *this;
+  }
+  Column column{treatments, planned, stored_ranges};
   column.plan = plan;
-  clear_nodes(column);
+  clear_nodes(column, *planned->program->origins);
   return column;
 }
 
@@ -152,14 +151,14 @@ void run_column(Column& column, const SampleOutputs& samples, const Progress& pr
   const RunnableProgram& program = column.planned->program;
   const Pace pace{*program, samples, progress};
   SampleOutputs outputs;
-  // An infinity that is stored as the largest number may raise no flag where it is used.
-  bool may_overflow = std::ranges::any_of(
-      column.stored_ranges, [](const StoredRange& stored) { return stored.use.beyond() > 0; });
+  CountingAhead weights{*program, column.stored_ranges};
+  bool may_overflow = false;
   const auto run_stack = [&](const Stack& stack) {
     Execution execution{program, stack.arguments};
     // These two are the costly ones to look for.
     execution.ignore_flags(Flags::inexact | Flags::underflow);
     for (NodeId id = 0; id < program->nodes.size(); ++id) {
+      weights.reach(id);
       execution.advance_to(id);
       pace.pass(stack, id);
     }
@@ -169,9 +168,14 @@ void run_column(Column& column, const SampleOutputs& samples, const Progress& pr
       may_overflow = may_overflow || shows_overflow(program->nodes[id], run.node_flags[id]);
     }
   };
-  column.refusal = stop_of([&] { for_each_stack(*program, samples, run_stack); });
+  auto refusal = stop_of([&] { for_each_stack(*program, samples, run_stack); });
+  clear_nodes(column, *program->origins);
+  // An infinity that is stored as the largest number may raise no flag where it is used.
+  const auto is_beyond = [](const StoredRange& stored) { return stored.use.beyond() > 0; };
+  column.may_overflow =
+      may_overflow || refusal || std::ranges::any_of(column.stored_ranges, is_beyond);
+  column.refusal = std::move(refusal);
   column.outputs = std::move(outputs);
-  column.may_overflow = may_overflow || column.refusal;
 }
 
 void measure_columns(Reference& reference, std::span<Column> columns, const SampleOutputs& samples,

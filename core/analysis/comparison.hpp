@@ -13,21 +13,13 @@
 
 #include "analysis/checkpoints.hpp"
 #include "analysis/statistics.hpp"
+#include "analysis/stored_ranges.hpp"
 #include "precision/apply.hpp"
 
 namespace ulpscope {
 
 /// Hears the share of the work that is done.
 using Progress = std::function<void(double)>;
-
-/// What a plan does to one constant or weight. It takes no run to know.
-struct StoredRange {
-  OriginId origin;
-  /// Empty for a constant.
-  std::string weight;
-  RangeUse use;
-  std::optional<Quantisation> quantisation;
-};
 
 /// A plan, and what has been seen of it so far.
 struct Column {
@@ -37,7 +29,7 @@ struct Column {
   std::vector<StoredRange> stored_ranges;
   /// It ends this column, and no other.
   std::optional<Diagnostic> refusal;
-  /// By origin. Until they are measured, they tell only of the nodes' own weights.
+  /// By origin. Until they are measured, they tell at most of the nodes' own weights.
   std::vector<NodeStatistics> nodes;
   SampleOutputs outputs;
   bool is_measured = false;
@@ -46,8 +38,10 @@ struct Column {
   /// Where it was made from one.
   Plan plan;
 
-  static Column of(const CheckedProgram& program, Treatments treatments);
-  static Column under(const CheckedProgram& program, const Plan& plan);
+  static Column of(const CheckedProgram& program, Treatments treatments,
+                   Counting counting = Counting::at_once);
+  static Column under(const CheckedProgram& program, const Plan& plan,
+                      Counting counting = Counting::at_once);
 
   [[nodiscard]] bool has_run() const { return refusal || !outputs.empty(); }
   /// As it was before any run.

@@ -157,7 +157,11 @@ std::vector<Column*> Study::columns_for(std::span<const Plan> plans) {
     const Treatments treatments = treatments_of(*prepared_.program, plan);
     const auto known = std::ranges::find(columns_, treatments, &Column::treatments);
     if (known == columns_.end()) {
-      columns_.push_back(std::make_shared<Column>(Column::under(prepared_.program, plan)));
+      // Where samples have programs of their own, this one's never runs.
+      const auto counting =
+          prepared_.variants.empty() ? Counting::beside_the_run : Counting::at_once;
+      columns_.push_back(
+          std::make_shared<Column>(Column::under(prepared_.program, plan, counting)));
     } else {
       std::rotate(known, known + 1, columns_.end());
     }

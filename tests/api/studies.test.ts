@@ -1,6 +1,7 @@
 // What is computed once, together or later must be what is computed alone and at once.
 import { expect, test } from "vitest";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
+import { createEngine } from "../../wasm/api/index.ts";
 import type { Comparison, Outcome, Progress, Tensor } from "../../wasm/api/types.ts";
 import { float32Tensor, normalValues, weights } from "../bench/workloads.ts";
 import { type Graph, ints, node, onnx, tensor } from "../fixtures/onnx.ts";
@@ -137,6 +138,23 @@ test.each([1, 1000])("leaving nodes out changes no verdict, cause or warning: %d
   expect(whole.plans[1]?.cause?.kind).toBe(loud > 1 ? "overflow" : undefined);
   expect(whole.plans[1]?.warnings.map(({ code }) => code)).toContain("other-overflow");
   expect(model.compare({ ...options, measureNodes: false })).toEqual(withoutNodes(whole));
+});
+
+test("a weight that stays in its file is counted beside the run as it is before one", async () => {
+  const values = Array.from({ length: 64 }, (_, row) => [1e-9, 1e5, row, 1, 2, 3, 4, 5]);
+  const initializers = { w: tensor(values), unused: tensor(values) };
+  const nodes = [node("other = Neg unused"), node("y = MatMul x w")];
+  const file = onnx({ inputs: { x: [1, 64] }, initializers, nodes });
+  const options = {
+    plans: ["float16"],
+    measureNodes: false,
+    findCauses: false,
+    findOverflows: false,
+  };
+  const inPieces = (await createEngine({ cacheBytes: 1024 })).load(file);
+  const { warnings } = accepted(engine.load(file).checkPlan({ plan: "float16" }));
+  expect(warnings.map(({ code }) => code)).toContain("constant-vanishes");
+  expect(accepted(inPieces.compare(options)).plans[0]?.warnings).toEqual(warnings);
 });
 
 test("nodes are measured only for a plan whose findings need them", () => {

@@ -125,6 +125,7 @@ test("a slow model has its nodes measured only where it fails, or somebody looks
   expect(run.mock.calls.map(([, { plans, measureNodes }]) => [...plans, measureNodes])).toEqual([
     ...plans.map((plan) => [plan, false]),
     ["float16", true],
+    ["float16", true],
   ]);
   expect(measured(earlier)).toEqual(["float16"]);
   const later = await finish(SQUARES, [...plans, "e5m2"], { earlier, watched: ["bfloat16"] });

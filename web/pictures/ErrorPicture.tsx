@@ -117,7 +117,9 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
       onClick={click}
       onKeyDown={step}
     >
-      {nodes.length === 0 && <p className="prose muted">No column has run yet.</p>}
+      {nodes.length === 0 && (
+        <p className="prose muted">No column's nodes have been measured yet.</p>
+      )}
       {nodes.length > 0 && width > 0 && (
         <svg width={width} height={height} aria-hidden="true">
           {focused >= 0 && <rect className="band" x={x(focused) - 14} width={28} height={floor} />}

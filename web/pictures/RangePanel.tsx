@@ -123,7 +123,7 @@ export function RangePanel({ bench }: { readonly bench: Bench }) {
           <Histogram node={statistics} views={views} summary={summary} />
         </>
       ) : (
-        <p className="prose muted">It has no floating-point values in any column so far.</p>
+        <p className="prose muted">No floating-point values of it have been measured so far.</p>
       )}
     </section>
   );

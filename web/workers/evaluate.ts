@@ -32,6 +32,8 @@ const INSTANT_SECONDS = 0.03;
 const BRIEF_SECONDS = 0.3;
 /** The time of the reference's run, in those of a plan. */
 const REFERENCE_WEIGHT = 2;
+/** The time of the search for a cause, in those of measuring its column. */
+const CAUSE_WEIGHT = 6;
 
 const VERDICT: Depth = { measureNodes: false, findCauses: false };
 const NODES: Depth = { measureNodes: true, findCauses: false };
@@ -167,6 +169,18 @@ class Evaluator {
     );
   }
 
+  /** A column's nodes are on show while its cause is sought, by the worker that has them. */
+  seekCauses(runs: readonly Run[]): Promise<void> {
+    const unmeasured = runs.filter(({ key }) => lacksNodes(this.evaluation, key));
+    const tally = this.#tally("cause", runs.length * CAUSE_WEIGHT + unmeasured.length);
+    return share(this.#lanes, runs, async (run, runner) => {
+      if (unmeasured.includes(run)) {
+        await tally.count(run.key, 1, (tell) => this.#enter(runner, run, NODES, tell));
+      }
+      await tally.count(run.key, CAUSE_WEIGHT, (tell) => this.#enter(runner, run, CAUSE, tell));
+    });
+  }
+
   /** The first lane runs the reference, while the others run plans that are judged once it has. */
   async runWithReference(runs: readonly Run[]): Promise<void> {
     const { subject } = this.#job;
@@ -277,7 +291,7 @@ export async function evaluate(
     await evaluator.compareObserved(first, runs);
   }
   const unexplained = distinct.filter((run) => job.seeksCauses && evaluator.lacksCause(run));
-  await evaluator.runAll("cause", unexplained, CAUSE);
+  await evaluator.seekCauses(unexplained);
   const unmeasured = distinct
     .filter(({ key }) => lacksNodes(evaluator.evaluation, key))
     .filter((run) => runSeconds <= BRIEF_SECONDS || evaluator.isWanted(run));

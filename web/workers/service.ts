@@ -42,9 +42,8 @@ import {
 import { joinOutputs, sortTensors } from "./sorting.ts";
 import { upgradeWork } from "./upgrading.ts";
 
-const PROGRESS_MILLISECONDS = 120;
-/** Of a call that measures a column and then seeks its cause. */
-const SHARE_BEFORE_CAUSE = 0.2;
+/** Each time, the page is drawn again. */
+const PROGRESS_MILLISECONDS = 400;
 
 type Listener = (done: number) => void;
 
@@ -71,13 +70,13 @@ function inspected(plan: string) {
   return { plan, asReference: plan === REFERENCE_PLAN };
 }
 
-/** Passes the core's progress on now and then, as a share of the whole call. */
-function relay(listener: Listener, shareOfRuns = 1) {
+/** Passes the progress of one stage on, now and then. */
+function relay(listener: Listener, wanted: Progress["stage"] = "run") {
   let toldAt = Date.now();
   return ({ stage, done }: Progress) => {
-    if (Date.now() - toldAt > PROGRESS_MILLISECONDS) {
+    if (stage === wanted && Date.now() - toldAt > PROGRESS_MILLISECONDS) {
       toldAt = Date.now();
-      listener(stage === "cause" ? shareOfRuns + done * (1 - shareOfRuns) : done * shareOfRuns);
+      listener(done);
     }
   };
 }
@@ -162,7 +161,7 @@ export function createService(loading: Promise<Engine>) {
         observed: await openAll(observed),
         referenceRun: referenceRun ?? undefined,
         findOverflows: false,
-        onProgress: relay(listener, request.findCauses ? SHARE_BEFORE_CAUSE : 1),
+        onProgress: relay(listener, request.findCauses ? "cause" : "run"),
       };
       return refusingWrongCalls(() => study.compare(options));
     },
