@@ -116,7 +116,7 @@ export function addPlansOptions(command: Command): Command {
 function addKeepOption(command: Command): Command {
   return command.option(
     "--keep <name>",
-    "a node or weight to keep in float32; it may be repeated",
+    "a node, weight or module to keep in float32; it may be repeated",
     repeated,
   );
 }

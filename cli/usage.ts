@@ -72,6 +72,11 @@ export function defineCommands(
     addRunOptions,
     addGenerationOptions,
   ])
+    .option(
+      "--node <name>",
+      "give this node's tensor in place of the outputs; it may be repeated",
+      repeated,
+    )
     .option("-o, --output <file>", "write the outputs as .npz, .safetensors or .json")
     .action(perform(async () => (await import("./commands/run.ts")).run));
 

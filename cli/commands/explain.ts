@@ -1,12 +1,15 @@
-import type { Explanation, Step } from "../../wasm/api/types.ts";
+import type { Explanation, NodeSummary, Step } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import { whereabouts } from "../../workspace/wording/model.ts";
+import { describeFailure, operandsByConcern } from "../../workspace/wording/steps.ts";
 import type { Answer } from "../call/answer.ts";
 import { accepted, openSubjectToRun, type SubjectOptions } from "../call/subject.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { table, withoutEmptyColumns } from "../report/table.ts";
 
 const STEPS_AT_EACH_END = 12;
+const STEPS_AROUND_FAILURE = 2;
 
 interface ExplainCommandOptions extends SubjectOptions {
   readonly node: string;
@@ -27,11 +30,12 @@ function cells({ operation, term, operands, result, rounding, flags }: Step): st
   ];
 }
 
-/** Of many steps: the first, those of the term at which a sum stalls, and the last. */
-function describeSteps({ steps, stall }: Explanation): string[] {
+/** Of many steps: the first, the one that fails, those at which a sum stalls, and the last. */
+function describeSteps({ steps, stall, failedStep }: Explanation): string[] {
   const isShown = (index: number) =>
     index < STEPS_AT_EACH_END ||
     index >= steps.length - STEPS_AT_EACH_END ||
+    (failedStep !== null && Math.abs(index - failedStep) <= STEPS_AROUND_FAILURE) ||
     (stall !== null && steps[index]?.term === stall.term);
   const rows = steps.flatMap((step, index) => {
     if (isShown(index)) {
@@ -48,11 +52,15 @@ function describeSteps({ steps, stall }: Explanation): string[] {
 function describeExplanation(
   explanation: Explanation,
   { node, index }: ExplainCommandOptions,
+  nodes: readonly NodeSummary[],
 ): string[] {
-  const { value, operands, stall } = explanation;
+  const { value, stall } = explanation;
+  const summary = nodes.find(({ name }) => String(name) === node);
+  const failure = describeFailure(explanation);
   return [
     `Element ${index} of ${node} is ${value.decimal} (${value.typeName} ${value.word}).`,
-    ...operands
+    ...(summary && typeof summary.name === "string" ? [`  It is ${whereabouts(summary)}`] : []),
+    ...operandsByConcern(explanation)
       .slice(0, STEPS_AT_EACH_END)
       .map(
         (operand) =>
@@ -60,6 +68,7 @@ function describeExplanation(
       ),
     "",
     ...describeSteps(explanation),
+    ...(failure ? ["", failure] : []),
     ...(stall
       ? [
           "",
@@ -81,6 +90,6 @@ export async function explain(path: string, options: ExplainCommandOptions): Pro
     ok: true,
     about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, inputs) },
     json: () => inSnakeCase({ plan, ...explanation }),
-    text: () => describeExplanation(explanation, options),
+    text: () => describeExplanation(explanation, options, model.nodes),
   };
 }

@@ -1,15 +1,16 @@
 import { extname } from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { Run, TensorFileFormat } from "../../wasm/api/types.ts";
+import type { TensorFileFormat } from "../../wasm/api/types.ts";
 import { remarksOn } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { accepted, openSubjectToRun, type Subject, type SubjectOptions } from "../call/subject.ts";
-import { describeRun } from "../report/run.ts";
+import { type Computed, describeRun } from "../report/run.ts";
 
 interface RunCommandOptions extends SubjectOptions {
   readonly seed: number;
   readonly output?: string;
+  readonly node?: readonly string[];
 }
 
 const OUTPUT_FORMATS: readonly TensorFileFormat[] = ["npz", "safetensors", "json"];
@@ -22,18 +23,29 @@ function formatOf(path: string): TensorFileFormat {
   return format;
 }
 
-function namedOutputs({ model }: Subject, { outputs }: Run) {
-  return outputs.map((tensor, index) => ({ ...tensor, name: model.outputNames[index] }));
+/** The outputs, or else the values of some nodes. Those run only as far as they need, with no flags. */
+function compute(subject: Subject, nodes: readonly string[] | undefined): Computed {
+  const { model, given, plan } = subject;
+  if (!nodes) {
+    return { ...accepted(model.run({ ...given, plan }), subject), names: model.outputNames };
+  }
+  const names = [...new Set(nodes)];
+  const inputs = accepted(model.prepare(given), subject);
+  const outputs = names.map(
+    (name) => accepted(model.nodeValue(name, { ...given, plan }), subject).tensor,
+  );
+  return { ...inputs, outputs, names };
 }
 
 export async function run(path: string, options: RunCommandOptions): Promise<Answer> {
   const { output } = options;
   const format = output === undefined ? undefined : formatOf(output);
   const subject = await openSubjectToRun(path, options);
-  const { engine, files, model, given, plan } = subject;
-  const result = accepted(model.run({ ...given, plan }), subject);
+  const { engine, files, model, plan } = subject;
+  const result = compute(subject, options.node);
   if (output && format) {
-    await writeWhole(output, engine.writeTensors(namedOutputs(subject, result), format));
+    const named = result.outputs.map((tensor, index) => ({ ...tensor, name: result.names[index] }));
+    await writeWhole(output, engine.writeTensors(named, format));
   }
   return {
     ok: true,
@@ -48,7 +60,7 @@ export async function run(path: string, options: RunCommandOptions): Promise<Ans
         shape: tensor.shape,
         bits: engine.words(tensor),
       })),
-      output_names: model.outputNames,
+      output_names: result.names,
       flags: result.flags,
       node_flags: result.nodeFlags,
     }),

@@ -2,7 +2,7 @@ import { createEngine } from "../../wasm/api/index.ts";
 import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
-import { plainError } from "../../workspace/wording/model.ts";
+import { plainError, whereabouts } from "../../workspace/wording/model.ts";
 import { type Answer, Refused } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
@@ -23,8 +23,8 @@ interface TuneCommandOptions extends SubjectOptions {
 function describeFix(fix: Fix, summaries: readonly NodeSummary[]): string[] {
   const nodes = new Map(summaries.map((node) => [node.name, node]));
   const names = fix.keep.map((name) => {
-    const { kind, label } = keptNode(nodes, name) ?? {};
-    return `  ${name} (${label ? `${kind}, ${label}` : kind})`;
+    const node = keptNode(nodes, name);
+    return node ? `  ${name} (${whereabouts(node)})` : `  ${name}`;
   });
   return ["", fix.message, ...(names.length > 0 ? ["", ...names, "", ...describeCost(fix)] : [])];
 }

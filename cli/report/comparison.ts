@@ -1,11 +1,14 @@
 import type {
+  Cause,
   Comparison,
+  NodeSummary,
   ObservedComparison,
   OutputComparison,
   PlanComparison,
 } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { digitsText, errorText, shareText, ulpsText } from "../../workspace/wording/figures.ts";
+import { findNode, nodeText, whereabouts } from "../../workspace/wording/model.ts";
 import {
   excessOf,
   hiddenDamage,
@@ -93,7 +96,11 @@ function describeOutputs({ model }: Subject, comparison: Comparison): string[] {
   ];
 }
 
-function describeNodes(plan: PlanComparison, count: number): string[] {
+function describeNodes(
+  plan: PlanComparison,
+  count: number,
+  nodes: readonly NodeSummary[],
+): string[] {
   const rows = plan.nodes
     .toSorted((a, b) => Number(b.errorMade > a.errorMade) - Number(b.errorMade < a.errorMade))
     .slice(0, count)
@@ -103,27 +110,38 @@ function describeNodes(plan: PlanComparison, count: number): string[] {
       errorText(error),
       optional(range?.headroom ?? null, (bits) => `${bits.toFixed(1)} bits`),
       flags.join(", "),
+      optional(findNode(nodes, name) ?? null, whereabouts),
     ]);
-  return count > 0 ? table([["node", "made", "has", "headroom", "flags"], ...rows]) : [];
+  return count > 0 ? table([["node", "made", "has", "headroom", "flags", "what"], ...rows]) : [];
+}
+
+function describeCause(cause: Cause, nodes: readonly NodeSummary[]): string[] {
+  const { message, place, story, runnersUp } = cause;
+  const others = runnersUp.map(
+    ({ name, effect }) => `  ${errorText(effect)}  ${nodeText(nodes, name)}`,
+  );
+  return [
+    `Cause: ${message}`,
+    ...(place?.code ? [`  ${place.source}: ${place.code}`] : []),
+    ...(story ? [`Why: ${story.message}`, `Remedy: ${story.remedy}`] : []),
+    ...(others.length > 0 ? ["Next, with the error of each alone:", ...others] : []),
+  ];
 }
 
 function describeFindings(
   plan: PlanComparison,
   place: number,
-  outputNames: readonly string[],
-  nodes: number,
+  { outputNames, nodes }: Subject["model"],
+  nodeCount: number,
 ): string[] {
-  const { cause } = plan;
   const hidden = hiddenDamage(plan, outputNames);
-  const runnersUp = cause?.runnersUp.map(({ name, effect }) => `${name} (${errorText(effect)})`);
   const lines = [
     ...(hidden ? [hidden] : []),
-    ...(cause ? [`Cause: ${cause.message}`] : []),
-    ...(runnersUp?.length ? [`Next, with the error of each alone: ${runnersUp.join(", ")}`] : []),
+    ...(plan.cause ? describeCause(plan.cause, nodes) : []),
     ...warningsBesideCause(plan).map(
       ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
     ),
-    ...describeNodes(plan, nodes),
+    ...describeNodes(plan, nodeCount, nodes),
   ];
   return lines.length > 0
     ? ["", `Plan ${place + 1}: ${plan.plan}`, ...lines.map((line) => `  ${line}`)]
@@ -170,6 +188,8 @@ export function describeComparison(
     ]),
     ...describeOutputs(subject, comparison),
     ...describeObserved(comparison, outputNames),
-    ...plans.flatMap((plan, place) => describeFindings(plan, place, outputNames, flags.nodes ?? 0)),
+    ...plans.flatMap((plan, place) =>
+      describeFindings(plan, place, subject.model, flags.nodes ?? 0),
+    ),
   ];
 }

@@ -31,15 +31,24 @@ export function describeInputLines(subject: Subject, report: InputReport, seed: 
   ];
 }
 
+/** A whole run, or the values of chosen nodes, which come without flags. */
+export interface Computed extends InputReport, Partial<Pick<Run, "flags" | "nodeFlags">> {
+  readonly outputs: Run["outputs"];
+  readonly names: readonly string[];
+}
+
 /** Every flag but `inexact`, which is everywhere, comes with the first node that raised it. */
-function describeFlags({ model }: Subject, run: Run): string[] {
-  const firstPlaces = run.flags.flatMap((flag) => {
-    const first = run.nodeFlags.find((entry) => entry.flags.includes(flag));
+function describeFlags({ model }: Subject, { flags, nodeFlags }: Computed): string[] {
+  if (!flags) {
+    return [];
+  }
+  const firstPlaces = flags.flatMap((flag) => {
+    const first = nodeFlags?.find((entry) => entry.flags.includes(flag));
     return first && flag !== "inexact"
       ? [`        ${flag} first at ${nodeText(model.nodes, first.node)}`]
       : [];
   });
-  return [`Flags:  ${run.flags.join(", ") || "none"}`, ...firstPlaces];
+  return [`Flags:  ${flags.join(", ") || "none"}`, ...firstPlaces];
 }
 
 function describeElements(engine: Engine, tensor: Tensor): string[] {
@@ -56,13 +65,16 @@ function describeElements(engine: Engine, tensor: Tensor): string[] {
   return total > count ? [...rows, rest] : rows;
 }
 
-export function describeRun(subject: Subject, run: Run, options: RunFlags): string[] {
+export function describeRun(subject: Subject, run: Computed, options: RunFlags): string[] {
   const { engine, model, plan } = subject;
   const outputs = run.outputs.flatMap((tensor, index) => {
-    const node = nodeText(model.nodes, model.outputs[index] ?? "?");
+    const asked = model.nodes.find(({ name }) => String(name) === run.names[index]);
+    const heading = run.flags
+      ? `Output ${index}: ${nodeText(model.nodes, model.outputs[index] ?? "?")}`
+      : `Value of ${nodeText(model.nodes, asked?.name ?? "?")}`;
     const type = `${engine.typeName(tensor.dtype)} ${shapeText(tensor.shape)}`;
     const elements = options.output ? [] : describeElements(engine, tensor);
-    return ["", `Output ${index}: ${node}, ${type}`, ...elements];
+    return ["", `${heading}, ${type}`, ...elements];
   });
   return [
     `Plan:   ${plan}`,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/quantiser_fault.hpp"
+#include "analysis/stories/story.hpp"
 #include "ops/guard.hpp"
 
 namespace ulpscope {
@@ -37,7 +38,8 @@ struct Cause {
     overflow,
     /// Values became zero or subnormal, and that is the harm.
     underflow,
-    /// A NaN or an infinity was born from finite operands, with no overflow.
+    /// A NaN or an infinity was born from finite operands, with no overflow. The node is its
+    /// birthplace, or a constant that would have prevented it.
     invalid,
     /// All is in range, but the rounding of one node dominates.
     precision,
@@ -61,8 +63,14 @@ struct Cause {
   std::optional<OriginId> shows_in;
   /// The later nodes whose error passes the limit.
   std::vector<OriginId> affected;
-  /// The worst first.
+  /// The other nodes that the search found, the worst first.
   std::vector<Suspect> runners_up;
+  /// The error from the node blamed alone, where that was measured.
+  std::optional<double> effect;
+  /// Those that must be spared with the node blamed, and the error that is left when all are.
+  std::vector<OriginId> accomplices;
+  std::optional<double> error_if_spared;
+  std::optional<Story> story;
   /// Where the node blamed rounds to integers.
   std::optional<QuantiserFault> quantiser;
   std::optional<Change> change;

@@ -9,30 +9,35 @@
 #include "analysis/wording.hpp"
 #include "ops/dot_algorithm.hpp"
 #include "support/figures.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
 
 class Writer {
  public:
-  Writer(const Inquiry& inquiry, const Cause& cause, double effect)
-      : inquiry_{inquiry}, cause_{cause}, effect_{effect} {}
+  Writer(const Inquiry& inquiry, const Cause& cause, const Evidence& evidence)
+      : inquiry_{inquiry}, cause_{cause}, evidence_{evidence} {}
 
   [[nodiscard]] std::string message() const {
     if (cause_.quantiser) {
-      return quantiser(*cause_.quantiser);
+      return quantiser(*cause_.quantiser) + sparing();
+    }
+    if (evidence_.margin) {
+      return wording::margin_lost(*inquiry_.program->origins, *evidence_.margin, "gives") +
+             sparing();
     }
     switch (cause_.kind) {
       case Cause::Kind::overflow:
-        return overflow() + " " + damage();
+        return overflow() + " " + damage() + rivals();
       case Cause::Kind::underflow:
-        return underflow() + " " + damage();
+        return underflow() + " " + damage() + rivals();
       case Cause::Kind::invalid:
         return invalid();
       case Cause::Kind::precision:
-        return precision() + growth();
+        return precision() + sparing() + growth();
       case Cause::Kind::spread:
-        return spread();
+        return spread() + largest_shares();
       case Cause::Kind::refused:
       case Cause::Kind::weights:
       case Cause::Kind::diverged:
@@ -74,8 +79,40 @@ class Writer {
   }
 
   [[nodiscard]] std::string alone() const {
-    return is_of_whole() ? text("that alone moves the output by ", proportion(effect_))
-                         : text("by that alone ", harm(effect_));
+    return is_of_whole() ? text("that alone moves the output by ", proportion(*cause_.effect))
+                         : text("by that alone ", harm(*cause_.effect));
+  }
+
+  [[nodiscard]] std::string mentions(const std::vector<OriginId>& origins) const {
+    return listed(mapped(origins, [this](OriginId id) { return mention(id); }), "and");
+  }
+
+  [[nodiscard]] std::string sparing() const {
+    const bool is_finite = std::isfinite(inquiry_.error());
+    return text(" Sparing it", cause_.accomplices.empty() ? "" : " together with ",
+                mentions(cause_.accomplices), " takes the error ",
+                is_finite ? text("from ", proportion(inquiry_.error()), " ") : "down ", "to ",
+                proportion(*cause_.error_if_spared), ".");
+  }
+
+  /// Of a fault of range, whose sparing goes without saying where it is enough.
+  [[nodiscard]] std::string rivals() const {
+    if (evidence_.rounding.is_confirmed) {
+      return sparing();
+    }
+    if (!cause_.accomplices.empty()) {
+      return text(" It is the first of ", grouped(std::ssize(cause_.accomplices) + 1),
+                  " nodes that ", cause_.kind == Cause::Kind::overflow ? "overflow" : "underflow",
+                  ", and ", alone(), ". With more range for all, the error is ",
+                  proportion(*cause_.error_if_spared), ".");
+    }
+    if (cause_.runners_up.empty()) {
+      return "";
+    }
+    const double left = *cause_.error_if_spared;
+    return text(" With more range from there on, ",
+                std::isfinite(left) ? harm(left) : "the run still breaks", ": ",
+                mention(cause_.runners_up[0].origin), " leaves its range too.");
   }
 
   [[nodiscard]] std::string quantiser(const QuantiserFault& fault) const {
@@ -158,11 +195,11 @@ class Writer {
     std::string sentence =
         text(culprit(), " makes ", grouped(born), node().nans > 0 ? " NaN" : " infinite",
              born == 1 ? " value" : " values", " from finite operands in ", format());
-    if (const auto operand = worst_operand(inquiry_, *cause_.origin)) {
-      const OriginId source = inquiry_.program->nodes[*operand].origin;
-      sentence += text(": rounding has moved ", mention(source), " by ",
-                       proportion(inquiry_.column.nodes[source].has.relative_error()),
-                       ", out of the domain of this node");
+    if (const auto& operand = evidence_.operand) {
+      const auto [reference, planned] = wording::told_apart(operand->reference, operand->planned);
+      sentence +=
+          text(": rounding has moved ", mention(operand->origin), " out of its domain",
+               operand->is_by_element ? text(", as from ", reference, " to ", planned) : "");
     }
     if (cause_.runners_up.empty()) {
       return sentence + ".";
@@ -173,12 +210,9 @@ class Writer {
 
   [[nodiscard]] std::string precision() const {
     const RangeUse& result = node().result;
-    // The search adds effects in squares. One that is well above the whole shows that they do not.
-    const bool do_errors_cancel = effect_ > 1.1 * inquiry_.error();
-    const std::string effect = text(
-        ", and ", alone(), ".",
-        do_errors_cancel ? " That is more than all nodes do together, so others may be as harmful."
-                         : "");
+    const std::string effect = text(", and ", alone(), ".");
+    const char* const share =
+        cause_.accomplices.empty() ? " dominates the error" : " is the largest part of the error";
     const std::string made = proportion(node().made.relative_error());
     // The operands are also those of a node's own weights, which have the node's format.
     const auto& quantisation = inquiry_.column.treatments[*cause_.origin].quantisation(true);
@@ -186,7 +220,7 @@ class Writer {
     if (operands && (quantisation || (result.format && !operands->holds(*result.format)))) {
       return text("quantising the operands of ", culprit(), " to ",
                   node().operands.levels.value_or(quantisation ? quantisation->element : *operands),
-                  " dominates the error: it changes that node by ", made, effect);
+                  share, ": it changes that node by ", made, effect);
     }
     const std::optional<Format> algorithm = algorithm_format();
     std::string spacing;
@@ -196,8 +230,8 @@ class Writer {
                      figure(std::ldexp(1, exponent - result.format->fraction_bits)), ")");
     }
     return text("the rounding of ", culprit(), " in ",
-                algorithm ? text(*algorithm, ", the format of its algorithm,") : format(),
-                " dominates the error: it changes that node by ", made, spacing, effect);
+                algorithm ? text(*algorithm, ", the format of its algorithm,") : format(), share,
+                ": it changes that node by ", made, spacing, effect);
   }
 
   [[nodiscard]] std::string growth() const {
@@ -219,26 +253,35 @@ class Writer {
       return text(sentence, " Small errors together grow from ", error_of(operand), " to ",
                   error_of(*cause_.shows_in), " in ", mention(*cause_.shows_in), ".");
     }
-    if (cause_.runners_up.empty()) {
-      return sentence;
+    return sentence;
+  }
+
+  [[nodiscard]] std::string largest_shares() const {
+    const Blame& blame = evidence_.rounding;
+    std::string sentences;
+    if (!blame.suspects.empty()) {
+      const auto [origin, effect] = blame.suspects[0];
+      sentences = text(" Alone, ", mention(origin), " would make it ", proportion(effect),
+                       ", but sparing that node leaves ", proportion(blame.without_first), ".");
     }
-    const Suspect& worst = cause_.runners_up[0];
-    return text(sentence, " The largest share found, that of ", mention(worst.origin),
-                ", would alone make it ", proportion(worst.effect), ".");
+    if (blame.suspects.size() > 1 && inquiry_.is_relief(blame.without_all)) {
+      const std::vector<OriginId> others =
+          mapped(std::span{blame.suspects}.subspan(1), &Suspect::origin);
+      sentences +=
+          text(" Sparing ", mentions(others), " too leaves ", proportion(blame.without_all), ".");
+    }
+    if (evidence_.range && inquiry_.is_relief(evidence_.range->error_with_range)) {
+      sentences +=
+          text(" Much of it is a matter of range: with more exponent bits everywhere it is ",
+               proportion(evidence_.range->error_with_range), ".");
+    }
+    return sentences;
   }
 
   const Inquiry& inquiry_;
   const Cause& cause_;
-  double effect_;
+  const Evidence& evidence_;
 };
-
-/// Whether one of the origin's ancestors, up to this many steps back, is `ancestor`.
-bool descends_from(const Origins& origins, OriginId origin, OriginId ancestor, int steps) {
-  return origin == ancestor ||
-         (steps > 0 && std::ranges::any_of(origins[origin].parents, [&](OriginId parent) {
-            return descends_from(origins, parent, ancestor, steps - 1);
-          }));
-}
 
 /// By its name, or else by a mean or a softmax close by, since an exporter may drop the modules.
 bool is_in_norm_or_attention(const Origins& origins, OriginId id) {
@@ -284,8 +327,8 @@ std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
 
 }  // namespace
 
-std::string cause_message(const Inquiry& inquiry, const Cause& cause, double effect) {
-  return wording::capitalised(Writer{inquiry, cause, effect}.message()) +
+std::string cause_message(const Inquiry& inquiry, const Cause& cause, const Evidence& evidence) {
+  return wording::capitalised(Writer{inquiry, cause, evidence}.message()) +
          export_advice(inquiry, cause);
 }
 

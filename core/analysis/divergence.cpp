@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "analysis/iterations.hpp"
+#include "analysis/search/range_search.hpp"
+#include "analysis/search/rounding_search.hpp"
 #include "analysis/wording.hpp"
 #include "engine/cut.hpp"
 #include "engine/decisions.hpp"
@@ -69,22 +71,17 @@ std::string range_fault(const Origin& origin, const NodeStatistics& node) {
 /// alone, `by_floats` tells which moves the deciding floats most.
 std::string blame(Cause& cause, Inquiry& by_decision, Inquiry& by_floats) {
   const Origins& origins = *by_decision.program->origins;
-  const auto does_it_alone = [&](const std::vector<Suspect>& suspects) {
-    if (suspects.empty() || suspects[0].effect < 1) {
-      return false;
-    }
-    cause.origin = suspects[0].origin;
-    return true;
-  };
-  if (does_it_alone(search_ranges(by_decision))) {
+  if (const auto fault = search_ranges(by_decision); fault && fault->suspect.effect >= 1) {
+    cause.origin = fault->suspect.origin;
     return text(range_fault(origins[*cause.origin], by_decision.column.nodes[*cause.origin]),
                 ", and that alone changes it.");
   }
-  if (does_it_alone(search_roundings(by_decision))) {
+  if (const auto worst = worst_roundings(by_decision); !worst.empty() && worst[0].effect >= 1) {
+    cause.origin = worst[0].origin;
     return text("The rounding of ", wording::mention(origins[*cause.origin]), " alone changes it.");
   }
   by_floats.count_runs(by_decision.runs());
-  const std::vector<Suspect> suspects = search_roundings(by_floats);
+  const std::vector<Suspect> suspects = worst_roundings(by_floats);
   if (suspects.empty()) {
     return "It comes of this node's own arithmetic.";
   }

@@ -85,6 +85,15 @@ bool is_trivial(const ScalarStep& step) {
          step.result.type.format().holds(from.format()) && step.flags == Flags::none;
 }
 
+bool fails(const ScalarStep& step) {
+  return without(step.flags, Flags::inexact | Flags::underflow) != Flags::none;
+}
+
+bool gives_no_number(const ScalarStep& step) {
+  const auto& [type, word] = step.result;
+  return type.is_float() && !type.format().is_finite(word);
+}
+
 class Explainer {
  public:
   Explainer(const RunnableProgram& program, std::span<const Tensor> arguments)
@@ -114,14 +123,19 @@ class Explainer {
     std::map<Tag, Recording::Story> stories;
     for (std::set<Tag> waiting{result}; !waiting.empty();) {
       const Tag tag = waiting.extract(std::prev(waiting.end())).value();
-      if (stories.size() == most_stories) {
-        ++explanation.omitted_steps;
-        continue;
+      Recording::Story story = recording_.tell(tag);
+      // Past the limit, only a NaN or an infinity is followed, back to the step that made it.
+      const bool has_room = stories.size() < most_stories;
+      if (has_room || std::ranges::any_of(story.steps, gives_no_number)) {
+        waiting.insert(story.sources.begin(), story.sources.end());
       }
-      const Recording::Story& story = stories[tag] = recording_.tell(tag);
-      waiting.insert(story.sources.begin(), story.sources.end());
-      if (quantises_) {
+      if (has_room && quantises_) {
         waiting.insert(story.factors.begin(), story.factors.end());
+      }
+      if (has_room || std::ranges::any_of(story.steps, fails)) {
+        stories.emplace(tag, std::move(story));
+      } else {
+        ++explanation.omitted_steps;
       }
     }
     for (const auto& [tag, story] : stories) {
@@ -201,6 +215,10 @@ Explanation explain_element(const Program& declared, const Planned& planned,
     const ScalarStep step =
         rounding_of_constant(declared.weights_of(node).at("value"), element, explanation.value);
     explanation.steps.push_back({step, detail_of(step)});
+  }
+  const auto failure = std::ranges::find_if(explanation.steps, fails, &ExplainedStep::step);
+  if (failure != explanation.steps.end()) {
+    explanation.failed_step = failure - explanation.steps.begin();
   }
   return explanation;
 }

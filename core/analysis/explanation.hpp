@@ -42,12 +42,15 @@ struct ExplainedOperand {
 
 struct Explanation {
   Element value;
-  /// The elements of other nodes that go into it. The terms of a sum are in the steps instead.
+  /// The elements of other nodes that go into it. The terms of a sum are in the steps instead, but
+  /// for the first that is not finite.
   std::vector<ExplainedOperand> operands;
   /// In the order computed.
   std::vector<ExplainedStep> steps;
   Index omitted_steps = 0;
   std::optional<Stall> stall;
+  /// The place of the first step that overflows, divides by zero or is invalid.
+  std::optional<std::size_t> failed_step;
 };
 
 /// Every digit where there are few, so that the steps can be checked by hand, and otherwise the

@@ -14,6 +14,14 @@ double Inquiry::error_under(const Treatments& treatments) {
   return outputs ? error_of(*outputs) : std::numeric_limits<double>::infinity();
 }
 
+double Inquiry::error_keeping(std::span<const OriginId> origins) {
+  Treatments treatments = column.treatments;
+  for (const OriginId origin : origins) {
+    treatments[origin].is_kept = true;
+  }
+  return error_under(treatments);
+}
+
 Execution Inquiry::reference_from(std::span<const OriginId> origins) const {
   Execution run = reference.checkpoints.at({0, 1}).resume(reference.planned, arguments,
                                                           find_dependents(*program, origins));

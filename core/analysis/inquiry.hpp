@@ -23,8 +23,10 @@ using Gauge = std::function<Damage(std::span<const Tensor>)>;
 
 class Inquiry {
  public:
-  /// Searches stop looking for runners-up when they near this many runs of the model.
-  static constexpr int run_budget = 29;
+  /// A search looks for no further node once it has taken this many runs of the model.
+  static constexpr int run_budget = 24;
+  /// Sparing a node has helped if it leaves no more than this share of the error.
+  static constexpr double most_left = 0.6;
 
   /// The reference and the column have seen these arguments, and no others. All must outlive this.
   Inquiry(const CheckedProgram& declared, const Reference& reference_run, const Column& failing,
@@ -51,6 +53,11 @@ class Inquiry {
   }
   /// Runs what differs from the last such run. A refusal counts as an infinite error.
   double error_under(const Treatments& treatments);
+  /// The same with these kept in float32.
+  double error_keeping(std::span<const OriginId> origins);
+  [[nodiscard]] bool is_relief(double left) const {
+    return left < error() && left <= most_left * error();
+  }
   /// The reference's run, for an experiment that replaces or reads values of these origins. It
   /// starts from the last values that the reference kept before them, and gathers no flags.
   [[nodiscard]] Execution reference_from(std::span<const OriginId> origins) const;
@@ -68,15 +75,5 @@ class Inquiry {
   Reruns reruns_;
   int runs_ = 0;
 };
-
-/// The node whose range breaks the output, and then others whose range alone does harm. It is
-/// empty if more range would not help. The first may have a small effect alone, if several nodes
-/// do the harm together.
-std::vector<Suspect> search_ranges(Inquiry& inquiry);
-
-/// The nodes whose own errors matter most, the worst first. Effects are measured at the outputs,
-/// or at the declared node given.
-std::vector<Suspect> search_roundings(Inquiry& inquiry,
-                                      std::optional<NodeId> target = std::nullopt);
 
 }  // namespace ulpscope

@@ -1,9 +1,13 @@
 #include "analysis/warnings.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "analysis/wording.hpp"
+#include "ops/table.hpp"
 #include "support/figures.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope {
 namespace {
@@ -33,11 +37,59 @@ std::string subject_of(const Origin& origin, const StoredRange& stored) {
                                : text("the ", stored.weight, " of ", mention(origin));
 }
 
+/// By origin: whether its value goes anywhere but into sums, where a tiny one is lost anyway.
+std::vector<bool> find_factors(const Program& program) {
+  std::vector<bool> is_factor(program.nodes.size());
+  std::vector<bool> has_factor(program.origins->size());
+  for (const NodeId output : program.outputs) {
+    is_factor[output] = true;
+  }
+  for (NodeId id = program.nodes.size(); id-- > 0;) {
+    const Node& node = program.nodes[id];
+    const bool hands_on = operator_of(node).only_moves || is_conversion(node);
+    if (hands_on ? is_factor[id] : !is_one_of(node.kind, {"add", "sub"})) {
+      for (const NodeId parent : node.parents) {
+        is_factor[parent] = true;
+      }
+    }
+    has_factor[node.origin] = has_factor[node.origin] || is_factor[id];
+  }
+  return has_factor;
+}
+
+/// Trained weights always have values next to zero. Losing those is less than rounding the largest
+/// loses, unless all are tiny.
+bool loses_much(const RangeUse& use) {
+  return use.zeroed > 0 && std::ldexp(use.largest_zeroed, use.format->precision()) > use.largest;
+}
+
+Diagnostics margin_warnings(const Origins& origins, const std::vector<LostMargin>& margins) {
+  Diagnostics warnings;
+  std::set<OriginId> seen;
+  for (const LostMargin& margin : margins) {
+    if (margin.rounded != 0 && seen.insert(margin.constant).second) {
+      warnings.push_back(warning_at(codes::margin_vanishes, origins[margin.constant],
+                                    wording::margin_lost(origins, margin, "can give")));
+    }
+  }
+  return shortened(std::move(warnings), "constants lose their margin.");
+}
+
 }  // namespace
 
-Diagnostics stored_value_warnings(const Origins& origins, const Column& column) {
-  // Trained weights always have a few values next to zero, which are only counted.
-  constexpr double notable_share = 0.01;
+Diagnostics stored_value_warnings(const Program& program, const Column& column,
+                                  bool is_within_limit) {
+  const Origins& origins = *program.origins;
+  const std::vector<LostMargin> margins = find_lost_margins(program, column.treatments);
+  const std::vector<bool> is_factor = find_factors(program);
+  const auto matters = [&](const StoredRange& stored) {
+    const bool is_multiplied =
+        stored.weight.empty() ? is_factor[stored.origin] : stored.weight != "bias";
+    // A single number is a setting of the model, such as an epsilon.
+    return loses_much(stored.use) &&
+           (stored.use.count == 1 || (is_multiplied && !is_within_limit) ||
+            std::ranges::contains(margins, stored.origin, &LostMargin::constant));
+  };
   Diagnostics overflows;
   Diagnostics underflows;
   RangeUse stray;
@@ -57,7 +109,7 @@ Diagnostics stored_value_warnings(const Origins& origins, const Column& column) 
                      text(subject, use.overflowed > 0 ? " overflows " : " saturates ",
                           use.element(), ": ", wording::values_beyond(use), ".")));
     }
-    if (static_cast<double>(use.zeroed) >= notable_share * static_cast<double>(use.count)) {
+    if (matters(stored)) {
       underflows.push_back(warning_at(
           codes::constant_vanishes, origin,
           text(subject, " underflows ", use.element(), ": ", wording::values_zeroed(use), ".")));
@@ -66,6 +118,7 @@ Diagnostics stored_value_warnings(const Origins& origins, const Column& column) 
     }
   }
   Diagnostics warnings = shortened(std::move(overflows), "constants and weights overflow.");
+  warnings.append_range(margin_warnings(origins, margins));
   warnings.append_range(shortened(std::move(underflows), "constants and weights underflow."));
   if (stray.zeroed > 0) {
     warnings.push_back(note(codes::constant_vanishes, "Scattered among the weights, ",
@@ -84,6 +137,7 @@ Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool
   }
   if (cause && cause->origin) {
     explained.insert(*cause->origin);
+    explained.insert_range(cause->accomplices);
     explained.insert(cause->affected.begin(), cause->affected.end());
   }
   Diagnostics warnings;

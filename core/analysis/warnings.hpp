@@ -5,8 +5,11 @@
 
 namespace ulpscope {
 
-/// The constants and weights that a plan turns into infinity or zero. These need no run.
-Diagnostics stored_value_warnings(const Origins& origins, const Column& column);
+/// The constants and weights whose rounding moves the output, or could on other inputs. One note
+/// counts the rest of what becomes zero. These need no run, but one that stayed within its limit
+/// shows that the weights which vanish do not matter.
+Diagnostics stored_value_warnings(const Program& program, const Column& column,
+                                  bool is_within_limit = false);
 
 /// The nodes that overflow in a run without being the cause of its error, or a consequence of it.
 Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool is_within_limit,

@@ -1,5 +1,9 @@
 #include "analysis/wording.hpp"
 
+#include <bit>
+#include <cstdint>
+
+#include "number/decimal.hpp"
 #include "support/figures.hpp"
 #include "support/text.hpp"
 
@@ -11,11 +15,6 @@ std::string share(Index part, Index whole, std::string_view singular, std::strin
 }
 
 }  // namespace
-
-std::string mention(const Origin& origin) {
-  return std::holds_alternative<Index>(origin.name) ? text(origin, " (", origin.kind, ")")
-                                                    : text("`", origin, "`");
-}
 
 std::string capitalised(std::string sentence) {
   if (sentence[0] >= 'a' && sentence[0] <= 'z') {
@@ -48,6 +47,21 @@ std::string values_zeroed(const RangeUse& use) {
   }
   return text(share(use.zeroed, use.count, "becomes", "become"),
               use.zeroed == 1 ? " zero, from " : " zero, the largest ", largest);
+}
+
+std::pair<std::string, std::string> told_apart(double first, double second) {
+  const auto in_full = [](double value) {
+    const Word word{std::bit_cast<std::uint32_t>(static_cast<float>(value))};
+    return shortest_decimal(formats::float32, word);
+  };
+  return figure(first) != figure(second) ? std::pair{figure(first), figure(second)}
+                                         : std::pair{in_full(first), in_full(second)};
+}
+
+std::string margin_lost(const Origins& origins, const LostMargin& margin, std::string_view verb) {
+  return text(mention(origins[margin.constant]), " rounds from ", margin.decimal, " to ",
+              figure(margin.rounded), " in ", margin.format, ", and then ",
+              mention(origins[margin.fails_in]), " ", verb, " a NaN or an infinity.");
 }
 
 }  // namespace ulpscope::wording

@@ -8,6 +8,7 @@
 #include "ops/quantising/scales.hpp"
 #include "precision/autocast.hpp"
 #include "precision/integer_quantisers.hpp"
+#include "precision/modules.hpp"
 #include "precision/widening.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
@@ -92,6 +93,23 @@ bool assumes_inputs(const Program& program) {
       program.inputs, [&](NodeId input) { return program.nodes[input].attributes.has("assumed"); });
 }
 
+/// With its weights. It gives false if no module of this path computes with floats.
+bool keep_module(const std::string& path, const Program& program,
+                 const std::vector<bool>& has_floats, Treatments& treatments) {
+  std::vector<OriginId> members = members_of_module(program, path);
+  std::erase_if(members, [&](OriginId id) { return !has_floats[id]; });
+  for (const OriginId id : members) {
+    treatments[id].is_kept = true;
+  }
+  const std::vector<bool> is_member = mark_origins(program, members);
+  for (const auto& [id, weights] : program.payload) {
+    if (const Node& node = program.nodes[id]; is_member[node.origin] && node.kind != "const") {
+      treatments[node.origin].kept_weights.append_range(std::views::keys(weights));
+    }
+  }
+  return !members.empty();
+}
+
 void apply_keep(const std::vector<std::string>& names, const Program& program,
                 Treatments& treatments) {
   // The weight is empty for the node itself.
@@ -120,7 +138,12 @@ void apply_keep(const std::vector<std::string>& names, const Program& program,
   for (const std::string& name : names) {
     const auto site = sites.find(name);
     if (site == sites.end()) {
-      refuse_subject("node or weight", name, {std::from_range, std::views::keys(sites)});
+      if (!keep_module(name, program, has_floats, treatments)) {
+        std::vector<std::string> known = module_paths(*program.origins);
+        known.append_range(std::views::keys(sites));
+        refuse_subject("node, weight or module", name, known);
+      }
+      continue;
     }
     const auto& [origin, weight] = site->second;
     // Other inputs may take a branch in which the node has work.

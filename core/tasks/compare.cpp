@@ -193,8 +193,7 @@ class Comparer {
         .refusal = column.refusal,
         .nodes = request_.measures_nodes ? column.nodes : std::vector<NodeStatistics>{},
         .error = infinity,
-        .limit = limit_for(given, usual),
-        .warnings = stored_value_warnings(*report_.origins, column)};
+        .limit = limit_for(given, usual)};
     if (column.refusal) {
       report.damage = {.error = infinity, .limit = report.limit.error};
       report.verdict = Verdict::refused;
@@ -222,6 +221,7 @@ class Comparer {
         report.verdict = Verdict::usual;
       }
     }
+    report.warnings = stored_value_warnings(*prepared_.program, column, report.is_within_limit());
     return report;
   }
 
@@ -404,7 +404,7 @@ Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& input
         if (column.refusal) {
           return refusal(*column.refusal);
         }
-        return PlanWarnings{stored_value_warnings(*prepared.program->origins, column)};
+        return PlanWarnings{stored_value_warnings(*prepared.program, column)};
       });
 }
 

@@ -295,7 +295,7 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
     totals.sums = recording_->add(totals.sums, [product, settings](Index element) {
       Recording::Story story =
           tell_sum({product.contraction_of(product.lhs, product.rhs), settings, product.multiplies},
-                   element);
+                   product.lhs, product.rhs, element);
       if (product.multiplies) {
         story.factors =
             first_factors(product.lhs, product.rhs, product.batch_rank, product.term_rank, element);

@@ -43,25 +43,60 @@ class StallFinder {
   std::optional<Run> longest_;
 };
 
+/// The tags of those factors of one term that are a NaN or an infinity.
+std::vector<Tag> factors_not_finite(const Contraction& contraction, const Tensor& lhs,
+                                    const Tensor& rhs, Index element, Index term) {
+  const Index terms = std::ssize(contraction.lhs.terms);
+  const Index rows = std::ssize(contraction.lhs.lines);
+  const Index columns = std::ssize(contraction.rhs.lines);
+  const Index row = element / columns;
+  const Index column = ((row / rows) * columns) + (element % columns);
+  std::vector<Tag> tags;
+  const auto add = [&](const Tensor& factors, Index line) {
+    const Index place = (line * terms) + term;
+    const std::optional<Tag> tag = Recording::tag_of(factors, place);
+    if (tag && !factors.element_type().format().is_finite(factors.at(place))) {
+      tags.push_back(*tag);
+    }
+  };
+  add(lhs, row);
+  add(rhs, column);
+  return tags;
+}
+
 }  // namespace
 
-Recording::Story tell_sum(const OrderedSum& sum, Index element) {
+Recording::Story tell_sum(const OrderedSum& sum, const Tensor& lhs, const Tensor& rhs,
+                          Index element) {
   // Describing a step is costly, so a first pass finds out which are worth it.
   StallFinder finder;
+  std::optional<Index> failed_step;
+  std::optional<Index> failed_term;
   Index count = 0;
   std::ignore = sum.compute(element, [&](const ScalarOperation& operation, auto operands,
                                          const Rounded& result, std::optional<Index> term) {
+    const ElementType& type = operation.result_type;
     if (operation.name == "add" && term) {
-      finder.hear(count, operation.result_type, operands, result.word, *term);
+      finder.hear(count, type, operands, result.word, *term);
+    }
+    const bool fails = has(result.flags, Flags::overflow) ||
+                       (type.is_float() && !type.format().is_finite(result.word));
+    if (fails && !failed_step) {
+      failed_step = count;
+      failed_term = term;
     }
     ++count;
   });
 
   Recording::Story story{.stall = finder.stall()};
+  if (failed_term && lhs.element_type().is_float()) {
+    story.sources = factors_not_finite(sum.contraction(), lhs, rhs, element, *failed_term);
+  }
   Index step = 0;
   std::ignore = sum.compute(element, [&](const ScalarOperation& operation, auto operands,
                                          const Rounded& result, std::optional<Index> term) {
-    if (step < steps_kept || finder.begins_at(step) || step == count - 1) {
+    const bool has_failed = step == failed_step || (term && term == failed_term);
+    if (step < steps_kept || has_failed || finder.begins_at(step) || step == count - 1) {
       story.steps.push_back(operation.describe(operands, result));
       story.steps.back().term = term;
     }

@@ -159,12 +159,17 @@ test("StableHLO refuses the settings that it cannot express", () => {
   });
 });
 
-test("a cause says when its error is partly cancelled by another", () => {
+test("errors that partly cancel are spared together", () => {
   const causeOf = (second: number) => {
     const formula = `a = sum([256, 1])\nb = sum([256, ${second}])\ny = (a - 256) + (b - 256)`;
     return succeeded(engine.load(formula).compare({ plans: ["bf16"] })).plans[0]?.cause;
   };
   // 257 rounds down by 1, 257.5 up by a half, and 258 not at all.
-  expect(causeOf(1.5)?.message).toMatch(/by 40%\. That is more than all nodes do together/);
-  expect(causeOf(2)?.message).toMatch(/by 33%\. The error shows/);
+  expect(causeOf(1.5)).toMatchObject({
+    name: "a",
+    effect: 0.4,
+    accomplices: ["b"],
+    errorIfSpared: 0,
+  });
+  expect(causeOf(2)).toMatchObject({ name: "a", accomplices: [], errorIfSpared: 0 });
 });

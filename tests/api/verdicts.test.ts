@@ -251,7 +251,11 @@ test("overflows that do their harm together are the cause, and no spread of roun
   ]);
   expect(judged(model([1], [...texts, `y = Sum ${parts.join(" ")}`]), [300])).toMatchObject({
     relativeError: 1,
-    cause: { kind: "overflow", name: expect.stringMatching(/^square_/) },
+    cause: {
+      kind: "overflow",
+      name: "square_a",
+      accomplices: parts.slice(1).map((part) => `square_${part}`),
+    },
   });
 });
 

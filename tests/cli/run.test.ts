@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import * as fixtures from "../fixtures/artifacts.ts";
+import { model } from "../fixtures/damage.ts";
+import { npy } from "../fixtures/tensors.ts";
 import { folderWith } from "./harness.ts";
 
 const files = {
@@ -65,4 +67,21 @@ test.each([
   const answer = folderWith(files).callForJson("run", ...args);
   expect(answer).toMatchObject({ exit: 1, ok: false });
   expect(answer.diagnostics[0]).toMatchObject({ severity: "error", ...error });
+});
+
+test("run writes the tensors of chosen nodes, which read back as inputs", () => {
+  const folder = folderWith({
+    "chain.onnx": model([2], ["square = Mul x x", "less = Neg square", "y = Exp less"]),
+    "same.onnx": model([2], ["y = Identity x"]),
+    "x.npy": npy([2, 3]),
+  });
+  const call = ["run", "chain.onnx", "--inputs", "x.npy", "--node", "square"];
+  expect(folder.callForJson(...call, "--node", "less")).toMatchObject({
+    output_names: ["square", "less"],
+    outputs: [{ bits: ["0x40800000", "0x41100000"] }, { bits: ["0xc0800000", "0xc1100000"] }],
+  });
+  expect(folder.call(...call, "-o", "square.npz").stdout).toContain("Value of node square (Mul)");
+  expect(folder.callForJson("run", "same.onnx", "--inputs", "x=square.npz").outputs).toMatchObject([
+    { bits: ["0x40800000", "0x41100000"] },
+  ]);
 });

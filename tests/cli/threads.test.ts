@@ -35,6 +35,6 @@ test("a usage error is one in whichever thread meets it", () => {
   const { status, stderr } = call("compare", "model.onnx", "--plan", "float16", "--keep", "absent");
   expect([status, stderr]).toEqual([
     2,
-    expect.stringContaining('no node or weight called "absent"'),
+    expect.stringContaining('no node, weight or module called "absent"'),
   ]);
 }, 60_000);

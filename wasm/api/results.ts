@@ -95,14 +95,29 @@ export interface ModelSummary {
   readonly externalFiles: readonly string[];
 }
 
+/**
+ * Where a node comes from, as far as its exporter says. A constant that the exporter only
+ * numbered has the place of the first node that reads it.
+ */
+export interface Provenance {
+  /** Such as "encoder.block.1.wo". A plan can keep a module by this path. */
+  readonly module: string | null;
+  /** Such as "model.py:12". */
+  readonly source: string | null;
+  /** The statement on that line. */
+  readonly code: string | null;
+}
+
 /** A node of the user's file. */
-export interface NodeSummary {
+export interface NodeSummary extends Provenance {
   readonly name: NodeName;
   readonly kind: string;
   /** The exporter's own name for the node, if it left one. */
   readonly label: string | null;
   /** The enclosing modules or functions, outermost first and joined by "/". */
   readonly scope: string | null;
+  /** Such as "MatMul in encoder.wo, model.py:12". */
+  readonly description: string;
   /**
    * Its operands. A loop, a conditional and the first call of a function also list their
    * bodies' results.
@@ -302,6 +317,37 @@ export interface Fix extends InputReport {
   readonly trials: number;
 }
 
+/** One of the usual ways in which small errors become large. */
+export interface Story {
+  readonly kind:
+    | "choices"
+    | "build-up"
+    | "long-sum"
+    | "phase"
+    | "cancellation"
+    | "outlier"
+    | "margin";
+  /** Where it happens, which may be after the cause. */
+  readonly name: NodeName;
+  readonly message: string;
+  /** What to change in the model's own code. */
+  readonly remedy: string;
+  /** Of flipped choices, iterations, terms or outlier channels. */
+  readonly count: number | null;
+  /** Of choices or channels. */
+  readonly total: number | null;
+  /** Of the phase, the numbers subtracted, the largest outlier or the rounded constant. */
+  readonly magnitude: number | null;
+  /**
+   * How many times the error grows, the numbers are their difference, or the outlier is a usual
+   * channel.
+   */
+  readonly ratio: number | null;
+  readonly axis: number | null;
+  /** The largest outlier. */
+  readonly channel: number | null;
+}
+
 export interface Iteration {
   readonly loop: NodeName;
   /** From 0. */
@@ -338,17 +384,29 @@ export interface Cause {
     | "diverged";
   /** Null where the error is spread, or lies in the stored weights. */
   readonly name: NodeName | null;
+  readonly operator: string | null;
+  readonly place: Provenance | null;
   /** Names stand in backticks. */
   readonly message: string;
   /** The first later node at which the damage can be seen. */
   readonly showsIn: NodeName | null;
   /** The later nodes whose error passes the limit. */
   readonly affected: readonly NodeName[];
-  /** The worst first, each with the error that it alone gives. */
+  /**
+   * Other nodes that the search found, the worst first, each with the error that it alone
+   * gives.
+   */
   readonly runnersUp: readonly {
     readonly name: NodeName;
     readonly effect: number;
   }[];
+  /** The error that the node alone gives, if that was measured. */
+  readonly effect: number | null;
+  /** Those that must be spared with it. */
+  readonly accomplices: readonly NodeName[];
+  /** What is left when they are. */
+  readonly errorIfSpared: number | null;
+  readonly story: Story | null;
   /** Null unless the kind is `diverged`. */
   readonly change: Change | null;
   /**
@@ -422,6 +480,11 @@ export interface Explanation {
   readonly steps: readonly Step[];
   /** How many more there are, in the middle of long sums. */
   readonly omittedSteps: number;
+  /**
+   * The place in `steps` of the first that overflows, divides by zero or is invalid. It is
+   * never left out.
+   */
+  readonly failedStep: number | null;
   /** The longest run of terms that a running sum did not notice, if there is one of two or more. */
   readonly stall: {
     readonly term: number;

@@ -1,8 +1,15 @@
 import type { NodeSummary } from "../../wasm/api/types.ts";
 
-/** An artifact's nodes have only numbers for names, so a label serves better there. */
-export function nodeTitle({ name, label, kind }: NodeSummary): string {
-  return typeof name === "number" ? (label ?? `${kind} ${name}`) : name;
+/** Many exporters only number their nodes, so a label, or the module and operator, serve better. */
+export function nodeTitle({ name, label, kind, module, parents }: NodeSummary): string {
+  if (typeof name === "number") {
+    return label ?? `${kind} ${name}`;
+  }
+  const isPath = name.includes("/") || (module !== null && name.startsWith(`${module}.`));
+  if (module === null || isPath) {
+    return name;
+  }
+  return `${module}/${parents.length > 0 ? kind.replace(/^(stablehlo|chlo)\./, "") : name}`;
 }
 
 /** Exporters put what tells nodes apart at the end of their names. */

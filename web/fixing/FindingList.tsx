@@ -39,6 +39,7 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
     return null;
   }
   const name = node?.unquantised ?? String(node?.name);
+  const module = node?.module;
   const isUsual = view.standing?.verdict === "usual";
   const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
   return (
@@ -53,6 +54,15 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
           {node.unquantised ? "Leave this pair out" : "Keep it in float32"}
         </SmallButton>
       )}
+      {mayKeep &&
+        finding.isCause &&
+        module &&
+        !node.unquantised &&
+        !column.keep.includes(module) && (
+          <SmallButton onPress={() => addKeeping(bench, column, [module])}>
+            Keep its module
+          </SmallButton>
+        )}
       {finding.isCause && node && extract(view)}
     </>
   );
@@ -60,7 +70,7 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
 
 function FindingItem(props: FindingItemProps) {
   const { bench, finding, onReference } = props;
-  const { severity, views, text } = finding;
+  const { severity, views, text, story } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
@@ -71,6 +81,17 @@ function FindingItem(props: FindingItemProps) {
           {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
         </strong>{" "}
         <Message text={text} bench={bench} />
+        {finding.isCause && node?.code && (
+          <span className="finding-line">
+            {node.source}: <code>{node.code}</code>
+          </span>
+        )}
+        {story && (
+          <span className="finding-line">
+            <Message text={story.message} bench={bench} /> <strong>In your code:</strong>{" "}
+            {story.remedy}
+          </span>
+        )}
       </p>
       <div className="flow finding-actions">
         {node && (

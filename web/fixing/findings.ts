@@ -1,4 +1,4 @@
-import type { Diagnostic, NodeName, PlanComparison } from "../../wasm/api/types.ts";
+import type { Diagnostic, NodeName, PlanComparison, Story } from "../../wasm/api/types.ts";
 import { errorText, shareText } from "../../workspace/wording/figures.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
 import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
@@ -16,6 +16,8 @@ export interface Finding {
   readonly node: NodeName | null;
   /** Whether it is of the columns missing their limit. */
   readonly isCause: boolean;
+  /** What happened in the model's own terms, and what to change in its code. */
+  readonly story?: Story | null;
 }
 
 /** A finding before it is known which columns share it. */
@@ -32,7 +34,8 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
   const hidden = hiddenDamage(comparison, outputNames);
   if (cause) {
     const text = [hidden, cause.message].filter(Boolean).join(" ");
-    return [{ severity: "error", text, node: cause.name, isCause: cause.kind !== "weights" }];
+    const { name, kind, story } = cause;
+    return [{ severity: "error", text, node: name, isCause: kind !== "weights", story }];
   }
   const text = [
     damage.kind === "output" && `The output is off by ${shareText(damage.error)}.`,

@@ -1,7 +1,7 @@
 import "./graph.css";
 import { useMemo } from "react";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { keptNode } from "../../workspace/wording/fixes.ts";
+import { keptNodes } from "../../workspace/wording/fixes.ts";
 import { scopesOf } from "../bench/nodes.ts";
 import { columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
@@ -22,10 +22,7 @@ const MOST_KEPT_REVEALED = 24;
 function useKept(bench: Bench): NodeSummary[] {
   const { nodes } = bench;
   const names = columnBehind(bench, bench.active)?.keep;
-  return useMemo(
-    () => (names ?? []).flatMap((name) => keptNode(nodes, name) ?? []),
-    [names, nodes],
-  );
+  return useMemo(() => (names ?? []).flatMap((name) => keptNodes(nodes, name)), [names, nodes]);
 }
 
 function useDrawing({ outline, state, focus, selectedNode }: Bench, kept: readonly NodeSummary[]) {

@@ -79,7 +79,8 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
   );
   const facts = [
     typeof node.name === "number" ? `node ${node.name}` : node.label,
-    node.kind,
+    typeof node.name === "string" && node.name !== nodeTitle(node) && node.name,
+    node.description,
     `${node.typeName ?? ""} ${extentsText(node.shape)}`,
     statistics && `made ${errorText(statistics.errorMade)}, has ${errorText(statistics.error)}`,
   ];
@@ -104,6 +105,11 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
         </Button>
       </div>
       <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
+      {node.code && (
+        <p>
+          <code>{node.code}</code>
+        </p>
+      )}
       {problems?.slice(0, 1).map(({ code, message }) => (
         <p key={code} className="bad">
           ✕ {message}

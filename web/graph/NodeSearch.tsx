@@ -11,8 +11,10 @@ function search(nodes: readonly NodeSummary[], query: string): NodeSummary[] {
   const isExact = (node: NodeSummary) =>
     [String(node.name), nodeTitle(node)].some((name) => name.toLowerCase() === wanted);
   return nodes
-    .filter(({ name, label, kind }) =>
-      `${name} ${label ?? ""} ${kind}`.toLowerCase().includes(wanted),
+    .filter((node) =>
+      `${node.name} ${node.label ?? ""} ${nodeTitle(node)} ${node.description}`
+        .toLowerCase()
+        .includes(wanted),
     )
     .toSorted((left, right) => Number(isExact(right)) - Number(isExact(left)))
     .slice(0, MOST_MATCHES);

@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import type { NodeName, Step } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
 import { ulpsText } from "../../workspace/wording/figures.ts";
+import { describeFailure, operandsByConcern } from "../../workspace/wording/steps.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
@@ -14,9 +15,9 @@ const PAGE = 40;
 const MOST_OPERANDS = 4;
 const ORDERS = { loss: "Largest loss first", time: "In order" };
 
-/** An overflow or a NaN is the greatest loss of all. */
+/** A step that fails is the greatest loss of all. */
 function lossOf({ rounding, flags }: Step): number {
-  const isFatal = flags.includes("overflow") || flags.includes("invalid");
+  const isFatal = flags.some((flag) => flag !== "inexact" && flag !== "underflow");
   return isFatal ? Number.MAX_VALUE : Math.abs(rounding?.loss ?? 0);
 }
 
@@ -67,13 +68,15 @@ export function Steps({ bench, subject, plan, node, element }: StepsProps) {
   if (!story?.ok) {
     return <p className="muted">{story?.diagnostics[0]?.message ?? "Retracing its steps…"}</p>;
   }
-  const { operands, stall, omittedSteps } = story;
+  const { stall, omittedSteps } = story;
+  const failure = describeFailure(story);
   const numbered = [...story.steps.entries()];
   const steps =
     order === "loss" ? numbered.toSorted(([, a], [, b]) => lossOf(b) - lossOf(a)) : numbered;
-  const sources = [...operands.slice(0, MOST_OPERANDS).entries()];
+  const sources = [...operandsByConcern(story).slice(0, MOST_OPERANDS).entries()];
   return (
     <>
+      {failure && <p className="bad">{failure}</p>}
       {stall && (
         <p className="bad">
           The sum stalls at {stall.sum.decimal}: from term {grouped(stall.term)} on, it does not

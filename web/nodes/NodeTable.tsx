@@ -3,6 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import type { NodeComparison, NodeName } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
+import { nodeText } from "../../workspace/wording/model.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { useNodes } from "../bench/useNodes.ts";
@@ -108,7 +109,7 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
               <th scope="row">
                 <button
                   type="button"
-                  title={`${nodeTitle(node)} (${node.kind})`}
+                  title={nodeText([node], node.name)}
                   aria-pressed={node === bench.selectedNode}
                   onClick={() => bench.goTo(node.name)}
                 >

@@ -43,6 +43,8 @@ const FIELDS: Readonly<Record<string, (row: Row) => Cell>> = {
   saturated: ({ measured }) => measured.range?.saturated,
   zeroed: ({ measured }) => measured.range?.zeroed,
   subnormal: ({ measured }) => measured.range?.subnormal,
+  module: ({ summary }) => summary?.module,
+  source: ({ summary }) => summary?.source,
 };
 
 function defused(cell: Cell): Cell {

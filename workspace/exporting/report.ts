@@ -58,6 +58,7 @@ function section(
 ): string[] {
   const hidden = hiddenDamage(compared.comparison, outputNames);
   const { plan, cause } = compared.comparison;
+  const story = cause?.story;
   const parameters = parametersText(compared);
   const warnings = warningsBesideCause(compared.comparison);
   const notable = warnings.filter(({ severity }) => severity !== "note");
@@ -65,6 +66,8 @@ function section(
   const findings = [
     ...(hidden ? [`- ${sentence(hidden, nodes, outputNames)}`] : []),
     ...(cause ? [`- **Cause (${cause.kind}):** ${sentence(cause.message, nodes)}`] : []),
+    ...(story ? [`- **Why:** ${sentence(story.message, nodes)}`] : []),
+    ...(story ? [`- **Remedy:** ${sentence(story.remedy, nodes)}`] : []),
     ...notable.slice(0, WARNINGS_SHOWN).map(({ message }) => `- ${sentence(message, nodes)}`),
     ...(untold > 0 ? [`- Further warnings: ${grouped(untold)}`] : []),
   ];

@@ -20,6 +20,15 @@ export function keptNode(
   return nodes.get(name) ?? [...nodes.values()].find(isKept);
 }
 
+/** The nodes behind a kept name, which may also be the path of a module. */
+export function keptNodes(nodes: ReadonlyMap<NodeName, NodeSummary>, name: string): NodeSummary[] {
+  const node = keptNode(nodes, name);
+  const dotted = (path: string) => `${path.split("/").filter(Boolean).join(".")}.`;
+  const isInside = ({ scope, module }: NodeSummary) =>
+    scope !== null && [scope, module ?? ""].some((path) => dotted(path).startsWith(dotted(name)));
+  return node ? [node] : [...nodes.values()].filter(isInside);
+}
+
 function portion(share: number): string {
   if (share === 0) {
     return "None";

@@ -31,13 +31,17 @@ export function findNode(nodes: readonly NodeSummary[], name: NodeName): NodeSum
   return nodes.find((node) => node.name === name);
 }
 
-/** "node 7 (matmul)", with the exporter's label where there is one. */
+/** "MatMul in encoder.wo, model.py:12", or the operator and the exporter's label. */
+export function whereabouts({ description, label, module }: NodeSummary): string {
+  return label && !module && !description.includes(label)
+    ? `${description}, ${label}`
+    : description;
+}
+
+/** "node 7 (matmul)", with whatever the exporter says of where it comes from. */
 export function nodeText(nodes: readonly NodeSummary[], name: NodeName): string {
   const node = findNode(nodes, name);
-  if (!node) {
-    return `node ${name}`;
-  }
-  return `node ${name} (${node.label ? `${node.kind}, ${node.label}` : node.kind})`;
+  return node ? `node ${name} (${whereabouts(node)})` : `node ${name}`;
 }
 
 /** The core speaks of an artifact's nodes by number. This puts their labels in place of that. */

@@ -3,6 +3,7 @@ import type { Cause, Diagnostic, PlanComparison } from "../../wasm/api/types.ts"
 const WARNING_OF: Partial<Record<Cause["kind"], string>> = {
   overflow: "constant-overflows",
   underflow: "constant-vanishes",
+  invalid: "margin-vanishes",
 };
 
 /** A constant that does not fit has a warning. If it is also the cause, that tells the same and more. */

@@ -30,6 +30,7 @@ std::pair<Origin, bool> read_origin(const Record& node, const Origin& own) {
   check_name_length(name_text(origin.name), name.location());
   origin.kind = text_or("kind", own.kind);
   origin.scope = text_or("scope", "");
+  origin.provenance.module = origin.scope;
   return {origin, record.has("repeated") && record["repeated"].boolean()};
 }
 

@@ -4,6 +4,7 @@
 
 #include "codecs/onnx/node_order.hpp"
 #include "codecs/onnx/protobuf.hpp"
+#include "codecs/onnx/provenance.hpp"
 #include "codecs/tensors/binary.hpp"
 #include "graph/limits.hpp"
 
@@ -22,21 +23,6 @@ void read_import(std::string_view message, Index& opset) {
   if (const auto version = find_field(message, 2); version && is_standard(bytes_in(message, 1))) {
     opset = version->integer();
   }
-}
-
-/// PyTorch lists the enclosing modules and then the node: "['', 'block', 'block.attn', 'mul']".
-std::string scope_in_list(std::string_view list) {
-  const std::size_t end = list.rfind("', '");
-  const std::size_t start = end == list.npos || end == 0 ? list.npos : list.rfind('\'', end - 1);
-  std::string scope{start == list.npos ? "" : list.substr(start + 1, end - start - 1)};
-  std::ranges::replace(scope, '.', '/');
-  return scope;
-}
-
-/// Other exporters put the scope in the name: "/block/attn/MatMul".
-std::string scope_in_name(std::string_view name) {
-  name.remove_prefix(name.starts_with('/') ? 1 : 0);
-  return std::string{name.contains('/') ? name.substr(0, name.rfind('/')) : ""};
 }
 
 /// An open extent with no name is called after its input and axis. Some exporters write -1 for it.
@@ -191,6 +177,7 @@ class GraphReader {
   FileNode read_node(std::string_view message, Names& read_inside) {
     count_entry();
     FileNode node;
+    NodeNotes notes;
     std::string_view domain;
     for (MessageReader reader{message}; const auto field = reader.next();) {
       switch (field->number) {
@@ -209,6 +196,9 @@ class GraphReader {
         case 5:  // attribute
           read_attribute(field->bytes(), node.attributes, read_inside);
           break;
+        case 6:  // doc_string
+          notes.doc_string = field->bytes();
+          break;
         case 7:  // domain
           domain = field->bytes();
           break;
@@ -216,8 +206,10 @@ class GraphReader {
           node.overload = field->bytes();
           break;
         case 9:  // metadata_props
-          if (bytes_in(field->bytes(), 1) == scopes_key) {
-            node.scope = scope_in_list(bytes_in(field->bytes(), 2));
+          if (const std::string_view key = bytes_in(field->bytes(), 1); key == scopes_key) {
+            notes.scopes = bytes_in(field->bytes(), 2);
+          } else if (key == stack_trace_key) {
+            notes.stack_trace = bytes_in(field->bytes(), 2);
           }
           break;
         default:
@@ -225,9 +217,9 @@ class GraphReader {
       }
     }
     node.op_type = with_domain(domain, node.op_type);
-    if (node.scope.empty()) {
-      node.scope = scope_in_name(node.name);
-    }
+    notes.name = node.name;
+    node.scope = scope_of(notes);
+    node.provenance = provenance_of(notes);
     return node;
   }
 

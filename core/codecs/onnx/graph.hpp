@@ -56,6 +56,7 @@ struct FileNode {
   std::string op_type;
   std::string overload;
   std::string scope;
+  Provenance provenance;
   /// An optional one that is left out has the empty name.
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
@@ -97,9 +98,6 @@ struct FileModel {
 
 /// Whether an attribute is a note that a tool left for itself, which ONNX lets any node have.
 inline bool is_internal(std::string_view attribute) { return attribute.starts_with("__"); }
-
-/// The key of a node's metadata under which PyTorch lists the enclosing modules.
-inline constexpr std::string_view scopes_key = "pkg.torch.onnx.name_scopes";
 
 /// It calls `fail` on a damaged file. The result does not refer to the bytes.
 FileModel read_graph(std::string_view bytes, ExternalData& external);

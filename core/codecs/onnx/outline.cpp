@@ -18,6 +18,15 @@ std::string scope_of_initializer(std::string name) {
   return name.contains('/') ? name.substr(0, name.rfind('/')) : "";
 }
 
+/// A constant such as `val_3` is known to the model's owner only by where it is used.
+void place_at_reader(Origin& operand, const Origin& reader) {
+  const bool is_constant = operand.kind == "initializer" || operand.kind == "Constant";
+  if (is_constant && operand.provenance.size() == 0) {
+    operand.provenance = reader.provenance;
+    operand.provenance.reader = reader.kind;
+  }
+}
+
 std::string without_root(std::string_view path) {
   return text(path.substr(path.starts_with('/') ? 1 : 0));
 }
@@ -30,7 +39,8 @@ std::string path_of(const std::string& outer, const std::string& inner) {
 /// About as many bytes as a copy takes. Tensors and graphs are shared.
 std::size_t size_of_copy(const FileNode& node) {
   constexpr std::size_t overhead = 32;
-  std::size_t size = node.name.size() + node.op_type.size() + node.scope.size();
+  std::size_t size =
+      node.name.size() + node.op_type.size() + node.scope.size() + node.provenance.size();
   const auto add = [&](const std::string& each) { size += overhead + each.size(); };
   std::ranges::for_each(node.inputs, add);
   std::ranges::for_each(node.outputs, add);
@@ -159,7 +169,8 @@ class Outliner {
     Origin origin{
         .name = unique_name(scope, node.name.empty() ? fallback : node.name),
         .kind = node.op_type,
-        .scope = node.scope.empty() ? scope.path : path_of(without_root(scope.prefix), node.scope)};
+        .scope = node.scope.empty() ? scope.path : path_of(without_root(scope.prefix), node.scope),
+        .provenance = node.provenance};
     Operands operands;
     std::optional<Diagnostic> fault = fault_of([&] {
       operands = find_operands(scope, node, origin);
@@ -204,6 +215,7 @@ class Outliner {
       undefined = found == nullptr && !name.empty() ? &name : undefined;
       if (const auto& operand = operands.emplace_back(found != nullptr ? *found : std::nullopt)) {
         reader.parents.push_back(operand->origin);
+        place_at_reader(outline_.origins[operand->origin], reader);
       }
     }
     if (undefined != nullptr) {
@@ -301,6 +313,7 @@ class Outliner {
     Origin origin{.name = is_main(scope) ? name : unique_name(scope, name),
                   .kind = "initializer",
                   .scope = scope_of_initializer(name)};
+    origin.provenance.module = name.substr(0, origin.scope.size());
     if (auto fault = fault_of([&] {
           origin.element = stored.get().element_type();
           origin.shape = stored.get().shape();

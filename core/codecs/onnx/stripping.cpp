@@ -5,6 +5,7 @@
 
 #include "codecs/onnx/influence.hpp"
 #include "codecs/onnx/protobuf.hpp"
+#include "codecs/onnx/provenance.hpp"
 
 // Field numbers are those of onnx.proto. A field that is not named here is left out.
 

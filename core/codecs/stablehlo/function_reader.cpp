@@ -228,6 +228,7 @@ OriginId FunctionReader::add_origin(std::string_view name, std::string_view kind
                 .label = reading_.labels.of(source),
                 .location = reading_.file.locate(place)};
   origin.scope = scope_of(kind.contains('.') ? origin.label : "", is_entry_ ? "" : function_.name);
+  origin.provenance = {.module = origin.scope, .source = reading_.labels.source_of(source)};
   if (type != nullptr && type->is_supported()) {
     origin.element = type->tensor.element;
     origin.shape = type->tensor.shape;

@@ -5,13 +5,26 @@
 
 namespace ulpscope::stablehlo {
 
-std::string Labels::first_name(Scanner scanner, std::vector<std::string_view>& new_aliases) {
-  // A call site begins with its callee and a fusion with its first part, so the name is always at
-  // the front.
-  while (scanner.peek() != '"') {
-    if (scanner.peek() == '#') {
+std::string Labels::first(Scanner scanner, Wanted wanted,
+                          std::vector<std::string_view>& new_aliases) {
+  // A call site begins with its callee, a fusion with its first part, and a name is followed by the
+  // place that it names. So what is wanted is always at the front.
+  while (true) {
+    if (scanner.peek() == '"') {
+      std::string name = unquoted(scanner.string());
+      const bool has_line = scanner.accept(":");
+      // Some exporters write a whole place as a name.
+      if (has_line || name.ends_with(".py") || name.contains(".py:")) {
+        return files_ == Files::left_out
+                   ? ""
+                   : text(base_name(name), has_line ? text(':', scanner.integer()) : "");
+      }
+      if (wanted == Wanted::name) {
+        return name;
+      }
+    } else if (scanner.peek() == '#') {
       const std::string_view name = scanner.name('#');
-      const auto [known, is_new] = by_alias_.try_emplace(name);
+      const auto [known, is_new] = by_alias_.try_emplace({wanted, name});
       if (!is_new || !module_.aliases.contains(name)) {
         return known->second;
       }
@@ -24,29 +37,23 @@ std::string Labels::first_name(Scanner scanner, std::vector<std::string_view>& n
       return "";
     }
   }
-  std::string name = unquoted(scanner.string());
-  const bool has_line = scanner.accept(":");
-  // Some exporters write a whole place as a name.
-  if (!has_line && !name.ends_with(".py") && !name.contains(".py:")) {
-    return name;
-  }
-  if (files_ == Files::left_out) {
-    return "";
-  }
-  return text(base_name(name), has_line ? text(':', scanner.integer()) : "");
 }
 
-std::string Labels::of(std::string_view source) {
-  std::string label;
+std::string Labels::find(std::string_view source, Wanted wanted) {
+  std::string found;
   std::vector<std::string_view> new_aliases;
   if (!source.empty()) {
-    fault_of([&] { label = cut_to_name_length(first_name(file_.within(source), new_aliases)); });
+    fault_of([&] { found = cut_to_name_length(first(file_.within(source), wanted, new_aliases)); });
   }
   for (const std::string_view alias : new_aliases) {
-    by_alias_[alias] = label;
+    by_alias_[{wanted, alias}] = found;
   }
-  return label;
+  return found;
 }
+
+std::string Labels::of(std::string_view source) { return find(source, Wanted::name); }
+
+std::string Labels::source_of(std::string_view source) { return find(source, Wanted::source); }
 
 std::string scope_of(std::string_view label, std::string_view function) {
   const std::size_t end = label.rfind('/');

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "codecs/stablehlo/syntax.hpp"
@@ -22,15 +23,20 @@ class Labels {
   /// The first name in a location, such as "jit(f)/dense/add", or else its "model.py:12". It is
   /// empty if the location has neither, or cannot be read.
   std::string of(std::string_view source);
+  /// Its "model.py:12" alone, which is that of the innermost call.
+  std::string source_of(std::string_view source);
 
  private:
-  std::string first_name(Scanner scanner, std::vector<std::string_view>& new_aliases);
+  enum class Wanted : std::uint8_t { name, source };
+
+  std::string find(std::string_view source, Wanted wanted);
+  std::string first(Scanner scanner, Wanted wanted, std::vector<std::string_view>& new_aliases);
 
   const syntax::Module& module_;
   const Scanner& file_;
   Files files_;
   /// Each alias is read once, however many operations name it, and so a circle of them ends too.
-  std::map<std::string_view, std::string> by_alias_;
+  std::map<std::pair<Wanted, std::string_view>, std::string> by_alias_;
 };
 
 /// What comes before the last part of an operation's label, within the function's name if that is

@@ -213,17 +213,41 @@ void describe(Fields<Change>& change) {
   change.add("iterations", &Change::iterations, "The outermost loop first.");
 }
 
+void describe(Fields<Story>& story) {
+  story.name("Story", "One of the usual ways in which small errors become large.");
+  story.add_choice("kind", &Story::kind, Story::kind_names);
+  story.add("name", by_name(&Story::origin), "Where it happens, which may be after the cause.");
+  story.add("message", &Story::message);
+  story.add("remedy", &Story::remedy, "What to change in the model's own code.");
+  story.add("count", &Story::count, "Of flipped choices, iterations, terms or outlier channels.");
+  story.add("total", &Story::total, "Of choices or channels.");
+  story.add("magnitude", &Story::magnitude,
+            "Of the phase, the numbers subtracted, the largest outlier or the rounded constant.");
+  story.add("ratio", &Story::ratio,
+            "How many times the error grows, the numbers are their difference, or the outlier is a "
+            "usual channel.");
+  story.add("axis", &Story::axis);
+  story.add("channel", &Story::channel, "The largest outlier.");
+}
+
 void describe(Fields<Cause>& cause) {
   cause.name("Cause", "Why a plan misses its limit.");
   cause.add_choice("kind", &Cause::kind, Cause::kind_names);
   cause.add("name", by_name(&Cause::origin),
             "Null where the error is spread, or lies in the stored weights.");
+  cause.add_of_origin("operator", &Cause::origin, [](const Origin& it) { return it.kind; });
+  cause.add_of_origin("place", &Cause::origin, [](const Origin& it) { return it.provenance; });
   cause.add("message", &Cause::message, "Names stand in backticks.");
   cause.add("showsIn", by_name(&Cause::shows_in),
             "The first later node at which the damage can be seen.");
   cause.add("affected", by_name(&Cause::affected), "The later nodes whose error passes the limit.");
   cause.add("runnersUp", &Cause::runners_up,
-            "The worst first, each with the error that it alone gives.");
+            "Other nodes that the search found, the worst first, each with the error that it alone "
+            "gives.");
+  cause.add("effect", &Cause::effect, "The error that the node alone gives, if that was measured.");
+  cause.add("accomplices", by_name(&Cause::accomplices), "Those that must be spared with it.");
+  cause.add("errorIfSpared", &Cause::error_if_spared, "What is left when they are.");
+  cause.add("story", &Cause::story);
   cause.add("change", &Cause::change, "Null unless the kind is `diverged`.");
   cause.add("iterations", &Cause::iterations,
             "Where the node lies in loops: when it first leaves its range, or else makes its "

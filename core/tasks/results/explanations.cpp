@@ -76,6 +76,10 @@ void describe(Fields<Explanation>& explanation) {
                   "In the order computed. Exact widenings are left out.");
   explanation.add("omittedSteps", &Explanation::omitted_steps,
                   "How many more there are, in the middle of long sums.");
+  explanation.add(
+      "failedStep", &Explanation::failed_step,
+      "The place in `steps` of the first that overflows, divides by zero or is invalid. "
+      "It is never left out.");
   explanation.add("stall", &Explanation::stall,
                   "The longest run of terms that a running sum did not notice, if there is one of "
                   "two or more.");

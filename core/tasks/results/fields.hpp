@@ -96,6 +96,17 @@ class Fields : public FieldWriter {
     }
   }
 
+  /// `read` gives an origin's id or none, and `part` what is wanted of that origin.
+  template <class Read, class Part>
+  void add_of_origin(const char* key, Read read, Part part, const char* comment = "") {
+    const auto find = [&](const Result& result) {
+      return std::invoke(read, result).transform([&](OriginId id) {
+        return std::invoke(part, (*origins_)[id]);
+      });
+    };
+    add(key, find, comment);
+  }
+
   /// `read` gives the origins of which the later fields speak.
   template <class Read>
   void mention_among(Read read) {

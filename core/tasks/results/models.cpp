@@ -69,6 +69,16 @@ void describe(Fields<Source>& source) {
       "The files in which the model keeps weights, by their paths from its own folder.");
 }
 
+void describe(Fields<Provenance>& provenance) {
+  provenance.name("Provenance",
+                  "Where a node comes from, as far as its exporter says. A constant that the "
+                  "exporter only numbered has the place of the first node that reads it.");
+  provenance.add("module", or_null(&Provenance::module),
+                 R"(Such as "encoder.block.1.wo". A plan can keep a module by this path.)");
+  provenance.add("source", or_null(&Provenance::source), R"(Such as "model.py:12".)");
+  provenance.add("code", or_null(&Provenance::code), "The statement on that line.");
+}
+
 void describe(Fields<NodeSummary>& node) {
   const auto type_name = [](auto& it) {
     return it.element ? std::optional{to_text(*it.element)} : std::nullopt;
@@ -86,6 +96,8 @@ void describe(Fields<NodeSummary>& node) {
            "The exporter's own name for the node, if it left one.");
   node.add("scope", or_null(&Origin::scope),
            R"(The enclosing modules or functions, outermost first and joined by "/".)");
+  node.include(&Origin::provenance);
+  node.add("description", wording::description, R"(Such as "MatMul in encoder.wo, model.py:12".)");
   node.add("parents", by_name(&Origin::parents),
            "Its operands. A loop, a conditional and the first call of a function also list their "
            "bodies' results.");

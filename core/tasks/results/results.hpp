@@ -45,6 +45,7 @@ void describe(Fields<Draft>& draft);
 
 // models.cpp
 void describe(Fields<Source>& source);
+void describe(Fields<Provenance>& provenance);
 void describe(Fields<NodeSummary>& node);
 void describe(Fields<InputReport>& report);
 void describe(Fields<Preview>& preview);

@@ -99,7 +99,7 @@ TEST_CASE("an epsilon that becomes zero is blamed only where that does harm") {
   const Trial trial{graph, "f16,compute=f32"};
   CHECK(trial.cause().kind == Kind::underflow);
   CHECK(trial.cause().origin == 5);
-  CHECK(codes_of(stored_value_warnings(*trial.program->origins, trial.column)) ==
+  CHECK(codes_of(stored_value_warnings(*trial.program, trial.column)) ==
         std::vector<std::string>{"constant-vanishes@1", "constant-vanishes@5"});
 }
 
@@ -129,7 +129,7 @@ TEST_CASE(
   CHECK(cause.kind == Kind::precision);
   CHECK(cause.origin == lifted);
   CHECK(cause.message.contains("the format steps by 1)"));
-  CHECK(cause.runners_up.at(0).effect < trial.error() / 10);
+  CHECK(cause.error_if_spared.value() < trial.error() / 10);
   CHECK(cause.runs < 30);
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("error that is spread evenly is blamed on no one node") {
   CHECK(cause.runs < 30);
 }
 
-TEST_CASE("errors that turn a choice only together name the node that makes the choice") {
+TEST_CASE("of errors that turn a choice only together, sparing one is enough") {
   Graph graph;
   // Either rounding alone leaves the second score ahead.
   const NodeId first = vector(graph, {0.9999});
@@ -161,8 +161,9 @@ TEST_CASE("errors that turn a choice only together name the node that makes the 
       graph.add("concat", {first, vector(graph, {1.0003})}, {float32, {2}}, {{"axis", Index{0}}});
   const NodeId choice = graph.add("top_k_mask", {scores}, {float32, {2}}, {{"k", Index{1}}});
   const Cause cause = Trial{graph, "f16"}.cause();
-  CHECK(cause.kind == Kind::spread);
-  CHECK(cause.shows_in == choice);
+  CHECK(cause.kind == Kind::precision);
+  CHECK(cause.error_if_spared == 0.0);
+  CHECK(cause.story.value().origin == choice);
 }
 
 /// Three layers. The middle one reads `factor` times its usual input in one channel, which it
