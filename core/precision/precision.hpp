@@ -29,6 +29,10 @@ struct Precision {
   std::optional<Quantisation> weights;
   /// Whether those two leave alone a product with no weight, such as attention's.
   bool needs_weights = false;
+  /// The GPU whose matrix unit sums the products, or empty.
+  std::string device;
+  /// As in `DeviceRule`.
+  Index promotion = 0;
 
   friend bool operator==(const Precision&, const Precision&) = default;
 };

@@ -100,6 +100,10 @@ class Arithmetic {
   /// [batch..., row..., term...] and [batch..., column..., term...], and the result has
   /// [batch..., row..., column...]. A large deferred operand is read in panels.
   Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank);
+  /// The same on the matrix unit of the settings. The operands have its format, and the result is
+  /// in float32.
+  Tensor contract_on_device(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
+                            Index term_rank);
 
   /// Sums the last `axis_count` axes away: from +0, rounding at each step, and unless the settings
   /// say otherwise in row-major order.
@@ -116,6 +120,9 @@ class Arithmetic {
   Tensor cast(const Tensor& x, const ElementType& type, RoundingRule rule);
   Tensor contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank,
                   bool multiplies);
+  /// The sums as their accumulator holds them.
+  Tensor accumulate(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank,
+                    bool multiplies, ArithmeticSettings settings);
 
   /// Each operation on tensors draws from a key of its own.
   std::uint64_t next_key();

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "number/rounding_rule.hpp"
+#include "tensor/matrix_unit.hpp"
 
 namespace ulpscope {
 
@@ -33,6 +34,8 @@ struct ArithmeticSettings {
   SumRule sums;
   /// Stochastic draws are a function of this key and of the place of the rounding in the node.
   std::uint64_t key = 0;
+  /// Of a product or a convolution, whose sums then follow this and not `sums`.
+  std::optional<DeviceRule> device;
 
   friend bool operator==(const ArithmeticSettings&, const ArithmeticSettings&) = default;
 };

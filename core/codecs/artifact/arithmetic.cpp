@@ -64,7 +64,7 @@ ArithmeticSettings read_arithmetic(const Record& record) {
 }
 
 std::string write_arithmetic(const ArithmeticSettings& settings) {
-  const auto& [rounding, sums, key] = settings;
+  const auto& [rounding, sums, key, device] = settings;
   ObjectWriter writer;
   if (rounding.choice == RoundingRule::Choice::stochastic) {
     writer.add_string("rounding", "stochastic").add_string("key", Word{key}.hexadecimal(64));

@@ -12,7 +12,10 @@ void refuse_setting(std::string_view what) {
 }
 
 void require_expressible_settings(const Node& node) {
-  const auto& [rounding, sums, key] = node.arithmetic;
+  const auto& [rounding, sums, key, device] = node.arithmetic;
+  if (device) {
+    refuse_setting(text("the sums of device=", device->unit.device));
+  }
   if (!rounding.is_nearest()) {
     refuse_setting("a rounding other than to nearest");
   }
