@@ -173,6 +173,27 @@ class Writer {
                 format(), ".");
   }
 
+  /// Where only some outputs are spoilt by NaNs or infinities, the others must not seem sound.
+  [[nodiscard]] std::string reach_outputs() const {
+    std::vector<OriginId> reached;
+    std::vector<OriginId> finite;
+    for (const NodeId output : inquiry_.program->outputs) {
+      const OriginId origin = inquiry_.program->nodes[output].origin;
+      (inquiry_.column.nodes[origin].is_poisoned() ? reached : finite).push_back(origin);
+    }
+    if (finite.empty() || reached.empty()) {
+      return "reach the output.";
+    }
+    const std::string sentence = reached.size() > 1
+                                     ? text("reach ", std::ssize(reached), " of the outputs.")
+                                     : text("reach only the output ", mention(reached[0]), ".");
+    const auto wrong = std::ranges::find_first_of(finite, cause_.affected);
+    return wrong == finite.end()
+               ? sentence
+               : text(sentence, " None shows in ", mention(*wrong), ", which is off by ",
+                      proportion(inquiry_.column.nodes[*wrong].has.relative_error()), ".");
+  }
+
   [[nodiscard]] std::string damage() const {
     if (poison_trail(inquiry_).empty()) {
       return text("No NaN shows it",
@@ -180,10 +201,10 @@ class Writer {
                   ", and ", harm(inquiry_.error()), ".");
     }
     if (node().nans > 0) {
-      return "The NaNs that this gives reach the output.";
+      return "The NaNs that this gives " + reach_outputs();
     }
     if (!cause_.shows_in) {
-      return "Infinities reach the output.";
+      return "Infinities " + reach_outputs();
     }
     const bool has_many = cause_.kind == Cause::Kind::overflow && node().result.overflowed > 1;
     return text(has_many ? "They become NaN in " : "That leads to NaN in ",

@@ -38,6 +38,19 @@ std::string located(std::string words, const std::string& module, const std::str
   return words;
 }
 
+/// Whether it is a formula's `w#2` or `w.1`, a name that the user never wrote.
+bool is_numbered(const Origin& origin, std::string_view name) {
+  return !origin.scope.empty() &&
+         (name.starts_with(origin.scope + "#") || name.starts_with(origin.scope + ".")) &&
+         name.find_first_not_of("0123456789", origin.scope.size() + 1) == name.npos;
+}
+
+std::string as_written(const Origin& origin) {
+  const std::string what = origin.label.empty() ? text("the ", origin.kind)
+                                                : text("`", without_backticks(origin.label), "`");
+  return origin.location ? text(what, " in line ", origin.location->begin.line) : what;
+}
+
 }  // namespace
 
 std::string description(const Origin& origin) {
@@ -48,6 +61,9 @@ std::string mention(const Origin& origin) {
   const std::string* const name = std::get_if<std::string>(&origin.name);
   if (name == nullptr) {
     return text(origin, " (", origin.kind, ")");
+  }
+  if (!is_exported(origin) && is_numbered(origin, *name)) {
+    return text("`", *name, "` (", as_written(origin), ")");
   }
   const auto& [module, source, code, reader] = origin.provenance;
   const bool is_path = reader.empty() && name->contains('/') && name->contains(origin.scope);

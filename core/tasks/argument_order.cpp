@@ -62,8 +62,8 @@ void check_argument_order(const InputNames& inputs, std::span<const std::optiona
         fail(error(inputs.mismatch(), offers[input]->description(), " would be ",
                    inputs.all()[input], " by its order, but its name suggests ",
                    inputs.all()[other])
-                 .with_fix(text("name each tensor after its ", inputs.noun(),
-                                ", or give it as NAME=FILE: ", inputs.listing())));
+                 .with_fix(text("name each tensor or file after its ", inputs.noun(), ": ",
+                                inputs.listing())));
       }
     }
   }

@@ -36,7 +36,6 @@ class InputNames {
   /// For a message.
   [[nodiscard]] std::string listing() const;
   [[nodiscard]] std::string_view noun() const { return are_outputs_ ? "output" : "input"; }
-  [[nodiscard]] std::string_view option() const { return are_outputs_ ? "--observed" : "--inputs"; }
   [[nodiscard]] auto mismatch() const {
     return are_outputs_ ? codes::observed_mismatch : codes::argument_mismatch;
   }

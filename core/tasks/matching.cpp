@@ -203,7 +203,7 @@ class Matcher {
       const std::string both = text(labels->description(), " and as ", offer.description());
       if (is_asked_for == has_asked_for_labels_) {
         offer.fault = error(codes::argument_count, "the labels are given twice: as ", both)
-                          .with_fix("choose with --labels FILE");
+                          .with_fix("give only one of them");
       } else {
         matching_.notes.push_back(note(codes::ignored_input, "the labels are given as ", both,
                                        ", and those that were asked for are used"));

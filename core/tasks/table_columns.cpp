@@ -78,8 +78,8 @@ void refuse_near_names(const InputNames& inputs, const std::vector<std::string>&
     fail(error(inputs.mismatch(), "the headings are like the names of several ", inputs.noun(),
                "s, but are not those names")
              .with_fix(text("head the columns with ", inputs.listing(),
-                            ", or give the whole table to one ", inputs.noun(), " with ",
-                            inputs.option(), " NAME=FILE")));
+                            ", or remove the headings to give the whole table to one ",
+                            inputs.noun())));
   }
 }
 

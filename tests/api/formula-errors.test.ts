@@ -3,7 +3,7 @@ import { accepted, engine, nested } from "./results.ts";
 
 test("independent mistakes are all reported, and nothing that follows from them", () => {
   const { diagnostics } = engine.load(`weights = ones(3)
-a = sqr(weights)
+a = sqt(weights)
 b = weigths + 1
 c = (weights + 2
 d = weights + ones(4)

@@ -49,7 +49,8 @@ test.each([
   ["x = arange(3)\ny = (x > 0) + (x > 1)", 'with "or"'],
   ["x = np.eye(2)\nsum(x)", "works on whole rows"],
   ["x = eye(2)\nconcatenate([x, x], axis=None)", "needs one axis"],
-  ["e = 5\nnp.e", 'no constant "np.e"'],
+  ["g = 5\nnp.g", 'no constant "np.g"'],
+  ["x = ones(2)\ny = x.ravel()\nx += 1\ny", "changes y too"],
   ["x = [1]\nnp.append(x, 2)", "path.append(x)"],
 ])("%j is refused at its last line, with the words %j", (formula, words) => {
   expect(engine.load(formula).diagnostics).toMatchObject([

@@ -78,7 +78,9 @@ test.each<[string, ...Input[]]>([
 test("a series that counts from 0 is not matched by name to one that counts from 1", () => {
   const inputs = [file("input_0.npy", npy(PRICE)), file("input_1.npy", npy(COST))];
   expect(output(difference("input.1", "input.3"), ...inputs)).toEqual(WANT);
-  expect(firstError(run(difference("input_1", "input_2"), ...inputs))?.fix).toContain("NAME=FILE");
+  expect(firstError(run(difference("input_1", "input_2"), ...inputs))?.fix).toContain(
+    "name each tensor or file",
+  );
 });
 
 test("numbered headings are the columns of one input", () => {

@@ -5,6 +5,7 @@
 
 #include "codecs/formula/functions.hpp"
 #include "codecs/formula/python_types.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -49,7 +50,9 @@ Aliases Aliases::of(const Expression& expression, Index rank, Variables& variabl
     return aliases;
   }
   const bool is_index = expression.kind == Kind::index;
-  if (!is_index && !expression.is_call("reshape") && !expression.is_call("transpose")) {
+  const bool is_view = expression.kind == Kind::call &&
+                       is_one_of(expression.word, {"reshape", "transpose", "ravel", "flip"});
+  if (!is_index && !is_view) {
     return aliases;
   }
   const Expression& whole = expression.operands[0];

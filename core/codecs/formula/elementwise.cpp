@@ -1,10 +1,13 @@
-// Operators, casts, and functions of each element.
+// Operators, casts, and the exact functions of each element.
+
+#include "codecs/arrays/elementwise.hpp"
 
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include "codecs/formula/functions.hpp"
+#include "codecs/formula/python_types.hpp"
 #include "ops/quantise.hpp"
 #include "support/lists.hpp"
 
@@ -23,22 +26,6 @@ void check_broadcast(const Call& call) {
     }
     common = *wider;
   }
-}
-
-Function pointwise(std::string_view name, int count, std::string_view description,
-                   std::function<Value(const Call&)> lower) {
-  return {name, count == 1 ? "x" : "x, y", description, count,
-          [lower = std::move(lower)](const Call& call) {
-            check_broadcast(call);
-            return lower(call);
-          }};
-}
-
-Function on_floats(std::string_view name, int count, std::string_view description,
-                   std::string_view kind, const Attributes& attributes = {}) {
-  return pointwise(name, count, description, [kind, attributes](const Call& call) {
-    return arrays::elementwise(kind, mapped(call.operands, as_float), attributes);
-  });
 }
 
 Function comparison(std::string_view name, std::string_view description,
@@ -78,16 +65,6 @@ Value modulo(const Call& call) {
                         rest + arrays::select(signs_differ, y, zero));
 }
 
-/// The quotient can miss a whole number, and scales are chosen by its floor or ceiling.
-Value binary_logarithm(const Call& call) {
-  const Value x = call.real();
-  const Value two = x.number(2);
-  const Value quotient = arrays::make("ulpscope.log", {x}) / arrays::make("ulpscope.log", {two});
-  const Value whole = arrays::make("ulpscope.round_even", {quotient});
-  const Value is_power = arrays::compare(arrays::elementwise("pow", {two, whole}), "EQ", x);
-  return arrays::select(is_power, whole, quotient);
-}
-
 Value where(const Call& call) {
   check_broadcast(call);
   const Value condition = arrays::convert(call.operands[0], ElementType::boolean());
@@ -107,6 +84,33 @@ Value is_finite(const Call& call) {
   return arrays::make("ulpscope.is_finite", {call.real()}, {}, ElementType::boolean());
 }
 
+/// It names no infinity, which a plan's format may lack.
+Value is_infinite(const Call& call) {
+  const Value x = call.real();
+  return arrays::make("ulpscope.not",
+                      {arrays::either(arrays::is_finite(x), arrays::compare(x, "NE", x))});
+}
+
+Value square(const Call& call) {
+  const Value x = call.real();
+  return x * x;
+}
+
+Value reciprocal(const Call& call) {
+  if (call.variables.is_python() && is_integer(call.expression.operands[0], call.variables)) {
+    fail(error(codes::type_mismatch, "NumPy's reciprocal of an integer drops the fraction")
+             .with_fix("write 1 / x"));
+  }
+  const Value x = call.real();
+  return x.number(1) / x;
+}
+
+Value toward_zero(const Call& call) {
+  const Value x = call.real();
+  return arrays::select(arrays::compare(x, "LT", x.number(0)), arrays::make("ulpscope.ceil", {x}),
+                        arrays::round_down(x));
+}
+
 Value as_type(const Call& call) {
   const Expression& name = *call.find("format");
   const auto format = name.kind == Expression::Kind::name ? format_named(name) : std::nullopt;
@@ -117,6 +121,22 @@ Value as_type(const Call& call) {
 }
 
 }  // namespace
+
+Function pointwise(std::string_view name, int count, std::string_view description,
+                   std::function<Value(const Call&)> lower) {
+  return {name, count == 1 ? "x" : "x, y", description, count,
+          [lower = std::move(lower)](const Call& call) {
+            check_broadcast(call);
+            return lower(call);
+          }};
+}
+
+Function on_floats(std::string_view name, int count, std::string_view description,
+                   std::string_view kind, const Attributes& attributes) {
+  return pointwise(name, count, description, [kind, attributes](const Call& call) {
+    return arrays::elementwise(kind, mapped(call.operands, as_float), attributes);
+  });
+}
 
 /// A conversion would be retyped by a plan. This node holds its format as an attribute instead.
 Value cast(const Value& x, const Format& format, bool saturates) {
@@ -143,6 +163,10 @@ Functions elementwise_functions() {
       on_floats("floor_divide", 2, "x // y", "div", {{"rounding_mode", text("floor")}}),
       pointwise("mod", 2, "x % y, with the sign of y", modulo),
       on_floats("power", 2, "x ** y, rounded once", "pow"),
+      on_floats("fmod", 2, "What x / y toward zero leaves, with the sign of x",
+                "ulpscope.remainder"),
+      pointwise("square", 1, "x * x", square),
+      pointwise("reciprocal", 1, "1 / x", reciprocal),
       on_floats("negative", 1, "-x", "neg"),
       on_floats("maximum", 2, "The greater of x and y, or a NaN if either is one", "max_elem"),
       on_floats("minimum", 2, "The lesser of x and y, or a NaN if either is one", "min_elem"),
@@ -150,27 +174,8 @@ Functions elementwise_functions() {
       on_floats("sign", 1, "-1 or 1, or x itself if it is a zero or a NaN", "ulpscope.sign"),
       on_floats("floor", 1, "The whole number at or below x", "ulpscope.floor"),
       on_floats("ceil", 1, "The whole number at or above x", "ulpscope.ceil"),
+      pointwise("trunc", 1, "x without its fraction", toward_zero),
       on_floats("round", 1, "The nearest whole number, ties to even", "ulpscope.round_even"),
-      on_floats("sqrt", 1, "The square root of x", "ulpscope.sqrt"),
-      on_floats("rsqrt", 1, "1 / sqrt(x), rounded once", "ulpscope.rsqrt"),
-      on_floats("cbrt", 1, "The cube root of x", "ulpscope.cbrt"),
-      on_floats("exp", 1, "e to the power x", "exp"),
-      on_floats("expm1", 1, "exp(x) - 1, rounded once", "ulpscope.expm1"),
-      on_floats("log", 1, "The natural logarithm of x", "ulpscope.log"),
-      on_floats("log1p", 1, "log(1 + x), rounded once", "ulpscope.log1p"),
-      pointwise("log2", 1, "log(x) / log(2), but exact at powers of two", binary_logarithm),
-      on_floats("sin", 1, "The sine of x", "sin"),
-      on_floats("cos", 1, "The cosine of x", "cos"),
-      on_floats("tan", 1, "The tangent of x", "ulpscope.tan"),
-      on_floats("arctan2", 2, "The angle whose tangent is x / y", "ulpscope.atan2"),
-      on_floats("tanh", 1, "The hyperbolic tangent of x", "tanh"),
-      on_floats("erf", 1, "The error function of x", "erf"),
-      on_floats("erfc", 1, "1 - erf(x), rounded once", "ulpscope.erfc"),
-      on_floats("relu", 1, "The greater of x and 0", "relu"),
-      on_floats("sigmoid", 1, "1 / (1 + exp(-x)), rounded once", "ulpscope.logistic"),
-      on_floats("softplus", 1, "log(1 + exp(x))", "softplus"),
-      on_floats("gelu", 1, "x times the normal distribution function of x", "gelu",
-                {{"approximate", text("none")}}),
       comparison("equal", "x == y", "EQ"),
       comparison("not_equal", "x != y", "NE"),
       comparison("less", "x < y", "LT"),
@@ -179,8 +184,10 @@ Functions elementwise_functions() {
       comparison("greater_equal", "x >= y", "GE"),
       logic("logical_and", 2, "x & y", "ulpscope.and"),
       logic("logical_or", 2, "x | y", "ulpscope.or"),
+      logic("logical_xor", 2, "Whether just one of x and y holds", "ulpscope.xor"),
       logic("logical_not", 1, "~x", "ulpscope.not"),
       pointwise("isnan", 1, "Whether x is a NaN", is_nan),
+      pointwise("isinf", 1, "Whether x is an infinity", is_infinite),
       pointwise("isfinite", 1, "Whether x is neither an infinity nor a NaN", is_finite),
       {"where", "condition, x, y", "x where the condition is not zero, and y elsewhere", 3, where},
       {"clip", "x, min, max", "x, kept between two bounds", 3, clip},

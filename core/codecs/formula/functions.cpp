@@ -1,12 +1,13 @@
 #include "codecs/formula/functions.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "codecs/format_names.hpp"
+#include "codecs/formula/advice.hpp"
 #include "engine/node_rules.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
-#include "support/spelling.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -41,6 +42,26 @@ void refuse_no_axis(std::string_view function, const Slot& slot, const Expressio
   }
 }
 
+/// The other names that NumPy and Python's `math` have for a function.
+constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"absolute", "abs"},
+    {"fabs", "abs"},
+    {"pow", "power"},
+    {"true_divide", "divide"},
+    {"rint", "round"},
+    {"amax", "max"},
+    {"amin", "min"},
+    {"concat", "concatenate"},
+    {"ravel", "flatten"},
+    {"asin", "arcsin"},
+    {"acos", "arccos"},
+    {"atan", "arctan"},
+    {"atan2", "arctan2"},
+    {"asinh", "arcsinh"},
+    {"acosh", "arccosh"},
+    {"atanh", "arctanh"},
+});
+
 Functions all_functions() {
   Functions all{
       {"param", "value, min, max, step=None, log=False", "A number that each run can set"},
@@ -51,9 +72,13 @@ Functions all_functions() {
       {"size", "x", "How many elements a variable has"},
       {"shape", "x", "The dimensions of a variable"},
   };
-  for (const auto family :
-       {source_functions, elementwise_functions, reduction_functions, shape_functions}) {
+  for (const auto family : {source_functions, elementwise_functions, elementary_functions,
+                            reduction_functions, shape_functions}) {
     all.append_range(family());
+  }
+  for (const auto& [synonym, name] : synonyms) {
+    all.push_back(*std::ranges::find(all, name, &Function::name));
+    all.back().name = synonym;
   }
   return all;
 }
@@ -120,9 +145,8 @@ const Function& function_called(const Expression& call) {
   for (const Function& function : functions()) {
     names.emplace_back(function.name);
   }
-  refuse(call,
-         error(codes::unknown_operator, "there is no function called ", in_quotes(call.word))
-             .with_fix(call.word == "print" ? "write \"output\"" : spelling_fix(call.word, names)));
+  refuse(call, error(codes::unknown_operator, "there is no function called ", in_quotes(call.word))
+                   .with_fix(advice_on_function(call.word, names)));
 }
 
 std::vector<const Expression*> bind_arguments(const Function& function, Call& call) {
@@ -134,6 +158,11 @@ std::vector<const Expression*> bind_arguments(const Function& function, Call& ca
     const bool is_named = !argument.keyword.empty();
     const auto slot = is_named ? std::ranges::find(slots, argument.keyword, &Slot::name)
                                : slots.begin() + static_cast<std::ptrdiff_t>(position);
+    if (argument.keyword == "dtype") {
+      refuse(argument, error(codes::invalid_attribute, name, " takes no dtype: each column has one")
+                           .with_fix(text("leave it out, or round the result in every column with ",
+                                          name, "(...).astype(", argument.source, ")")));
+    }
     if (slot == slots.end()) {
       refuse(argument, (is_named ? error(codes::invalid_attribute, name, " has no argument called ",
                                          in_quotes(argument.keyword))

@@ -47,9 +47,17 @@ struct Function {
 using Functions = std::vector<Function>;
 
 Functions elementwise_functions();
+Functions elementary_functions();
 Functions reduction_functions();
 Functions shape_functions();
 Functions source_functions();
+
+/// Of one or two operands, which broadcast.
+Function pointwise(std::string_view name, int count, std::string_view description,
+                   std::function<Value(const Call&)> lower);
+/// The same, where one operator of the graph does it all.
+Function on_floats(std::string_view name, int count, std::string_view description,
+                   std::string_view kind, const Attributes& attributes = {});
 
 const Functions& functions();
 const Function* find_function(std::string_view name);
@@ -78,6 +86,7 @@ const Function& function_of_operator(std::string_view symbol, std::size_t operan
 Value cast(const Value& x, const Format& format, bool saturates);
 /// Repeats along a new axis at `place`, and merges that with its neighbour `axis`.
 Value repeated(const Value& x, Index axis, Index place, Index count);
+Value flattened(const Value& x);
 Value stack(const Values& pieces, Index axis);
 
 // `subscripted` is an index expression, whose first operand has the value `x`.

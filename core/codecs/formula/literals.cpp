@@ -21,6 +21,10 @@ constexpr std::string_view pi =
     "3.1415926535897932384626433832795028841971693993751058209749445923078164062862089986280348"
     "253421170679821480865132823066470938446095505822317253594081284811";
 
+constexpr std::string_view euler =
+    "2.7182818284590452353602874713526624977572470936999595749669676277240766303535475945713821"
+    "785251664274274663919320030599218174135966290435729003342952605956";
+
 std::optional<Tensor> list_literal(const Expression& list, const Variables& variables,
                                    Graph& graph) {
   std::vector<Tensor> rows;
@@ -92,6 +96,11 @@ std::optional<Tensor> scalar_literal(const Expression& expression, const Variabl
   if (expression.kind == Kind::unary && word != "~") {
     const auto number = scalar_literal(expression.operands[0], variables);
     return number && word == "-" ? Arithmetic{}.negate(*number) : number;
+  }
+  // A bare `e` is too often a variable. Version 1 had no such constant, and ignored the prefix.
+  if (expression.is_name("e") && expression.spelling == Expression::Spelling::prefixed &&
+      !variables.is_upgrading()) {
+    return exact_number(euler);
   }
   const bool is_named = word == "pi" || word == "inf" || word == "nan";
   if (expression.kind == Kind::name && is_named && !variables.knows(expression)) {

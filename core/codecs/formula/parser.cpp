@@ -6,6 +6,7 @@
 #include "codecs/formula/scanner.hpp"
 #include "codecs/formula/syntax.hpp"
 #include "codecs/limits.hpp"
+#include "support/lists.hpp"
 #include "support/whole_number.hpp"
 
 namespace ulpscope::formula {
@@ -54,16 +55,17 @@ Index exponent_size(std::string_view number) {
   return std::min(whole_number<Index>(digits).value_or(0), beyond_all_formats);
 }
 
-/// `import numpy`, with or without a short name for it, and nothing else.
-bool imports_numpy(const Line& line) {
+/// `import math` or `import numpy`, with or without a short name for it, and nothing else.
+bool is_known_import(const Line& line) {
   const std::vector<Token>& tokens = line.tokens;
-  return tokens[0].text == "import" && tokens[1].text == "numpy" &&
+  return tokens[0].text == "import" && is_one_of(tokens[1].text, {"numpy", "math"}) &&
          !std::ranges::contains(tokens, ";", &Token::text);
 }
 
 class LineParser {
  public:
-  LineParser(const Line& line, const TextIndex& index) : tokens_{line.tokens}, index_{index} {}
+  LineParser(const Line& line, const TextIndex& index, bool is_math_a_module)
+      : tokens_{line.tokens}, index_{index}, is_math_a_module_{is_math_a_module} {}
 
   /// After a fault the statement has what was read of it.
   void read(Statement& statement) {
@@ -236,6 +238,11 @@ class LineParser {
     }
     skip_module("np");
     skip_module("numpy");
+    if (place_ > first) {
+      skip_module("linalg");
+    } else if (is_math_a_module_) {
+      skip_module("math");
+    }
     skip_module("random");
     const Spelling spelling = place_ == first ? Spelling::bare : Spelling::prefixed;
     const std::string_view word = name().word;
@@ -294,6 +301,7 @@ class LineParser {
 
   const std::vector<Token>& tokens_;
   const TextIndex& index_;
+  bool is_math_a_module_;
   std::size_t place_ = 0;
   int depth_ = 0;
 };
@@ -314,7 +322,7 @@ class Parser {
       if (line.indentation != indentation) {
         report(line, error(codes::syntax, "this line is not indented as those before it are"));
       }
-      if (!imports_numpy(line)) {
+      if (!is_known_import(line)) {
         statements.push_back(statement(line, depth));
       }
     }
@@ -338,9 +346,10 @@ class Parser {
 
   Statement statement(const Line& line, int depth) {
     Statement read;
-    if (auto fault = fault_of([&] { LineParser{line, index_}.read(read); })) {
+    if (auto fault = fault_of([&] { LineParser{line, index_, is_math_a_module_}.read(read); })) {
       diagnostics_.push_back(std::move(*fault));
     }
+    is_math_a_module_ &= !read.target.is_name("math");
     const bool opens_block =
         line.tokens[0].text == "for" || line.tokens[line.tokens.size() - 2].text == ":";
     if (opens_block && depth == max_loop_nesting) {
@@ -365,6 +374,8 @@ class Parser {
   std::vector<Line> lines_;
   TextIndex index_;
   Diagnostics& diagnostics_;
+  /// Until a variable takes the name.
+  bool is_math_a_module_ = true;
   std::size_t place_ = 0;
 };
 

@@ -31,22 +31,27 @@ int depth_of_operation(const Expression& operation, Variables& variables) {
 
 bool gives_integers(const Expression& call, Variables& variables) {
   const auto holds_integers = [&](const Expression& x) { return is_integer(x, variables); };
-  if (is_one_of(call.word, {"len", "size", "shape", "argmax", "count_nonzero"}) ||
+  if (is_one_of(call.word, {"len", "size", "shape", "argmax", "argmin", "count_nonzero"}) ||
       (call.word == "round" && call.spelling == Expression::Spelling::bare)) {
     return true;
   }
   if (call.operands.empty()) {
     return false;
   }
-  if (is_one_of(call.word, {"arange", "maximum", "minimum", "clip", "dot", "matmul"})) {
+  if (is_one_of(call.word,
+                {"arange", "maximum", "minimum", "clip", "dot", "matmul", "outer", "fmod"})) {
     return std::ranges::all_of(call.operands, holds_integers);
   }
   if (call.word == "full") {
     return holds_integers(call.operands.back());
   }
-  return is_one_of(call.word, {"param", "array", "copy", "abs", "sign", "floor", "ceil", "sum",
-                               "cumsum", "max", "min", "reshape", "transpose", "tile", "repeat",
-                               "concatenate", "stack"}) &&
+  return is_one_of(
+             call.word,
+             {"param",   "array",       "copy",     "abs",      "sign",    "floor",     "ceil",
+              "sum",     "cumsum",      "max",      "min",      "reshape", "transpose", "tile",
+              "repeat",  "concatenate", "stack",    "absolute", "amax",    "amin",      "concat",
+              "flatten", "ravel",       "flip",     "square",   "prod",    "cumprod",   "diff",
+              "trunc",   "zeros_like",  "ones_like"}) &&
          holds_integers(call.operands[0]);
 }
 

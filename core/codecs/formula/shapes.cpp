@@ -4,6 +4,7 @@
 
 #include "codecs/formula/functions.hpp"
 #include "codecs/formula/python_types.hpp"
+#include "support/lists.hpp"
 
 namespace ulpscope::formula {
 namespace {
@@ -47,6 +48,26 @@ Span span_of_slice(const Expression& slice, Index extent, Variables& variables) 
   return {count > 0 ? start : 0, count, count > 1 ? step : 1};
 }
 
+bool is_mask(const Expression& subscript, Variables& variables) {
+  if (subscript.kind == Kind::name) {
+    const auto& value = variables.at(subscript).value;
+    return value && value->element().is_bool();
+  }
+  return is_one_of(subscript.word,
+                   {"==", "!=", "<", "<=", ">", ">=", "&", "|", "~", "isnan", "isinf", "isfinite"});
+}
+
+void refuse_if_mask(const Expression& whole, const Expression& subscript, Variables& variables) {
+  if (is_mask(subscript, variables)) {
+    refuse(subscript,
+           error(codes::unsupported, "a mask cannot be a subscript, since each column might pick ",
+                 "another number of elements")
+               .with_fix(text("write where(", subscript.source, ", ", whole.source,
+                              ", 0) to keep those elements, or where(", subscript.source,
+                              ", value, ", whole.source, ") to replace them")));
+  }
+}
+
 Part part_of(const Shape& shape, const Expression& subscripted, Variables& variables) {
   Part part;
   for (std::size_t i = 1; i < subscripted.operands.size(); ++i) {
@@ -64,6 +85,7 @@ Part part_of(const Shape& shape, const Expression& subscripted, Variables& varia
       part.shape.push_back(part.spans.back().count);
       continue;
     }
+    refuse_if_mask(subscripted.operands[0], subscript, variables);
     const Index index = variables.whole(subscript);
     if (index < -extent || index >= extent) {
       refuse(subscript, error(codes::invalid_attribute, "there is no index ", index,
@@ -106,6 +128,15 @@ Value transposed(const Call& call) {
   return arrays::permute(x, order);
 }
 
+Value flipped(const Call& call) {
+  Value x = call.operands[0];
+  const bool has_axes = call.find("axis") != nullptr;
+  for (const Index axis : has_axes ? call.wholes("axis") : indices_below(x.rank())) {
+    x = arrays::reverse(x, checked_axis(axis, x.rank()));
+  }
+  return x;
+}
+
 void require_pieces(const Values& pieces) {
   if (pieces.empty()) {
     fail(error(codes::parent_count, "the list is empty"));
@@ -126,14 +157,14 @@ Value tiled(const Call& call) {
 
 Value each_repeated(const Call& call) {
   const Value& given = call.operands[0];
-  const Value x = call.find("axis") != nullptr
-                      ? given
-                      : arrays::reshape(given, {given.shape().element_count()});
+  const Value x = call.find("axis") != nullptr ? given : flattened(given);
   const Index axis = checked_axis(call.whole("axis"), x.rank());
   return repeated(x, axis, axis + 1, call.whole("repeats"));
 }
 
 }  // namespace
+
+Value flattened(const Value& x) { return arrays::reshape(x, {x.shape().element_count()}); }
 
 Value repeated(const Value& x, Index axis, Index place, Index count) {
   const Shape shape = x.shape();
@@ -229,6 +260,9 @@ Functions shape_functions() {
        [](const Call& call) { return call.operands[0]; }},
       {"reshape", "x, *shape", "The same elements in another shape. One dimension may be -1", 1,
        reshaped},
+      {"flatten", "x", "The elements as a vector, in row-major order", 1,
+       [](const Call& call) { return flattened(call.operands[0]); }},
+      {"flip", "x, axis=None", "Reverses the order along axes", 1, flipped},
       {"transpose", "x, *axes", "Puts the axes in this order, or else reverses them", 1,
        transposed},
       {"concatenate", "tensors, axis=0", "Joins tensors along an axis", Function::list,

@@ -31,6 +31,13 @@ Function filled(std::string_view name, std::string_view description, double valu
           }};
 }
 
+Function filled_like(std::string_view name, std::string_view description, double value) {
+  return {name, "x", description, 1, [value](const Call& call) {
+            const Value& x = call.operands[0];
+            return arrays::broadcast(x.number(value), x.shape());
+          }};
+}
+
 Value full(const Call& call) { return arrays::broadcast(call.operands[0], shape_of(call)); }
 
 Value range(const Call& call) {
@@ -48,14 +55,22 @@ Value range(const Call& call) {
   }));
 }
 
-Value evenly_spaced(const Call& call) {
+Tensor even_steps(const Call& call) {
   const double start = call.number("start");
   const double stop = call.number("stop");
   const Index count = call.whole("num", 50);
   const double step = (stop - start) / static_cast<double>(std::max<Index>(count - 1, 1));
-  return call.graph.constant(tabulate(call, checked_shape({count}), [&](Index i) {
+  return tabulate(call, checked_shape({count}), [&](Index i) {
     return i > 0 && i == count - 1 ? stop : start + (static_cast<double>(i) * step);
-  }));
+  });
+}
+
+Value evenly_spaced(const Call& call) { return call.graph.constant(even_steps(call)); }
+
+Value powers(const Call& call) {
+  const Tensor exponents = even_steps(call);
+  const Tensor base = broadcast(scalar_of(call.number("base", 10)), exponents.shape());
+  return call.graph.constant(Arithmetic{}.apply(Operation::power, {base, exponents}));
 }
 
 Value identity(const Call& call) {
@@ -92,11 +107,14 @@ Functions source_functions() {
   return {
       filled("zeros", "A tensor of zeros", 0),
       filled("ones", "A tensor of ones", 1),
+      filled_like("zeros_like", "Zeros in the shape of x", 0),
+      filled_like("ones_like", "Ones in the shape of x", 1),
       {"full", "shape, x", "A tensor of one value", 1, full},
       {"eye", "n", "The identity matrix", 0, identity},
       {"arange", "start, stop=None, step=1", "Numbers up to, and without, the stop", 0, range},
       {"linspace", "start, stop, num=50", "Evenly spaced numbers, with both ends", 0,
        evenly_spaced},
+      {"logspace", "start, stop, num=50, base=10", "base ** linspace(start, stop, num)", 0, powers},
       {"rand", "*shape, seed=None", "Repeatable uniform numbers from 0 up to 1", 0, uniform},
       {"randn", "*shape, seed=None", "Repeatable standard normal numbers", 0, normal},
   };

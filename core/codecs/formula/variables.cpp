@@ -44,8 +44,8 @@ Variable& Variables::at(const Expression& name) {
     if (variables_.contains(name.word)) {
       rewrite(name.source, text(name.word), *this);
     }
-    refuse(name, error(codes::invalid_parent, "a formula has no constant ", in_quotes(name.source))
-                     .with_fix(name.word == "e" ? "write exp(1)" : ""));
+    refuse(name,
+           error(codes::invalid_parent, "a formula has no constant ", in_quotes(name.source)));
   }
   const auto found = variables_.find(name.word);
   if (found == variables_.end()) {
@@ -53,10 +53,12 @@ Variable& Variables::at(const Expression& name) {
     for (const auto& [known, variable] : variables_) {
       names.emplace_back(known);
     }
-    const bool is_function = find_function(name.word) != nullptr;
+    std::string fix = name.word == "e" ? "write np.e for 2.718..." : spelling_fix(name.word, names);
+    if (find_function(name.word) != nullptr) {
+      fix = text("call it, as in ", name.word, "(...)");
+    }
     refuse(name, error(codes::invalid_parent, in_quotes(name.word), " has not been given a value")
-                     .with_fix(is_function ? text("call it, as in ", name.word, "(...)")
-                                           : spelling_fix(name.word, names)));
+                     .with_fix(std::move(fix)));
   }
   if (found->second.is_faulty) {
     throw FollowsFault{};

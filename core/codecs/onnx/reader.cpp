@@ -66,7 +66,7 @@ class OnnxSource final : public Source {
         (fault.code == codes::shape_mismatch || fault.code == codes::invalid_attribute)) {
       fault.code = codes::awaits_inputs;
       fault.message = "with each dynamic dimension taken as 1, " + fault.message;
-      fault.fix = "give inputs, or set the dimensions with --dim NAME=SIZE";
+      fault.fix = "give inputs, or set the sizes of the dynamic dimensions";
     }
     if (fault.code == codes::awaits_inputs) {
       fault.severity = Severity::warning;
