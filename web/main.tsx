@@ -10,6 +10,7 @@ import { openDatabase } from "./state/storage/database.ts";
 import { openNotes } from "./state/storage/notes.ts";
 import { restore, type Upgrade } from "./state/storage/restore.ts";
 import { initialWorkbench } from "./state/workbench.ts";
+import { submitOnClick } from "./ui/submitting.ts";
 import { assistant } from "./workers/workers.ts";
 
 // A copy of the page under another path of the same host has work of its own.
@@ -19,6 +20,7 @@ const upgrade: Upgrade = (work) => assistant.call((core) => core.upgradeWork(wor
 const { state, keeper } = IS_EMBEDDED
   ? { state: fresh, keeper: null }
   : await restore(fresh, openDatabase(place), openNotes(place, window), upgrade);
+document.addEventListener("click", submitOnClick, { capture: true });
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(

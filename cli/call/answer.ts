@@ -4,6 +4,7 @@ import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { Diagnostic, GivenFile } from "../../wasm/api/types.ts";
 import { harmless } from "../../workspace/wording/harmless.ts";
 import { plainError } from "../../workspace/wording/model.ts";
+import { systemReason } from "./disk-file.ts";
 
 /** What a command has to say. Only the form that was asked for is built. */
 export interface Answer {
@@ -37,6 +38,14 @@ function printJson(value: object): void {
 
 function printLines(stream: NodeJS.WriteStream, lines: readonly string[]): void {
   stream.write(lines.map((line) => `${harmless(line)}\n`).join(""));
+}
+
+export function failOnOutputError(error: NodeJS.ErrnoException): void {
+  // A reader such as `head` may close the pipe early, which is no fault.
+  if (error.code !== "EPIPE") {
+    printLines(process.stderr, [`ulpscope: cannot write standard output: ${systemReason(error)}`]);
+    process.exit(EXIT.wrongCall);
+  }
 }
 
 export async function deliver(answer: Answer, json: boolean): Promise<number> {

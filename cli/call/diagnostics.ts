@@ -3,6 +3,21 @@ import type { Diagnostic, GivenFile } from "../../wasm/api/types.ts";
 import { details } from "../../workspace/wording/model.ts";
 import { excerpt } from "./excerpt.ts";
 
+/** The core's advice is for the page too, so it names no option. These carry it out, by code. */
+const OPTIONS: Partial<Record<string, string>> = {
+  "awaits-inputs": "--inputs FILE, --dim NAME=SIZE",
+  "argument-count": "--inputs NAME=FILE, --labels FILE",
+  "argument-mismatch": "--inputs NAME=FILE",
+  "observed-mismatch": "--observed NAME=FILE",
+};
+
+function describeDetails(diagnostic: Diagnostic): string[] {
+  const options = diagnostic.fix && OPTIONS[diagnostic.code];
+  return [...details(diagnostic), ...(options ? [{ heading: "options", text: options }] : [])].map(
+    ({ heading, text }) => `  ${`${heading}:`.padEnd(9)} ${text}`,
+  );
+}
+
 function describeHeading(path: string, diagnostic: Diagnostic): string {
   const { line, column, severity, node, message, code } = diagnostic;
   const place = [path, line, column].filter((part) => part !== null).join(":");
@@ -39,7 +54,7 @@ export function describeDiagnostics(
     return [
       describeHeading(path, diagnostic),
       ...(diagnostic.line === null ? [] : describeSource(linesOf(path), diagnostic)),
-      ...details(diagnostic).map(({ heading, text }) => `  ${`${heading}:`.padEnd(9)} ${text}`),
+      ...describeDetails(diagnostic),
       "",
     ];
   });

@@ -6,6 +6,7 @@ import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import { wholeOf } from "../../wasm/api/files.ts";
 import { createEngine } from "../../wasm/api/index.ts";
 import type { Diagnostic, FileContent, GivenFile } from "../../wasm/api/types.ts";
+import { lessonFaults } from "../../workspace/lessons/faults.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
 import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
@@ -146,7 +147,7 @@ async function modelSnapshot(
   return { copies: await withNothingToStrip(structureOf(snapshot, tokens.text)), notes };
 }
 
-async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Snapshot> {
+async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Taken> {
   const { plan, keep, maxError, structure, reference, inputs, dim, set, generate, seed } = options;
   const settings = [
     plan,
@@ -171,13 +172,17 @@ async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promis
     engine.parsePlan(plan);
   }
   const { title, formula, parameters, columns, limit } = lesson;
-  return withFormulaVersion(engine, {
+  const snapshot = await withFormulaVersion(engine, {
     model: { name: title, content: new Blob([formula]) },
     parameters,
     columns,
     limit,
     lesson,
   });
+  const notes = lessonFaults(engine, lesson).map(
+    (fault): Diagnostic => ({ ...plainError("bad-lesson", fault), severity: "warning" }),
+  );
+  return { copies: await withNothingToStrip(snapshot), notes };
 }
 
 /** `location` is the path of a model, its folder or a lesson. */
@@ -188,7 +193,5 @@ export async function takeSnapshot(location: string, options: SnapshotOptions): 
   if (reading?.ok === false) {
     throw new Refused([file], [plainError("bad-lesson", `the file ${reading.message}`)]);
   }
-  return reading
-    ? { copies: await withNothingToStrip(await lessonSnapshot(reading.lesson, options)), notes: [] }
-    : modelSnapshot(location, file, options);
+  return reading ? lessonSnapshot(reading.lesson, options) : modelSnapshot(location, file, options);
 }

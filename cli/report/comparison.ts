@@ -9,6 +9,7 @@ import type {
 import { grouped } from "../../workspace/wording/counts.ts";
 import { digitsText, errorText, shareText, ulpsText } from "../../workspace/wording/figures.ts";
 import { findNode, nodeText, whereabouts } from "../../workspace/wording/model.ts";
+import { describeMatch } from "../../workspace/wording/observed.ts";
 import {
   excessOf,
   hiddenDamage,
@@ -155,20 +156,12 @@ function describeObserved(
   if (!observed) {
     return [];
   }
-  const { closest, distances } = observed;
   const hidden = hiddenDamage(observed, outputNames);
-  const heading = ["", ...(hidden ? [`Observed: ${hidden}`] : [])];
-  if (closest === null) {
-    return [
-      ...heading,
-      "No plan has its NaNs and infinities where the observed outputs have them.",
-    ];
-  }
-  const distance = errorText(distances[closest] ?? Infinity);
-  return [
-    ...heading,
-    `The observed outputs are closest to plan ${closest + 1}, ${plans[closest]?.plan} (${distance}).`,
-  ];
+  const named = plans.map(({ plan, relativeError }, place) => ({
+    name: `plan ${place + 1}, ${plan}`,
+    relativeError,
+  }));
+  return ["", `Observed: ${describeMatch(observed, named)}`, ...(hidden ? [hidden] : [])];
 }
 
 export function describeComparison(

@@ -62,7 +62,7 @@ test("a full storage is said to be so and costs no stored work, and a deleted wo
   await openLarge("new.json");
   await expect(page.getByRole("alert")).toContainText("storage is full");
 
-  await playground.button("Delete works…").click();
+  await playground.button("Rename or delete…").click();
   await page.getByRole("checkbox", { name: /new\.json/ }).check();
   expect((await new AxeBuilder({ page }).include(".sheet").analyze()).violations).toEqual([]);
   await playground.button("Delete 1 work").click();
@@ -72,7 +72,7 @@ test("a full storage is said to be so and costs no stored work, and a deleted wo
   await expect(page.locator(".file-name")).toHaveText("old.json");
   await expect(playground.row("[1]").first()).toHaveText("15");
   await playground.button("Recent").click();
-  await expect(page.getByRole("menuitem")).toHaveText([/^attention/, "Delete works…"]);
+  await expect(page.getByRole("menuitem")).toHaveText([/^attention/, "Rename or delete…"]);
 });
 
 test("what version 0.1.0 stored opens whole", async ({ page }) => {

@@ -134,6 +134,10 @@ test("a teacher writes a lesson, and the class opens its link", async ({
   await playground.button("New formula").click();
   await playground.write("y = (256 + 1) - 256");
   await playground.button("Write a lesson").click();
+  await playground.button("Link for the class").click();
+  await expect(page.getByRole("dialog")).toContainText(/not ready.*no title.*no question/);
+  await expect(page.getByRole("dialog").getByRole("textbox")).toHaveCount(0);
+  await page.keyboard.press("Escape");
   await page.getByLabel("Title").fill("One more");
   await page.getByLabel("Question").fill("What is <b>left</b>?");
   await page.getByLabel("What the result shows").fill("It is {y in bfloat16}, {z in bfloat16}");
@@ -158,6 +162,7 @@ test("a teacher writes a lesson, and the class opens its link", async ({
   await learner.goto(await field.inputValue());
   const panel = learner.getByRole("region", { name: "Lesson", exact: true });
   await expect(panel).toContainText("What is <b>left</b>?");
+  await expect(panel.getByRole("button", { name: /^Edit/ })).toHaveCount(0);
   await panel.getByRole("textbox", { name: "Your prediction" }).fill("one");
   await learner.keyboard.press("Enter");
   await expect(panel).toContainText(/You predicted: one.*It is 0\./);

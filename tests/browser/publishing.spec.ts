@@ -82,3 +82,34 @@ test("a frame shows the work, and leaves the visitor's own alone", async ({
   await page.goto(String(changed));
   await expect(visitor.row("[0]")).toHaveText(SUM_WORDS.slice(0, 2));
 });
+
+test("a lesson works in a frame with the documented sandbox", async ({ visit, host }) => {
+  const guide = fs.readFileSync(inRoot("docs/guides/teaching.md"), "utf8");
+  const [, sandbox] = /`sandbox` needs `([^`]+)`/.exec(guide) ?? expect.unreachable();
+  const source = `${host.origin}${SUB_PATH}?embed#lesson/softmax`;
+  host.files.set(
+    "/lesson.html",
+    `<iframe src="${source}" sandbox="${sandbox}" width="1200" height="700"></iframe>`,
+  );
+  const { page } = await visit(host.origin + SUB_PATH);
+  await page.goto(`${host.origin}/lesson.html`);
+  const frame = page.locator("iframe").contentFrame();
+  await frame.getByRole("radio", { name: "Neither" }).check();
+  await frame.getByRole("button", { name: "Check my prediction" }).click();
+  await expect(frame.getByText("As you predicted")).toBeVisible();
+
+  const editor = frame.getByRole("textbox", { name: "Model source" });
+  const typed = (await editor.locator(".cm-line").allTextContents()).join("\n");
+  await editor.press("ControlOrMeta+a");
+  await page.keyboard.insertText(typed.replace("exp(x)", "exp(x - x.max(axis=1, keepdims=True))"));
+  await expect(frame.getByText("float16 now gives")).toBeVisible();
+
+  await frame.getByRole("link", { name: "Next →" }).click();
+  await frame.getByRole("link", { name: "Previous" }).click();
+  await expect(editor).toContainText("x.max(");
+  await expect(frame.getByText("float16 now gives")).toBeVisible();
+  await frame.getByRole("button", { name: "+ Add column" }).click();
+  await frame.getByRole("textbox", { name: "Plan" }).fill("float128");
+  await page.keyboard.press("Enter");
+  await expect(frame.locator('th[data-title="float128"]')).toBeVisible();
+});

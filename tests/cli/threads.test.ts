@@ -27,7 +27,7 @@ test("threads give what one engine gives, with the plans in their order", () => 
   expect(callForJson(...args)).toMatchObject(expected);
   const { stdout } = call(...args);
   expect(stdout).toMatch(/plan 1 +0 .*\nplan 2 .*within.*\nplan 3 .*within/);
-  expect(stdout).toContain("closest to plan 2, float32 (0)");
+  expect(stdout).toContain("closest to plan 2, float32, at a distance of 0");
 }, 60_000);
 
 test("a usage error is one in whichever thread meets it", () => {

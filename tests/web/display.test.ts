@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { viewColumns } from "../../web/bench/columnViews.ts";
+import { coloursFor } from "../../web/bench/useColours.ts";
+import { lostText, tickTexts } from "../../web/formulas/labels.ts";
 import { markDigits } from "../../web/results/digits.ts";
 import { weightRanges } from "../../web/source/weights.ts";
 import { type Column, columnOf } from "../../web/state/columns.ts";
@@ -33,12 +35,24 @@ test("positions are row-major", () => {
 
 const viewsOf = (...columns: Column[]) => viewColumns(columns, new Map(), [], null).slice(1);
 
-test("a fix leaves the other columns their colours", () => {
-  const [broken, last] = [columnOf("float16"), columnOf("bfloat16")];
-  const before = viewsOf(broken, last).map(({ colour }) => colour);
-  const after = viewsOf(broken, { ...broken, keep: ["a"] }, last).map(({ colour }) => colour);
-  expect([after[0], after[2]]).toEqual(before);
-  expect(before).not.toContain(after[1]);
+test("a column keeps its colour when it moves, and when others come and go", () => {
+  const [a, b, c, d] = [columnOf("a"), columnOf("b"), columnOf("c"), columnOf("d")];
+  const first = coloursFor([a, b, c]);
+  expect(coloursFor([c, a, b], first)).toEqual(first);
+  expect(Object.fromEntries(coloursFor([a, d, b, c], first))).toEqual({ a: 0, b: 1, c: 2, d: 3 });
+  expect(Object.fromEntries(coloursFor([c, d, b], first))).toEqual({ b: 1, c: 2, d: 0 });
+});
+
+test.each([
+  [[0.9999999, 0.99999995, 1, 1.00000005], "0.9999999 0.99999995 1 1.00000005"],
+  [[0.1 + 0.2, 1e7, 1e-4], "0.3 1e+7 1e-4"],
+  [[1, 1 + 2 ** -52], "1 1.0000000000000002"],
+])("the ticks %j have labels of their own", (levels, expected) => {
+  expect(tickTexts(levels).join(" ")).toBe(expected);
+});
+
+test("an infinity on a chart has its sign", () => {
+  expect([-Infinity, Infinity, Number.NaN].map(lostText)).toEqual(["−∞", "+∞", "NaN"]);
 });
 
 test("a column with a title of its own still says that it keeps nodes", () => {

@@ -103,3 +103,15 @@ test("a plan that a column has already leaves that column its title", () => {
   const state = after({ type: "setColumns", columns: [titled, columnOf("float16")], selected: 1 });
   expect(state.work.columns).toEqual([titled]);
 });
+
+test("a file says whose columns and limit it has, and can have the defaults back", () => {
+  const inherited = after(
+    { type: "setColumns", columns: [columnOf("float32")], selected: 1 },
+    { type: "setLimit", limit: 0.5 },
+    open("a"),
+  );
+  expect(inherited.work.inheritsFrom).toBe("example.json");
+  const settled = (isKept: boolean) => update(inherited, { type: "settleInherited", isKept }).work;
+  expect(settled(false)).toMatchObject({ columns: null, limit: null, inheritsFrom: undefined });
+  expect(settled(true)).toMatchObject({ limit: 0.5, inheritsFrom: undefined });
+});

@@ -19,6 +19,7 @@ import type { PlanFacts } from "../workers/plans.ts";
 import { runOf } from "../workers/runs.ts";
 import type { Subject } from "../workers/session.ts";
 import { asShown, listedOutputs, withFirst } from "./chosenOutputs.ts";
+import { type Colours, coloursFor } from "./useColours.ts";
 
 const COLOURS = 6;
 
@@ -130,15 +131,6 @@ function descriptionOf(column: Column, ofPlan: string): string {
   return parts.filter(Boolean).join("; ");
 }
 
-/** A fix is put among the columns, but takes a colour after theirs, so that none of them changes. */
-function colourOf(column: Column, columns: readonly Column[]): string {
-  const isFix = ({ plan, keep }: Column, place: number) =>
-    keep.length > 0 && columns[place - 1]?.plan === plan;
-  const fixes = columns.filter(isFix);
-  const order = [...columns.filter((other) => !fixes.includes(other)), ...fixes];
-  return `var(--column-${order.indexOf(column) % COLOURS})`;
-}
-
 /** A type's name is also a plan. */
 function formatOf(dtype: ElementType | undefined, facts: ReadonlyMap<string, PlanFacts>) {
   if (typeof dtype === "string") {
@@ -152,6 +144,7 @@ export function viewColumns(
   facts: ReadonlyMap<string, PlanFacts>,
   observedFiles: readonly HeldFile[],
   evaluation: Evaluation | null,
+  colours: Colours = coloursFor(columns),
 ): ColumnView[] {
   const [original] = evaluation ? referenceFiles(evaluation.subject) : [];
   const reference: ColumnView = {
@@ -185,7 +178,7 @@ export function viewColumns(
       description: descriptionOf(column, description),
       format: isNamedApart ? null : (format ?? formatOf(dtype, facts)),
       canBeCalibrated,
-      colour: colourOf(column, columns),
+      colour: `var(--column-${(colours.get(columnKey(column)) ?? 0) % COLOURS})`,
     };
   });
   const outcome = evaluation?.observed;

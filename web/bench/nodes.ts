@@ -1,9 +1,15 @@
 import type { NodeSummary } from "../../wasm/api/types.ts";
 
 /** Many exporters only number their nodes, so a label, or the module and operator, serve better. */
-export function nodeTitle({ name, label, kind, module, parents }: NodeSummary): string {
+export function nodeTitle(node: NodeSummary): string {
+  const { name, label, kind, module, parents, scope, line } = node;
   if (typeof name === "number") {
     return label ?? `${kind} ${name}`;
+  }
+  // A formula numbers the later values of a variable, and the steps on the way to one.
+  const [, variable, mark] = /^(\w+)([#.])\d+$/.exec(name) ?? [];
+  if (variable === scope && line !== null && kind === kind.toLowerCase()) {
+    return (mark === "." && label) || `${mark === "." ? kind : variable} in line ${line}`;
   }
   const isPath = name.includes("/") || (module !== null && name.startsWith(`${module}.`));
   if (module === null || isPath) {

@@ -17,6 +17,8 @@ import { useAnswer } from "../workers/useAnswer.ts";
 import { type Running, useEvaluation } from "../workers/useEvaluation.ts";
 import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
 import type { Place } from "./marks.ts";
+import { useColours } from "./useColours.ts";
+import { type FaultSeeker, useFault } from "./useFault.ts";
 import { useNodes } from "./useNodes.ts";
 import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
@@ -49,6 +51,7 @@ export interface Bench extends Running {
   readonly setView: (view: Partial<View>) => void;
   /** Selects a node, and shows it in whichever of the graph and the source is open. */
   readonly goTo: (node: NodeName | null, place?: Place) => void;
+  readonly seekFault: FaultSeeker;
 }
 
 function withoutResults(evaluation: Evaluation | null): Evaluation | null {
@@ -75,9 +78,10 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const facts = useAnswer(
     useCallback((core: Service) => core.planFacts(columns.map(({ plan }) => plan)), [columns]),
   );
+  const colours = useColours(work.id, columns);
   const views = useMemo(
-    () => viewColumns(columns, facts ?? new Map(), work.observed, evaluation),
-    [columns, facts, work.observed, evaluation],
+    () => viewColumns(columns, facts ?? new Map(), work.observed, evaluation, colours),
+    [columns, facts, work.observed, evaluation, colours],
   );
 
   const shows = (panel: Panel) => !view.putAway.includes(panel);
@@ -90,6 +94,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const [request, setRequest] = useState<{ workId: number; place: Place } | null>(null);
 
   const select = (change: Partial<Selection>) => dispatch({ type: "select", selection: change });
+  const seekFault = useFault(selection, shown, select);
   const setView = (change: Partial<View>) => dispatch({ type: "view", view: change });
   function goTo(node: NodeName | null, place: Place | undefined = nodeNamed(node)) {
     const isDrawn = nodeNamed(node) !== undefined;
@@ -119,6 +124,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
     select,
     setView,
     goTo,
+    seekFault,
     isFormula: isWritten(work) || report?.isFormula === true,
     focus: selectedNode ?? nodeNamed(active?.comparison?.cause?.name),
     destination: request?.workId === work.id ? request.place : null,

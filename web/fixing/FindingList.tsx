@@ -99,6 +99,8 @@ function FindingItem(props: FindingItemProps) {
             onPress={() => {
               bench.select({ column: view?.place ?? null });
               bench.goTo(node.name);
+              const badness = finding.isOfSmallValues ? "relative" : "absolute";
+              bench.seekFault({ node: node.name, column: view?.place ?? 0, badness });
             }}
           >
             Show {shortened(nodeTitle(node), 22)}

@@ -1,5 +1,6 @@
 import type { Diagnostic, NodeName, PlanComparison, Story } from "../../wasm/api/types.ts";
-import { errorText, shareText } from "../../workspace/wording/figures.ts";
+import { shareText } from "../../workspace/wording/figures.ts";
+import { describeMatch } from "../../workspace/wording/observed.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
 import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
@@ -16,6 +17,8 @@ export interface Finding {
   readonly node: NodeName | null;
   /** Whether it is of the columns missing their limit. */
   readonly isCause: boolean;
+  /** Whether the elements at fault are those that underflow. */
+  readonly isOfSmallValues?: boolean;
   /** What happened in the model's own terms, and what to change in its code. */
   readonly story?: Story | null;
 }
@@ -26,7 +29,15 @@ type Remark = Omit<Finding, "views">;
 const ORDER = { error: 0, warning: 1, note: 2 };
 
 function ofDiagnostic({ severity, code, message, node, fix }: Diagnostic): Remark {
-  return { severity, code, text: fix ? `${message}. Fix: ${fix}` : message, node, isCause: false };
+  const text = fix ? `${message}. Fix: ${fix}` : message;
+  return {
+    severity,
+    code,
+    text,
+    node,
+    isCause: false,
+    isOfSmallValues: code === "constant-vanishes",
+  };
 }
 
 function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): Remark[] {
@@ -35,7 +46,16 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
   if (cause) {
     const text = [hidden, cause.message].filter(Boolean).join(" ");
     const { name, kind, story } = cause;
-    return [{ severity: "error", text, node: name, isCause: kind !== "weights", story }];
+    return [
+      {
+        severity: "error",
+        text,
+        node: name,
+        isCause: kind !== "weights",
+        story,
+        isOfSmallValues: kind === "underflow",
+      },
+    ];
   }
   const text = [
     damage.kind === "output" && `The output is off by ${shareText(damage.error)}.`,
@@ -72,11 +92,13 @@ function ofObserved(
   if (!observed?.ok) {
     return [];
   }
-  const { closest, distances } = observed;
-  const text =
-    closest === null
-      ? "No column has its NaNs and infinities where these outputs have them."
-      : `closest to ${views[closest + 1]?.title}, at a distance of ${errorText(distances[closest] ?? Infinity)}.`;
+  const plans = views
+    .filter(({ kind }) => kind === "plan")
+    .map(({ title, comparison }) => ({
+      name: title,
+      relativeError: comparison?.relativeError ?? 0,
+    }));
+  const text = describeMatch(observed, plans);
   const whole = [text, hiddenDamage(observed, outputNames)].filter(Boolean).join(" ");
   return [{ severity: "note", views: views.slice(-1), text: whole, node: null, isCause: false }];
 }

@@ -3,7 +3,8 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { line } from "d3-shape";
 import type { Ref } from "react";
 import type { ColumnView } from "../bench/columnViews.ts";
-import type { Point } from "../workers/lines.ts";
+import { isExact, type Point } from "../workers/lines.ts";
+import { lostText, tickTexts } from "./labels.ts";
 
 const MARGIN = { top: 16, right: 18, bottom: 24, left: 68 };
 const LEGEND = { row: 18, sample: 34, character: 7, gap: 18 };
@@ -65,30 +66,27 @@ function Stroke({ entry, path, marks }: { entry: Line; path: string; marks: read
   );
 }
 
-function tickText(value: number): string {
-  const size = Math.abs(value);
-  const tidy = Number(value.toPrecision(7));
-  return size !== 0 && (size < 1e-3 || size >= 1e7) ? tidy.toExponential() : String(tidy);
-}
-
 export function Chart({ ref, title, lines, isLogarithmic, width, height }: ChartProps) {
   const legend = layOutLegend(lines, width);
   const top = (legend.at(-1)?.y ?? 0) + LEGEND.row / 2 + MARGIN.top;
   const [right, floor] = [width - MARGIN.right, height - MARGIN.bottom];
   const isDrawn = ([, value]: Point) => Number.isFinite(value) && (!isLogarithmic || value > 0);
   const values = lines.flatMap(({ points }) => points.filter(isDrawn).map(([, value]) => value));
-  const sorted = values.length > 0 ? values.toSorted((a, b) => a - b) : [1];
+  const isEmpty = values.length === 0;
+  const sorted = values.toSorted((a, b) => a - b);
   const last = Math.max(1, ...lines.map(({ points }) => points.at(-1)?.[0] ?? 0));
-  const x = scaleLinear([0, last], [MARGIN.left, right]);
   const domain = [sorted[0] ?? 1, sorted.at(-1) ?? 1];
   const y = (
     isLogarithmic ? scaleLog(domain, [floor, top]) : scaleLinear(domain, [floor, top])
   ).nice();
   const rungs = Math.max(2, Math.floor((floor - top) / 32));
   // Over few decades, a logarithmic scale offers ticks between the powers of ten too.
-  const levels = y
-    .ticks(rungs)
-    .filter((level) => !isLogarithmic || level.toExponential(0).startsWith("1"));
+  const levels = [...new Set(isEmpty ? [] : y.ticks(rungs))].filter(
+    (level) => !isLogarithmic || level.toExponential(0).startsWith("1"),
+  );
+  const labels = tickTexts(levels);
+  const left = Math.max(MARGIN.left, ...labels.map(({ length }) => length * LEGEND.character + 16));
+  const x = scaleLinear([0, last], [left, right]);
   const pathOf = line<Point>(
     ([element]) => x(element),
     ([, value]) => y(value),
@@ -103,7 +101,7 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
     const offset = Math.floor((index * stride) / lines.length);
     const marks = points.filter((point, place) => place % stride === offset && isDrawn(point));
     const lost = points.filter(
-      ([, value], place) => !Number.isFinite(value) && Number.isFinite(points[place - 1]?.[1] ?? 0),
+      ([, value], place) => !Number.isFinite(value) && !Object.is(value, points[place - 1]?.[1]),
     );
     return (
       <g key={entry.key} data-line={entry.title}>
@@ -120,7 +118,7 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
             fill={colour}
             textAnchor={element > last / 2 ? "end" : "start"}
           >
-            ✕ {entry.title}: {Number.isNaN(value) ? "NaN" : "∞"}
+            ✕ {entry.title}: {isLogarithmic ? "NaN or ∞" : lostText(value)}
           </text>
         ))}
       </g>
@@ -139,11 +137,11 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
     >
       <title>{title}</title>
       <rect width={width} height={height} fill="var(--surface)" />
-      {levels.map((level) => (
+      {levels.map((level, place) => (
         <g key={level} transform={`translate(0 ${y(level)})`}>
-          <line x1={MARGIN.left} x2={right} stroke="var(--line)" />
-          <text x={MARGIN.left - 8} dy={4} textAnchor="end" fill="var(--muted)">
-            {tickText(level)}
+          <line x1={left} x2={right} stroke="var(--line)" />
+          <text x={left - 8} dy={4} textAnchor="end" fill="var(--muted)">
+            {labels[place]}
           </text>
         </g>
       ))}
@@ -155,9 +153,14 @@ export function Chart({ ref, title, lines, isLogarithmic, width, height }: Chart
             {element}
           </text>
         ))}
+      {isLogarithmic && lines.length > 0 && lines.every(({ points }) => isExact(points)) && (
+        <text x={width / 2} y={(top + floor) / 2} textAnchor="middle" fill="var(--muted)">
+          No error: every element equals float64's
+        </text>
+      )}
       {lines.map(renderLine)}
-      {legend.map(({ entry, x: left, y: middle }) => (
-        <g key={entry.key} transform={`translate(${left} ${middle})`}>
+      {legend.map(({ entry, x: start, y: middle }) => (
+        <g key={entry.key} transform={`translate(${start} ${middle})`}>
           <Stroke entry={entry} path={`M0 0h${LEGEND.sample}`} marks={[[LEGEND.sample / 2, 0]]} />
           <text x={LEGEND.sample + 6} dy={4} fill="var(--text)">
             {entry.title}

@@ -7,6 +7,7 @@ import { SmallButton } from "../ui/buttons.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { saveFile } from "../ui/saveFile.ts";
 import { useSize } from "../ui/useSize.ts";
+import { isExact } from "../workers/lines.ts";
 import type { Service } from "../workers/service.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 import { Chart } from "./Chart.tsx";
@@ -52,7 +53,12 @@ export function PlotPanel({
       const points = await core.lines(
         drawn.map(({ tensor, reference }) => ({ tensor, reference })),
       );
-      const lines = drawn.map(({ view }, index) => ({ ...view, points: points[index] ?? [] }));
+      const lines = drawn.map(({ view }, index) => {
+        const own = points[index] ?? [];
+        // A logarithmic axis has no place for it.
+        const title = isError && isExact(own) ? `${view.title} (no error)` : view.title;
+        return { ...view, title, points: own };
+      });
       return { lines, isLogarithmic: isError };
     },
     [views, section, measure, showsReference],

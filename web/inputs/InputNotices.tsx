@@ -2,6 +2,7 @@ import { Button } from "react-aria-components";
 import { madeUpInputs, mediaNotes } from "../bench/inputSource.ts";
 import type { Bench } from "../bench/useBench.ts";
 import type { Evaluation } from "../workers/evaluation.ts";
+import { InheritedNotice } from "./InheritedNotice.tsx";
 import { scaleText } from "./ScaleSlider.tsx";
 
 const NAMES_SHOWN = 3;
@@ -31,6 +32,7 @@ export function InputNotices({ bench }: { readonly bench: Bench }) {
   const warnings = remarks.filter(({ severity }) => severity === "warning");
   return (
     <>
+      <InheritedNotice bench={bench} />
       {madeUpInputs(evaluation).length > 0 && (
         <p className="notice">
           <strong>{headline(evaluation)}</strong> Random values can hide an overflow that real ones

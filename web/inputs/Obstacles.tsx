@@ -4,7 +4,7 @@ import { ProblemList } from "../bench/ProblemList.tsx";
 import type { Bench } from "../bench/useBench.ts";
 import type { Work } from "../state/workbench.ts";
 import type { Report } from "../workers/session.ts";
-import { Dimensions } from "./Dimensions.tsx";
+import { DimensionsForm } from "./Dimensions.tsx";
 
 function explain(
   { name, binary }: Pick<Work, "name" | "binary">,
@@ -78,9 +78,11 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
           <h2>
             {names
               ? `The inputs in ${names} cannot be used`
-              : "No random inputs could be generated"}
+              : Object.keys(work.dimensions).length > 0
+                ? "The model cannot run with these sizes"
+                : "No random inputs could be generated"}
           </h2>
-          <Dimensions bench={bench} />
+          <DimensionsForm bench={bench} />
           {names && (
             <Button className="button" onPress={detach}>
               Run without them
@@ -97,7 +99,7 @@ export function Obstacles({ bench }: { readonly bench: Bench }) {
       <div className="prose">
         <h2>{heading}</h2>
         <p>{advice}</p>
-        <Dimensions bench={bench} />
+        <DimensionsForm bench={bench} />
         {wayBack}
       </div>
       <ProblemList diagnostics={report.diagnostics} onGoTo={goTo} />

@@ -127,7 +127,8 @@ export function LessonForm({ bench, study, share }: LessonFormProps) {
   const change = (changed: Lesson, step = study.step) =>
     dispatch({ type: "goToStep", step, study: { ...study, lesson: changed } });
   const { undo, redo } = useUndo(bench.state.work.id, study, change);
-  const tryOut = () => dispatch({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
+  const tryOut = () =>
+    dispatch({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS, isOwn: true } });
   const save = () => saveFile(`${lesson.title || "lesson"}.json`, writeLesson(lesson));
   function togglePanel(panel: Panel) {
     const { putAway } = bench.state.view;

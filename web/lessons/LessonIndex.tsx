@@ -5,6 +5,7 @@ import { beginWriting, blankLesson } from "../state/drafts.ts";
 import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { NEW_FORMULA } from "../state/starter.ts";
 import { Button } from "../ui/buttons.tsx";
+import { LessonLink } from "./LessonLink.tsx";
 import { Prose } from "./Prose.tsx";
 
 export function LessonIndex({ bench }: { readonly bench: Bench }) {
@@ -27,9 +28,9 @@ export function LessonIndex({ bench }: { readonly bench: Bench }) {
         <ul>
           {CATALOGUE.map(({ name, number, lesson }) => (
             <li key={name}>
-              <a href={`#lesson/${name}`}>
+              <LessonLink to={{ name, number, lesson }} onAction={dispatch}>
                 {number}. {lesson.title}
-              </a>
+              </LessonLink>
               <Prose text={lesson.question} lesson={lesson} step={0} />
             </li>
           ))}

@@ -6,8 +6,10 @@ import { CATALOGUE } from "../state/lessonCatalogue.ts";
 import { hasStrayed, NO_PROGRESS, type Study } from "../state/study.ts";
 import { Button, SmallButton } from "../ui/buttons.tsx";
 import { ChangeList } from "./ChangeList.tsx";
+import { LessonLink } from "./LessonLink.tsx";
 import { Judgement, Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
+import { useOwnFix } from "./useOwnFix.ts";
 
 function Part({ heading, children }: { readonly heading: string; readonly children: ReactNode }) {
   return (
@@ -18,25 +20,43 @@ function Part({ heading, children }: { readonly heading: string; readonly childr
   );
 }
 
-function Navigation({ place }: { readonly place: number }) {
+function Navigation({
+  place,
+  onAction,
+}: {
+  readonly place: number;
+  readonly onAction: Bench["dispatch"];
+}) {
   const [previous, next] = [CATALOGUE[place - 1], CATALOGUE[place + 1]];
   return (
     <nav className="lesson-navigation" aria-label="Lessons">
-      <a href="#lessons">All lessons</a>
-      {previous && <a href={`#lesson/${previous.name}`}>← Previous</a>}
-      {next && <a href={`#lesson/${next.name}`}>Next →</a>}
+      <LessonLink to={null} onAction={onAction}>
+        All lessons
+      </LessonLink>
+      {previous && (
+        <LessonLink to={previous} onAction={onAction}>
+          ← Previous
+        </LessonLink>
+      )}
+      {next && (
+        <LessonLink to={next} onAction={onAction}>
+          Next →
+        </LessonLink>
+      )}
     </nav>
   );
 }
 
 export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly study: Study }) {
   const { dispatch, state } = bench;
-  const { name, lesson, isRevealed } = study;
+  const { name, lesson, isRevealed, isOwn } = study;
   const { fixes } = lesson;
   const step = Math.min(study.step, fixes.length);
   const place = CATALOGUE.findIndex((entry) => entry.name === name);
   const next = place < 0 ? undefined : CATALOGUE[place + 1];
   const isFinished = isRevealed && step === fixes.length;
+
+  useOwnFix(bench);
 
   // The button that was pressed goes away, so the focus moves on to what it brought.
   const article = useRef<HTMLElement>(null);
@@ -61,7 +81,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
   const restart = () => act({ type: "goToStep", step: 0, study: { ...study, ...NO_PROGRESS } });
   const edit = () =>
     dispatch(
-      name === null
+      isOwn
         ? { type: "goToStep", step: 0, study: { ...study, isWriting: true } }
         : beginWriting(lesson),
     );
@@ -77,7 +97,7 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
 
   return (
     <article ref={article} className="lesson-text">
-      {place >= 0 && <Navigation place={place} />}
+      {place >= 0 && <Navigation place={place} onAction={dispatch} />}
       <h2>
         {place >= 0 && `${CATALOGUE[place]?.number}. `}
         {lesson.title}
@@ -124,9 +144,9 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
         </Part>
       )}
       {isFinished && next && (
-        <a className="button primary" href={`#lesson/${next.name}`}>
+        <LessonLink className="button primary" to={next} onAction={dispatch}>
           Next: {next.lesson.title}
-        </a>
+        </LessonLink>
       )}
       {hasStrayed(state.work) && (
         <p className="strayed">
@@ -137,10 +157,8 @@ export function LessonPanel({ bench, study }: { readonly bench: Bench; readonly 
       )}
       <div className="flow lesson-actions lesson-footer">
         {isRevealed && <SmallButton onPress={restart}>Start again</SmallButton>}
-        {(isRevealed || name === null) && (
-          <SmallButton onPress={edit}>
-            {name === null ? "Edit this lesson" : "Edit a copy"}
-          </SmallButton>
+        {(isRevealed || isOwn) && (
+          <SmallButton onPress={edit}>{isOwn ? "Edit this lesson" : "Edit a copy"}</SmallButton>
         )}
       </div>
     </article>

@@ -1,5 +1,5 @@
 import "./opening.css";
-import { type SubmitEvent, useState } from "react";
+import { useState } from "react";
 import { Button } from "react-aria-components";
 import { sizeText } from "../../workspace/sharing/refusal.ts";
 import { counted } from "../../workspace/wording/counts.ts";
@@ -8,7 +8,9 @@ import { isSpare, worksOf } from "../state/keeping.ts";
 import { contentsOf } from "../state/storage/revisions.ts";
 import type { Action, Work, Workbench } from "../state/workbench.ts";
 import { Sheet } from "../ui/Sheet.tsx";
-import { describeWork } from "./describeWork.ts";
+import { describeWork, workTitle } from "./describeWork.ts";
+
+const LONGEST_TITLE = 200;
 
 interface DeleteDialogProps {
   readonly state: Workbench;
@@ -27,8 +29,7 @@ export function DeleteDialog({ state, onAction, onClose }: DeleteDialogProps) {
     setIds(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
   const isAll = ids.length === works.length;
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  function deleteChosen() {
     if (isAll) {
       onAction({ type: "open", file: FIRST_EXAMPLE, origin: "example" });
     }
@@ -37,40 +38,47 @@ export function DeleteDialog({ state, onAction, onClose }: DeleteDialogProps) {
   }
 
   return (
-    <Sheet title="Delete works" onClose={onClose}>
-      <form onSubmit={submit}>
-        <p className="muted">
-          This browser keeps each work that you have edited until you delete it here. That cannot be
-          undone. Files on your disk are not touched.
-        </p>
-        <ul className="stored-works" aria-label="Works">
-          {works.map((work) => (
-            <li key={work.id}>
-              <label>
-                <input
-                  type="checkbox"
-                  checked={ids.includes(work.id)}
-                  onChange={() => toggle(work.id)}
-                />
-                <span>
-                  <strong>{work.name}</strong> {work === state.work && "(open)"}
-                  <br />
-                  <span className="muted">{describeWork(work)}</span>
-                </span>
-                <span className="muted">{sizeText(sizeOf(work))}</span>
-              </label>
-            </li>
-          ))}
-        </ul>
-        <div className="sheet-row">
-          <Button className="button primary" type="submit" isDisabled={ids.length === 0}>
-            Delete {counted(ids.length, "work")}
-          </Button>
-          <Button className="button" onPress={() => setIds(isAll ? [] : works.map(({ id }) => id))}>
-            {isAll ? "Select none" : "Select all"}
-          </Button>
-        </div>
-      </form>
+    <Sheet title="Rename or delete works" onClose={onClose}>
+      <p className="muted">
+        This browser keeps each work that you have edited or renamed until you delete it here. That
+        cannot be undone. Files on your disk are not touched.
+      </p>
+      <ul className="stored-works" aria-label="Works">
+        {works.map((work) => (
+          <li key={work.id}>
+            <input
+              type="checkbox"
+              aria-label={`Select ${workTitle(work)}`}
+              checked={ids.includes(work.id)}
+              onChange={() => toggle(work.id)}
+            />
+            <div>
+              <input
+                aria-label={`Name of ${work.name}`}
+                defaultValue={workTitle(work)}
+                placeholder={work.name}
+                maxLength={LONGEST_TITLE}
+                onChange={({ target }) =>
+                  onAction({ type: "rename", id: work.id, title: target.value.trim() })
+                }
+              />
+              <span className="muted">
+                {work === state.work && "open · "}
+                {describeWork(work)}
+              </span>
+            </div>
+            <span className="muted">{sizeText(sizeOf(work))}</span>
+          </li>
+        ))}
+      </ul>
+      <div className="sheet-row">
+        <Button className="button primary" onPress={deleteChosen} isDisabled={ids.length === 0}>
+          Delete {counted(ids.length, "work")}
+        </Button>
+        <Button className="button" onPress={() => setIds(isAll ? [] : works.map(({ id }) => id))}>
+          {isAll ? "Select none" : "Select all"}
+        </Button>
+      </div>
     </Sheet>
   );
 }

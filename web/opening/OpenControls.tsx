@@ -3,7 +3,7 @@ import { EXAMPLES } from "../state/examples.ts";
 import { isIrreplaceable, isSpare } from "../state/keeping.ts";
 import type { Action, Workbench } from "../state/workbench.ts";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
-import { describeWork } from "./describeWork.ts";
+import { describeWork, workTitle } from "./describeWork.ts";
 import { withPaths } from "./folders.ts";
 import type { Opener } from "./useOpening.ts";
 
@@ -25,11 +25,11 @@ export function OpenControls({ state, opener, onAction, onDelete }: OpenControls
     .filter((work) => !isSpare(work))
     .map((work) => ({
       key: work.id,
-      title: work.name,
+      title: workTitle(work),
       detail: describeWork(work),
       onChoose: () => onAction({ type: "reopen", id: work.id }),
     }));
-  const deleting = { key: "delete", title: "Delete works…", onChoose: onDelete };
+  const deleting = { key: "delete", title: "Rename or delete…", onChoose: onDelete };
   const hasWorks = earlier.length > 0 || isIrreplaceable(state.work);
   return (
     <>

@@ -24,7 +24,7 @@ export function StorageWarning({ status, onDelete }: StorageWarningProps) {
       </p>
       {status === "full" && (
         <Button className="button" onPress={onDelete}>
-          Delete works…
+          Rename or delete…
         </Button>
       )}
     </div>

@@ -125,7 +125,10 @@ export async function readDropped(
     ),
   );
   const awaitsModel = open.media && !open.media.made;
-  return kinds.some(Boolean) || awaitsModel
+  const opening = await (kinds.some(Boolean) || awaitsModel
     ? (await import("./readMedia.ts")).readMedia(files, open, core, readRest, chosen)
-    : readRest(files);
+    : readRest(files));
+  const model = opening.actions.find((action) => action.type === "open")?.file;
+  const inFolder = model && files.find(({ name }) => name.endsWith(`/${model.name}`));
+  return { ...opening, path: opening.shelf?.chosen ?? inFolder?.name };
 }

@@ -33,6 +33,8 @@ export interface Opening {
   readonly remote?: PartialSnapshot;
   readonly question?: Question;
   readonly shelf?: Shelf;
+  /** Of the model that it opens, where that lay in a folder. */
+  readonly path?: string;
 }
 
 export function refusal(complaint: string): Opening {

@@ -5,6 +5,7 @@ import { fragmentOf, routeOf } from "../../workspace/sharing/addresses.ts";
 import { IS_EMBEDDED } from "../state/embedding.ts";
 import { worksOf } from "../state/keeping.ts";
 import type { Action, Selection, Work, Workbench } from "../state/workbench.ts";
+import { workTitle } from "./describeWork.ts";
 import type { Opener } from "./useOpening.ts";
 
 interface Entry {
@@ -128,7 +129,7 @@ export function useHistory(
   }, [state, isSettled]);
 
   // After the entry is made, since the title names the entry in the browser's list.
-  const title = state.showsIndex ? "Lessons" : state.work.name;
+  const title = state.showsIndex ? "Lessons" : workTitle(state.work);
   useEffect(() => {
     document.title = `${title} · ulpscope`;
   }, [title]);

@@ -74,7 +74,8 @@ export function useOpening(
       .then(() => read(open.current))
       .catch((error) => refusal(describeFailure(error)))
       .then(({ actions, ...rest }) => {
-        flushSync(() => dispatch({ type: "together", actions }));
+        const opened = { at: Date.now(), path: rest.path };
+        flushSync(() => dispatch({ type: "together", actions, opened }));
         setLatest(rest);
         setWaiting((count) => count - 1);
         setAskedAbout(open.current.work.id);

@@ -6,8 +6,9 @@ import type { Spelling } from "../workers/service.ts";
 import { ColumnHeader } from "./ColumnHeader.tsx";
 import { markDigits } from "./digits.ts";
 import { HeatMap } from "./HeatMap.tsx";
-import { labelOf, locate, longestLabel, rowOf, selectionAt } from "./rows.ts";
+import { countRows, labelOf, locate, longestLabel, rowOf, selectionAt } from "./rows.ts";
 import { useCells } from "./useCells.ts";
+import { useWorstFirst } from "./useWorstFirst.ts";
 import { columnWidth, textWidth } from "./widths.ts";
 
 const ROW_HEIGHT = 24;
@@ -30,9 +31,13 @@ function spellingOf({ state, isFormula }: Bench): Spelling {
   return isFormula ? "fullDecimals" : "decimals";
 }
 
-export function ValueTable({ bench, start, count }: ValueTableProps) {
+export function ValueTable({ bench, ...page }: ValueTableProps) {
   const { active, shown, select, isHidden } = bench;
-  const { sections, tensors, references } = shown;
+  const { tensors, references } = shown;
+  const worst = useWorstFirst(bench);
+  const isSorted = worst.sections?.every(({ picked }) => picked) === true;
+  const sections = (isSorted && worst.sections) || shown.sections;
+  const { start, count } = isSorted ? { start: 0, count: countRows(sections) } : page;
   const { notation } = bench.state.view;
   const showsReference = bench.shows("reference");
   const views = showsReference ? bench.views : bench.views.slice(1);
@@ -48,9 +53,9 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
   const first = visible[0] ?? 0;
   const end = first + visible.length;
   const spell = useCells(sections, spellingOf(bench), start + first, start + end);
-  const indexWidth = textWidth(longestLabel(sections));
+  const indexWidth = textWidth(longestLabel(shown.sections));
   const place = active?.place ?? 0;
-  const selectedRow = rowOf(shown);
+  const selectedRow = rowOf(shown, sections);
   const position = active ? views.indexOf(active) : 0;
 
   // Keeps the selected row clear of the header, which stays at the top.
@@ -107,17 +112,12 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
     }
   }
 
-  function renderValue(
-    section: Section,
-    element: number,
-    column: number,
-    isInSelectedRow: boolean,
-  ) {
+  function renderValue(section: Section, element: number, column: number, row: number) {
     const { text = "", reference } = spell(section, column, element);
     const isNumber = !/nan|inf/i.test(text);
     const judge = (isNumber && showsReference && reference) || text;
     const [agreeing, differing, rest] = markDigits(text, judge);
-    const isSelected = isInSelectedRow && column === place;
+    const isSelected = row === selectedRow && column === place;
     return (
       <button
         type="button"
@@ -125,7 +125,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         title={text || "no value"}
         aria-pressed={isSelected}
         tabIndex={isSelected ? 0 : -1}
-        onClick={() => select({ column, output: section.output, element })}
+        onClick={() => select({ column, ...selectionAt(sections, row) })}
         onKeyDown={move}
       >
         {agreeing}
@@ -152,7 +152,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         <th scope="row">{labelOf(section, element)}</th>
         {views.map(({ key, place: column }) => (
           <td key={key} className={isHidden ? "muted" : undefined}>
-            {isHidden ? "?" : renderValue(section, element, column, start + row === selectedRow)}
+            {isHidden ? "?" : renderValue(section, element, column, start + row)}
           </td>
         ))}
       </tr>
@@ -172,7 +172,7 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
     <section ref={scroller} className="scroller value-scroller" aria-label="Values" tabIndex={0}>
       <table className="values" aria-rowcount={Math.max(1, rowCount) + 1}>
         <colgroup>
-          <col style={{ width: Math.max(indexWidth, 76) }} />
+          <col style={{ width: Math.max(indexWidth, 100) }} />
           {views.map(({ key, place: column }) => (
             <col key={key} style={{ width: columnWidth(tensors[column], bench.isFormula) }} />
           ))}
@@ -180,7 +180,19 @@ export function ValueTable({ bench, start, count }: ValueTableProps) {
         <thead>
           <tr aria-rowindex={1}>
             <th scope="col" className="muted">
-              element
+              {worst.toggle && notation !== "heat" ? (
+                <button
+                  type="button"
+                  className="button small"
+                  aria-pressed={worst.view !== undefined}
+                  title={`The largest errors in ${(worst.view ?? active)?.title} come first`}
+                  onClick={worst.toggle}
+                >
+                  Worst first
+                </button>
+              ) : (
+                "element"
+              )}
             </th>
             {views.map((view) => (
               <ColumnHeader

@@ -5,6 +5,7 @@ import type { Section } from "../bench/useShown.ts";
 import type { Service, Spelling } from "../workers/service.ts";
 import { elementsOf } from "../workers/slices.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
+import type { Listed } from "./rows.ts";
 
 /** Rows are fetched in whole blocks, so that most scrolling needs no new text. */
 const BLOCK = 128;
@@ -71,6 +72,13 @@ export function useCells(
 }
 
 /** While this stays the same, an old text is in the right row and column. */
-function layoutOf(sections: readonly Section[], spelling: Spelling): string {
-  return JSON.stringify([spelling, sections.map(({ name, tensors }) => [name, tensors.length])]);
+function layoutOf(sections: readonly Listed[], spelling: Spelling): string {
+  return JSON.stringify([
+    spelling,
+    sections.map(({ name, tensors, picked }) => [
+      name,
+      tensors.length,
+      picked?.elements.slice(0, 8),
+    ]),
+  ]);
 }

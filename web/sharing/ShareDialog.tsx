@@ -11,6 +11,7 @@ import { AddressWay } from "./AddressWay.tsx";
 import { describeContents, refusalText } from "./describing.ts";
 import { LinkResult } from "./LinkResult.tsx";
 import { StructureWay } from "./StructureWay.tsx";
+import { useLessonFaults } from "./useLessonFaults.ts";
 import { useStripped } from "./useStripped.ts";
 import { WorkspaceWay } from "./WorkspaceWay.tsx";
 
@@ -55,9 +56,11 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
     return { snapshot: snapshotOf(start ?? state, defaultColumns ?? []), lessonName };
   }, [state, study, isFromStart, defaultColumns]);
   const stripped = useStripped(whole.snapshot, subject);
+  const faults = useLessonFaults(isFromStart ? study : undefined);
+  const isReady = faults?.length === 0;
   const offer = useMemo(
-    () => (stripped?.ok ? { ...stripped, lessonName: whole.lessonName } : null),
-    [stripped, whole],
+    () => (stripped?.ok && isReady ? { ...stripped, lessonName: whole.lessonName } : null),
+    [stripped, isReady, whole],
   );
 
   if (state.work.columns === null && defaultColumns === null) {
@@ -82,6 +85,17 @@ export function ShareDialog(props: ShareProps & { readonly onClose: () => void }
           />{" "}
           Start the lesson at its question, with the results hidden
         </label>
+      )}
+      {faults && !isReady && (
+        <div className="sheet-warning" role="alert">
+          <strong>The lesson is not ready for a class.</strong>
+          <ul>
+            {faults.map((fault) => (
+              <li key={fault}>{fault}</li>
+            ))}
+          </ul>
+          To share it as a draft, clear the box above.
+        </div>
       )}
       {way !== "structure" && !stripped && <p className="muted">Taking out what is not needed…</p>}
       {way !== "structure" && stripped?.ok === false && <p role="alert">{refusalText(stripped)}</p>}

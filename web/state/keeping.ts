@@ -11,8 +11,8 @@ export function worksOf({ work, recent }: Works): readonly Work[] {
 }
 
 /** It may exist nowhere else, so only its owner deletes it. */
-export function isIrreplaceable({ edited, origin }: Omit<Work, "id">): boolean {
-  return edited || origin === "paste";
+export function isIrreplaceable({ edited, origin, title }: Omit<Work, "id">): boolean {
+  return edited || origin === "paste" || title !== undefined;
 }
 
 /** A built-in lesson with no edits is one click away, and need not be listed or stored. */

@@ -1,8 +1,10 @@
 // What each action does to the workbench.
+import type { Lesson } from "../../workspace/lessons/schema.ts";
 import { columnOf, withoutRepeats } from "./columns.ts";
+import { withoutOutdated } from "./defaults.ts";
 import { withFilesReplaced } from "./files.ts";
 import { isSpare, worksOf } from "./keeping.ts";
-import { atStep, followChange, followPanels, hasStrayed, putAwayBy } from "./study.ts";
+import { atStep, followChange, followPanels, hasStrayed, putAwayBy, withOwnFix } from "./study.ts";
 import {
   type Action,
   type Attachment,
@@ -14,6 +16,7 @@ import {
   type ModelFile,
   NO_SELECTION,
   newWork,
+  type Opened,
   type Selection,
   type Work,
   type Workbench,
@@ -21,7 +24,13 @@ import {
 
 function isCopy(older: Work, work: Loaded["work"]): boolean {
   const choicesOf = (any: Loaded["work"]) =>
-    JSON.stringify({ ...any, id: undefined, text: undefined });
+    JSON.stringify({
+      ...any,
+      id: undefined,
+      text: undefined,
+      opened: undefined,
+      inheritsFrom: undefined,
+    });
   return older.text === work.text && choicesOf(older) === choicesOf(work);
 }
 
@@ -66,10 +75,29 @@ function load(state: Workbench, { work, selection, view }: Loaded): Workbench {
   };
 }
 
-function together(state: Workbench, actions: readonly Action[]): Workbench {
+function together(state: Workbench, actions: readonly Action[], opened?: Opened): Workbench {
   const after = actions.reduce(update, state);
   const isNew = after.nextId !== state.nextId;
-  return isNew ? { ...after, work: { ...after.work, edited: false } } : after;
+  return isNew ? { ...after, work: { ...after.work, edited: false, opened } } : after;
+}
+
+function resumeLesson(state: Workbench, name: string, lesson: Lesson): Workbench {
+  const begun = worksOf(state).find(
+    ({ origin, study }) => origin === "lesson" && study?.name === name,
+  );
+  return begun ? switchTo(state, begun) : load(state, lessonStart(name, lesson));
+}
+
+function rename(state: Workbench, id: number, title: string): Workbench {
+  const named = (work: Work) => (work.id === id ? { ...work, title: title || undefined } : work);
+  return { ...state, work: named(state.work), recent: state.recent.map(named) };
+}
+
+function settleInherited(state: Workbench, isKept: boolean): Workbench {
+  const work = { ...state.work, inheritsFrom: undefined };
+  return isKept
+    ? { ...state, work }
+    : select({ ...state, work: { ...work, columns: null, limit: null } }, { column: null });
 }
 
 function deleteWorks(state: Workbench, ids: readonly number[]): Workbench {
@@ -117,7 +145,8 @@ function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbe
   }
   const { columns, limit } = state.work;
   const plain = columns && withoutRepeats(columns.map(({ plan }) => columnOf(plan)));
-  return load(state, { work: { ...work, columns: plain, limit } });
+  const source = (plain || limit !== null) && { inheritsFrom: state.work.title ?? state.work.name };
+  return load(state, { work: { ...work, columns: plain, limit, ...source } });
 }
 
 function select(state: Workbench, change: Partial<Selection>): Workbench {
@@ -134,11 +163,19 @@ export function update(state: Workbench, action: Action): Workbench {
     case "load":
       return load(state, action);
     case "together":
-      return together(state, action.actions);
+      return together(state, action.actions, action.opened);
     case "delete":
       return deleteWorks(state, action.ids);
     case "openLesson":
       return load(state, lessonStart(action.name, action.lesson));
+    case "resumeLesson":
+      return resumeLesson(state, action.name, action.lesson);
+    case "acceptFix":
+      return { ...state, work: withOwnFix(state.work) };
+    case "rename":
+      return rename(state, action.id, action.title);
+    case "settleInherited":
+      return settleInherited(state, action.isKept);
     case "showIndex":
       return { ...state, showsIndex: action.isShown };
     case "reveal": {
@@ -159,8 +196,11 @@ export function update(state: Workbench, action: Action): Workbench {
       const work = state.recent.find(({ id }) => id === action.id);
       return work ? switchTo(state, work) : state;
     }
-    case "edit":
-      return changeWork(state, { text: action.text });
+    case "edit": {
+      const { text, parameters } = state.work;
+      const current = parameters && { parameters: withoutOutdated(parameters, text, action.text) };
+      return changeWork(state, { text: action.text, ...current });
+    }
     case "attach": {
       const names = action.files.map(({ name }) => name);
       // A reference replaces the last one whole, and its files may have the names of the model's.

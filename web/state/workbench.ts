@@ -85,6 +85,18 @@ export interface Work extends ModelFile {
   /** Those of a formula that have been moved from their defaults. */
   readonly parameters?: Parameters;
   readonly study?: Study;
+  /** The name of the work whose columns and limit it took over, until the user has answered. */
+  readonly inheritsFrom?: string;
+  // These tell it from other works of its name. No link holds them.
+  readonly title?: string;
+  readonly opened?: Opened;
+}
+
+export interface Opened {
+  /** In milliseconds since 1970. */
+  readonly at: number;
+  /** Of the model, within a folder that was dropped. */
+  readonly path?: string;
 }
 
 /** What every panel looks at. */
@@ -138,8 +150,13 @@ export type Action =
   | { readonly type: "open"; readonly file: ModelFile; readonly origin: Work["origin"] }
   | ({ readonly type: "load" } & Loaded)
   /** All that one drop brings. What comes with a new work is no edit of it. */
-  | { readonly type: "together"; readonly actions: readonly Action[] }
+  | { readonly type: "together"; readonly actions: readonly Action[]; readonly opened?: Opened }
   | { readonly type: "openLesson"; readonly name: string | null; readonly lesson: Lesson }
+  /** Returns to where the learner left a built-in lesson, if they have begun it. */
+  | { readonly type: "resumeLesson"; readonly name: string; readonly lesson: Lesson }
+  | { readonly type: "acceptFix" }
+  | { readonly type: "rename"; readonly id: number; readonly title: string }
+  | { readonly type: "settleInherited"; readonly isKept: boolean }
   | { readonly type: "showIndex"; readonly isShown: boolean }
   | { readonly type: "reveal"; readonly prediction: Study["prediction"] }
   /** Puts a step of the lesson on the workbench. With `study`, of that lesson. */

@@ -11,8 +11,8 @@ export function numbersOf(engine: Engine, tensor: Tensor): Float64Array {
 }
 
 /** 0 where both are the same infinity or both NaN, and infinite for any other of those. */
-function difference(value: number, reference: number): number {
-  if (Object.is(value, reference)) {
+export function difference(value: number, reference: number): number {
+  if (value === reference || Object.is(value, reference)) {
     return 0;
   }
   return Number.isFinite(value - reference) ? value - reference : Infinity;
@@ -26,6 +26,39 @@ export function ulpTexts(engine: Engine, tensor: Tensor, reference: Tensor): str
     }
     return ulps === 0 ? "0" : `${ulps > 0 ? "+" : "-"}${ulpsText(Math.abs(ulps))}`;
   });
+}
+
+/** What underflows is small, so its absolute error would lose to that of any healthy element. */
+export type Badness = "absolute" | "relative";
+
+/** The worst first. A NaN or an infinity goes before any number, and then the larger reference. */
+export function worstElements(
+  engine: Engine,
+  tensor: Tensor,
+  reference: Tensor,
+  badness: Badness,
+  most: number,
+): number[] {
+  const references = numbersOf(engine, reference);
+  const sizeAt = (element: number) => Math.abs(references[element] ?? 0) || 0;
+  const errors = numbersOf(engine, tensor).map((value, element) => {
+    const error = Math.abs(difference(value, references[element] ?? Number.NaN));
+    const isScaled = badness === "relative" && error < Infinity && sizeAt(element) > 0;
+    return isScaled ? error / sizeAt(element) : error;
+  });
+  // Infinity less itself is NaN, which passes on to the next criterion as 0 does.
+  const order = (left: number, right: number) =>
+    (errors[right] ?? 0) - (errors[left] ?? 0) || sizeAt(right) - sizeAt(left) || left - right;
+  // Millions of elements are not sorted: the candidates are cut back whenever they have doubled.
+  let worst: number[] = [];
+  let least: number | undefined;
+  for (const element of errors.keys()) {
+    if ((least === undefined || order(element, least) < 0) && worst.push(element) > 2 * most) {
+      worst = worst.sort(order).slice(0, most);
+      least = worst.at(-1);
+    }
+  }
+  return worst.sort(order).slice(0, most);
 }
 
 export interface Heat {

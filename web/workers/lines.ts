@@ -1,11 +1,16 @@
 // A vector as the points of a line. These figures are for the eye, and are taken in float64.
 import type { Engine, Tensor } from "../../wasm/api/types.ts";
-import { numbersOf } from "./elements.ts";
+import { difference, numbersOf } from "./elements.ts";
 
 /** More than a screen has pixels across. */
 const MOST_STRETCHES = 1000;
 
 export type Point = readonly [element: number, value: number];
+
+/** Of a line of errors. */
+export function isExact(points: readonly Point[]): boolean {
+  return points.every(([, error]) => error === 0);
+}
 
 /** A long vector keeps the ends and the extremes of each stretch, so that no spike is lost. */
 export function thinned(values: Float64Array): Point[] {
@@ -34,5 +39,7 @@ export function lineOf(engine: Engine, tensor: Tensor, reference?: Tensor): Poin
     return thinned(values);
   }
   const expected = numbersOf(engine, reference);
-  return thinned(values.map((value, index) => Math.abs(value - (expected[index] ?? Number.NaN))));
+  return thinned(
+    values.map((value, index) => Math.abs(difference(value, expected[index] ?? Number.NaN))),
+  );
 }

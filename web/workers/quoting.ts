@@ -2,25 +2,14 @@
 import { planText } from "../../wasm/api/plans.ts";
 import type { Engine, Outcome, Tensor } from "../../wasm/api/types.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
-import { withStoredPresets } from "../../workspace/lessons/presets.ts";
+import { columnCalled, quotingFormula } from "../../workspace/lessons/quotes.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import { elementCount } from "../../workspace/wording/shapes.ts";
-import { type Column, columnOf } from "../state/columns.ts";
 import { fullDecimals, shortener } from "./decimals.ts";
 import { knownParameters, refusingWrongCalls } from "./session.ts";
 import { elementsOf } from "./slices.ts";
 
 const MOST_ELEMENTS = 8;
-
-/** By the title that the page shows. Any other name is taken as a plan. */
-function columnCalled(engine: Engine, { columns }: Setup, name: string): Column {
-  const isName = (title: string) => title.toLowerCase() === name.toLowerCase();
-  return (
-    columns.find(({ title, plan }) => isName(title ?? plan)) ??
-    columns.find(({ plan }) => isName(engine.parsePlan(plan).title)) ??
-    withStoredPresets(columnOf(name))
-  );
-}
 
 function spell(engine: Engine, tensor: Tensor, digits: number | null): string {
   const decimals = fullDecimals(engine, elementsOf(tensor, 0, MOST_ELEMENTS));
@@ -37,9 +26,8 @@ export function quotedValues(
   const plain = engine.load(setup.formula);
   return quotes.map(({ expression, column: name, digits }) =>
     refusingWrongCalls(() => {
-      // Anything but an output becomes one more. Left unnamed, a kept node is not rounded again.
       const place = plain.outputNames.indexOf(expression.trim());
-      const model = place < 0 ? engine.load(`${setup.formula}\noutput((${expression}))`) : plain;
+      const model = place < 0 ? engine.load(quotingFormula(setup, expression)) : plain;
       const column = columnCalled(engine, setup, name);
       const parameters = knownParameters(model, { ...setup.parameters, ...column.parameters });
       const run = model.run({ plan: planText(column), parameters });

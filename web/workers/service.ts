@@ -12,6 +12,7 @@ import type {
   ReferenceRun,
   Tensor,
 } from "../../wasm/api/types.ts";
+import { lessonFaults } from "../../workspace/lessons/faults.ts";
 import type { Quote } from "../../workspace/lessons/markup.ts";
 import type { Setup } from "../../workspace/lessons/steps.ts";
 import {
@@ -21,9 +22,10 @@ import {
 } from "../../workspace/sharing/formulas.ts";
 import { REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
+import { doesWhatFixDoes } from "./attempts.ts";
 import { contentOf, openAll } from "./contents.ts";
 import { fullDecimals } from "./decimals.ts";
-import { heatOf, read, readWord, ulpTexts } from "./elements.ts";
+import { heatOf, read, readWord, ulpTexts, worstElements } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
 import { madeInputs, stackedSamples } from "./media.ts";
@@ -111,6 +113,9 @@ export function createService(loading: Promise<Engine>) {
     upgradeSnapshot: withEngine(upgradeSnapshot),
     upgradeLessonFile: withEngine(upgradeLessonFile),
     withFormulaVersion: withEngine(withFormulaVersion),
+    lessonFaults: withEngine(lessonFaults),
+    doesWhatFixDoes: withEngine(doesWhatFixDoes),
+    worstElements: withEngine(worstElements),
     heat: withEngine(heatOf),
     draft: withEngine(draftOf),
     formulaNames: withEngine((engine) => engine.formulaNames()),

@@ -111,17 +111,19 @@ export async function openSession(
   const awaitsInputs = model.diagnostics.some(({ code }) => code === "awaits-inputs");
   const areInputsAtFault = model.status === "runnable" || (awaitsInputs && isGiven);
   const nodes = prepared.ok ? prepared.nodes : model.nodes;
-  const diagnostics = prepared.ok ? remarksOn(model.diagnostics, prepared) : model.diagnostics;
   const scale = subject.scale?.exponent ? subject.scale : null;
   const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
   const inputProblems = !prepared.ok && areInputsAtFault ? prepared.diagnostics : [];
+  const diagnostics = prepared.ok
+    ? remarksOn(model.diagnostics, prepared)
+    : [...inputProblems, ...model.diagnostics];
   const pathsOf = (files: readonly GivenFile[]) => [...new Set(files.map(({ path }) => path))];
   const report: Report = {
     defaultPlans: model.defaultPlans,
     isFormula: model.inputs.length === 0 && engine.recognise(source).isFormula,
     parameters: model.parameters,
     scale: scaled ? scale : null,
-    status: prepared.ok ? "runnable" : model.status,
+    status: prepared.ok ? "runnable" : areInputsAtFault ? "valid" : model.status,
     inputs: model.inputs,
     declaredInputs: model.declaredInputs,
     outputs: model.outputs,

@@ -7,3 +7,13 @@ export function elementsOf({ dtype, shape, data }: Tensor, start: number, end: n
   const part = data.slice(start * wordBytes, end * wordBytes);
   return { dtype, shape: [wordBytes === 0 ? 0 : part.length / wordBytes], data: part };
 }
+
+/** As a vector, in this order. */
+export function elementsAt({ dtype, shape, data }: Tensor, elements: readonly number[]): Tensor {
+  const wordBytes = data.length / Math.max(1, elementCount(shape));
+  const picked = new Uint8Array(elements.length * wordBytes);
+  for (const [place, element] of elements.entries()) {
+    picked.set(data.subarray(element * wordBytes, (element + 1) * wordBytes), place * wordBytes);
+  }
+  return { dtype, shape: [elements.length], data: picked };
+}
