@@ -60,7 +60,7 @@ test("the default columns are spelled out, and a bundled example goes by its nam
       "declared",
       "bfloat16,compute=float32",
       "float16,compute=float32",
-      "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,saturate",
+      "bfloat16,compute=float32,operands=float8_e4m3fn,scale=tensor,products=weighted,saturate",
     ],
   });
 });
