@@ -1,16 +1,32 @@
 // The options that several commands have.
 import { type Command, InvalidArgumentError } from "commander";
 import { PICTURE_SETTINGS } from "../workspace/media/picture-choices.ts";
+import { ANY_OUTPUT, OUTPUT_KINDS } from "../workspace/wording/measures.ts";
 
 const PLAN_HELP =
   "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8 or w4a16, or a .json file";
 
-export function errorLimit(text: string): number {
-  const limit = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
-  if (!/\d/.test(text) || !(limit >= 0)) {
-    throw new InvalidArgumentError("It must be a relative error, such as 0.01 or 1%.");
+/** A number or a percentage. `example` ends the sentence that refuses any other. */
+function limitFrom(least: number, most: number, example: string) {
+  return (text: string) => {
+    // To divide by 100 would round a second time, and 99.9% would not be 0.999.
+    const limit = text.endsWith("%")
+      ? Number((Number(text.slice(0, -1)) / 100).toPrecision(15))
+      : Number(text);
+    if (!/\d/.test(text) || !(limit >= least && limit <= most)) {
+      throw new InvalidArgumentError(`It must be ${example}.`);
+    }
+    return limit;
+  };
+}
+
+function addOutputKind(text: string, earlier: Record<string, string> = {}) {
+  const equals = text.lastIndexOf("=");
+  const kind = text.slice(equals + 1).toLowerCase();
+  if (!OUTPUT_KINDS.some((known) => known === kind)) {
+    throw new InvalidArgumentError(`The kind must be one of ${OUTPUT_KINDS.join(", ")}.`);
   }
-  return limit;
+  return { ...earlier, [equals < 0 ? ANY_OUTPUT : text.slice(0, equals)]: kind };
 }
 
 export function wholeNumberUpTo(most: number) {
@@ -121,17 +137,43 @@ function addKeepOption(command: Command): Command {
   );
 }
 
-export function addMeasureOptions(command: Command): Command {
+export function addReferenceOption(command: Command): Command {
+  return command.option(
+    "--reference <plan|file>",
+    "the plan, or the original model, to measure against",
+    "float64",
+  );
+}
+
+export function addKindOption(command: Command): Command {
+  return command.option(
+    "--output-kind <[name=]kind>",
+    `what the outputs are, or one of them: ${OUTPUT_KINDS.join(", ")}; it may be repeated`,
+    addOutputKind,
+  );
+}
+
+export function addLimitOptions(command: Command): Command {
   return command
-    .option(
-      "--reference <plan|file>",
-      "the plan, or the original model, to measure against",
-      "float64",
-    )
     .option(
       "--max-error <limit>",
       "the relative error to stay within, such as 0.01 or 1%",
-      errorLimit,
+      limitFrom(0, Infinity, "a relative error, such as 0.01 or 1%"),
+    )
+    .option(
+      "--max-kl <nats>",
+      "the mean KL divergence of scores to stay within",
+      limitFrom(0, Number.MAX_VALUE, "a number from 0 up, such as 0.01"),
+    )
+    .option(
+      "--min-agreement <share>",
+      "the share of top classes that must be the reference's, such as 0.99 or 99%",
+      limitFrom(0, 1, "a share from 0 to 1, such as 0.99 or 99%"),
+    )
+    .option(
+      "--min-cosine <similarity>",
+      "the cosine similarity that every embedding must keep",
+      limitFrom(-1, 1, "a number from -1 to 1, such as 0.999"),
     );
 }
 

@@ -5,7 +5,7 @@ import { reserveOutput } from "./call/files.ts";
 import { defineCommands } from "./usage.ts";
 
 const EXIT_STATUSES = `
-Exit status: 0 for success, 1 when the model is refused or misses --max-error, 2 for a usage error.`;
+Exit status: 0 for success, 1 when the model is refused or misses a limit that you gave, 2 for a usage error.`;
 
 /** Carries out one call, and gives its exit status. */
 export async function execute(args: readonly string[]): Promise<number> {

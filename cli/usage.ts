@@ -1,15 +1,17 @@
 // The commands and their options, in the order of the help.
 import { type Command, Option } from "commander";
 import { COMPARISON_EXPORTS, PLAN_EXPORTS } from "../workspace/exporting/kinds.ts";
+import { MEASURE_NAMES } from "../workspace/wording/measures.ts";
 import type { Answer } from "./call/answer.ts";
 import { LOOPBACK, USUAL_PORT } from "./call/usual-address.ts";
 import {
   addGenerationOptions,
-  addMeasureOptions,
+  addKindOption,
+  addLimitOptions,
   addModelCommand,
   addPlansOptions,
+  addReferenceOption,
   addRunOptions,
-  errorLimit,
   repeated,
   wholeNumberUpTo,
 } from "./options.ts";
@@ -32,7 +34,9 @@ export function defineCommands(
     addModelCommand(program, name, description, [
       addPlanOptions,
       addGenerationOptions,
-      addMeasureOptions,
+      addReferenceOption,
+      addKindOption,
+      addLimitOptions,
     ]);
 
   // A misspelt command should be reported as that, and not as an argument to `serve`.
@@ -46,8 +50,9 @@ export function defineCommands(
   addModelCommand(program, "link", "print a link that opens a comparison, or a lesson", [
     addPlansOptions,
     addGenerationOptions,
+    addKindOption,
+    addLimitOptions,
   ])
-    .option("--max-error <limit>", "the relative error that the columns are held to", errorLimit)
     .option("--reference <file>", "the original model, to measure against")
     .option("--base <address>", "where the playground is", `http://${LOOPBACK}:${USUAL_PORT}/`)
     .option("--structure", "leave out the weights, the inputs and the names")
@@ -90,13 +95,39 @@ export function defineCommands(
       "outputs from your own device; it may be repeated",
       repeated,
     )
-    .option("--labels <file>", "the right class of each sample, for the accuracy")
+    .option(
+      "--labels <file>",
+      "the right class of each sample, for the accuracy and the perplexity",
+    )
     .option(
       "--nodes <count>",
       "list the nodes that make the largest errors",
       wholeNumberUpTo(2 ** 32 - 1),
     )
     .action(perform(async () => (await import("./commands/compare.ts")).compare));
+
+  addModelCommand(program, "sensitivity", "rank the layers by what lowering each alone does", [
+    addRunOptions,
+    addGenerationOptions,
+    addReferenceOption,
+    addKindOption,
+  ])
+    .addOption(
+      new Option("--by <measure>", "by default, the one that suits the first output").choices(
+        MEASURE_NAMES,
+      ),
+    )
+    .option(
+      "--labels <file>",
+      "the right class of each sample, for the accuracy and the perplexity",
+    )
+    .option(
+      "--depth <parts>",
+      "lower whole modules together, by this many parts of their paths",
+      wholeNumberUpTo(2 ** 32 - 1),
+    )
+    .option("--top <count>", "how many layers to list", wholeNumberUpTo(2 ** 32 - 1), 30)
+    .action(perform(async () => (await import("./commands/sensitivity.ts")).sensitivity));
 
   addMeasuringCommand("tune", "find few nodes to keep in float32 so that a limit holds")
     .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)

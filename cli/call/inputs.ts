@@ -135,6 +135,14 @@ function namesIn(engine: Engine, files: readonly TensorFile[]): string[] {
   });
 }
 
+/** Those beside the model, and then those that the call names. */
+export function configFiles({ configs }: Location, { media }: Named): MediaFile[] {
+  return [
+    ...configs.map((config) => unread(config)),
+    ...media.filter((file) => configName(file.path)),
+  ];
+}
+
 /** The files that the model runs on, and what there is to say of them. */
 export async function gatherInputs(
   engine: Engine,

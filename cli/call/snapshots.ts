@@ -22,10 +22,12 @@ import {
 import { blobOf } from "../../workspace/sharing/streams.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { chosenSizes } from "../../workspace/wording/dimensions.ts";
+import { unlessEmpty } from "../../workspace/wording/measures.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { openSource } from "./files.ts";
 import { locateModel } from "./folders.ts";
+import { hasLimit, measuresOf } from "./measures.ts";
 import { readExternalData } from "./opening.ts";
 import { readReference } from "./reference.ts";
 import { accepted, openSubject, type PlansOptions, readPlan, type Subject } from "./subject.ts";
@@ -112,7 +114,8 @@ async function modelSnapshot(
   file: GivenFile,
   options: SnapshotOptions,
 ): Promise<Taken> {
-  const { plan: asked, keep, maxError, structure, reference, ...flags } = options;
+  const { plan: asked, keep, structure, reference, ...flags } = options;
+  const { maxError, ...measures } = measuresOf(options);
   const subject = await openSubject(location, flags);
   const { engine, model, given, notes } = subject;
   const texts = asked?.map(readPlan) ?? model.defaultPlans;
@@ -138,6 +141,7 @@ async function modelSnapshot(
     seed: options.seed,
     columns: [...plans.values()].map(({ parts }) => parse(ColumnSchema, parts)),
     limit: maxError,
+    measures: unlessEmpty(measures),
   };
   if (!structure) {
     const marked = await withFormulaVersion(engine, await readShared(snapshot, subject));
@@ -148,11 +152,11 @@ async function modelSnapshot(
 }
 
 async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promise<Taken> {
-  const { plan, keep, maxError, structure, reference, inputs, dim, set, generate, seed } = options;
+  const { plan, keep, structure, reference, inputs, dim, set, generate, seed } = options;
   const settings = [
     plan,
     keep,
-    maxError,
+    options.outputKind,
     structure,
     reference,
     inputs,
@@ -163,7 +167,7 @@ async function lessonSnapshot(written: Lesson, options: SnapshotOptions): Promis
     options.picture,
     options.sampleRate,
   ];
-  if (seed || settings.some((setting) => setting !== undefined)) {
+  if (seed || hasLimit(options) || settings.some((setting) => setting !== undefined)) {
     throw new ArgumentError("a lesson has its own columns and settings: change them in its file");
   }
   const engine = await createEngine();

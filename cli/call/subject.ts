@@ -7,10 +7,12 @@ import type {
   Model,
   Outcome,
 } from "../../wasm/api/types.ts";
+import type { MediaFile } from "../../workspace/media/files.ts";
 import { Refused } from "./answer.ts";
 import { openSource, readSource } from "./files.ts";
 import { locateModel } from "./folders.ts";
-import { gatherInputs, type InputFlags, readNamed } from "./inputs.ts";
+import { configFiles, gatherInputs, type InputFlags, readNamed } from "./inputs.ts";
+import type { MeasureFlags } from "./measures.ts";
 import { openModel } from "./opening.ts";
 
 /** The options of every command that runs or rewrites a model. */
@@ -22,10 +24,9 @@ export interface SubjectOptions extends InputFlags {
 }
 
 /** The options of a command that takes any number of plans. */
-export interface PlansOptions extends InputFlags {
+export interface PlansOptions extends InputFlags, MeasureFlags {
   readonly plan?: readonly string[];
   readonly keep?: readonly string[];
-  readonly maxError?: number;
 }
 
 /** A model, with what the call says to run it on. */
@@ -37,6 +38,8 @@ export interface Subject {
   readonly loadedFrom: Parameters<Engine["load"]>;
   readonly model: Model;
   readonly given: InputOptions;
+  /** Its tokenizer and the like, not yet read. */
+  readonly configs: readonly MediaFile[];
   /** How the model and its inputs were found and made. The model's diagnostics end with these. */
   readonly notes: readonly Diagnostic[];
   /** In its full spelling. */
@@ -91,6 +94,7 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
     loadedFrom: [file.bytes, companions],
     model,
     given,
+    configs: configFiles(location, named),
     notes,
     plan,
   };

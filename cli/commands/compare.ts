@@ -1,9 +1,11 @@
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { readInput } from "../call/inputs.ts";
+import { hasLimit, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type PlansOptions, readPlan } from "../call/subject.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
+import { describeNextTokens } from "../report/next-tokens.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { compareInThreads } from "../threads/team.ts";
@@ -17,7 +19,7 @@ interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
 }
 
 export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
-  const { plan, keep, maxError, labels, ...flags } = options;
+  const { plan, keep, labels, ...flags } = options;
   const inputs = [...(options.inputs ?? []), ...(labels ? [`labels=${labels}`] : [])];
   const observed = options.observed?.map(readInput) ?? [];
   const plans = plan?.map(readPlan);
@@ -30,18 +32,24 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
     subject,
     { ...given, ...reference.options },
     plans ?? model.defaultPlans,
-    { keep, maxError, observed, measureNodes: options.json === true || (options.nodes ?? 0) > 0 },
+    {
+      ...measuresOf(options),
+      keep,
+      observed,
+      measureNodes: options.json === true || (options.nodes ?? 0) > 0,
+    },
     progressBar(process.stderr),
   );
   const comparison = accepted(outcome, subject);
   const { diagnostics: _, ...results } = comparison;
   // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
   const judged = [...comparison.plans, ...(observed.length > 0 ? [comparison.observed] : [])];
-  const ok = maxError === undefined || judged.every((column) => column?.withinLimit);
+  const ok = !hasLimit(options) || judged.every((column) => column?.withinLimit);
+  const nextTokens = options.json ? [] : await describeNextTokens(opened, comparison);
   return {
     ok,
     about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
     json: () => inSnakeCase({ ...results, ok, outputNames: model.outputNames }),
-    text: () => describeComparison(opened, comparison, reference.name, options),
+    text: () => describeComparison(opened, comparison, reference.name, options, nextTokens),
   };
 }

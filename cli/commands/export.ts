@@ -8,6 +8,7 @@ import { markdownReport } from "../../workspace/exporting/report.ts";
 import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
+import { measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import {
   accepted,
@@ -56,7 +57,7 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
   const reference = readReference(engine, options.reference);
   const { nodes } = accepted(model.prepare(given), subject);
   const comparison = accepted(
-    model.compare({ ...given, ...reference.options, plans, keep, maxError: options.maxError }),
+    model.compare({ ...given, ...reference.options, ...measuresOf(options), plans, keep }),
     subject,
   );
   const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));

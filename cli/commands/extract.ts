@@ -2,13 +2,13 @@ import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
+import { type MeasureFlags, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type SubjectOptions } from "../call/subject.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 
-interface ExtractCommandOptions extends SubjectOptions {
+interface ExtractCommandOptions extends SubjectOptions, MeasureFlags {
   readonly reference: string;
-  readonly maxError?: number;
   readonly node?: readonly string[];
   readonly whole?: boolean;
   readonly output: string;
@@ -20,11 +20,12 @@ function shellWord(text: string): string {
 }
 
 export async function extract(path: string, options: ExtractCommandOptions): Promise<Answer> {
-  const { maxError, node: nodes, whole, output } = options;
+  const { node: nodes, whole, output } = options;
   const subject = await openSubject(path, options);
   const { engine, files, model, given, plan } = subject;
   const reference = readReference(engine, options.reference).options;
-  const outcome = model.extract({ ...given, ...reference, plan, maxError, nodes, whole });
+  const measures = measuresOf(options);
+  const outcome = model.extract({ ...given, ...reference, ...measures, plan, nodes, whole });
   const found = accepted(outcome, subject);
   await writeWhole(output, found.text);
 

@@ -6,16 +6,16 @@ import { plainError, whereabouts } from "../../workspace/wording/model.ts";
 import { type Answer, Refused } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
+import { type MeasureFlags, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type Subject, type SubjectOptions } from "../call/subject.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 
-interface TuneCommandOptions extends SubjectOptions {
+interface TuneCommandOptions extends SubjectOptions, MeasureFlags {
   readonly seed: number;
   readonly reference: string;
-  readonly maxError?: number;
   readonly budget: number;
   readonly output?: string;
 }
@@ -66,14 +66,15 @@ async function search(
 }
 
 export async function tune(path: string, options: TuneCommandOptions): Promise<Answer> {
-  const { maxError, budget, output } = options;
+  const { budget, output } = options;
   const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();
   const { engine, files, model, given, plan } = subject;
   const reference = readReference(engine, options.reference).options;
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;
-  const fix = await search(subject, { ...given, ...reference, plan, maxError, budget }, open);
+  const request = { ...given, ...reference, ...measuresOf(options), plan, budget };
+  const fix = await search(subject, request, open);
 
   const written = meetsLimit(fix) ? output : undefined;
   if (written) {

@@ -7,7 +7,8 @@ import type {
   PlanComparison,
 } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
-import { digitsText, errorText, shareText, ulpsText } from "../../workspace/wording/figures.ts";
+import { digitsText, errorText, ulpsText } from "../../workspace/wording/figures.ts";
+import { MEASURE_TEXTS, measuredText } from "../../workspace/wording/measures.ts";
 import { findNode, nodeText, whereabouts } from "../../workspace/wording/model.ts";
 import { describeMatch } from "../../workspace/wording/observed.ts";
 import {
@@ -34,41 +35,43 @@ function optional<Value>(value: Value | null, show: (value: Value) => string): s
 }
 
 function cells(output: OutputComparison | undefined): string[] {
-  if (!output) {
-    return ["", "", "", "", "", ""];
-  }
   return [
-    errorText(output.relativeError),
-    errorText(output.largestError),
-    optional(output.largestUlps, ulpsText),
-    digitsText(output.correctDigits),
-    optional(output.topAgreement, shareText),
-    optional(output.accuracy, shareText),
+    measuredText(output, "error"),
+    optional(output?.largestError ?? null, errorText),
+    optional(output?.largestUlps ?? null, ulpsText),
+    optional(output?.correctDigits ?? null, digitsText),
+    measuredText(output, "snr"),
+    measuredText(output, "cosine"),
+    optional(output?.leastCosine ?? null, MEASURE_TEXTS.cosine),
+    measuredText(output, "kl"),
+    measuredText(output, "agreement"),
+    measuredText(output, "accuracy"),
+    measuredText(output, "perplexity"),
   ];
 }
 
 function standing(column: PlanComparison | ObservedComparison, index: number): string[] {
   const output = column.outputs[index];
-  return [...cells(output), verdictText(verdictOnOutput(column, output), column.limit)];
+  const { limit, damage } = { ...column, ...output };
+  return [...cells(output), verdictText(verdictOnOutput(column, output), { limit, damage })];
 }
 
 /** Plans go by number in the table, since a full spelling can be wider than a terminal. */
 function describeOutput(name: string, comparison: Comparison, index: number): string[] {
   const { reference, plans, observed } = comparison;
-  const accuracy = optional(reference.outputs[index]?.accuracy ?? null, shareText);
-  const isOfFloats = reference.outputs[index]?.largestUlps !== null;
+  const own = reference.outputs[index];
+  const { kind = "values" } = own ?? {};
+  const againstReference = [
+    ...["error", "largest", "ulps", "digits", "SNR", "cosine", "least", "KL"],
+    kind === "classes" ? "agree" : "top class",
+  ];
+  const againstLabels = [measuredText(own, "accuracy"), measuredText(own, "perplexity")];
+  const title = kind === "values" || kind === "classes" ? name : `${name} (${kind})`;
   const rows = [
-    [
-      name,
-      "error",
-      "largest",
-      "ulps",
-      "digits",
-      isOfFloats ? "top class" : "agree",
-      "accuracy",
-      "verdict",
-    ],
-    ...(accuracy ? [["reference", "", "", "", "", "", accuracy, ""]] : []),
+    [title, ...againstReference, "accuracy", "perplexity", "verdict"],
+    ...(againstLabels.some(Boolean)
+      ? [["reference", ...againstReference.map(() => ""), ...againstLabels, ""]]
+      : []),
     ...plans.map((plan, place) => [`plan ${place + 1}`, ...standing(plan, index)]),
     ...(observed ? [["observed", ...standing(observed, index)]] : []),
   ];
@@ -169,6 +172,7 @@ export function describeComparison(
   comparison: Comparison,
   referenceName: string,
   flags: ComparisonFlags,
+  nextTokens: readonly string[],
 ): string[] {
   const { plans } = comparison;
   const { outputNames } = subject.model;
@@ -180,6 +184,7 @@ export function describeComparison(
       `        ${description}`,
     ]),
     ...describeOutputs(subject, comparison),
+    ...nextTokens,
     ...describeObserved(comparison, outputNames),
     ...plans.flatMap((plan, place) =>
       describeFindings(plan, place, subject.model, flags.nodes ?? 0),

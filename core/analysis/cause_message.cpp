@@ -78,6 +78,11 @@ class Writer {
     return describe(damage);
   }
 
+  [[nodiscard]] std::string amount(double error) const {
+    return amount_of(inquiry_.damage().kind, error);
+  }
+  [[nodiscard]] std::string_view measure() const { return measure_name(inquiry_.damage().kind); }
+
   [[nodiscard]] std::string alone() const {
     return is_of_whole() ? text("that alone moves the output by ", proportion(*cause_.effect))
                          : text("by that alone ", harm(*cause_.effect));
@@ -90,9 +95,9 @@ class Writer {
   [[nodiscard]] std::string sparing() const {
     const bool is_finite = std::isfinite(inquiry_.error());
     return text(" Sparing it", cause_.accomplices.empty() ? "" : " together with ",
-                mentions(cause_.accomplices), " takes the error ",
-                is_finite ? text("from ", proportion(inquiry_.error()), " ") : "down ", "to ",
-                proportion(*cause_.error_if_spared), ".");
+                mentions(cause_.accomplices), " takes ", measure(), " ",
+                is_finite ? text("from ", amount(inquiry_.error()), " ") : "down ", "to ",
+                amount(*cause_.error_if_spared), ".");
   }
 
   /// Of a fault of range, whose sparing goes without saying where it is enough.
@@ -103,8 +108,8 @@ class Writer {
     if (!cause_.accomplices.empty()) {
       return text(" It is the first of ", grouped(std::ssize(cause_.accomplices) + 1),
                   " nodes that ", cause_.kind == Cause::Kind::overflow ? "overflow" : "underflow",
-                  ", and ", alone(), ". With more range for all, the error is ",
-                  proportion(*cause_.error_if_spared), ".");
+                  ", and ", alone(), ". With more range for all, ", measure(), " is ",
+                  amount(*cause_.error_if_spared), ".");
     }
     if (cause_.runners_up.empty()) {
       return "";
@@ -282,19 +287,19 @@ class Writer {
     std::string sentences;
     if (!blame.suspects.empty()) {
       const auto [origin, effect] = blame.suspects[0];
-      sentences = text(" Alone, ", mention(origin), " would make it ", proportion(effect),
-                       ", but sparing that node leaves ", proportion(blame.without_first), ".");
+      sentences = text(" Alone, ", mention(origin), " would make it ", amount(effect),
+                       ", but sparing that node leaves ", amount(blame.without_first), ".");
     }
     if (blame.suspects.size() > 1 && inquiry_.is_relief(blame.without_all)) {
       const std::vector<OriginId> others =
           mapped(std::span{blame.suspects}.subspan(1), &Suspect::origin);
       sentences +=
-          text(" Sparing ", mentions(others), " too leaves ", proportion(blame.without_all), ".");
+          text(" Sparing ", mentions(others), " too leaves ", amount(blame.without_all), ".");
     }
     if (evidence_.range && inquiry_.is_relief(evidence_.range->error_with_range)) {
       sentences +=
           text(" Much of it is a matter of range: with more exponent bits everywhere it is ",
-               proportion(evidence_.range->error_with_range), ".");
+               amount(evidence_.range->error_with_range), ".");
     }
     return sentences;
   }

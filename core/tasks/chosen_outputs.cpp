@@ -32,6 +32,7 @@ Prepared with_chosen_outputs(Prepared prepared, const Model& model,
       prepared.padding.axes.push_back(padded_axes[found - known.begin()]);
     }
   }
+  prepared.output_names = names;
   prepared.program = check(std::move(program)).value();
   return prepared;
 }

@@ -9,6 +9,7 @@
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
 #include "tasks/observed.hpp"
+#include "tasks/right_answers.hpp"
 
 namespace ulpscope {
 namespace {
@@ -81,13 +82,12 @@ class Comparer {
 
   Outcome<CompareReport> run() && {
     const std::vector<Plan>& plans = request_.plans;
+    study_.state_kinds(request_.measure.output_kinds);
     columns_ = study_.columns_for(plans);
     if (auto errors = reference_stop(study_, [this] { run_samples(); })) {
       return std::unexpected{std::move(*errors)};
     }
-    if (prepared_.labels) {
-      labels_ = Labels{*prepared_.labels, *report_.yardstick};
-    }
+    labels_ = right_answers(prepared_, *report_.yardstick);
     add_notes();
     report_reference();
     for (std::size_t i = 0; i < plans.size(); ++i) {
@@ -116,6 +116,7 @@ class Comparer {
     const auto waiting = static_cast<double>(count_waiting(columns_));
     const double share = study_.has_reference() ? 0 : 2 / (2 + waiting);
     report_.yardstick = study_.standard(teller_.between(0, share)).yardstick;
+    report_.yardstick->require_fit(request_.measure.task_limits);
     run_columns(study_, columns_, teller_, share);
   }
 
@@ -129,7 +130,7 @@ class Comparer {
   void add_notes() {
     Diagnostics& notes = report_.inputs.notes;
     if (auto unused = find_unused_data(prepared_.report)) {
-      const bool is_limit_given = request_.measure.max_error.has_value();
+      const bool is_limit_given = request_.measure.has_limit();
       notes.push_back(
           std::move(*unused).with_severity(is_limit_given ? Severity::error : Severity::warning));
     }
@@ -186,16 +187,15 @@ class Comparer {
   }
 
   [[nodiscard]] PlanReport report_column(const Plan& plan, const Column& column) const {
-    const std::optional<double>& given = request_.measure.max_error;
     const double usual = usual_error_of(column);
     PlanReport report{
         .plan = plan,
         .refusal = column.refusal,
         .nodes = request_.measures_nodes ? column.nodes : std::vector<NodeStatistics>{},
         .error = infinity,
-        .limit = limit_for(given, usual)};
+        .limit = request_.measure.limit(usual)};
     if (column.refusal) {
-      report.damage = {.error = infinity, .limit = report.limit.error};
+      report.damage = {.error = infinity, .limit = report.limit.held_error()};
       report.verdict = Verdict::refused;
       report.worst_sample = std::min(column.outputs.size(), prepared_.samples.size() - 1);
       report.cause = cause_of_refusal(*report_.origins, *column.refusal);
@@ -216,7 +216,7 @@ class Comparer {
       report.worst_sample =
           report_.yardstick->worst_run(report.damage, column.outputs, report.limit);
       report.verdict = verdict_on(report.qualities);
-      if (report.verdict == Verdict::over && !given &&
+      if (report.verdict == Verdict::over && !request_.measure.has_limit() &&
           report_.yardstick->worst(column.outputs, {usual}).is_within_limit()) {
         report.verdict = Verdict::usual;
       }
@@ -227,7 +227,7 @@ class Comparer {
 
   [[nodiscard]] ObservedReport report_observed(const std::vector<Tensor>& outputs) const {
     // Nothing says in what format the device computed.
-    const Limit limit = limit_for(request_.measure.max_error, infinity);
+    const Limit limit = request_.measure.limit(infinity);
     ObservedReport report{outputs, measure(split_like(outputs, reference_outputs()), limit), limit};
     report.verdict = verdict_on(report.qualities);
     for (const PlanReport& plan : report_.plans) {

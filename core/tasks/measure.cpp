@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/verdict/error_limit.hpp"
 #include "codecs/onnx/quantised_operations.hpp"
 #include "engine/checker.hpp"
 #include "graph/dataflow.hpp"
@@ -185,6 +186,13 @@ std::vector<WeightUse> find_weight_uses(const Program& program) {
 }
 
 }  // namespace
+
+Limit Measure::limit(double usual) const {
+  Limit found = limit_for(max_error, usual);
+  found.holds_error = max_error || !task_limits.has_any();
+  found.task = task_limits;
+  return found;
+}
 
 Outcome<std::optional<Original>> prepare_original(const Measure& measure, const Model& model,
                                                   const InputRequest& request,

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "analysis/comparison.hpp"
+#include "analysis/verdict/yardstick.hpp"
 #include "precision/plan.hpp"
 #include "tasks/prepare.hpp"
 
@@ -23,8 +23,14 @@ struct Measure {
   Plan reference{{.base = formats::float64}};
   /// Its outputs, under the reference's plan, stand in place of the model's own.
   std::shared_ptr<const Source> reference_model;
-  /// Without one, each plan has the limit that suits its narrowest format.
+  /// Without any limit, each plan has the one on its error that suits its narrowest format.
   std::optional<double> max_error;
+  TaskLimits task_limits;
+  StatedKinds output_kinds;
+
+  [[nodiscard]] bool has_limit() const { return max_error || task_limits.has_any(); }
+  /// For a plan whose narrowest format has this usual error.
+  [[nodiscard]] Limit limit(double usual) const;
 
   /// Every plan is held to the reference's shapes, branches and loops.
   [[nodiscard]] Leader leader() const { return {reference, true}; }

@@ -296,6 +296,7 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request, Lab
       .and_then(
           [&](Prepared first) { return extend_to_all_samples(source, std::move(first), leader); })
       .and_then([&](Prepared all) -> Outcome<Prepared> {
+        all.output_names = output_names(source.model());
         const auto locate = [&] { all.padding = locate_padding(source, all, *padding); };
         if (auto fault = padding ? fault_of(locate) : std::nullopt) {
           return refusal(std::move(*fault));
@@ -333,7 +334,8 @@ const CheckedProgram& program_of(const Prepared& prepared, std::size_t sample) {
 Prepared only_sample(const Prepared& prepared, std::size_t sample) {
   Prepared one{.program = program_of(prepared, sample),
                .samples = {prepared.samples[sample]},
-               .report = prepared.report};
+               .report = prepared.report,
+               .output_names = prepared.output_names};
   one.report.sample_count = 1;
   one.report.batching = Batching::none;
   return one;

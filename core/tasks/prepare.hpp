@@ -91,6 +91,8 @@ struct Prepared {
   InputReport report;
   /// By sample, where their values give the model different programs. The first is `program`.
   std::vector<CheckedProgram> variants;
+  /// Of the program's outputs.
+  std::vector<std::string> output_names;
 };
 
 const CheckedProgram& program_of(const Prepared& prepared, std::size_t sample);

@@ -28,14 +28,14 @@ void run_beside(const Plan& plan, Reference& reference, std::span<Column> column
 
 Standard standard_of(const Plan& plan, Reference& reference, Variants variants,
                      const SampleOutputs& samples, const PaddedPositions& padding,
-                     const Progress& progress) {
+                     const OutputHints& hints, const Progress& progress) {
   if (reference.outputs.size() < samples.size()) {
     run_beside(plan, reference, {}, variants, samples, progress);
   }
   return {reference.outputs,
-          std::make_shared<const Yardstick>(reference.planned.program, samples, reference.outputs,
-                                            reference.witnesses, padding,
-                                            yardsticks_of(plan, reference, variants, samples))};
+          std::make_shared<const Yardstick>(
+              reference.planned.program, samples, reference.outputs, reference.witnesses, padding,
+              yardsticks_of(plan, reference, variants, samples), hints)};
 }
 
 bool are_values_of(const std::vector<Tensor>& values, const Program& program, const NodeIds& ids) {
@@ -99,10 +99,19 @@ Variants Study::judged_variants() const {
   return original_ ? original_->variants : prepared_.variants;
 }
 
+void Study::state_kinds(const StatedKinds& kinds) {
+  if (OutputHints hints = hints_for(prepared_.output_names, kinds); hints != hints_) {
+    hints_ = std::move(hints);
+    standard_.reset();
+    own_standard_.reset();
+    reference_qualities.reset();
+  }
+}
+
 const Standard& Study::standard(const Progress& progress) {
   if (!standard_) {
     standard_ = standard_of(judging_plan(), judge(), judged_variants(), judged_samples(),
-                            prepared_.padding, progress);
+                            prepared_.padding, hints_, progress);
   }
   if (other_) {
     // No node is ever measured against another model.
@@ -114,7 +123,7 @@ const Standard& Study::standard(const Progress& progress) {
 const Standard& Study::own_standard() {
   if (original_ && !own_standard_) {
     own_standard_ = standard_of(reference_plan_, own_, prepared_.variants, prepared_.samples,
-                                prepared_.padding, {});
+                                prepared_.padding, hints_, {});
   }
   return original_ ? *own_standard_ : standard();
 }

@@ -47,6 +47,9 @@ class Study {
   [[nodiscard]] bool has_reference() const {
     return (original_ ? *other_ : own_).outputs.size() == prepared_.samples.size();
   }
+  /// Later standards take the outputs to be of these kinds. It throws `ArgumentError` on a name
+  /// that is no output's.
+  void state_kinds(const StatedKinds& kinds);
   const Standard& standard(const Progress& progress = {});
   ReferenceRun reference_run(const Progress& progress = {});
   /// It throws `ArgumentError` if the run is not of such a study.
@@ -79,6 +82,7 @@ class Study {
   Prepared prepared_;
   Plan reference_plan_;
   std::optional<Original> original_;
+  OutputHints hints_;
   Reference own_;
   std::optional<Reference> other_;
   std::optional<Standard> standard_;

@@ -101,8 +101,9 @@ class Tuner {
         trials_{prepared.program,          request.plan,
                 prepared.samples,          *comparison.yardstick,
                 comparison.plans[0].limit, prepared.variants},
+        limit_text_{describe(comparison.plans[0].limit)},
         sites_{sites_of(prepared, comparison.plans[0])},
-        report_{.limit = comparison.plans[0].limit.error, .inputs = comparison.inputs} {
+        report_{.limit = comparison.plans[0].limit.held_error(), .inputs = comparison.inputs} {
     std::erase_if(sites_, [&](const Site& site) {
       return std::ranges::contains(request.plan.keep, name_of(*program_.origins, site));
     });
@@ -196,6 +197,10 @@ class Tuner {
       return text("takes the error from ", proportion(before_.error), " to ",
                   proportion(report_.error), ", within ", limit);
     }
+    if (before.kind >= Damage::Kind::kl) {
+      return text("meets ", limit, ": ", describe(report_.damage), ". Without them, ",
+                  describe(before));
+    }
     return text("meets ", limit, ". Without them, ", describe(before));
   }
 
@@ -213,7 +218,7 @@ class Tuner {
   }
 
   [[nodiscard]] std::string message() const {
-    const std::string limit = "the limit of " + proportion(report_.limit);
+    const std::string& limit = limit_text_;
     if (report_.result == impossible) {
       return text("No set kept in float32 meets ", limit, ": ", why_impossible());
     }
@@ -233,6 +238,7 @@ class Tuner {
   const TuneRequest& request_;
   bool is_reference_finite_;
   Trials trials_;
+  std::string limit_text_;
   std::vector<Site> sites_;
   /// Those of the answer so far.
   std::vector<Site> kept_;
@@ -246,7 +252,7 @@ Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request)
   return prepare(source, request.inputs, LabelUse::read, request.measure.leader())
       .and_then([&](const Prepared& whole) -> Outcome<TuneReport> {
         if (auto unused =
-                request.measure.max_error ? find_unused_data(whole.report) : std::nullopt) {
+                request.measure.has_limit() ? find_unused_data(whole.report) : std::nullopt) {
           return refusal(std::move(*unused));
         }
         const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);

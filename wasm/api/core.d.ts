@@ -44,6 +44,10 @@ export interface Measure {
   readonly reference: PlanRequest;
   readonly referenceModel: ModelFiles | undefined;
   readonly maxError: number | undefined;
+  readonly maxKl: number | undefined;
+  readonly minAgreement: number | undefined;
+  readonly minCosine: number | undefined;
+  readonly outputKinds: TextPairs;
 }
 
 export interface StudyRequest extends InputRequest, Measure {}
@@ -69,6 +73,13 @@ export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputCh
   readonly referenceRun: api.ReferenceRun | undefined;
   readonly budget: number;
   readonly onProgress: ((soFar: api.Fix) => boolean) | undefined;
+}
+
+export interface SensitivityRequest extends TaskOptions, Measure {
+  readonly by: string | undefined;
+  readonly depth: number | undefined;
+  readonly referenceRun: api.ReferenceRun | undefined;
+  readonly onProgress: ((soFar: api.Sensitivity) => boolean) | undefined;
 }
 
 export interface ExtractRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
@@ -111,6 +122,7 @@ interface Arguments {
   run: [Source, TaskOptions];
   convert: [Source, ConvertRequest];
   tune: [Source, TuneRequest];
+  sensitivity: [Source, SensitivityRequest];
   extract: [Source, ExtractRequest];
   nodeValue: [Source, InspectRequest, node: string];
   explain: [Source, InspectRequest, node: string, index: number];

@@ -3,7 +3,13 @@ import { checkedNatural, unwrap } from "./boundary.ts";
 import { modelFiles, ownCopy } from "./files.ts";
 import { checkedList, checkedWholeFile, inputRequest, parameterSettings } from "./inputs.ts";
 import { Listeners } from "./listeners.ts";
-import { convertRequest, extractRequest, taskOptions, tuneRequest } from "./requests.ts";
+import {
+  convertRequest,
+  extractRequest,
+  sensitivityRequest,
+  taskOptions,
+  tuneRequest,
+} from "./requests.ts";
 import { sourceKeeper } from "./sources.ts";
 import { studyKeeper } from "./studies.ts";
 import type {
@@ -81,6 +87,11 @@ export function modelLoader(core: Core): Engine["load"] {
         const listeners = new Listeners();
         const request = tuneRequest(options, listeners);
         return listeners.unwrap(core.tune(sourceFor(files, options), request));
+      },
+      sensitivity(options) {
+        const listeners = new Listeners();
+        const request = sensitivityRequest(options, listeners);
+        return listeners.unwrap(core.sensitivity(sourceFor(files, options), request));
       },
       extract: (options) =>
         unwrap(core.extract(sourceFor(files, options), extractRequest(options))),

@@ -3,9 +3,11 @@ import type {
   Comparison,
   Fix,
   NodeName,
+  OutputComparison,
   PlanSetting,
   Progress,
   ReferenceRun,
+  Sensitivity,
   SourceFile,
 } from "./results.ts";
 import type { Tensor } from "./types.ts";
@@ -89,8 +91,25 @@ export interface ConvertOptions
   readonly to: "artifact" | "stablehlo" | "tokens" | "block-list";
 }
 
+export type OutputKind = OutputComparison["kind"];
+
+/**
+ * What matters in the outputs. A limit holds those that its measure suits, or if there are none, all
+ * that it can be taken of. One that fits no output is a usage error.
+ */
+export interface TaskMeasures {
+  /** What outputs are, by name. "*" stands for every output of floats that can be of the kind. */
+  readonly outputKinds?: Readonly<Record<string, OutputKind>>;
+  /** On the mean over the rows of KL(reference ‖ plan), in nats. */
+  readonly maxKl?: number;
+  /** On the share of top classes, integers or bools that are the reference's, from 0 to 1. */
+  readonly minAgreement?: number;
+  /** On the cosine similarity of the worst row. */
+  readonly minCosine?: number;
+}
+
 /** What a plan is held to. */
-export interface MeasureOptions {
+export interface MeasureOptions extends TaskMeasures {
   /** The default is "float64". */
   readonly reference?: string;
   /** Another model with the same inputs and outputs, as `load` takes it, to run as the reference. */
@@ -98,7 +117,7 @@ export interface MeasureOptions {
     readonly file: string | FileContent;
     readonly companions?: readonly GivenFile[];
   };
-  /** Without it, a plan has the limit that suits its narrowest format, and at most 0.05. */
+  /** Without any limit, a plan has the one that suits its narrowest format, and at most 0.05. */
   readonly maxError?: number;
 }
 
@@ -148,6 +167,17 @@ export interface TuneOptions extends RunOptions, MeasureOptions, OutputChoice {
   readonly budget?: number;
   /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */
   readonly onProgress?: (progress: TuneProgress) => unknown;
+}
+
+export interface SensitivityOptions extends RunOptions, MeasureOptions {
+  /** The default is the measure that has a limit, or else the one that suits the first output. */
+  readonly by?: Sensitivity["measure"];
+  /** Lowers whole modules together, as far as their paths have this many parts in common. */
+  readonly depth?: number;
+  /** What a study's `runReference` gave for the same inputs. */
+  readonly referenceRun?: ReferenceRun;
+  /** Gets the ranking so far, and may give `false` to end with it. It must not use the engine. */
+  readonly onProgress?: (soFar: Sensitivity) => unknown;
 }
 
 export interface ExtractOptions extends RunOptions, MeasureOptions, OutputChoice {

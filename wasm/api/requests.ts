@@ -5,6 +5,7 @@ import type {
   ExtractRequest,
   Measure,
   PlanRequest,
+  SensitivityRequest,
   StudyRequest,
   TaskOptions,
   TuneRequest,
@@ -23,6 +24,7 @@ import type {
   OutputChoice,
   ReferenceRun,
   RunOptions,
+  SensitivityOptions,
   StudyCompareOptions,
   StudyOptions,
   TuneOptions,
@@ -36,14 +38,34 @@ export function taskOptions(options: RunOptions): TaskOptions {
   return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
 }
 
-function measure(options: MeasureOptions): Measure {
-  const { reference = "float64", referenceModel: original, maxError } = options;
-  if (maxError !== undefined && !(typeof maxError === "number" && maxError >= 0)) {
-    throw new ArgumentError(`the error limit must be a number from 0 up, not ${maxError}`);
+function checkedLimit(limit: number | undefined, name: string, least: number, most = Infinity) {
+  if (limit !== undefined && !(typeof limit === "number" && limit >= least && limit <= most)) {
+    const range = most < Infinity ? `from ${least} to ${most}` : `from ${least} up`;
+    throw new ArgumentError(`${name} must be a number ${range}, not ${limit}`);
   }
+  return limit;
+}
+
+function checkedKinds({ outputKinds = {} }: MeasureOptions): Measure["outputKinds"] {
+  if (typeof outputKinds !== "object" || outputKinds === null || Array.isArray(outputKinds)) {
+    throw new ArgumentError(`outputKinds must give kinds by name, as { "*": "scores" } does`);
+  }
+  return Object.entries(outputKinds).map(([name, kind]) => [name, checkedText(kind, "a kind")]);
+}
+
+function measure(options: MeasureOptions): Measure {
+  const { reference = "float64", referenceModel: original } = options;
   const referenceModel =
     original && modelFiles(original.file, checkedList(original.companions ?? [], "the companions"));
-  return { reference: planRequest(reference), referenceModel, maxError };
+  return {
+    reference: planRequest(reference),
+    referenceModel,
+    maxError: checkedLimit(options.maxError, "the error limit", 0),
+    maxKl: checkedLimit(options.maxKl, "the limit on the KL divergence", 0),
+    minAgreement: checkedLimit(options.minAgreement, "the limit on the agreement", 0, 1),
+    minCosine: checkedLimit(options.minCosine, "the limit on the cosine similarity", -1, 1),
+    outputKinds: checkedKinds(options),
+  };
 }
 
 function chosenOutputs({ outputs = [] }: OutputChoice): Required<OutputChoice> {
@@ -97,6 +119,21 @@ export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneReq
     referenceRun: options.referenceRun && checkedRun(options.referenceRun),
     budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
     onProgress: listeners.wrap(tell, (answer) => answer !== false),
+  };
+}
+
+export function sensitivityRequest(
+  options: SensitivityOptions,
+  listeners: Listeners,
+): SensitivityRequest {
+  const { by, depth } = options;
+  return {
+    ...taskOptions(options),
+    ...measure(options),
+    by: by === undefined ? by : checkedText(by, "the measure"),
+    depth: depth === undefined ? depth : checkedNatural(depth, "the depth", 2 ** 32 - 1),
+    referenceRun: options.referenceRun && checkedRun(options.referenceRun),
+    onProgress: listeners.wrap(options.onProgress, (answer) => answer !== false),
   };
 }
 

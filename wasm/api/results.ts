@@ -274,9 +274,18 @@ export interface Damage {
   /**
    * The relative error of a whole output, of one sample or of one channel; the share of the
    * probability that moves to other classes; or the share of decisions that change, near ties
-   * aside.
+   * aside. With limits of their own: the KL divergence, 1 less the agreement, and 1 less the
+   * worst cosine similarity.
    */
-  readonly kind: "output" | "sample" | "channel" | "scores" | "decisions";
+  readonly kind:
+    | "output"
+    | "sample"
+    | "channel"
+    | "scores"
+    | "decisions"
+    | "kl"
+    | "agreement"
+    | "cosine";
   /** Its place among the model's outputs. */
   readonly output: number;
   /** Of a channel. */
@@ -315,6 +324,53 @@ export interface Fix extends InputReport {
   readonly multiplyAdds: number;
   readonly keptMultiplyAdds: number;
   readonly trials: number;
+}
+
+/** What one run does to the outputs, by the measure of the ranking. */
+export interface Effect {
+  /** Of the worst output. Null if the run was stopped. */
+  readonly value: number | null;
+  /**
+   * The same on a scale that is 0 for the reference and grows as the outputs worsen. A stop or
+   * a NaN makes it infinite.
+   */
+  readonly harm: number;
+  /** The largest of the outputs' errors. */
+  readonly relativeError: number;
+}
+
+/** With this layer alone under the plan. */
+export interface LayerSensitivity extends Effect {
+  /**
+   * Its module's path. Where it has none, or shares it with another layer, its main node's
+   * name.
+   */
+  readonly name: string;
+  /** The module that it is grouped under, such as "transformer.h.3". It may be empty. */
+  readonly block: string;
+  /** Among the layers, in the order computed. */
+  readonly position: number;
+  /** Its product or its quantiser, or else its first node. */
+  readonly mainNode: NodeName;
+  /** Those that the plan lowers. */
+  readonly nodes: readonly NodeName[];
+  /** How many numbers the weights of its products hold. */
+  readonly weightCount: number;
+}
+
+export interface Sensitivity extends InputReport {
+  readonly plan: string;
+  readonly measure: "error" | "kl" | "agreement" | "cosine" | "snr" | "perplexity" | "accuracy";
+  /** The reference's own perplexity or accuracy. Null for other measures. */
+  readonly referenceValue: number | null;
+  /** With all that the plan lowers. */
+  readonly whole: Effect;
+  /** With nothing lowered. */
+  readonly floor: Effect;
+  /** Those tried, the most harmful first. */
+  readonly layers: readonly LayerSensitivity[];
+  /** How many the plan lowers. It is more than were tried if the ranking ended early. */
+  readonly layerCount: number;
 }
 
 /** One of the usual ways in which small errors become large. */
@@ -512,9 +568,23 @@ export interface Decisions {
   readonly nearTies: number;
 }
 
+/** How a language model would go on with one line. */
+export interface NextTokens {
+  readonly sample: number;
+  /** The ids of the line's last few tokens. */
+  readonly context: readonly number[];
+  /** The likeliest first. Empty if a score is NaN. */
+  readonly choices: readonly {
+    readonly token: number;
+    readonly probability: number;
+  }[];
+}
+
 export interface OutputComparison extends Distance {
   /** Of all the samples, batched as the inputs were. */
   readonly tensor: Tensor;
+  /** What it was said to be, or else what it looks like. */
+  readonly kind: "scores" | "embeddings" | "sound" | "picture" | "values" | "classes";
   readonly largestError: number;
   /**
    * In units of the last place that the output's format has at the reference. Null for
@@ -528,8 +598,26 @@ export interface OutputComparison extends Distance {
   readonly decisions: Decisions | null;
   /** The share of the decisions that are the reference's. */
   readonly topAgreement: number | null;
-  /** The share of rows whose class is the label. Null without labels that fit it. */
+  /**
+   * The share of rows whose class is the label, or a causal language model's next token. Null
+   * without either.
+   */
   readonly accuracy: number | null;
+  /** Of scores, by the same labels or tokens. */
+  readonly perplexity: number | null;
+  /**
+   * The mean over the rows of KL(reference ‖ this), in nats. Null unless they are scores, or it
+   * has a limit.
+   */
+  readonly kl: number | null;
+  /** The mean cosine similarity of the rows. Null unless they are embeddings, or it has a limit. */
+  readonly cosine: number | null;
+  /** That of the worst row. */
+  readonly leastCosine: number | null;
+  /** The signal-to-noise ratio in decibels. Null unless it is sound or a picture. */
+  readonly snr: number | null;
+  /** For the first three lines that a causal language model was given. */
+  readonly nextTokens: readonly NextTokens[];
 }
 
 /** How outputs stand to their limit. */
@@ -537,6 +625,7 @@ export interface Standing {
   readonly finite: boolean;
   /** The largest of the outputs' errors, against the reference. */
   readonly relativeError: number;
+  /** On the error. It is infinite where only other measures were given limits. */
   readonly limit: number;
   /**
    * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
@@ -765,6 +854,7 @@ export interface Answers {
     readonly diagnostics: readonly Diagnostic[];
   }>;
   readonly tune: Outcome<Fix>;
+  readonly sensitivity: Outcome<Sensitivity>;
   readonly extract: Outcome<Extract>;
   readonly nodeValue: Outcome<{
     readonly tensor: Tensor;

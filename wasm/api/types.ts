@@ -12,6 +12,7 @@ import type {
   InspectOptions,
   PlanChanges,
   RunOptions,
+  SensitivityOptions,
   StripOptions,
   StudyCompareOptions,
   StudyOptions,
@@ -40,6 +41,7 @@ import type {
   Recognition,
   ReferenceRun,
   Run,
+  Sensitivity,
   Standing,
   StrippedModel,
   StrippedTensors,
@@ -133,6 +135,8 @@ export interface Model extends ModelSummary {
   study(options?: StudyOptions): Study;
   /** Finds few nodes and weights to keep in float32, so that the limit holds on every sample. */
   tune(options: TuneOptions): Outcome<Fix>;
+  /** Ranks the layers by what lowering each alone under the plan does to the outputs. */
+  sensitivity(options: SensitivityOptions): Outcome<Sensitivity>;
   /** Cuts out the nodes at fault, or those given, with the values that flowed into them. */
   extract(options: ExtractOptions): Outcome<Extract>;
   /** The tensor that one node stores, batched as the inputs were. In a loop it is the last one. */

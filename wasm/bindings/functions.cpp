@@ -112,6 +112,9 @@ void expose_models() {
   expose("tune", [](const Source& source, Js options) {
     return tune_model(source, tune_request(options));
   });
+  expose("sensitivity", [](const Source& source, Js options) {
+    return rank_layers(source, sensitivity_request(options));
+  });
   expose("extract", [](const Source& source, Js options) {
     return extract_model(source, extract_request(options));
   });

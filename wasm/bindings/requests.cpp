@@ -20,10 +20,18 @@ GivenInput input_from_js(const val& input) {
                                       : GivenInput{file_from_js(input), name_of(input)};
 }
 
+std::optional<double> number_if_set(const val& number) {
+  return number.isNumber() ? std::optional{number.as<double>()} : std::nullopt;
+}
+
 Measure measure_from_js(const val& options) {
-  Measure measure{.reference = plan_from_js(options["reference"])};
-  if (const val limit = options["maxError"]; limit.isNumber()) {
-    measure.max_error = limit.as<double>();
+  Measure measure{.reference = plan_from_js(options["reference"]),
+                  .max_error = number_if_set(options["maxError"]),
+                  .task_limits = {.max_kl = number_if_set(options["maxKl"]),
+                                  .min_agreement = number_if_set(options["minAgreement"]),
+                                  .min_cosine = number_if_set(options["minCosine"])}};
+  for (const auto& [name, kind] : pairs_from_js(options["outputKinds"])) {
+    measure.output_kinds.emplace_back(name, parse_output_kind(kind));
   }
   if (const val given = options["referenceModel"]; !given.isUndefined()) {
     measure.reference_model = model_from_js(given);
@@ -133,6 +141,21 @@ TuneRequest tune_request(const val& options) {
                       .suspects = texts_from_js(options["suspects"]),
                       .reference_run = reference_run_from_js(options),
                       .budget = options["budget"].as<std::uint32_t>()};
+  listen(request.on_progress, options["onProgress"]);
+  return request;
+}
+
+SensitivityRequest sensitivity_request(const val& options) {
+  SensitivityRequest request{.inputs = input_request(options),
+                             .plan = plan_from_js(options),
+                             .measure = measure_from_js(options),
+                             .reference_run = reference_run_from_js(options)};
+  if (const val by = options["by"]; by.isString()) {
+    request.by = parse_ranked_by(by.as<std::string>());
+  }
+  if (const auto depth = number_if_set(options["depth"])) {
+    request.depth = static_cast<Index>(*depth);
+  }
   listen(request.on_progress, options["onProgress"]);
   return request;
 }

@@ -11,13 +11,14 @@ import { RangePanel } from "../pictures/RangePanel.tsx";
 import { Results } from "../results/Results.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand } from "../ui/onDemand.tsx";
+import { onDemand, quietOnDemand } from "../ui/onDemand.tsx";
 import { canRun } from "../workers/evaluation.ts";
 import { ErrorsPanel } from "./ErrorsPanel.tsx";
 import { extractOf } from "./extractOf.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
 
 const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx")).PlotPanel);
+const NextTokens = quietOnDemand(async () => (await import("../tokens/NextTokens.tsx")).NextTokens);
 const LessonIndex = onDemand(async () => (await import("../lessons/LessonIndex.tsx")).LessonIndex);
 const LessonPanel = onDemand(async () => (await import("../lessons/LessonPanel.tsx")).LessonPanel);
 const LessonForm = onDemand(async () => (await import("../lessons/LessonForm.tsx")).LessonForm);
@@ -46,8 +47,11 @@ function Answer({ bench, opener: { observe, takeReference } }: PanelsProps) {
 function Pictures({ bench }: { readonly bench: Bench }) {
   const { shows } = bench;
   const plotted = bench.isFormula && shows("plot") && plottedSection(bench.shown);
+  const outputs = bench.evaluation?.reference?.outputs ?? [];
+  const ofText = outputs.findIndex(({ nextTokens }) => nextTokens.length > 0);
   return (
     <>
+      {ofText >= 0 && <NextTokens bench={bench} output={ofText} />}
       {plotted && <PlotPanel bench={bench} section={plotted} />}
       {shows("errors") && <ErrorsPanel bench={bench} />}
       {(shows("range") || shows("inspector")) && (

@@ -2,6 +2,7 @@
 import type { NodeName } from "../../wasm/api/types.ts";
 import { type Column, columnKey } from "../state/columns.ts";
 import type { Lead, Target } from "../workers/exporting.ts";
+import { measuresOn } from "../workers/measuring.ts";
 import { listedOutputs, withFirst } from "./chosenOutputs.ts";
 import type { ColumnView } from "./columnViews.ts";
 import type { Bench } from "./useBench.ts";
@@ -19,11 +20,13 @@ export function targetOf(bench: Bench, view: ColumnView | undefined): Target | n
   const names = withFirst(report.outputNames, view.firstOutput);
   const listed = listedOutputs(report, columns);
   const showsAll = listed.length === names.length;
+  const shown = names.filter((_, place) => listed.includes(place));
   return {
+    ...measuresOn(shown, state.work.measures),
     subject: view.subject,
     plan: view.plan,
     maxError: state.work.limit ?? undefined,
-    outputs: showsAll ? [] : names.filter((_, place) => listed.includes(place)),
+    outputs: showsAll ? [] : shown,
   };
 }
 

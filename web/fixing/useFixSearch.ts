@@ -1,6 +1,6 @@
 import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Fix } from "../../wasm/api/types.ts";
+import type { Fix, TaskMeasures } from "../../wasm/api/types.ts";
 import { meetsLimit } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { addKeeping, columnBehind, leadOf, targetOf } from "../bench/targets.ts";
@@ -20,6 +20,7 @@ interface Request {
   readonly budget: number;
   /** What all columns ran on when it was made. */
   readonly shared: Subject;
+  readonly measures: TaskMeasures | undefined;
 }
 
 interface Progress {
@@ -37,7 +38,7 @@ export interface FixSearch extends Progress {
   readonly dismiss: () => void;
 }
 
-/** The latest search, for as long as the model, its inputs and the limit are what it was for. */
+/** The latest search, for as long as the model, its inputs and the limits are what it was for. */
 export function useFixSearch(bench: Bench) {
   const [latest, setLatest] = useState<Progress | null>(null);
   const shared = bench.evaluation?.subject;
@@ -45,6 +46,7 @@ export function useFixSearch(bench: Bench) {
     latest !== null &&
     shared !== undefined &&
     isSameSubject(latest.request.shared, shared) &&
+    latest.request.measures === bench.state.work.measures &&
     latest.request.target.maxError === (bench.state.work.limit ?? undefined);
   if (latest && !isCurrent) {
     setLatest(null);
@@ -93,6 +95,7 @@ export function useFixSearch(bench: Bench) {
         target: { ...target, ...leadOf(bench, view, target) },
         budget,
         shared,
+        measures: bench.state.work.measures,
       });
     }
   }

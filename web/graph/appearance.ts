@@ -26,7 +26,9 @@ export function stylist(
   { active, columns, report }: Bench,
   kept: readonly NodeSummary[],
 ): (box: Box) => Appearance {
-  const { cause, limit = 1 } = active?.comparison ?? {};
+  const { cause, limit: held = 1 } = active?.comparison ?? {};
+  // Where only other measures have limits, the error has none.
+  const limit = Math.min(held, 1);
   const column = columns[(active?.place ?? 0) - 1];
   const affected = new Set<NodeName | null>(cause?.affected);
   const keptNames = new Set(kept.map(({ name }) => name));

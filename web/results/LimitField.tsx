@@ -1,27 +1,35 @@
 import { useState } from "react";
 import { limitText } from "../../workspace/wording/verdicts.ts";
-import type { Bench } from "../bench/useBench.ts";
+
+interface LimitFieldProps {
+  readonly label: string;
+  readonly placeholder: string;
+  readonly limit: number | null;
+  readonly least?: number;
+  readonly most?: number;
+  readonly onChange: (limit: number | null) => void;
+}
 
 /** A plain field, because a number field would not take "1e-3". */
-export function LimitField({ bench }: { readonly bench: Bench }) {
-  const { limit } = bench.state.work;
+export function LimitField(props: LimitFieldProps) {
+  const { label, placeholder, limit, least = 0, most = Infinity, onChange } = props;
   const [draft, setDraft] = useState<string | null>(null);
   const typed = draft?.trim() ? Number(draft) : null;
-  const isValid = typed === null || (Number.isFinite(typed) && typed >= 0);
+  const isValid = typed === null || (Number.isFinite(typed) && typed >= least && typed <= most);
 
   function commit() {
     if (draft !== null && isValid) {
-      bench.dispatch({ type: "setLimit", limit: typed });
+      onChange(typed);
       setDraft(null);
     }
   }
 
   return (
     <label className="row limit muted">
-      Error limit
+      {label}
       <input
         value={draft ?? (limit === null ? "" : limitText(limit))}
-        placeholder="by format"
+        placeholder={placeholder}
         aria-invalid={!isValid}
         onChange={({ target }) => setDraft(target.value)}
         onBlur={commit}
@@ -29,7 +37,7 @@ export function LimitField({ bench }: { readonly bench: Bench }) {
       />
       {!isValid && (
         <span className="bad" role="alert">
-          needs a number from 0 up
+          needs a number from {least} {most < Infinity ? `to ${most}` : "up"}
         </span>
       )}
     </label>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { hasTaskLimit } from "../../workspace/wording/measures.ts";
 import { verdictOnOutput } from "../../workspace/wording/verdicts.ts";
 import { extentsText, nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
@@ -7,6 +8,7 @@ import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { Segments } from "../ui/Segments.tsx";
 import { AddColumn, type AddColumnProps } from "./AddColumn.tsx";
 import { LimitField } from "./LimitField.tsx";
+import { MeasuresMenu } from "./MeasuresMenu.tsx";
 
 const NOTATIONS = { decimals: "Decimals", words: "Bits", ulps: "Ulps", heat: "Heat map" };
 
@@ -53,7 +55,15 @@ export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
       <span className="clipped muted output-detail">
         {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
       </span>
-      {bench.shows("reference") && <LimitField bench={bench} />}
+      {bench.shows("reference") && (
+        <LimitField
+          label="Error limit"
+          placeholder={hasTaskLimit(state.work.measures) ? "none" : "by format"}
+          limit={state.work.limit}
+          onChange={(limit) => bench.dispatch({ type: "setLimit", limit })}
+        />
+      )}
+      {bench.shows("reference") && !state.work.study && <MeasuresMenu bench={bench} />}
       <Segments
         label="Notation"
         titles={NOTATIONS}

@@ -1,6 +1,7 @@
 import type { OutputComparison, Standing } from "../../wasm/api/types.ts";
 import { digitsText, errorText, shareText } from "../../workspace/wording/figures.ts";
-import { isWithinLimit, limitText, verdictText } from "../../workspace/wording/verdicts.ts";
+import { MEASURE_TEXTS, type MeasureName, measuredText } from "../../workspace/wording/measures.ts";
+import { isWithinLimit, verdictText } from "../../workspace/wording/verdicts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 
 export interface Verdict {
@@ -12,6 +13,16 @@ export interface Verdict {
 }
 
 const FAILURES: Partial<Record<string, string>> = { crash: "Failed", "out-of-memory": "Too large" };
+
+/** In the order shown. */
+const SHORT_TITLES: readonly (readonly [MeasureName, string])[] = [
+  ["snr", "SNR"],
+  ["cosine", "cosine"],
+  ["kl", "KL"],
+  ["agreement", "top-1"],
+  ["accuracy", "accuracy"],
+  ["perplexity", "perplexity"],
+];
 
 const SIGNS: Partial<Record<Standing["verdict"], string>> = {
   within: "✓",
@@ -27,11 +38,19 @@ function headlineOf(output: OutputComparison): string {
   if (relativeError === 0) {
     return "Same values";
   }
+  if (damage.kind === "kl") {
+    return `KL ${errorText(damage.error)}`;
+  }
+  if (damage.kind === "cosine") {
+    return `cos ≥ ${MEASURE_TEXTS.cosine(1 - damage.error)}`;
+  }
   // Digits say nothing of class numbers, nor of damage that the whole hides.
   const isOfDecisions = damage.kind === "decisions" || damage.kind === "scores";
   if (
     topAgreement !== null &&
-    (largestUlps === null || (isOfDecisions && !isWithinLimit(damage)))
+    (largestUlps === null ||
+      damage.kind === "agreement" ||
+      (isOfDecisions && !isWithinLimit(damage)))
   ) {
     return `${shareText(topAgreement)} agree`;
   }
@@ -41,11 +60,11 @@ function headlineOf(output: OutputComparison): string {
   return `${digitsText(correctDigits)} digits`;
 }
 
-function shareOf({ accuracy, topAgreement }: OutputComparison): string | null {
-  if (accuracy !== null) {
-    return `accuracy ${shareText(accuracy)}`;
-  }
-  return topAgreement === null ? null : `top-1 ${shareText(topAgreement)}`;
+function figuresOf(output: OutputComparison, titles = SHORT_TITLES): string[] {
+  return titles.flatMap(([measure, title]) => {
+    const figure = measuredText(output, measure);
+    return figure ? `${title} ${figure}` : [];
+  });
 }
 
 /** The figures are the chosen output's, but the limit holds for every output. */
@@ -68,26 +87,27 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
     return { headline: isWorking ? "Running…" : "Not run", standing: "", detail: "", isBad: false };
   }
   if (kind === "reference") {
-    const detail = output.accuracy === null ? "" : `accuracy ${shareText(output.accuracy)}`;
+    const detail = figuresOf(output, SHORT_TITLES.slice(-2)).join(" · ");
     const headline = output.finite ? "Reference" : "NaN or ∞";
     return { headline, standing: "errors are against this", detail, isBad: !output.finite };
   }
   const isApart = view.hasOwnReference || (index === 0 && view.firstOutput > 0);
   const figures = [
     `error ${errorText(output.relativeError)}`,
-    shareOf(output),
+    ...figuresOf(output),
     isApart && "own reference",
   ];
   const verdict = { headline: headlineOf(output), detail: figures.filter(Boolean).join(" · ") };
   if (!view.standing) {
     return { ...verdict, standing: "", isBad: !output.finite };
   }
-  const { verdict: word, limit, damage } = view.standing;
+  const { verdict: word, damage } = view.standing;
   const sign = SIGNS[word];
   const elsewhere = !sign && output.finite && isWithinLimit(output.damage) ? " elsewhere" : "";
   // The error of the whole, which stands under this, may well be below the limit.
-  const over = damage.kind === "output" ? `over ${limitText(limit)}` : "over the limit";
+  const isOfPart = ["sample", "channel", "scores", "decisions"].includes(damage.kind);
+  const over = isOfPart ? "over the limit" : verdictText("over", view.standing);
   const texts: Partial<Record<typeof word, string>> = { over, usual: `usual, but ${over}` };
-  const text = texts[word] ?? verdictText(word, limit);
+  const text = texts[word] ?? verdictText(word, view.standing);
   return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
 }

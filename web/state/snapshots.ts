@@ -58,6 +58,7 @@ export function snapshotOf(
     scale: work.scale ?? undefined,
     columns: work.columns ?? defaultColumns,
     limit: work.limit ?? undefined,
+    measures: work.measures,
     lesson: study && (study.name ?? study.lesson),
     progress: study && progressOf(study),
     selection: {
@@ -123,6 +124,7 @@ export async function loadedFrom(snapshot: Snapshot, lesson: Lesson | undefined)
     seed: snapshot.seed ?? 0,
     scale: snapshot.scale ?? null,
     limit: snapshot.limit ?? null,
+    measures: snapshot.measures,
     columns: snapshot.columns,
     study,
   };

@@ -1,5 +1,6 @@
 // What each action does to the workbench.
 import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { unlessEmpty } from "../../workspace/wording/measures.ts";
 import { columnOf, withoutRepeats } from "./columns.ts";
 import { withoutOutdated } from "./defaults.ts";
 import { withFilesReplaced } from "./files.ts";
@@ -237,6 +238,8 @@ export function update(state: Workbench, action: Action): Workbench {
       return changeWork(state, { scale: action.scale });
     case "setLimit":
       return changeWork(state, { limit: action.limit });
+    case "setMeasures":
+      return changeWork(state, { measures: unlessEmpty(action.measures) });
     case "reseed":
       return changeWork(state, { seed: state.work.seed + 1 });
     case "setColumns": {

@@ -1,5 +1,5 @@
 // All that the user has chosen, as plain data. Results are derived from it and never stored in it.
-import type { Diagnostic, NodeName } from "../../wasm/api/types.ts";
+import type { Diagnostic, NodeName, TaskMeasures } from "../../wasm/api/types.ts";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Medium } from "../../workspace/media/files.ts";
 import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
@@ -78,6 +78,8 @@ export interface Work extends ModelFile {
   readonly scale: Scale | null;
   /** Null gives each column the limit that suits its narrowest format. */
   readonly limit: number | null;
+  /** What the outputs are, and limits on the measures that suit them. */
+  readonly measures?: TaskMeasures;
   /** Outputs from another device. */
   readonly observed: readonly HeldFile[];
   /** Those after the reference. Null stands for the ones that suit the model. */
@@ -119,7 +121,7 @@ export interface View {
   readonly notation: Notation;
   readonly tab: Tab;
   readonly sourceForm: SourceForm;
-  readonly errorsTab: "picture" | "table";
+  readonly errorsTab: "picture" | "table" | "layers";
   /** Whether scopes are folded, unless `folds` says otherwise. Null folds those of a large graph. */
   readonly foldsAll: boolean | null;
   readonly folds: Readonly<Record<string, boolean>>;
@@ -177,6 +179,7 @@ export type Action =
   | { readonly type: "setRecipe"; readonly recipe: string | null }
   | { readonly type: "setScale"; readonly scale: Scale | null }
   | { readonly type: "setLimit"; readonly limit: number | null }
+  | { readonly type: "setMeasures"; readonly measures: TaskMeasures }
   | { readonly type: "reseed" }
   | {
       readonly type: "setColumns";

@@ -1,7 +1,7 @@
 // Which worker does what, and in which order. Every column gets its verdict first. Causes follow,
 // and then the nodes of the columns that somebody looks at.
 import { proxy } from "comlink";
-import type { Comparison, Outcome } from "../../wasm/api/types.ts";
+import type { Comparison, Outcome, TaskMeasures } from "../../wasm/api/types.ts";
 import { isAtFault } from "../../workspace/wording/verdicts.ts";
 import { type Column, columnOf, REFERENCE_PLAN } from "../state/columns.ts";
 import type { HeldFile } from "../state/workbench.ts";
@@ -53,6 +53,7 @@ export interface Job {
   /** Null stands for the model's defaults. */
   readonly columns: readonly Column[] | null;
   readonly limit: number | null;
+  readonly measures?: TaskMeasures;
   readonly observed: readonly HeldFile[];
   readonly seeksCauses: boolean;
   /** The keys of the runs whose nodes somebody wants to see. */
@@ -68,21 +69,24 @@ export interface Job {
 
 /** What is known before any column runs. */
 async function begin(runner: Runner, job: Job, signal: AbortSignal) {
-  const { subject, limit, earlier } = job;
+  const { subject, limit, measures, earlier } = job;
   const known = earlier && isSameSubject(earlier.subject, subject) ? earlier : null;
   const report = known?.report ?? (await runner.call((core) => core.check(subject), signal));
   const columns = canRun(report) ? (job.columns ?? report.defaultPlans.map(columnOf)) : [];
   const runs = columns.map((column) => runOf(subject, column));
+  const areMeasuresSame = earlier?.measures === measures;
   // A key holds the run's parameters, so a column that overrides a slider outlasts its move.
-  const mayReuse = earlier?.limit === limit && isSameModel(earlier.subject, subject);
+  const mayReuse =
+    earlier?.limit === limit && areMeasuresSame && isSameModel(earlier.subject, subject);
   const reusable = [...(mayReuse ? earlier.columns : [])].filter(
     ([key, result]) => result.ok && runs.some((run) => run.key === key),
   );
   const evaluation: Evaluation = {
     subject,
     limit,
+    measures,
     report,
-    reference: known?.reference ?? null,
+    reference: (areMeasuresSame && known?.reference) || null,
     referenceRun: known?.referenceRun ?? null,
     columns: new Map(reusable),
     holdsOutputs: known?.holdsOutputs ?? false,
@@ -145,8 +149,16 @@ class Evaluator {
     const referenceRun = this.#informed.has(runner) ? null : known;
     // A worker holds one subject at a time.
     this.#informed[known ? "add" : "delete"](runner);
-    const { limit } = this.#job;
-    const request = { ...VERDICT, plans: [], limit, observed: [], referenceRun, ...change };
+    const { limit, measures } = this.#job;
+    const request = {
+      ...VERDICT,
+      plans: [],
+      limit,
+      measures,
+      observed: [],
+      referenceRun,
+      ...change,
+    };
     const work = (core: Service, listener: Listener) => core.compare(subject, request, listener);
     return this.#call(runner, work, onProgress);
   }

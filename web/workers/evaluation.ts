@@ -6,6 +6,7 @@ import type {
   Outcome,
   PlanComparison,
   ReferenceRun,
+  TaskMeasures,
 } from "../../wasm/api/types.ts";
 import type { Run } from "./runs.ts";
 import type { ComparisonRequest } from "./service.ts";
@@ -34,6 +35,7 @@ export type Activity =
 export interface Evaluation {
   readonly subject: Subject;
   readonly limit: number | null;
+  readonly measures?: TaskMeasures;
   readonly report: Report;
   readonly reference: Reference | null;
   /** For any worker that is to judge a plan. A model that is quick to run does without. */

@@ -1,5 +1,12 @@
 // The part of a worker's service that finds fixes and makes files.
-import type { ConvertOptions, Engine, Fix, NodeName, TuneOptions } from "../../wasm/api/types.ts";
+import type {
+  ConvertOptions,
+  Engine,
+  Fix,
+  NodeName,
+  TaskMeasures,
+  TuneOptions,
+} from "../../wasm/api/types.ts";
 import type { PlanExport } from "../../workspace/exporting/kinds.ts";
 import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { withFormulaVersion } from "../../workspace/sharing/formulas.ts";
@@ -12,7 +19,7 @@ import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 const PROGRESS_MILLISECONDS = 120;
 
 /** One column, as the core is asked about it. */
-export interface Target {
+export interface Target extends TaskMeasures {
   readonly subject: Subject;
   readonly plan: string;
   readonly maxError: number | undefined;

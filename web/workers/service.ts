@@ -10,6 +10,7 @@ import type {
   Plan,
   Progress,
   ReferenceRun,
+  TaskMeasures,
   Tensor,
 } from "../../wasm/api/types.ts";
 import { lessonFaults } from "../../workspace/lessons/faults.ts";
@@ -28,6 +29,7 @@ import { fullDecimals } from "./decimals.ts";
 import { heatOf, read, readWord, ulpTexts, worstElements } from "./elements.ts";
 import { exportingMethods } from "./exporting.ts";
 import { lineOf } from "./lines.ts";
+import { measuresOn, measuringMethods } from "./measuring.ts";
 import { madeInputs, stackedSamples } from "./media.ts";
 import { isModel } from "./pasting.ts";
 import { draftOf, formatFacts, planFacts } from "./plans.ts";
@@ -52,6 +54,7 @@ type Listener = (done: number) => void;
 export interface ComparisonRequest {
   readonly plans: readonly string[];
   readonly limit: number | null;
+  readonly measures?: TaskMeasures;
   readonly measureNodes: boolean;
   readonly findCauses: boolean;
   readonly referenceRun: ReferenceRun | null;
@@ -104,6 +107,7 @@ export function createService(loading: Promise<Engine>) {
 
   return {
     ...exportingMethods(open, loading),
+    ...measuringMethods(open),
     isModel: withEngine(isModel),
     sortTensors: withEngine(sortTensors),
     makeInputs: withEngine(madeInputs),
@@ -156,12 +160,13 @@ export function createService(loading: Promise<Engine>) {
 
     async compare(
       subject: Subject,
-      { limit, observed, referenceRun, ...request }: ComparisonRequest,
+      { limit, measures, observed, referenceRun, ...request }: ComparisonRequest,
       listener: Listener,
     ): Promise<Outcome<Comparison>> {
-      const { study } = await open(subject);
+      const { study, model } = await open(subject);
       const options = {
         ...request,
+        ...measuresOn(model.outputNames, measures),
         maxError: limit ?? undefined,
         observed: await openAll(observed),
         referenceRun: referenceRun ?? undefined,

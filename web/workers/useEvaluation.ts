@@ -51,14 +51,14 @@ function useSubject(work: Work): Subject {
 }
 
 export function useEvaluation({ work, view }: Workbench): Running {
-  const { id: workId, columns, observed, limit } = work;
+  const { id: workId, columns, observed, limit, measures } = work;
   const subject = useSubject(work);
   const seeksCauses = !view.putAway.includes("findings");
   const [consent, setConsent] = useState<{ readonly workId: number } | null>(null);
   const request = useMemo(() => {
     const mayTakeLong = consent?.workId === workId;
-    return { subject, columns, limit, observed, seeksCauses, mayTakeLong };
-  }, [subject, columns, limit, observed, seeksCauses, consent, workId]);
+    return { subject, columns, limit, measures, observed, seeksCauses, mayTakeLong };
+  }, [subject, columns, limit, measures, observed, seeksCauses, consent, workId]);
 
   const [cancelled, setCancelled] = useState<object | null>(null);
   const isCancelled = cancelled === request;

@@ -69,5 +69,8 @@ export const prober = new Connection(startWorker);
 /** Searches for a fix, which may take minutes and must hold up nothing else. */
 export const searcher = new Connection(startWorker);
 
+/** Ranks layers, which may take as long. */
+export const ranker = new Connection(startWorker);
+
 /** Answers quick questions, so that scrolling and menus never wait for a run. */
 export const assistant = new Connection(startWorker);

@@ -47,8 +47,8 @@ function sentence(
 }
 
 function tableRow({ comparison }: ComparedPlan, place: number): string {
-  const { relativeError, limit, verdict } = comparison;
-  return `| ${place + 1} | ${errorText(relativeError)} | ${verdictText(verdict, limit)} |`;
+  const { relativeError, verdict } = comparison;
+  return `| ${place + 1} | ${errorText(relativeError)} | ${verdictText(verdict, comparison)} |`;
 }
 
 function section(

@@ -10,6 +10,7 @@ import {
   ParametersSchema,
   ProgressSchema,
 } from "../lessons/schema.ts";
+import { OUTPUT_KINDS } from "../wording/measures.ts";
 import { isFetchable } from "./addresses.ts";
 
 const MOST_COLUMNS = 64;
@@ -48,6 +49,16 @@ const FileSchema = v.strictObject({
   content: Content,
 });
 
+const between = (least: number, most: number) =>
+  v.optional(v.pipe(v.number(), v.finite(), v.minValue(least), v.maxValue(most)));
+
+const MeasuresSchema = v.strictObject({
+  outputKinds: v.optional(v.record(v.string(), v.picklist(OUTPUT_KINDS))),
+  maxKl: between(0, Infinity),
+  minAgreement: between(0, 1),
+  minCosine: between(-1, 1),
+});
+
 export const DocumentSchema = v.strictObject({
   model: ModelSchema,
   /** Without it, formulas are of version 1. */
@@ -72,6 +83,8 @@ export const DocumentSchema = v.strictObject({
   /** Those after the float64 reference, in their full spellings. */
   columns: listOf(ColumnSchema, MOST_COLUMNS),
   limit: v.optional(v.pipe(v.number(), v.finite(), v.minValue(0))),
+  /** What the outputs are, and limits on the measures that suit them. */
+  measures: v.optional(MeasuresSchema),
   /** A lesson, or the name of a built-in one. */
   lesson: v.optional(v.lazy((lesson) => (typeof lesson === "string" ? v.string() : LessonSchema))),
   progress: v.optional(ProgressSchema),
@@ -87,7 +100,7 @@ export const DocumentSchema = v.strictObject({
     v.strictObject({
       notation: v.optional(v.picklist(["decimals", "words", "ulps", "heat"])),
       tab: v.optional(v.picklist(["graph", "source", "inputs", "problems"])),
-      errorsTab: v.optional(v.picklist(["picture", "table"])),
+      errorsTab: v.optional(v.picklist(["picture", "table", "layers"])),
       putAway: v.optional(listOf(v.picklist(["model", ...LESSON_PANELS]), MOST_COLUMNS)),
     }),
   ),

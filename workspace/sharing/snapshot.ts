@@ -49,7 +49,7 @@ export async function mapContents<From, To>(
  * of either is left out too.
  */
 export function structureOf(
-  { columns, seed, limit, view }: Snapshot<unknown>,
+  { columns, seed, limit, measures, view }: Snapshot<unknown>,
   tokens: string,
 ): Snapshot {
   const plans = new Set(columns.map(({ plan }) => plan));
@@ -58,6 +58,7 @@ export function structureOf(
     columns: [...plans].map((plan) => ({ plan, nodes: [], keep: [] })),
     seed,
     limit,
+    measures: measures && { ...measures, outputKinds: undefined },
     view,
   };
 }

@@ -13,12 +13,12 @@ export function limitText(limit: number): string {
 }
 
 export function isWithinLimit({ error, limit }: Damage): boolean {
-  return error <= limit;
+  return error <= limit && Number.isFinite(error);
 }
 
 /** The error in multiples of its limit. */
 export function excessOf({ error, limit }: Damage): number {
-  return error === 0 ? 0 : error / limit;
+  return error === 0 || error === Infinity ? error : error / limit;
 }
 
 /** Whether there is a cause to look for. */
@@ -40,11 +40,34 @@ export function verdictOnOutput({ verdict }: Standing, output?: OutputComparison
   return verdict === "usual" ? verdict : "over";
 }
 
-export function verdictText(verdict: Verdict, limit: number): string {
+/** A limit that is held as its distance from 1, as it was typed. */
+function complement(limit: number): number {
+  return Number((1 - limit).toFixed(14));
+}
+
+/** How it stands to the limit that the damage is of: met, and missed. */
+function standingTexts(limit: number, damage: Damage): [string, string] {
+  if (damage.kind === "kl") {
+    return [`within KL ${limitText(damage.limit)}`, `over KL ${limitText(damage.limit)}`];
+  }
+  if (damage.kind === "agreement" || damage.kind === "cosine") {
+    const bound = `${damage.kind} ${complement(damage.limit)}`;
+    return [`meets ${bound}`, `under ${bound}`];
+  }
+  return Number.isFinite(limit)
+    ? [`within ${limitText(limit)}`, `over ${limitText(limit)}`]
+    : ["finite, with no limit", "over any limit"];
+}
+
+export function verdictText(
+  verdict: Verdict,
+  { limit, damage }: Pick<Standing, "limit" | "damage">,
+): string {
+  const [within, over] = standingTexts(limit, damage);
   const texts = {
-    within: `within ${limitText(limit)}`,
-    usual: `over ${limitText(limit)}, as is usual for the format`,
-    over: `over ${limitText(limit)}`,
+    within,
+    usual: `${over}, as is usual for the format`,
+    over,
     "not-finite": "not finite",
     refused: "refused",
     unmeasured: "not run on your data",
@@ -81,7 +104,8 @@ export function hiddenDamage(
     return null;
   }
   const { decisions } = output;
-  const isOfAllDecisions = damage.kind === "decisions" && damage.index === null;
+  const isOfAllDecisions =
+    ["decisions", "agreement"].includes(damage.kind) && damage.index === null;
   const clauses = [
     damage.kind !== "output" && !isOfAllDecisions && damage.message,
     decisions !== null && decisions.changed > 0 && decisionsText(decisions),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -23,9 +24,15 @@ struct Damage {
     scores,
     /// The share of classes, integers or bools that change, near ties aside.
     decisions,
+    /// The mean KL divergence of the rows.
+    kl,
+    /// The share of the decisions that change, near ties too.
+    agreement,
+    /// 1 less the cosine similarity of the worst row.
+    cosine,
   };
-  static constexpr auto kind_names =
-      std::to_array<std::string_view>({"output", "sample", "channel", "scores", "decisions"});
+  static constexpr auto kind_names = std::to_array<std::string_view>(
+      {"output", "sample", "channel", "scores", "decisions", "kl", "agreement", "cosine"});
 
   Kind kind = Kind::output;
   std::size_t output = 0;
@@ -34,17 +41,25 @@ struct Damage {
   /// The channel or the sample. It is `all` for scores and decisions that are taken together.
   Index index = all;
   double error = 0;
+  /// It is infinite where only being finite is asked.
   double limit = 0;
 
   static constexpr Index all = -1;
 
-  [[nodiscard]] bool is_within_limit() const { return error <= limit; }
+  [[nodiscard]] bool is_within_limit() const { return error <= limit && std::isfinite(error); }
   /// The error in multiples of its limit.
-  [[nodiscard]] double excess() const { return error == 0 ? 0 : error / limit; }
+  [[nodiscard]] double excess() const {
+    return error == 0 || std::isinf(error) ? error : error / limit;
+  }
 };
 
 /// Replaces `worst` if the other is further past its limit.
 void keep_worse(Damage& worst, const Damage& other);
+
+/// An error of this kind, as it stands in a sentence: "32%", or "0.041" of a divergence.
+std::string amount_of(Damage::Kind kind, double error);
+/// What that is an amount of: "the error", "the KL divergence".
+std::string_view measure_name(Damage::Kind kind);
 
 /// "channel 4 is off by 32%", "40% of the decisions change"
 std::string describe(const Damage& damage);

@@ -53,6 +53,17 @@ std::optional<Indices> classes_of(const Tensor& labels, Index count, std::option
   return fits ? classes_of_rows({labels, axis}) : std::nullopt;
 }
 
+void ignore_padding(Indices& classes, const Yardstick& yardstick, std::size_t output,
+                    std::optional<Index> axis) {
+  auto label = classes.begin();
+  for (std::size_t run = 0; run < yardstick.reference(output).size(); ++run) {
+    for (const bool is_own : yardstick.own_rows(output, run, axis)) {
+      *label = is_own ? *label : ignored_class;
+      ++label;
+    }
+  }
+}
+
 }  // namespace
 
 Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
@@ -62,9 +73,14 @@ Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
     const std::vector<Tensor>& reference = yardstick.reference(output);
     Reading reading;
     std::optional<Index> width;
-    Index count = std::ssize(reference) * reference[0].element_count();
+    std::optional<Index> axis;
+    Index count = 0;
+    for (const Tensor& run : reference) {
+      count += run.element_count();
+    }
     if (const std::optional<Scores>& scores = yardstick.scores(output)) {
-      reading.axis = scores->axis();
+      axis = scores->axis();
+      reading.scores = Distributions::of(reference, *axis);
       width = scores->class_count();
       count /= *width;
     } else if (reference[0].element_type().is_float()) {
@@ -82,6 +98,7 @@ Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
     });
     if (stray == classes->end()) {
       reading.classes = *classes;
+      ignore_padding(reading.classes, yardstick, output, axis);
       by_output_.emplace(output, std::move(reading));
     } else if (!stray_fault) {
       stray_fault = error(codes::labels_mismatch, "label ", stray - classes->begin(), " is ",
@@ -101,13 +118,41 @@ Labels::Labels(const Tensor& labels, const Yardstick& yardstick) {
   }
 }
 
+void Labels::add_text(std::size_t output, TokenLines lines, const Yardstick& yardstick) {
+  const std::vector<Tensor>& reference = yardstick.reference(output);
+  const Distributions scores = Distributions::of(reference, reference[0].rank() - 1);
+  const Index vocabulary = reference[0].shape().back();
+  const Index count = std::ssize(lines.ids);
+  const auto given = by_output_.find(output);
+  const bool has_every_row =
+      std::ssize(reference) * reference[0].element_count() == count * vocabulary;
+  // Hugging Face's labels are the ids themselves, which its loss shifts.
+  const auto is_own_id = [](Index label, Index id) {
+    return label == id || label == ignored_class;
+  };
+  if (has_every_row && (given == by_output_.end() ||
+                        std::ranges::equal(given->second.classes, lines.ids, is_own_id))) {
+    const Indices& tokens = given != by_output_.end() ? given->second.classes : lines.ids;
+    Indices next(lines.ids.size(), ignored_class);
+    for (Index place = 1; place < count; ++place) {
+      const bool follows =
+          place % lines.length > 0 && lines.is_own[place - 1] && lines.is_own[place];
+      if (follows && tokens[place] >= 0 && tokens[place] < vocabulary) {
+        next[place - 1] = tokens[place];
+      }
+    }
+    by_output_[output] = {.scores = scores, .classes = std::move(next)};
+  }
+  texts_[output] = {std::move(lines), scores};
+}
+
 Indices Labels::Reading::classes_in(const Tensor& output) const {
-  if (!axis && !threshold) {
+  if (!scores && !threshold) {
     return integers_of(output);
   }
   Indices found;
-  if (axis) {
-    const Rows rows{output, *axis};
+  if (scores) {
+    const Rows rows{output, scores->axis};
     for (Index row = 0; row < rows.count(); ++row) {
       found.push_back(top_class(rows[row]));
     }
@@ -137,6 +182,40 @@ std::optional<double> Labels::accuracy(std::size_t output, const SampleOutputs& 
     }
   }
   return counted > 0 ? std::optional{right / counted} : std::nullopt;
+}
+
+std::optional<double> Labels::perplexity(std::size_t output, const SampleOutputs& outputs) const {
+  const auto fitted = by_output_.find(output);
+  if (fitted == by_output_.end() || !fitted->second.scores) {
+    return std::nullopt;
+  }
+  const Distributions& scores = *fitted->second.scores;
+  auto label = fitted->second.classes.begin();
+  double entropy = 0;
+  double counted = 0;
+  for (const std::vector<Tensor>& run : outputs) {
+    const Rows rows{run[output], scores.axis};
+    for (Index row = 0; row < rows.count(); ++row, ++label) {
+      if (*label != ignored_class) {
+        entropy -= scores.logarithms(rows[row], run[output].element_type().format())[*label];
+        ++counted;
+      }
+    }
+  }
+  if (counted == 0) {
+    return std::nullopt;
+  }
+  return std::isnan(entropy) ? HUGE_VAL : std::exp(entropy / counted);
+}
+
+std::vector<NextTokens> Labels::next_tokens(std::size_t output,
+                                            const SampleOutputs& outputs) const {
+  const auto found = texts_.find(output);
+  if (found == texts_.end()) {
+    return {};
+  }
+  const auto& [lines, scores] = found->second;
+  return find_next_tokens(lines, scores, runs_of(outputs, output));
 }
 
 }  // namespace ulpscope

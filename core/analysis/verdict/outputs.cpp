@@ -34,10 +34,23 @@ double OutputQuality::correct_digits() const {
 }
 
 std::optional<double> OutputQuality::agreement() const {
-  return decisions.transform([](const Decisions& tally) {
-    return static_cast<double>(tally.count - tally.changed) / static_cast<double>(tally.count);
-  });
+  return decisions.transform(&Decisions::agreement);
 }
+
+std::optional<double> OutputQuality::cosine() const {
+  return cosine_gaps.transform([](const RowSummary& gaps) { return 1 - gaps.mean; });
+}
+
+std::optional<double> OutputQuality::least_cosine() const {
+  return cosine_gaps.transform([](const RowSummary& gaps) { return 1 - gaps.greatest; });
+}
+
+std::optional<double> OutputQuality::snr() const {
+  const bool is_signal = kind == OutputKind::sound || kind == OutputKind::picture;
+  return is_signal ? std::optional{in_decibels(distance.relative_error())} : std::nullopt;
+}
+
+double in_decibels(double relative_error) { return -20 * std::log10(relative_error); }
 
 std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Yardstick& yardstick,
                                            Limit limit, const Labels& labels) {
@@ -51,11 +64,20 @@ std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Y
     const Judgement judgement = yardstick.judge(output, outputs, limit);
     quality.damage = judgement.worst;
     quality.accuracy = labels.accuracy(output, outputs);
-    // Most maps are of features or colours, so their classes are told only where they count.
-    const bool is_map = yardstick.scores(output) && yardstick.scores(output)->is_map();
-    const bool is_at_fault =
-        !quality.damage.is_within_limit() && quality.damage.kind >= Damage::Kind::scores;
-    if (!is_map || quality.accuracy || is_at_fault) {
+    quality.perplexity = labels.perplexity(output, outputs);
+    quality.next_tokens = labels.next_tokens(output, outputs);
+    quality.kind = yardstick.kind(output);
+    if (const auto divergences = yardstick.summarise(Damage::Kind::kl, output, outputs, limit)) {
+      quality.kl = divergences->mean;
+    }
+    quality.cosine_gaps = yardstick.summarise(Damage::Kind::cosine, output, outputs, limit);
+    // The classes of what may well be something else are told only where they count.
+    const Damage::Kind worst = quality.damage.kind;
+    const bool is_at_fault = !quality.damage.is_within_limit() &&
+                             (worst == Damage::Kind::scores || worst == Damage::Kind::decisions);
+    if (quality.kind == OutputKind::scores || quality.kind == OutputKind::classes ||
+        quality.accuracy || is_at_fault ||
+        yardstick.is_held_to(Damage::Kind::agreement, output, limit)) {
       quality.decisions = judgement.decisions;
     }
   }

@@ -21,6 +21,30 @@ Tensor repeat_first(const Tensor& tensor, Index axis, Index count) {
 
 }  // namespace
 
+Index PaddedPositions::own_extent(Index own_length, Index extent) const {
+  // A model of sound has one position for many of the input's.
+  return std::max<Index>(own_length * extent / length, 1);
+}
+
+std::vector<bool> PaddedPositions::own_rows(const Shape& shape, std::optional<Index> row_axis,
+                                            std::size_t output, std::size_t run) const {
+  const Shape rows = row_axis ? shape.with(*row_axis, 1) : shape;
+  const Index count = rows.element_count();
+  std::vector<bool> is_own(static_cast<std::size_t>(count), true);
+  if (axes.empty()) {
+    return is_own;
+  }
+  for (const Index axis : axes[output]) {
+    const Indices& lengths = own_lengths[run];
+    const Index stride = rows.from(axis + 1).element_count();
+    for (Index row = 0; row < count; ++row) {
+      const Index own = own_extent(lengths[row * std::ssize(lengths) / count], shape[axis]);
+      is_own[row] = is_own[row] && row / stride % rows[axis] < own;
+    }
+  }
+  return is_own;
+}
+
 Tensor PaddedPositions::overwritten(const Tensor& tensor, std::size_t output,
                                     std::size_t run) const {
   if (axes.empty() || axes[output].empty()) {
@@ -31,9 +55,7 @@ Tensor PaddedPositions::overwritten(const Tensor& tensor, std::size_t output,
   for (Index place = 0; place < std::ssize(lengths); ++place) {
     Tensor sample = lengths.size() > 1 ? slice(tensor, 0, place, 1) : tensor;
     for (const Index axis : axes[output]) {
-      // A model of sound has one position for many of the input's.
-      const Index own = lengths[place] * tensor.shape()[axis] / length;
-      sample = repeat_first(sample, axis, std::max<Index>(own, 1));
+      sample = repeat_first(sample, axis, own_extent(lengths[place], tensor.shape()[axis]));
     }
     samples.push_back(std::move(sample));
   }

@@ -3,6 +3,7 @@
 // Samples of different lengths are padded to one. What a model gives at the padding means nothing,
 // so it must neither fail a plan nor water down the error at the positions that count.
 
+#include <optional>
 #include <vector>
 
 #include "tensor/tensor.hpp"
@@ -23,6 +24,13 @@ struct PaddedPositions {
   /// The same for a number to each element of that output, if there are any.
   void overwrite(std::vector<double>& values, const Shape& shape, std::size_t output,
                  std::size_t run) const;
+  /// For each row along the axis, or with none for each element: whether it is no padding.
+  [[nodiscard]] std::vector<bool> own_rows(const Shape& shape, std::optional<Index> row_axis,
+                                           std::size_t output, std::size_t run) const;
+
+ private:
+  /// How many of an axis's positions are those of a sample of this length.
+  [[nodiscard]] Index own_extent(Index own_length, Index extent) const;
 };
 
 }  // namespace ulpscope

@@ -21,6 +21,9 @@ constexpr double scatter = 3;
 /// cancel through its weights, which have only float32's digits.
 constexpr double least_sample = 1e-12;
 constexpr double least_channel = 1e-6;
+/// Among many channels, one this far below the rest is a feature that training has switched off.
+/// Among few, it may be another quantity, such as a rate beside a price.
+constexpr double least_of_many_channels = 1e-4;
 /// Nobody minds the relative error of a probability below this share of the greatest.
 constexpr double least_probability = 0.01;
 
@@ -101,7 +104,8 @@ void Parts::find_scales(std::span<const Tensor> reference, bool are_probabilitie
   std::vector<double> sizes = scales_;
   std::erase(sizes, 0);
   const double typical = sizes.empty() ? 1 : median(std::move(sizes));
-  const double least = typical * (kind_ == Damage::Kind::sample ? least_sample : least_channel);
+  const double of_channel = count > most_thin_channels ? least_of_many_channels : least_channel;
+  const double least = typical * (kind_ == Damage::Kind::sample ? least_sample : of_channel);
   for (Index part = 0; part < count; ++part) {
     const double floor = scales_[part] < least ? typical : typical * share_by_chance(nonzero[part]);
     scales_[part] =

@@ -6,6 +6,7 @@
 
 #include "analysis/doubles.hpp"
 #include "analysis/verdict/median.hpp"
+#include "analysis/verdict/row_measures.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -14,23 +15,6 @@ namespace {
 /// Logits seldom spread further. Values that do, such as coordinates, are scaled down to it, since
 /// a softmax would make much of their last digits.
 constexpr double widest_logits = 16;
-
-/// Scores lie along the last axis of more than one element. With more than a batch and a sequence
-/// before that, the output is a map, and they lie along its channels.
-std::optional<Index> class_axis(const Shape& shape) {
-  constexpr Index most_axes = 3;
-  Index rank = shape.rank();
-  while (rank > 0 && shape[rank - 1] == 1) {
-    --rank;
-  }
-  // A column, as of a regression, has one score for each of its rows.
-  const bool is_column = rank == 1 && shape.rank() > 1;
-  if (rank == 0 || is_column || shape.element_count() == 0) {
-    return std::nullopt;
-  }
-  const Index axis = rank <= most_axes ? rank - 1 : 1;
-  return shape[axis] > 1 ? std::optional{axis} : std::nullopt;
-}
 
 bool is_distribution(std::span<const double> row) {
   return std::ranges::min(row) >= 0 &&
@@ -60,6 +44,15 @@ Rows::Rows(const Tensor& tensor, Index axis)
 std::span<const double> Rows::operator[](Index row) const {
   const auto* const values = reinterpret_cast<const double*>(values_.bytes().data());
   return {values + (row * length_), static_cast<std::size_t>(length_)};
+}
+
+std::optional<Index> class_axis(const Shape& shape) {
+  constexpr Index most_axes = 3;
+  const std::optional<Index> last = row_axis(shape);
+  if (!last || *last < most_axes) {
+    return last;
+  }
+  return shape[1] > 1 ? std::optional<Index>{1} : std::nullopt;
 }
 
 bool lie_from_zero_to_one(std::span<const Tensor> tensors) {
@@ -94,24 +87,16 @@ std::optional<Scores> Scores::of(std::span<const Tensor> reference) {
   Scores scores;
   scores.axis_ = *axis;
   scores.class_count_ = reference[0].shape()[*axis];
-  scores.is_map_ = reference[0].shape().from(*axis + 1).element_count() > 1;
   std::vector<double> spreads;
-  double lowest_top = HUGE_VAL;
-  double highest_top = -HUGE_VAL;
   for (const Tensor& run : reference) {
     const Rows rows{run, *axis};
     for (Index row = 0; row < rows.count(); ++row) {
       scores.are_probabilities_ = scores.are_probabilities_ && is_distribution(rows[row]);
       spreads.push_back(spread_of(rows[row]));
-      lowest_top = std::min(lowest_top, std::ranges::max(rows[row]));
-      highest_top = std::max(highest_top, std::ranges::max(rows[row]));
     }
   }
   scores.spread_ = median(std::move(spreads));
-  // The three colours of a picture go from dark to bright together, and are no classes.
-  const bool is_picture =
-      scores.is_map_ && scores.class_count_ == 3 && highest_top - lowest_top > 4 * widest_logits;
-  return is_picture ? std::nullopt : std::optional{scores};
+  return scores;
 }
 
 std::vector<double> Scores::probabilities(std::span<const double> row) const {

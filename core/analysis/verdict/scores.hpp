@@ -24,6 +24,10 @@ class Rows {
   Tensor values_;
 };
 
+/// Scores lie along the last axis of more than one element. With more than a batch and a sequence
+/// before that, the output is a map, and they lie along its channels.
+std::optional<Index> class_axis(const Shape& shape);
+
 bool lie_from_zero_to_one(std::span<const Tensor> tensors);
 
 /// How far the greatest score stands above the middle one, leaving masked classes out.
@@ -44,13 +48,11 @@ struct RowChange {
 
 class Scores {
  public:
-  /// `reference` has the output of each run. There are none where it does not look like scores.
+  /// `reference` has the output of each run. There are none where it has no `class_axis`.
   static std::optional<Scores> of(std::span<const Tensor> reference);
 
   [[nodiscard]] Index axis() const { return axis_; }
   [[nodiscard]] Index class_count() const { return class_count_; }
-  /// Whether the classes lie along the channels of a picture or a volume.
-  [[nodiscard]] bool is_map() const { return is_map_; }
 
   /// Two scores are a near tie if they differ by less than `tie` of a typical spread.
   [[nodiscard]] std::vector<RowChange> compare(const Tensor& output, const Tensor& reference,
@@ -63,7 +65,6 @@ class Scores {
 
   Index axis_ = 0;
   Index class_count_ = 0;
-  bool is_map_ = false;
   bool are_probabilities_ = true;
   double spread_ = 0;
 };

@@ -77,7 +77,8 @@ struct Yardstick::Survey {
 
 Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samples,
                      const SampleOutputs& outputs, const SampleOutputs& witnesses,
-                     PaddedPositions padding, std::vector<Yardstick> alone)
+                     PaddedPositions padding, std::vector<Yardstick> alone,
+                     const OutputHints& hints)
     : padding_{std::move(padding)}, alone_(std::move(alone)), outputs_(outputs[0].size()) {
   const auto only_margins = [](const Output& output) { return output.margins[0]; };
   for (std::size_t run = 0; run < witnesses.size(); ++run) {
@@ -97,19 +98,35 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
     for (std::size_t run = 0; run < outputs.size(); ++run) {
       each.reference.push_back(judged(outputs[run][place], place, run));
     }
-    const Tensor& first = each.reference[0];
+    // Where the shapes differ, the largest speaks for all.
+    const auto largest = std::ranges::max_element(each.reference, {}, &Tensor::element_count);
+    const Tensor& first = *largest;
+    const std::span<const Tensor> alike =
+        each.is_ragged ? std::span<const Tensor>{&first, 1} : each.reference;
+    if (first.element_count() > 0 && !each.is_ragged) {
+      each.batch = batch_of(first, samples[0]);
+    }
+    const NodeId source = sources[reference->outputs[place]];
+    const bool are_shares =
+        first.element_type().is_float() && are_probabilities(*reference, source, alike);
+    const bool is_one_per_sample = first.rank() == 1 && each.batch > 1 && samples[0][0].rank() > 1;
+    read(each, {*reference, source, alike, is_one_per_sample, are_shares},
+         hints.empty() ? OutputHint{} : hints[place]);
+    if (each.is_ragged) {
+      each.scores.reset();
+      for (Yardstick& own : alone_) {
+        own.outputs_[place].reading = each.reading;
+      }
+    }
     if (first.element_count() == 0 || each.is_ragged) {
       continue;
     }
     for (std::size_t run = 0; run < outputs.size(); ++run) {
       padding_.overwrite(each.margins[run], first.shape(), place, run);
     }
-    each.batch = batch_of(first, samples[0]);
-    if (!first.element_type().is_float()) {
+    if (!each.is_numeric()) {
       continue;
     }
-    const bool are_shares =
-        are_probabilities(*reference, sources[reference->outputs[place]], each.reference);
     if (each.batch > 1 || samples.size() > 1) {
       each.parts.push_back(Parts::samples(each.reference, each.batch, are_shares));
     }
@@ -118,24 +135,43 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
         each.parts.push_back(std::move(*channels));
       }
     }
-    // What takes no input, such as a formula, classifies nothing, whatever its vectors look like.
-    const bool is_one_per_sample = first.rank() == 1 && each.batch > 1 && samples[0][0].rank() > 1;
-    if (!samples[0].empty() && !is_one_per_sample) {
-      each.scores = Scores::of(each.reference);
-    }
+  }
+}
+
+void Yardstick::read(Output& output, const SeenOutput& seen, const OutputHint& hint) {
+  output.reading = read_output(seen, hint);
+  const bool is_stated = output.reading.basis == OutputReading::Basis::statement;
+  const Tensor& first = seen.runs[0];
+  output.has_decisions = !output.is_numeric() && first.element_count() > 0;
+  if (!first.element_type().is_float() || (seen.is_one_per_sample && !is_stated)) {
+    return;
+  }
+  output.vector_axis = row_axis(first.shape());
+  output.scores = Scores::of(seen.runs);
+  output.has_decisions = output.scores.has_value();
+  if (output.scores) {
+    output.distributions = Distributions::of(seen.runs, output.scores->axis());
+  }
+  // A divergence is along the last axis, unless a map is known to have its classes elsewhere.
+  const bool is_settled =
+      output.distributions && (output.distributions->axis == output.vector_axis ||
+                               output.distributions->are_probabilities || is_stated);
+  if (output.vector_axis && !is_settled) {
+    output.distributions = Distributions::of(seen.runs, *output.vector_axis);
   }
 }
 
 Yardstick::Survey Yardstick::survey_apart(std::size_t output, std::span<const Tensor> runs,
-                                          std::size_t first, Limit limit) const {
+                                          std::size_t first, Limit limit,
+                                          bool counts_classes) const {
   Survey all{.damages = {{.output = output, .limit = limit.error}}};
   Distance distance;
   for (std::size_t run = first; run < first + runs.size(); ++run) {
     const Tensor& found = runs[run - first];
-    if (found.element_type().is_float()) {
+    if (outputs_[output].is_numeric()) {
       distance.add(measure_distance(found, outputs_[output].reference[run]));
     }
-    Survey own = alone_[run].survey(output, {&found, 1}, 0, limit);
+    Survey own = alone_[run].survey_together(output, {&found, 1}, 0, limit, counts_classes);
     for (Damage& damage : own.damages) {
       damage.kind = damage.kind == Damage::Kind::output ? sample : damage.kind;
       damage.index = damage.kind == channel ? damage.index : static_cast<Index>(run);
@@ -151,20 +187,42 @@ Yardstick::Survey Yardstick::survey_apart(std::size_t output, std::span<const Te
   return all;
 }
 
-Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> padded,
+Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> runs,
                                     std::size_t first, Limit limit) const {
-  if (outputs_[output].is_ragged) {
-    return survey_apart(output, padded, first, limit);
+  const bool holds_agreement = is_held_to(agreement, output, limit);
+  Survey found = outputs_[output].is_ragged
+                     ? survey_apart(output, runs, first, limit, holds_agreement)
+                     : survey_together(output, runs, first, limit, holds_agreement);
+  if (!limit.holds_error) {
+    // No limit lets a NaN pass.
+    found.damages.resize(1);
+    found.damages[0].limit = limit.held_error();
   }
+  for (const Damage::Kind measure : {kl, cosine}) {
+    if (is_held_to(measure, output, limit)) {
+      found.damages.push_back(row_damage(measure, output, runs, first, limit.task));
+    }
+  }
+  if (holds_agreement && found.judgement.decisions) {
+    found.damages.push_back({.kind = agreement,
+                             .output = output,
+                             .error = 1 - found.judgement.decisions->agreement(),
+                             .limit = 1 - *limit.task.min_agreement});
+  }
+  return found;
+}
+
+Yardstick::Survey Yardstick::survey_together(std::size_t output, std::span<const Tensor> padded,
+                                             std::size_t first, Limit limit,
+                                             bool counts_classes) const {
   std::vector<Tensor> runs;
   for (const Tensor& tensor : padded) {
     runs.push_back(judged(tensor, output, first + runs.size()));
   }
   const Output& wanted = outputs_[output];
-  const bool is_float = wanted.reference[0].element_type().is_float();
   Survey survey;
   Distance distance;
-  for (std::size_t run = 0; is_float && run < runs.size(); ++run) {
+  for (std::size_t run = 0; wanted.is_numeric() && run < runs.size(); ++run) {
     distance.add(measure_distance(runs[run], wanted.reference[first + run]));
   }
   survey.damages.push_back({.error = distance.relative_error(), .limit = limit.error});
@@ -175,25 +233,28 @@ Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> 
   const double tie = std::min(limit.error, widest_tie);
   Decisions tally;
   std::vector<double> clear_changes;
-  const auto count = [&](bool has_changed, bool is_clear) {
-    ++tally.count;
-    tally.changed += static_cast<Index>(has_changed);
-    tally.near_ties += static_cast<Index>(has_changed && !is_clear);
+  const auto count = [&](bool has_changed, bool is_clear, bool is_own) {
+    tally.count += static_cast<Index>(is_own);
+    tally.changed += static_cast<Index>(is_own && has_changed);
+    tally.near_ties += static_cast<Index>(is_own && has_changed && !is_clear);
     clear_changes.push_back(static_cast<double>(has_changed && is_clear));
   };
   std::vector<double> moved;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const Tensor& reference = wanted.reference[first + run];
-    if (wanted.scores) {
+    std::size_t place = 0;
+    if (wanted.holds_classes() || (wanted.scores && counts_classes)) {
+      const std::vector<bool> is_own = own_rows(output, first + run, wanted.scores->axis());
       for (const RowChange& row : wanted.scores->compare(runs[run], reference, tie)) {
-        count(row.has_changed, row.is_clear_change);
+        count(row.has_changed, row.is_clear_change, is_own[place++]);
         moved.push_back(row.moved);
       }
-    } else if (!is_float) {
+    } else if (!wanted.is_numeric()) {
+      const std::vector<bool> is_own = own_rows(output, first + run, std::nullopt);
       const std::vector<double>& margins = wanted.margins[first + run];
-      std::size_t element = 0;
       const auto visit = [&](double differs) {
-        count(differs != 0, margins.empty() || tie == 0 || !(margins[element++] <= tie));
+        count(differs != 0, margins.empty() || tie == 0 || !(margins[place] <= tie), is_own[place]);
+        ++place;
       };
       for_each_double(visit, differences(runs[run], reference));
     }
@@ -202,13 +263,15 @@ Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> 
   // The classes of a vector run along the axis that a batch would.
   const Index batch = wanted.scores && wanted.scores->axis() == 0 ? 1 : wanted.batch;
   const Index first_sample = static_cast<Index>(first) * batch;
-  if (!moved.empty()) {
+  if (wanted.holds_classes()) {
     survey.add_means(Damage::Kind::scores, moved, first_sample, std::ssize(runs) * batch,
                      limit.error);
   }
-  if (tally.count > 0) {
+  if (tally.count > 0 && (wanted.holds_classes() || !wanted.is_numeric())) {
     survey.add_means(decisions, clear_changes, first_sample, std::ssize(runs) * batch,
                      limit.decisions);
+  }
+  if (tally.count > 0) {
     survey.judgement.decisions = tally;
   }
   for (Damage& damage : survey.damages) {
@@ -237,7 +300,7 @@ Judgement Yardstick::judge(std::size_t output, const SampleOutputs& outputs, Lim
 }
 
 Damage Yardstick::worst(const SampleOutputs& outputs, Limit limit) const {
-  Damage worst{.limit = limit.error};
+  Damage worst{.limit = limit.held_error()};
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
     keep_worse(worst, judge(place, outputs, limit).worst);
   }
@@ -245,7 +308,7 @@ Damage Yardstick::worst(const SampleOutputs& outputs, Limit limit) const {
 }
 
 Damage Yardstick::worst_in(std::size_t run, std::span<const Tensor> outputs, Limit limit) const {
-  Damage worst{.limit = limit.error};
+  Damage worst{.limit = limit.held_error()};
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
     for (const Damage& damage : survey(place, outputs.subspan(place, 1), run, limit).damages) {
       const bool is_of_sample = damage.kind != channel && damage.index != Damage::all;
@@ -264,13 +327,19 @@ Damage Yardstick::follow(const Damage& focus, std::size_t run, std::span<const T
   if (focus.kind == Damage::Kind::output) {
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       const Tensor& reference = outputs_[place].reference[run];
-      if (reference.element_type().is_float()) {
+      if (outputs_[place].is_numeric()) {
         wanted.error = std::max(
             wanted.error,
             measure_distance(judged(outputs[place], place, run), reference).relative_error());
       }
     }
     return wanted;
+  }
+  // Top classes change by leaps, so the divergence stands in for their agreement.
+  if (focus.kind == kl || focus.kind == cosine ||
+      (focus.kind == agreement && outputs_[focus.output].distributions)) {
+    return row_damage(focus.kind == cosine ? cosine : kl, focus.output,
+                      outputs.subspan(focus.output, 1), run, limit.task);
   }
   if (focus.kind == decisions && outputs_[focus.output].scores) {
     wanted.kind = Damage::Kind::scores;

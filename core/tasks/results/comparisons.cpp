@@ -20,6 +20,8 @@ std::vector<ComparedOutput> compared_outputs(const Report& report) {
 void describe(Fields<ComparedOutput>& output) {
   output.name("OutputComparison");
   output.add("tensor", &ComparedOutput::tensor, "Of all the samples, batched as the inputs were.");
+  output.add_choice("kind", &OutputQuality::kind, output_kind_names,
+                    "What it was said to be, or else what it looks like.");
   output.include(&OutputQuality::distance);
   output.add("largestError", &OutputQuality::largest_error);
   output.add("largestUlps", &OutputQuality::largest_ulps,
@@ -33,7 +35,21 @@ void describe(Fields<ComparedOutput>& output) {
   output.add("topAgreement", &OutputQuality::agreement,
              "The share of the decisions that are the reference's.");
   output.add("accuracy", &OutputQuality::accuracy,
-             "The share of rows whose class is the label. Null without labels that fit it.");
+             "The share of rows whose class is the label, or a causal language model's next token. "
+             "Null without either.");
+  output.add("perplexity", &OutputQuality::perplexity, "Of scores, by the same labels or tokens.");
+  output.add(
+      "kl", &OutputQuality::kl,
+      "The mean over the rows of KL(reference ‖ this), in nats. Null unless they are scores, "
+      "or it has a limit.");
+  output.add("cosine", &OutputQuality::cosine,
+             "The mean cosine similarity of the rows. Null unless they are embeddings, or it has a "
+             "limit.");
+  output.add("leastCosine", &OutputQuality::least_cosine, "That of the worst row.");
+  output.add("snr", &OutputQuality::snr,
+             "The signal-to-noise ratio in decibels. Null unless it is sound or a picture.");
+  output.add("nextTokens", &OutputQuality::next_tokens,
+             "For the first three lines that a causal language model was given.");
 }
 
 struct ComparedNode : NodeStatistics {
@@ -90,7 +106,8 @@ void describe(Fields<Standing>& standing) {
   standing.add("finite", &Standing::is_finite);
   standing.add("relativeError", &Standing::error,
                "The largest of the outputs' errors, against the reference.");
-  standing.add("limit", &Standing::limit);
+  standing.add("limit", &Standing::limit,
+               "On the error. It is infinite where only other measures were given limits.");
   standing.add_choice(
       "verdict", &Standing::verdict, verdict_names,
       "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
@@ -146,7 +163,8 @@ void describe(Fields<Damage>& damage) {
   damage.add_choice("kind", &Damage::kind, Damage::kind_names,
                     "The relative error of a whole output, of one sample or of one channel; the "
                     "share of the probability that moves to other classes; or the share of "
-                    "decisions that change, near ties aside.");
+                    "decisions that change, near ties aside. With limits of their own: the KL "
+                    "divergence, 1 less the agreement, and 1 less the worst cosine similarity.");
   damage.add("output", &Damage::output, "Its place among the model's outputs.");
   damage.add("axis", axis, "Of a channel.");
   damage.add("index", index, "The channel or the sample, if it is of one.");
@@ -155,6 +173,18 @@ void describe(Fields<Damage>& damage) {
              "The plan's limit, or the multiple of it that this kind is allowed.");
   damage.add(
       "message", [](auto& it) { return describe(it); }, R"(Such as "sample 3 is off by 40%".)");
+}
+
+void describe(Fields<TokenChoice>& choice) {
+  choice.add("token", &TokenChoice::token);
+  choice.add("probability", &TokenChoice::probability);
+}
+
+void describe(Fields<NextTokens>& next) {
+  next.name("NextTokens", "How a language model would go on with one line.");
+  next.add("sample", &NextTokens::sample);
+  next.add("context", &NextTokens::context, "The ids of the line's last few tokens.");
+  next.add("choices", &NextTokens::choices, "The likeliest first. Empty if a score is NaN.");
 }
 
 void describe(Fields<Decisions>& decisions) {
@@ -260,7 +290,7 @@ void describe(Fields<PlanReport>& report) {
   report.add("plan", spelled(&PlanReport::plan), "In its full spelling.");
   report.add("description", [](auto& it) { return describe(it.plan); });
   report.include([](auto& it) {
-    return Standing{it.is_finite(), it.error, it.limit.error, it.verdict, it.damage};
+    return Standing{it.is_finite(), it.error, it.limit.held_error(), it.verdict, it.damage};
   });
   report.add(
       "cause", &PlanReport::cause,
@@ -278,7 +308,7 @@ void describe(Fields<PlanReport>& report) {
 void describe(Fields<ObservedReport>& report) {
   report.name("ObservedComparison");
   report.include([](auto& it) {
-    return Standing{are_finite(it.qualities), overall_error(it.qualities), it.limit.error,
+    return Standing{are_finite(it.qualities), overall_error(it.qualities), it.limit.held_error(),
                     it.verdict, worst_damage(it.qualities)};
   });
   report.add("outputs", compared_outputs<ObservedReport>);

@@ -15,6 +15,7 @@
 #include "tasks/inspect.hpp"
 #include "tasks/results/fields.hpp"
 #include "tasks/run.hpp"
+#include "tasks/sensitivity.hpp"
 #include "tasks/strip.hpp"
 #include "tasks/summary.hpp"
 #include "tasks/tensors.hpp"
@@ -58,6 +59,8 @@ void describe(Fields<formula::Builtin>& builtin);
 
 // comparisons.cpp
 void describe(Fields<Damage>& damage);
+void describe(Fields<TokenChoice>& choice);
+void describe(Fields<NextTokens>& next);
 void describe(Fields<Iteration>& iteration);
 void describe(Fields<Change>& change);
 void describe(Fields<Cause>& cause);
@@ -69,6 +72,11 @@ void describe(Fields<PlanRuns>& runs);
 // fixes.cpp
 void describe(Fields<TuneReport>& fix);
 void describe(Fields<ExtractReport>& report);
+
+// sensitivities.cpp
+void describe(Fields<RunEffect>& effect);
+void describe(Fields<LayerSensitivity>& layer);
+void describe(Fields<SensitivityReport>& report);
 
 // explanations.cpp
 void describe(Fields<NodeValue>& value);

@@ -1,0 +1,41 @@
+#include "analysis/verdict/limit.hpp"
+
+#include <array>
+#include <cstdio>
+#include <vector>
+
+#include "support/figures.hpp"
+#include "support/text.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// Three digits would make 1 of 0.9999.
+std::string as_typed(double bound) {
+  std::array<char, 32> digits{};
+  std::snprintf(digits.data(), digits.size(), "%.12g", bound);
+  return digits.data();
+}
+
+}  // namespace
+
+std::string describe(const Limit& limit) {
+  const TaskLimits& task = limit.task;
+  std::vector<std::string> bounds;
+  if (limit.holds_error) {
+    bounds.push_back(proportion(limit.error) + (task.has_any() ? " on the error" : ""));
+  }
+  if (task.max_kl) {
+    bounds.push_back(as_typed(*task.max_kl) + " on the KL divergence");
+  }
+  if (task.min_agreement) {
+    bounds.push_back(as_typed(100 * *task.min_agreement) + "% on the agreement");
+  }
+  if (task.min_cosine) {
+    bounds.push_back(as_typed(*task.min_cosine) + " on the cosine similarity");
+  }
+  return text(bounds.size() > 1 ? "the limits of " : "the limit of ",
+              listed(bounds, "and", bounds.size()));
+}
+
+}  // namespace ulpscope

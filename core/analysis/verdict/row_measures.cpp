@@ -1,0 +1,139 @@
+#include "analysis/verdict/row_measures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/distance.hpp"
+#include "number/cast.hpp"
+
+namespace ulpscope {
+namespace {
+
+/// A reference may be as narrow as bfloat16.
+bool adds_up_to_one(std::span<const double> row) {
+  constexpr double slack = 0.01;
+  return std::ranges::min(row) >= 0 &&
+         std::abs(std::accumulate(row.begin(), row.end(), 0.0) - 1) < slack;
+}
+
+double least_positive(const Format& format) {
+  return std::max(scalar::to_double(format, Word{1}), 0x1p-1074);
+}
+
+double length_of(std::span<const double> row) {
+  Norm norm;
+  for (const double value : row) {
+    norm.add(value);
+  }
+  return norm.value();
+}
+
+/// Half the squared distance of the two unit vectors, which keeps the digits that 1 - cos loses.
+double cosine_gap(std::span<const double> row, std::span<const double> other) {
+  const double length = length_of(row);
+  const double other_length = length_of(other);
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!std::ranges::all_of(row, is_finite) || !std::ranges::all_of(other, is_finite)) {
+    return HUGE_VAL;
+  }
+  if (length == 0 || other_length == 0) {
+    return length == other_length ? 0 : 1;
+  }
+  double squares = 0;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const double step = (row[i] / length) - (other[i] / other_length);
+    squares += step * step;
+  }
+  return std::min(squares / 2, 2.0);
+}
+
+}  // namespace
+
+std::optional<Index> row_axis(const Shape& shape) {
+  Index rank = shape.rank();
+  while (rank > 0 && shape[rank - 1] == 1) {
+    --rank;
+  }
+  const bool is_column = rank == 1 && shape.rank() > 1;
+  if (rank == 0 || is_column || shape.element_count() == 0) {
+    return std::nullopt;
+  }
+  return rank - 1;
+}
+
+Distributions Distributions::of(std::span<const Tensor> reference, Index axis) {
+  for (const Tensor& run : reference) {
+    const Rows rows{run, axis};
+    for (Index row = 0; row < rows.count(); ++row) {
+      if (!adds_up_to_one(rows[row])) {
+        return {axis, false};
+      }
+    }
+  }
+  return {axis, true};
+}
+
+std::vector<double> Distributions::logarithms(std::span<const double> row,
+                                              const Format& format) const {
+  std::vector<double> logits{std::from_range, row};
+  if (are_probabilities) {
+    const double least = least_positive(format);
+    const double sum = std::accumulate(row.begin(), row.end(), 0.0);
+    const double log_sum = std::log(sum <= 0 ? 1 : sum);
+    for (double& logit : logits) {
+      logit = std::log(logit < least ? least : logit) - log_sum;
+    }
+    return logits;
+  }
+  const double top = std::ranges::max(logits);
+  double total = 0;
+  for (double& logit : logits) {
+    logit -= top;
+    total += std::exp(logit);
+  }
+  const double log_total = std::log(total);
+  for (double& logit : logits) {
+    logit -= log_total;
+  }
+  return logits;
+}
+
+std::vector<double> Distributions::divergences(const Tensor& output,
+                                               const Tensor& reference) const {
+  // The reference is measured too.
+  if (output.storage() == reference.storage() && output == reference) {
+    return std::vector<double>(output.element_count() / output.shape()[axis]);
+  }
+  const Rows found{output, axis};
+  const Rows wanted{reference, axis};
+  std::vector<double> by_row;
+  for (Index row = 0; row < found.count(); ++row) {
+    const std::span<const double> scores = found[row];
+    const std::vector<double> log_q = logarithms(scores, output.element_type().format());
+    const std::vector<double> log_p = logarithms(wanted[row], reference.element_type().format());
+    double sum = 0;
+    for (std::size_t i = 0; i < log_p.size(); ++i) {
+      if (are_probabilities && scores[i] == 0 && log_p[i] < log_q[i]) {
+        continue;
+      }
+      // The p and the q each add up to 1, and with them no term is negative.
+      const double p = std::exp(log_p[i]);
+      sum += (p == 0 ? 0 : p * (log_p[i] - log_q[i])) - p + std::exp(log_q[i]);
+    }
+    by_row.push_back(std::isnan(sum) ? HUGE_VAL : std::max(sum, 0.0));
+  }
+  return by_row;
+}
+
+std::vector<double> cosine_gaps(const Tensor& output, const Tensor& reference, Index axis) {
+  const Rows found{output, axis};
+  const Rows wanted{reference, axis};
+  std::vector<double> gaps;
+  for (Index row = 0; row < found.count(); ++row) {
+    gaps.push_back(cosine_gap(found[row], wanted[row]));
+  }
+  return gaps;
+}
+
+}  // namespace ulpscope

@@ -1,0 +1,37 @@
+import { expect } from "@playwright/test";
+import { FEATURES, languageModel, outlierModel } from "../fixtures/measures.ts";
+import { TOKENIZER } from "../fixtures/media.ts";
+import { npy } from "../fixtures/tensors.ts";
+import { test } from "./playground.ts";
+
+test("a column is held to the measure that suits its output, and its layers are ranked", async ({
+  playground,
+  page,
+}) => {
+  await playground.drop({ "model.onnx": [...outlierModel()], "x.npy": [...npy(FEATURES)] });
+  await playground.addColumn("declared,weights=int8");
+  const header = page.locator(".column-header").last();
+  await expect(header).toContainText("KL");
+
+  await playground.button("Measures").click();
+  await page.getByLabel("What logits is").selectOption("embeddings");
+  await page.getByLabel("Cosine similarity at least").fill("0.999");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+  await expect(header).toContainText("under cosine 0.999");
+  await expect(header).not.toContainText("top-1");
+
+  await playground.show("Layers");
+  const table = page.getByRole("table", { name: /^Layers/ });
+  await expect(table.getByRole("button")).toHaveCount(4);
+  await expect(table.locator("tbody").first()).toContainText(/^blocks\.11up/);
+  await expect(table).toContainText("cosine similarity");
+});
+
+test("a language model's next tokens stand side by side", async ({ playground, page }) => {
+  await playground.drop({ "model.onnx": [...languageModel()], "tokenizer.json": TOKENIZER });
+  const tokens = page.getByRole("region", { name: "Next tokens" }).getByRole("table").first();
+  await expect(tokens.getByRole("row").nth(1).getByRole("cell")).toHaveText(
+    Array(5).fill(/^".+" [\d.]+%$/),
+  );
+});

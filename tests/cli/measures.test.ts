@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { FEATURES, languageModel, outlierModel } from "../fixtures/measures.ts";
+import { TOKENIZER } from "../fixtures/media.ts";
+import { npy } from "../fixtures/tensors.ts";
+import { folderWith } from "./harness.ts";
+
+const CALL = ["model.onnx", "--inputs", "x.npy", "--plan", "declared,weights=int8"];
+const folder = () => folderWith({ "model.onnx": outlierModel(), "x.npy": npy(FEATURES) });
+
+test("a limit on the KL divergence sets the exit status", () => {
+  const { call } = folder();
+  expect(call("compare", ...CALL, "--max-kl", "10")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("within KL 10"),
+  });
+  expect(call("compare", ...CALL, "--max-kl", "1e-3", "--min-cosine", "-1").status).toBe(1);
+  expect(
+    call("compare", ...CALL, "--min-agreement", "99%", "--output-kind", "sound"),
+  ).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("fits no output"),
+  });
+});
+
+test("a language model's next tokens stand side by side", () => {
+  const { call } = folderWith({ "model.onnx": languageModel(), "tokenizer.json": TOKENIZER });
+  const { stdout } = call("compare", "model.onnx", "--text", "the cat sat", "--plan", "bf16");
+  expect(stdout).toMatch(/logits \(scores\).* KL .* perplexity/);
+  expect(stdout).toMatch(/the cat sat.*\n +reference +plan 1\n1 +(".+") +[\d.]+% +\1 +[\d.]+%/);
+});
+
+test("the ranking lists the layers, and then the modules", () => {
+  const { status, stdout } = folder().call("sensitivity", ...CALL);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/KL divergence\nblocks.1.up +64 .* #{20}\n/);
+  expect(stdout).toMatch(/\nblocks.1 +2 .* up\nblocks.0 +2/);
+});
