@@ -14,12 +14,14 @@ for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ playground, page }) => {
     await page.emulateMedia({ colorScheme });
     await playground.box("scores").click();
+    await playground.button("Inspector").click();
     await expect(playground.inspector.getByRole("row").first()).toBeVisible();
     expect.soft(await findViolations(page)).toEqual([]);
 
     await playground.openTab("Inputs");
-    await playground.show("Nodes");
     await playground.show("Heat map");
+    expect.soft(await findViolations(page)).toEqual([]);
+    await playground.show("Nodes");
     expect.soft(await findViolations(page)).toEqual([]);
 
     await playground.drop({ "broken.json": BAD_PRODUCT });
@@ -48,7 +50,7 @@ test("the View menu puts panels away, and sets the theme", async ({ playground, 
   await page.getByRole("menuitemradio", { name: "Dark" }).click();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(15, 19, 26)");
-  await expect(page.locator(".inspector")).toHaveCount(0);
+  await expect(playground.button("Inspector")).toHaveCount(0);
 });
 
 test("a phone shows the cause first, and needs no sideways scrolling of the page", async ({
@@ -56,8 +58,12 @@ test("a phone shows the cause first, and needs no sideways scrolling of the page
   page,
 }) => {
   await page.setViewportSize({ width: 390, height: 800 });
+  await expect(playground.button("Your model…")).toBeInViewport({ ratio: 1 });
+  await expect(playground.button("Find the cheapest fix")).toBeInViewport();
+  expect((await page.getByRole("banner").boundingBox())?.height).toBeLessThan(50);
+  await playground.button("Menu").click();
   await expect(playground.button("Open…")).toBeInViewport({ ratio: 1 });
-  await expect(playground.findings).toBeInViewport();
+  await playground.button("Menu").click();
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   await playground.button("Show scores").click();
   await expect(playground.box("scores")).toBeInViewport();

@@ -70,7 +70,7 @@ test("a column is judged against the limit, and its errors are shown in three wa
   await playground.drop({ "sums.json": ROW_SUMS });
   await playground.addColumn("bfloat16");
   // The error is 2 / hypot(258, 0.875).
-  await expect(playground.results.getByRole("columnheader").last()).toContainText(
+  await expect(playground.results.locator("[data-title]").last()).toContainText(
     /2\.1 digits.*within 0\.0\d.*error 7\.8e-3/,
   );
   await expect(playground.row("[0]").last().locator("mark")).toHaveText("6");
@@ -83,7 +83,7 @@ test("a column is judged against the limit, and its errors are shown in three wa
   await expect(playground.row("[0]")).toHaveText(["258", "0", "0", "0", "0", "-1"]);
   await playground.show("Heat map");
   // 2 over the reference's RMS of 182.4.
-  await playground.button("worst 1.1e-2 at [0]").click({ position: { x: 120, y: 40 } });
+  await playground.button("worst 1.1e-2 at [0]").click({ position: { x: 80, y: 40 } });
   await expect(playground.inspector.getByRole("heading")).toHaveText("reduce_sum 1[1]");
 });
 

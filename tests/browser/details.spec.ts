@@ -4,9 +4,12 @@ import { test } from "./playground.ts";
 
 test("the pictures and the table of nodes share the selection", async ({ playground, page }) => {
   const range = page.getByRole("region", { name: "Range" });
-  await expect(page.locator('[data-series="float16"]')).toContainText("NaN or ∞");
+  await playground.show("Range");
   await expect(range).toContainText(/scores.*Of 64 values in float16, \d+ overflow/);
+  await playground.show("Error plot");
+  await expect(page.locator('[data-series="float16"]')).toContainText("NaN or ∞");
   await page.getByRole("slider", { name: "Node in the picture" }).press("Home");
+  await playground.show("Range");
   await expect(range).toContainText(/^x.*Of 128 values in float16, none is out of range/);
   await expect(playground.box("x")).toHaveAttribute("aria-pressed", "true");
 
@@ -15,6 +18,7 @@ test("the pictures and the table of nodes share the selection", async ({ playgro
   const worst = page.getByRole("table", { name: "Nodes" }).locator("tbody tr").first();
   await expect(worst).toContainText(/^scores.*∞overflow-\d/);
   await worst.getByRole("button").click();
+  await playground.button("Inspector").click();
   await expect(playground.inspector.getByRole("heading")).toHaveText("scores[0, 0]");
 });
 

@@ -35,14 +35,16 @@ test("drop a model, read the cause, click the fix, and share the part that fails
   const fix = page.getByRole("region", { name: "Fix" });
   await expect(fix).toContainText("None of them can be dropped");
   await expect(fix).toContainText(/Weights .*take [\d,]+ bytes/);
-  const beside = page.locator('th[data-title="float16"] + th');
+  const beside = page.locator('li:has(> [data-title="float16"]) + li');
   await expect(beside).toContainText("float16 + 2 nodes");
   await expect(beside).toContainText("✓ within");
   await expect(playground.header("fp8")).toBeInViewport({ ratio: 0.98 });
+  await playground.show("Error plot");
   await expect(page.locator('[data-series="float16 + 2 nodes"]')).toHaveText("float16 + 2 nodes");
   await expect(playground.box("squares")).toHaveAccessibleName(/kept in float32/);
   expect(await violationsIn(page, ".answer")).toEqual([]);
 
+  await playground.button(/^float16: /).click();
   await playground.button("Extract…").click();
   const dialog = page.getByRole("dialog", { name: "Extract from float16" });
   await expect(dialog).toContainText("it shows the same fault");
@@ -67,9 +69,10 @@ test("nodes are kept one by one, and the plan is exported and brought back", asy
   const nodes = [node("s = Mul w w", { name: "square" }), node("y = Sqrt s", { name: "root" })];
   const model = { "m.onnx": [...onnx({ initializers: { w: tensor([3, 300]) }, nodes })] };
   await playground.drop(model);
-  await expect(playground.findings).toContainText("✕ float16: square overflows");
-  for (const title of ["float16:", "float16 + 1 node:"]) {
-    const finding = playground.findings.getByRole("listitem").filter({ hasText: `✕ ${title}` });
+  await expect(playground.findings).toContainText("✕ float16: square (Mul) overflows");
+  for (const title of ["float16", "float16 + 1 node"]) {
+    await playground.header(title).click();
+    const finding = playground.findings.locator(".finding", { hasText: `✕ ${title}:` });
     await finding.getByRole("button", { name: "Keep it in float32" }).press("Enter");
   }
   await expect(playground.header("float16 + 2 nodes")).toContainText("Same values");
@@ -77,11 +80,11 @@ test("nodes are kept one by one, and the plan is exported and brought back", asy
   expect(JSON.parse(await exported(playground, /block list/))).toEqual(["square", "root"]);
   expect(await exported(playground, /StableHLO/)).toMatch(/stablehlo.sqrt.*tensor<2xf32>/);
   expect(await exported(playground, /CSV/)).toMatch(/,square,,Mul,,\[2\],float16,overflow,/);
-  expect(await exported(playground, /Report/)).toContain("`square` overflows float16");
+  expect(await exported(playground, /Report/)).toContain("`square` (Mul) overflows float16");
   const plan = await exported(playground, /Plan as JSON/);
 
   await playground.drop(model);
-  await expect(page.locator('th[data-title^="float16 +"]')).toHaveCount(0);
+  await expect(page.locator('[data-title^="float16 +"]')).toHaveCount(0);
   await playground.drop({ "m.plan.json": plan });
   await expect(playground.header("float16 + 2 nodes")).toContainText("Same values");
 });

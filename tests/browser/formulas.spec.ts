@@ -82,7 +82,6 @@ test("gradient descent stalls in bfloat16, and its plot saves as a file that sta
   page,
 }) => {
   await playground.choose("Examples", /Gradient descent/);
-  await expect(playground.row("w").nth(3)).toHaveText(/^2\.2/);
   const lines = page.locator("[data-line] > g > path:first-child");
   await expect(lines).toHaveCount(5);
   const dashes = await lines.evaluateAll((paths) =>
@@ -102,6 +101,8 @@ test("gradient descent stalls in bfloat16, and its plot saves as a file that sta
 
   await playground.show("Errors");
   await expect(lines).toHaveCount(4);
+  await playground.openTab("Values");
+  await expect(playground.row("w").nth(3)).toHaveText(/^2\.2/);
 });
 
 test("a tensor that is too large is named, with what to do", async ({ playground, page }) => {

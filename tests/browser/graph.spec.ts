@@ -30,17 +30,31 @@ test("the cause leads to its node, whose tensor is shown, and wider nodes mend i
   await expect(playground.header("float16 + 2 nodes")).toContainText("✓ within");
   await expect(playground.box("scores")).toContainText("◆");
 
-  await page.getByLabel("Colour: error made in").selectOption("declared");
+  await page.getByLabel("Error made in").selectOption("declared");
   await expect(playground.box("keys")).toContainText(/e-[78]/);
 });
 
-test("scopes unfold and fold", async ({ playground }) => {
-  await playground.drop({ "m.onnx": chain(48, (step) => `/block${step >> 4}/Neg_${step}`) });
-  await expect(playground.box("block1 ▸")).toContainText("16 nodes");
-  await playground.box("block0 ▸").click();
+test("repeated blocks are one box, which unfolds to modules and then to nodes", async ({
+  playground,
+  page,
+}) => {
+  await playground.drop({ "m.onnx": chain(80, (step) => `/block${step >> 4}/Neg_${step}`) });
+  await expect(playground.box("block0–4")).toContainText("5 × 16 nodes");
+  await playground.box("block0–4").press("Enter");
+  await expect(playground.box("block0")).toBeFocused();
+  await playground.box("block0").click();
   await playground.box("/block0/Neg_1").click();
   await playground.button("Fold block0").click();
-  await expect(playground.box("block0 ▸")).toBeVisible();
+  await expect(playground.box("block0")).toContainText("16 nodes");
+
+  // The overview leads into one block, and the others stay folded around it.
+  await playground.button("Fold all").click();
+  await page.getByRole("slider", { name: "overview" }).getByText("block2").click();
+  await expect(playground.box("/block2/Neg_32")).toHaveAttribute("aria-pressed", "true");
+  await expect(playground.box("/block2/Neg_32")).toBeInViewport();
+  await playground.box("/block2/Neg_32").press("-");
+  await expect(playground.box("block0–4")).toBeFocused();
+  await expect(page.getByRole("slider", { name: "Node in the picture" })).toContainText("block3");
 });
 
 test("a large graph is drawn only where it is seen, and search centres any node", async ({

@@ -144,7 +144,7 @@ test("changing a plan keeps its custom format, and never deletes a column", asyn
   await plan.fill("fp16,compute=fp32");
   await playground.button("Change").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("has a column already");
-  await expect(page.locator("th[data-title]")).toHaveCount(6);
+  await expect(page.locator("[data-title]")).toHaveCount(6);
 });
 
 test("Ctrl+Z in a lesson keeps the steps apart, and brings a fix back", async ({

@@ -10,7 +10,7 @@ const LESSONS = readdirSync("lessons")
 
 /** The columns of one output, as the table has them, less the reference. */
 async function columnsOf({ results }: Playground, output: string): Promise<string[][]> {
-  const skipped = await results.locator('th[data-title="float64"]').count();
+  const skipped = await results.locator('[data-title="float64"]').count();
   const rows = await results
     .locator("tbody tr:has(td)")
     .evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent)));

@@ -209,7 +209,7 @@ test("Back, Forward and a reload return to each work as it was left", async ({
   await page.goBack();
   await expect(page).toHaveTitle(/^rmsnorm/);
   await page.goBack();
-  await expect(playground.page.locator("th[data-title]")).toHaveCount(2);
+  await expect(playground.page.locator("[data-title]")).toHaveCount(2);
   await page.goForward();
   await expect(page).toHaveTitle(/^rmsnorm/);
 
@@ -217,7 +217,7 @@ test("Back, Forward and a reload return to each work as it was left", async ({
   await paste(playground, `> ${link.replace(/.{70}/g, "$&\n> ")}`);
   await expect(playground.row("[0]")).toHaveText(SUM_WORDS);
   await playground.choose("Recent", "sums.json");
-  await expect(playground.page.locator("th[data-title]")).toHaveCount(2);
+  await expect(playground.page.locator("[data-title]")).toHaveCount(2);
 });
 
 test("a link in a second tab costs the first nothing", async ({ visit, baseURL }) => {
@@ -233,5 +233,5 @@ test("a link in a second tab costs the first nothing", async ({ visit, baseURL }
   await first.page.reload();
   await expect(fileName(first)).toHaveText("mine.json");
   await first.choose("Recent", "sums.json");
-  await expect(first.page.locator("th[data-title]")).toHaveCount(2);
+  await expect(first.page.locator("[data-title]")).toHaveCount(2);
 });

@@ -10,7 +10,7 @@ test("a column is held to the measure that suits its output, and its layers are 
 }) => {
   await playground.drop({ "model.onnx": [...outlierModel()], "x.npy": [...npy(FEATURES)] });
   await playground.addColumn("declared,weights=int8");
-  const header = page.locator(".column-header").last();
+  const header = page.locator("[data-title]").last();
   await expect(header).toContainText("KL");
 
   await playground.button("Measures").click();

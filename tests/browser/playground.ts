@@ -45,8 +45,9 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** A column's title and verdict. */
   header(title: string): Locator {
-    return this.page.locator(`th[data-title="${title}"]`);
+    return this.page.locator(`[data-title="${title}"]`);
   }
 
   /** A node or a folded scope in the graph. */
@@ -75,8 +76,10 @@ export class Playground {
     return this.page.getByRole("row").filter({ has: header }).getByRole("cell");
   }
 
+  /** Chooses a tab of the details, or one of a row of segments. */
   async show(name: string): Promise<void> {
-    await this.page.getByRole("radio", { name, exact: true }).click();
+    const named = (role: "radio" | "tab") => this.page.getByRole(role, { name, exact: true });
+    await named("radio").or(named("tab")).click();
   }
 }
 

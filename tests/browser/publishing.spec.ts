@@ -11,6 +11,7 @@ test("the build works under a path of a plain host, and fetches its module once"
   const address = host.origin + SUB_PATH;
   const playground = await visit(address);
   await expect(playground.findings).toContainText("overflows float16");
+  await playground.button("Inspector").click();
   await expect(playground.inspector).toContainText("0x");
   await expect(playground.box("scores")).toBeVisible();
   expect(host.requests.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
@@ -72,7 +73,7 @@ test("a frame shows the work, and leaves the visitor's own alone", async ({
   const wayOut = embedded.getByRole("link", { name: "Open in ulpscope" });
   await embedded.getByRole("button", { name: "float16", exact: true }).click();
   await embedded.getByRole("menuitem", { name: "Remove" }).click();
-  await expect(embedded.locator("th[data-title]")).toHaveCount(2);
+  await expect(embedded.locator("[data-title]")).toHaveCount(2);
   await expect(wayOut).not.toHaveAttribute("href", address + sumsFragment());
   const changed = await wayOut.getAttribute("href");
   expect(await page.evaluate(() => history.length)).toBe(entries);
@@ -111,5 +112,5 @@ test("a lesson works in a frame with the documented sandbox", async ({ visit, ho
   await frame.getByRole("button", { name: "+ Add column" }).click();
   await frame.getByRole("textbox", { name: "Plan" }).fill("float128");
   await page.keyboard.press("Enter");
-  await expect(frame.locator('th[data-title="float128"]')).toBeVisible();
+  await expect(frame.locator('[data-title="float128"]')).toBeVisible();
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fileAt } from "../../web/opening/fetchModel.ts";
 import { readPasted } from "../../web/opening/readPasted.ts";
 import { initialWorkbench } from "../../web/state/workbench.ts";
 import { createService } from "../../web/workers/service.ts";
@@ -10,7 +11,7 @@ const { work } = initialWorkbench({ name: "open.json", text: ROW_SUMS });
 
 test.each([
   "see you at noon",
-  "https://example.org/page?x=1",
+  "see https://example.org/page?x=1",
   "model.half()",
   "2026-12-30",
   "module not found",
@@ -30,4 +31,27 @@ test.each([
 ])("%s that is pasted opens", async (_, text) => {
   const { actions } = await readPasted(text, work, [], core);
   expect(actions).toMatchObject([{ type: "open", origin: "paste", file: { text } }]);
+});
+
+test("a pasted address waits for the user's word, unless it cannot be fetched safely", async () => {
+  const address = "https://example.org/model.onnx";
+  expect(await readPasted(` ${address}\n`, work, [], core)).toMatchObject({ actions: [], address });
+  for (const unsafe of ["http://example.org/model.onnx", "https://me:secret@example.org/m.onnx"]) {
+    const opening = await readPasted(unsafe, work, [], core);
+    expect([opening.address, opening.complaints.length]).toEqual([undefined, 1]);
+  }
+});
+
+test.each([
+  [
+    "https://huggingface.co/a/b/blob/main/onnx/m.onnx",
+    "https://huggingface.co/a/b/resolve/main/onnx/m.onnx",
+  ],
+  [
+    "https://github.com/a/b/blob/main/m.onnx#top",
+    "https://raw.githubusercontent.com/a/b/main/m.onnx",
+  ],
+  ["https://example.org/a/b/blob/main/m.onnx?v=2", "https://example.org/a/b/blob/main/m.onnx?v=2"],
+])("the file that %s shows is at %s", (page, file) => {
+  expect(fileAt(page).href).toBe(file);
 });

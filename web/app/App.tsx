@@ -1,18 +1,16 @@
 import "./app.css";
 import { useEffect, useReducer, useState } from "react";
 import { useBench } from "../bench/useBench.ts";
-import { Entrances } from "../lessons/Entrances.tsx";
 import { AbsentFiles } from "../opening/AbsentFiles.tsx";
 import { Complaints } from "../opening/Complaints.tsx";
 import { DropTarget } from "../opening/DropTarget.tsx";
-import { OpenControls } from "../opening/OpenControls.tsx";
 import { QuestionBar } from "../opening/QuestionBar.tsx";
 import { StorageWarning } from "../opening/StorageWarning.tsx";
 import { useDiskWatch } from "../opening/useDiskWatch.ts";
 import { useHistory } from "../opening/useHistory.ts";
 import { useOpening } from "../opening/useOpening.ts";
-import { ShareButton } from "../sharing/ShareButton.tsx";
 import { IS_EMBEDDED } from "../state/embedding.ts";
+import { FIRST_EXAMPLE } from "../state/examples.ts";
 import { absentFiles } from "../state/files.ts";
 import type { Keeper } from "../state/storage/keeper.ts";
 import { useStorage } from "../state/storage/useStorage.ts";
@@ -20,10 +18,13 @@ import { update } from "../state/update.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { quietOnDemand } from "../ui/onDemand.tsx";
 import { canRun } from "../workers/evaluation.ts";
+import { Header } from "./Header.tsx";
 import { Panels } from "./Panels.tsx";
-import { ViewMenu } from "./ViewMenu.tsx";
-import { WorkSummary } from "./WorkSummary.tsx";
+import { Welcome } from "./Welcome.tsx";
 
+const AddressDialog = quietOnDemand(
+  async () => (await import("../opening/AddressDialog.tsx")).AddressDialog,
+);
 const DeleteDialog = quietOnDemand(
   async () => (await import("../opening/DeleteDialog.tsx")).DeleteDialog,
 );
@@ -31,7 +32,6 @@ const FetchDialog = quietOnDemand(
   async () => (await import("../opening/FetchDialog.tsx")).FetchDialog,
 );
 const ShelfBar = quietOnDemand(async () => (await import("../opening/ShelfBar.tsx")).ShelfBar);
-const WayOut = quietOnDemand(async () => (await import("../sharing/WayOut.tsx")).WayOut);
 
 interface AppProps {
   readonly initial: Workbench;
@@ -51,8 +51,9 @@ export function App({ initial, keeper }: AppProps) {
   const showsWork = !state.showsIndex && !awaitsFiles;
   const [isDeleting, setDeleting] = useState(false);
   const onDelete = () => setDeleting(true);
-  const { report, crash, columns, evaluation } = bench;
-  const isRunnable = report !== null && canRun(report);
+  const isRunnable = bench.report !== null && canRun(bench.report);
+  const isFirstExample = work.origin === "example" && work.name === FIRST_EXAMPLE.name;
+  const isStart = isFirstExample && !work.edited && !IS_EMBEDDED;
 
   useEffect(() => {
     document.documentElement.dataset.theme = view.theme;
@@ -64,33 +65,12 @@ export function App({ initial, keeper }: AppProps) {
   }
   return (
     <div className="app" data-storage={storage} data-embedded={IS_EMBEDDED}>
-      <header className="flow header">
-        <h1>ulpscope</h1>
-        {showsWork && <WorkSummary bench={bench} />}
-        <div className="flow header-controls">
-          {IS_EMBEDDED ? (
-            <WayOut bench={bench} />
-          ) : (
-            <>
-              <ViewMenu bench={bench} />
-              <Entrances onAction={dispatch} />
-              <OpenControls state={state} opener={opener} onAction={dispatch} onDelete={onDelete} />
-              {showsWork && (
-                <ShareButton
-                  key={work.id}
-                  state={state}
-                  defaultColumns={report || crash ? columns : null}
-                  subject={isRunnable ? evaluation?.subject : undefined}
-                />
-              )}
-            </>
-          )}
-        </div>
-      </header>
+      <Header bench={bench} opener={opener} showsWork={showsWork} onDelete={onDelete} />
       <main className="workbench" aria-busy={opener.isBusy}>
         <StorageWarning status={storage} onDelete={onDelete} />
         <Complaints opener={opener} />
         <QuestionBar opener={opener} />
+        {isStart && showsWork && <Welcome opener={opener} onAction={dispatch} />}
         {opener.shelf && showsWork && (
           <ShelfBar shelf={opener.shelf} onChoose={opener.switchModel} />
         )}
@@ -102,6 +82,14 @@ export function App({ initial, keeper }: AppProps) {
         <DropTarget onFiles={opener.openFiles} onObserved={isRunnable ? opener.observe : null} />
         {isDeleting && (
           <DeleteDialog state={state} onAction={dispatch} onClose={() => setDeleting(false)} />
+        )}
+        {opener.address && (
+          <AddressDialog
+            key={opener.address}
+            address={opener.address}
+            onFiles={opener.openFiles}
+            onClose={opener.dismiss}
+          />
         )}
         {opener.remote && (
           <FetchDialog snapshot={opener.remote} onAction={dispatch} onClose={opener.dismiss} />

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
+import { MEANING_OF_VERIFIED } from "../../workspace/wording/model.ts";
 import { ProblemList } from "../bench/ProblemList.tsx";
 import type { Bench } from "../bench/useBench.ts";
 import { Sliders } from "../formulas/Sliders.tsx";
@@ -9,6 +10,7 @@ import { GraphPanel } from "../graph/GraphPanel.tsx";
 import { Inputs } from "../inputs/Inputs.tsx";
 import type { Media, Tab as TabName } from "../state/workbench.ts";
 import { Boundary } from "../ui/Boundary.tsx";
+import { FillButton } from "../ui/FillButton.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
 import { extractOf } from "./extractOf.tsx";
 
@@ -57,12 +59,15 @@ export function ModelPanel({ bench, onFiles, onMedia }: ModelPanelProps) {
       selectedKey={tab}
       onSelectionChange={(chosen) => bench.setView({ tab: chosen as TabName })}
     >
-      <TabList className="tabs" aria-label="Model">
-        <Tab id="graph">Graph</Tab>
-        <Tab id="source">{isFormula ? "Formula" : "Source"}</Tab>
-        {!isFormula && <Tab id="inputs">Inputs</Tab>}
-        <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
-      </TabList>
+      <div className="bar">
+        <TabList className="tabs" aria-label="Model">
+          <Tab id="graph">Graph</Tab>
+          <Tab id="source">{isFormula ? "Formula" : "Source"}</Tab>
+          {!isFormula && <Tab id="inputs">Inputs</Tab>}
+          <Tab id="problems">Problems {diagnostics && countProblems(diagnostics)}</Tab>
+        </TabList>
+        <FillButton title={isFormula ? "formula" : "model"} />
+      </div>
       <TabPanel id="graph" className="tab-panel stacked graph-panel" shouldForceMount>
         <Boundary>{hasGraph && <GraphPanel bench={bench} extract={extractOf(bench)} />}</Boundary>
       </TabPanel>
@@ -75,6 +80,7 @@ export function ModelPanel({ bench, onFiles, onMedia }: ModelPanelProps) {
       <TabPanel id="problems" className="tab-panel">
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}
         <ProblemList diagnostics={diagnostics ?? []} onGoTo={bench.goTo} />
+        {!isFormula && <p className="prose muted">{MEANING_OF_VERIFIED}</p>}
       </TabPanel>
       <Sliders bench={bench} />
     </Tabs>

@@ -1,104 +1,104 @@
 import "./panels.css";
+import { useState } from "react";
 import type { Bench } from "../bench/useBench.ts";
-import { ExportMenu } from "../fixing/ExportMenu.tsx";
-import { FindingList } from "../fixing/FindingList.tsx";
-import { plottedSection } from "../formulas/vectors.ts";
-import { InputNotices } from "../inputs/InputNotices.tsx";
 import { Obstacles } from "../inputs/Obstacles.tsx";
-import { Inspector } from "../inspector/Inspector.tsx";
 import type { Opener } from "../opening/useOpening.ts";
-import { RangePanel } from "../pictures/RangePanel.tsx";
-import { Results } from "../results/Results.tsx";
 import { ShareButton } from "../sharing/ShareButton.tsx";
+import type { Study } from "../state/study.ts";
 import { Boundary } from "../ui/Boundary.tsx";
-import { onDemand, quietOnDemand } from "../ui/onDemand.tsx";
+import { onDemand } from "../ui/onDemand.tsx";
+import { Split } from "../ui/Split.tsx";
+import { useMedia } from "../ui/useMedia.ts";
 import { canRun } from "../workers/evaluation.ts";
-import { ErrorsPanel } from "./ErrorsPanel.tsx";
-import { extractOf } from "./extractOf.tsx";
+import { AnswerPanel } from "./AnswerPanel.tsx";
+import { DetailsPanel, hasDetails } from "./DetailsPanel.tsx";
 import { ModelPanel } from "./ModelPanel.tsx";
 
-const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx")).PlotPanel);
-const NextTokens = quietOnDemand(async () => (await import("../tokens/NextTokens.tsx")).NextTokens);
 const LessonIndex = onDemand(async () => (await import("../lessons/LessonIndex.tsx")).LessonIndex);
 const LessonPanel = onDemand(async () => (await import("../lessons/LessonPanel.tsx")).LessonPanel);
 const LessonForm = onDemand(async () => (await import("../lessons/LessonForm.tsx")).LessonForm);
+
+/** Beside a lesson's text, such a window has no room for the columns. */
+const FRAME_SIZED = "(width < 1100px)";
 
 interface PanelsProps {
   readonly bench: Bench;
   readonly opener: Opener;
 }
 
-function Answer({ bench, opener: { observe, takeReference } }: PanelsProps) {
+function Results({ bench, opener }: PanelsProps) {
+  const { report, isStale, state } = bench;
+  const [wanted, setWanted] = useState(0);
   return (
-    <Results
-      bench={bench}
-      onObserved={observe}
-      onReference={takeReference}
-      exportMenu={<ExportMenu bench={bench} />}
-      notices={<InputNotices bench={bench} />}
-      findings={
-        <FindingList bench={bench} extract={extractOf(bench)} onReference={takeReference} />
-      }
-    />
+    <section className="results" aria-label="Results" aria-busy={isStale}>
+      <Boundary>
+        {report && canRun(report) ? (
+          <Split
+            label="Height of the verdicts"
+            orientation="vertical"
+            share={state.view.isInspecting ? 42 : 58}
+            wanted={wanted}
+            first={<AnswerPanel bench={bench} opener={opener} onMeasure={setWanted} />}
+            second={hasDetails(bench) && <DetailsPanel bench={bench} />}
+          />
+        ) : (
+          <div className="panel answer">
+            <Obstacles bench={bench} />
+          </div>
+        )}
+      </Boundary>
+    </section>
   );
 }
 
-/** The panels under the table. */
-function Pictures({ bench }: { readonly bench: Bench }) {
-  const { shows } = bench;
-  const plotted = bench.isFormula && shows("plot") && plottedSection(bench.shown);
-  const outputs = bench.evaluation?.reference?.outputs ?? [];
-  const ofText = outputs.findIndex(({ nextTokens }) => nextTokens.length > 0);
+function Lesson({ bench, study }: { readonly bench: Bench; readonly study: Study }) {
+  const share = <ShareButton state={bench.state} label="Link for the class" isPrimary />;
   return (
-    <>
-      {ofText >= 0 && <NextTokens bench={bench} output={ofText} />}
-      {plotted && <PlotPanel bench={bench} section={plotted} />}
-      {shows("errors") && <ErrorsPanel bench={bench} />}
-      {(shows("range") || shows("inspector")) && (
-        <div className="details">
-          <Boundary>
-            {shows("range") && <RangePanel bench={bench} />}
-            {shows("inspector") && <Inspector bench={bench} />}
-          </Boundary>
-        </div>
+    <section className="panel lesson" aria-label="Lesson">
+      {study.isWriting ? (
+        <LessonForm bench={bench} study={study} share={share} />
+      ) : (
+        <LessonPanel bench={bench} study={study} />
       )}
-    </>
+    </section>
   );
+}
+
+/** A model's answer comes first. A formula comes before its answer, and a lesson before both. */
+function Arrangement({ bench, opener }: PanelsProps) {
+  const { study } = bench.state.work;
+  const isFrameSized = useMedia(FRAME_SIZED);
+  const results = <Results bench={bench} opener={opener} />;
+  const model = bench.shows("model") && (
+    <ModelPanel bench={bench} onFiles={opener.openFiles} onMedia={opener.changeMedia} />
+  );
+  const across = { label: "Width of the panels", orientation: "horizontal" } as const;
+  const down = { label: "Height of the results", orientation: "vertical" } as const;
+  if (!study) {
+    return bench.isFormula ? (
+      <Split key="formula" {...across} share={35} first={model} second={results} />
+    ) : (
+      <Split key="model" {...across} share={64} first={results} second={model} />
+    );
+  }
+  const lesson = <Lesson bench={bench} study={study} />;
+  if (isFrameSized) {
+    const top = <Split {...across} share={56} first={lesson} second={model} />;
+    return <Split key="frame" {...down} share={50} first={top} second={results} />;
+  }
+  const side = <Split {...down} share={36} first={model} second={results} />;
+  return <Split key="lesson" {...across} share={32} first={lesson} second={side} />;
 }
 
 export function Panels({ bench, opener }: PanelsProps) {
-  const { state, report, isFormula } = bench;
+  const { state, isFormula } = bench;
   const { id, study } = state.work;
   if (state.showsIndex) {
     return <LessonIndex bench={bench} />;
   }
-  const isRunnable = report !== null && canRun(report);
-  const model = bench.shows("model") && (
-    <ModelPanel bench={bench} onFiles={opener.openFiles} onMedia={opener.changeMedia} />
-  );
-  const share = <ShareButton state={state} label="Link for the class" isPrimary />;
   return (
     <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>
-      {study ? (
-        <section className="panel lesson" aria-label="Lesson">
-          {study.isWriting ? (
-            <LessonForm bench={bench} study={study} share={share} />
-          ) : (
-            <LessonPanel bench={bench} study={study} />
-          )}
-        </section>
-      ) : (
-        model
-      )}
-      <div className="answers" data-stale={bench.isStale}>
-        {study && model}
-        <section className="panel answer" aria-label="Results" aria-busy={bench.isStale}>
-          <Boundary>
-            {isRunnable ? <Answer bench={bench} opener={opener} /> : <Obstacles bench={bench} />}
-          </Boundary>
-        </section>
-        {isRunnable && !bench.isHidden && <Pictures bench={bench} />}
-      </div>
+      <Arrangement bench={bench} opener={opener} />
     </div>
   );
 }

@@ -26,9 +26,3 @@ export function shortened(title: string, length: number): string {
 export function extentsText(shape: readonly number[] | null): string {
   return shape === null ? "?" : shape.join("×") || "scalar";
 }
-
-/** "a/b" lies in "a" and in "a/b". */
-export function scopesOf({ scope }: NodeSummary): string[] {
-  const parts = scope?.split("/") ?? [];
-  return parts.map((_, depth) => parts.slice(0, depth + 1).join("/"));
-}

@@ -17,11 +17,17 @@ import { useAnswer } from "../workers/useAnswer.ts";
 import { type Running, useEvaluation } from "../workers/useEvaluation.ts";
 import { type ColumnView, viewColumns, worstColumn } from "./columnViews.ts";
 import type { Place } from "./marks.ts";
+import { type Modules, modulesOf } from "./modules.ts";
 import { useColours } from "./useColours.ts";
 import { type FaultSeeker, useFault } from "./useFault.ts";
 import { useNodes } from "./useNodes.ts";
 import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
+
+export interface Destination extends Place {
+  /** Counts the requests. */
+  readonly serial: number;
+}
 
 /** The state, what follows from it, and the ways to change it. Every panel is given this. */
 export interface Bench extends Running {
@@ -30,6 +36,7 @@ export interface Bench extends Running {
   /** The graph, which may be known before the report. */
   readonly outline: Outline | null;
   readonly nodes: ReadonlyMap<NodeName, NodeSummary>;
+  readonly modules: Modules;
   /** The plans after the reference, with the model's defaults filled in. */
   readonly columns: readonly Column[];
   readonly views: readonly ColumnView[];
@@ -45,8 +52,9 @@ export interface Bench extends Running {
   readonly isHidden: boolean;
   readonly shows: (panel: Panel) => boolean;
   /** Where the user last asked to be taken. Each request is a new object. */
-  readonly destination: Place | null;
+  readonly destination: Destination | null;
   readonly dispatch: (action: Action) => void;
+  /** To select an element opens the inspector. */
   readonly select: (selection: Partial<Selection>) => void;
   readonly setView: (view: Partial<View>) => void;
   /** Selects a node, and shows it in whichever of the graph and the source is open. */
@@ -71,6 +79,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const report = evaluation?.report ?? null;
   const outline = useOutline(work, running);
   const nodes = useMemo(() => new Map(outline?.nodes.map((node) => [node.name, node])), [outline]);
+  const modules = useMemo(() => modulesOf(outline?.nodes ?? [], outline?.inputs ?? []), [outline]);
   const columns = useMemo(
     () => work.columns ?? report?.defaultPlans.map(columnOf) ?? [],
     [work.columns, report],
@@ -91,11 +100,16 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
   const nodeNamed = (name: NodeName | null = null) => (name === null ? undefined : nodes.get(name));
   const selectedNode = nodeNamed(selection.node);
   const shown = useShown({ evaluation, columns, views, active, selectedNode }, selection);
-  const [request, setRequest] = useState<{ workId: number; place: Place } | null>(null);
+  const [request, setRequest] = useState<{ workId: number; place: Destination } | null>(null);
 
-  const select = (change: Partial<Selection>) => dispatch({ type: "select", selection: change });
   const seekFault = useFault(selection, shown, select);
   const setView = (change: Partial<View>) => dispatch({ type: "view", view: change });
+  function select(change: Partial<Selection>) {
+    dispatch({ type: "select", selection: change });
+    if (change.element !== undefined) {
+      setView({ isInspecting: true });
+    }
+  }
   function goTo(node: NodeName | null, place: Place | undefined = nodeNamed(node)) {
     const isDrawn = nodeNamed(node) !== undefined;
     const putAway = view.putAway.filter((panel) => panel !== "model");
@@ -103,7 +117,10 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
     select({ node: isDrawn ? node : null });
     setView({ tab, putAway, sourceForm: "original" });
     const { line = null, column = null } = place ?? {};
-    setRequest({ workId: work.id, place: { line, column } });
+    setRequest({
+      workId: work.id,
+      place: { line, column, serial: (request?.place.serial ?? 0) + 1 },
+    });
   }
 
   return {
@@ -112,6 +129,7 @@ export function useBench(state: Workbench, dispatch: (action: Action) => void): 
     report,
     outline,
     nodes,
+    modules,
     columns,
     views,
     active,

@@ -1,7 +1,8 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
-import { nodeTitle, scopesOf, shortened } from "../bench/nodes.ts";
+import { scopesOf } from "../bench/modules.ts";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 

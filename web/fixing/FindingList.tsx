@@ -1,29 +1,30 @@
 import "./findings.css";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { FileTrigger } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
-import { grouped } from "../../workspace/wording/counts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { columnKey } from "../state/columns.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
+import { ColumnRow } from "./ColumnRow.tsx";
 import { type Finding, listFindings } from "./findings.ts";
 import { useFixSearch } from "./useFixSearch.ts";
 
 const FixPanel = onDemand(async () => (await import("./FixPanel.tsx")).FixPanel);
 
 const SIGNS = { error: "✕", warning: "!", note: "" };
-/** Beyond this many findings, those that are not causes wait to be asked for. */
-const FEW = 2;
 
 interface FindingListProps {
   readonly bench: Bench;
   /** The button that cuts out a column's nodes at fault. */
   readonly extract: (view: ColumnView) => ReactNode;
   readonly onReference: (files: readonly File[]) => void;
+  /** With it, each column has a row: this, and under it the column's own findings. */
+  readonly summaryOf?: (view: ColumnView) => ReactNode;
 }
 
 interface FindingItemProps extends FindingListProps {
@@ -45,7 +46,7 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
   return (
     <>
       {finding.isCause && (
-        <SmallButton isPrimary={!isUsual} onPress={() => onFindFix(view)}>
+        <SmallButton isPrimary={!isUsual} data-fix onPress={() => onFindFix(view)}>
           {isUsual ? "Search for a fix" : "Find the cheapest fix"}
         </SmallButton>
       )}
@@ -75,9 +76,9 @@ function FindingItem(props: FindingItemProps) {
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
   return (
-    <li className="flow" data-severity={severity}>
+    <li className="flow finding" data-severity={severity}>
       <p>
-        <strong>
+        <strong className="finding-owner">
           {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
         </strong>{" "}
         <Message text={text} bench={bench} />
@@ -118,39 +119,57 @@ function FindingItem(props: FindingItemProps) {
   );
 }
 
+/** A warning that several columns share is told once, after them all. */
+function isOwn({ views, severity }: Finding, view: ColumnView): boolean {
+  return views.includes(view) && (views.length === 1 || severity === "error");
+}
+
 export function FindingList(props: FindingListProps) {
-  const { bench } = props;
+  const { bench, summaryOf } = props;
   const { views, evaluation } = bench;
-  const [showsAll, setShowsAll] = useState(false);
   const list = useRef<HTMLUListElement>(null);
   const { search, start } = useFixSearch(bench);
   const findings = listFindings(views, evaluation);
-  const listed = findings.filter(
-    ({ severity }, place) => showsAll || severity === "error" || place < FEW,
-  );
+  const rows = summaryOf ? views : [];
+  const shared = findings.filter((finding) => !rows.some((view) => isOwn(finding, view)));
   const judged = views.filter(({ kind }) => kind !== "reference");
   const areAllWithin = judged.length > 0 && judged.every(({ standing }) => standing?.withinLimit);
+  const isTold = !summaryOf || bench.shows("findings");
+  const item = (finding: Finding) => (
+    <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
+  );
+  const fixPanel = search && (
+    <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />
+  );
+  // The column that holds the fix is put right under it.
+  const searched = search && rows.find(({ key }) => key === columnKey(search.request.column));
+  const ownItems = (view: ColumnView) =>
+    findings
+      .filter((finding) => isOwn(finding, view) && (isTold || view.failure.length > 0))
+      .map((finding) => item({ ...finding, views: [view] }));
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
       <ul ref={list} className="findings" aria-label="Findings" tabIndex={0}>
-        {areAllWithin && (
-          <li className="flow" data-severity="good">
+        {rows.map((view) => (
+          <ColumnRow
+            key={view.key}
+            bench={bench}
+            view={view}
+            findings={ownItems(view)}
+            fix={view === searched && fixPanel}
+          >
+            {summaryOf?.(view)}
+          </ColumnRow>
+        ))}
+        {areAllWithin && isTold && (
+          <li className="flow finding" data-severity="good">
             <strong>✓ Every column is within its error limit.</strong>
           </li>
         )}
-        {listed.map((finding) => (
-          <FindingItem key={finding.text} {...props} finding={finding} onFindFix={start} />
-        ))}
-        {listed.length < findings.length && (
-          <li className="flow">
-            <SmallButton onPress={() => setShowsAll(true)}>
-              {grouped(findings.length - listed.length)} more
-            </SmallButton>
-          </li>
-        )}
+        {isTold && shared.map(item)}
       </ul>
-      {search && <FixPanel bench={bench} search={search} onLeave={() => list.current?.focus()} />}
+      {!searched && fixPanel}
     </>
   );
 }

@@ -1,88 +1,53 @@
-import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { NodeName } from "../../wasm/api/types.ts";
+import { leafOf } from "../bench/modules.ts";
 import { shortened } from "../bench/nodes.ts";
 import { Button } from "../ui/buttons.tsx";
 import { useSize } from "../ui/useSize.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Box } from "./boxes.ts";
-import { BOX, pathOf, touches } from "./geometry.ts";
-import type { Placed } from "./useLayout.ts";
-import { LEAST_SCALE, useViewport } from "./useViewport.ts";
+import { BOX_WIDTH, centreOf, pathOf, touches } from "./geometry.ts";
+import { type Scene, useCamera } from "./useCamera.ts";
+import { LEAST_SCALE } from "./useViewport.ts";
 
 /** In characters. The mark of a node that is set apart is as wide as three. */
-const TITLE_LENGTH = 14;
+const TITLE_LENGTH = 18;
 
-const MARGIN = 12;
-const READABLE_SCALE = 0.8;
-/** Smaller print is worth it if the whole graph then fits. */
-const SMALL_SCALE = 0.65;
-
-interface CanvasProps extends Placed {
+interface CanvasProps extends Omit<Scene, "width" | "height"> {
   readonly appearanceOf: (box: Box) => Appearance;
   readonly selected: NodeName | undefined;
-  /** It is kept in sight. */
-  readonly focus: NodeName | undefined;
-  /** The focus is centred whenever this changes. */
-  readonly request: object | null;
   readonly onChoose: (box: Box) => void;
+  readonly onFold: (scope: string) => void;
 }
 
 /** Draws only what is in sight, so that its cost does not grow with the graph. */
-export function Canvas(props: CanvasProps) {
-  const { drawing, layout, appearanceOf, selected, focus, request, onChoose } = props;
-  const [frame, { width, height }] = useSize();
+export function Canvas({ appearanceOf, selected, onChoose, onFold, ...scene }: CanvasProps) {
+  const { drawing, labels, layout, focus } = scene;
+  const [frame, size] = useSize();
   const surface = useRef<HTMLFieldSetElement>(null);
-  const { transform, centre, zoomBy } = useViewport(surface);
+  const { transform, inSight, fit, show, hold, zoomBy } = useCamera(surface, { ...scene, ...size });
   const { x, y, k } = transform;
-  const focusPlace = focus === undefined ? undefined : drawing.places.get(focus);
+  const near = inSight(BOX_WIDTH);
   const selectedPlace = selected === undefined ? undefined : drawing.places.get(selected);
-  const [cursor, setCursor] = useState(0);
-  const stop = cursor < drawing.boxes.length ? cursor : 0;
-  const inSight = (margin: number) => ({
-    left: -x / k - margin,
-    top: -y / k - margin,
-    right: (width - x) / k + margin,
-    bottom: (height - y) / k + margin,
-  });
+  /** The keyboard's place goes by a node, and so outlasts the box that the node was in. */
+  const [cursor, setCursor] = useState<{ node?: NodeName; focus?: NodeName }>({});
+  const at = cursor.focus === focus ? (cursor.node ?? focus) : (focus ?? cursor.node);
+  const stop = (at === undefined ? undefined : drawing.places.get(at)) ?? 0;
+  const hasKeyboard = useRef(false);
 
-  /** A graph too long to fit is shown from its top. */
-  function fit(least: number) {
-    const room = { x: width - 2 * MARGIN, y: height - 2 * MARGIN };
-    const scale = Math.max(least, Math.min(1, room.x / layout.width, room.y / layout.height));
-    const start = layout.centres[drawing.parents.findIndex(({ length }) => length > 0)];
-    const across = layout.width * scale > width ? (start?.x ?? 0) : 0;
-    centre({ x: across, y: Math.min(layout.height, room.y / scale) / 2 }, scale);
-    return layout.height * scale <= height && layout.width * scale <= width;
-  }
-
-  function show(place: number, always: boolean) {
-    const point = layout.centres[place];
-    setCursor(place);
-    if (point && (always || !touches(inSight(-BOX.height / 2), point))) {
-      centre(point, Math.max(k, READABLE_SCALE));
+  function fold(scope: string) {
+    const node = drawing.boxes.find(({ frames }) => frames.includes(scope))?.nodes[0].name;
+    if (node !== undefined) {
+      hold({ node, scope });
+      onFold(scope);
     }
   }
-
-  const seen = useRef<{ request: object | null; layout: object } | null>(null);
-  const follow = useEffectEvent(
-    (place: number | undefined, now: NonNullable<typeof seen.current>) => {
-      const before = seen.current;
-      seen.current = now;
-      const isAsked = before !== null && before.request !== now.request;
-      const isNew = before?.layout !== now.layout;
-      const isLost = !layout.centres.some((point) => touches(inSight(0), point));
-      const isWhole = (!before || (isNew && isLost)) && (fit(SMALL_SCALE) || fit(READABLE_SCALE));
-      if (place !== undefined && !isWhole) {
-        show(place, isAsked || isNew);
-      }
-    },
-  );
-  const isVisible = width > 0;
-  useEffect(() => {
-    if (isVisible) {
-      follow(focusPlace, { request, layout });
-    }
-  }, [isVisible, focusPlace, request, layout]);
+  function choose(box: Box) {
+    const node = box.nodes[0].name;
+    setCursor({ node, focus });
+    hold({ node, scope: box.scopes[0], isSeries: box.scopes.length > 1 });
+    onChoose(box);
+  }
 
   function move(event: KeyboardEvent) {
     const child = drawing.parents.findIndex((parents) => parents.includes(stop));
@@ -94,75 +59,119 @@ export function Canvas(props: CanvasProps) {
       Home: 0,
       End: drawing.boxes.length - 1,
     }[event.key];
-    if (next !== undefined && drawing.boxes[next]) {
+    const box = drawing.boxes[next ?? -1];
+    const around = drawing.boxes[stop]?.frames.at(-1);
+    hasKeyboard.current = event.key !== "Tab";
+    if (next !== undefined && box) {
       event.preventDefault();
+      setCursor({ node: box.nodes[0].name, focus });
       show(next, false);
+    } else if (event.key === "-" && around !== undefined) {
+      fold(around);
     }
   }
+  // A box that is folded or unfolded goes away, and would take the focus with it.
+  const stopKey = drawing.boxes[stop]?.key;
   useEffect(() => {
-    if (surface.current?.contains(document.activeElement)) {
-      surface.current.querySelector<HTMLElement>(`[data-place="${stop}"]`)?.focus();
+    const { activeElement, body } = document;
+    if (
+      hasKeyboard.current &&
+      (activeElement === body || surface.current?.contains(activeElement))
+    ) {
+      surface.current?.querySelector<HTMLElement>(`[data-place="${stop}"]`)?.focus();
     }
-  }, [stop]);
+  }, [stop, stopKey]);
 
   function renderBox(box: Box, place: number) {
-    const point = layout.centres[place];
+    const [rectangle, label] = [layout.boxes[place], labels[place]];
     // The box that has the keyboard's focus must outlast the step to the next.
     const hasFocus = document.activeElement?.getAttribute("data-place") === String(place);
-    if (!point || !(place === stop || hasFocus || touches(inSight(BOX.width), point))) {
+    if (
+      !rectangle ||
+      !label ||
+      !(place === stop || hasFocus || touches(near, centreOf(rectangle)))
+    ) {
       return null;
     }
-    const { title, kind, detail, role, badge, heat, isSetApart } = appearanceOf(box);
+    const { name, title, lines, weights } = label;
+    const { role, badge, heat, isSetApart } = appearanceOf(box);
+    const isNode = box.scopes.length === 0;
+    const facts = [name, ...lines, weights].filter(Boolean);
     return (
       <button
         key={box.key}
         type="button"
         className="box"
-        title={`${title}\n${kind}\n${detail}`}
-        aria-label={[title, kind, detail, badge, isSetApart && "own precision"]
-          .filter(Boolean)
-          .join(", ")}
-        aria-pressed={box.scope === null ? place === selectedPlace : undefined}
-        aria-expanded={box.scope === null ? undefined : false}
+        title={facts.join("\n")}
+        aria-label={[...facts, badge, isSetApart && "own precision"].filter(Boolean).join(", ")}
+        aria-pressed={isNode ? place === selectedPlace : undefined}
+        aria-expanded={isNode ? undefined : false}
         tabIndex={place === stop ? 0 : -1}
         data-place={place}
         data-role={role}
+        data-repeats={box.scopes.length > 1}
         style={{
-          ...BOX,
-          left: point.x - BOX.width / 2,
-          top: point.y - BOX.height / 2,
+          ...rectangle,
           backgroundColor: role
             ? undefined
             : `color-mix(in srgb, var(--heat) ${heat * 100}%, var(--surface))`,
         }}
-        onClick={() => onChoose(box)}
+        onClick={() => choose(box)}
         onKeyDown={move}
       >
         <strong>
           {isSetApart ? `◆ ${shortened(title, TITLE_LENGTH - 3)}` : shortened(title, TITLE_LENGTH)}
         </strong>
-        <span>{kind}</span>
-        <span>{detail}</span>
+        {lines.map((line) => (
+          <span key={line}>{line}</span>
+        ))}
+        {weights && <span className="weights">{weights}</span>}
         {badge && <small>{badge}</small>}
       </button>
     );
   }
 
-  const edges = layout.edges.filter(({ points }) =>
-    points.some((point, index) => touches(inSight(BOX.width), point, points[index + 1])),
+  const frames = layout.frames.filter(({ left, top, width, height }) =>
+    touches(near, { x: left, y: top }, { x: left + width, y: top + height }),
   );
-  const ofSelected = edges.filter(({ from, to }) => from === selectedPlace || to === selectedPlace);
+  const wires = layout.wires.filter(({ points }) =>
+    points.some((point, index) => touches(near, point, points[index + 1])),
+  );
+  const ofSelected = wires.filter(({ ends }) => ends.includes(selectedPlace ?? -1));
+  // Titles may have scrolled away, so the modules around the middle of the view are named too.
+  const middle = (inSight(0).top + inSight(0).bottom) / 2;
+  const trail = frames.filter(({ top, height }) => top < inSight(0).top && middle < top + height);
   return (
     <div className="canvas" ref={frame}>
       <fieldset className="surface" ref={surface} aria-label="Nodes of the graph">
         <div className="plane" style={{ transform: `translate(${x}px, ${y}px) scale(${k})` }}>
+          {frames.map(({ scope, depth, ...rectangle }) => (
+            <div key={scope} className="frame" data-shaded={depth % 2 === 0} style={rectangle} />
+          ))}
           <svg aria-hidden="true" width={1} height={1}>
-            <path d={edges.map(pathOf).join("")} />
+            <path d={wires.map(pathOf).join("")} />
             <path className="selected" d={ofSelected.map(pathOf).join("")} />
           </svg>
+          {frames.map(({ scope, left, top }) => (
+            <button
+              key={scope}
+              type="button"
+              className="frame-title"
+              title={`Fold ${scope}`}
+              aria-label={`Fold the module ${scope}`}
+              tabIndex={-1}
+              style={{ left, top }}
+              onClick={() => fold(scope)}
+            >
+              {leafOf(scope)}
+            </button>
+          ))}
           {drawing.boxes.map(renderBox)}
         </div>
       </fieldset>
+      {trail.length > 0 && (
+        <p className="clipped trail">{trail.at(-1)?.scope.replaceAll("/", " › ")}</p>
+      )}
       <div className="zoom">
         <Button aria-label="Zoom in" onPress={() => zoomBy(1.3)}>
           +

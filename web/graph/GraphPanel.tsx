@@ -2,21 +2,24 @@ import "./graph.css";
 import { useMemo } from "react";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import { keptNodes } from "../../workspace/wording/fixes.ts";
-import { scopesOf } from "../bench/nodes.ts";
+import { scopesOf } from "../bench/modules.ts";
 import { columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 import { stylist } from "./appearance.ts";
-import { type Box, drawingOf, foldableScopes } from "./boxes.ts";
+import { type Box, drawingOf, isFoldable } from "./boxes.ts";
 import { Canvas } from "./Canvas.tsx";
+import { labelOf } from "./labels.ts";
 import { NodeCard, type NodeCardProps } from "./NodeCard.tsx";
 import { NodeSearch } from "./NodeSearch.tsx";
+import { Overview } from "./Overview.tsx";
+import { seriesKey } from "./series.ts";
 import { useLayout } from "./useLayout.ts";
 
-/** A graph with more nodes than this opens with its scopes folded. */
+/** A graph with more operations than this opens with its modules folded. */
 const MOST_UNFOLDED = 40;
-/** A plan that keeps more than this leaves their scopes folded. */
-const MOST_KEPT_REVEALED = 24;
+/** A plan that keeps more than this leaves their modules folded. */
+const MOST_KEPT_REVEALED = 8;
 
 /** The nodes that the selected column keeps in float32. */
 function useKept(bench: Bench): NodeSummary[] {
@@ -25,46 +28,52 @@ function useKept(bench: Bench): NodeSummary[] {
   return useMemo(() => (names ?? []).flatMap((name) => keptNodes(nodes, name)), [names, nodes]);
 }
 
-function useDrawing({ outline, state, focus, selectedNode }: Bench, kept: readonly NodeSummary[]) {
+function useDrawing(bench: Bench, kept: readonly NodeSummary[]) {
+  const { outline, modules, nodes, state, active, selectedNode } = bench;
   const { folds } = state.view;
-  const foldsAll = state.view.foldsAll ?? (outline?.nodes.length ?? 0) > MOST_UNFOLDED;
-  const foldable = useMemo(() => foldableScopes(outline?.nodes ?? []), [outline]);
+  const foldsAll = state.view.foldsAll ?? modules.operations.length > MOST_UNFOLDED;
+  const causeName = active?.comparison?.cause?.name ?? null;
+  const cause = causeName === null ? undefined : nodes.get(causeName);
   const drawing = useMemo(() => {
-    const notable = [...(focus ? [focus] : []), ...(kept.length > MOST_KEPT_REVEALED ? [] : kept)];
-    const around = notable.flatMap(scopesOf);
+    const marked = [selectedNode, cause, ...(kept.length > MOST_KEPT_REVEALED ? [] : kept)];
+    const notable = marked.filter((node) => node !== undefined);
+    const around = new Set([...notable.flatMap(scopesOf), ...modules.wrappers]);
     // The selected node is always seen, and the cause and the fix unless the user has folded them away.
     function isFolded(scope: string): boolean {
-      if (!foldable.has(scope) || (selectedNode && scopesOf(selectedNode).includes(scope))) {
+      if (selectedNode && scopesOf(selectedNode).includes(scope)) {
         return false;
       }
-      return Object.hasOwn(folds, scope)
-        ? folds[scope] === true
-        : foldsAll && !around.includes(scope);
+      return Object.hasOwn(folds, scope) ? folds[scope] === true : foldsAll && !around.has(scope);
     }
-    const weights = notable.filter(({ parents }) => parents.length === 0).map(({ name }) => name);
-    return drawingOf(outline?.nodes ?? [], outline?.inputs ?? [], isFolded, weights);
-  }, [outline, foldable, folds, foldsAll, focus, selectedNode, kept]);
-  return { drawing, foldable, foldsAll };
+    const revealed = notable.map(({ name }) => name);
+    return drawingOf(outline ?? { nodes: [], inputs: [] }, modules, { isFolded, revealed });
+  }, [outline, modules, folds, foldsAll, cause, selectedNode, kept]);
+  const labels = useMemo(
+    () => drawing.boxes.map((box) => labelOf(box, modules)),
+    [drawing, modules],
+  );
+  return { placed: useLayout(drawing, labels), foldsAll };
 }
 
 export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "extract">) {
-  const { report, outline, views, active, selectedNode, focus, destination, select, setView } =
-    bench;
+  const { report, outline, modules, views, active, selectedNode, focus, select, setView } = bench;
+  const { folds } = bench.state.view;
   const kept = useKept(bench);
-  const { drawing, foldable, foldsAll } = useDrawing(bench, kept);
-  const placed = useLayout(drawing);
+  const { placed, foldsAll } = useDrawing(bench, kept);
+  const canFold = (scope: string) => isFoldable(modules, scope);
+  const isAllFolded = foldsAll && !Object.values(folds).includes(false);
 
-  function setFolded(scope: string, isFolded: boolean) {
-    setView({ folds: { ...bench.state.view.folds, [scope]: isFolded } });
-    if (isFolded) {
+  function fold(scope: string) {
+    setView({ folds: { ...folds, [scope]: true } });
+    if (selectedNode && scopesOf(selectedNode).includes(scope)) {
       select({ node: null });
     }
   }
-  function choose({ scope, nodes: [node] }: Box) {
-    if (scope === null) {
+  function choose({ scopes: [scope, ...others], nodes: [node] }: Box) {
+    if (scope === undefined) {
       select({ node: node.name });
     } else {
-      setFolded(scope, false);
+      setView({ folds: { ...folds, [others.length > 0 ? seriesKey(scope) : scope]: false } });
     }
   }
 
@@ -77,14 +86,14 @@ export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "ex
     <>
       <div className="toolbar">
         <NodeSearch nodes={outline.nodes} onFind={bench.goTo} />
-        {foldable.size > 0 && (
-          <SmallButton onPress={() => setView({ foldsAll: !foldsAll, folds: {} })}>
-            {foldsAll ? "Unfold all" : "Fold all"}
+        {[...modules.sizes.keys()].some(canFold) && (
+          <SmallButton onPress={() => setView({ foldsAll: !isAllFolded, folds: {} })}>
+            {isAllFolded ? "Unfold all" : "Fold all"}
           </SmallButton>
         )}
         {report?.prepared && (
           <label className="row muted colour-by">
-            Colour: error made in
+            Error made in
             <select
               value={active?.place}
               onChange={({ target }) => select({ column: Number(target.value) })}
@@ -98,29 +107,33 @@ export function GraphPanel({ bench, extract }: Pick<NodeCardProps, "bench" | "ex
           </label>
         )}
       </div>
-      {typeof placed === "string" || placed.drawing.boxes.length === 0 ? (
-        <p className="prose muted canvas">
-          {placed === "failed" ? "The graph could not be laid out." : "Laying out the graph…"}
-        </p>
-      ) : (
-        <Canvas
-          {...placed}
-          appearanceOf={stylist(bench, kept)}
-          selected={selectedNode?.name}
-          focus={(focus ?? kept[0])?.name}
-          request={destination}
-          onChoose={choose}
-        />
-      )}
-      {selectedNode && (
-        <NodeCard
-          bench={bench}
-          node={selectedNode}
-          extract={extract}
-          scope={scopesOf(selectedNode).findLast((scope) => foldable.has(scope))}
-          onFold={(scope) => setFolded(scope, true)}
-        />
-      )}
+      {modules.operations.length > MOST_UNFOLDED && <Overview bench={bench} kept={kept} />}
+      <div className="stacked graph-body">
+        {typeof placed === "string" || placed.drawing.boxes.length === 0 ? (
+          <p className="prose muted canvas">
+            {placed === "failed" ? "The graph could not be laid out." : "Laying out the graph…"}
+          </p>
+        ) : (
+          <Canvas
+            {...placed}
+            appearanceOf={stylist(bench, kept)}
+            selected={selectedNode?.name}
+            focus={(focus ?? kept[0])?.name}
+            request={bench.destination}
+            onChoose={choose}
+            onFold={fold}
+          />
+        )}
+        {selectedNode && (
+          <NodeCard
+            bench={bench}
+            node={selectedNode}
+            extract={extract}
+            scope={scopesOf(selectedNode).findLast(canFold)}
+            onFold={fold}
+          />
+        )}
+      </div>
     </>
   );
 }

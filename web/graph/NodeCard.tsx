@@ -3,11 +3,16 @@ import { Button } from "react-aria-components";
 import type { NodeSummary } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
-import { extentsText, nodeTitle } from "../bench/nodes.ts";
+import { leafOf } from "../bench/modules.ts";
+import { extentsText, nodeTitle, shortened } from "../bench/nodes.ts";
 import { canBeKept } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { columnKey, nodePlan, withNodePlan } from "../state/columns.ts";
 import { SmallButton } from "../ui/buttons.tsx";
+import { servantsOf } from "./boxes.ts";
+import { isWeight, typeText } from "./labels.ts";
+
+const MOST_CONSTANTS = 4;
 
 const PRECISIONS = [
   { choice: null, title: "As the column" },
@@ -71,6 +76,26 @@ function Precision({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
   );
 }
 
+/** The graph draws weights inside their node, so this is the way to them. */
+function Weights({ bench, node }: Pick<NodeCardProps, "bench" | "node">) {
+  const servants = servantsOf([node], bench.nodes, (name) => bench.modules.servants.has(name));
+  const isNumber = ({ parents, typeName }: NodeSummary) =>
+    parents.length === 0 && typeName?.includes("float");
+  const listed = servants.filter((each) => isWeight(each) || isNumber(each));
+  return (
+    listed.length > 0 && (
+      <fieldset className="chips" aria-label="Its weights and constants">
+        {listed.slice(0, MOST_CONSTANTS).map((weight) => (
+          <SmallButton key={weight.name} onPress={() => bench.goTo(weight.name)}>
+            {shortened(weight.label ?? String(weight.name), 24)}{" "}
+            <span className="muted">{typeText(weight)}</span>
+          </SmallButton>
+        ))}
+      </fieldset>
+    )
+  );
+}
+
 export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps) {
   const { active, report } = bench;
   const statistics = active?.statistics.get(node.name);
@@ -94,8 +119,6 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
     <section className="node-card" aria-label="Selected node">
       <div className="row node-card-heading">
         <h2>{nodeTitle(node)}</h2>
-        {active && statistics && !bench.state.work.study && extract(active, node)}
-        <SmallButton onPress={showSource}>Show in source</SmallButton>
         <Button
           className="icon-button"
           aria-label="Deselect"
@@ -115,8 +138,18 @@ export function NodeCard({ bench, node, scope, extract, onFold }: NodeCardProps)
           ✕ {message}
         </p>
       ))}
+      <Weights bench={bench} node={node} />
       {report?.prepared && <Precision bench={bench} node={node} />}
-      {scope !== undefined && <SmallButton onPress={() => onFold(scope)}>Fold {scope}</SmallButton>}
+      <div className="chips">
+        {!bench.isFormula && (
+          <SmallButton onPress={() => bench.setView({ detail: "values" })}>Its values</SmallButton>
+        )}
+        <SmallButton onPress={showSource}>Show in source</SmallButton>
+        {active && statistics && !bench.state.work.study && extract(active, node)}
+        {scope !== undefined && (
+          <SmallButton onPress={() => onFold(scope)}>Fold {leafOf(scope)}</SmallButton>
+        )}
+      </div>
     </section>
   );
 }

@@ -1,7 +1,5 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
-import { counted } from "../../workspace/wording/counts.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
-import { extentsText, nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { nodePlan } from "../state/columns.ts";
 import type { Box } from "./boxes.ts";
@@ -10,9 +8,6 @@ import type { Box } from "./boxes.ts";
 const DECADES = 2.5;
 
 export interface Appearance {
-  readonly title: string;
-  readonly kind: string;
-  readonly detail: string;
   readonly role: "problem" | "cause" | "kept" | "affected" | null;
   /** Says in words what the colour says. */
   readonly badge: string;
@@ -35,22 +30,16 @@ export function stylist(
   const errors = report?.diagnostics.filter(({ severity }) => severity === "error");
   const faulty = new Set(errors?.map(({ node }) => node));
 
-  return ({ scope, nodes }) => {
-    const [first] = nodes;
-    const names = nodes.map(({ name }) => name);
+  return ({ scopes, nodes, servants }) => {
+    const names = [...nodes, ...servants].map(({ name }) => name);
     const made = names.reduce<number>(
       (most, name) => Math.max(most, active?.statistics.get(name)?.errorMade ?? 0),
       0,
     );
     const shade = 1 + Math.log10(made / Math.max(limit, Number.MIN_VALUE)) / DECADES;
     const look = {
-      title: scope === null ? nodeTitle(first) : `${scope} ▸`,
-      kind: scope === null ? first.kind.replace(/^(stablehlo|chlo)\./, "") : "scope",
-      detail:
-        scope === null
-          ? `${first.typeName?.replace("float", "f") ?? ""} ${extentsText(first.shape)}`
-          : counted(nodes.length, "node"),
-      heat: Math.max(0, Math.min(1, shade)),
+      // Squared, so that everyday rounding stays pale.
+      heat: Math.max(0, Math.min(1, shade)) ** 2,
       isSetApart: names.some((name) => column && nodePlan(column, String(name)) !== null),
     };
     if (names.some((name) => faulty.has(name))) {
@@ -60,9 +49,13 @@ export function stylist(
       return { ...look, role: "cause", badge: `cause: ${cause.kind}` };
     }
     if (names.some((name) => keptNames.has(name))) {
-      return { ...look, role: "kept", badge: scope === null ? "kept in float32" : "holds the fix" };
+      return {
+        ...look,
+        role: "kept",
+        badge: scopes.length === 0 ? "kept in float32" : "holds the fix",
+      };
     }
-    if (names.some((name) => affected.has(name))) {
+    if (nodes.some(({ name }) => affected.has(name))) {
       return { ...look, role: "affected", badge: "affected" };
     }
     return { ...look, role: null, badge: made > 0 ? errorText(made) : "" };

@@ -1,6 +1,7 @@
-import type { Edge, Point } from "./layout.ts";
+import type { Point } from "./layout.ts";
+import type { Rectangle, Wire } from "./nesting.ts";
 
-export const BOX = { width: 124, height: 54 };
+export const BOX_WIDTH = 132;
 
 export interface Area {
   readonly left: number;
@@ -18,8 +19,12 @@ export function touches(area: Area, first: Point, last: Point = first): boolean 
   );
 }
 
+export function centreOf({ left, top, width, height }: Rectangle): Point {
+  return { x: left + width / 2, y: top + height / 2 };
+}
+
 /** A curve that is upright at each of its points. */
-export function pathOf({ points }: Edge): string {
+export function pathOf({ points }: Wire): string {
   return points
     .map(({ x, y }, index) => {
       const previous = points[index - 1];

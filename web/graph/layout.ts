@@ -1,7 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { BOX } from "./geometry.ts";
 
-const RANK_GAP = 30;
+const RANK_GAP = 24;
 /** The cost of a layered layout grows far faster than its size, so a large graph is cut up. */
 const BAND_SIZE = 120;
 
@@ -10,14 +9,22 @@ export interface Point {
   readonly y: number;
 }
 
-export interface Edge {
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+  /** How far to the right of its middle edges arrive, and leave. */
+  readonly entry?: number;
+  readonly exit?: number;
+}
+
+interface Edge {
   readonly from: number;
   readonly to: number;
   /** From the foot of one box to the head of the other. */
   readonly points: readonly Point[];
 }
 
-export interface Layout {
+interface Layout {
   readonly centres: readonly Point[];
   readonly edges: readonly Edge[];
   readonly width: number;
@@ -55,11 +62,11 @@ function bandsOf(parents: Parents): number[][] {
   return bands.filter((band) => band.length > 0);
 }
 
-function layOutBand(band: readonly number[], parents: Parents) {
+function layOutBand(band: readonly number[], parents: Parents, sizes: readonly Size[]) {
   const graph = new Graph();
   graph.setGraph({ ranksep: RANK_GAP, nodesep: 10, edgesep: 10 });
   for (const box of band) {
-    graph.setNode(String(box), { ...BOX });
+    graph.setNode(String(box), { width: sizes[box]?.width, height: sizes[box]?.height });
   }
   for (const box of band) {
     for (const parent of parents[box]?.filter((other) => graph.hasNode(String(other))) ?? []) {
@@ -71,13 +78,13 @@ function layOutBand(band: readonly number[], parents: Parents) {
 }
 
 /** Bands are stacked, and centred on x = 0. */
-export function layOut(parents: Parents): Layout {
+export function layOut(parents: Parents, sizes: readonly Size[]): Layout {
   const centres: Point[] = parents.map(() => ({ x: 0, y: 0 }));
   const bends = new Map<string, Point[]>();
   let width = 0;
   let top = 0;
   for (const band of bandsOf(parents)) {
-    const graph = layOutBand(band, parents);
+    const graph = layOutBand(band, parents, sizes);
     const size: { width: number; height: number } = graph.graph();
     const moved = ({ x, y }: Point) => ({ x: x - size.width / 2, y: y + top });
     for (const box of band) {
@@ -92,7 +99,8 @@ export function layOut(parents: Parents): Layout {
 
   const port = (box: number, side: number): Point => {
     const { x = 0, y = 0 } = centres[box] ?? {};
-    return { x, y: y + (side * BOX.height) / 2 };
+    const { height = 0, entry = 0, exit = 0 } = sizes[box] ?? {};
+    return { x: x + (side > 0 ? exit : entry), y: y + (side * height) / 2 };
   };
   const edges = parents.flatMap((reads, to) =>
     reads.map((from) => {

@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { layOut } from "./layout.ts";
+import { nest } from "./nesting.ts";
 
-expose({ layOut });
+expose({ nest });

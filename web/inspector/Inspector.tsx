@@ -5,6 +5,7 @@ import { elementCount, positionText } from "../../workspace/wording/shapes.ts";
 import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
+import { FillButton } from "../ui/FillButton.tsx";
 import type { Service } from "../workers/service.ts";
 import { elementsOf } from "../workers/slices.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
@@ -68,13 +69,16 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
     isFirstResult && bench.views.some(({ statistics }) => node && statistics.has(node.name));
   return (
     <section className="panel inspector" aria-label="Inspector">
-      <div className="panel-heading">
-        <h2>
+      <div className="bar">
+        <h2 className="clipped">
           {node
             ? `${nodeTitle(node)}${shape.length > 0 ? positionText(shape, element) : ""}`
             : "Inspector"}
         </h2>
-        <span className="muted">{active?.title} · click a bit to flip it</span>
+        <span className="clipped muted inspected-column">
+          {active?.title} · click a bit to flip it
+        </span>
+        <FillButton title="inspector" />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
       <div className="inspector-body" tabIndex={0}>

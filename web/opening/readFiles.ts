@@ -31,6 +31,8 @@ export interface Opening {
   readonly complaints: readonly string[];
   /** Shared work that waits for the user's word, because it has files to fetch. */
   readonly remote?: PartialSnapshot;
+  /** The address of a file that was pasted. It waits for the user's word too. */
+  readonly address?: string;
   readonly question?: Question;
   readonly shelf?: Shelf;
   /** Of the model that it opens, where that lay in a folder. */

@@ -1,10 +1,11 @@
 // A paste outside any field is often a slip of the hand, so it acts only if it is plainly meant.
 
+import { isFetchable, isWebAddress, routeInText } from "../../workspace/sharing/addresses.ts";
 import type { Column } from "../state/columns.ts";
 import type { Action, Work } from "../state/workbench.ts";
 import type { Advisor } from "./advisor.ts";
 import { readDropped } from "./readDropped.ts";
-import type { Opening } from "./readFiles.ts";
+import { type Opening, refusal } from "./readFiles.ts";
 
 const NAME = "pasted text";
 
@@ -37,6 +38,14 @@ export async function readPasted(
   columns: readonly Column[],
   core: Advisor,
 ): Promise<Opening> {
+  const address = text.trim();
+  if (/^\S+$/.test(address) && isWebAddress(address) && !routeInText(address)) {
+    return isFetchable(address)
+      ? { actions: [], complaints: [], address }
+      : refusal(
+          "A pasted address is opened only if it begins with https://, and holds no password.",
+        );
+  }
   const opening = await readDropped([new File([text], NAME)], open, columns, core);
   const actions = opening.actions.map((action) =>
     action.type === "open" ? { ...action, origin: "paste" as const } : action,

@@ -1,13 +1,23 @@
 import "./pictures.css";
 import { scaleLinear } from "d3-scale";
 import { type KeyboardEvent, type MouseEvent, useMemo } from "react";
-import { nodeTitle, shortened } from "../bench/nodes.ts";
+import { nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
+import { unmeasuredKeys } from "../bench/useNodes.ts";
+import { SmallButton } from "../ui/buttons.tsx";
 import { useSize } from "../ui/useSize.ts";
-import { clipped, decadesOf, plottedNodes, type Series, seriesOf, spreadOut } from "./series.ts";
+import { AXIS_HEIGHT, NodeAxis } from "./NodeAxis.tsx";
+import {
+  clipped,
+  decadesOf,
+  MANY_NODES,
+  plottedNodes,
+  type Series,
+  seriesOf,
+  spreadOut,
+} from "./series.ts";
 
-const MARGIN = { top: 14, bottom: 22, left: 52 };
-const LABEL_WIDTH = 74;
+const MARGIN = { top: 16, left: 46 };
 const LINE_HEIGHT = 13;
 /** Below this width, the titles at the ends of the lines get less room. */
 const NARROW = 500;
@@ -19,14 +29,18 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   const [frame, { width, height }] = useSize();
   const nodes = useMemo(() => plottedNodes(report, views), [report, views]);
   const series = useMemo(() => seriesOf(nodes, views), [nodes, views]);
+  const isExact = series.every(
+    ({ line, dots, breaks, lostAt }) =>
+      line.length + dots.length + breaks.length === 0 && lostAt === null,
+  );
+  const unmeasured = unmeasuredKeys(bench, views);
   const [least, most] = decadesOf(series);
   const titleRoom = width < NARROW ? TITLE_ROOM.narrow : TITLE_ROOM.wide;
   const right = width - titleRoom.width;
-  const floor = height - MARGIN.bottom;
+  const floor = height - AXIS_HEIGHT;
   const x = scaleLinear([0, Math.max(1, nodes.length - 1)], [MARGIN.left + 8, right]);
   const y = scaleLinear([least, most], [floor, MARGIN.top]).clamp(true);
   const focused = focus ? nodes.indexOf(focus) : -1;
-  const stride = Math.ceil(nodes.length / Math.max(1, (right - MARGIN.left) / LABEL_WIDTH));
   const labelHeights = spreadOut(
     series.map(({ line, lostAt }) =>
       lostAt === null ? y(line.at(-1)?.decade ?? least) : Infinity,
@@ -65,8 +79,13 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
         )}
         <path
           className="dots"
-          d={dots.map(({ place, decade }) => `M${x(place)} ${y(decade)}h0`).join("")}
-          strokeWidth={nodes.length > 200 ? 2.5 : 5}
+          d={dots
+            .filter(({ decade }) => decade >= least)
+            .map(({ place, decade }) => `M${x(place)} ${y(decade)}h0`)
+            .join("")}
+          strokeWidth={nodes.length > MANY_NODES ? 2.5 : 5}
+          // Among hundreds of nodes, the dots of all columns would bury the lines.
+          visibility={nodes.length > MANY_NODES && view !== active ? "hidden" : undefined}
         />
         {breaks.map((place) => (
           <text
@@ -104,44 +123,48 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   }
 
   return (
-    <div
-      ref={frame}
-      className="canvas picture"
-      role="slider"
-      tabIndex={0}
-      aria-label="Node in the picture of errors"
-      aria-valuemin={0}
-      aria-valuemax={Math.max(0, nodes.length - 1)}
-      aria-valuenow={Math.max(0, focused)}
-      aria-valuetext={focus ? nodeTitle(focus) : "none"}
-      onClick={click}
-      onKeyDown={step}
-    >
-      {nodes.length === 0 && (
-        <p className="prose muted">No column's nodes have been measured yet.</p>
-      )}
-      {nodes.length > 0 && width > 0 && (
-        <svg width={width} height={height} aria-hidden="true">
-          {focused >= 0 && <rect className="band" x={x(focused) - 14} width={28} height={floor} />}
-          {y.ticks(Math.min(most - least, height / 36)).map((decade) => (
-            <g key={decade} transform={`translate(0 ${y(decade)})`}>
-              <line className="grid" x1={MARGIN.left} x2={right} />
-              <text x={MARGIN.left - 8} dy={4} textAnchor="end">
-                {decade === 0 ? 1 : `1e${decade}`}
-              </text>
-            </g>
-          ))}
-          {nodes.map(
-            (node, place) =>
-              place % stride === 0 && (
-                <text key={node.name} x={x(place)} y={height - 6} textAnchor="middle">
-                  {shortened(nodeTitle(node), 11)}
+    <>
+      <div className="flow muted caption">
+        <p>Relative to float64. Lines: the error built up. Dots: what a node made itself.</p>
+        {unmeasured.length > 0 && (
+          <SmallButton onPress={() => bench.watch(unmeasured)}>Measure all columns</SmallButton>
+        )}
+      </div>
+      <div
+        ref={frame}
+        className="canvas picture"
+        role="slider"
+        tabIndex={0}
+        aria-label="Node in the picture of errors"
+        aria-valuemin={0}
+        aria-valuemax={Math.max(0, nodes.length - 1)}
+        aria-valuenow={Math.max(0, focused)}
+        aria-valuetext={focus ? nodeTitle(focus) : "none"}
+        onClick={click}
+        onKeyDown={step}
+      >
+        {nodes.length === 0 && (
+          <p className="prose muted">No column's nodes have been measured yet.</p>
+        )}
+        {nodes.length > 0 && isExact && (
+          <p className="prose muted">No node has any error: each equals float64's.</p>
+        )}
+        {!isExact && width > 0 && floor > MARGIN.top && (
+          <svg width={width} height={height} aria-hidden="true">
+            <NodeAxis nodes={nodes} modules={bench.modules} x={x} floor={floor} />
+            {focused >= 0 && <line className="cursor" x1={x(focused)} x2={x(focused)} y2={floor} />}
+            {y.ticks(Math.min(most - least, height / 36)).map((decade) => (
+              <g key={decade} transform={`translate(0 ${y(decade)})`}>
+                <line className="grid" x1={MARGIN.left} x2={right} />
+                <text x={MARGIN.left - 8} dy={4} textAnchor="end">
+                  {decade === 0 ? 1 : `1e${decade}`}
                 </text>
-              ),
-          )}
-          {series.map(renderSeries)}
-        </svg>
-      )}
-    </div>
+              </g>
+            ))}
+            {series.map(renderSeries)}
+          </svg>
+        )}
+      </div>
+    </>
   );
 }

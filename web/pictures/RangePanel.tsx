@@ -56,7 +56,7 @@ function Histogram({ node, views, summary }: HistogramProps) {
             return (
               <rect
                 key={exponent}
-                className={isOut ? "bar out" : "bar"}
+                className={isOut ? "count out" : "count"}
                 x={x(exponent)}
                 y={base - size}
                 width={Math.max(1, x(exponent + 1) - x(exponent) - 1)}

@@ -1,11 +1,17 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
+import { hasBodies } from "../bench/modules.ts";
 import type { Report } from "../workers/session.ts";
 
 /** A few errors far below the rest would flatten the picture, so this share may lie on its floor. */
 const OUTLIERS = 0.02;
 /** With more inputs than this, most of them are weights. */
 const FEW_INPUTS = 3;
+
+/** With more nodes than this, the picture shows the trend sooner than each node. */
+export const MANY_NODES = 100;
+/** In powers of ten. */
+const DEEPEST_DIP = 2.5;
 
 export interface Mark {
   readonly place: number;
@@ -42,16 +48,22 @@ export function plottedNodes(report: Report | null, views: readonly ColumnView[]
   const causes = views.map(({ comparison }) => comparison?.cause?.name);
   const isMeasured = (name: NodeName) =>
     views.some(({ statistics }) => statistics.get(name)?.range);
-  // No edge leads into the body of a loop or a call, so its nodes count as on the path.
-  const hasBodies = nodes.some(({ kind }) => /while|call|case|loop|scan|\bif$/i.test(kind));
+  const isNested = hasBodies(nodes);
   const isOnPath = ({ name, kind }: NodeSummary) => {
     if (inputs.includes(name)) {
       return inputs.length <= FEW_INPUTS;
     }
-    return hasBodies || inputs.length === 0 ? !/const|initializer/i.test(kind) : reached.has(name);
+    return isNested || inputs.length === 0 ? !/const|initializer/i.test(kind) : reached.has(name);
   };
   return nodes.filter(
     (node) => causes.includes(node.name) || (isOnPath(node) && isMeasured(node.name)),
+  );
+}
+
+/** Scores with a huge mask added seem exact beside it, though their error comes back at once. */
+function withoutDips(line: readonly Mark[]): Mark[] {
+  return line.filter(({ decade }, at) =>
+    [line[at - 1], line[at + 1]].some((other) => !other || other.decade - decade < DEEPEST_DIP),
   );
 }
 
@@ -69,7 +81,8 @@ export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnVi
       const first = measured.findIndex((node, place) => place >= cause && node?.error === Infinity);
       const lostAt = view.comparison?.relativeError === Infinity && first >= 0 ? first : null;
       const isBefore = ({ place }: Mark) => place < (lostAt ?? Infinity);
-      const line = marks("error").filter(isBefore);
+      const errors = marks("error").filter(isBefore);
+      const line = nodes.length > MANY_NODES ? withoutDips(errors) : errors;
       const breaks = [...measured.keys()].filter(
         (place) => isBefore({ place, decade: 0 }) && measured[place]?.error === Infinity,
       );
@@ -79,7 +92,7 @@ export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnVi
 
 export function decadesOf(series: readonly Series[]): [least: number, most: number] {
   const decades = series
-    .flatMap(({ line, dots }) => [...line, ...dots])
+    .flatMap(({ line, dots }) => (line.length > MANY_NODES ? line : [...line, ...dots]))
     .map(({ decade }) => decade);
   const sorted = decades.toSorted((a, b) => a - b);
   const least = sorted[Math.floor(sorted.length * OUTLIERS)] ?? 0;

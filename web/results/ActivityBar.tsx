@@ -1,16 +1,15 @@
 import { counted } from "../../workspace/wording/counts.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { unmeasuredKeys } from "../bench/useNodes.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 
 /** Shows how long work is going, and asks before work that would take minutes. */
 export function ActivityBar({ bench }: { readonly bench: Bench }) {
   const { evaluation, views, done, timeLeft, isCancelled, cancel, proceed } = bench;
   const activity = evaluation?.activity;
-  const offer = (text: string, verb: string, onPress = proceed) => (
+  const offer = (text: string, verb: string) => (
     <div className="row activity notice">
       <span role="status">{text}</span>
-      <SmallButton isPrimary onPress={onPress}>
+      <SmallButton isPrimary onPress={proceed}>
         {verb}
       </SmallButton>
     </div>
@@ -21,12 +20,7 @@ export function ActivityBar({ bench }: { readonly bench: Bench }) {
   }
   if (!activity || activity.stage === "finished") {
     const hasCrashed = views.some(({ failure }) => failure[0]?.code === "crash");
-    if (hasCrashed) {
-      return offer("A column could not be run.", "Try again");
-    }
-    const keys = unmeasuredKeys(bench, views);
-    const text = "Nodes are measured in the columns that fail, and in any that you select.";
-    return keys.length > 0 && offer(text, "Measure all", () => bench.watch(keys));
+    return hasCrashed && offer("A column could not be run.", "Try again");
   }
   if (activity.stage === "asking") {
     const minutes = counted(Math.round(activity.seconds / 60), "minute");

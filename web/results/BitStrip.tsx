@@ -3,8 +3,14 @@ import type { BinaryFormat } from "../../wasm/api/types.ts";
 /** A wider format gets a strip of this length, in which single bits are not drawn. */
 const MOST_BITS = 32;
 
+interface BitStripProps {
+  readonly format: BinaryFormat;
+  /** In pixels. */
+  readonly bitWidth?: number;
+}
+
 /** A format's three fields, to scale. */
-export function BitStrip({ format }: { readonly format: BinaryFormat }) {
+export function BitStrip({ format, bitWidth = 4.5 }: BitStripProps) {
   const { exponent_bits: exponent, fraction_bits: fraction } = format;
   const width = 1 + exponent + fraction;
   const label = `Bits: 1 sign, ${exponent} exponent, ${fraction} fraction`;
@@ -15,13 +21,15 @@ export function BitStrip({ format }: { readonly format: BinaryFormat }) {
       role="img"
       viewBox={`0 0 ${width} 1`}
       preserveAspectRatio="none"
-      width={Math.min(width, MOST_BITS) * 4.5}
+      width={Math.min(width, MOST_BITS) * bitWidth}
     >
       <title>{label}</title>
       <rect width={width} height={1} fill="var(--fraction-bit)" />
       <rect width={1 + exponent} height={1} fill="var(--exponent-bit)" />
       <rect width={1} height={1} fill="var(--sign-bit)" />
-      {width <= MOST_BITS && <path d={gaps} stroke="var(--surface)" strokeWidth={0.2} />}
+      {width <= MOST_BITS && bitWidth > 3 && (
+        <path d={gaps} stroke="var(--surface)" strokeWidth={0.2} />
+      )}
     </svg>
   );
 }

@@ -1,120 +1,40 @@
 import "./columns.css";
-import { useRef, useState } from "react";
-import { Popover } from "react-aria-components";
-import { errorText } from "../../workspace/wording/figures.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { type Column, columnOf, hasTwin, withPlan } from "../state/columns.ts";
-import { referenceFiles } from "../state/workbench.ts";
-import { type Choice, ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { BitStrip } from "./BitStrip.tsx";
-import { Calibration } from "./Calibration.tsx";
-import { ColumnChoices } from "./ColumnChoices.tsx";
-import { PlanEditor } from "./PlanEditor.tsx";
-import { verdictOf } from "./verdict.ts";
+import { ColumnMenu } from "./ColumnMenu.tsx";
+import { errorHere, verdictIn } from "./verdict.ts";
 
 interface ColumnHeaderProps {
   readonly bench: Bench;
   readonly view: ColumnView;
-  /** The focus would otherwise vanish with the column. */
-  readonly onLeave: () => void;
 }
 
-/** The plan, the column's other choices, those of a copy, or a copy with fixed scales. */
-type Editing = "plan" | "choices" | "copy" | "scales";
-
-function choicesFor(
-  { bench, view, onLeave }: ColumnHeaderProps,
-  onEdit: (editing: Editing) => void,
-): Choice[] {
-  const { columns, dispatch } = bench;
-  const index = view.place - 1;
-  const column = columns[index];
-  const set = (changed: readonly Column[], selected: number | null) =>
-    dispatch({ type: "setColumns", columns: changed, selected });
-  const choice = (title: string, onChoose: () => void) => ({ key: title, title, onChoose });
-  const remove = (act: () => void) =>
-    choice("Remove", () => {
-      act();
-      onLeave();
-    });
-
-  if (view.kind === "reference") {
-    const ids = referenceFiles(bench.state.work).map(({ id }) => id);
-    const detach = () => dispatch({ type: "detach", ids });
-    return ids.length > 0 ? [choice("Measure against this file itself", detach)] : [];
+/** A lesson's table holds its verdicts. Any other has them above it, and needs only the titles. */
+export function ColumnHeader({ bench, view }: ColumnHeaderProps) {
+  const { headline, standing, detail, isBad } = verdictIn(bench, view);
+  const here = errorHere(bench, view);
+  const cell = {
+    scope: "col",
+    "data-active": view === bench.active && !bench.isHidden,
+    style: { boxShadow: `inset 0 3px ${view.colour}` },
+  };
+  if (!bench.state.work.study) {
+    return (
+      <th {...cell} className="column-header brief" title={view.title}>
+        <div className="clipped">{view.title}</div>
+        {here && <div className="muted">error {here}</div>}
+      </th>
+    );
   }
-  if (!column) {
-    const isDropped = bench.state.work.observed.length > 0;
-    return isDropped ? [remove(() => dispatch({ type: "observe", files: [] }))] : [];
-  }
-  const { parameters = [], outputs = [] } = bench.report ?? {};
-  const canVary = bench.isFormula && (parameters.length > 0 || outputs.length > 1);
-  const others = columns.toSpliced(index, 1);
-  const move = (to: number) => () => set(others.toSpliced(to, 0, column), to + 1);
-  const united = { ...column, ...columnOf(column.plan), ranges: undefined };
-  const reunite = () => set(columns.with(index, united), null);
-  return [
-    choice("Select", () => bench.select({ column: view.place })),
-    { ...choice("Change the plan…", () => onEdit("plan")), detail: column.plan },
-    ...(bench.isFormula ? [choice("Title, parameters and output…", () => onEdit("choices"))] : []),
-    ...(canVary ? [choice("Add a variation…", () => onEdit("copy"))] : []),
-    ...(view.canBeCalibrated && view.subject
-      ? [choice("Fix its scales from these inputs…", () => onEdit("scales"))]
-      : []),
-    ...(hasTwin(united, columns)
-      ? []
-      : [choice("Give every node the column's precision", reunite)]),
-    ...(index > 0 ? [choice("Move left", move(index - 1))] : []),
-    ...(index < others.length ? [choice("Move right", move(index + 1))] : []),
-    remove(() => set(others, null)),
-  ];
-}
-
-export function ColumnHeader(props: ColumnHeaderProps) {
-  const { bench, view } = props;
-  const { columns, evaluation, selectedNode, shown } = bench;
-  const cell = useRef<HTMLTableCellElement>(null);
-  const [editing, setEditing] = useState<Editing | null>(null);
-  const stage = evaluation?.activity.stage;
-  const isWorking =
-    !bench.isCancelled && stage !== "asking" && (stage !== "finished" || bench.isStale);
-  const { headline, standing, detail, isBad } = verdictOf(view, shown.output, isWorking);
-  const here = selectedNode && view.statistics.get(selectedNode.name);
-  const choices = bench.isHidden ? [] : choicesFor(props, setEditing);
-  const isJudged = bench.shows("reference") && !bench.isHidden;
-  const column = columns[view.place - 1];
-  const others = columns.toSpliced(view.place - 1, 1);
-
-  function put(changed: Column) {
-    const isCopy = editing === "copy" || editing === "scales";
-    const place = isCopy ? view.place + 1 : view.place;
-    const replaced = isCopy ? 0 : 1;
-    setEditing(null);
-    bench.dispatch({
-      type: "setColumns",
-      columns: columns.toSpliced(place - 1, replaced, changed),
-      selected: place,
-    });
-  }
-
   return (
-    <th
-      ref={cell}
-      scope="col"
-      className="column-header"
-      data-title={view.title}
-      data-active={view === bench.active && !bench.isHidden}
-      style={{ boxShadow: `inset 0 3px ${view.colour}` }}
-    >
-      <div className="column-name">
-        {choices.length > 0 ? <ChoiceMenu label={view.title} choices={choices} /> : view.title}
-      </div>
+    <th {...cell} className="column-header" data-title={view.title}>
+      <ColumnMenu bench={bench} view={view} />
       <div className="column-description muted" title={view.description}>
         {view.description}
       </div>
       <div className="row column-type">{view.format && <BitStrip format={view.format} />}</div>
-      {isJudged && (
+      {bench.shows("reference") && !bench.isHidden && (
         <>
           <div className="verdict" data-bad={isBad}>
             {headline}
@@ -122,41 +42,10 @@ export function ColumnHeader(props: ColumnHeaderProps) {
           <div className="column-detail muted" data-bad={isBad}>
             {standing}
           </div>{" "}
-          <div className="column-detail muted">
-            {here ? `error ${errorText(here.error)} at this node` : detail}
+          <div className="column-detail column-figures muted">
+            {here ? `error ${here} at this node` : detail}
           </div>
         </>
-      )}
-      {column && (
-        <Popover
-          className="popover plan-editor"
-          aria-label={`Change ${view.title}`}
-          triggerRef={cell}
-          isOpen={editing !== null}
-          onOpenChange={() => setEditing(null)}
-        >
-          {editing === "scales" && view.subject && (
-            <Calibration subject={view.subject} column={column} others={columns} onDone={put} />
-          )}
-          {editing === "plan" && (
-            <PlanEditor
-              initial={column.plan}
-              isTaken={(plan) => hasTwin(withPlan(column, plan), others)}
-              verb="Change"
-              onDone={(plan) => put(withPlan(column, plan))}
-            />
-          )}
-          {(editing === "choices" || editing === "copy") && (
-            <ColumnChoices
-              initial={editing === "copy" ? { ...column, title: undefined } : column}
-              others={editing === "copy" ? columns : others}
-              parameters={bench.report?.parameters ?? []}
-              outputs={bench.report?.outputNames ?? []}
-              verb={editing === "copy" ? "Add" : "Change"}
-              onDone={put}
-            />
-          )}
-        </Popover>
       )}
     </th>
   );

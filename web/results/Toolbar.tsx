@@ -1,77 +1,64 @@
 import type { ReactNode } from "react";
+import { counted } from "../../workspace/wording/counts.ts";
 import { hasTaskLimit } from "../../workspace/wording/measures.ts";
-import { verdictOnOutput } from "../../workspace/wording/verdicts.ts";
-import { extentsText, nodeTitle } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { SmallButton } from "../ui/buttons.tsx";
-import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
-import { Segments } from "../ui/Segments.tsx";
+import { FillButton } from "../ui/FillButton.tsx";
 import { AddColumn, type AddColumnProps } from "./AddColumn.tsx";
 import { LimitField } from "./LimitField.tsx";
 import { MeasuresMenu } from "./MeasuresMenu.tsx";
-
-const NOTATIONS = { decimals: "Decimals", words: "Bits", ulps: "Ulps", heat: "Heat map" };
+import { TensorTools } from "./Values.tsx";
+import { verdictOf } from "./verdict.ts";
 
 export interface ToolbarProps extends AddColumnProps {
   readonly exportMenu: ReactNode;
 }
 
-function TensorChoice({ bench }: { readonly bench: Bench }) {
-  const { report, nodes, views, shown, selectedNode, select } = bench;
-  if (selectedNode) {
-    return <SmallButton onPress={() => select({ node: null })}>← Output</SmallButton>;
+/** It counts the columns that have scrolled out of view too. */
+function tallyOf({ views, shown }: Bench): string {
+  const judged = views.filter(({ kind }) => kind !== "reference");
+  const failing = judged.filter((view) => verdictOf(view, shown.output, false).isBad).length;
+  const passing = judged.filter(({ standing }) => standing?.withinLimit).length;
+  const all = counted(judged.length, "column");
+  if (failing > 0) {
+    return `${failing} of ${all} ${failing === 1 ? "fails" : "fail"}`;
   }
-  if (report?.isFormula) {
-    return <h2>Results</h2>;
-  }
-  const outputs = report?.outputs.map((name, index) => {
-    const missed = views.filter(
-      ({ comparison, outputs }) =>
-        comparison &&
-        ["over", "not-finite"].includes(verdictOnOutput(comparison, outputs?.[index])),
-    );
-    const warning = missed.length > 0 ? ` · ✕ ${missed.map(({ title }) => title).join(", ")}` : "";
-    return {
-      key: index,
-      title: `Output ${index}`,
-      detail: `${report.outputNames[index]} · ${extentsText(nodes.get(name)?.shape ?? null)}${warning}`,
-      onChoose: () => select({ output: index }),
-    };
-  });
-  return outputs && outputs.length > 1 ? (
-    <ChoiceMenu label={`Output ${shown.output}`} choices={outputs} isSmall />
-  ) : (
-    <h2>Output</h2>
-  );
+  return passing > 0 ? `${passing} of ${all} ${passing === 1 ? "passes" : "pass"}` : all;
 }
 
+/** The bar above the verdicts. */
 export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
   const { bench } = props;
-  const { state, shown, setView } = bench;
-  const { node, shape } = shown;
+  const { destination } = bench;
+  const { work } = bench.state;
+  const isLesson = work.study !== undefined;
+  if (bench.isHidden) {
+    return (
+      <div className="bar">
+        <h2>Results</h2>
+        <span className="muted">
+          They are hidden until you have answered, or asked to see them.
+        </span>
+      </div>
+    );
+  }
   return (
-    <div className="toolbar">
-      <TensorChoice bench={bench} />
-      <span className="clipped muted output-detail">
-        {node && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
-      </span>
-      {bench.shows("reference") && (
-        <LimitField
-          label="Error limit"
-          placeholder={hasTaskLimit(state.work.measures) ? "none" : "by format"}
-          limit={state.work.limit}
-          onChange={(limit) => bench.dispatch({ type: "setLimit", limit })}
-        />
-      )}
-      {bench.shows("reference") && !state.work.study && <MeasuresMenu bench={bench} />}
-      <Segments
-        label="Notation"
-        titles={NOTATIONS}
-        chosen={state.view.notation}
-        onChoose={(notation) => setView({ notation })}
-      />
-      <AddColumn {...props} />
-      {!state.work.study && exportMenu}
+    <div className="bar">
+      <div className="flow answer-tools">
+        <h2 className="tally">{bench.shows("reference") ? tallyOf(bench) : "Results"}</h2>
+        {isLesson && <TensorTools bench={bench} />}
+        {bench.shows("reference") && (
+          <LimitField
+            label="Error limit"
+            placeholder={hasTaskLimit(work.measures) ? "none" : "by format"}
+            limit={work.limit}
+            onChange={(limit) => bench.dispatch({ type: "setLimit", limit })}
+          />
+        )}
+        {bench.shows("reference") && !isLesson && <MeasuresMenu bench={bench} />}
+        <AddColumn {...props} />
+        {!isLesson && exportMenu}
+      </div>
+      <FillButton key={destination?.serial} title="results" />
     </div>
   );
 }

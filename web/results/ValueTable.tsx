@@ -40,7 +40,8 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
   const { start, count } = isSorted ? { start: 0, count: countRows(sections) } : page;
   const { notation } = bench.state.view;
   const showsReference = bench.shows("reference");
-  const views = showsReference ? bench.views : bench.views.slice(1);
+  // The reference has no error to map.
+  const views = showsReference && notation !== "heat" ? bench.views : bench.views.slice(1);
   const rowCount = notation === "heat" ? 0 : count;
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
@@ -56,7 +57,7 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
   const indexWidth = textWidth(longestLabel(shown.sections));
   const place = active?.place ?? 0;
   const selectedRow = rowOf(shown, sections);
-  const position = active ? views.indexOf(active) : 0;
+  const position = active ? Math.max(0, views.indexOf(active)) : 0;
 
   // Keeps the selected row clear of the header, which stays at the top.
   useEffect(() => {
@@ -68,6 +69,11 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
     }
   }, [selectedRow, start, rowCount]);
 
+  // A new column is narrow until it has run, and the table narrows when the inspector opens.
+  const widths = views.map((view) =>
+    columnWidth(notation === "heat" ? undefined : tensors[view.place], bench),
+  );
+  const layout = `${widths} ${virtualizer.scrollRect?.width} ${bench.state.view.isInspecting}`;
   useEffect(() => {
     const box = scroller.current;
     const [corner, ...headers] = box?.querySelectorAll<HTMLElement>("thead th") ?? [];
@@ -79,7 +85,7 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
         Math.max(box.scrollLeft, least),
       );
     }
-  }, [position]);
+  }, [position, layout]);
 
   // After a far jump the cell to focus is drawn only once the scrolling has happened.
   const wantsFocus = useRef(false);
@@ -108,7 +114,8 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
     if (change) {
       event.preventDefault();
       wantsFocus.current = true;
-      select(change);
+      // Unlike a click, this leaves the inspector closed.
+      bench.dispatch({ type: "select", selection: change });
     }
   }
 
@@ -173,8 +180,8 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
       <table className="values" aria-rowcount={Math.max(1, rowCount) + 1}>
         <colgroup>
           <col style={{ width: Math.max(indexWidth, 100) }} />
-          {views.map(({ key, place: column }) => (
-            <col key={key} style={{ width: columnWidth(tensors[column], bench.isFormula) }} />
+          {views.map(({ key }, index) => (
+            <col key={key} style={{ width: widths[index] }} />
           ))}
         </colgroup>
         <thead>
@@ -195,12 +202,7 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
               )}
             </th>
             {views.map((view) => (
-              <ColumnHeader
-                key={view.key}
-                bench={bench}
-                view={view}
-                onLeave={() => scroller.current?.focus({ preventScroll: true })}
-              />
+              <ColumnHeader key={view.key} bench={bench} view={view} />
             ))}
           </tr>
         </thead>

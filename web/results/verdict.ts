@@ -3,6 +3,7 @@ import { digitsText, errorText, shareText } from "../../workspace/wording/figure
 import { MEASURE_TEXTS, type MeasureName, measuredText } from "../../workspace/wording/measures.ts";
 import { isWithinLimit, verdictText } from "../../workspace/wording/verdicts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
+import type { Bench } from "../bench/useBench.ts";
 
 export interface Verdict {
   readonly headline: string;
@@ -110,4 +111,17 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   const texts: Partial<Record<typeof word, string>> = { over, usual: `usual, but ${over}` };
   const text = texts[word] ?? verdictText(word, view.standing);
   return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
+}
+
+export function verdictIn(bench: Bench, view: ColumnView): Verdict {
+  const stage = bench.evaluation?.activity.stage;
+  const isWorking =
+    !bench.isCancelled && stage !== "asking" && (stage !== "finished" || bench.isStale);
+  return verdictOf(view, bench.shown.output, isWorking);
+}
+
+/** Undefined unless a node is selected, and was measured in this column. */
+export function errorHere({ selectedNode }: Bench, view: ColumnView): string | undefined {
+  const here = selectedNode && view.statistics.get(selectedNode.name);
+  return here && errorText(here.error);
 }

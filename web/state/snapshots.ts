@@ -65,12 +65,12 @@ export function snapshotOf(
       column: selection.column ?? undefined,
       node: selection.node ?? undefined,
       output: unless(0, selection.output),
-      element: unless(0, selection.element),
+      element: view.isInspecting ? (selection.element ?? 0) : unless(0, selection.element),
     },
     view: {
       notation: unless("decimals", view.notation),
       tab: unless(usualTab(name, study), view.tab),
-      errorsTab: unless("picture", view.errorsTab),
+      detail: view.detail,
       putAway: view.putAway?.length ? view.putAway : undefined,
     },
   };
@@ -86,11 +86,24 @@ function dropsOf(files: Files): Attachment[][] {
   return drops.filter(({ length }) => length > 0);
 }
 
-function viewOf({ model, lesson, view = {} }: Snapshot): Partial<View> {
-  const { notation = "decimals", errorsTab = "picture", putAway } = view;
+/** A link that names no detail was made while all were in view, so its settings say which it is for. */
+function detailOf({ view = {} }: Snapshot): View["detail"] {
+  if (view.errorsTab === "table") {
+    return "nodes";
+  }
+  return view.detail ?? (view.notation && "values");
+}
+
+function viewOf(snapshot: Snapshot): Partial<View> {
+  const { model, lesson, selection, view = {} } = snapshot;
+  const { notation = "decimals", putAway } = view;
+  const opened = {
+    detail: detailOf(snapshot),
+    isInspecting: selection?.element === undefined ? undefined : true,
+  };
   const tab = view.tab ?? usualTab(model.name, lesson);
   // A lesson has its own say in what is put away.
-  return { notation, errorsTab, tab, ...(lesson && !putAway ? {} : { putAway: putAway ?? [] }) };
+  return { notation, tab, ...opened, ...(lesson && !putAway ? {} : { putAway: putAway ?? [] }) };
 }
 
 /** `lesson` is the snapshot's own, or the built-in one that it names. */

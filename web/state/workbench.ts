@@ -3,6 +3,7 @@ import type { Diagnostic, NodeName, TaskMeasures } from "../../wasm/api/types.ts
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Medium } from "../../workspace/media/files.ts";
 import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
+import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import type { Column, Parameters } from "./columns.ts";
 import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 
@@ -114,6 +115,7 @@ export interface Selection {
 
 export type Notation = "decimals" | "words" | "ulps" | "heat";
 export type Tab = "graph" | "source" | "inputs" | "problems";
+export type Detail = NonNullable<NonNullable<Snapshot["view"]>["detail"]>;
 export type SourceForm = "original" | "artifact" | "stablehlo" | "tokens";
 export type Panel = "model" | Lesson["panels"][number];
 
@@ -121,7 +123,10 @@ export interface View {
   readonly notation: Notation;
   readonly tab: Tab;
   readonly sourceForm: SourceForm;
-  readonly errorsTab: "picture" | "table" | "layers";
+  /** Without it, the one that suits the work. */
+  readonly detail?: Detail;
+  /** Without it, the inspector is open only in a lesson. */
+  readonly isInspecting?: boolean;
   /** Whether scopes are folded, unless `folds` says otherwise. Null folds those of a large graph. */
   readonly foldsAll: boolean | null;
   readonly folds: Readonly<Record<string, boolean>>;
@@ -190,7 +195,13 @@ export type Action =
   | { readonly type: "view"; readonly view: Partial<View> };
 
 export const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
-export const FRESH_VIEW = { sourceForm: "original", foldsAll: null, folds: {} } as const;
+export const FRESH_VIEW = {
+  sourceForm: "original",
+  detail: undefined,
+  isInspecting: undefined,
+  foldsAll: null,
+  folds: {},
+} as const;
 
 export function newWork(
   id: number,
@@ -213,7 +224,6 @@ export function initialWorkbench(example: ModelFile): Workbench {
       ...FRESH_VIEW,
       notation: "decimals",
       tab: "graph",
-      errorsTab: "picture",
       putAway: [],
       theme: "system",
     },

@@ -34,6 +34,7 @@ import { madeInputs, stackedSamples } from "./media.ts";
 import { isModel } from "./pasting.ts";
 import { draftOf, formatFacts, planFacts } from "./plans.ts";
 import { quotedValues } from "./quoting.ts";
+import { paintPlanes, wavesOf } from "./rendering.ts";
 import {
   isSameModel,
   isSameSubject,
@@ -44,6 +45,7 @@ import {
   type Subject,
 } from "./session.ts";
 import { joinOutputs, sortTensors } from "./sorting.ts";
+import { changedRows, classNamesIn, guessesIn } from "./topClasses.ts";
 import { upgradeWork } from "./upgrading.ts";
 
 /** Each time, the page is drawn again. */
@@ -121,6 +123,11 @@ export function createService(loading: Promise<Engine>) {
     doesWhatFixDoes: withEngine(doesWhatFixDoes),
     worstElements: withEngine(worstElements),
     heat: withEngine(heatOf),
+    paint: withEngine(paintPlanes),
+    waves: withEngine(wavesOf),
+    guesses: withEngine(guessesIn),
+    changedRows: withEngine(changedRows),
+    classNames: classNamesIn,
     draft: withEngine(draftOf),
     formulaNames: withEngine((engine) => engine.formulaNames()),
 

@@ -93,6 +93,7 @@ export const DocumentSchema = v.strictObject({
       column: v.optional(Natural),
       node: v.optional(NodeName),
       output: v.optional(Natural),
+      /** Even where it is 0, it opens the inspector. */
       element: v.optional(Natural),
     }),
   ),
@@ -100,7 +101,11 @@ export const DocumentSchema = v.strictObject({
     v.strictObject({
       notation: v.optional(v.picklist(["decimals", "words", "ulps", "heat"])),
       tab: v.optional(v.picklist(["graph", "source", "inputs", "problems"])),
-      errorsTab: v.optional(v.picklist(["picture", "table", "layers"])),
+      detail: v.optional(
+        v.picklist(["output", "tokens", "values", "plot", "errors", "nodes", "layers", "range"]),
+      ),
+      /** Only read: "table" is the `detail` "nodes". */
+      errorsTab: v.optional(v.picklist(["picture", "table"])),
       putAway: v.optional(listOf(v.picklist(["model", ...LESSON_PANELS]), MOST_COLUMNS)),
     }),
   ),

@@ -1,16 +1,17 @@
 import "./results.css";
-import type { ReactNode } from "react";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
-import { describeInputSource } from "../bench/inputSource.ts";
+import { extentsText, nodeTitle } from "../bench/nodes.ts";
+import { OutputChoice } from "../bench/OutputChoice.tsx";
+import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
-import { ActivityBar } from "./ActivityBar.tsx";
-import { OutOfMemory } from "./OutOfMemory.tsx";
+import { Segments } from "../ui/Segments.tsx";
 import { countRows, rowOf, selectionAt } from "./rows.ts";
-import { Toolbar, type ToolbarProps } from "./Toolbar.tsx";
 import { ValueTable } from "./ValueTable.tsx";
 
 /** Browsers limit an element's height, so a longer tensor is shown in pages. */
 const PAGE_ROWS = 250_000;
+
+const NOTATIONS = { decimals: "Decimals", words: "Bits", ulps: "Ulps", heat: "Heat map" };
 
 const LEGENDS = {
   decimals: (
@@ -23,47 +24,51 @@ const LEGENDS = {
   heat: "Pale to red: an error of 1e-8 to 1 times the tensor's RMS. A cross marks NaN or ∞",
 };
 
-interface ResultsProps extends ToolbarProps {
-  readonly notices: ReactNode;
-  readonly findings: ReactNode;
+/** Which tensor the table shows, and how. */
+export function TensorTools({ bench }: { readonly bench: Bench }) {
+  const { state, shown, selectedNode, isFormula, select, setView } = bench;
+  const { node, shape } = shown;
+  const isNamed = node && (selectedNode || !isFormula);
+  return (
+    <>
+      {selectedNode && <SmallButton onPress={() => select({ node: null })}>← Output</SmallButton>}
+      {!selectedNode && !isFormula && <OutputChoice bench={bench} />}
+      <span className="clipped muted output-detail">
+        {isNamed && `${nodeTitle(node)} · ${node.kind} · ${extentsText(shape)}`}
+      </span>
+      <Segments
+        label="Notation"
+        titles={NOTATIONS}
+        chosen={state.view.notation}
+        onChoose={(notation) => setView({ notation })}
+      />
+    </>
+  );
 }
 
-export function Results({ notices, findings, ...toolbar }: ResultsProps) {
-  const { bench } = toolbar;
-  const { evaluation, shown, select } = bench;
-  if (!evaluation) {
-    return null;
-  }
+/** A lesson has its `TensorTools` in the bar of its results. */
+export function Values({ bench }: { readonly bench: Bench }) {
+  const { shown, select } = bench;
   const total = countRows(shown.sections);
   const start = rowOf(shown) - (rowOf(shown) % PAGE_ROWS);
   const count = Math.min(PAGE_ROWS, total - start);
-  const facts = [counted(total, "element"), describeInputSource(evaluation)];
   const { notation } = bench.state.view;
   const hasLegend = notation !== "decimals" || bench.shows("reference");
 
   if (bench.isHidden) {
-    return (
-      <>
-        <div className="toolbar">
-          <h2>Results</h2>
-          <span className="muted">
-            They are hidden until you have answered, or asked to see them.
-          </span>
-        </div>
-        <ValueTable bench={bench} start={start} count={count} />
-      </>
-    );
+    return <ValueTable bench={bench} start={start} count={count} />;
   }
   return (
     <>
-      <Toolbar {...toolbar} />
-      <ActivityBar bench={bench} />
-      <OutOfMemory bench={bench} />
-      {notices}
+      {!bench.state.work.study && (
+        <div className="toolbar">
+          <TensorTools bench={bench} />
+        </div>
+      )}
       {shown.fault && <p className="notice">{shown.fault}</p>}
       <ValueTable bench={bench} start={start} count={count} />
       <div className="flow results-footer muted">
-        <span>{facts.filter(Boolean).join(" · ")}</span>
+        <span>{counted(total, "element")}</span>
         {total > PAGE_ROWS && (
           <span className="row pager">
             <SmallButton
@@ -83,8 +88,6 @@ export function Results({ notices, findings, ...toolbar }: ResultsProps) {
         )}
         {hasLegend && <span>{LEGENDS[notation]}</span>}
       </div>
-      {(bench.shows("findings") || bench.views.some(({ failure }) => failure.length > 0)) &&
-        findings}
     </>
   );
 }
