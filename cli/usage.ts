@@ -158,6 +158,8 @@ export function defineCommands(
         .choices([...PLAN_EXPORTS, ...COMPARISON_EXPORTS])
         .makeOptionMandatory(),
     )
+    .option("--observed <[name=]file>", "for a report: outputs from your own device", repeated)
+    .option("--labels <file>", "for a report: the right class of each sample")
     .requiredOption("-o, --output <file>", "the file to write")
     .action(perform(async () => (await import("./commands/export.ts")).exportFile));
 

@@ -8,6 +8,7 @@ import { markdownReport } from "../../workspace/exporting/report.ts";
 import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
+import { readInput } from "../call/inputs.ts";
 import { measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import {
@@ -23,6 +24,8 @@ interface ExportCommandOptions extends PlansOptions {
   readonly output: string;
   readonly seed: number;
   readonly reference: string;
+  readonly observed?: readonly string[];
+  readonly labels?: string;
 }
 
 interface Exported {
@@ -49,30 +52,53 @@ async function exportOnePlan(
   return { subject, ...accepted(exportPlanned(engine, model, to, { ...given, plan }), subject) };
 }
 
+function withoutFolders(files: Subject["files"]) {
+  return (remark: Diagnostic): Diagnostic => ({
+    ...remark,
+    message: files.reduce(
+      (text, { path }) => text.replaceAll(path, () => basename(path)),
+      remark.message,
+    ),
+  });
+}
+
 async function exportComparison(path: string, options: ExportCommandOptions): Promise<Exported> {
-  const { keep, ...flags } = options;
+  const { keep, labels, ...flags } = options;
+  const inputs = [...(options.inputs ?? []), ...(labels ? [`labels=${labels}`] : [])];
+  const observed = options.observed?.map(readInput) ?? [];
   const plans = options.plan?.map(readPlan);
-  const subject = await openSubject(path, { ...flags, plan: undefined });
-  const { engine, model, files, given } = subject;
+  const opened = await openSubject(path, { ...flags, inputs, plan: undefined });
+  const { engine, model, files, given } = opened;
+  const subject = { ...opened, files: [...files, ...observed] };
   const reference = readReference(engine, options.reference);
   const { nodes } = accepted(model.prepare(given), subject);
   const comparison = accepted(
-    model.compare({ ...given, ...reference.options, ...measuresOf(options), plans, keep }),
+    model.compare({
+      ...given,
+      ...reference.options,
+      ...measuresOf(options),
+      plans,
+      keep,
+      observed,
+    }),
     subject,
   );
   const compared = comparison.plans.map((plan) => ({ comparison: plan, parameters: options.set }));
   // A report is for others to read, so it does not tell where the files lay.
   const paths = files.slice(1).map((file) => basename(file.path));
-  const inputs = model.inputs.length > 0 ? describeInputs(comparison, paths, options.seed) : null;
-  const { outputNames } = model;
-  const about = {
+  const report = {
     name: basename(files[0]?.path ?? path),
     nodes,
-    outputNames,
-    inputs,
+    outputNames: model.outputNames,
+    inputs: comparison.inputs,
+    inputSource: describeInputs(comparison, paths, options.seed),
     reference: reference.name,
+    referenceOutputs: comparison.reference.outputs,
+    remarks: remarksOnAnalysis([], comparison).map(withoutFolders(subject.files)),
+    plans: compared.map((one) => ({ ...one, parts: engine.parsePlan(one.comparison.plan).parts })),
+    observed: comparison.observed && { comparison: comparison.observed },
   };
-  const text = options.to === "csv" ? nodeTable(nodes, compared) : markdownReport(about, compared);
+  const text = options.to === "csv" ? nodeTable(nodes, compared) : markdownReport(report);
   return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
 }
 

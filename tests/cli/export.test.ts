@@ -55,13 +55,38 @@ test("no name in the table reads as a formula, and negative numbers stay numbers
 });
 
 test.each([
-  ["<img src=x> @all |", "`<img src=x> @all |` overflows float16"],
-  ["a`\n# [b](c)", "`` `a`\\u000a# [b](c)` overflows float16"],
+  ["<img src=x> @all |", "`<img src=x> @all |` (Mul) overflows float16"],
+  ["a`\n# [b](c)", "`` `a`\\u000a# [b](c)` (Mul) overflows float16"],
 ])("in the report, the name %j stays in a code span", (name, expected) => {
   const { call, read } = folderWith({ "m.onnx": length(name) });
   call("export", "m.onnx", ...HALF, "--plan", "fp32", "--to", "report", "-o", "report.md");
   expect(read("report.md")).toContain(`- **Cause (overflow):** ${expected}`);
-  expect(read("report.md")).toMatch(/\| 1 \| ∞ \| not finite \|\n\| 2 \| 0 \| within 0.001/);
+  expect(read("report.md")).toMatch(
+    /compute=float32` \| not finite \| ∞ \|.*\n\| `float32` \| within 0.001 \| 0 \|/,
+  );
+});
+
+test("a report names its output, its plans and their kept nodes, with accuracy and what was observed", () => {
+  const { call, read } = folderWith({
+    "m.onnx": onnx({
+      inputs: { x: ["batch", 2] },
+      nodes: [node("logits = Neg x", { name: "a|b" })],
+    }),
+    "x.json": "[[1, 2], [4, 3]]",
+    "labels.json": "[0, 0]",
+    "noise.json": "[[9, -7], [5, 8]]",
+  });
+  const given = ["--inputs", "x.json", "--labels", "labels.json", "--observed", "noise.json"];
+  call("export", "m.onnx", ...given, ...HALF, "--keep", "a|b", "--to", "report", "-o", "r.md");
+  const report = read("r.md");
+  expect(report).toContain("### Output `logits` [2, 2]");
+  // The first row's greatest logit is its first, and the second row's is not.
+  expect(report).toMatch(/\| accuracy \|.*\n.*\n\| reference \|.* 50% \|/);
+  expect(report).toContain("| `float16,compute=float32 + 1 node` | within");
+  expect(report).toContain("| `observed` | over");
+  expect(report).toContain("**Kept in float32:** `a|b`");
+  expect(report).toContain("No plan matches these outputs");
+  expect(report).not.toContain("{");
 });
 
 test.each([

@@ -3,14 +3,11 @@ import { useState } from "react";
 import type { Diagnostic, Outcome } from "../../wasm/api/types.ts";
 import { nodeTable } from "../../workspace/exporting/node-table.ts";
 import { markdownReport } from "../../workspace/exporting/report.ts";
-import { describeInputs } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { diagnosticText, refusalText } from "../bench/refusals.ts";
 import { targetOf } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { unmeasuredKeys, useNodes } from "../bench/useNodes.ts";
-import { REFERENCE_PLAN } from "../state/columns.ts";
-import { referenceFiles } from "../state/workbench.ts";
 import { Button } from "../ui/buttons.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { Sheet } from "../ui/Sheet.tsx";
@@ -18,6 +15,7 @@ import { saveFile, withEnding } from "../ui/saveFile.ts";
 import type { Service } from "../workers/service.ts";
 import { useProbe } from "../workers/useAnswer.ts";
 import type { ExportKind } from "./ExportMenu.tsx";
+import { reportOf } from "./reportOf.ts";
 
 const PREVIEW_CHARACTERS = 3000;
 
@@ -31,27 +29,11 @@ interface ExportDialogProps {
 
 /** It follows the columns, so a cause that is found meanwhile is in it. */
 function exportComparison(bench: Bench, to: "csv" | "report"): Exported {
-  const { evaluation, views, columns, state } = bench;
-  const plans = views.flatMap(({ comparison, subject, place }) =>
-    comparison
-      ? [{ comparison, parameters: subject?.parameters, output: columns[place - 1]?.output }]
-      : [],
+  const report = reportOf(bench);
+  const compared = report.plans.flatMap(({ comparison, ...plan }) =>
+    comparison ? [{ ...plan, comparison }] : [],
   );
-  const {
-    nodes = [],
-    outputNames = [],
-    prepared,
-    inputFiles = [],
-    scale,
-  } = evaluation?.report ?? {};
-  const scaling = scale ? `, with ${scale.input} times 2^${scale.exponent}` : "";
-  const inputs = prepared?.inputs.length
-    ? describeInputs(prepared, inputFiles, state.work.seed) + scaling
-    : null;
-  const [original] = referenceFiles(state.work);
-  const reference = original ? `${original.name} in ${REFERENCE_PLAN}` : REFERENCE_PLAN;
-  const subject = { name: state.work.name, nodes, outputNames, inputs, reference };
-  const text = to === "csv" ? nodeTable(nodes, plans) : markdownReport(subject, plans);
+  const text = to === "csv" ? nodeTable(report.nodes, compared) : markdownReport(report);
   return { ok: true, text, diagnostics: [] };
 }
 

@@ -59,7 +59,9 @@ function kindsFor({ active, state, views }: Bench): ExportKind[] {
   const suits = ({ to }: ExportKind) => to !== "block-list" || state.work.binary !== undefined;
   return [
     ...(active?.kind === "plan" ? ofPlan.filter(suits) : []),
-    ...(views.some(({ comparison }) => comparison) ? ofComparison : []),
+    ...(views.some(({ comparison, failure }) => comparison || failure.length > 0)
+      ? ofComparison
+      : []),
   ];
 }
 

@@ -18,7 +18,7 @@ export interface ComparedPlan {
 }
 
 /** "n=4096, rate=0.1", or nothing. */
-export function parametersText({ parameters = {} }: ComparedPlan): string {
+export function parametersText({ parameters = {} }: Pick<ComparedPlan, "parameters">): string {
   return Object.entries(parameters)
     .map(([name, value]) => `${name}=${value}`)
     .join(", ");
