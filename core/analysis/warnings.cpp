@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "analysis/wording.hpp"
@@ -17,19 +18,55 @@ using wording::mention;
 /// Of each kind. The table of nodes has them all.
 constexpr std::size_t most_warnings = 10;
 
-Diagnostic warning_at(Code code, const Origin& origin, const std::string& message) {
-  return warning(code, wording::capitalised(message)).at(origin);
-}
+/// Warnings of one code. Each layer of a model has the same epsilon and the same mask, so those
+/// that tell of the same fault are given once.
+class WarningList {
+ public:
+  explicit WarningList(Code code) : code_{code} {}
 
-/// Keeps the first few, and counts the rest in one more.
-Diagnostics shortened(Diagnostics warnings, std::string_view what) {
-  if (warnings.size() > most_warnings + 1) {
-    const Diagnostic rest = warning(
-        warnings[0].code, grouped(std::ssize(warnings) - Index{most_warnings}), " more ", what);
-    warnings.resize(most_warnings);
-    warnings.push_back(rest);
+  void add(const Origin& origin, const std::string& message, const std::string& fault) {
+    const auto [place, is_new] = places_.try_emplace(fault, entries_.size());
+    if (is_new) {
+      entries_.push_back({warning(code_, wording::capitalised(message)).at(origin)});
+    } else {
+      ++entries_[place->second].repeats;
+    }
   }
-  return warnings;
+
+  /// The first few, and one more that counts the rest as so many more `what`.
+  [[nodiscard]] Diagnostics shortened(std::string_view what) const {
+    const std::size_t shown = entries_.size() > most_warnings + 1 ? most_warnings : entries_.size();
+    Diagnostics warnings;
+    for (const auto& [first, repeats] : std::span{entries_}.first(shown)) {
+      warnings.push_back(first);
+      warnings.back().message +=
+          repeats > 0 ? text(" The same goes for ", counted(repeats, "other"), ".") : "";
+    }
+    Index rest = 0;
+    for (const Entry& entry : std::span{entries_}.subspan(shown)) {
+      rest += 1 + entry.repeats;
+    }
+    if (rest > 0) {
+      warnings.push_back(warning(code_, grouped(rest), " more ", what));
+    }
+    return warnings;
+  }
+
+ private:
+  struct Entry {
+    Diagnostic first;
+    Index repeats = 0;
+  };
+
+  Code code_;
+  std::vector<Entry> entries_;
+  /// By fault.
+  std::map<std::string, std::size_t> places_;
+};
+
+std::string overflow_of(const RangeUse& use) {
+  return text(use.overflowed > 0 ? " overflows " : " saturates ", use.element(), ": ",
+              wording::values_beyond(use), ".");
 }
 
 std::string subject_of(const Origin& origin, const StoredRange& stored) {
@@ -64,15 +101,15 @@ bool loses_much(const RangeUse& use) {
 }
 
 Diagnostics margin_warnings(const Origins& origins, const std::vector<LostMargin>& margins) {
-  Diagnostics warnings;
+  WarningList warnings{codes::margin_vanishes};
   std::set<OriginId> seen;
   for (const LostMargin& margin : margins) {
     if (margin.rounded != 0 && seen.insert(margin.constant).second) {
-      warnings.push_back(warning_at(codes::margin_vanishes, origins[margin.constant],
-                                    wording::margin_lost(origins, margin, "can give")));
+      warnings.add(origins[margin.constant], wording::margin_lost(origins, margin, "can give"),
+                   text(margin.decimal, " in ", margin.format));
     }
   }
-  return shortened(std::move(warnings), "constants lose their margin.");
+  return warnings.shortened("constants lose their margin.");
 }
 
 }  // namespace
@@ -90,8 +127,8 @@ Diagnostics stored_value_warnings(const Program& program, const Column& column,
            (stored.use.count == 1 || (is_multiplied && !is_within_limit) ||
             std::ranges::contains(margins, stored.origin, &LostMargin::constant));
   };
-  Diagnostics overflows;
-  Diagnostics underflows;
+  WarningList overflows{codes::constant_overflows};
+  WarningList underflows{codes::constant_vanishes};
   RangeUse stray;
   std::set<std::pair<OriginId, std::string>> seen;
   for (const StoredRange& stored : column.stored_ranges) {
@@ -104,22 +141,19 @@ Diagnostics stored_value_warnings(const Program& program, const Column& column,
     }
     const std::string subject = subject_of(origin, stored);
     if (use.beyond() > 0) {
-      overflows.push_back(
-          warning_at(codes::constant_overflows, origin,
-                     text(subject, use.overflowed > 0 ? " overflows " : " saturates ",
-                          use.element(), ": ", wording::values_beyond(use), ".")));
+      const std::string fault = overflow_of(use);
+      overflows.add(origin, subject + fault, fault);
     }
     if (matters(stored)) {
-      underflows.push_back(warning_at(
-          codes::constant_vanishes, origin,
-          text(subject, " underflows ", use.element(), ": ", wording::values_zeroed(use), ".")));
+      const std::string fault = text(" underflows ", use.element(), ": ", wording::values_zeroed(use), ".");
+      underflows.add(origin, subject + fault, fault);
     } else if (use.zeroed > 0) {
       stray.add(use);
     }
   }
-  Diagnostics warnings = shortened(std::move(overflows), "constants and weights overflow.");
+  Diagnostics warnings = overflows.shortened("constants and weights overflow.");
   warnings.append_range(margin_warnings(origins, margins));
-  warnings.append_range(shortened(std::move(underflows), "constants and weights underflow."));
+  warnings.append_range(underflows.shortened("constants and weights underflow."));
   if (stray.zeroed > 0) {
     warnings.push_back(note(codes::constant_vanishes, "Scattered among the weights, ",
                             wording::values_zeroed(stray), "."));
@@ -140,22 +174,20 @@ Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool
     explained.insert_range(cause->accomplices);
     explained.insert(cause->affected.begin(), cause->affected.end());
   }
-  Diagnostics warnings;
+  WarningList warnings{codes::other_overflow};
   for (OriginId id = 0; id < origins.size(); ++id) {
     const NodeStatistics& node = column.nodes[id];
     const auto quantisation = column.treatments[id].quantisation(false);
     const bool clips = quantisation && !quantisation->is_dynamic() && node.operands.beyond() > 0;
     const RangeUse& use = clips ? node.operands : node.result;
     if (use.beyond() > 0 && !explained.contains(id)) {
-      warnings.push_back(warning_at(
-          codes::other_overflow, origins[id],
-          text(clips ? "an operand of " : "", mention(origins[id]),
-               use.overflowed > 0 ? " overflows " : " saturates ", use.element(), ": ",
-               wording::values_beyond(use), ".",
-               is_within_limit ? " On these inputs the output stays within its limit." : "")));
+      const std::string fault = overflow_of(use);
+      warnings.add(origins[id],
+          text(clips ? "an operand of " : "", mention(origins[id]), fault,
+               is_within_limit ? " On these inputs the output stays within its limit." : ""), fault);
     }
   }
-  return shortened(std::move(warnings), "nodes overflow.");
+  return warnings.shortened("nodes overflow.");
 }
 
 }  // namespace ulpscope

@@ -100,7 +100,7 @@ TEST_CASE("an epsilon that becomes zero is blamed only where that does harm") {
   CHECK(trial.cause().kind == Kind::underflow);
   CHECK(trial.cause().origin == 5);
   CHECK(codes_of(stored_value_warnings(*trial.program, trial.column)) ==
-        std::vector<std::string>{"constant-vanishes@1", "constant-vanishes@5"});
+        std::vector<std::string>{"constant-vanishes@1"});
 }
 
 TEST_CASE("a NaN born of cancellation is traced to the rounding behind it") {
