@@ -142,7 +142,7 @@ function describeFindings(
   const lines = [
     ...(hidden ? [hidden] : []),
     ...(plan.cause ? describeCause(plan.cause, nodes) : []),
-    ...warningsBesideCause(plan).map(
+    ...warningsBesideCause(plan, nodes).map(
       ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
     ),
     ...describeNodes(plan, nodeCount, nodes),

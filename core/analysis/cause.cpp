@@ -141,9 +141,16 @@ std::optional<Story> find_story(Inquiry& inquiry, const Cause& cause, const Evid
   if (cause.kind == invalid) {
     return find_cancellation_before(inquiry, *cause.origin);
   }
+  if (cause.kind == overflow) {
+    return cause.quantiser ? std::nullopt : find_overflow_story(inquiry, *cause.origin);
+  }
+  if (auto lost =
+          cause.kind == underflow ? find_lost_epsilon(inquiry, *cause.origin) : std::nullopt) {
+    return lost;
+  }
   const std::optional<OriginId> lead =
       cause.origin || cause.runners_up.empty() ? cause.origin : cause.runners_up[0].origin;
-  if (auto outlier = lead && cause.kind != overflow ? find_outlier(inquiry, *lead) : std::nullopt) {
+  if (auto outlier = lead ? find_outlier(inquiry, *lead) : std::nullopt) {
     return outlier;
   }
   if (cause.kind != precision && cause.kind != spread) {

@@ -145,7 +145,8 @@ Diagnostics stored_value_warnings(const Program& program, const Column& column,
       overflows.add(origin, subject + fault, fault);
     }
     if (matters(stored)) {
-      const std::string fault = text(" underflows ", use.element(), ": ", wording::values_zeroed(use), ".");
+      const std::string fault =
+          text(" underflows ", use.element(), ": ", wording::values_zeroed(use), ".");
       underflows.add(origin, subject + fault, fault);
     } else if (use.zeroed > 0) {
       stray.add(use);
@@ -182,9 +183,11 @@ Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool
     const RangeUse& use = clips ? node.operands : node.result;
     if (use.beyond() > 0 && !explained.contains(id)) {
       const std::string fault = overflow_of(use);
-      warnings.add(origins[id],
+      warnings.add(
+          origins[id],
           text(clips ? "an operand of " : "", mention(origins[id]), fault,
-               is_within_limit ? " On these inputs the output stays within its limit." : ""), fault);
+               is_within_limit ? " On these inputs the output stays within its limit." : ""),
+          fault);
     }
   }
   return warnings.shortened("nodes overflow.");

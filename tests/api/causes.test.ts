@@ -221,6 +221,65 @@ describe("stories", () => {
   });
 });
 
+describe("stories of range", () => {
+  const story = (texts: string[], weights: Record<string, Nested>, values: number[][]) =>
+    judged(model([values.length, 2], texts, constants(weights)), values, HALF).cause.story;
+
+  test.each(["Pow x two", "Mul x x"])("a norm squares large values: %s", (square) => {
+    const texts = [`s = ${square}`, "m = ReduceMean s", "r = Sqrt m", "y = Div x r"];
+    expect(story(texts, { two: 2 }, [[300, 1]])).toMatchObject({ kind: "squares", magnitude: 300 });
+  });
+
+  test("a cube is no square", () => {
+    expect(story(["s = Pow x three", "y = Log s"], { three: 3 }, [[300, 1]])).toBeNull();
+  });
+
+  test("a mask is multiplied by zero", () => {
+    const texts = ["m = Mul hidden level", "s = Add x m", "y = Softmax s"];
+    expect(story(texts, { hidden: [0, 1], level: -1e9 }, [[1, 2]]).kind).toBe("mask");
+  });
+
+  test("the lowest number is added to a whole row", () => {
+    const texts = ["s = Add x lowest", "y = Softmax s"];
+    expect(story(texts, { lowest: -65504 }, [[-20, -21]]).kind).toBe("mask");
+  });
+
+  test("a product overflows, before a softmax or anything else", () => {
+    const weights = {
+      w: [
+        [400, 0],
+        [0, 1],
+      ],
+    };
+    const after = (last: string) => story(["s = MatMul x w", last], weights, [[300, 1]]);
+    expect(after("y = Softmax s")).toMatchObject({ kind: "scores", magnitude: 120000 });
+    expect(after("y = Sqrt s")).toMatchObject({ kind: "activations", ratio: 120000 / 65504 });
+  });
+
+  test.each([[[12, 0]], [[11, 11]]])("exponentials overflow, or their sum: %j", (row) => {
+    const texts = ["e = Exp x", "s = ReduceSum e", "y = Log s"];
+    expect(story(texts, {}, [row]).kind).toBe("exponential");
+  });
+
+  test("an epsilon becomes zero", () => {
+    const found = story(["s = Add x epsilon", "y = Log s"], { epsilon: 1e-10 }, [[0, 1]]);
+    expect(found).toMatchObject({ kind: "margin", name: "y", magnitude: 0 });
+    expect(found.remedy).toContain("6.1e-5");
+  });
+});
+
+test("constants that fail alike have one warning, which counts the others", () => {
+  const texts = ["a = Add x first", "b = Add a second", "c = Add b other", "y = Add c third"];
+  const weights = constants({ first: 1e-12, second: 1e-12, other: 1e-9, third: 1e-12 });
+  const { diagnostics } = succeeded(
+    engine.load(model([2], texts, weights)).checkPlan({ plan: HALF }),
+  );
+  expect(diagnostics).toMatchObject([
+    { node: "first", message: expect.stringMatching(/1e-12.* The same goes for 2 others\.$/) },
+    { node: "other", message: expect.stringMatching(/becomes zero\.$/) },
+  ]);
+});
+
 describe("weights that become zero", () => {
   const bytes = (w: number[], bias: number[]) =>
     model([4], ["h = Mul x w", "y = Add h bias"], constants({ w, bias }));

@@ -84,11 +84,11 @@ test("the effort of a run grows with its multiply-adds and the iterations of its
 });
 
 test("the warning of a constant is left out only where that constant is the cause", () => {
-  const model = engine.load("big = array([1e5, 1])\ntiny = array([1e-9, 1])\ny = big + tiny");
-  const comparison = model.compare({ plans: ["float16"] });
+  const model = engine.load("big = array([1e5, 1])\ntiny = array([1e-9])\ny = big + tiny");
+  const comparison = model.compare({ plans: ["float16"], measureNodes: false });
   const plan = (comparison.ok && comparison.plans[0]) || expect.unreachable();
   expect(plan.warnings.map(({ node }) => node)).toEqual(["big", "tiny"]);
-  expect(warningsBesideCause(plan).map(({ node }) => node)).toEqual(["tiny"]);
+  expect(warningsBesideCause(plan, model.nodes).map(({ node }) => node)).toEqual(["tiny"]);
 });
 
 test("a node lists its weights as a plan keeps them, and an input names its file", () => {

@@ -95,3 +95,9 @@ test("no file that is written for others holds a line of source", () => {
   }
   expect(written.at(-1)).not.toMatch(/block|node_mul/);
 });
+
+test("a node that TensorFlow Lite fused lies in the module of its first part", () => {
+  const name = "net/block/Relu;net/block/BiasAdd;net/other/Conv2D";
+  const bytes = onnx({ inputs: { x: [2] }, nodes: [node("y = Relu x", { name })] });
+  expect(summary(bytes, name).description).toBe("Relu in net/block");
+});

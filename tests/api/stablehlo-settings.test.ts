@@ -36,7 +36,7 @@ describe("a product's algorithm", () => {
   test("is the format that a cause names", () => {
     const model = engine.load(product(`algorithm = ${algorithm("bf16", "f32")}`));
     const { plans } = accepted(model.compare({ inputs, plans: ["declared"], maxError: 1e-5 }));
-    expect(plans[0]?.cause?.message).toMatch(/^The rounding of `%r` in bfloat16,/);
+    expect(plans[0]?.cause?.message).toMatch(/^The rounding of `%r` \(\S+\) in bfloat16,/);
   });
 
   test.each([

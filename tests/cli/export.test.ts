@@ -112,7 +112,7 @@ test("an extract says that it holds the user's data, and how to see its fault ag
   const command = /ulpscope (compare .*)/.exec(stdout)?.[1] ?? "";
   expect(call(...command.split(" "))).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining("`square` overflows float16: its magnitude, 90,000"),
+    stdout: expect.stringContaining("`square` (Mul) overflows float16: its magnitude, 90,000"),
   });
 });
 

@@ -373,7 +373,7 @@ export interface Sensitivity extends InputReport {
   readonly layerCount: number;
 }
 
-/** One of the usual ways in which small errors become large. */
+/** One of the usual ways in which a format ruins a result. */
 export interface Story {
   readonly kind:
     | "choices"
@@ -382,7 +382,12 @@ export interface Story {
     | "phase"
     | "cancellation"
     | "outlier"
-    | "margin";
+    | "margin"
+    | "squares"
+    | "mask"
+    | "scores"
+    | "exponential"
+    | "activations";
   /** Where it happens, which may be after the cause. */
   readonly name: NodeName;
   readonly message: string;
@@ -392,11 +397,11 @@ export interface Story {
   readonly count: number | null;
   /** Of choices or channels. */
   readonly total: number | null;
-  /** Of the phase, the numbers subtracted, the largest outlier or the rounded constant. */
+  /** Of the phase, the numbers subtracted, the rounded constant, or else the largest value. */
   readonly magnitude: number | null;
   /**
-   * How many times the error grows, the numbers are their difference, or the outlier is a usual
-   * channel.
+   * How many times the error grows, the numbers are their difference, the outlier is a usual
+   * channel, or the values are the format's largest.
    */
   readonly ratio: number | null;
   readonly axis: number | null;

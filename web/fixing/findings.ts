@@ -1,4 +1,10 @@
-import type { Diagnostic, NodeName, PlanComparison, Story } from "../../wasm/api/types.ts";
+import type {
+  Diagnostic,
+  NodeName,
+  NodeSummary,
+  PlanComparison,
+  Story,
+} from "../../wasm/api/types.ts";
 import { shareText } from "../../workspace/wording/figures.ts";
 import { describeMatch } from "../../workspace/wording/observed.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
@@ -67,8 +73,12 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
   return verdict === "usual" ? [{ severity: "warning", text, node: null, isCause: true }] : [];
 }
 
-function ofColumn({ comparison, failure }: ColumnView, outputNames: readonly string[]): Remark[] {
-  const warnings = comparison ? warningsBesideCause(comparison) : [];
+function ofColumn(
+  { comparison, failure }: ColumnView,
+  outputNames: readonly string[],
+  nodes: readonly NodeSummary[],
+): Remark[] {
+  const warnings = comparison ? warningsBesideCause(comparison, nodes) : [];
   return [
     ...(comparison ? ofVerdict(comparison, outputNames) : []),
     ...[...failure.slice(0, 1), ...warnings].map(ofDiagnostic),
@@ -114,7 +124,10 @@ export function listFindings(views: readonly ColumnView[], evaluation: Evaluatio
   const byText = new Map<string, Finding>();
   for (const view of views) {
     const unexplained = isFinished ? ofUnexplained(view) : [];
-    for (const finding of [...unexplained, ...ofColumn(view, outputNames)]) {
+    for (const finding of [
+      ...unexplained,
+      ...ofColumn(view, outputNames, evaluation?.report.nodes ?? []),
+    ]) {
       const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
       byText.set(finding.text, { ...finding, views: [...others, view] });
     }

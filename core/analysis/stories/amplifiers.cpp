@@ -264,16 +264,4 @@ std::optional<Story> find_cancellation_before(Inquiry& inquiry, OriginId birthpl
   });
 }
 
-Story story_of(const LostMargin& margin) {
-  return {
-      .kind = Story::Kind::margin,
-      .origin = margin.fails_in,
-      .message = text("The constant was there to keep a value away from ", figure(margin.rounded),
-                      ", and the margin is finer than ", margin.format, " can hold."),
-      .remedy =
-          "Take the margin from the type, as torch.finfo(x.dtype).eps, or use a form "
-          "that needs none, such as logsigmoid of the logits.",
-      .magnitude = margin.rounded};
-}
-
 }  // namespace ulpscope

@@ -1,6 +1,6 @@
 #pragma once
 
-// The usual ways in which small errors become large. Each is told only where the values show it.
+// The usual ways in which a format ruins a result. Each is told only where the values show it.
 
 #include <array>
 #include <cstdint>
@@ -29,9 +29,20 @@ struct Story {
     outlier,
     /// A constant rounds to `magnitude`, from which it was meant to keep a value away.
     margin,
+    /// Values of up to `magnitude` are squared.
+    squares,
+    /// A number that masks scores overflows, or its sum with them does.
+    mask,
+    /// Scores reach `magnitude` before a softmax.
+    scores,
+    /// An exponential, or a sum of them, reaches `magnitude`.
+    exponential,
+    /// A sum or a product reaches `magnitude`, `ratio` times the format's largest.
+    activations,
   };
   static constexpr auto kind_names = std::to_array<std::string_view>(
-      {"choices", "build-up", "long-sum", "phase", "cancellation", "outlier", "margin"});
+      {"choices", "build-up", "long-sum", "phase", "cancellation", "outlier", "margin", "squares",
+       "mask", "scores", "exponential", "activations"});
 
   Kind kind;
   /// Where it happens, which may be well after the node to blame.
@@ -61,6 +72,9 @@ std::optional<Story> find_long_sum(Inquiry& inquiry, OriginId suspect);
 
 std::optional<Story> find_outlier(Inquiry& inquiry, OriginId suspect);
 
+/// Of a node whose overflow, or whose underflow, is the cause.
+std::optional<Story> find_overflow_story(Inquiry& inquiry, OriginId suspect);
+std::optional<Story> find_lost_epsilon(const Inquiry& inquiry, OriginId suspect);
 Story story_of(const LostMargin& margin);
 
 }  // namespace ulpscope

@@ -101,7 +101,9 @@ Provenance provenance_of(const NodeNotes& notes) {
                                                     : place_in_traceback(notes.stack_trace);
   provenance.module = cut_to_name_length(module_in_list(notes.scopes));
   if (provenance.module.empty()) {
-    const std::string scope = cut_to_name_length(scope_in_name(notes.name));
+    // TensorFlow Lite joins the names of the nodes that it has fused with semicolons.
+    const std::string_view name{notes.name};
+    const std::string scope = cut_to_name_length(scope_in_name(name.substr(0, name.find(';'))));
     provenance.module = notes.name.starts_with('/') ? module_in_scope(scope) : scope;
   }
   return provenance;

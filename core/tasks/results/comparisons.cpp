@@ -244,18 +244,19 @@ void describe(Fields<Change>& change) {
 }
 
 void describe(Fields<Story>& story) {
-  story.name("Story", "One of the usual ways in which small errors become large.");
+  story.name("Story", "One of the usual ways in which a format ruins a result.");
   story.add_choice("kind", &Story::kind, Story::kind_names);
   story.add("name", by_name(&Story::origin), "Where it happens, which may be after the cause.");
   story.add("message", &Story::message);
   story.add("remedy", &Story::remedy, "What to change in the model's own code.");
   story.add("count", &Story::count, "Of flipped choices, iterations, terms or outlier channels.");
   story.add("total", &Story::total, "Of choices or channels.");
-  story.add("magnitude", &Story::magnitude,
-            "Of the phase, the numbers subtracted, the largest outlier or the rounded constant.");
+  story.add(
+      "magnitude", &Story::magnitude,
+      "Of the phase, the numbers subtracted, the rounded constant, or else the largest value.");
   story.add("ratio", &Story::ratio,
-            "How many times the error grows, the numbers are their difference, or the outlier is a "
-            "usual channel.");
+            "How many times the error grows, the numbers are their difference, the outlier is a "
+            "usual channel, or the values are the format's largest.");
   story.add("axis", &Story::axis);
   story.add("channel", &Story::channel, "The largest outlier.");
 }
