@@ -333,7 +333,8 @@ bool is_in_norm_or_attention(const Origins& origins, OriginId id) {
 /// PyTorch's norms and attention often widen their own operands, which a float32 export cannot
 /// show.
 std::string export_advice(const Inquiry& inquiry, const Cause& cause) {
-  if (!cause.origin) {
+  const bool is_too_large = cause.story && cause.story->kind == Story::Kind::activations;
+  if (!cause.origin || is_too_large) {
     return "";
   }
   const Origin& origin = (*inquiry.program->origins)[*cause.origin];

@@ -37,11 +37,11 @@ class Overflow {
     if (result_.beyond() == 0) {
       return is_norm() ? std::optional{squares(largest_operand())} : std::nullopt;
     }
-    if (has_step([](const Node& node) { return node.kind == "const"; })) {
+    if (origins()[origin_].parents.empty()) {
       return result_.count == 1 && leads_to_softmax(mask_reach) ? std::optional{mask()}
                                                                 : std::nullopt;
     }
-    if (has_step(is_exponential) || sums_results_of(is_exponential)) {
+    if (has_step(is_exponential) || sums_exponentials()) {
       return exponential();
     }
     if (has_step(multiplies_by_itself) || has_kind("pow")) {
@@ -78,10 +78,11 @@ class Overflow {
     return lower_case(origins()[origin_].kind).contains("norm") && has_step(has_sums);
   }
 
-  [[nodiscard]] bool sums_results_of(const StepTest& is_step) const {
-    return has_step([&](const Node& node) {
-      return has_sums(node) && is_step(program_.nodes[node.parents[0]]);
-    });
+  [[nodiscard]] bool sums_exponentials() const {
+    const auto is_term = [&](const Node& node) {
+      return is_exponential(node) && descends_from(origins(), origin_, node.origin, 1);
+    };
+    return has_step(has_sums) && std::ranges::any_of(program_.nodes, is_term);
   }
 
   [[nodiscard]] bool leads_to_softmax(int steps) const {
