@@ -42,8 +42,8 @@ std::vector<Index> distances_from(const Program& program, std::span<const Origin
   return distances;
 }
 
-double bytes_of(const Tensor& tensor, const Format& format) {
-  return static_cast<double>(without_repeats(tensor).element_count()) * format.width() / 8;
+double bytes_of(const Tensor& tensor, const ElementType& type) {
+  return static_cast<double>(without_repeats(tensor).element_count()) * type.width() / 8;
 }
 
 }  // namespace
@@ -98,6 +98,11 @@ Cost cost_of(const Program& program, const Treatments& treatments) {
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const Node& node = program.nodes[id];
     if (!node.type.element.is_float()) {
+      // Narrow integers are quantised weights. Wider ones are shapes and indices.
+      const ElementType& type = node.type.element;
+      if (node.kind == "const" && roles.is_result(id) && type.is_integer() && type.width() <= 16) {
+        cost.weight_bytes += bytes_of(program.weights_of(id).at("value").value, type);
+      }
       continue;
     }
     const Format& declared = node.type.element.format();

@@ -161,6 +161,8 @@ describe("a file's own quantiser", () => {
     const fix = accepted(model.tune({ ...options, plan: "declared" }));
     expect(fix).toMatchObject({ result: "minimal", keep: ["Q_coarse.unquantised"] });
     expect(fix.message).toMatch(/^Leaving out 1 of 2 quantise-dequantise pairs takes/);
+    // Two steps in float32, and a zero point in int8.
+    expect(fix.weightBytes).toBe(4 + 4 + 1);
     expect(run(file, fix.plan, x)).toEqual([-0.5, -65 / 64, 1.5]);
     expect(accepted(model.compare({ ...options, plans: [fix.plan] })).plans[0]?.verdict).toBe(
       "within",

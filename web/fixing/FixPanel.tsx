@@ -31,7 +31,11 @@ function progressText({ fix, request }: FixSearch): string {
 
 function keptTitle({ nodes }: Bench, name: string): string {
   const node = keptNode(nodes, name);
-  return shortened(node ? nodeTitle(node) + name.slice(String(node.name).length) : name, 28);
+  if (!node) {
+    return shortened(name, 28);
+  }
+  const title = shortened(nodeTitle(node), 28);
+  return name === node.unquantised ? `without ${title}` : title + name.slice(`${node.name}`.length);
 }
 
 function Kept({ bench, fix }: { readonly bench: Bench; readonly fix: Fix }) {
