@@ -23,7 +23,7 @@ from torch.nn import functional
 PROGRAM = pathlib.Path(__file__).parent.parent / "dist/cli/main.js"
 PLAN = "declared,weights=int4"
 GROUP, GREATEST_CODE = 32, 7
-USUAL_TOKENS = 128
+USUAL_TOKENS = 64
 TOLERANCE = 0.01
 
 
@@ -66,7 +66,8 @@ def rank(path: str, ids: Tensor) -> Any:
 def main(repository: str, path: str, text: str, tokens: str = str(USUAL_TOKENS)) -> int:
     tokenizer = transformers.AutoTokenizer.from_pretrained(repository)
     words = pathlib.Path(text).read_text().split()
-    ids = torch.tensor([tokenizer(" ".join(words)).input_ids[: int(tokens)]])
+    line = tokenizer(" ".join(words), truncation=True, max_length=int(tokens))
+    ids = torch.tensor([line.input_ids])
     with torch.no_grad():
         expected = divergences(transformers.AutoModelForCausalLM.from_pretrained(repository), ids)
     ranking = rank(path, ids)

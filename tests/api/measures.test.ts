@@ -101,6 +101,12 @@ test("a waveform has a signal-to-noise ratio, and no top class", () => {
   });
 });
 
+test("a waveform with four axes is no picture", () => {
+  const wave = Array.from({ length: 2000 }, (_, time) => Math.sin(time / 9));
+  const { output } = onValues(model([1, 1, 1, 2000], ["y = Tanh x"]), [[[wave]]]);
+  expect(output.kind).toBe("sound");
+});
+
 test.each([
   ["values", [6, 5], ["p = Softmax x", "l = Log p", "y = Neg l"], LOGITS],
   ["values", [6, 5], ["loss = Identity x"], LOGITS],

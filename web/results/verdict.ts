@@ -18,7 +18,7 @@ const FAILURES: Partial<Record<string, string>> = { crash: "Failed", "out-of-mem
 /** In the order shown. */
 const SHORT_TITLES: readonly (readonly [MeasureName, string])[] = [
   ["snr", "SNR"],
-  ["cosine", "cosine"],
+  ["cosine", "mean cosine"],
   ["kl", "KL"],
   ["agreement", "top-1"],
   ["accuracy", "accuracy"],
@@ -43,7 +43,7 @@ function headlineOf(output: OutputComparison): string {
     return `KL ${errorText(damage.error)}`;
   }
   if (damage.kind === "cosine") {
-    return `cos ≥ ${MEASURE_TEXTS.cosine(1 - damage.error)}`;
+    return `cos ${MEASURE_TEXTS.cosine(1 - damage.error)}`;
   }
   // Digits say nothing of class numbers, nor of damage that the whole hides.
   const isOfDecisions = damage.kind === "decisions" || damage.kind === "scores";

@@ -88,8 +88,12 @@ bool is_smooth(std::span<const double> row) {
 /// A vocabulary is as long, but comes of a matrix, and not of a convolution along it.
 bool is_waveform(const SeenOutput& output) {
   const Shape& shape = output.runs[0].shape();
-  const bool is_mono_or_stereo = shape.rank() < 3 || (shape.rank() == 3 && shape[1] <= 2);
-  if (shape.rank() == 0 || shape.back() < shortest_waveform || !is_mono_or_stereo) {
+  if (shape.rank() == 0 || shape.back() < shortest_waveform) {
+    return false;
+  }
+  // Some exports put several axes of one between the batch and the time.
+  const bool is_mono_or_stereo = shape.from(1).element_count() <= 2 * shape.back();
+  if (!is_mono_or_stereo) {
     return false;
   }
   const Node* const product =
