@@ -43,7 +43,7 @@ test("sizes that fail are a problem, and typing them loses no focus", async ({
     page.getByRole("tabpanel", { name: "Inputs" }).getByRole("textbox", { name });
   await field("rows").fill("4");
   await page.keyboard.press("Tab");
-  await expect(playground.status).toContainText("not runnable");
+  await expect(playground.status).toContainText("Cannot run with these inputs");
   await expect(page.getByRole("tab", { name: /^Problems 1/ })).toBeVisible();
   await expect(field("others")).toBeFocused();
   await expect(page.locator("main")).not.toContainText("--");

@@ -120,3 +120,20 @@ test("a tensor that is too large is named, with what to do", async ({ playground
   await playground.write("x = arange(30000)\ny = x[:, None] * x");
   await expect(playground.results).toContainText("formula.ulp is too large to run");
 });
+
+test("a plot labels close ticks apart, signs an infinity, and says when there is no error", async ({
+  playground,
+  page,
+}) => {
+  const plot = page.getByRole("region", { name: "Plot" });
+  await playground.button("New formula").click();
+  await playground.write("y = linspace(0.9999999, 1.0000001, 9)");
+  await playground.show("Plot");
+  await expect(plot).toContainText("1.0000001");
+  const labels = await plot.locator("g > line + text").allTextContents();
+  expect(new Set(labels).size).toBe(labels.length);
+  await playground.write("y = log([0, 1, 1])");
+  await expect(plot).toContainText("float16: −∞");
+  await plot.getByRole("radio", { name: "Errors" }).click();
+  await expect(plot).toContainText("No error: every element equals");
+});

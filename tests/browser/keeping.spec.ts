@@ -51,7 +51,7 @@ test("a full storage is said to be so and costs no stored work, and a deleted wo
   const playground = new Playground(page);
   async function openLarge(name: string) {
     const inputs = Buffer.from(`[[1, 2, 3], [4, 5, 6]]${" ".repeat(2_000_000)}`);
-    await page.locator(".header input[type=file]").setInputFiles([
+    await page.locator(".header input[type=file][multiple]").setInputFiles([
       { name, mimeType: "application/json", buffer: Buffer.from(ROW_SUMS) },
       { name: "x.json", mimeType: "application/json", buffer: inputs },
     ]);

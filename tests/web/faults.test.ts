@@ -18,6 +18,10 @@ test("infinities are worst, and what underflows is worst only by its relative er
   expect(worstElements(engine, ...pair("x = [1, 1e-9, 2049, 1e-8]"), "relative", 1)).toEqual([3]);
 });
 
+test("in the reference itself, what is not finite is worst", () => {
+  expect(worstElements(engine, run("log([9, 0, 1])", "float64"), null, "absolute", 1)).toEqual([1]);
+});
+
 test("the worst few of many are those that a full sort gives", () => {
   const [tensor, reference] = pair("randn(3000, seed=1) * 100");
   const all = worstElements(engine, tensor, reference, "absolute", 3000);

@@ -4,7 +4,11 @@ import type { Bench } from "../bench/useBench.ts";
 import { workTitle } from "../opening/describeWork.ts";
 import type { Report } from "../workers/session.ts";
 
-function statusText({ status, nodes, diagnostics }: Report): string {
+function statusText(report: Report): string {
+  const { status, nodes, diagnostics, inputProblems, isFormula } = report;
+  if (inputProblems.length > 0) {
+    return `! Cannot run with these ${isFormula ? "parameters" : "inputs"} · ${tally(inputProblems)}`;
+  }
   if (status === "invalid" && diagnostics.every(({ code }) => code === "missing-file")) {
     return "! Weights are missing";
   }

@@ -24,14 +24,14 @@ export function useFault(
     setSought(null);
   }
   const tensor = sought && shown.tensors[sought.column];
-  const reference = sought && shown.references[sought.column];
+  const reference = sought?.column ? shown.references[sought.column] : null;
   const settle = useEffectEvent((element: number) => {
     setSought(null);
     select({ element });
   });
   useEffect(() => {
     let isWanted = true;
-    if (sought && tensor && reference) {
+    if (sought && tensor && reference !== undefined) {
       assistant
         .call((core) => core.worstElements(tensor, reference, sought.badness, 1))
         .then(([element = 0]) => isWanted && settle(element), reportError);

@@ -38,7 +38,8 @@ function ofNode({ nodes: [node], servants }: Box, { sizes }: Modules): Label {
   // In a model with modules, a node's own name is the exporter's, such as "val_71".
   const isNumbered = sizes.size > 0 && node.parents.length > 0 && typeof node.name === "string";
   const inModule = scope && sizes.get(scope) === 1 ? leafOf(scope) : kind;
-  const ownName = node.parents.length === 0 && typeof node.name === "string" ? node.name : name;
+  const isInModule = node.module !== null && typeof node.name === "string";
+  const ownName = node.parents.length === 0 && isInModule ? String(node.name) : name;
   const title = isNumbered ? inModule : ownName;
   const facts = title === kind ? [typeText(node)] : [kind, typeText(node)];
   const own = node.weights.map((weight) => weight.replace(/^.*\./, ""));

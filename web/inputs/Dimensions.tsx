@@ -67,7 +67,7 @@ export function DimensionsForm({ bench: { state, report, dispatch } }: { readonl
     return null;
   }
   return (
-    <form onSubmit={submit} noValidate>
+    <form className="dimensions-form" onSubmit={submit} noValidate>
       <Fields
         report={report}
         sizes={{ ...state.work.dimensions, ...typed }}

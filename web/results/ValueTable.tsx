@@ -179,7 +179,7 @@ export function ValueTable({ bench, ...page }: ValueTableProps) {
     <section ref={scroller} className="scroller value-scroller" aria-label="Values" tabIndex={0}>
       <table className="values" aria-rowcount={Math.max(1, rowCount) + 1}>
         <colgroup>
-          <col style={{ width: Math.max(indexWidth, 100) }} />
+          <col style={{ width: Math.max(indexWidth, 112) }} />
           {views.map(({ key }, index) => (
             <col key={key} style={{ width: widths[index] }} />
           ))}

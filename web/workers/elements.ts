@@ -35,13 +35,15 @@ export type Badness = "absolute" | "relative";
 export function worstElements(
   engine: Engine,
   tensor: Tensor,
-  reference: Tensor,
+  reference: Tensor | null,
   badness: Badness,
   most: number,
 ): number[] {
-  const references = numbersOf(engine, reference);
+  const values = numbersOf(engine, tensor);
+  // The reference itself has none, and is at fault where it is largest or not finite.
+  const references = reference ? numbersOf(engine, reference) : new Float64Array(values.length);
   const sizeAt = (element: number) => Math.abs(references[element] ?? 0) || 0;
-  const errors = numbersOf(engine, tensor).map((value, element) => {
+  const errors = values.map((value, element) => {
     const error = Math.abs(difference(value, references[element] ?? Number.NaN));
     const isScaled = badness === "relative" && error < Infinity && sizeAt(element) > 0;
     return isScaled ? error / sizeAt(element) : error;
