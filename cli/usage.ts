@@ -131,7 +131,10 @@ export function defineCommands(
 
   addMeasuringCommand("tune", "find few nodes to keep in float32 so that a limit holds")
     .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)
-    .option("-o, --output <file>", "write the fixed plan as JSON")
+    .option(
+      "-o, --output <file>",
+      "write the fixed model, to a name in .onnx, or else the plan as JSON",
+    )
     .action(perform(async () => (await import("./commands/tune.ts")).tune));
 
   addModelCommand(program, "calibrate", "fix the scales of a plan's activations from samples")
@@ -150,12 +153,12 @@ export function defineCommands(
 
   addMeasuringCommand(
     "export",
-    "write a plan, a block list, a table of nodes or a report",
+    "write the model as ONNX under a plan, the plan itself, a table of nodes or a report",
     addPlansOptions,
   )
     .addOption(
       new Option("--to <kind>", "what to write")
-        .choices([...PLAN_EXPORTS, ...COMPARISON_EXPORTS])
+        .choices(["onnx", ...PLAN_EXPORTS, ...COMPARISON_EXPORTS])
         .makeOptionMandatory(),
     )
     .option("--observed <[name=]file>", "for a report: outputs from your own device", repeated)

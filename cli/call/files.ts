@@ -11,6 +11,23 @@ const SMALL_FILE = 2 ** 16;
 
 /** The existing file that this call is to replace. A process makes one call. */
 let target: { readonly path: string; readonly stats: fs.BigIntStats } | undefined;
+/** The path of each file that this call has read, by its device and inode. */
+const sources = new Map<string, string>();
+
+function overwriting(output: string, source: string): ArgumentError {
+  return new ArgumentError(
+    `writing ${output} would overwrite ${source}, which this command reads. Choose another name`,
+  );
+}
+
+/** For an output that is known only once the work has begun. */
+export function requireUnread(path: string): void {
+  const stats = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
+  const source = stats?.isFile() && sources.get(`${stats.dev}:${stats.ino}`);
+  if (source) {
+    throw overwriting(path, source);
+  }
+}
 
 /**
  * Checks, before any work, that the file can be written. From now on `openSource` refuses it under
@@ -54,10 +71,9 @@ export function openSource(path: string, mayBeReplaced = false): GivenFile {
   const file = open(path);
   const { dev, ino } = fs.statSync(path, { bigint: true });
   if (!mayBeReplaced && target?.stats.dev === dev && target.stats.ino === ino) {
-    throw new ArgumentError(
-      `writing ${target.path} would overwrite ${path}, which this command reads. Choose another name`,
-    );
+    throw overwriting(target.path, path);
   }
+  sources.set(`${dev}:${ino}`, path);
   return file;
 }
 
@@ -68,21 +84,30 @@ export function readSource(path: string, mayBeReplaced = false): SourceFile {
   return { path, bytes: wholeOf(bytes) };
 }
 
-/** The file ends up whole, or stays as it was. */
-export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
+/**
+ * The file ends up whole, or stays as it was. `lastStep` comes when all that is left is to put it in
+ * place, and may write another file that belongs with it.
+ */
+export async function writeWhole(
+  path: string,
+  content: string | Uint8Array | AsyncIterable<Uint8Array>,
+  lastStep?: () => Promise<void>,
+): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) {
       // Renaming over a pipe or a device would replace it.
-      fs.writeFileSync(path, content);
+      await fs.promises.writeFile(path, content).then(lastStep);
     } else {
       // The library's own write stops without a word when the disk fills up. This one throws.
       await writeFileAtomic(path, "", {
-        tmpfileCreated: (temporary) => fs.promises.writeFile(temporary, content),
+        tmpfileCreated: (temporary) => fs.promises.writeFile(temporary, content).then(lastStep),
       });
     }
   } catch (error) {
-    throw new ArgumentError(`cannot write ${path}: ${systemReason(error)}`);
+    throw error instanceof ArgumentError
+      ? error
+      : new ArgumentError(`cannot write ${path}: ${systemReason(error)}`);
   }
 }

@@ -10,17 +10,19 @@ import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { readInput } from "../call/inputs.ts";
 import { measuresOf } from "../call/measures.ts";
+import { describeSaved, savedAsJson, saveOnnx } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
 import {
   accepted,
   openSubject,
+  openSubjectToRun,
   type PlansOptions,
   readPlan,
   type Subject,
 } from "../call/subject.ts";
 
 interface ExportCommandOptions extends PlansOptions {
-  readonly to: PlanExport | ComparisonExport;
+  readonly to: "onnx" | PlanExport | ComparisonExport;
   readonly output: string;
   readonly seed: number;
   readonly reference: string;
@@ -34,18 +36,33 @@ interface Exported {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+function onlyPlan({ plan = [], to }: ExportCommandOptions): string | undefined {
+  if (plan.length > 1) {
+    throw new ArgumentError(`--to ${to} takes one plan`);
+  }
+  return plan[0];
+}
+
+async function exportOnnx(path: string, options: ExportCommandOptions): Promise<Answer> {
+  const { output } = options;
+  const subject = await openSubjectToRun(path, { ...options, plan: onlyPlan(options) });
+  const saved = accepted(await saveOnnx(subject, subject.plan, output), subject);
+  return {
+    ok: true,
+    about: { files: subject.files, diagnostics: saved.diagnostics },
+    json: () => ({ output, ...savedAsJson(saved) }),
+    text: () => describeSaved(saved),
+  };
+}
+
 async function exportOnePlan(
   path: string,
   to: PlanExport,
   options: ExportCommandOptions,
 ): Promise<Exported> {
-  const [chosen, ...others] = options.plan ?? [];
-  if (others.length > 0) {
-    throw new ArgumentError(`--to ${to} takes one plan`);
-  }
   const subject = await openSubject(path, {
     ...options,
-    plan: chosen,
+    plan: onlyPlan(options),
     rewritesPlan: to === "plan",
   });
   const { engine, model, given, plan } = subject;
@@ -104,6 +121,9 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
 
 export async function exportFile(path: string, options: ExportCommandOptions): Promise<Answer> {
   const { to, output } = options;
+  if (to === "onnx") {
+    return exportOnnx(path, options);
+  }
   const { subject, text, diagnostics } = await (to === "csv" || to === "report"
     ? exportComparison(path, options)
     : exportOnePlan(path, to, options));

@@ -1,5 +1,5 @@
 import { createEngine } from "../../wasm/api/index.ts";
-import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
+import type { Diagnostic, Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import { plainError, whereabouts } from "../../workspace/wording/model.ts";
@@ -7,6 +7,7 @@ import { type Answer, Refused } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
 import { type MeasureFlags, measuresOf } from "../call/measures.ts";
+import { describeSaved, isOnnxName, savedAsJson, saveOnnx } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type Subject, type SubjectOptions } from "../call/subject.ts";
 import { progressBar } from "../report/progress.ts";
@@ -65,33 +66,61 @@ async function search(
     : confirmed;
 }
 
+interface Written {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly json?: object;
+  readonly lines: readonly string[];
+}
+
+/** It opens an engine of its own, since that of the search may have been interrupted. */
+async function writeFix(
+  plan: string,
+  output: string,
+  reopen: () => Promise<Subject>,
+): Promise<Written> {
+  if (!isOnnxName(output)) {
+    await writeWhole(output, `${(await createEngine()).parsePlan(plan).json}\n`);
+    return { ok: true, diagnostics: [], lines: [`Wrote ${output}`] };
+  }
+  // A refusal does not end the command, which still has the fix to tell.
+  const saved = await saveOnnx(await reopen(), plan, output);
+  return saved.ok
+    ? { ...saved, json: savedAsJson(saved), lines: describeSaved(saved) }
+    : { ...saved, lines: [`${output} was not written.`] };
+}
+
 export async function tune(path: string, options: TuneCommandOptions): Promise<Answer> {
   const { budget, output } = options;
   const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();
   const { engine, files, model, given, plan } = subject;
+  if (output && isOnnxName(output)) {
+    // A plan that ONNX cannot express is better refused before the search than after it.
+    accepted(model.exportOnnx({ ...given, plan, dryRun: true }), subject);
+  }
   const reference = readReference(engine, options.reference).options;
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;
   const request = { ...given, ...reference, ...measuresOf(options), plan, budget };
   const fix = await search(subject, request, open);
 
-  const written = meetsLimit(fix) ? output : undefined;
-  if (written) {
-    // The subject's own engine may have been interrupted.
-    const { json } = (await createEngine()).parsePlan(fix.plan);
-    await writeWhole(written, `${json}\n`);
-  }
+  const written = meetsLimit(fix) && output ? await writeFix(fix.plan, output, open) : undefined;
+  const ok = written?.ok ?? meetsLimit(fix);
+  const diagnostics = [
+    ...(written?.diagnostics ?? []),
+    ...remarksOnAnalysis(model.diagnostics, fix),
+  ];
   const { diagnostics: _, ...results } = fix;
   return {
-    ok: meetsLimit(fix),
-    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, fix) },
-    json: () => inSnakeCase({ ...results, ok: meetsLimit(fix) }),
+    ok,
+    about: { files, diagnostics },
+    json: () => ({ ...inSnakeCase({ ...results, ok }), ...written?.json }),
     text: () => [
       `Plan:   ${plan}`,
       ...describeInputLines(subject, fix, options.seed),
       ...describeFix(fix, nodes),
-      ...(written ? [`Wrote ${written}`] : []),
+      ...(written?.lines ?? []),
     ],
   };
 }

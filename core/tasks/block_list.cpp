@@ -26,13 +26,6 @@ std::optional<OriginId> find_shared_initializer(const Origins& origins,
   return std::nullopt;
 }
 
-bool lies_in_function(const std::vector<onnx::Place>& places, OriginId id) {
-  while (places[id].holder && places[id].function == nullptr) {
-    id = *places[id].holder;
-  }
-  return places[id].function != nullptr;
-}
-
 class BlockList {
  public:
   void add(const Origin& origin, const onnx::Place& place) {
@@ -57,7 +50,14 @@ class BlockList {
     }
   }
 
-  Converted finish() && { return {json_array(names_, json_string) + "\n", std::move(warnings_)}; }
+  Converted finish() && {
+    if (names_.empty()) {
+      warnings_.push_back(
+          warning(codes::not_in_block_list, "the block list is empty, since the plan keeps no node")
+              .with_fix("if float16 fails, find a fix with tune, and export its plan"));
+    }
+    return {json_array(names_, json_string) + "\n", std::move(warnings_)};
+  }
 
  private:
   void list(const std::string& name) {

@@ -62,11 +62,17 @@ Outcome<Converted> convert_model(const Source& source, const InputRequest& input
     throw ArgumentError{
         text("a model converts to ", listed(targets, "or"), ", not to ", in_quotes(target))};
   }
-  return prepare_to_save(source, inputs, Leader{plan}).and_then([&](const Prepared& whole) {
+  const Outcome<Prepared> saved = prepare_to_save(source, inputs, Leader{plan});
+  if (target == "block-list") {
+    // Names do not depend on values, so random inputs serve where the graph awaits some.
+    return (saved ? saved : prepare(source, inputs, LabelUse::ignored))
+        .and_then([&](const Prepared& whole) {
+          const Prepared prepared = with_chosen_outputs(whole, source.model(), outputs);
+          return write_block_list(source, *prepared.program, plan);
+        });
+  }
+  return saved.and_then([&](const Prepared& whole) {
     const Prepared prepared = with_chosen_outputs(whole, source.model(), outputs);
-    if (target == "block-list") {
-      return write_block_list(source, *prepared.program, plan);
-    }
     return apply_plan(prepared.program, plan)
         .and_then(
             [&](const CheckedProgram& planned) { return write(planned, prepared, plan, target); })

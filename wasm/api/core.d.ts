@@ -91,6 +91,17 @@ export interface ConvertRequest extends TaskOptions, Required<api.OutputChoice> 
   readonly to: string;
 }
 
+/** Like `read`, `append` gives the reason why it failed. */
+export interface NewCoreFile extends CoreFile {
+  append(bytes: Uint8Array): string | undefined;
+}
+
+export interface OnnxRequest extends TaskOptions {
+  readonly name: string;
+  readonly mostBytesInOneFile: number;
+  readonly create: ((name: string, length: number) => NewCoreFile) | undefined;
+}
+
 /** A C++ object, which must be deleted. */
 interface Handle<Kind> {
   readonly kind?: Kind;
@@ -121,6 +132,7 @@ interface Arguments {
   calibrate: [Source, TaskOptions];
   run: [Source, TaskOptions];
   convert: [Source, ConvertRequest];
+  exportOnnx: [Source, OnnxRequest];
   tune: [Source, TuneRequest];
   sensitivity: [Source, SensitivityRequest];
   extract: [Source, ExtractRequest];

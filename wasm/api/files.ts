@@ -21,19 +21,21 @@ function sourceOf(content: FileContent): ByteSource {
   return content;
 }
 
+/** An exception must not pass through the core, which would leak all that it holds. */
+export function failureOf(work: () => void): string | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    return error instanceof Error ? error.message : String(error);
+  }
+}
+
 export function coreFile(content: string | FileContent, path = ""): CoreFile {
   const source = sourceOf(
     typeof content === "string" ? new TextEncoder().encode(content) : content,
   );
-  // An exception must not pass through the core, which would leak all that it holds.
-  function read(target: Uint8Array, offset: number): string | undefined {
-    try {
-      source.read(target, offset);
-      return undefined;
-    } catch (error) {
-      return error instanceof Error ? error.message : String(error);
-    }
-  }
+  const read = (target: Uint8Array, offset: number) => failureOf(() => source.read(target, offset));
   return { path, bytes: { length: source.length, read } };
 }
 

@@ -3,6 +3,7 @@ import { checkedNatural, unwrap } from "./boundary.ts";
 import { modelFiles, ownCopy } from "./files.ts";
 import { checkedList, checkedWholeFile, inputRequest, parameterSettings } from "./inputs.ts";
 import { Listeners } from "./listeners.ts";
+import { onnxRequest } from "./onnx.ts";
 import {
   convertRequest,
   extractRequest,
@@ -113,6 +114,11 @@ export function modelLoader(core: Core): Engine["load"] {
       },
       convert: (options) =>
         unwrap(core.convert(sourceFor(files, options), convertRequest(options))),
+      exportOnnx(options = {}) {
+        const { request, written } = onnxRequest(options, runRequest(options));
+        const outcome = unwrap(core.exportOnnx(sourceFor(files, options), request));
+        return outcome.ok ? { ...outcome, files: written } : outcome;
+      },
     };
   };
 }

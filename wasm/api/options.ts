@@ -91,6 +91,24 @@ export interface ConvertOptions
   readonly to: "artifact" | "stablehlo" | "tokens" | "block-list";
 }
 
+/** A file that is being written. It is read once it has its whole length. */
+export interface ByteSink extends Pick<ByteSource, "read"> {
+  /** The bytes are valid only during the call. */
+  append(bytes: Uint8Array): void;
+}
+
+/** The file is confirmed on the first sample of the inputs, or on a random one. */
+export interface OnnxOptions extends RunOptions {
+  /** Of the model's file, "model.onnx" by default. That of its external data has ".data" added. */
+  readonly name?: string;
+  /** A model that would be larger has external data. The default is 256 MiB. */
+  readonly mostBytesInOneFile?: number;
+  /** Streams each file elsewhere than into memory. After a refusal, they are to be thrown away. */
+  readonly create?: (name: string, length: number) => ByteSink;
+  /** Only finds whether ONNX can express the plan, and at which opset. Nothing is written or run. */
+  readonly dryRun?: boolean;
+}
+
 export type OutputKind = OutputComparison["kind"];
 
 /**

@@ -269,6 +269,14 @@ export interface Run extends InputReport {
   }[];
 }
 
+export interface OnnxExport {
+  readonly opset: number;
+  readonly originalOpset: number;
+  /** Whether the sample on which the file gave the plan's bits was random. */
+  readonly isSampleRandom: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 /** What is furthest past its limit, or nearest to it. */
 export interface Damage {
   /**
@@ -858,6 +866,7 @@ export interface Answers {
     /** They warn of what the text cannot carry. */
     readonly diagnostics: readonly Diagnostic[];
   }>;
+  readonly exportOnnx: Outcome<OnnxExport>;
   readonly tune: Outcome<Fix>;
   readonly sensitivity: Outcome<Sensitivity>;
   readonly extract: Outcome<Extract>;

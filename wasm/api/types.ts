@@ -10,6 +10,7 @@ import type {
   GivenFile,
   InputOptions,
   InspectOptions,
+  OnnxOptions,
   PlanChanges,
   RunOptions,
   SensitivityOptions,
@@ -34,6 +35,7 @@ import type {
   ModelSummary,
   NodeName,
   NodeSummary,
+  OnnxExport,
   Operator,
   Plan,
   PlanDraft,
@@ -146,6 +148,11 @@ export interface Model extends ModelSummary {
   /** These files with only the tensors that the model takes from them. */
   stripTensors(files: TensorFiles): Outcome<StrippedTensors>;
   convert(options: ConvertOptions): Answers["convert"];
+  /**
+   * An ONNX model with the plan written into it, confirmed to give the plan's bits. The files are
+   * the model and any external data. Their bytes are in memory, unless `create` took them.
+   */
+  exportOnnx(options?: OnnxOptions): Outcome<OnnxExport & { readonly files: readonly GivenFile[] }>;
 }
 
 /**

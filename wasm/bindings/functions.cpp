@@ -109,6 +109,9 @@ void expose_models() {
     return convert_model(source, input_request(options), plan_from_js(options),
                          options["to"].as<std::string>(), texts_from_js(options["outputs"]));
   });
+  expose("exportOnnx", [](const Source& source, Js options) {
+    return export_onnx(source, onnx_request(options));
+  });
   expose("tune", [](const Source& source, Js options) {
     return tune_model(source, tune_request(options));
   });

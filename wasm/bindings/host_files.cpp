@@ -48,4 +48,14 @@ File file_from_js(const val& file) {
   return {.path = path, .source = std::make_shared<const HostBytes>(bytes)};
 }
 
+NewFile new_file_from_js(const val& file) {
+  return {std::make_shared<const HostBytes>(file["bytes"]), [file](std::string_view bytes) {
+            const val view{emscripten::typed_memory_view(
+                bytes.size(), reinterpret_cast<const unsigned char*>(bytes.data()))};
+            if (const val failure = file.call<val>("append", view); failure.isString()) {
+              throw ArgumentError{failure.as<std::string>()};
+            }
+          }};
+}
+
 }  // namespace ulpscope::bindings

@@ -3,6 +3,7 @@
 // Files that JavaScript holds, and reads from on request.
 
 #include "codecs/file.hpp"
+#include "tasks/onnx_export/export.hpp"
 #include "values.hpp"
 
 namespace ulpscope::bindings {
@@ -13,5 +14,7 @@ void start_cache(double capacity);
 
 /// A `CoreFile` of wasm/api/core.d.ts.
 File file_from_js(const val& file);
+/// A `NewCoreFile`.
+NewFile new_file_from_js(const val& file);
 
 }  // namespace ulpscope::bindings

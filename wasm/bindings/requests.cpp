@@ -169,4 +169,16 @@ ExtractRequest extract_request(const val& options) {
           .keeps_tensors_whole = options["whole"].as<bool>()};
 }
 
+OnnxRequest onnx_request(const val& options) {
+  OnnxRequest request{input_request(options), plan_from_js(options),
+                      options["name"].as<std::string>(),
+                      static_cast<std::uint64_t>(options["mostBytesInOneFile"].as<double>())};
+  if (const val create = options["create"]; !create.isUndefined()) {
+    request.create = [create](const std::string& name, std::uint64_t size) {
+      return new_file_from_js(create(name, static_cast<double>(size)));
+    };
+  }
+  return request;
+}
+
 }  // namespace ulpscope::bindings

@@ -27,5 +27,6 @@ CompareRequest compare_request(const val& options);
 TuneRequest tune_request(const val& options);
 SensitivityRequest sensitivity_request(const val& options);
 ExtractRequest extract_request(const val& options);
+OnnxRequest onnx_request(const val& options);
 
 }  // namespace ulpscope::bindings

@@ -5,6 +5,7 @@ import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { quietOnDemand } from "../ui/onDemand.tsx";
 
 const ExportDialog = quietOnDemand(async () => (await import("./ExportDialog.tsx")).ExportDialog);
+const OnnxDialog = quietOnDemand(async () => (await import("./OnnxDialog.tsx")).OnnxDialog);
 
 export interface ExportKind {
   readonly to: PlanExport | ComparisonExport;
@@ -66,16 +67,24 @@ function kindsFor({ active, state, views }: Bench): ExportKind[] {
 }
 
 export function ExportMenu({ bench }: { readonly bench: Bench }) {
-  const [chosen, setChosen] = useState<ExportKind | null>(null);
-  const choices = kindsFor(bench).map((kind) => ({
-    ...kind,
-    key: kind.to,
-    onChoose: () => setChosen(kind),
-  }));
+  const [chosen, setChosen] = useState<ExportKind | "onnx" | null>(null);
+  const close = () => setChosen(null);
+  const { active, state } = bench;
+  const model = {
+    key: "onnx",
+    title: "ONNX model",
+    detail: `Your file under ${active?.title}, ready to deploy`,
+    onChoose: () => setChosen("onnx"),
+  };
+  const choices = [
+    ...(active?.kind === "plan" && state.work.binary ? [model] : []),
+    ...kindsFor(bench).map((kind) => ({ ...kind, key: kind.to, onChoose: () => setChosen(kind) })),
+  ];
   return (
     <>
       {choices.length > 0 && <ChoiceMenu label="Export" choices={choices} isSmall />}
-      {chosen && <ExportDialog bench={bench} kind={chosen} onClose={() => setChosen(null)} />}
+      {chosen === "onnx" && <OnnxDialog bench={bench} onClose={close} />}
+      {chosen && chosen !== "onnx" && <ExportDialog bench={bench} kind={chosen} onClose={close} />}
     </>
   );
 }

@@ -12,14 +12,17 @@ declare class FileReaderSync {
 /** In bytes. The core reads all of such a file anyway. */
 const LARGEST_COPY = 32 * 2 ** 20;
 
-function blobSource({ name, content }: HeldFile): ByteSource {
+export function blobSource(
+  { name, content }: Pick<HeldFile, "name" | "content">,
+  failure = `${name} has changed or moved since it was opened. Drop it again`,
+): ByteSource {
   const reader = new FileReaderSync();
   function read(target: Uint8Array, offset: number): void {
     try {
       const part = content.slice(offset, offset + target.length);
       target.set(new Uint8Array(reader.readAsArrayBuffer(part), 0, target.length));
     } catch {
-      throw new ArgumentError(`${name} has changed or moved since it was opened. Drop it again`);
+      throw new ArgumentError(failure);
     }
   }
   return { length: content.size, read };

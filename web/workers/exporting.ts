@@ -14,6 +14,7 @@ import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { chosenSizes } from "../../workspace/wording/dimensions.ts";
 import { heldToInputs } from "./drops.ts";
+import { onnxInBlobs } from "./onnx-files.ts";
 import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 
 const PROGRESS_MILLISECONDS = 120;
@@ -58,6 +59,11 @@ export function exportingMethods(
       const engine = await loading;
       const { model, options } = await open(subject);
       return refusingWrongCalls(() => exportPlanned(engine, model, to, { ...options, ...target }));
+    },
+
+    async exportOnnx({ subject, plan }: Target, name: string) {
+      const { model, options } = await open(subject);
+      return refusingWrongCalls(() => onnxInBlobs(model, { ...options, plan, name }));
     },
 
     async calibrate(subject: Subject, plan: string) {

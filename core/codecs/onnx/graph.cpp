@@ -79,11 +79,13 @@ class GraphReader {
         case 8:  // opset_import
           has_imports = true;
           read_import(field->bytes(), model.opset);
+          append_field(model.other_fields, *field);
           break;
         case 25:  // functions
           read_function(field->bytes(), function_count++, model);
           break;
         default:
+          append_field(model.other_fields, *field);
           break;
       }
     }
@@ -103,6 +105,9 @@ class GraphReader {
     FileGraph graph;
     std::vector<Names> read_inside;
     for (MessageReader reader{message}; const auto field = reader.next();) {
+      if (field->number != 1 && field->number != 5) {
+        append_field(graph.other_fields, *field);
+      }
       switch (field->number) {
         case 1:  // node
           graph.nodes.push_back(read_node(field->bytes(), read_inside.emplace_back()));
@@ -198,6 +203,7 @@ class GraphReader {
           break;
         case 6:  // doc_string
           notes.doc_string = field->bytes();
+          append_field(node.other_fields, *field);
           break;
         case 7:  // domain
           domain = field->bytes();
@@ -211,8 +217,9 @@ class GraphReader {
           } else if (key == stack_trace_key) {
             notes.stack_trace = bytes_in(field->bytes(), 2);
           }
-          break;
+          [[fallthrough]];
         default:
+          append_field(node.other_fields, *field);
           break;
       }
     }
@@ -259,6 +266,7 @@ class GraphReader {
           attribute.reference = field->bytes();
           break;
         default:
+          append_field(attribute.other_fields, *field);
           break;
       }
     }

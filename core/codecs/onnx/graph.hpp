@@ -1,6 +1,7 @@
 #pragma once
 
-// An ONNX file as it stands, before any operator is understood.
+// An ONNX file as it stands, before any operator is understood. Each `other_fields` holds, in wire
+// format, the rest of a message, which only a writer needs.
 
 #include <cstdint>
 #include <map>
@@ -44,6 +45,7 @@ struct FileAttribute {
   std::string reference;
   /// Whether the node has another of this name.
   bool is_repeated = false;
+  std::string other_fields;
 };
 
 using FileAttributes = std::map<std::string, FileAttribute, std::less<>>;
@@ -61,6 +63,7 @@ struct FileNode {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
   FileAttributes attributes;
+  std::string other_fields;
 };
 
 /// An input or an output, as a graph declares it.
@@ -78,6 +81,8 @@ struct FileGraph {
   /// Without those that are initializers too.
   std::vector<FileValue> inputs;
   std::vector<FileValue> outputs;
+  /// All but the nodes and the initializers.
+  std::string other_fields;
 };
 
 struct FileFunction {
@@ -94,6 +99,8 @@ struct FileModel {
   FileGraph graph;
   /// By `op_type` and `overload`, as a node has them.
   std::map<std::pair<std::string, std::string>, FileFunction> functions;
+  /// All but the graph and the functions.
+  std::string other_fields;
 };
 
 /// Whether an attribute is a note that a tool left for itself, which ONNX lets any node have.

@@ -39,14 +39,15 @@ std::string path_of(const std::string& outer, const std::string& inner) {
 /// About as many bytes as a copy takes. Tensors and graphs are shared.
 std::size_t size_of_copy(const FileNode& node) {
   constexpr std::size_t overhead = 32;
-  std::size_t size =
-      node.name.size() + node.op_type.size() + node.scope.size() + node.provenance.size();
+  std::size_t size = node.name.size() + node.op_type.size() + node.scope.size() +
+                     node.provenance.size() + node.other_fields.size();
   const auto add = [&](const std::string& each) { size += overhead + each.size(); };
   std::ranges::for_each(node.inputs, add);
   std::ranges::for_each(node.outputs, add);
   for (const auto& [name, attribute] : node.attributes) {
     size += sizeof(attribute) + name.size() + attribute.characters.size() +
-            attribute.float_words.size() + (sizeof(Index) * attribute.whole_numbers.size());
+            attribute.other_fields.size() + attribute.float_words.size() +
+            (sizeof(Index) * attribute.whole_numbers.size());
     std::ranges::for_each(attribute.texts, add);
   }
   return size;
@@ -392,6 +393,13 @@ void add_fault(Faults& faults, OriginId near, Diagnostic fault) {
   if (faults.size() <= max_errors && !(is_of_file && std::ranges::any_of(faults, is_alike))) {
     faults.emplace_back(near, std::move(fault));
   }
+}
+
+bool lies_in_function(const std::vector<Place>& places, OriginId id) {
+  while (places[id].holder && places[id].function == nullptr) {
+    id = *places[id].holder;
+  }
+  return places[id].function != nullptr;
 }
 
 Outline outline_of(const FileModel& model) {

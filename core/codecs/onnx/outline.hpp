@@ -28,6 +28,9 @@ struct Place {
   std::string tensor;
 };
 
+/// At any depth.
+bool lies_in_function(const std::vector<Place>& places, OriginId id);
+
 struct Statement;
 
 /// A graph. Each of its values has a slot that no other in the model has.

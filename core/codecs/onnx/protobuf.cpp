@@ -137,6 +137,16 @@ void append_field(std::string& message, const WireField& field) {
   message += field.content;
 }
 
+void append_integer(std::string& message, std::uint64_t number, Index value) {
+  append_varint(message, number << 3);
+  append_varint(message, static_cast<std::uint64_t>(value));
+}
+
+void append_head(std::string& message, std::uint64_t number, std::uint64_t size) {
+  append_varint(message, (number << 3) | static_cast<std::uint64_t>(WireType::sized));
+  append_varint(message, size);
+}
+
 void append_bytes(std::string& message, std::uint64_t number, std::string_view bytes) {
   append_field(message, {number, WireType::sized, bytes});
 }

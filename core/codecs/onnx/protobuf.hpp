@@ -63,7 +63,10 @@ std::optional<WireField> find_field(std::string_view message, std::uint64_t numb
 std::string_view bytes_in(std::string_view message, std::uint64_t number);
 
 void append_field(std::string& message, const WireField& field);
+void append_integer(std::string& message, std::uint64_t number, Index value);
 /// Appends a string or a message.
 void append_bytes(std::string& message, std::uint64_t number, std::string_view bytes);
+/// What comes before so many bytes of one, for a writer that does not have them at hand.
+void append_head(std::string& message, std::uint64_t number, std::uint64_t size);
 
 }  // namespace ulpscope::onnx

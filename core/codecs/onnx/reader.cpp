@@ -29,7 +29,7 @@ class OnnxSource final : public Source {
   }
 
   [[nodiscard]] const Model& model() const override { return model_; }
-  [[nodiscard]] const std::vector<Place>& places() const { return outline_.places; }
+  [[nodiscard]] ParsedFile parsed() const { return {file_, outline_}; }
 
   [[nodiscard]] std::vector<Parameter> parameters() const override {
     std::vector<Parameter> declared;
@@ -98,9 +98,14 @@ std::unique_ptr<Source> read(std::string_view bytes, std::span<const File> exter
   return std::make_unique<OnnxSource>(std::move(file), external.wanted());
 }
 
-const std::vector<Place>* places_of(const Source& source) {
+std::optional<ParsedFile> parsed_file_of(const Source& source) {
   const auto* const file = dynamic_cast<const OnnxSource*>(&source);
-  return file != nullptr ? &file->places() : nullptr;
+  return file != nullptr ? std::optional{file->parsed()} : std::nullopt;
+}
+
+const std::vector<Place>* places_of(const Source& source) {
+  const std::optional<ParsedFile> file = parsed_file_of(source);
+  return file ? &file->outline.places : nullptr;
 }
 
 }  // namespace ulpscope::onnx

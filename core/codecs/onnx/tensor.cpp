@@ -129,9 +129,7 @@ Tensor decode_any(std::string_view message, Fields fields, ExternalData& externa
                            : decode(message, fields, external);
 }
 
-}  // namespace
-
-ElementType element_type(Index data_type) {
+const std::map<Index, ElementType>& types_by_number() {
   const auto signed_of = [](int width) { return IntegerFormat{true, width}; };
   const auto unsigned_of = [](int width) { return IntegerFormat{false, width}; };
   static const std::map<Index, ElementType> types{
@@ -161,6 +159,22 @@ ElementType element_type(Index data_type) {
       {27, *find_format("float6_e2m3fn")},
       {28, *find_format("float6_e3m2fn")},
   };
+  return types;
+}
+
+}  // namespace
+
+Index data_type_of(const ElementType& type) {
+  for (const auto& [number, known] : types_by_number()) {
+    if (known == type) {
+      return number;
+    }
+  }
+  fail(error(codes::unsupported_type, "ONNX has no type for ", type));
+}
+
+ElementType element_type(Index data_type) {
+  const std::map<Index, ElementType>& types = types_by_number();
   if (const auto found = types.find(data_type); found != types.end()) {
     return found->second;
   }
@@ -188,6 +202,7 @@ const Tensor& StoredTensor::get() const {
 StoredTensor read_tensor(std::string_view message, ExternalData& external) {
   Fields fields;
   std::string name;
+  std::string notes;
   for (MessageReader reader{message}; const auto field = reader.next();) {
     switch (field->number) {
       case 1:
@@ -201,6 +216,10 @@ StoredTensor read_tensor(std::string_view message, ExternalData& external) {
         break;
       case 9:
         fields.raw_data = field->bytes();
+        break;
+      case 12:
+      case 16:
+        append_field(notes, *field);
         break;
       case 13:
         read_external_entry(field->bytes(), fields);
@@ -216,7 +235,7 @@ StoredTensor read_tensor(std::string_view message, ExternalData& external) {
   if (auto fault = fault_of([&] { value = decode_any(message, fields, external); })) {
     return {name, std::unexpected{std::move(*fault)}};
   }
-  return {name, std::move(*value)};
+  return {name, std::move(*value), notes};
 }
 
 }  // namespace ulpscope::onnx

@@ -15,6 +15,9 @@ namespace ulpscope::onnx {
 /// By its number in `TensorProto.DataType`. It calls `fail` on strings, complex numbers and such.
 ElementType element_type(Index data_type);
 
+/// The inverse.
+Index data_type_of(const ElementType& type);
+
 /// Of the raw data, in which narrow words are packed.
 std::size_t byte_size(const TensorType& type);
 
@@ -22,6 +25,8 @@ std::size_t byte_size(const TensorType& type);
 struct StoredTensor {
   std::string name;
   std::expected<Tensor, Diagnostic> value;
+  /// Its doc string and metadata, in wire format.
+  std::string notes;
 
   /// The value, or else a `fail`.
   [[nodiscard]] const Tensor& get() const;

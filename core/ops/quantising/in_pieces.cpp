@@ -39,6 +39,13 @@ Spread spread_of_pieces(const Arithmetic& arithmetic, const Tensor& x, const Ind
 
 }  // namespace
 
+std::optional<Spread> spread_across_rows(const Arithmetic& arithmetic, const Tensor& rows,
+                                         const Quantisation& quantisation, const Indices& axes) {
+  return axes_across_rows(quantisation, axes, rows.rank()).transform([&](const Indices& shared) {
+    return spread_of_pieces(arithmetic, rows, shared, quantisation);
+  });
+}
+
 Tensor quantise_in_pieces(Arithmetic& arithmetic, const Tensor& x, const Quantisation& quantisation,
                           const Indices& axes, const PieceQuantiser& quantise_piece) {
   // Pieces are rows, so the axis along which storage runs comes first. Tiles lie along the last
@@ -47,9 +54,7 @@ Tensor quantise_in_pieces(Arithmetic& arithmetic, const Tensor& x, const Quantis
   const Tensor rows = move_axis(x, leading, 0);
   const Indices moved =
       mapped(axes, [&](Index axis) { return axis == leading ? 0 : axis + Index{axis < leading}; });
-  const auto whole = axes_across_rows(quantisation, moved, x.rank()).transform([&](auto shared) {
-    return spread_of_pieces(arithmetic, rows, shared, quantisation);
-  });
+  const auto whole = spread_across_rows(arithmetic, rows, quantisation, moved);
   if (quantisation.scaling == Scaling::nvfp4) {
     // It may refuse the tensor, and must do so here and not at some reader.
     std::ignore = scales_for(*whole, *whole, quantisation);

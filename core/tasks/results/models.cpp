@@ -180,6 +180,16 @@ void describe(Fields<Converted>& converted) {
   converted.add("diagnostics", &Converted::warnings, "They warn of what the text cannot carry.");
 }
 
+void describe(Fields<OnnxExport>& written) {
+  written.name("OnnxExport");
+  written.add("opset", &OnnxExport::opset);
+  written.add("originalOpset", &OnnxExport::original_opset);
+  written.add(
+      "isSampleRandom", [](auto& it) { return it.confirmed_on == InputSource::random; },
+      "Whether the sample on which the file gave the plan's bits was random.");
+  written.add("diagnostics", &OnnxExport::warnings);
+}
+
 void describe(Fields<ParentCount>& count) {
   const auto most = [](auto& it) {
     return it.most == ParentCount::unlimited ? std::nullopt : std::optional{it.most};

@@ -13,6 +13,7 @@
 #include "tasks/convert.hpp"
 #include "tasks/extract.hpp"
 #include "tasks/inspect.hpp"
+#include "tasks/onnx_export/export.hpp"
 #include "tasks/results/fields.hpp"
 #include "tasks/run.hpp"
 #include "tasks/sensitivity.hpp"
@@ -53,6 +54,7 @@ void describe(Fields<Preview>& preview);
 void describe(Fields<PlanWarnings>& checked);
 void describe(Fields<RunReport>& run);
 void describe(Fields<Converted>& converted);
+void describe(Fields<OnnxExport>& written);
 void describe(Fields<Operator>& definition);
 void describe(Fields<formula::Slider>& slider);
 void describe(Fields<formula::Builtin>& builtin);
