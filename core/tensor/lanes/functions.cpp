@@ -111,6 +111,12 @@ BlockKernel function_kernel(scalar::Function function, const Format& format) {
       return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::logistic(x); });
     case scalar::Function::rsqrt:
       return narrow_kernel<Doubles>(format, [](Doubles x) { return estimates::rsqrt(x); });
+    case scalar::Function::acos:
+      // Zeros pad the last vector, and this alone is inexact at zero.
+      return narrow_kernel<Doubles>(format, [function](Doubles x) {
+        return undecided_unless(
+            x != 0, Doubles{scalar::estimate(function, x[0]), scalar::estimate(function, x[1])});
+      });
     default:
       return narrow_kernel<Doubles>(format, [function](Doubles x) {
         return Doubles{scalar::estimate(function, x[0]), scalar::estimate(function, x[1])};
