@@ -1,6 +1,7 @@
 #include "analysis/range.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -19,6 +20,73 @@ double size_of(const Format& format, const Word& word) {
     return scalar::to_double(format, word);
   }
   return scalar::to_double(formats::float64, as_doubles(Tensor::scalar(format, word)).at(0));
+}
+
+/// Of whole vectors. It counts neither them, nor what lies at the top of the range.
+template <class Real>
+RangeUse count_in_lanes(std::span<const Real> exact, std::span<const Real> rounded,
+                        Real least_normal) {
+  using V = lanes::Vector<Real>;
+  using Mask = lanes::Mask<Real>;
+  V largest{};
+  V largest_zeroed{};
+  Mask zeroed{};
+  Mask subnormal{};
+  for (std::size_t i = 0; i < exact.size(); i += lanes::lane_count<Real>) {
+    const V size = lanes::magnitude(lanes::load(&exact[i]));
+    const V stored = lanes::magnitude(lanes::load(&rounded[i]));
+    const Mask is_zeroed = (stored == 0) & (size > 0) & (size < least_normal);
+    largest = lanes::at_least(largest, size);
+    largest_zeroed =
+        lanes::at_least(largest_zeroed, lanes::from_bits<Real>(lanes::bits_of(size) & is_zeroed));
+    // A comparison that holds is -1.
+    zeroed -= is_zeroed;
+    subnormal -= (stored > 0) & (stored < least_normal);
+  }
+  RangeUse use;
+  use.largest = lanes::greatest_lane(largest);
+  use.largest_zeroed = lanes::greatest_lane(largest_zeroed);
+  use.zeroed = __builtin_reduce_add(zeroed);
+  use.subnormal = __builtin_reduce_add(subnormal);
+  return use;
+}
+
+void add_counts(RangeUse& use, const RangeUse& run) {
+  use.largest = std::max(use.largest, run.largest);
+  use.largest_zeroed = std::max(use.largest_zeroed, run.largest_zeroed);
+  use.zeroed += run.zeroed;
+  use.subnormal += run.subnormal;
+}
+
+/// Weights are many, and binary32 lanes count them several times as fast. It declines formats that
+/// those do not hold, and values that reach the top of the range.
+std::optional<RangeUse> try_in_floats(const Tensor& exact, const Tensor& rounded,
+                                      const Format& format) {
+  constexpr Index run_length = DoubleReader::run_length;
+  const auto fits = [](const ElementType& type) {
+    return type.is_float() && lanes::holds<float>(type.format());
+  };
+  if (!fits(exact.element_type()) || !fits(rounded.element_type()) || !fits(format)) {
+    return std::nullopt;
+  }
+  const lanes::Codec<float> exact_codec{exact.element_type().format()};
+  const lanes::Codec<float> rounded_codec{rounded.element_type().format()};
+  ElementReader exact_words{exact};
+  ElementReader rounded_words{rounded};
+  std::array<float, run_length> wanted;
+  std::array<float, run_length> got;
+  const auto least_normal = lanes::power_of_two<float>(format.min_exponent());
+  RangeUse use{.format = format, .count = exact.element_count()};
+  for (Index left = use.count; left > 0; left -= run_length) {
+    const auto count = static_cast<std::size_t>(std::min(left, run_length));
+    exact_codec.decode(exact_words.next(count), count, wanted.data());
+    rounded_codec.decode(rounded_words.next(count), count, got.data());
+    // The zeros that fill the last vector count for nothing.
+    const std::size_t padded = lanes::round_up(count, lanes::lane_count<float>);
+    add_counts(use,
+               count_in_lanes<float>({wanted.data(), padded}, {got.data(), padded}, least_normal));
+  }
+  return use.largest < use.limit() ? std::optional{use} : std::nullopt;
 }
 
 }  // namespace
@@ -61,6 +129,11 @@ RangeUse measure_range(const Tensor& exact, const Tensor& rounded, const Format&
   const Tensor before = without_repeats(exact);
   const Tensor after = without_repeats(rounded);
   const Shape distinct = *broadcast_shapes(before.shape(), after.shape());
+  if (distinct.element_count() == rounded.element_count()) {
+    if (auto use = try_in_floats(broadcast(before, distinct), broadcast(after, distinct), format)) {
+      return *use;
+    }
+  }
   RangeCounter counter{format};
   for_each_run([&](auto wanted, auto got) { counter.add(wanted, got); },
                broadcast(before, distinct), broadcast(after, distinct));
@@ -100,34 +173,14 @@ void RangeCounter::add(double size, double stored) {
 
 /// It declines a run that reaches the top of the range.
 bool RangeCounter::try_in_lanes(std::span<const double> exact, std::span<const double> rounded) {
-  using V = lanes::Vector<double>;
-  using Mask = lanes::Mask<double>;
   if (exact.size() % lanes::lane_count<double> != 0) {
     return false;
   }
-  const V least_normal = lanes::splat(least_normal_);
-  V largest{};
-  V largest_zeroed{};
-  Mask zeroed{};
-  Mask subnormal{};
-  for (std::size_t i = 0; i < exact.size(); i += lanes::lane_count<double>) {
-    const V size = lanes::magnitude(lanes::load(&exact[i]));
-    const V stored = lanes::magnitude(lanes::load(&rounded[i]));
-    const Mask is_zeroed = (stored == 0) & (size > 0) & (size < least_normal);
-    largest = lanes::at_least(largest, size);
-    largest_zeroed =
-        lanes::at_least(largest_zeroed, lanes::from_bits<double>(lanes::bits_of(size) & is_zeroed));
-    // A comparison that holds is -1.
-    zeroed -= is_zeroed;
-    subnormal -= (stored > 0) & (stored < least_normal);
-  }
-  if (lanes::greatest_lane(largest) >= limit_) {
+  const RangeUse run = count_in_lanes(exact, rounded, least_normal_);
+  if (run.largest >= limit_) {
     return false;
   }
-  use_.largest = std::max(use_.largest, lanes::greatest_lane(largest));
-  use_.largest_zeroed = std::max(use_.largest_zeroed, lanes::greatest_lane(largest_zeroed));
-  use_.zeroed += zeroed[0] + zeroed[1];
-  use_.subnormal += subnormal[0] + subnormal[1];
+  add_counts(use_, run);
   return true;
 }
 

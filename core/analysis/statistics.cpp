@@ -4,6 +4,7 @@
 
 #include "analysis/doubles.hpp"
 #include "tensor/pieces.hpp"
+#include "tensor/views.hpp"
 
 namespace ulpscope {
 namespace {
@@ -61,9 +62,13 @@ bool NodeStatistics::meets_range() const {
 NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Tensor& reference) {
   NodeStatistics statistics{.element = stored.element_type()};
   if (stored.is_deferred() || exact.is_deferred() || reference.is_deferred()) {
-    for_each_piece({stored, exact, reference}, [&](std::span<const Tensor> pieces) {
+    const auto add_piece = [&](std::span<const Tensor> pieces) {
       statistics.add(measure_node(pieces[0], pieces[1], pieces[2]));
-    });
+    };
+    // A transposed weight is read as it lies.
+    const Indices order = storage_order(stored);
+    for_each_piece({permute(stored, order), permute(exact, order), permute(reference, order)},
+                   add_piece);
     return statistics;
   }
   if (!stored.element_type().is_float()) {

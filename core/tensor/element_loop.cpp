@@ -34,6 +34,22 @@ bool are_equal(const std::array<std::uint64_t, Count>& lhs,
   return differences == 0;
 }
 
+/// Whether each operand has one word throughout, as when a NaN has spread over a whole tensor.
+bool is_uniform(const Block& block, std::size_t operand_count, std::size_t word_size) {
+  bool differs = false;
+  with_small_word_size(word_size, [&]<std::size_t Size> {
+    UnsignedWord<Size> differences = 0;
+    for (const std::byte* const words : std::span{block.operands}.first(operand_count)) {
+      const auto first = load_small_word<Size>(words, 0);
+      for (std::size_t i = 0; i < block.count; ++i) {
+        differences |= load_small_word<Size>(words, i) ^ first;
+      }
+    }
+    differs = differences != 0;
+  });
+  return !differs;
+}
+
 /// Takes from operands what makes no difference to an operation that heeds only signs.
 void keep_only_signs(const lanes::SmallFormat& format, std::span<std::uint64_t> words) {
   const auto is_finite = [&](std::uint64_t word) {
@@ -78,7 +94,14 @@ void ElementLoop::fill(const Block& block, Flags& flags) {
     return;
   }
   if (kernel_ && rule_.choice != RoundingRule::Choice::stochastic) {
+    const bool repeats = undecided_.size() == block.count && is_uniform(block, count_, sizes_[0]);
+    if (repeats) {
+      undecided_.assign(1, 0);
+    }
     settle_undecided(block, flags);
+    if (repeats) {
+      copy_words(result_size_, block.count - 1, block.result, 0, block.result + result_size_, 1);
+    }
     return;
   }
   for (const std::size_t element : undecided_) {

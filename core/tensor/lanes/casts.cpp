@@ -29,6 +29,33 @@ BlockKernel nearest_cast(const Format& from, const Format& to) {
   };
 }
 
+template <class Real>
+bool are_finite(std::span<const Real> values) {
+  Mask<Real> finite = ~Mask<Real>{};
+#pragma unroll 4
+  for (std::size_t i = 0; i < values.size(); i += lane_count<Real>) {
+    finite &= is_finite(load(&values[i]));
+  }
+  return !any(~finite);
+}
+
+/// To the lane's own format. Every weight of a run goes this way, straight into the result.
+template <class Real>
+BlockKernel widening_cast(const Format& from, const Format& to) {
+  return [decoder = Codec<Real>{from}, general = make_kernel<Real>(from, to, [](Vector<Real> x) {
+                                         return x;
+                                       })](const Block& block, Flags& flags, Undecided& undecided) {
+    if (block.count % lane_count<Real> == 0) {
+      auto* const results = reinterpret_cast<Real*>(block.result);
+      decoder.decode(block.operands[0], block.count, results);
+      if (are_finite<Real>({results, block.count})) {
+        return;
+      }
+    }
+    general(block, flags, undecided);
+  };
+}
+
 /// Overflows are left undecided, so that the rule can have its say.
 template <class Real>
 BlockKernel directed_cast(const Format& from, const Format& to, Rounding rounding) {
@@ -37,7 +64,7 @@ BlockKernel directed_cast(const Format& from, const Format& to, Rounding roundin
     return nullptr;
   }
   if (is_native<Real>(to)) {
-    return make_kernel<Real>(from, to, [](V x) { return x; });
+    return widening_cast<Real>(from, to);
   }
   if (!Rounder<Real>::suits(to)) {
     return nullptr;

@@ -93,6 +93,45 @@ class Fields {
   V lift_;
 };
 
+/// The same for a format whose words are the leading bits of the lane's, as bfloat16's are.
+template <class Real>
+class LeadingBits {
+ public:
+  using V = Vector<Real>;
+  using Words = Mask<Real>;
+
+  static bool suits(const Format& format) {
+    return format.has_infinity() && format.exponent_bits == lane.exponent_bits &&
+           format.bias == lane.bias && format.fraction_bits < lane.fraction_bits;
+  }
+
+  explicit LeadingBits(const SmallFormat& small)
+      : shift_{lane.fraction_bits - small.format.fraction_bits},
+        word_bits_{Words{} + static_cast<Bits>((2 * small.sign_bit) - 1)},
+        below_half_{Words{} + ((Bits{1} << (shift_ - 1)) - 1)} {}
+
+  [[nodiscard]] V value_of(Words words) const {
+    const V values = from_bits<Real>(words << shift());
+    return is_nan(values) ? with_sign_of(splat(not_a_number<Real>), values) : values;
+  }
+
+  [[nodiscard]] Words nearest_word_of(V values) const {
+    const Words bits = bits_of(values);
+    const Words is_odd = (bits >> shift()) & 1;
+    return ((bits + below_half_ + is_odd) >> shift()) & word_bits_;
+  }
+
+ private:
+  using Bits = Traits<Real>::Bits;
+  static constexpr Format lane = Traits<Real>::format;
+
+  [[nodiscard]] int shift() const { return shift_ & (lane.width() - 1); }
+
+  int shift_;
+  Words word_bits_;
+  Words below_half_;
+};
+
 /// `Count` words of `Size` bytes, as they lie in a tensor.
 template <std::size_t Size, std::size_t Count>
 using Packed __attribute__((ext_vector_type(Count))) = UnsignedWord<Size>;
@@ -140,6 +179,9 @@ template <class Real>
 void decode_in(const SmallFormat& small, const std::byte* words, std::size_t count, Real* values) {
   if (is_native<Real>(small.format)) {
     read(sizeof(Real), words, count, values, [](Mask<Real> x) { return from_bits<Real>(x); });
+  } else if (LeadingBits<Real>::suits(small.format)) {
+    read(small.word_size, words, count, values,
+         [fields = LeadingBits<Real>{small}](Mask<Real> x) { return fields.value_of(x); });
   } else {
     read(small.word_size, words, count, values,
          [fields = Fields<Real>{small}](Mask<Real> x) { return fields.value_of(x); });
@@ -162,16 +204,28 @@ void encode_in(const SmallFormat& small, const Real* values, std::size_t count, 
 using Floats = std::array<float, 256>;
 using Pair = float __attribute__((vector_size(8)));
 
+/// `count` is even.
+void widen_floats(const std::byte* floats, std::size_t count, double* values) {
+#pragma unroll 4
+  for (std::size_t i = 0; i < count; i += 2) {
+    Pair pair;
+    std::memcpy(&pair, floats + (i * sizeof(float)), sizeof pair);
+    store(values + i, __builtin_convertvector(pair, Vector<double>));
+  }
+}
+
 void decode_by_floats(const SmallFormat& small, const std::byte* words, std::size_t count,
                       double* values) {
+  if (is_native<float>(small.format) && count % 2 == 0) {
+    widen_floats(words, count, values);
+    return;
+  }
   Floats floats;
   for (std::size_t done = 0; done < count; done += floats.size()) {
     const std::size_t part = std::min(floats.size(), count - done);
     decode_in(small, words + (done * small.word_size), part, floats.data());
-    for (std::size_t i = 0; i < part; i += 2) {
-      store(values + done + i,
-            __builtin_convertvector(Pair{floats[i], floats[i + 1]}, Vector<double>));
-    }
+    widen_floats(reinterpret_cast<const std::byte*>(floats.data()), round_up(part, 2),
+                 values + done);
   }
 }
 
@@ -227,6 +281,12 @@ void Codec<Real>::encode(const Real* values, std::size_t count, std::byte* words
 
 template <class Real>
 void Codec<Real>::encode_nearest(const Real* values, std::size_t count, std::byte* words) const {
+  if (LeadingBits<Real>::suits(format())) {
+    write(
+        words_.word_size, values, count, words,
+        [fields = LeadingBits<Real>{words_}](Vector<Real> x) { return fields.nearest_word_of(x); });
+    return;
+  }
   write(words_.word_size, values, count, words,
         [fields = Fields<Real>{words_}](Vector<Real> x) { return fields.nearest_word_of(x); });
 }

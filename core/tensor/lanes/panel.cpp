@@ -52,10 +52,14 @@ bool has_signalling_nan(const Format& format, const std::byte* words, std::size_
   const std::uint64_t quiet = format.default_nan().low();
   bool found = false;
   with_small_word_size(ElementType{format}.word_size(), [&]<std::size_t Size> {
+    // In words of their own size, the compiler takes a vector of them at a time.
+    using Bits = UnsignedWord<Size>;
+    Bits seen = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint64_t size = load_small_word<Size>(words, i) & size_bits;
-      found |= (size > infinite) & (size < quiet);
+      const auto size = static_cast<Bits>(load_small_word<Size>(words, i) & size_bits);
+      seen |= (size > static_cast<Bits>(infinite)) & (size < static_cast<Bits>(quiet));
     }
+    found = seen != 0;
   });
   return found;
 }

@@ -121,6 +121,10 @@ class TiledProduct {
     if (!(risks.largest_sum <= largest_)) {
       risks.flags |= Flags::overflow | Flags::invalid;
     }
+    // Products of zeros and NaNs are exact. After a NaN, whole layers have no others.
+    if (lhs.largest == 0 || rhs.largest == 0) {
+      risks.flags = Flags::none;
+    }
     if (risks.has_infinity) {
       risks.flags |= Flags::invalid;
     }

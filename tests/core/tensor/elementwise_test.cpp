@@ -281,6 +281,22 @@ TEST_CASE("casts in lanes match the exact path at the ends of both ranges") {
   }
 }
 
+TEST_CASE("blocks of one special word match the exact path, and so do those with one other") {
+  Sampler sampler;
+  for (const Format& format : {formats::bfloat16, formats::float16, formats::float32}) {
+    const Word signalling = format.beyond(true).with_bit(0, true);
+    for (const Word& special : {format.default_nan(), format.beyond(true), signalling}) {
+      std::vector<Word> words(1030, special);
+      words[sampler.between(513, 1023)] = format.default_nan().with_bit(1, true);
+      const Tensor x = vector_of(format, words);
+      check_casts(x, formats::float64, 0);
+      check_casts(x, formats::bfloat16, 0);
+      check_binary(x, draw_partners(sampler, x), 0);
+      check_binary(x, x, 0);
+    }
+  }
+}
+
 TEST_CASE("casts in lanes judge tininess as the exact path does") {
   for (const Format& to : lane_formats(10)) {
     for (const Format& from : {formats::float32, formats::float64}) {

@@ -80,6 +80,23 @@ TEST_CASE("products that cross the blocks of rows, columns and terms match") {
   }
 }
 
+TEST_CASE("products match where one operand has only zeros, NaNs and infinities") {
+  Sampler sampler;
+  for (const Format& format : lane_formats(sample_count(10))) {
+    for (int turn = 0; turn < 12; ++turn) {
+      const Word special = turn % 3 == 0 ? format.beyond(false) : format.default_nan();
+      const Tensor spoilt = generate(format, {1, 5, 7}, [&] {
+        return sampler.one_in(1 + (turn % 4)) ? special : format.zero(sampler.one_in(2));
+      });
+      const Tensor other = draw_operand(sampler, format, {1, 9, 7}, draw_exponent(sampler, format));
+      require_same_paths("a product with no ordinary factor", [&](Arithmetic& arithmetic) {
+        return turn % 2 == 0 ? arithmetic.contract(spoilt, other, 1, 1)
+                             : arithmetic.contract(other, spoilt, 1, 1);
+      });
+    }
+  }
+}
+
 TEST_CASE("float128 products match") {
   Sampler sampler;
   for (int i = 0; i < sample_count(1500); ++i) {
