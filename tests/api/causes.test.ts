@@ -319,3 +319,12 @@ describe("an explanation has the step that fails", () => {
     expect(square).toMatchObject({ operation: "multiply", result: { decimal: "Infinity" } });
   });
 });
+
+test("the rounding of the output itself is found without halving the model", () => {
+  const steps = Array.from({ length: 60 }, (_, at) => node(`x${at + 1} = Sin x${at}`));
+  const nodes = [...steps, node("y = Add x60 offset")];
+  const bytes = onnx({ inputs: { x0: [4, 16] }, ...constants({ offset: 128 }), nodes });
+  const { plans } = succeeded(engine.load(bytes).compare({ plans: [BRAIN], maxError: 1e-4 }));
+  expect(plans[0].cause).toMatchObject({ kind: "precision", name: "y" });
+  expect(plans[0].cause.runs).toBeLessThanOrEqual(4);
+});

@@ -1,6 +1,7 @@
 #include "analysis/search/rounding_search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 
@@ -32,7 +33,7 @@ class RoundingSearch {
   Blame run() {
     Blame blame{.without_first = whole_, .without_all = whole_};
     Group spared;
-    while (const auto lead = find_lead(all_but(spared), blame.without_all)) {
+    while (const auto lead = next_lead(spared, blame.without_all)) {
       spared.push_back(*lead);
       blame.without_all = error_without(spared);
       blame.without_first = spared.size() == 1 ? blame.without_all : blame.without_first;
@@ -119,6 +120,29 @@ class RoundingSearch {
     const auto can_be_kept = [&](OriginId id) { return quantises_operands(inquiry_.column, id); };
     return !target_ && std::ranges::all_of(spared, can_be_kept) ? inquiry_.error_keeping(spared)
                                                                 : effect_of(all_but(spared));
+  }
+
+  std::optional<OriginId> next_lead(const Group& spared, double error) {
+    return spared.empty() && is_last_to_blame() ? errors_.makers().back()
+                                                : find_lead(all_but(spared), error);
+  }
+
+  /// Often the last rounding does the harm, as with a language model's logits. Rounding the
+  /// reference's outputs shows that with no run, where halving would take a dozen to get there.
+  bool is_last_to_blame() {
+    constexpr double telling_share = 0.8;
+    const Group& makers = errors_.makers();
+    if (target_ || makers.empty() || !std::isfinite(whole_) || whole_ == 0 ||
+        quantises_operands(inquiry_.column, makers.back())) {
+      return false;
+    }
+    std::vector<Tensor> outputs = inquiry_.reference.outputs[0];
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const ElementType& stored = inquiry_.column.outputs[0][i].element_type();
+      outputs[i] = stored.is_float() ? Arithmetic{}.cast(outputs[i], stored) : outputs[i];
+    }
+    return inquiry_.error_of(outputs) >= telling_share * whole_ &&
+           error_without({makers.back()}) <= Inquiry::most_left * whole_;
   }
 
   /// Spares more and more of the candidates from the front, and looks closer wherever the error
