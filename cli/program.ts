@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { deliver, deliverFailure } from "./call/answer.ts";
 import { reserveOutput } from "./call/files.ts";
+import { keepWithinCaps } from "./call/memory.ts";
 import { defineCommands } from "./usage.ts";
 
 const EXIT_STATUSES = `
@@ -19,6 +20,7 @@ export async function execute(args: readonly string[]): Promise<number> {
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .hook("preAction", (_, command) => {
+      keepWithinCaps();
       const { output, workspace } = command.opts<{ output?: string; workspace?: string }>();
       const path = output ?? workspace;
       if (path !== undefined) {

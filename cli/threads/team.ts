@@ -5,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { Comparison, Outcome, StudyOptions } from "../../wasm/api/types.ts";
 import { bytesPerEngine } from "../../workspace/wording/memory.ts";
+import { areAddressesCapped, bytesForEngines } from "../call/memory.ts";
 import type { Subject } from "../call/subject.ts";
 import type { ProgressBar } from "../report/progress.ts";
 import { type Board, FINDINGS, type Part, type Settings, takeShare } from "./share.ts";
@@ -32,7 +33,7 @@ function threadCount(subject: Subject, options: StudyOptions, taskCount: number)
     files,
     loadedFrom: [, companions = []],
   } = subject;
-  const cores = Math.min(os.availableParallelism(), taskCount);
+  const cores = areAddressesCapped() ? 1 : Math.min(os.availableParallelism(), taskCount);
   const prepared = cores > 1 ? model.prepare(options) : null;
   if (!prepared?.ok || prepared.effort.seconds < LEAST_SECONDS) {
     return 1;
@@ -40,7 +41,8 @@ function threadCount(subject: Subject, options: StudyOptions, taskCount: number)
   const { file = "", companions: others = [] } = options.referenceModel ?? {};
   const sizes = [...files, ...companions, ...others].map(({ bytes }) => bytes.length);
   const fileBytes = sizes.reduce((sum, size) => sum + size, file.length);
-  const room = Math.floor(BUDGET_BYTES / bytesPerEngine(fileBytes, prepared.effort));
+  const budget = Math.min(BUDGET_BYTES, bytesForEngines());
+  const room = Math.floor(budget / bytesPerEngine(fileBytes, prepared.effort));
   return Math.max(1, Math.min(cores, room));
 }
 

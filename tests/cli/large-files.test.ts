@@ -1,14 +1,14 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openSource } from "../../cli/call/files.ts";
 import { wholeOf } from "../../wasm/api/files.ts";
-import { DATA_FILE, withData } from "../fixtures/large-models.ts";
+import { DATA_FILE, languageModel, withData, writeModel } from "../fixtures/large-models.ts";
 import { capMemory } from "../fixtures/memory.ts";
-import { floatBytes, node, TYPES } from "../fixtures/onnx.ts";
+import { floatBytes, node, onnx, TYPES } from "../fixtures/onnx.ts";
 import { folderWith, PROGRAM } from "./harness.ts";
 
-/** An embedding whose last row lies past 4 GiB, in a file that is a hole but for that row. */
+/** An embedding whose last row lies past 4 GiB, in a file that is a hole but for its ends. */
 function folderWithLargeModel() {
   const rows = 600_000_000;
   const inputs = { ids: { type: TYPES.int64, shape: [2] } };
@@ -16,7 +16,7 @@ function folderWithLargeModel() {
   const { file, data } = withData(graph, { table: [rows, 2] });
   const folder = folderWith({
     "model.onnx": file,
-    [DATA_FILE]: "",
+    [DATA_FILE]: floatBytes([3, 4]),
     "ids.json": `[${rows - 1}, 0]`,
   });
   fs.truncateSync(folder.path(DATA_FILE), data.length - 8);
@@ -31,7 +31,7 @@ test("external data may be larger than 4 GiB", () => {
     "--inputs",
     "ids.json",
   );
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/1\.5.*-7/)]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/1\.5\n.* -7\n.* 3\n.* 4\n/)]);
 });
 
 test("such a model is shared only as its structure", () => {
@@ -70,4 +70,38 @@ test("a lack of memory that no node is to blame for is no internal error", () =>
   ];
   const { status, stdout } = spawnSync(process.execPath, call, { encoding: "utf8" });
   expect([status, JSON.parse(stdout).diagnostics]).toMatchObject([1, [{ code: "out-of-memory" }]]);
+});
+
+describe.runIf(process.platform === "linux")("under ulimit", () => {
+  function callUnder(limit: string, ...args: string[]) {
+    const call = ["-c", `ulimit ${limit}; exec "$@"`, "sh", process.execPath, PROGRAM, ...args];
+    const { status, stdout } = spawnSync("sh", [...call, "--json"], { encoding: "utf8" });
+    return { status, ...JSON.parse(stdout) };
+  }
+
+  test("the cache gives way before Node itself runs out", () => {
+    const large = languageModel({ vocabulary: 100, width: 512, layers: 24, rows: 1 });
+    const [model] = writeModel(large, folderWith({}).path("."));
+    expect(callUnder("-d 450000", "run", model, "--plan", "float64")).toMatchObject({ status: 0 });
+  });
+
+  test("a value that does not fit is named", () => {
+    const nodes = [node("scores = MatMul a b"), node("y = ReduceMax scores")];
+    const file = onnx({ inputs: { a: [10_000, 4], b: [4, 10_000] }, nodes });
+    const model = folderWith({ "model.onnx": file }).path("model.onnx");
+    expect(callUnder("-d 700000", "compare", model)).toMatchObject({
+      status: 1,
+      diagnostics: expect.arrayContaining([
+        expect.objectContaining({ code: "out-of-memory", node: "scores" }),
+      ]),
+    });
+  });
+
+  test("too few addresses for WebAssembly are no internal error", () => {
+    const model = folderWith({ "sum.ulp": "y = 1 + 2" }).path("sum.ulp");
+    expect(callUnder("-v 4000000", "run", model)).toMatchObject({
+      status: 1,
+      diagnostics: [{ code: "out-of-memory", fix: expect.stringContaining("NODE_OPTIONS") }],
+    });
+  });
 });
