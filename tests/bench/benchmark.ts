@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Engine } from "../../wasm/api/types.ts";
+import { largeDrop, textDrops } from "./dropping.ts";
 import { causes, causesOf, samples, tuning, verdicts } from "./jobs.ts";
 import { kernels } from "./kernels.ts";
 import { block, wholeModel } from "./models.ts";
@@ -34,7 +35,8 @@ function givenModels(files: readonly string[]): Part {
 }
 
 export async function benchmark(createEngine: () => Promise<Engine>, args: string[]) {
-  const options = { only: { type: "string", multiple: true } } as const;
+  const list = { type: "string", multiple: true } as const;
+  const options = { only: list, "language-model": list };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const parts: Record<string, Part> = {
     products,
@@ -49,6 +51,8 @@ export async function benchmark(createEngine: () => Promise<Engine>, args: strin
     scaling,
     size,
     page: playground,
+    drop: largeDrop,
+    text: () => textDrops(values["language-model"] ?? []),
   };
   const chosen = (values.only ?? Object.keys(parts)).map((name) => {
     const part = parts[name];

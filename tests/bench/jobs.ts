@@ -1,7 +1,6 @@
 // The jobs that users run. A time of the command line is that of a new process, to its exit.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { inRoot } from "../../tools/support/paths.js";
 import type { Engine, Input } from "../../wasm/api/types.ts";
@@ -9,26 +8,24 @@ import { feedForward, loudConvolutions } from "./networks.ts";
 import { peerRun } from "./peer.ts";
 import { type Row, timeRow } from "./rows.ts";
 import { accepted } from "./runs.ts";
+import { inScratchFolder } from "./scratch.ts";
 import { bestOf, race } from "./timing.ts";
 import { float32Tensor, layers, normalValues } from "./workloads.ts";
 
 /** Gives the work a way to call the command line beside these files. */
-async function withFiles<Result>(
+function withFiles<Result>(
   files: Record<string, Uint8Array>,
   work: (command: (line: string) => () => unknown) => Promise<Result>,
 ): Promise<Result> {
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "ulpscope-bench-"));
-  try {
+  return inScratchFolder((cwd) => {
     for (const [name, content] of Object.entries(files)) {
       fs.writeFileSync(path.join(cwd, name), content);
     }
-    return await work((line) => () => {
+    return work((line) => () => {
       const call = [inRoot("dist/cli/main.js"), ...line.split(" ")];
       execFileSync(process.execPath, call, { cwd, stdio: ["ignore", "ignore", "pipe"] });
     });
-  } finally {
-    fs.rmSync(cwd, { recursive: true });
-  }
+  });
 }
 
 export async function* verdicts(): AsyncGenerator<Row> {
