@@ -124,7 +124,7 @@ async function modelSnapshot(
   );
   const prepared = accepted(model.prepare(given), subject);
   for (const plan of plans.keys()) {
-    accepted(model.checkPlan({ ...given, plan }), subject);
+    accepted(model.checkPlan({ ...given, plan, findWarnings: false }), subject);
   }
   const settings = Object.entries(options.set ?? {});
   const snapshot: Snapshot<FileContent> = {

@@ -396,10 +396,15 @@ std::vector<Plan> default_plans(const Origins& origins) {
           parse_plan("fp8")};
 }
 
-Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs,
-                                 const Plan& plan) {
+Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs, const Plan& plan,
+                                 bool warns) {
   return prepare_to_save(source, inputs)
       .and_then([&](const Prepared& prepared) -> Outcome<PlanWarnings> {
+        if (!warns) {
+          return plan_to_run(prepared.program, plan).transform([](const Planned&) {
+            return PlanWarnings{};
+          });
+        }
         const Column column = Column::of(prepared.program, treatments_of(*prepared.program, plan));
         if (column.refusal) {
           return refusal(*column.refusal);

@@ -137,8 +137,9 @@ struct PlanWarnings {
   Diagnostics warnings;
 };
 
-/// What the plan does to the model's constants and weights. Nothing runs.
-Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs,
-                                 const Plan& plan);
+/// What the plan does to the model's constants and weights. Nothing runs, but the warnings take a
+/// look at every weight. Without them, it tells only whether the plan is refused.
+Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs, const Plan& plan,
+                                 bool warns);
 
 }  // namespace ulpscope

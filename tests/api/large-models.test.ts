@@ -154,6 +154,18 @@ test("a file that can no longer be read ends the task, and is no finding", () =>
   expect(numbersOf(accepted(engine.load("1 + 2").run()).outputs[0])).toEqual([3]);
 });
 
+test("a plan is checked unread where no warnings are wanted", () => {
+  const large = languageModel({ vocabulary: VOCABULARY, width: WIDTH, layers: 2, rows: 2 });
+  const model = load(engine, large);
+  for (const plan of [...model.defaultPlans, "w4a16"]) {
+    expect(model.checkPlan({ plan, findWarnings: false })).toMatchObject({ ok: true });
+  }
+  expect(() => model.checkPlan({ plan: "float16", keep: ["absent"], findWarnings: false })).toThrow(
+    ArgumentError,
+  );
+  expect(large.data.bytesRead).toBeLessThan(2 ** 20);
+});
+
 test("its structure is written, and text that would hold its weights is refused unread", () => {
   const large = languageModel({ vocabulary: VOCABULARY, width: WIDTH, layers: 2, rows: 2 });
   const model = load(engine, large);

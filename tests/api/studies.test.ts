@@ -152,7 +152,7 @@ test("a weight that stays in its file is counted beside the run as it is before 
     findOverflows: false,
   };
   const inPieces = (await createEngine({ cacheBytes: 1024 })).load(file);
-  const { warnings } = accepted(engine.load(file).checkPlan({ plan: "float16" }));
+  const { diagnostics: warnings } = accepted(engine.load(file).checkPlan({ plan: "float16" }));
   expect(warnings.map(({ code }) => code)).toContain("constant-vanishes");
   expect(accepted(inPieces.compare(options)).plans[0]?.warnings).toEqual(warnings);
 });

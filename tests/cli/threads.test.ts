@@ -7,7 +7,7 @@ import { folderWith } from "./harness.ts";
 
 /** Long enough to be shared among threads, on a machine that has the cores. */
 const MODEL = onnx({
-  inputs: { x: [768, 1536] },
+  inputs: { x: [384, 1536] },
   initializers: { w: weights([1536, 1536], 0.03, 1), big: tensor(1e5) },
   nodes: [node("h = MatMul x w"), node("s = ReduceSumSquare h"), node("y = Div s big")],
 });
@@ -28,7 +28,7 @@ test("threads give what one engine gives, with the plans in their order", () => 
   const { stdout } = call(...args);
   expect(stdout).toMatch(/plan 1 +0 .*\nplan 2 .*within.*\nplan 3 .*within/);
   expect(stdout).toContain("closest to plan 2, float32, at a distance of 0");
-}, 60_000);
+});
 
 test("a usage error is one in whichever thread meets it", () => {
   const { call } = folderWith({ "model.onnx": MODEL });
@@ -37,4 +37,4 @@ test("a usage error is one in whichever thread meets it", () => {
     2,
     expect.stringContaining('no node, weight or module called "absent"'),
   ]);
-}, 60_000);
+});

@@ -128,7 +128,7 @@ interface Arguments {
   defaultPlan: [Source];
   defaultPlans: [Source];
   prepare: [Source, InputRequest];
-  checkPlan: [Source, TaskOptions];
+  checkPlan: [Source, TaskOptions & { readonly findWarnings: boolean }];
   calibrate: [Source, TaskOptions];
   run: [Source, TaskOptions];
   convert: [Source, ConvertRequest];

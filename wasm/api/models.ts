@@ -72,8 +72,10 @@ export function modelLoader(core: Core): Engine["load"] {
       prepare: (options = {}) =>
         unwrap(core.prepare(sourceFor(files, options), inputRequest(options))),
       run: (options = {}) => unwrap(core.run(sourceFor(files, options), runRequest(options))),
-      checkPlan: (options) =>
-        unwrap(core.checkPlan(sourceFor(files, options), taskOptions(options))),
+      checkPlan(options) {
+        const request = { ...taskOptions(options), findWarnings: options.findWarnings !== false };
+        return unwrap(core.checkPlan(sourceFor(files, options), request));
+      },
       calibrate: (options) =>
         unwrap(core.calibrate(sourceFor(files, options), taskOptions(options))),
       compare(options = {}) {

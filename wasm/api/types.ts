@@ -127,8 +127,11 @@ export interface Model extends ModelSummary {
   readonly defaultPlan: string;
   /** The plans that `compare` takes when it is given none. */
   readonly defaultPlans: readonly string[];
-  /** Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs. */
-  checkPlan(options: RunOptions): Answers["checkPlan"];
+  /**
+   * Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs, and
+   * with `findWarnings: false` no weight is read.
+   */
+  checkPlan(options: RunOptions & { readonly findWarnings?: boolean }): Answers["checkPlan"];
   /** Gives the plan with the scales of its activations fixed to their range on these inputs. */
   calibrate(options: RunOptions): Answers["calibrate"];
   run(options?: RunOptions): Outcome<Run>;

@@ -96,8 +96,9 @@ void expose_models() {
   expose("prepare",
          [](const Source& source, Js options) { return preview(source, input_request(options)); });
   expose("checkPlan", [](const Source& source, Js options) {
+    const bool warns = options["findWarnings"].as<bool>();
     return outcome_of(
-        [&] { return check_plan(source, input_request(options), plan_from_js(options)); });
+        [&] { return check_plan(source, input_request(options), plan_from_js(options), warns); });
   });
   expose("calibrate", [](const Source& source, Js options) {
     return calibrate(source, input_request(options), plan_from_js(options));

@@ -12,7 +12,7 @@ export function exportPlanned(
     return model.convert({ ...options, to });
   }
   // A plan that names what the model lacks would only be refused later, when it is brought back.
-  const checked = model.checkPlan(options);
+  const checked = model.checkPlan({ ...options, findWarnings: false });
   const text = `${engine.parsePlan(options.plan, options.keep).json}\n`;
   return checked.ok ? { ok: true, text, diagnostics: [] } : checked;
 }
