@@ -1,4 +1,5 @@
 // Opens each fixture's link in Chromium and in Firefox, and compares the words that they show.
+// Each also drops a model, reads its cause, clicks the fix and shares the result.
 // Usage: node tools/check-firefox.js
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -18,12 +19,21 @@ const fixtures = ["links.json", "examples.json"]
   .filter(([name, { words }]) => words && !/lesson|other field/.test(name));
 
 /**
+ * @param {import("puppeteer-core").Page} page
+ * @param {string} selector
+ */
+function click(page, selector) {
+  return page.locator(selector).setTimeout(PATIENCE.timeout).click();
+}
+
+/**
  * The words in the table, once the first row has one in every column.
  * @param {import("puppeteer-core").Page} page
  * @param {number} columns
  */
 async function readTable(page, columns) {
-  await page.locator("::-p-text(Words)").setTimeout(PATIENCE.timeout).click();
+  await click(page, '[role="tab"]::-p-text(Values)');
+  await click(page, ".segments ::-p-text(Bits)");
   const table = await page.waitForFunction(
     (count) => {
       const rows = [...document.querySelectorAll('[aria-label="Results"] tr:has(td button)')]
@@ -41,9 +51,22 @@ async function readTable(page, columns) {
 
 /** @param {import("puppeteer-core").Page} page */
 async function readLink(page) {
-  await page.locator('::-p-aria(Share[role="button"])').click();
+  await click(page, "header button::-p-text(Share)");
   const field = await page.waitForSelector('input[aria-label="Link"]', PATIENCE);
   return field?.evaluate((input) => input.value);
+}
+
+/** @param {import("puppeteer-core").Page} page */
+async function followStory(page) {
+  await page.waitForSelector("::-p-text(overflows float16)", PATIENCE);
+  const field = await page.waitForSelector('header input[type="file"]');
+  await field?.uploadFile(inRoot("examples/rmsnorm-outlier.json"));
+  await page.waitForSelector('.box[data-role="cause"]::-p-text(squares)', PATIENCE);
+  await click(page, "::-p-text(Find the cheapest fix)");
+  await page.waitForSelector('[data-title="float16 + 2 nodes"] ::-p-text(within)', PATIENCE);
+  await page.waitForSelector('.box[data-role="kept"]', PATIENCE);
+  // The reference, the four usual columns, and the fix.
+  return { name: "the story", table: await readTable(page, 6), link: await readLink(page) };
 }
 
 /**
@@ -57,7 +80,10 @@ async function readAll(url, options) {
   });
   try {
     console.log(await browser.version());
-    const seen = [];
+    const first = await browser.newPage();
+    await first.goto(url);
+    const seen = [await followStory(first)];
+    await first.close();
     for (const [name, { fragment, words = [] }] of fixtures) {
       const page = await browser.newPage();
       /** @type {unknown[]} */
@@ -89,6 +115,6 @@ await withServer([inRoot("dist/cli/main.js"), "--port", "0"], {}, async (url) =>
   assert.deepEqual(inFirefox, inChromium);
   const count = inFirefox.flatMap(({ table }) => table).flat().length;
   console.log(
-    `Both show the same ${count} words for ${fixtures.length} links, and share the same links.`,
+    `Both show the same ${count} words for ${fixtures.length} links and one fix, and share the same links.`,
   );
 });

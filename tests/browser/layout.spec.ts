@@ -37,7 +37,7 @@ test("a small laptop shows the ways in, each verdict, the fix and whole heat map
 test("the keyboard resizes panels, and lets one fill the window", async ({ playground, page }) => {
   const model = page.locator(".model");
   const usual = await widthOf(model);
-  await page.getByRole("separator", { name: "Width of the panels" }).press("ArrowLeft");
+  await page.getByRole("separator", { name: "Width of the results" }).press("ArrowLeft");
   await expect.poll(() => widthOf(model)).toBeGreaterThan(usual);
 
   await playground.button("Fill the window with the model").press("Enter");

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import type { Bench } from "../bench/useBench.ts";
 import { ExportMenu } from "../fixing/ExportMenu.tsx";
 import { FindingList } from "../fixing/FindingList.tsx";
+import { listFindings } from "../fixing/findings.ts";
 import { InputNotices } from "../inputs/InputNotices.tsx";
 import type { Opener } from "../opening/useOpening.ts";
 import { ActivityBar } from "../results/ActivityBar.tsx";
@@ -38,6 +39,9 @@ export function AnswerPanel({ bench, opener, onMeasure }: AnswerPanelProps) {
         bench={bench}
         onObserved={observe}
         onReference={takeReference}
+        findingCount={
+          isExplained && !state.work.study ? listFindings(views, bench.evaluation).length : 0
+        }
         exportMenu={<ExportMenu bench={bench} />}
       />
       {!isHidden && (

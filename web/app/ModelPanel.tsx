@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Diagnostic } from "../../wasm/api/types.ts";
 import { counted, grouped } from "../../workspace/wording/counts.ts";
-import { MEANING_OF_VERIFIED } from "../../workspace/wording/model.ts";
+import { isRefused, MEANING_OF_VERIFIED } from "../../workspace/wording/model.ts";
 import { ProblemList } from "../bench/ProblemList.tsx";
 import type { Bench } from "../bench/useBench.ts";
 import { Sliders } from "../formulas/Sliders.tsx";
@@ -80,7 +80,9 @@ export function ModelPanel({ bench, onFiles, onMedia }: ModelPanelProps) {
       <TabPanel id="problems" className="tab-panel">
         {diagnostics?.length === 0 && <p className="prose">The checker found no problems.</p>}
         <ProblemList diagnostics={diagnostics ?? []} onGoTo={bench.goTo} />
-        {!isFormula && <p className="prose muted">{MEANING_OF_VERIFIED}</p>}
+        {!isFormula && report && !isRefused(report.status) && (
+          <p className="prose muted">{MEANING_OF_VERIFIED}</p>
+        )}
       </TabPanel>
       <Sliders bench={bench} />
     </Tabs>

@@ -72,22 +72,34 @@ function Arrangement({ bench, opener }: PanelsProps) {
   const model = bench.shows("model") && (
     <ModelPanel bench={bench} onFiles={opener.openFiles} onMedia={opener.changeMedia} />
   );
-  const across = { label: "Width of the panels", orientation: "horizontal" } as const;
-  const down = { label: "Height of the results", orientation: "vertical" } as const;
+  const across = (what: string) =>
+    ({ label: `Width of the ${what}`, orientation: "horizontal" }) as const;
+  const down = (what: string) =>
+    ({ label: `Height of the ${what}`, orientation: "vertical" }) as const;
   if (!study) {
     return bench.isFormula ? (
-      <Split key="formula" {...across} share={35} first={model} second={results} />
+      <Split key="formula" {...across("formula")} share={35} first={model} second={results} />
     ) : (
-      <Split key="model" {...across} share={64} first={results} second={model} />
+      <Split key="model" {...across("results")} share={64} first={results} second={model} />
     );
   }
   const lesson = <Lesson bench={bench} study={study} />;
   if (isFrameSized) {
-    const top = <Split {...across} share={56} first={lesson} second={model} />;
-    return <Split key="frame" {...down} share={50} first={top} second={results} />;
+    // Until the learner has answered, the question needs the room more than the empty table does.
+    const top = <Split {...across("text")} share={56} first={lesson} second={model} />;
+    return (
+      <Split
+        key="frame"
+        {...down("lesson")}
+        share={bench.isHidden ? 76 : 50}
+        wanted={Infinity}
+        first={top}
+        second={results}
+      />
+    );
   }
-  const side = <Split {...down} share={36} first={model} second={results} />;
-  return <Split key="lesson" {...across} share={32} first={lesson} second={side} />;
+  const side = <Split {...down("formula")} share={36} first={model} second={results} />;
+  return <Split key="lesson" {...across("lesson")} share={32} first={lesson} second={side} />;
 }
 
 export function Panels({ bench, opener }: PanelsProps) {

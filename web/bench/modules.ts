@@ -109,7 +109,7 @@ export function stretchesOf({ wrappers }: Modules, nodes: readonly NodeSummary[]
 /** The longest name that fits so many characters: a numbered block may go by its number alone. */
 export function fittingName(scope: string, length: number): string {
   const leaf = leafOf(scope);
-  const number = numberingOf(leaf)?.index;
+  const number = /(\d*\.)\d+$/.exec(leaf)?.[0].replace(/^\./, "");
   const cut = length >= 4 ? `${leaf.slice(0, Math.floor(length) - 1)}…` : "";
-  return [leaf, String(number ?? cut)].find((name) => name.length <= length) ?? "";
+  return [leaf, number ?? cut].find((name) => name.length <= length) ?? "";
 }

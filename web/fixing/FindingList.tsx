@@ -12,6 +12,7 @@ import { SmallButton } from "../ui/buttons.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
 import { ColumnRow } from "./ColumnRow.tsx";
 import { type Finding, listFindings } from "./findings.ts";
+import { headlineOf } from "./headline.ts";
 import { useFixSearch } from "./useFixSearch.ts";
 
 const FixPanel = onDemand(async () => (await import("./FixPanel.tsx")).FixPanel);
@@ -73,6 +74,7 @@ function FindingItem(props: FindingItemProps) {
   const { bench, finding, onReference } = props;
   const { severity, views, text, story } = finding;
   const node = finding.node === null ? undefined : bench.nodes.get(finding.node);
+  const headline = headlineOf(finding, node);
   // Of the columns that share the finding, the selected one is acted on.
   const view = views.find((other) => other === bench.active) ?? views[0];
   return (
@@ -81,6 +83,7 @@ function FindingItem(props: FindingItemProps) {
         <strong className="finding-owner">
           {SIGNS[severity]} {views.map(({ title }) => title).join(", ")}:
         </strong>{" "}
+        {headline && <strong className="finding-headline">{headline} </strong>}
         <Message text={text} bench={bench} />
         {finding.isCause && node?.code && (
           <span className="finding-line">

@@ -1,4 +1,5 @@
 import type {
+  Cause,
   Diagnostic,
   NodeName,
   NodeSummary,
@@ -27,6 +28,8 @@ export interface Finding {
   readonly isOfSmallValues?: boolean;
   /** What happened in the model's own terms, and what to change in its code. */
   readonly story?: Story | null;
+  /** Of a cause. */
+  readonly kind?: Cause["kind"];
 }
 
 /** A finding before it is known which columns share it. */
@@ -59,6 +62,7 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
         node: name,
         isCause: kind !== "weights",
         story,
+        kind,
         isOfSmallValues: kind === "underflow",
       },
     ];

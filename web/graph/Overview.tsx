@@ -6,7 +6,7 @@ import type { Bench } from "../bench/useBench.ts";
 import { useSize } from "../ui/useSize.ts";
 
 /** The bars span this many powers of ten, below the largest error that is finite. */
-const DECADES = 2;
+const DECADES = 5;
 const CHARACTER = 6;
 /** A model with no modules is cut into this many stretches. */
 const PIECES = 16;
@@ -25,7 +25,7 @@ interface OverviewProps {
   readonly kept: readonly NodeSummary[];
 }
 
-/** The whole model on one line, with a bar for the error that each operation made. */
+/** The whole model on one line, with bars for the error that each operation made, and has. */
 export function Overview({ bench, kept }: OverviewProps) {
   const { modules, active, focus, goTo } = bench;
   const { operations } = modules;
@@ -33,10 +33,15 @@ export function Overview({ bench, kept }: OverviewProps) {
   const byModule = stretchesOf(modules, operations);
   const stretches = byModule.length > 1 ? byModule : evenPieces(operations.length);
   const made = operations.map(({ name }) => active?.statistics.get(name)?.errorMade ?? 0);
-  const largest = made.reduce(
-    (most, error) => (error < Infinity ? Math.max(most, error) : most),
-    0,
-  );
+  const had = operations.map(({ name }) => active?.statistics.get(name)?.error ?? 0);
+  const largest = [...made, ...had]
+    .filter(Number.isFinite)
+    .reduce((most, error) => Math.max(most, error), Number.MIN_VALUE);
+  function barsOf(errors: readonly number[]): string {
+    const share = (error: number) =>
+      Math.max(0, Math.min(1, 1 + Math.log10(error / largest) / DECADES));
+    return errors.map((error, at) => `M${at} 1v${-share(error)}h1V1`).join("");
+  }
   const cause = operations.findIndex(({ name }) => name === active?.comparison?.cause?.name);
   const focused = focus ? operations.indexOf(focus) : -1;
   const current = stretches.findIndex(({ start, end }) => start <= focused && focused < end);
@@ -76,10 +81,7 @@ export function Overview({ bench, kept }: OverviewProps) {
   function renderStretch(stretch: Stretch, place: number) {
     const { scope, start, end } = stretch;
     const count = end - start;
-    const bars = made.slice(start, end).map((error, at) => {
-      const share = error > 0 ? 1 + Math.log10(error / largest) / DECADES : 0;
-      return `M${at} 1v${-Math.max(0, Math.min(1, share))}h1V1`;
-    });
+    const [own, whole] = [made.slice(start, end), had.slice(start, end)];
     const worst = `largest error made: ${errorText(made[worstIn(stretch)] ?? 0)}`;
     return (
       <div
@@ -91,7 +93,9 @@ export function Overview({ bench, kept }: OverviewProps) {
         style={{ flex: `${count} 1 0` }}
       >
         <svg viewBox={`0 0 ${count} 1`} preserveAspectRatio="none" aria-hidden="true">
-          <path d={bars.join("")} />
+          <path className="had" d={barsOf(whole)} />
+          <path d={barsOf(own)} />
+          <path className="lost" d={barsOf(whole.map((error) => (error < Infinity ? 0 : error)))} />
           {marks
             .filter((mark) => start <= mark.place && mark.place < end)
             .map(({ place: at, role }) => (

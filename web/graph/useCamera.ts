@@ -62,11 +62,14 @@ export function useCamera(surface: RefObject<HTMLElement | null>, scene: Scene) 
     const box = layout.boxes[place];
     if (box && (always || !touches(inSight(-box.height / 2), centreOf(box)))) {
       const scale = Math.max(k, READABLE_SCALE);
-      // No further from the middle of the graph than it takes to have the box well in view.
-      const slack = Math.max(0, width / scale / 2 - box.width);
-      const { x: across, y: down } = centreOf(box);
-      const side = Math.max(across - slack, Math.min(across + slack, 0));
-      centre({ x: side, y: Math.max(down, (height / 2 - MARGIN) / scale) }, scale);
+      const around = layout.frames.filter(({ scope }) =>
+        drawing.boxes[place]?.frames.includes(scope),
+      );
+      // Across, it is the largest thing around the box that fits the view.
+      const whole = { ...box, left: -layout.width / 2, width: layout.width };
+      const framed = [whole, ...around].find((each) => each.width * scale <= width) ?? box;
+      const down = Math.max(centreOf(box).y, (height / 2 - MARGIN) / scale);
+      centre({ x: centreOf(framed).x, y: down }, scale);
     }
   }
 

@@ -2,7 +2,7 @@ import "./inspector.css";
 import { useCallback, useState } from "react";
 import type { Tensor } from "../../wasm/api/types.ts";
 import { elementCount, positionText } from "../../workspace/wording/shapes.ts";
-import { nodeTitle } from "../bench/nodes.ts";
+import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
 import { FillButton } from "../ui/FillButton.tsx";
@@ -72,7 +72,7 @@ export function Inspector({ bench }: { readonly bench: Bench }) {
       <div className="bar">
         <h2 className="clipped">
           {node
-            ? `${nodeTitle(node)}${shape.length > 0 ? positionText(shape, element) : ""}`
+            ? `${shortened(nodeTitle(node), 22)}${shape.length > 0 ? positionText(shape, element) : ""}`
             : "Inspector"}
         </h2>
         <span className="clipped muted inspected-column">

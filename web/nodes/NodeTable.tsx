@@ -52,6 +52,14 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
   });
   useEffect(() => reveal(focus?.name), [focus?.name]);
 
+  useEffect(() => {
+    const box = scroller.current;
+    const header = box?.querySelector<HTMLElement>('[data-active="true"]');
+    if (box && header) {
+      box.scrollLeft = header.offsetLeft + header.offsetWidth - box.clientWidth;
+    }
+  }, [bench.active?.key]);
+
   function sortBy(next: Order | null) {
     setOrder(next);
     virtualizer.scrollToOffset(0);
@@ -90,6 +98,7 @@ export function NodeTable({ bench }: { readonly bench: Bench }) {
                 key={key}
                 scope="colgroup"
                 colSpan={3}
+                data-active={key === bench.active?.key}
                 style={{ boxShadow: `inset 0 2px ${colour}` }}
               >
                 {title}

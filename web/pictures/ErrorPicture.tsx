@@ -67,6 +67,10 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
   function renderSeries({ view, line, dots, lostAt, breaks }: Series, index: number) {
     const last = line.at(-1);
     const lostEarlier = series.slice(0, index).filter((other) => other.lostAt !== null);
+    // One sign to a place, where many infinities lie close together.
+    const spacedBreaks = new Map(
+      breaks.toReversed().map((at) => [Math.floor(x(at) / (2 * LINE_HEIGHT)), at]),
+    );
     const path = line.map(({ place, decade }) => `${x(place)} ${y(decade)}`);
     return (
       <g key={view.key} color={view.colour} data-series={view.title}>
@@ -87,7 +91,7 @@ export function ErrorPicture({ bench }: { readonly bench: Bench }) {
           // Among hundreds of nodes, the dots of all columns would bury the lines.
           visibility={nodes.length > MANY_NODES && view !== active ? "hidden" : undefined}
         />
-        {breaks.map((place) => (
+        {[...spacedBreaks.values()].map((place) => (
           <text
             key={place}
             className="series-label"

@@ -10,8 +10,6 @@ const FEW_INPUTS = 3;
 
 /** With more nodes than this, the picture shows the trend sooner than each node. */
 export const MANY_NODES = 100;
-/** In powers of ten. */
-const DEEPEST_DIP = 2.5;
 
 export interface Mark {
   readonly place: number;
@@ -60,11 +58,16 @@ export function plottedNodes(report: Report | null, views: readonly ColumnView[]
   );
 }
 
-/** Scores with a huge mask added seem exact beside it, though their error comes back at once. */
-function withoutDips(line: readonly Mark[]): Mark[] {
-  return line.filter(({ decade }, at) =>
-    [line[at - 1], line[at + 1]].some((other) => !other || other.decade - decade < DEEPEST_DIP),
-  );
+/** The largest mark of each so many places. Node by node, a large model's line is a thicket. */
+function peaksOf(marks: readonly Mark[], stride: number): Mark[] {
+  const peaks = new Map<number, Mark>();
+  for (const mark of marks) {
+    const group = Math.floor(mark.place / stride);
+    if (mark.decade > (peaks.get(group)?.decade ?? -Infinity)) {
+      peaks.set(group, mark);
+    }
+  }
+  return [...peaks.values()];
 }
 
 export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnView[]): Series[] {
@@ -81,8 +84,7 @@ export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnVi
       const first = measured.findIndex((node, place) => place >= cause && node?.error === Infinity);
       const lostAt = view.comparison?.relativeError === Infinity && first >= 0 ? first : null;
       const isBefore = ({ place }: Mark) => place < (lostAt ?? Infinity);
-      const errors = marks("error").filter(isBefore);
-      const line = nodes.length > MANY_NODES ? withoutDips(errors) : errors;
+      const line = peaksOf(marks("error").filter(isBefore), Math.ceil(nodes.length / MANY_NODES));
       const breaks = [...measured.keys()].filter(
         (place) => isBefore({ place, decade: 0 }) && measured[place]?.error === Infinity,
       );
@@ -92,7 +94,7 @@ export function seriesOf(nodes: readonly NodeSummary[], views: readonly ColumnVi
 
 export function decadesOf(series: readonly Series[]): [least: number, most: number] {
   const decades = series
-    .flatMap(({ line, dots }) => (line.length > MANY_NODES ? line : [...line, ...dots]))
+    .flatMap(({ line, dots }) => (dots.length > MANY_NODES ? line : [...line, ...dots]))
     .map(({ decade }) => decade);
   const sorted = decades.toSorted((a, b) => a - b);
   const least = sorted[Math.floor(sorted.length * OUTLIERS)] ?? 0;

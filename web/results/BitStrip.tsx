@@ -10,7 +10,7 @@ interface BitStripProps {
 }
 
 /** A format's three fields, to scale. */
-export function BitStrip({ format, bitWidth = 4.5 }: BitStripProps) {
+export function BitStrip({ format, bitWidth = 4 }: BitStripProps) {
   const { exponent_bits: exponent, fraction_bits: fraction } = format;
   const width = 1 + exponent + fraction;
   const label = `Bits: 1 sign, ${exponent} exponent, ${fraction} fraction`;

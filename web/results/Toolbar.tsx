@@ -11,6 +11,7 @@ import { verdictOf } from "./verdict.ts";
 
 export interface ToolbarProps extends AddColumnProps {
   readonly exportMenu: ReactNode;
+  readonly findingCount: number;
 }
 
 /** It counts the columns that have scrolled out of view too. */
@@ -26,7 +27,7 @@ function tallyOf({ views, shown }: Bench): string {
 }
 
 /** The bar above the verdicts. */
-export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
+export function Toolbar({ exportMenu, findingCount, ...props }: ToolbarProps) {
   const { bench } = props;
   const { destination } = bench;
   const { work } = bench.state;
@@ -44,7 +45,10 @@ export function Toolbar({ exportMenu, ...props }: ToolbarProps) {
   return (
     <div className="bar">
       <div className="flow answer-tools">
-        <h2 className="tally">{bench.shows("reference") ? tallyOf(bench) : "Results"}</h2>
+        <h2 className="tally">
+          {bench.shows("reference") ? tallyOf(bench) : "Results"}{" "}
+          {findingCount > 0 && <span className="muted">{counted(findingCount, "finding")}</span>}
+        </h2>
         {isLesson && <TensorTools bench={bench} />}
         {bench.shows("reference") && (
           <LimitField

@@ -70,7 +70,7 @@ export function snapshotOf(
     view: {
       notation: unless("decimals", view.notation),
       tab: unless(usualTab(name, study), view.tab),
-      detail: view.detail,
+      detail: view.detail ?? undefined,
       putAway: view.putAway?.length ? view.putAway : undefined,
     },
   };
@@ -91,7 +91,7 @@ function detailOf({ view = {} }: Snapshot): View["detail"] {
   if (view.errorsTab === "table") {
     return "nodes";
   }
-  return view.detail ?? (view.notation && "values");
+  return view.detail ?? (view.notation ? "values" : null);
 }
 
 function viewOf(snapshot: Snapshot): Partial<View> {
@@ -99,7 +99,7 @@ function viewOf(snapshot: Snapshot): Partial<View> {
   const { notation = "decimals", putAway } = view;
   const opened = {
     detail: detailOf(snapshot),
-    isInspecting: selection?.element === undefined ? undefined : true,
+    isInspecting: selection?.element === undefined ? null : true,
   };
   const tab = view.tab ?? usualTab(model.name, lesson);
   // A lesson has its own say in what is put away.

@@ -124,9 +124,9 @@ export interface View {
   readonly tab: Tab;
   readonly sourceForm: SourceForm;
   /** Without it, the one that suits the work. */
-  readonly detail?: Detail;
+  readonly detail?: Detail | null;
   /** Without it, the inspector is open only in a lesson. */
-  readonly isInspecting?: boolean;
+  readonly isInspecting?: boolean | null;
   /** Whether scopes are folded, unless `folds` says otherwise. Null folds those of a large graph. */
   readonly foldsAll: boolean | null;
   readonly folds: Readonly<Record<string, boolean>>;
@@ -197,8 +197,8 @@ export type Action =
 export const NO_SELECTION: Selection = { column: null, node: null, output: 0, element: 0 };
 export const FRESH_VIEW = {
   sourceForm: "original",
-  detail: undefined,
-  isInspecting: undefined,
+  detail: null,
+  isInspecting: null,
   foldsAll: null,
   folds: {},
 } as const;

@@ -1,12 +1,16 @@
 import "./panes.css";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { NARROW, useMedia } from "./useMedia.ts";
+import { useSize } from "./useSize.ts";
 
 const LEAST = { horizontal: 240, vertical: 90 };
 
+/** Where the user has put each divider, by its label. It stays there for the next work. */
+const moved = new Map<string, number>();
+
 interface SplitProps {
-  /** Names the divider. */
+  /** Names the divider, and tells it from all others. */
   readonly label: string;
   readonly orientation: keyof typeof LEAST;
   /** Of the first part, in percent. */
@@ -20,17 +24,18 @@ interface SplitProps {
 /** Two parts with a divider that can be dragged. Either may be absent. */
 export function Split({ label, orientation, share, wanted, first, second }: SplitProps) {
   const isNarrow = useMedia(NARROW);
-  const group = useRef<HTMLDivElement>(null);
+  const [group, size] = useSize();
+  const firstId = useId();
   const firstPanel = usePanelRef();
-  const isMoved = useRef(false);
   const isSplit = Boolean(first && second) && !isNarrow;
+  const room = orientation === "vertical" ? size.height : size.width;
+  const [start] = useState(moved.get(label) ?? share);
 
   useEffect(() => {
-    const room = group.current?.[orientation === "vertical" ? "clientHeight" : "clientWidth"];
-    if (isSplit && wanted && room && !isMoved.current) {
+    if (isSplit && wanted && room > 0 && !moved.has(label)) {
       firstPanel.current?.resize(Math.min(wanted, (room * share) / 100));
     }
-  }, [isSplit, wanted, share, orientation, firstPanel]);
+  }, [isSplit, wanted, share, room, label, firstPanel]);
 
   if (isNarrow) {
     return (
@@ -46,18 +51,25 @@ export function Split({ label, orientation, share, wanted, first, second }: Spli
       className="split"
       elementRef={group}
       orientation={orientation}
-      onLayoutChanged={(_, { isUserInteraction }) => {
-        isMoved.current ||= isUserInteraction;
+      onLayoutChanged={(layout, { isUserInteraction }) => {
+        if (isUserInteraction) {
+          moved.set(label, layout[firstId] ?? share);
+        }
       }}
     >
       {first && (
-        <Panel {...part} panelRef={firstPanel} defaultSize={isSplit ? `${share}%` : undefined}>
+        <Panel
+          {...part}
+          id={firstId}
+          panelRef={firstPanel}
+          defaultSize={isSplit ? `${start}%` : undefined}
+        >
           {first}
         </Panel>
       )}
       {isSplit && <Separator className="divider" aria-label={label} />}
       {second && (
-        <Panel {...part} defaultSize={isSplit ? `${100 - share}%` : undefined}>
+        <Panel {...part} defaultSize={isSplit ? `${100 - start}%` : undefined}>
           {second}
         </Panel>
       )}
