@@ -95,6 +95,7 @@ export function defineCommands(
       "outputs from your own device; it may be repeated",
       repeated,
     )
+    .option("--match-sums", "find the devices and orders that give them, even for a slow model")
     .option(
       "--labels <file>",
       "the right class of each sample, for the accuracy and the perplexity",

@@ -1,10 +1,19 @@
+import type { StudyCompareOptions } from "../../wasm/api/types.ts";
+import { BRIEF_MATCH_SECONDS } from "../../workspace/wording/devices.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { readInput } from "../call/inputs.ts";
 import { hasLimit, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
-import { accepted, openSubject, type PlansOptions, readPlan } from "../call/subject.ts";
+import {
+  accepted,
+  openSubject,
+  type PlansOptions,
+  readPlan,
+  type Subject,
+} from "../call/subject.ts";
 import { type ComparisonFlags, describeComparison } from "../report/comparison.ts";
+import { listMatches } from "../report/devices.ts";
 import { describeNextTokens } from "../report/next-tokens.ts";
 import { progressBar } from "../report/progress.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
@@ -14,8 +23,26 @@ interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly seed: number;
   readonly reference: string;
   readonly observed?: readonly string[];
+  readonly matchSums?: boolean;
   readonly labels?: string;
   readonly json?: boolean;
+}
+
+/** It takes some tens of runs, so for a slow model it has to be asked for. */
+function matchSums(subject: Subject, options: StudyCompareOptions, isAsked = false) {
+  const { model, given } = subject;
+  if (!isAsked && accepted(model.prepare(given), subject).effort.seconds > BRIEF_MATCH_SECONDS) {
+    return null;
+  }
+  const bar = progressBar(process.stderr);
+  const onProgress = ({ done }: { done: number }) => bar.draw(done, "trying devices and orders");
+  try {
+    const outcome = model.study(given).matchSums({ ...options, onProgress });
+    const { matches, count, tried } = accepted(outcome, subject);
+    return { matches, count, tried };
+  } finally {
+    bar.clear();
+  }
 }
 
 export async function compare(path: string, options: CompareCommandOptions): Promise<Answer> {
@@ -45,11 +72,19 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
   const judged = [...comparison.plans, ...(observed.length > 0 ? [comparison.observed] : [])];
   const ok = !hasLimit(options) || judged.every((column) => column?.withinLimit);
+  const seeksMatch = observed.length > 0 || options.matchSums;
+  const matches = seeksMatch
+    ? matchSums(subject, { plans, keep, observed }, options.matchSums)
+    : null;
   const nextTokens = options.json ? [] : await describeNextTokens(opened, comparison);
   return {
     ok,
     about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
-    json: () => inSnakeCase({ ...results, ok, outputNames: model.outputNames }),
-    text: () => describeComparison(opened, comparison, reference.name, options, nextTokens),
+    json: () =>
+      inSnakeCase({ ...results, ok, outputNames: model.outputNames, sumMatches: matches }),
+    text: () => [
+      ...describeComparison(opened, comparison, reference.name, options, nextTokens),
+      ...(seeksMatch ? listMatches(matches) : []),
+    ],
   };
 }

@@ -5,6 +5,7 @@ import { whereabouts } from "../../workspace/wording/model.ts";
 import { describeFailure, operandsByConcern } from "../../workspace/wording/steps.ts";
 import type { Answer } from "../call/answer.ts";
 import { accepted, openSubjectToRun, type SubjectOptions } from "../call/subject.ts";
+import { drawBlock } from "../report/devices.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
 import { table, withoutEmptyColumns } from "../report/table.ts";
 
@@ -68,6 +69,7 @@ function describeExplanation(
       ),
     "",
     ...describeSteps(explanation),
+    ...(explanation.block ? drawBlock(explanation.block) : []),
     ...(failure ? ["", failure] : []),
     ...(stall
       ? [

@@ -128,6 +128,7 @@ function describeCause(cause: Cause, nodes: readonly NodeSummary[]): string[] {
     `Cause: ${message}`,
     ...(place?.code ? [`  ${place.source}: ${place.code}`] : []),
     ...(story ? [`Why: ${story.message}`, `Remedy: ${story.remedy}`] : []),
+    ...(cause.promoted ? [`Fix: ${cause.promoted.plan}`] : []),
     ...(others.length > 0 ? ["Next, with the error of each alone:", ...others] : []),
   ];
 }

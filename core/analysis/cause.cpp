@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "analysis/accumulator_fault.hpp"
 #include "analysis/cause_message.hpp"
 #include "analysis/damage.hpp"
 #include "analysis/iterations.hpp"
@@ -177,6 +178,9 @@ std::optional<OriginId> first_symptom(const Inquiry& inquiry, const Cause& cause
 }  // namespace
 
 Cause find_cause(Inquiry& inquiry, double limit) {
+  if (auto cause = blame_accumulator(inquiry)) {
+    return std::move(*cause);
+  }
   Evidence evidence;
   Cause cause = search(inquiry, limit, evidence);
   if (cause.origin) {

@@ -51,10 +51,12 @@ struct Cause {
     weights,
     /// The plan changes a shape, a branch or a count.
     diverged,
+    /// A device's sums lose too much, and promoting them helps.
+    accumulator,
   };
   static constexpr auto kind_names =
       std::to_array<std::string_view>({"overflow", "underflow", "invalid", "precision", "refused",
-                                       "spread", "weights", "diverged"});
+                                       "spread", "weights", "diverged", "accumulator"});
 
   Kind kind;
   std::optional<OriginId> origin;
@@ -76,6 +78,8 @@ struct Cause {
   std::optional<Change> change;
   /// Where the node blamed lies in loops, the outermost first.
   std::vector<Iteration> iterations;
+  /// The plan with its device's sums promoted, where its accumulator is to blame.
+  std::optional<Plan> promoted;
   /// How many runs of the model the search took.
   int runs = 0;
 };

@@ -41,6 +41,7 @@ class Writer {
       case Cause::Kind::refused:
       case Cause::Kind::weights:
       case Cause::Kind::diverged:
+      case Cause::Kind::accumulator:
         break;
     }
     std::unreachable();

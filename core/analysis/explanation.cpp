@@ -8,7 +8,7 @@
 #include "number/cast.hpp"
 #include "number/decimal.hpp"
 #include "number/scalar.hpp"
-#include "ops/quantise.hpp"
+#include "ops/factors.hpp"
 #include "support/lists.hpp"
 
 namespace ulpscope {
@@ -107,7 +107,7 @@ class Explainer {
       if (node.origin != origin) {
         continue;
       }
-      quantises_ = quantises_ || node.kind == ops::quantise_kind;
+      quantises_ = quantises_ || !ops::quantised_operands(program_, node).empty();
       const Tensor& value = run_.advance_to(id);
       const std::vector<Tensor> operands =
           mapped(node.parents, [&](NodeId parent) { return tagged(parent); });
@@ -150,6 +150,10 @@ class Explainer {
         }
       }
       explanation.omitted_steps += story.omitted_steps;
+      if (story.block &&
+          (!explanation.block || std::abs(story.block->loss) > std::abs(explanation.block->loss))) {
+        explanation.block = story.block;
+      }
       if (story.stall &&
           (!explanation.stall || story.stall->lost_terms > explanation.stall->lost_terms)) {
         explanation.stall = story.stall;

@@ -49,6 +49,8 @@ struct Explanation {
   std::vector<ExplainedStep> steps;
   Index omitted_steps = 0;
   std::optional<Stall> stall;
+  /// Of a sum on a device: the block that loses most.
+  std::optional<AlignedBlock> block;
   /// The place of the first step that overflows, divides by zero or is invalid.
   std::optional<std::size_t> failed_step;
 };

@@ -9,6 +9,7 @@
 #include "ops/table.hpp"
 #include "support/figures.hpp"
 #include "support/lists.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -113,6 +114,22 @@ Diagnostics margin_warnings(const Origins& origins, const std::vector<LostMargin
 }
 
 }  // namespace
+
+Diagnostics device_warnings(const Column& column) {
+  std::set<std::string> rows;
+  for (NodeId id = 0; column.planned && id < column.planned->program->nodes.size(); ++id) {
+    const auto& rule = column.planned->program->nodes[id].arithmetic.device;
+    if (rule && !rule->unit.is_measured) {
+      rows.insert(text(rule->unit.operands, " products in ", rule->unit.accumulator, " on the ",
+                       find_device(rule->unit.device)->title));
+    }
+  }
+  if (rows.empty()) {
+    return {};
+  }
+  return {note(codes::unmeasured_device, "Sums of ", listed({std::from_range, rows}, "and"),
+               " follow a published model, and were never measured on the hardware.")};
+}
 
 Diagnostics stored_value_warnings(const Program& program, const Column& column,
                                   bool is_within_limit) {

@@ -11,6 +11,9 @@ namespace ulpscope {
 Diagnostics stored_value_warnings(const Program& program, const Column& column,
                                   bool is_within_limit = false);
 
+/// A note on the rows of the table of devices that the column uses, and no hardware confirms.
+Diagnostics device_warnings(const Column& column);
+
 /// The nodes that overflow in a run without being the cause of its error, or a consequence of it.
 Diagnostics overflow_warnings(const Origins& origins, const Column& column, bool is_within_limit,
                               const std::optional<Cause>& cause);

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "analysis/stops.hpp"
+#include "ops/factors.hpp"
 #include "ops/quantise.hpp"
 #include "tensor/views.hpp"
 
@@ -54,24 +55,24 @@ void Watcher::watch_result(NodeId declared, const Tensor& reference) {
 
 /// The elements lie inside the node, so it is computed once more to see them.
 void Watcher::watch_quantiser(NodeId id) {
-  const Node& node = program_.nodes[id];
-  if (node.kind != ops::quantise_kind) {
-    return;
-  }
-  run_.run().advance_to(id);
-  const Tensor& operands = run_.run().value(node.parents[0]);
-  const Index distinct = is_stacked(node, operands) ? stack_.count : 1;
-  for (Index sample = 0; sample < distinct; ++sample) {
-    const Tensor operand = sample_of(node, operands, sample);
-    RangeUse use;
-    Arithmetic arithmetic{node.arithmetic};
-    ops::quantise(arithmetic, operand, ops::quantisation_of(node), node.list("axes"),
-                  [&](const Tensor& scaled, const Tensor& elements) {
-                    use.add(measure_elements(scaled, elements, ops::quantisation_of(node).element));
-                  });
-    // The padding of a short block is no value.
-    use.count = operand.element_count();
-    seen_.push_back({id, {.operands = use}, stack_.count / distinct});
+  for (const auto& [parent, quantisation, axes] :
+       ops::quantised_operands(program_, program_.nodes[id])) {
+    run_.run().advance_to(id);
+    const Node& node = program_.nodes[parent];
+    const Tensor& operands = run_.run().value(parent);
+    const Index distinct = is_stacked(node, operands) ? stack_.count : 1;
+    for (Index sample = 0; sample < distinct; ++sample) {
+      const Tensor operand = sample_of(node, operands, sample);
+      RangeUse use;
+      Arithmetic arithmetic{program_.nodes[id].arithmetic};
+      ops::quantise(arithmetic, operand, quantisation, axes,
+                    [&](const Tensor& scaled, const Tensor& elements) {
+                      use.add(measure_elements(scaled, elements, quantisation.element));
+                    });
+      // The padding of a short block is no value.
+      use.count = operand.element_count();
+      seen_.push_back({id, {.operands = use}, stack_.count / distinct});
+    }
   }
 }
 

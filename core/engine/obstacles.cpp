@@ -6,6 +6,7 @@
 #include "engine/costs.hpp"
 #include "engine/deferral.hpp"
 #include "engine/node_rules.hpp"
+#include "ops/factors.hpp"
 #include "ops/table.hpp"
 #include "tensor/limits.hpp"
 
@@ -31,10 +32,26 @@ void check_weights_are_present(const Program& program, NodeId id) {
   }
 }
 
+void check_device(const Program& program, const Node& node) {
+  const auto is_float = [](const TensorType& type) { return type.element.is_float(); };
+  if (!is_product(node) || !is_float(node.type) ||
+      !std::ranges::all_of(operand_types(program, node), is_float)) {
+    fail(error(codes::invalid_attribute, "only a product or a convolution of floats has a device"));
+  }
+  for (const std::size_t operand : {0U, 1U}) {
+    if (const auto fault = ops::own_quantisation(node, operand).and_then(&Quantisation::fault)) {
+      fail(error(codes::invalid_attribute, *fault));
+    }
+  }
+}
+
 /// Other rules than the default round by way of a wider format, for which there must be room.
 void check_settings(const Program& program, const Node& node) {
   if (node.arithmetic == ArithmeticSettings{}) {
     return;
+  }
+  if (node.arithmetic.device) {
+    check_device(program, node);
   }
   std::vector<TensorType> types = operand_types(program, node);
   types.push_back(node.type);

@@ -6,6 +6,7 @@
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/branch.hpp"
+#include "ops/factors.hpp"
 #include "ops/footprint.hpp"
 #include "ops/table.hpp"
 #include "support/lists.hpp"
@@ -72,7 +73,7 @@ class StackedCall {
     }
     // A draw depends on the element's place in the tensor.
     const bool draws = node_.arithmetic.rounding.choice == RoundingRule::Choice::stochastic;
-    if (const auto call = draws ? std::nullopt : as_one_call()) {
+    if (const auto call = draws || shares_scales() ? std::nullopt : as_one_call()) {
       const Program& program = call->program;
       return reshape(evaluate_node(program, operands_.size(), call->operands, arithmetic), shape);
     }
@@ -91,6 +92,13 @@ class StackedCall {
   }
   [[nodiscard]] bool varies(std::size_t operand) const {
     return is_stacked(parent(operand), operands_[operand]);
+  }
+
+  /// Whether a product on a device would take one scale from the values of several samples.
+  [[nodiscard]] bool shares_scales() const {
+    return std::ranges::any_of(ops::quantised_operands(program_, node_), [](const auto& operand) {
+      return !operand.quantisation.is_by_line();
+    });
   }
 
   [[nodiscard]] std::optional<WideCall> as_one_call() const {

@@ -82,21 +82,24 @@ Shape dot_shape(const Check& check) {
 Tensor dot(const Call& call) {
   const Side lhs{call.node, "lhs", call.operand(0).shape()};
   const Side rhs{call.node, "rhs", call.operand(1).shape()};
-  const auto contract = [&](const Tensor& x, const Tensor& y) {
-    return call.arithmetic.contract(permute(x, lhs.order()), permute(y, rhs.order()),
-                                    std::ssize(lhs.batch), std::ssize(lhs.terms));
-  };
   const auto algorithm = algorithm_of(call.node.attributes);
-  if (!algorithm) {
-    const Tensor x = converted_operand(call, 0);
-    return contract(x, converted_operand(call, 1));
-  }
-  const auto rounded = [&](std::size_t operand, const Format& format) {
-    const Tensor narrow = in_type(call.arithmetic, call.operand(operand), format);
+  const auto converted = [&](std::size_t operand) {
+    if (!algorithm) {
+      return converted_operand(call, operand);
+    }
+    const Tensor narrow = in_type(call.arithmetic, call.operand(operand),
+                                  operand == 0 ? algorithm->lhs : algorithm->rhs);
     return in_type(call.arithmetic, narrow, algorithm->accumulator);
   };
-  const Tensor x = rounded(0, algorithm->lhs);
-  return in_type(call.arithmetic, contract(x, rounded(1, algorithm->rhs)), call.element());
+  const auto factor = [&](std::size_t operand, const Side& side) {
+    return factor_of(call, operand, converted(operand)).arranged([&](const Tensor& x) {
+      return permute(x, side.order());
+    });
+  };
+  const Factor x = factor(0, lhs);
+  const Tensor sums =
+      contract(call, x, factor(1, rhs), std::ssize(lhs.batch), std::ssize(lhs.terms));
+  return in_type(call.arithmetic, sums, call.element());
 }
 
 Indices dot_axes(const Node& node, std::size_t operand, Index /*rank*/) {
@@ -192,16 +195,22 @@ Tensor by_groups(const Tensor& x, Index axis, Index groups) {
 
 Tensor convolution(const Call& call) {
   const Node& node = call.node;
-  const Tensor input = permute(converted_operand(call, 0), node.list("input_dimensions"));
-  Tensor kernel = permute(converted_operand(call, 1), node.list("kernel_dimensions"));
-  for (const Index axis : node.list("reversed_dimensions")) {
-    kernel = reversed(kernel, {axis + 2});
-  }
   const Index batch_groups = node.integer("batch_group_count");
   const Index groups = batch_groups * node.integer("feature_group_count");
-  const Window window = window_of(node, kernel.shape().from(2), convolution_dilations);
-  const Tensor sums = convolve(call.arithmetic, by_groups(input, batch_groups > 1 ? 0 : 1, groups),
-                               by_groups(kernel, 0, groups), window.paddings, window.slides);
+  const Factor input =
+      factor_of(call, 0, converted_operand(call, 0)).arranged([&](const Tensor& x) {
+        return by_groups(permute(x, node.list("input_dimensions")), batch_groups > 1 ? 0 : 1,
+                         groups);
+      });
+  const Factor kernel = factor_of(call, 1, converted_operand(call, 1)).arranged([&](Tensor x) {
+    x = permute(x, node.list("kernel_dimensions"));
+    for (const Index axis : node.list("reversed_dimensions")) {
+      x = reversed(x, {axis + 2});
+    }
+    return by_groups(x, 0, groups);
+  });
+  const Window window = window_of(node, kernel.elements.shape().from(3), convolution_dilations);
+  const Tensor sums = convolve(call, input, kernel, window.paddings, window.slides);
   const Indices& layout = node.list("output_dimensions");
   return permute(reshape(move_axis(sums, 2, 0), call.shape().at(layout)), inverse(layout));
 }
@@ -247,11 +256,11 @@ Operators contractions() {
       summing("ulpscope.dot", "dot",
               "Sums of products over paired axes. Batch axes come first in the result", dot,
               {.parents = {2},
-               .attributes = with_algorithm({{"lhs_batching_dimensions", naturals},
-                                             {"rhs_batching_dimensions", naturals},
-                                             {"lhs_contracting_dimensions", naturals},
-                                             {"rhs_contracting_dimensions", naturals},
-                                             precision_attribute()}),
+               .attributes = with_scalings(with_algorithm({{"lhs_batching_dimensions", naturals},
+                                                           {"rhs_batching_dimensions", naturals},
+                                                           {"lhs_contracting_dimensions", naturals},
+                                                           {"rhs_contracting_dimensions", naturals},
+                                                           precision_attribute()})),
                .domain = Domain::all,
                .shape_rule = dot_shape,
                .type_rule = dot_types,
@@ -264,19 +273,20 @@ Operators contractions() {
           "A convolution of the first operand with the second, in any layout", convolution,
           {.parents = {2},
            // The axes [batch, feature, spatial...], and of the kernel [output, input, spatial...].
-           .attributes = {{"input_dimensions", naturals},
-                          {"kernel_dimensions", naturals},
-                          {"output_dimensions", naturals},
-                          {"window_strides", bounds},
-                          {"padding_low", integers},
-                          {"padding_high", integers},
-                          {"lhs_dilation", naturals},
-                          {"rhs_dilation", bounds},
-                          // The spatial axes, counted from 0, along which the kernel is flipped.
-                          {"reversed_dimensions", naturals},
-                          {"feature_group_count", natural},
-                          {"batch_group_count", natural},
-                          precision_attribute()},
+           .attributes = with_scalings(
+               {{"input_dimensions", naturals},
+                {"kernel_dimensions", naturals},
+                {"output_dimensions", naturals},
+                {"window_strides", bounds},
+                {"padding_low", integers},
+                {"padding_high", integers},
+                {"lhs_dilation", naturals},
+                {"rhs_dilation", bounds},
+                // The spatial axes, counted from 0, along which the kernel is flipped.
+                {"reversed_dimensions", naturals},
+                {"feature_group_count", natural},
+                {"batch_group_count", natural},
+                precision_attribute()}),
            .domain = Domain::all,
            .shape_rule = convolution_shape,
            .type_rule = product_types,

@@ -1,6 +1,7 @@
 #include "ops/geometry.hpp"
 
 #include <cstring>
+#include <numeric>
 
 #include "graph/limits.hpp"
 #include "ops/rules.hpp"
@@ -54,14 +55,27 @@ Tensor taps_of(const Tensor& x, const Window& window, const Word& fill) {
   return taps;
 }
 
-Tensor convolve(Arithmetic& arithmetic, const Tensor& input, const Tensor& filters,
+Tensor convolve(const Call& call, Factor input, const Factor& filters,
                 std::span<const Padding> paddings, std::span<const Slide> slides) {
   constexpr Index channel_axis = 2;
   const Index spatial_rank = std::ssize(slides);
-  const Tensor taps = windows(pad(input, paddings, Word{}), slides);
-  // [group, batch, place..., channel, tap...]
-  const Tensor patches = move_axis(taps, channel_axis, channel_axis + spatial_rank);
-  return arithmetic.contract(filters, patches, 1, 1 + spatial_rank);
+  // Each pixel has its own scales, whose groups were counted through all the groups of channels.
+  const Shape& shape = input.elements.shape();
+  if (input.has_many_scales() && (input.group_length == 0 || shape[0] > 1)) {
+    const Index channels = shape[channel_axis];
+    input.group_length = input.group_length == 0 && filters.group_length > 0
+                             ? filters.group_length
+                             : std::gcd(input.group_length, channels);
+  }
+  const bool goes_by_taps = input.group_length > 0 || filters.group_length > 0;
+  // [group, batch, place..., channel, tap...], or [group, batch, place..., tap..., channel]
+  const Factor patches = input.arranged([&](const Tensor& x) {
+    return move_axis(windows(pad(x, paddings, Word{}), slides), channel_axis,
+                     channel_axis + (goes_by_taps ? 2 * spatial_rank : spatial_rank));
+  });
+  const Factor ordered = filters.arranged(
+      [&](const Tensor& x) { return goes_by_taps ? move_axis(x, channel_axis, x.rank() - 1) : x; });
+  return contract(call, ordered, patches, 1, 1 + spatial_rank);
 }
 
 Indices summed_filter_axes(Indices layout) {

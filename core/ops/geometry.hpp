@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ops/factors.hpp"
 #include "ops/operator.hpp"
 #include "tensor/movement.hpp"
 #include "tensor/views.hpp"
@@ -39,11 +40,12 @@ Tensor taps_of(const Tensor& x, const Window& window, const Word& fill);
 
 /// The convolution behind every operator that has one. Padding is +0 and is multiplied like any
 /// other value. One sum runs through the channels of a group, and within each through the taps.
+/// Where scales differ from tap to tap it goes the other way, so that a run of terms shares them.
 ///
 ///     input   [group, batch, channel, spatial...]
 ///     filters [group, filter, channel, tap...]
 ///     result  [group, filter, batch, place...]
-Tensor convolve(Arithmetic& arithmetic, const Tensor& input, const Tensor& filters,
+Tensor convolve(const Call& call, Factor input, const Factor& filters,
                 std::span<const Padding> paddings, std::span<const Slide> slides);
 
 /// Of the axes [filter, channel, tap...], those that are summed: [tap..., channel].

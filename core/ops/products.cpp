@@ -1,5 +1,6 @@
 // Matrix products. Each product is rounded before it is added.
 
+#include "ops/factors.hpp"
 #include "ops/families.hpp"
 #include "ops/footprint.hpp"
 #include "ops/rows.hpp"
@@ -44,19 +45,23 @@ Shape matmul_shape(const Check& check) {
 }
 
 Tensor matmul(const Call& call) {
-  const Tensor lhs = reshape(call.operand(0), as_left_matrix(call.operand(0).shape()));
-  const Tensor rhs = reshape(call.operand(1), as_right_matrix(call.operand(1).shape()));
-  const Tensor columns = move_axis(rhs, rhs.rank() - 1, rhs.rank() - 2);
+  const Shape left = as_left_matrix(call.operand(0).shape());
+  const Shape right = as_right_matrix(call.operand(1).shape());
   // One matrix on the right serves the whole batch, which then makes one large product.
-  if (columns.rank() == 2) {
-    return reshape(call.arithmetic.contract(lhs, columns, 0, 1), call.shape());
-  }
-  const Shape batch = *broadcast_shapes(batch_of(lhs.shape()), batch_of(rhs.shape()));
+  const Shape batch =
+      right.rank() == 2 ? Shape{} : *broadcast_shapes(batch_of(left), batch_of(right));
   const auto batched = [&](const Tensor& matrices) {
-    return broadcast(matrices, batch + matrices.shape().from(matrices.rank() - 2));
+    return batch.rank() == 0
+               ? matrices
+               : broadcast(matrices, batch + matrices.shape().from(matrices.rank() - 2));
   };
-  return reshape(call.arithmetic.contract(batched(lhs), batched(columns), batch.rank(), 1),
-                 call.shape());
+  const Factor rows = factor_of(call, 0, call.operand(0)).arranged([&](const Tensor& x) {
+    return batched(reshape(x, left));
+  });
+  const Factor columns = factor_of(call, 1, call.operand(1)).arranged([&](const Tensor& x) {
+    return batched(move_axis(reshape(x, right), right.rank() - 1, right.rank() - 2));
+  });
+  return reshape(contract(call, rows, columns, batch.rank(), 1), call.shape());
 }
 
 Shape linear_shape(const Check& check) {
@@ -82,7 +87,8 @@ std::vector<WeightSpec> linear_weights(const Check& check) {
 
 /// The bias comes last, and is not the first value of the sum.
 Tensor linear(const Call& call) {
-  const Tensor product = call.arithmetic.contract(call.operand(), call.weight("weight"), 0, 1);
+  const Factor rows = factor_of(call, 0, call.operand());
+  const Tensor product = contract(call, rows, factor_of(call, 1, call.weight("weight")), 0, 1);
   return call.arithmetic.add(product, call.weight("bias"));
 }
 
@@ -123,14 +129,15 @@ Operators products() {
       summing("matmul", "mm", "The matrix product, with NumPy's rules for vectors and batches",
               matmul,
               {.parents = {2},
+               .attributes = with_scalings({}),
                .shape_rule = matmul_shape,
                .reads_in_pieces = true,
                .summed_axes = inner_axis,
                .loop = row_loop,
                .footprint = trace_matmul}),
       summing("linear", "lin", "A stored matrix times the last axis, plus a bias", linear,
-              {.attributes = {{"in_dim", AttributeType::natural, true},
-                              {"out_dim", AttributeType::natural, true}},
+              {.attributes = with_scalings({{"in_dim", AttributeType::natural, true},
+                                            {"out_dim", AttributeType::natural, true}}),
                .shape_rule = linear_shape,
                .weights = linear_weights,
                .summed_axes = inner_axis,

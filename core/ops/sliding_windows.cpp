@@ -1,6 +1,7 @@
 // The artifact's convolution and pools.
 
 #include <array>
+#include <numeric>
 
 #include "ops/families.hpp"
 #include "ops/footprint.hpp"
@@ -120,10 +121,17 @@ Tensor conv(const Call& call) {
   const Index groups = node.integer("groups");
   const Shape grouped{shape.before(channel_axis).element_count(), groups,
                       shape[channel_axis] / groups};
-  const Tensor input = reshape(call.operand(), grouped + shape.from(channel_axis + 1));
-  const Tensor sums =
-      convolve(call.arithmetic, move_axis(input, 1, 0),
-               filters_by_group(call.weight("weight"), groups), paddings_of(node), slides_of(node));
+  const Factor input = factor_of(call, 0, call.operand()).arranged([&](const Tensor& x) {
+    return move_axis(reshape(x, grouped + shape.from(channel_axis + 1)), 1, 0);
+  });
+  Factor filters = factor_of(call, 1, call.weight("weight")).arranged([&](const Tensor& x) {
+    return filters_by_group(x, groups);
+  });
+  // The stored weight's scales were counted through all the groups of channels.
+  if (groups > 1 && filters.group_length > 0) {
+    filters.group_length = std::gcd(filters.group_length, grouped[2]);
+  }
+  const Tensor sums = convolve(call, input, filters, paddings_of(node), slides_of(node));
   return call.arithmetic.add(reshape(move_axis(sums, 2, 0), call.shape()),
                              with_trailing_axes(call.weight("bias"), node.integer("spatial_rank")));
 }
@@ -228,17 +236,17 @@ Operators sliding_windows() {
       {"spatial_rank", natural}, {"kernel", naturals}, {"stride", bounds}, {"padding", naturals}};
   return {
       summing("conv", "conv", "A convolution with a stored kernel, plus a bias", conv,
-              {.attributes = {{"spatial_rank", natural},
-                              {"kernel", naturals},
-                              {"stride", bounds},
-                              {"padding", naturals},
-                              {"padding_after", naturals},
-                              {"dilation", bounds},
-                              {"groups", natural},
-                              {"channel_axis", natural},
-                              {"in_channels", natural},
-                              {"out_channels", natural},
-                              {"input_spatial", naturals, true}},
+              {.attributes = with_scalings({{"spatial_rank", natural},
+                                            {"kernel", naturals},
+                                            {"stride", bounds},
+                                            {"padding", naturals},
+                                            {"padding_after", naturals},
+                                            {"dilation", bounds},
+                                            {"groups", natural},
+                                            {"channel_axis", natural},
+                                            {"in_channels", natural},
+                                            {"out_channels", natural},
+                                            {"input_spatial", naturals, true}}),
                .shape_rule = conv_shape,
                .weights = conv_weights,
                .summed_axes = conv_axes,

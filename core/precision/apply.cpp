@@ -6,7 +6,9 @@
 #include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
 #include "ops/dot_algorithm.hpp"
+#include "ops/factors.hpp"
 #include "ops/table.hpp"
+#include "precision/device_plan.hpp"
 #include "precision/extremes.hpp"
 #include "precision/roles.hpp"
 #include "precision/unrounded.hpp"
@@ -74,6 +76,9 @@ class Rewriter {
         fail(no_memory_to("round", declared().type).at(source_.origin_of(id_)));
       }
     }
+    if (auto fault = devices_.fault()) {
+      return refusal(std::move(*fault));
+    }
     planned_.inputs = renumbered(source_.inputs, inner_);
     planned_.outputs = mapped(source_.outputs, [&](NodeId output) { return *stored_[output]; });
     return check(std::move(planned_));
@@ -120,6 +125,7 @@ class Rewriter {
     if (node.type.element.is_float()) {
       node.type.element = result_format(node, definition);
     }
+    device_ = is_on_device() ? devices_.place(treatment(), unit_operands()) : std::nullopt;
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
       if (element_of(node.parents[i]).is_float() && !is_conversion(node)) {
         node.parents[i] =
@@ -144,12 +150,77 @@ class Rewriter {
     if (rounds_inside ? touches_floats(source_, declared()) : computes && is_float) {
       node.arithmetic = merged(node.arithmetic, settings_for("node", is_float && has_sums(node)));
     }
+    if (is_on_device()) {
+      put_on_device(node);
+    } else if (declared().arithmetic.device && !node.arithmetic.device) {
+      node.attributes = ops::without_scalings(node.attributes);
+    }
     Weights weights = remembered_weights(node);
     const NodeId id = append(std::move(node));
     if (!weights.empty()) {
       planned_.payload[id] = std::move(weights);
     }
     return id;
+  }
+
+  /// Whether this is a product of floats whose plan has a device, which it may yet not use.
+  [[nodiscard]] bool is_on_device() const {
+    return !treatment().precision.device.empty() && is_product(declared()) &&
+           declared().type.element.is_float() &&
+           source_.nodes[declared().parents[0]].type.element.is_float();
+  }
+
+  /// What the product would multiply if it were not kept. Inside a node, such as an attention,
+  /// operands are rounded to this as well.
+  [[nodiscard]] ElementType unit_operands() const {
+    const Precision& precision = treatment().precision;
+    const bool has_own_types = !precision.base;
+    if (precision.operands && (!precision.needs_weights || weight_roles_.has_weight(declared()))) {
+      if (const auto allowed = has_own_types ? as_product_allows(declared(), *precision.operands)
+                                             : precision.operands) {
+        return allowed->element;
+      }
+    }
+    if (!has_own_types) {
+      return *precision.base;
+    }
+    if (const auto algorithm = ops::algorithm_of(declared().attributes)) {
+      return wider(algorithm->lhs, algorithm->rhs);
+    }
+    const auto format_of = [&](NodeId id) { return source_.nodes[id].type.element.format(); };
+    return wider(format_of(declared().parents.front()), format_of(declared().parents.back()));
+  }
+
+  /// The device gets the elements. Others, such as 4-bit weights, are scaled back beforehand.
+  [[nodiscard]] bool is_for_unit(const std::optional<Quantisation>& quantisation) const {
+    return device_ && quantisation && quantisation->element == device_->unit.operands;
+  }
+
+  void put_on_device(Node& node) {
+    node.attributes = ops::without_scalings(node.attributes);
+    node.arithmetic.device = device_;
+    if (!device_) {
+      // `accumulate=` was meant for the unit, and a narrow base was not meant for these sums.
+      node.arithmetic.sums = {
+          treatment().has_extended_range
+              ? with_more_range(wider(node.type.element.format(), formats::float32))
+              : wider(node.type.element.format(), formats::float32)};
+      return;
+    }
+    node.arithmetic.sums = {};
+    for (const std::size_t operand : {0U, 1U}) {
+      const auto own = operand >= node.parents.size() ? treatment().quantisation(true)
+                       : goes_to_unit(operand)        ? quantisation_of(operand)
+                                                      : std::nullopt;
+      if (is_for_unit(own)) {
+        ops::set_scaling(node.attributes, operand, *own);
+      }
+    }
+  }
+
+  [[nodiscard]] bool goes_to_unit(std::size_t operand) const {
+    return device_ &&
+           is_for_unit(treatment().quantisation(weight_roles_.is_weight(declared(), operand)));
   }
 
   /// A weight that a loop multiplies is rounded and quantised once, and not in each iteration.
@@ -237,7 +308,8 @@ class Rewriter {
       wanted = node.type.element.format();
     }
     const NodeId value = cast(node.parents[operand], wanted, text("operand", operand));
-    const auto quantisation = is_product(node) ? quantisation_of(operand) : std::nullopt;
+    const auto quantisation =
+        is_product(node) && !goes_to_unit(operand) ? quantisation_of(operand) : std::nullopt;
     if (!quantisation) {
       return value;
     }
@@ -329,7 +401,12 @@ class Rewriter {
     const ops::ElementObserver observe = [&](const Tensor& scaled, const Tensor& elements) {
       record(scaled, elements, quantisation, std::exchange(has_begun, true));
     };
-    return ops::quantise(arithmetic, value, *quantisation, axes, observer_ ? observe : nullptr);
+    if (is_for_unit(quantisation) && !observer_) {
+      return value;
+    }
+    const Tensor quantised =
+        ops::quantise(arithmetic, value, *quantisation, axes, observer_ ? observe : nullptr);
+    return is_for_unit(quantisation) ? value : quantised;
   }
 
   static bool is_infinite_scalar(const Tensor& x) {
@@ -399,6 +476,9 @@ class Rewriter {
   /// The declared node being rewritten, and how many of its origin came before it.
   NodeId id_ = 0;
   std::uint64_t ordinal_ = 0;
+  /// Of that node.
+  std::optional<DeviceRule> device_;
+  DevicePlacer devices_;
   std::map<OriginId, std::uint64_t> node_counts_;
   /// How many operands of products, other than weights, each origin has had in each frame.
   std::map<std::pair<OriginId, const Frame*>, std::size_t> activations_;

@@ -7,6 +7,7 @@
 #include "precision/spellings.hpp"
 #include "support/lists.hpp"
 #include "support/text.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -44,6 +45,10 @@ Texts offers_for(std::string_view key) {
   if (key == "order") {
     offers.assign(spellings::orders.begin(), spellings::orders.end());
     offers.emplace_back("blocks:32");
+  } else if (key == "device") {
+    offer(devices());
+  } else if (key == "promote") {
+    offers = {"32", "128"};
   } else if (key == "round") {
     offer(spellings::directions);
   } else if (word_for(key) == "scale") {

@@ -14,9 +14,9 @@ namespace ulpscope {
 struct Draft {
   /// `scale` and `zero_point` are those of the operands, and each has a twin for the weights.
   static constexpr auto keys = std::to_array<std::string_view>(
-      {"base", "compute", "accumulate", "order", "round", "seed", "operands", "scale", "zero_point",
-       "weights", "weight_scale", "weight_zero_point", "products", "element", "autocast",
-       "saturate", "flush"});
+      {"base", "compute", "accumulate", "order", "device", "promote", "round", "seed", "operands",
+       "scale", "zero_point", "weights", "weight_scale", "weight_zero_point", "products", "element",
+       "autocast", "saturate", "flush"});
 
   struct Setting {
     /// A place in `keys`.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "codecs/format_names.hpp"
+#include "precision/device_plan.hpp"
 #include "precision/precision.hpp"
 #include "precision/quantisation_spelling.hpp"
 #include "precision/spellings.hpp"
@@ -10,6 +11,7 @@
 #include "support/lists.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -129,6 +131,8 @@ class Parser {
       read_products(setting);
     } else if (key == "order") {
       read_order(setting);
+    } else if (key == "device" || key == "promote") {
+      key == "device" ? read_device(setting) : read_promotion(setting);
     } else if (key == "round" || key == "seed") {
       key == "round" ? read_direction(setting) : read_seed(setting);
     } else if (part == "saturate" || part == "flush") {
@@ -136,10 +140,10 @@ class Parser {
     } else if (key == "saturate" || key == "flush") {
       throw ArgumentError{text(key, " takes no value: write it alone, or leave it out")};
     } else {
-      refuse(
-          text("a plan has no setting called ", in_quotes(key)), key,
-          {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights", "scale",
-           "element", "zero_point", "products", "order", "round", "seed", "saturate", "flush"});
+      refuse(text("a plan has no setting called ", in_quotes(key)), key,
+             {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights",
+              "scale", "element", "zero_point", "products", "order", "device", "promote", "round",
+              "seed", "saturate", "flush"});
     }
   }
 
@@ -268,6 +272,21 @@ class Parser {
     }
   }
 
+  void read_device(const Setting& setting) {
+    if (find_device(setting.value) == nullptr) {
+      refuse_value(setting, listed(names_in(devices()), "or"), names_in(devices()));
+    }
+    precision_.device = setting.value;
+  }
+
+  void read_promotion(const Setting& setting) {
+    const auto length = whole_number<std::uint64_t>(setting.value);
+    if (!length || *length < 1 || *length > std::uint64_t{Shape::max_volume}) {
+      refuse_value(setting, "a positive number of products, such as 128");
+    }
+    precision_.promotion = static_cast<Index>(*length);
+  }
+
   void read_direction(const Setting& setting) {
     using spellings::directions;
     const auto found = std::ranges::find(directions, setting.value, &spellings::Direction::name);
@@ -301,6 +320,9 @@ class Parser {
     }
     if (precision_.autocast && precision_.base) {
       throw ArgumentError{R"(autocast= chooses each node's type, so its base is "declared")"};
+    }
+    if (const auto fault = device_fault(precision_)) {
+      throw ArgumentError{*fault};
     }
     const bool is_plain = precision_.rounding == RoundingRule{} && !precision_.sums.accumulator &&
                           !precision_.operands && !precision_.weights;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "precision/device_plan.hpp"
 #include "precision/quantisation_spelling.hpp"
 #include "precision/spellings.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope {
 namespace {
@@ -36,7 +38,20 @@ std::string describe_types(const Precision& precision) {
   if (!precision.base) {
     return "the file's own types";
   }
-  return precision.sums.accumulator ? "every operation rounds" : "every operation rounds, sums too";
+  return precision.sums.accumulator || !precision.device.empty()
+             ? "every operation rounds"
+             : "every operation rounds, sums too";
+}
+
+std::string title_on_device(Precision precision) {
+  const std::string_view device = find_device(std::exchange(precision.device, {}))->title;
+  const bool is_promoted = std::exchange(precision.promotion, 0) > 0;
+  std::string title = title_of(precision);
+  // The base says little beside the format that the unit multiplies.
+  if (precision.operands && to_text(precision).starts_with(title + ",")) {
+    title = text(precision.operands->element);
+  }
+  return text(title, " on ", device, is_promoted ? ", promoted" : "");
 }
 
 }  // namespace
@@ -79,6 +94,8 @@ std::string to_text(const Precision& precision) {
   add(rounding.choice == RoundingRule::Choice::stochastic, "seed=", precision.seed);
   add(rounding.saturates, "saturate", "");
   add(rounding.flushes, "flush", "");
+  add(!precision.device.empty(), "device=", precision.device);
+  add(precision.promotion > 0, "promote=", precision.promotion);
   return spelling;
 }
 
@@ -93,12 +110,16 @@ std::vector<std::string> assumptions_of(const Precision& precision) {
   if (precision.weights) {
     add("weights in ", spellings::in_words(*precision.weights));
   }
+  if (!precision.device.empty()) {
+    add(device_in_words(precision));
+  }
   if (accumulator) {
     add("sums in ", *accumulator);
   }
   if (order != Order::forward) {
     add(order == Order::blocks ? text("sums in blocks of ", block_size)
-                               : order_name(precision.sums) + " sums");
+                               : order_name(precision.sums) + " sums",
+        precision.device.empty() ? "" : " outside products");
   }
   if (!precision.rounding.is_nearest()) {
     add("rounding: ", direction_name(precision.rounding));
@@ -113,6 +134,9 @@ std::vector<std::string> assumptions_of(const Precision& precision) {
 }
 
 std::string title_of(const Precision& precision) {
+  if (!precision.device.empty()) {
+    return title_on_device(precision);
+  }
   const std::string spelling = to_text(precision);
   // A column from an old link keeps its name, which a lesson may quote.
   for (const std::span<const Preset> table : {presets(), stored_presets()}) {

@@ -222,6 +222,7 @@ class Comparer {
       }
     }
     report.warnings = stored_value_warnings(*prepared_.program, column, report.is_within_limit());
+    report.warnings.append_range(device_warnings(column));
     return report;
   }
 

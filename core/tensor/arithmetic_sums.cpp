@@ -6,6 +6,9 @@
 
 #include "tensor/arithmetic.hpp"
 #include "tensor/binary128_sums.hpp"
+#include "tensor/devices/device_story.hpp"
+#include "tensor/devices/device_sum.hpp"
+#include "tensor/devices/lane_product.hpp"
 #include "tensor/lanes/product.hpp"
 #include "tensor/lanes/vector.hpp"
 #include "tensor/ordered_sum.hpp"
@@ -101,7 +104,8 @@ std::optional<Totals> try_tiles(const Product& product, const ArithmeticSettings
 }
 
 /// Narrow formats under any settings, some ten times slower than tiles.
-std::optional<Totals> try_ruled_lanes(const Product& product, const ArithmeticSettings& settings) {
+std::optional<Totals> try_ruled_lanes(const Product& product, const ArithmeticSettings& settings,
+                                      Flags raised) {
   const Format& format = product.lhs.element_type().format();
   const Format accumulator = settings.sums.accumulator.value_or(format);
   // What becomes of an infinity or a NaN that the accumulator cannot take is left to the
@@ -114,7 +118,7 @@ std::optional<Totals> try_ruled_lanes(const Product& product, const ArithmeticSe
   return product.widened_to(formats::float64, [&](const Contraction& contraction) {
     TensorBuffer sums{accumulator, product.shape};
     const Flags flags = lanes::contract_by_rule(contraction, accumulator, settings,
-                                                product.multiplies, sums.data());
+                                                product.multiplies, sums.data(), raised);
     return Totals{std::move(sums).finish(), flags};
   });
 }
@@ -142,12 +146,31 @@ Totals sum_one_by_one(const OrderedSum& sum, const std::optional<Binary128Sums>&
 }
 
 ElementType accumulator_for(const Product& product, const ArithmeticSettings& settings) {
+  if (settings.device) {
+    return formats::float32;
+  }
   return settings.sums.accumulator ? *settings.sums.accumulator : product.lhs.element_type();
+}
+
+Totals sum_on_unit(const Product& product, const DeviceRule& rule, Path path, Flags flags) {
+  const Contraction contraction = product.contraction_of(product.lhs, product.rhs);
+  TensorBuffer sums{formats::float32, product.shape};
+  if (path == Path::exact || !lanes::contract_on_device(contraction, rule, sums.data(), flags)) {
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const Rounded total = sum_on_device(contraction, rule, i);
+      sums.set(i, total.word);
+      flags |= total.flags;
+    }
+  }
+  return {std::move(sums).finish(), flags};
 }
 
 /// The operands are in memory.
 Totals sum_at_once(const Product& product, const ArithmeticSettings& settings, Path path,
                    Flags raised) {
+  if (settings.device) {
+    return sum_on_unit(product, *settings.device, path, raised);
+  }
   const ElementType& type = product.lhs.element_type();
   if (path == Path::fastest && type.is_float()) {
     const auto in_runs = [&](const Format& accumulator, Flags flags) {
@@ -156,7 +179,7 @@ Totals sum_at_once(const Product& product, const ArithmeticSettings& settings, P
       });
     };
     auto totals = try_tiles(product, settings, raised, in_runs).or_else([&] {
-      return try_ruled_lanes(product, settings);
+      return try_ruled_lanes(product, settings, raised);
     });
     if (totals) {
       return std::move(*totals);
@@ -237,7 +260,7 @@ Totals sum_in_panels(Product product, const ArithmeticSettings& settings, Path p
                         raised);
   }
   if (path == Path::fastest && large.element_type().is_float() && product.term_rank == 1 &&
-      settings.sums.order == Order::forward) {
+      settings.sums.order == Order::forward && !settings.device) {
     const auto by_terms = [&](const Format& accumulator, Flags flags) {
       return sum_by_terms(product, piece_length(large, order[0]), accumulator, flags);
     };
@@ -275,12 +298,24 @@ Tensor Arithmetic::sum(const Tensor& x, Index axis_count) {
 Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_rank, Index term_rank,
                             bool multiplies) {
   const ElementType& type = lhs.element_type();
+  ArithmeticSettings settings = type.is_float() ? settings_ : ArithmeticSettings{};
+  settings.device.reset();
+  const Tensor sums = accumulate(lhs, rhs, batch_rank, term_rank, multiplies, settings);
+  return sums.element_type() == type ? sums : cast(sums, type);
+}
+
+Tensor Arithmetic::contract_on_device(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
+                                      Index term_rank) {
+  return accumulate(lhs, rhs, batch_rank, term_rank, true, settings_);
+}
+
+Tensor Arithmetic::accumulate(const Tensor& lhs, const Tensor& rhs, Index batch_rank,
+                              Index term_rank, bool multiplies, ArithmeticSettings settings) {
   const Shape shape = lhs.shape().before(lhs.rank() - term_rank) +
                       rhs.shape().between(batch_rank, rhs.rank() - term_rank);
   if (lhs.element_count() == 0 || rhs.element_count() == 0) {
-    return Tensor::splat(type, shape, Word{});
+    return Tensor::splat(settings.device ? formats::float32 : lhs.element_type(), shape, Word{});
   }
-  ArithmeticSettings settings = type.is_float() ? settings_ : ArithmeticSettings{};
   settings.key = next_key();
   Product product{lhs, rhs, batch_rank, term_rank, shape, multiplies};
   const bool goes_in_panels = !is_recording() && (has_many_pieces(lhs) || has_many_pieces(rhs));
@@ -293,9 +328,11 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
   if (is_recording()) {
     // This holds the operands, to whose storage the sum points.
     totals.sums = recording_->add(totals.sums, [product, settings](Index element) {
-      Recording::Story story =
-          tell_sum({product.contraction_of(product.lhs, product.rhs), settings, product.multiplies},
-                   product.lhs, product.rhs, element);
+      const Contraction contraction = product.contraction_of(product.lhs, product.rhs);
+      Recording::Story story = settings.device
+                                   ? tell_device_sum(contraction, *settings.device, element)
+                                   : tell_sum({contraction, settings, product.multiplies},
+                                              product.lhs, product.rhs, element);
       if (product.multiplies) {
         story.factors =
             first_factors(product.lhs, product.rhs, product.batch_rank, product.term_rank, element);
@@ -303,7 +340,7 @@ Tensor Arithmetic::contract(const Tensor& lhs, const Tensor& rhs, Index batch_ra
       return story;
     });
   }
-  return totals.sums.element_type() == type ? totals.sums : cast(totals.sums, type);
+  return totals.sums;
 }
 
 }  // namespace ulpscope

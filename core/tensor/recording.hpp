@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "tensor/aligned_block.hpp"
 #include "tensor/scalar_operation.hpp"
 #include "tensor/tensor.hpp"
 
@@ -42,6 +43,8 @@ class Recording {
     /// From the middle of a long sum.
     Index omitted_steps = 0;
     std::optional<Stall> stall;
+    /// Of a sum on a device.
+    std::optional<AlignedBlock> block;
   };
   /// Takes a row-major index. It is empty for a tensor that came from outside.
   using Teller = std::function<Story(Index)>;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "number/cast.hpp"
-#include "support/split_mix.hpp"
 #include "tensor/blocks.hpp"
+#include "tensor/draws.hpp"
 
 namespace ulpscope {
 namespace {
@@ -119,8 +119,7 @@ ScalarStep ScalarOperation::describe(Words operands, const Rounded& result) cons
 }
 
 std::uint32_t stochastic_draw(std::uint64_t key, std::uint64_t element, std::uint64_t step) {
-  return static_cast<std::uint32_t>(split_mix(split_mix(key + element) + step) >>
-                                    (64 - RoundingRule::draw_bits));
+  return Draws{key, element}.at(step);
 }
 
 }  // namespace ulpscope

@@ -23,10 +23,10 @@ test("a setting is changed in place, and a bias stays with its format", () => {
 });
 
 test("every value that is offered for a setting is one that plans take", () => {
-  // These follow a quantised format, and what suits them depends on it.
+  // These follow a quantised format or a device, and what suits them depends on it.
   const alone = engine
     .editPlan("")
-    .settings.filter(({ key }) => !/scale|element|zero_point|products/.test(key));
+    .settings.filter(({ key }) => !/scale|element|zero_point|products|promote/.test(key));
   const spellings = alone.flatMap(({ key, offers }) =>
     offers
       .filter((offer) => offer !== "float128")

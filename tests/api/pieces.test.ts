@@ -115,6 +115,8 @@ const PLANS = [
   "float32,weights=int8,scale=tile:8",
   "float32,weights=nf4",
   "w4a16",
+  "fp8,device=h100,promote=32",
+  "mxfp8,device=b200",
 ];
 
 /** An error of a node is a sum over its elements, which pieces add in another order. */

@@ -9,7 +9,7 @@ export async function wholeModel(engine: Engine, name: string, file: Uint8Array)
   const model = engine.load(file);
   const inputs = madeUpInputs(model);
   const times = await race(() => accepted(model.run({ inputs })), await peerRun(file, inputs));
-  return timeRow(`${name}, as declared`, ...times, 3);
+  return timeRow(`${name}, as declared`, ...times, 1.3);
 }
 
 export async function* block(engine: Engine): AsyncGenerator<Row> {

@@ -12,8 +12,16 @@ const PLANS = {
   float64: 0.35,
   float16: 0.15,
   bfloat16: 0.15,
-  e4m3: 0.15,
+  e4m3: 0.2,
   e6m9: 0.15,
+};
+
+/** These have kernels of their own. */
+const OTHER_PLANS = {
+  "float16,compute=float32,device=h100": 0.1,
+  "fp8,device=h100,promote=128": 0.1,
+  "float16,round=zero": 0.03,
+  "float16,round=stochastic": 0.01,
 };
 
 const SPECIALS = [Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
@@ -42,7 +50,7 @@ export async function* products(engine: Engine): AsyncGenerator<Row> {
     const model = engine.load(file);
     const inputs = operands(size);
     const theirs = await peerRun(file, inputs);
-    for (const [plan, least] of Object.entries(PLANS)) {
+    for (const [plan, least] of Object.entries({ ...PLANS, ...OTHER_PLANS })) {
       const times = await race(() => accepted(model.run({ inputs, plan })), theirs);
       yield speedRow(`${size}³ product, \`${plan}\``, ...times, least);
     }

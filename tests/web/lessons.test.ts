@@ -32,7 +32,7 @@ async function tableAt(name: string, step: number) {
 test("the lessons keep their names, which links hold, and their order", () => {
   expect(CATALOGUE.map(({ name }) => name)).toEqual(Object.keys(LESSON_TABLES));
   expect(CATALOGUE.map(({ number }) => number).join(" ")).toBe(
-    "1 2 3a 3b 4 5 6 7 8 9 10 11 12 13 14 15 16",
+    "1 2 3a 3b 4 5 6 7 8 9 10 11 12 13 14 15 16 17",
   );
 });
 

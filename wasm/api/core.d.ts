@@ -142,11 +142,13 @@ interface Arguments {
   compare: [HeldStudy, CompareRequest];
   runPlans: [HeldStudy, CompareRequest];
   runReference: [HeldStudy, CompareRequest];
+  matchSums: [HeldStudy, CompareRequest];
 
   operators: [];
   formats: [];
   formulaNames: [];
   presets: [];
+  devices: [];
   parsePlan: [PlanRequest];
   editPlan: [string, changes: TextPairs];
   spellFormat: [exponentBits: string, fractionBits: string, bias: string, encoding: string];

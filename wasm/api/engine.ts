@@ -23,6 +23,7 @@ export function engineOn(
   return {
     load: modelLoader(core),
     parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),
+    devices: () => unwrap(core.devices()),
     presets: () => unwrap(core.presets()),
     editPlan(text, changes = {}) {
       const pairs = Object.entries(changes).map(

@@ -450,7 +450,8 @@ export interface Cause {
     | "refused"
     | "spread"
     | "weights"
-    | "diverged";
+    | "diverged"
+    | "accumulator";
   /** Null where the error is spread, or lies in the stored weights. */
   readonly name: NodeName | null;
   readonly operator: string | null;
@@ -483,6 +484,8 @@ export interface Cause {
    * error. The outermost loop is first.
    */
   readonly iterations: readonly Iteration[];
+  /** The fix where the kind is `accumulator`: the plan with its device's sums promoted. */
+  readonly promoted: Plan | null;
   /** How many runs of the model the search took. */
   readonly runs: number;
 }
@@ -537,6 +540,30 @@ export interface Step {
   readonly rounding: RoundingDetail | null;
 }
 
+export interface AlignedTerm {
+  /** `sum` is that of what is kept of the others, before it is rounded. */
+  readonly role: "running-sum" | "product" | "sum" | "result";
+  /** Of a product. */
+  readonly term: number | null;
+  readonly factors: readonly Value[];
+  /** It is exact. */
+  readonly value: number;
+  /** Of its magnitude, from the first 1 to the last. */
+  readonly bits: string;
+  /** That of the first of those bits. */
+  readonly leadingExponent: number | null;
+  /** The exponent of the last bit that the unit keeps. Null where it cuts nothing. */
+  readonly lastKept: number | null;
+}
+
+/** One step of a device's sum, term by term. */
+export interface AlignedBlock {
+  readonly device: string;
+  readonly rows: readonly AlignedTerm[];
+  /** The result less the exact sum. */
+  readonly loss: number;
+}
+
 export interface Explanation {
   readonly value: Value;
   /** The elements of other nodes that go into it. The terms of a sum are in the steps instead. */
@@ -560,6 +587,8 @@ export interface Explanation {
     readonly sum: Value;
     readonly lostTerms: number;
   } | null;
+  /** Of a sum on a device: the block that loses most. */
+  readonly block: AlignedBlock | null;
 }
 
 /** How far a tensor lies from a reference of the same shape. */
@@ -743,6 +772,28 @@ export interface Comparison extends InputReport {
   readonly observed: ObservedComparison | null;
 }
 
+export interface SumCandidate extends Plan {
+  /** Such as "H100" or "pairwise sums". */
+  readonly sums: string;
+}
+
+/** Ways to sum that the observed outputs cannot tell apart. */
+export interface SumMatch {
+  readonly candidates: readonly SumCandidate[];
+  /** How many of their values are the observed ones. */
+  readonly equal: number;
+  readonly distance: number;
+}
+
+export interface SumMatches {
+  /** The best first. Empty if nothing comes near the observed outputs. */
+  readonly matches: readonly SumMatch[];
+  /** Of the observed values. */
+  readonly count: number;
+  /** How many devices and orders were tried. */
+  readonly tried: number;
+}
+
 /** What a verdict needs of the reference, for a study in another thread. */
 export interface ReferenceRun {
   /** By sample. */
@@ -773,12 +824,39 @@ export interface FormulaName {
   readonly description: string;
 }
 
+/** How a device sums products of one format. */
+export interface MatrixUnit {
+  readonly operands: string;
+  readonly accumulator: string;
+  readonly blockLength: number;
+  /** Whether results from the hardware confirm it. */
+  readonly measured: boolean;
+}
+
+/** One of the usual ways to run a model on a device. */
+export interface DeviceOffer {
+  readonly label: string;
+  readonly plan: string;
+  readonly measured: boolean;
+}
+
+export interface Device {
+  /** As `device=` takes it. */
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  readonly units: readonly MatrixUnit[];
+  readonly offers: readonly DeviceOffer[];
+}
+
 export interface PlanSetting {
   readonly key:
     | "base"
     | "compute"
     | "accumulate"
     | "order"
+    | "device"
+    | "promote"
     | "round"
     | "seed"
     | "operands"
@@ -879,6 +957,7 @@ export interface Answers {
     /** Of the plans that had not run before. */
     readonly count: number;
   }>;
+  readonly matchSums: Outcome<SumMatches>;
   readonly runReference: Outcome<ReferenceRun>;
   readonly operators: readonly Operator[];
   readonly formats: readonly {
@@ -886,6 +965,7 @@ export interface Answers {
     readonly format: BinaryFormat;
   }[];
   readonly formulaNames: readonly FormulaName[];
+  readonly devices: readonly Device[];
   readonly presets: readonly (Plan & {
     readonly name: string;
   })[];

@@ -33,6 +33,7 @@ export function studyKeeper(core: Core) {
     return {
       compare: (asked) => ask(core.compare, asked),
       runPlans: (asked) => ask(core.runPlans, asked),
+      matchSums: (asked) => ask(core.matchSums, asked),
       runReference: (asked) => ask(core.runReference, asked),
     };
   }

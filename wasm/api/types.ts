@@ -114,6 +114,10 @@ export interface Study {
     options: Pick<StudyCompareOptions, "plans" | "keep" | "onProgress">,
   ): Answers["runPlans"];
   runReference(options?: Pick<StudyCompareOptions, "onProgress">): Outcome<ReferenceRun>;
+  /** Which devices and orders of summing give the observed outputs. It takes some tens of runs. */
+  matchSums(
+    options: Pick<StudyCompareOptions, "observed" | "plans" | "keep" | "onProgress">,
+  ): Answers["matchSums"];
 }
 
 export interface Model extends ModelSummary {
@@ -181,6 +185,8 @@ export interface Engine {
   parsePlan(text: string, keep?: readonly NodeName[]): Plan;
   /** Names for what people deploy. Each name is a plan. */
   presets(): Answers["presets"];
+  /** The GPUs that `device=` takes. */
+  devices(): Answers["devices"];
   /** For a form: a spelling with some settings changed, and what it then says of each. */
   editPlan(text: string, changes?: PlanChanges): PlanDraft;
   /** The base of a plan. */

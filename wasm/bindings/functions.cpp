@@ -154,6 +154,8 @@ void expose_studies() {
          [](HeldStudy& held, Js options) { return ask_study(held, options, compare_in); });
   expose("runPlans",
          [](HeldStudy& held, Js options) { return ask_study(held, options, run_plans); });
+  expose("matchSums",
+         [](HeldStudy& held, Js options) { return ask_study(held, options, match_sums); });
   expose("runReference",
          [](HeldStudy& held, Js options) { return ask_study(held, options, run_reference); });
 }
@@ -162,6 +164,7 @@ void expose_catalogue() {
   expose("operators", [] { return operators(); });
   expose("formats", [] { return named_formats(); });
   expose("formulaNames", [] { return formula::builtins(); });
+  expose("devices", [] { return devices(); });
   expose("presets", [] { return presets(); });
   expose("parsePlan", [](Js request) { return plan_from_js(request); });
   expose("editPlan", [](Text plan, Js changes) { return edit_plan(plan, pairs_from_js(changes)); });

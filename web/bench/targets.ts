@@ -1,5 +1,5 @@
 // A column as the thing to fix, to cut from or to export.
-import type { NodeName } from "../../wasm/api/types.ts";
+import type { NodeName, PlanParts } from "../../wasm/api/types.ts";
 import { type Column, columnKey } from "../state/columns.ts";
 import type { Lead, Target } from "../workers/exporting.ts";
 import { measuresOn } from "../workers/measuring.ts";
@@ -52,19 +52,29 @@ export function canBeKept({ statistics }: ColumnView, { nodes }: Bench, name: No
   return givesFloat(name) || Boolean(parents?.some(givesFloat));
 }
 
-/** Selects a column like `broken` that keeps these too. It is put beside that, unless it is there. */
-export function addKeeping(bench: Bench, broken: Column, names: readonly string[]): void {
-  const title = broken.title ? { title: `${broken.title} + float32` } : {};
-  const fixed = { ...broken, ...title, keep: [...new Set([...broken.keep, ...names])] };
+/** Selects a column. Unless it is there, it is put beside `neighbour`, or else last. */
+export function addBeside(bench: Bench, column: Column, neighbour?: Column): void {
   const keys = bench.columns.map(columnKey);
-  const twin = keys.indexOf(columnKey(fixed));
+  const twin = keys.indexOf(columnKey(column));
   if (twin >= 0) {
     bench.select({ column: twin + 1, node: null });
     return;
   }
-  // The broken column may have been removed while the search ran.
-  const place = keys.indexOf(columnKey(broken)) + 1 || keys.length;
-  const columns = bench.columns.toSpliced(place, 0, fixed);
+  // The neighbour may have been removed while a search ran.
+  const place = (neighbour && keys.indexOf(columnKey(neighbour)) + 1) || keys.length;
+  const columns = bench.columns.toSpliced(place, 0, column);
   bench.dispatch({ type: "setColumns", columns, selected: place + 1 });
   bench.select({ node: null });
+}
+
+/** Selects a column like `broken` that keeps these too. */
+export function addKeeping(bench: Bench, broken: Column, names: readonly string[]): void {
+  const title = broken.title ? { title: `${broken.title} + float32` } : {};
+  addBeside(bench, { ...broken, ...title, keep: [...new Set([...broken.keep, ...names])] }, broken);
+}
+
+/** The same with the plan in which its device's sums are promoted. */
+export function addPromoting(bench: Bench, broken: Column, promoted: PlanParts): void {
+  const title = broken.title ? { title: `${broken.title}, promoted` } : {};
+  addBeside(bench, { ...broken, ...title, ...promoted }, broken);
 }

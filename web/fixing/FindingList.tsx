@@ -5,7 +5,7 @@ import type { NodeSummary } from "../../wasm/api/types.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { Message } from "../bench/Message.tsx";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
-import { addKeeping, canBeKept, columnBehind } from "../bench/targets.ts";
+import { addKeeping, addPromoting, canBeKept, columnBehind } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { columnKey } from "../state/columns.ts";
 import { SmallButton } from "../ui/buttons.tsx";
@@ -13,6 +13,7 @@ import { onDemand } from "../ui/onDemand.tsx";
 import { ColumnRow } from "./ColumnRow.tsx";
 import { type Finding, listFindings } from "./findings.ts";
 import { headlineOf } from "./headline.ts";
+import { SumMatches } from "./SumMatches.tsx";
 import { useFixSearch } from "./useFixSearch.ts";
 
 const FixPanel = onDemand(async () => (await import("./FixPanel.tsx")).FixPanel);
@@ -44,10 +45,20 @@ function actionsOn(view: ColumnView, node: NodeSummary | undefined, props: Findi
   const module = node?.module;
   const isUsual = view.standing?.verdict === "usual";
   const mayKeep = node && !column.keep.includes(name) && canBeKept(view, bench, node.name);
+  const promoted = finding.isCause && view.comparison?.cause?.promoted;
   return (
     <>
+      {promoted && (
+        <SmallButton isPrimary data-fix onPress={() => addPromoting(bench, column, promoted.parts)}>
+          Promote its sums
+        </SmallButton>
+      )}
       {finding.isCause && (
-        <SmallButton isPrimary={!isUsual} data-fix onPress={() => onFindFix(view)}>
+        <SmallButton
+          isPrimary={!isUsual && !promoted}
+          data-fix={!promoted || undefined}
+          onPress={() => onFindFix(view)}
+        >
           {isUsual ? "Search for a fix" : "Find the cheapest fix"}
         </SmallButton>
       )}
@@ -115,6 +126,7 @@ function FindingItem(props: FindingItemProps) {
             <SmallButton>Choose the original…</SmallButton>
           </FileTrigger>
         )}
+        {view?.kind === "observed" && severity === "note" && <SumMatches bench={bench} />}
         {/* A lesson has a fix of its own. */}
         {view && !bench.state.work.study && actionsOn(view, node, props)}
       </div>

@@ -10,6 +10,7 @@ import { Segments } from "../ui/Segments.tsx";
 import type { Service } from "../workers/service.ts";
 import type { Subject } from "../workers/session.ts";
 import { useProbe } from "../workers/useAnswer.ts";
+import { Block } from "./Block.tsx";
 
 const PAGE = 40;
 const MOST_OPERANDS = 4;
@@ -83,6 +84,7 @@ export function Steps({ bench, subject, plan, node, element }: StepsProps) {
           notice {counted(stall.lostTerms, "term")}.
         </p>
       )}
+      {story.block && <Block block={story.block} />}
       <div className="flow steps-heading">
         <span className="muted">
           {steps.length === 0

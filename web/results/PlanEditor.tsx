@@ -9,6 +9,7 @@ import type { Service } from "../workers/service.ts";
 import { useAnswer } from "../workers/useAnswer.ts";
 import { assistant } from "../workers/workers.ts";
 import { BitStrip } from "./BitStrip.tsx";
+import { DeviceList } from "./DeviceList.tsx";
 import { FIRST_FIELDS, FormatDesigner } from "./FormatDesigner.tsx";
 import { PlanSettings } from "./PlanSettings.tsx";
 
@@ -22,7 +23,12 @@ interface PlanEditorProps {
   readonly children?: ReactNode;
 }
 
-const PAGES = { presets: "Presets", settings: "Settings", designer: "Custom format" };
+const PAGES = {
+  presets: "Presets",
+  devices: "Devices",
+  settings: "Settings",
+  designer: "Custom format",
+};
 const listCatalogue = (core: Service) => core.catalogue();
 
 /** The settings and the designer both write the plan's spelling, which is all that is kept. */
@@ -122,6 +128,12 @@ export function PlanEditor({ initial, isTaken, verb, onDone, children }: PlanEdi
           </ul>
           {children}
         </>
+      )}
+      {page === "devices" && (
+        <DeviceList
+          isTaken={(plan) => isTaken(columnOf(plan))}
+          onChoose={(plan) => finish({ text: plan })}
+        />
       )}
       {page === "settings" && (
         <PlanSettings settings={draft?.settings ?? []} changes={changes} onChange={change} />

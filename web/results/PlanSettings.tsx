@@ -7,6 +7,8 @@ const LABELS: Record<PlanSetting["key"], readonly [title: string, usual?: string
   compute: ["Compute in", "as stored"],
   accumulate: ["Accumulate in", "as computed"],
   order: ["Order of sums", "forward"],
+  device: ["Sum products as on", "no device"],
+  promote: ["Promote its sums every", "never"],
   round: ["Rounding", "nearest"],
   seed: ["Stochastic seed", "0"],
   operands: ["Quantise operands", "no"],

@@ -27,7 +27,7 @@ import { Tally } from "./tally.ts";
 const PATIENCE_SECONDS = 120;
 // These two are of one plan's run, and measuring its nodes takes about five times as long.
 /** Up to this, nodes are measured along with the verdict, since a second call would be no gain. */
-const INSTANT_SECONDS = 0.03;
+const INSTANT_SECONDS = 0.005;
 /** Up to this, the nodes of every column are measured unasked. */
 const BRIEF_SECONDS = 0.3;
 /** The time of the reference's run, in those of a plan. */

@@ -129,6 +129,7 @@ export function createService(loading: Promise<Engine>) {
     changedRows: withEngine(changedRows),
     classNames: classNamesIn,
     draft: withEngine(draftOf),
+    devices: withEngine((engine) => engine.devices()),
     formulaNames: withEngine((engine) => engine.formulaNames()),
 
     async recognise(file: HeldFile) {
@@ -181,6 +182,12 @@ export function createService(loading: Promise<Engine>) {
         onProgress: relay(listener, request.findCauses ? "cause" : "run"),
       };
       return refusingWrongCalls(() => study.compare(options));
+    },
+
+    async matchSums(subject: Subject, plans: readonly string[], files: readonly HeldFile[]) {
+      const { study } = await open(subject);
+      const observed = await openAll(files);
+      return refusingWrongCalls(() => study.matchSums({ plans, observed }));
     },
 
     async nodeValue(subject: Subject, plan: string, node: NodeName) {

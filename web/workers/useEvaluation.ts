@@ -41,6 +41,11 @@ export interface Running {
   readonly proceed: () => void;
 }
 
+/** Values, verdicts and causes do not wait for the nodes, which take longer than all of them. */
+function hasAnswers({ activity: { stage } }: Evaluation): boolean {
+  return stage === "nodes" || stage === "finished";
+}
+
 function useSubject(work: Work): Subject {
   const { text, binary, drops, dimensions, seed, scale, parameters, recipe, inputRecipes } = work;
   return useMemo(
@@ -86,14 +91,14 @@ export function useEvaluation({ work, view }: Workbench): Running {
       // Half a line is seldom valid, so its errors wait, unless there are errors on show already.
       const isHalfTyped =
         isTyping && canRun(earlier.report) && evaluation && !canRun(evaluation.report);
-      const isWhole = evaluation?.activity.stage === "finished" && !isHalfTyped;
-      if (!isHeldBack || !evaluation || isWhole) {
+      if (!isHeldBack || !evaluation || (hasAnswers(evaluation) && !isHalfTyped)) {
         setPublished(latest.current);
       }
     }
     async function start() {
       const startedAt = performance.now();
       let stage = { name: "", startedAt };
+      let isAnswered = false;
       function onProgress(done: number) {
         if (!signal.aborted && !isHeldBack) {
           const seconds = (performance.now() - stage.startedAt) / 1000;
@@ -104,7 +109,10 @@ export function useEvaluation({ work, view }: Workbench): Running {
         if (step.activity.stage !== stage.name) {
           stage = { name: step.activity.stage, startedAt: performance.now() };
         }
-        isSlow.current = performance.now() - startedAt > TYPING_PAUSE_MILLISECONDS;
+        if (!isAnswered) {
+          isSlow.current = performance.now() - startedAt > TYPING_PAUSE_MILLISECONDS;
+          isAnswered = hasAnswers(step);
+        }
         publish(step);
       }
       try {

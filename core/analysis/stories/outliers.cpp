@@ -7,6 +7,7 @@
 #include "analysis/doubles.hpp"
 #include "analysis/stories/story.hpp"
 #include "analysis/wording.hpp"
+#include "ops/factors.hpp"
 #include "ops/quantise.hpp"
 #include "precision/integer_quantisers.hpp"
 #include "support/figures.hpp"
@@ -137,24 +138,32 @@ std::optional<Story> find_outlier(Inquiry& inquiry, OriginId suspect) {
   int tried = 0;
   for (NodeId id = 0; id < program->nodes.size() && !story && tried < most_tried; ++id) {
     const Node& node = program->nodes[id];
-    const bool is_plans = node.kind == ops::quantise_kind;
-    if (node.origin != suspect ||
-        !(is_plans || std::ranges::contains(own_quantisers, id, &IntegerQuantiser::division))) {
+    const std::vector<ops::QuantisedOperand> operands = ops::quantised_operands(*program, node);
+    const bool is_own = std::ranges::contains(own_quantisers, id, &IntegerQuantiser::division);
+    if (node.origin != suspect || (operands.empty() && !is_own)) {
       continue;
     }
     inquiry.count_runs(static_cast<int>(++tried == 1));
     run.advance_to(id);
-    const Quantiser quantise = [&](const Tensor& values) {
-      Arithmetic arithmetic{node.arithmetic};
-      if (is_plans) {
-        return ops::quantise(arithmetic, values, ops::quantisation_of(node), node.list("axes"));
-      }
-      const Tensor& scale = run.value(node.parents[1]);
-      const Tensor steps = arithmetic.add(arithmetic.divide(values, scale), constant(values, 1, 2));
-      return arithmetic.multiply(arithmetic.apply(Operation::floor, {steps}), scale);
-    };
-    story = tell_outlier(inquiry, suspect, run.value(node.parents[0]), quantise,
-                         is_plans && ops::quantisation_of(node).is_dynamic());
+    if (is_own) {
+      const Quantiser quantise = [&](const Tensor& values) {
+        Arithmetic arithmetic{node.arithmetic};
+        const Tensor& scale = run.value(node.parents[1]);
+        const Tensor steps =
+            arithmetic.add(arithmetic.divide(values, scale), constant(values, 1, 2));
+        return arithmetic.multiply(arithmetic.apply(Operation::floor, {steps}), scale);
+      };
+      story = tell_outlier(inquiry, suspect, run.value(node.parents[0]), quantise, false);
+    }
+    for (const auto& [parent, quantisation, axes] : operands) {
+      const Quantiser quantise = [&](const Tensor& values) {
+        Arithmetic arithmetic{node.arithmetic};
+        return ops::quantise(arithmetic, values, quantisation, axes);
+      };
+      story = story ? story
+                    : tell_outlier(inquiry, suspect, run.value(parent), quantise,
+                                   quantisation.is_dynamic());
+    }
   }
   return story;
 }

@@ -21,6 +21,9 @@ int least_precision(const Program& program, const Treatments& treatments) {
     if (const auto bits = saved_rounding(node)) {
       consider_bits(*bits);
     }
+    if (node.arithmetic.device) {
+      consider(node.arithmetic.device->unit.operands);
+    }
     if (node.type.element.is_float()) {
       // Keeping nodes wide is a way to meet the limit, so it must not move it.
       const Treatment treatment{treatments[node.origin].precision};

@@ -6,6 +6,8 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "codecs/json/writer.hpp"
+#include "support/lists.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope::artifact {
 namespace {
@@ -41,6 +43,29 @@ void read_order(const Record& record, SumRule& sums) {
   }
 }
 
+DeviceRule read_device(const Record& record, const Format& accumulator) {
+  const Field field = record["device"];
+  const Device* const device = find_device(field.string());
+  if (device == nullptr) {
+    field.refuse(listed(mapped(devices(), [](auto& each) { return text(each.name); }), "or"));
+  }
+  const auto rule = device_rule(device->name, read_dtype(record["operands"]), accumulator,
+                                record.has("promote") ? record["promote"].natural() : 0);
+  if (!rule) {
+    field.refuse(error(codes::invalid_field, rule.error()));
+  }
+  return *rule;
+}
+
+void write_device(ObjectWriter& writer, const DeviceRule& rule) {
+  writer.add_string("device", rule.unit.device)
+      .add("operands", write_dtype(rule.unit.operands))
+      .add("accumulator", write_dtype(rule.unit.accumulator));
+  if (rule.promotion > 0) {
+    writer.add("promote", text(rule.promotion));
+  }
+}
+
 }  // namespace
 
 ArithmeticSettings read_arithmetic(const Record& record) {
@@ -59,6 +84,10 @@ ArithmeticSettings read_arithmetic(const Record& record) {
       field->refuse("a binary format", codes::invalid_type);
     }
     settings.sums.accumulator = accumulator.format();
+  }
+  if (record.has("device")) {
+    settings.device = read_device(
+        record, std::exchange(settings.sums, {}).accumulator.value_or(formats::float32));
   }
   return settings;
 }
@@ -87,6 +116,9 @@ std::string write_arithmetic(const ArithmeticSettings& settings) {
   }
   if (sums.accumulator) {
     writer.add("accumulator", write_dtype(*sums.accumulator));
+  }
+  if (device) {
+    write_device(writer, *device);
   }
   return writer.finish();
 }

@@ -283,6 +283,8 @@ void describe(Fields<Cause>& cause) {
   cause.add("iterations", &Cause::iterations,
             "Where the node lies in loops: when it first leaves its range, or else makes its "
             "greatest error. The outermost loop is first.");
+  cause.add("promoted", &Cause::promoted,
+            "The fix where the kind is `accumulator`: the plan with its device's sums promoted.");
   cause.add("runs", &Cause::runs, "How many runs of the model the search took.");
 }
 

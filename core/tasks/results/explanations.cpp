@@ -83,6 +83,7 @@ void describe(Fields<Explanation>& explanation) {
   explanation.add("stall", &Explanation::stall,
                   "The longest run of terms that a running sum did not notice, if there is one of "
                   "two or more.");
+  explanation.add("block", &Explanation::block, "Of a sum on a device: the block that loses most.");
 }
 
 void describe(Fields<ElementReport>& report) {

@@ -13,6 +13,7 @@
 #include "tasks/convert.hpp"
 #include "tasks/extract.hpp"
 #include "tasks/inspect.hpp"
+#include "tasks/match_sums.hpp"
 #include "tasks/onnx_export/export.hpp"
 #include "tasks/results/fields.hpp"
 #include "tasks/run.hpp"
@@ -21,6 +22,7 @@
 #include "tasks/summary.hpp"
 #include "tasks/tensors.hpp"
 #include "tasks/tune.hpp"
+#include "tensor/devices/table.hpp"
 
 namespace ulpscope::results {
 
@@ -80,7 +82,13 @@ void describe(Fields<RunEffect>& effect);
 void describe(Fields<LayerSensitivity>& layer);
 void describe(Fields<SensitivityReport>& report);
 
+// devices.cpp
+void describe(Fields<Device>& device);
+void describe(Fields<AlignedBlock>& block);
+void describe(Fields<SumMatches>& found);
+
 // explanations.cpp
+void describe(Fields<Element>& element);
 void describe(Fields<NodeValue>& value);
 void describe(Fields<ElementReport>& report);
 

@@ -170,6 +170,9 @@ class NarrowTiles {
         checked_{format},
         reach_{QuietRounder<Real>{format}.reach()},
         limit_{std::min(reach_, scalar::to_double(format, format.largest()))},
+        smallest_normal_{power_of_two<double>(format.min_exponent())},
+        rounding_factor_{1 + power_of_two<double>(-format.precision())},
+        stalling_factor_{power_of_two<double>(format.precision() + 1)},
         has_infinity_{format.has_infinity()} {}
 
   template <std::size_t Rows>
@@ -186,12 +189,19 @@ class NarrowTiles {
   }
 
  private:
+  /// A sum stops growing once half its last place is more than any rounded product. With few bits
+  /// that comes soon, however many terms there are.
+  [[nodiscard]] double stalled_sum(const Risks& risks) const {
+    const double product = std::max(risks.largest_product * rounding_factor_, smallest_normal_);
+    return std::max(risks.largest_start, binade(splat(product))[0] * stalling_factor_);
+  }
+
   template <std::size_t Rows>
   [[nodiscard]] bool try_in_range(const Tile<Real, Rows>& tile, const Risks& risks) const {
     if (risks.has_infinity || risks.largest_product > limit_) {
       return false;
     }
-    if (risks.largest_sum <= limit_) {
+    if (std::min(risks.largest_sum, stalled_sum(risks)) <= limit_) {
       InRange<Real> arithmetic = in_range_;
       accumulate(arithmetic, tile);
       return true;
@@ -224,6 +234,9 @@ class NarrowTiles {
   NarrowArithmetic checked_;
   double reach_;
   double limit_;
+  double smallest_normal_;
+  double rounding_factor_;
+  double stalling_factor_;
   bool has_infinity_;
 };
 

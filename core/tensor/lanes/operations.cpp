@@ -83,6 +83,53 @@ BlockKernel nearest_kernel(Operation operation, const Format& format) {
   }
 }
 
+/// Once `inexact` is raised, a finite result can add only `underflow`. So a block runs on the bare
+/// instruction, and again with all checks only if that flag is open and a result is tiny.
+template <class Real, class Function>
+BlockKernel bare_kernel(Operation operation, Function function) {
+  using V = Vector<Real>;
+  constexpr Format format = Traits<Real>::format;
+  return [codec = Codec<Real>{format}, function,
+          checked = nearest_kernel<NativeArithmetic<Real>>(operation, format)](
+             const Block& block, Flags& flags, Undecided& undecided) {
+    if (has(flags, Flags::inexact)) {
+      Mask<Real> tiny{};
+      Values<Real>{codec, block}.transform(codec, undecided,
+                                           [&](V x, V y) { return function(x, y, tiny); });
+      if (has(flags, Flags::underflow) || !any(tiny)) {
+        return;
+      }
+      undecided.clear();
+    }
+    checked(block, flags, undecided);
+  };
+}
+
+template <class Real>
+BlockKernel native_kernel(Operation operation) {
+  using V = Vector<Real>;
+  using Tiny = Mask<Real>&;
+  static constexpr Real smallest_normal = std::numeric_limits<Real>::min();
+  switch (operation) {
+    case Operation::add:
+      return bare_kernel<Real>(operation, [](V x, V y, Tiny) { return x + y; });
+    case Operation::subtract:
+      return bare_kernel<Real>(operation, [](V x, V y, Tiny) { return x - y; });
+    case Operation::multiply:
+      return bare_kernel<Real>(operation, [](V x, V y, Tiny tiny) {
+        tiny |= (magnitude(x * y) <= smallest_normal) & (x != 0) & (y != 0);
+        return x * y;
+      });
+    case Operation::divide:
+      return bare_kernel<Real>(operation, [](V x, V y, Tiny tiny) {
+        tiny |= (magnitude(x / y) <= smallest_normal) & (x != 0);
+        return x / y;
+      });
+    default:
+      return nearest_kernel<NativeArithmetic<Real>>(operation, Traits<Real>::format);
+  }
+}
+
 BlockKernel ruled_kernel(Operation operation, const Format& format, const RoundingRule& rule,
                          std::uint64_t key) {
   using V = Vector<double>;
@@ -140,10 +187,10 @@ BlockKernel operation_kernel(Operation operation, const Format& format, const Ro
     return is_narrow(format) ? ruled_kernel(operation, format, rule, key) : nullptr;
   }
   if (format == formats::float64) {
-    return nearest_kernel<NativeArithmetic<double>>(operation, format);
+    return native_kernel<double>(operation);
   }
   if (format == formats::float32 && operation != Operation::fused_multiply_add) {
-    return nearest_kernel<NativeArithmetic<float>>(operation, format);
+    return native_kernel<float>(operation);
   }
   return is_narrow(format) ? nearest_kernel<NarrowArithmetic>(operation, format) : nullptr;
 }

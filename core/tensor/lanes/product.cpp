@@ -115,6 +115,7 @@ class TiledProduct {
     const Bounds& rhs = right_panel_.bounds();
     Risks risks{.flags = Flags::inexact,
                 .largest_product = lhs.largest * rhs.largest,
+                .largest_start = sums.largest,
                 .has_infinity = lhs.has_infinity || rhs.has_infinity || sums.has_infinity};
     // Rounding at most doubles a product, and at most doubles what a term adds to a sum.
     risks.largest_sum = sums.largest + (4 * static_cast<double>(terms) * risks.largest_product);
@@ -160,14 +161,24 @@ class TiledProduct {
 
   void write(const Part& block, std::byte* corner) {
     const std::size_t width = block.padded_width();
+    // Whole tiles of the lane's own format go straight to their place.
+    const std::size_t direct =
+        is_native<Real>(format_) ? block.lines.size() / columns * columns : 0;
     std::array<Real, block_columns> line;
     for (std::size_t row = 0; row < block.rows.size(); ++row) {
       const Real* const first = &sums_[(row / Rows * Rows * width) + (row % Rows * columns)];
-      for (std::size_t column = 0; column < width; column += columns) {
-        std::memcpy(&line[column], first + (column * Rows), columns * sizeof(Real));
+      std::byte* const target = corner + (row * rhs_.lines.size() * word_size_);
+      for (std::size_t column = 0; column < direct; column += columns) {
+        for (std::size_t lane = 0; lane < columns; lane += lane_count<Real>) {
+          const Vector<Real> sums = load(first + (column * Rows) + lane);
+          store(reinterpret_cast<Real*>(target) + column + lane,
+                is_nan(sums) ? splat(not_a_number<Real>) : sums);
+        }
       }
-      codec_.encode(line.data(), block.lines.size(),
-                    corner + (row * rhs_.lines.size() * word_size_));
+      for (std::size_t column = direct; column < width; column += columns) {
+        std::memcpy(&line[column - direct], first + (column * Rows), columns * sizeof(Real));
+      }
+      codec_.encode(line.data(), block.lines.size() - direct, target + (direct * word_size_));
     }
   }
 
@@ -200,7 +211,10 @@ bool can_contract(const Format& format) { return format == formats::float64 || i
 
 void contract(const Contraction& contraction, std::byte* result, Flags& flags, bool goes_on) {
   const Format& format = contraction.type.format();
-  if (format == formats::float32) {
+  if (const auto raised =
+          goes_on ? std::nullopt : contract_short_sums(contraction, result, flags)) {
+    flags = *raised;
+  } else if (format == formats::float32) {
     flags = contract_with<NativeTiles<float>>(contraction, result, flags, goes_on);
   } else if (format == formats::float64) {
     flags = contract_with<NativeTiles<double>>(contraction, result, flags, goes_on);

@@ -81,6 +81,8 @@ struct Risks {
   /// No finite product, and no finite sum, is larger than these.
   double largest_product;
   double largest_sum;
+  /// The same for the sums before the tile adds to them.
+  double largest_start;
   /// Whether an operand or a sum is infinite already.
   bool has_infinity;
   /// Whether everything is finite and no product is rounded. Once `inexact` is raised it is false.

@@ -120,11 +120,27 @@ TEST_CASE("products and sums match under any rule, order and accumulator") {
       const int terms = sampler.between(1, 5);
       const int exponent = draw_exponent(sampler, settings.sums.accumulator.value_or(format));
       const Tensor lhs = draw_operand(sampler, format, {sampler.between(1, 3), terms}, exponent);
-      const Tensor rhs = draw_operand(sampler, format, {sampler.pick({1, 3}), terms}, 0);
+      const Tensor rhs = draw_operand(sampler, format, {sampler.pick({1, 3, 7}), terms}, 0);
       const auto compute = [&](Arithmetic& arithmetic) {
         return i % 3 == 0 ? arithmetic.sum(lhs) : arithmetic.contract(lhs, rhs, 0, 1);
       };
       require_same_paths("case " + std::to_string(i), compute, draw_raised(sampler), settings);
+    }
+  }
+}
+
+TEST_CASE("long sums of one sign match, which stall or overflow in few bits") {
+  Sampler sampler;
+  for (const Format& format : small_formats()) {
+    for (int exponent = format.max_exponent() - format.precision() - 3;
+         exponent <= format.max_exponent() - format.precision() + 1; ++exponent) {
+      const Tensor terms = generate(format, {8, 80}, [&] {
+        const int held = std::max(exponent, format.least_exponent());
+        return sampler.word_near(format, held).with_bit(format.width() - 1, false);
+      });
+      require_same_paths(
+          "a long sum", [&](Arithmetic& arithmetic) { return arithmetic.sum(terms); },
+          Flags::inexact | Flags::underflow);
     }
   }
 }
