@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { PICTURE_SETTINGS } from "../workspace/media/picture-choices.ts";
 import { ANY_OUTPUT, OUTPUT_KINDS } from "../workspace/wording/measures.ts";
+import { parseSize, SIZE_EXAMPLE, splitFormats } from "../workspace/wording/weight-formats.ts";
 
 const PLAN_HELP =
   "declared, a format with settings such as fp16,compute=fp32, a preset such as fp8 or w4a16, or a .json file";
@@ -36,6 +37,18 @@ export function wholeNumberUpTo(most: number) {
     }
     return Number(text);
   };
+}
+
+export function addFormats(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...splitFormats(text)];
+}
+
+export function size(text: string): number {
+  const bytes = parseSize(text);
+  if (bytes === null) {
+    throw new InvalidArgumentError(`It must be ${SIZE_EXAMPLE}.`);
+  }
+  return bytes;
 }
 
 export function repeated(text: string, earlier: readonly string[] = []): string[] {

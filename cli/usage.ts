@@ -5,6 +5,7 @@ import { MEASURE_NAMES } from "../workspace/wording/measures.ts";
 import type { Answer } from "./call/answer.ts";
 import { LOOPBACK, USUAL_PORT } from "./call/usual-address.ts";
 import {
+  addFormats,
   addGenerationOptions,
   addKindOption,
   addLimitOptions,
@@ -13,6 +14,7 @@ import {
   addReferenceOption,
   addRunOptions,
   repeated,
+  size,
   wholeNumberUpTo,
 } from "./options.ts";
 
@@ -130,7 +132,16 @@ export function defineCommands(
     .option("--top <count>", "how many layers to list", wholeNumberUpTo(2 ** 32 - 1), 30)
     .action(perform(async () => (await import("./commands/sensitivity.ts")).sensitivity));
 
-  addMeasuringCommand("tune", "find few nodes to keep in float32 so that a limit holds")
+  addMeasuringCommand(
+    "tune",
+    "find few nodes to keep in float32, or the lowest format for each weight, so that a limit holds",
+  )
+    .option(
+      "--weights <formats>",
+      "choose one of these for each weight, such as int4,int8,float16, and make the model small",
+      addFormats,
+    )
+    .option("--max-size <size>", "with --weights, a size in place of a limit, such as 60MB", size)
     .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1), 1000)
     .option(
       "-o, --output <file>",

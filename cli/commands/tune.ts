@@ -1,25 +1,18 @@
-import { createEngine } from "../../wasm/api/index.ts";
-import type { Diagnostic, Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
+import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
 import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
 import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import { plainError, whereabouts } from "../../workspace/wording/model.ts";
 import { type Answer, Refused } from "../call/answer.ts";
-import { writeWhole } from "../call/files.ts";
+import { writeFix } from "../call/fixed-files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
-import { type MeasureFlags, measuresOf } from "../call/measures.ts";
-import { describeSaved, isOnnxName, savedAsJson, saveOnnx } from "../call/onnx-files.ts";
+import { measuresOf } from "../call/measures.ts";
+import { isOnnxName } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
-import { accepted, openSubject, type Subject, type SubjectOptions } from "../call/subject.ts";
+import { accepted, openSubject, type Subject } from "../call/subject.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
-
-interface TuneCommandOptions extends SubjectOptions, MeasureFlags {
-  readonly seed: number;
-  readonly reference: string;
-  readonly budget: number;
-  readonly output?: string;
-}
+import { type TuneCommandOptions, tuneWeights } from "./tune-weights.ts";
 
 function describeFix(fix: Fix, summaries: readonly NodeSummary[]): string[] {
   const nodes = new Map(summaries.map((node) => [node.name, node]));
@@ -66,31 +59,10 @@ async function search(
     : confirmed;
 }
 
-interface Written {
-  readonly ok: boolean;
-  readonly diagnostics: readonly Diagnostic[];
-  readonly json?: object;
-  readonly lines: readonly string[];
-}
-
-/** It opens an engine of its own, since that of the search may have been interrupted. */
-async function writeFix(
-  plan: string,
-  output: string,
-  reopen: () => Promise<Subject>,
-): Promise<Written> {
-  if (!isOnnxName(output)) {
-    await writeWhole(output, `${(await createEngine()).parsePlan(plan).json}\n`);
-    return { ok: true, diagnostics: [], lines: [`Wrote ${output}`] };
-  }
-  // A refusal does not end the command, which still has the fix to tell.
-  const saved = await saveOnnx(await reopen(), plan, output);
-  return saved.ok
-    ? { ...saved, json: savedAsJson(saved), lines: describeSaved(saved) }
-    : { ...saved, lines: [`${output} was not written.`] };
-}
-
 export async function tune(path: string, options: TuneCommandOptions): Promise<Answer> {
+  if (options.weights !== undefined || options.maxSize !== undefined) {
+    return tuneWeights(path, options);
+  }
   const { budget, output } = options;
   const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();

@@ -90,6 +90,10 @@ std::vector<LoweredNode> find_lowered(const Program& program, const Treatments& 
     if (is_product(node)) {
       add_product(program, id, roles, lowered[node.origin], own);
     }
+    if (lowered[node.origin].table_quantisation() && reads_table(program, node)) {
+      own.is_lowered = own.is_main = true;
+      own.weight_count = program.nodes[node.parents[0]].type.shape.element_count();
+    }
     if (spared[node.origin].is_unquantised && !lowered[node.origin].is_unquantised) {
       own.is_lowered = own.is_main = true;
     }

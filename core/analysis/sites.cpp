@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "analysis/weight_storage.hpp"
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
 #include "graph/dataflow.hpp"
@@ -95,6 +96,13 @@ std::vector<Site> sites_near(const Program& program, std::span<const OriginId> s
 Cost cost_of(const Program& program, const Treatments& treatments) {
   const Roles roles{program};
   Cost cost;
+  std::vector<bool> is_counted(program.nodes.size());
+  for (const ReadWeight& weight : find_read_weights(program)) {
+    if (!weight.is_argument) {
+      cost.weight_bytes += stored_bytes(weight, treatments);
+      is_counted[weight.holder] = true;
+    }
+  }
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const Node& node = program.nodes[id];
     if (!node.type.element.is_float()) {
@@ -108,11 +116,13 @@ Cost cost_of(const Program& program, const Treatments& treatments) {
     const Format& declared = node.type.element.format();
     const Treatment& treatment = treatments[node.origin];
     const Weights& weights = program.weights_of(id);
-    if (node.kind == "const" && roles.is_result(id)) {
+    if (node.kind == "const" && roles.is_result(id) && !is_counted[id]) {
       cost.weight_bytes += bytes_of(weights.at("value").value, treatment.stored(declared));
     }
     for (const std::string& name : own_weights(program, id)) {
-      cost.weight_bytes += bytes_of(weights.at(name).value, treatment.weight(declared, name));
+      if (name != "weight" || !is_counted[id]) {
+        cost.weight_bytes += bytes_of(weights.at(name).value, treatment.weight(declared, name));
+      }
     }
     if (const auto terms = product_terms(program, node)) {
       const double multiply_adds =

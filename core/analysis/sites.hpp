@@ -31,7 +31,7 @@ std::string name_of(const Origins& origins, const Site& site);
 std::vector<Site> sites_near(const Program& program, std::span<const OriginId> suspects);
 
 struct Cost {
-  /// Constants and weights, each in the format that it is stored in.
+  /// Constants and weights, each in the format that it is stored in, with any scales.
   double weight_bytes = 0;
   /// Of products and convolutions.
   double multiply_adds = 0;

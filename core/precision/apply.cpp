@@ -308,13 +308,17 @@ class Rewriter {
       wanted = node.type.element.format();
     }
     const NodeId value = cast(node.parents[operand], wanted, text("operand", operand));
-    const auto quantisation =
-        is_product(node) && !goes_to_unit(operand) ? quantisation_of(operand) : std::nullopt;
+    const bool is_table = reads_table(source_, declared());
+    const bool is_factor = is_product(node) && !goes_to_unit(operand);
+    const auto quantisation = is_table    ? treatment().table_quantisation()
+                              : is_factor ? quantisation_of(operand)
+                                          : std::nullopt;
     if (!quantisation) {
       return value;
     }
     const TensorType type = planned_.nodes[value].type;
-    const Indices axes = definition.summed_axes(node, operand, type.shape.rank());
+    const Indices axes = is_table ? Indices{table_line_axis}
+                                  : definition.summed_axes(node, operand, type.shape.rank());
     return append({.kind = text(ops::quantise_kind),
                    .parents = {value},
                    .type = type,

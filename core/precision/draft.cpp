@@ -141,6 +141,9 @@ void change_piece(Texts& pieces, const std::string& key, const std::string& valu
   }
   if (is_quantisation(key) && value.empty()) {
     drop_settings_of(pieces, key);
+    if (key == "weights") {
+      std::erase(pieces, "tables");
+    }
   }
   auto place = find_piece(pieces, key);
   if (place != pieces.end()) {

@@ -137,13 +137,15 @@ class Parser {
       key == "round" ? read_direction(setting) : read_seed(setting);
     } else if (part == "saturate" || part == "flush") {
       (part == "flush" ? precision_.rounding.flushes : precision_.rounding.saturates) = true;
-    } else if (key == "saturate" || key == "flush") {
+    } else if (part == "tables") {
+      precision_.reaches_tables = true;
+    } else if (key == "saturate" || key == "flush" || key == "tables") {
       throw ArgumentError{text(key, " takes no value: write it alone, or leave it out")};
     } else {
       refuse(text("a plan has no setting called ", in_quotes(key)), key,
              {"compute", "accumulate", "autocast", "bias", "encoding", "operands", "weights",
-              "scale", "element", "zero_point", "products", "order", "device", "promote", "round",
-              "seed", "saturate", "flush"});
+              "scale", "element", "zero_point", "tables", "products", "order", "device", "promote",
+              "round", "seed", "saturate", "flush"});
     }
   }
 
@@ -312,6 +314,9 @@ class Parser {
     }
     if (precision_.needs_weights && !precision_.operands && !precision_.weights) {
       throw ArgumentError{"products= needs operands= or weights="};
+    }
+    if (precision_.reaches_tables && !precision_.weights) {
+      throw ArgumentError{"tables needs weights="};
     }
     for (const auto& quantisation : {precision_.operands, precision_.weights}) {
       if (const auto fault = quantisation.and_then(&Quantisation::fault)) {

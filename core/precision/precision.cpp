@@ -89,6 +89,7 @@ std::string to_text(const Precision& precision) {
       "operands=", precision.operands.transform(spellings::spell).value_or(""));
   add(precision.weights.has_value(),
       "weights=", precision.weights.transform(spellings::spell).value_or(""));
+  add(precision.reaches_tables, "tables", "");
   add(precision.needs_weights, "products=", "weighted");
   add(!rounding.is_nearest(), "round=", direction_name(rounding));
   add(rounding.choice == RoundingRule::Choice::stochastic, "seed=", precision.seed);
@@ -108,7 +109,8 @@ std::vector<std::string> assumptions_of(const Precision& precision) {
         spellings::in_words(*precision.operands));
   }
   if (precision.weights) {
-    add("weights in ", spellings::in_words(*precision.weights));
+    add(precision.reaches_tables ? "weights and tables in " : "weights in ",
+        spellings::in_words(*precision.weights));
   }
   if (!precision.device.empty()) {
     add(device_in_words(precision));

@@ -29,6 +29,8 @@ struct Precision {
   std::optional<Quantisation> weights;
   /// Whether those two leave alone a product with no weight, such as attention's.
   bool needs_weights = false;
+  /// Whether `weights` also reaches tables of embeddings.
+  bool reaches_tables = false;
   /// The GPU whose matrix unit sums the products, or empty.
   std::string device;
   /// As in `DeviceRule`.

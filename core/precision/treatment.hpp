@@ -37,6 +37,10 @@ struct Treatment {
   /// For an operand of a product. `activation` counts those before it that are no weights.
   [[nodiscard]] std::optional<Quantisation> quantisation(bool is_weight,
                                                          std::size_t activation = 0) const;
+  /// For a table of embeddings that the node picks rows from.
+  [[nodiscard]] std::optional<Quantisation> table_quantisation() const {
+    return precision.reaches_tables ? quantisation(true) : std::nullopt;
+  }
 
   friend bool operator==(const Treatment&, const Treatment&) = default;
 };

@@ -18,6 +18,17 @@ bool picks_from_first(const Program& program, const Node& node) {
 
 }  // namespace
 
+bool reads_table(const Program& program, const Node& node) {
+  if (node.kind != "ulpscope.gather" || !node.type.element.is_float()) {
+    return false;
+  }
+  const Node& table = program.nodes[node.parents[0]];
+  const Shape& shape = table.type.shape;
+  return table.kind == "const" && shape.rank() == 2 && shape[1] > 1 &&
+         node.list("start_index_map") == Indices{0} &&
+         node.list("slice_sizes") == Indices{1, shape[1]};
+}
+
 WeightRoles::WeightRoles(const Program& program)
     : program_{program}, is_constant_{find_constants(program)} {
   const auto follows_product = [this](NodeId id) -> bool { return follows_product_[id]; };

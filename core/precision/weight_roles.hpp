@@ -9,6 +9,12 @@
 
 namespace ulpscope {
 
+/// Whether the node picks whole rows from a constant matrix of floats, as an embedding does.
+bool reads_table(const Program& program, const Node& node);
+
+/// A table's scales go by its rows, like those of the output layer that may be tied to it.
+inline constexpr Index table_line_axis = 1;
+
 class WeightRoles {
  public:
   explicit WeightRoles(const Program& program);

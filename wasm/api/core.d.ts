@@ -75,6 +75,13 @@ export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputCh
   readonly onProgress: ((soFar: api.Fix) => boolean) | undefined;
 }
 
+export interface WeightTuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
+  readonly formats: readonly string[];
+  readonly maxBytes: number | undefined;
+  readonly budget: number;
+  readonly onProgress: ((soFar: api.WeightTuning) => boolean) | undefined;
+}
+
 export interface SensitivityRequest extends TaskOptions, Measure {
   readonly by: string | undefined;
   readonly depth: number | undefined;
@@ -134,6 +141,7 @@ interface Arguments {
   convert: [Source, ConvertRequest];
   exportOnnx: [Source, OnnxRequest];
   tune: [Source, TuneRequest];
+  tuneWeights: [Source, WeightTuneRequest];
   sensitivity: [Source, SensitivityRequest];
   extract: [Source, ExtractRequest];
   nodeValue: [Source, InspectRequest, node: string];

@@ -10,6 +10,7 @@ import {
   sensitivityRequest,
   taskOptions,
   tuneRequest,
+  weightTuneRequest,
 } from "./requests.ts";
 import { sourceKeeper } from "./sources.ts";
 import { studyKeeper } from "./studies.ts";
@@ -90,6 +91,12 @@ export function modelLoader(core: Core): Engine["load"] {
         const listeners = new Listeners();
         const request = tuneRequest(options, listeners);
         return listeners.unwrap(core.tune(sourceFor(files, options), request));
+      },
+      tuneWeights(options) {
+        const listeners = new Listeners();
+        const plan = options.plan ?? defaultPlan;
+        const request = weightTuneRequest({ ...options, plan }, listeners);
+        return listeners.unwrap(core.tuneWeights(sourceFor(files, options), request));
       },
       sensitivity(options) {
         const listeners = new Listeners();

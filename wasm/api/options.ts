@@ -9,6 +9,7 @@ import type {
   ReferenceRun,
   Sensitivity,
   SourceFile,
+  WeightTuning,
 } from "./results.ts";
 import type { Tensor } from "./types.ts";
 
@@ -185,6 +186,17 @@ export interface TuneOptions extends RunOptions, MeasureOptions, OutputChoice {
   readonly budget?: number;
   /** It may give `false`, to end the search with the best answer so far. It must not use the engine. */
   readonly onProgress?: (progress: TuneProgress) => unknown;
+}
+
+export interface WeightTuneOptions extends RunOptions, MeasureOptions, OutputChoice {
+  /** Each is what may follow `weights=` in a plan, such as "int8" or "int4,scale=group:64". */
+  readonly formats: readonly string[];
+  /** In place of a limit: the most that all constants and weights may take. */
+  readonly maxBytes?: number;
+  /** The most runs to search with. */
+  readonly budget?: number;
+  /** Gets the answer so far, and may give `false` to end with it. It must not use the engine. */
+  readonly onProgress?: (soFar: WeightTuning) => unknown;
 }
 
 export interface SensitivityOptions extends RunOptions, MeasureOptions {

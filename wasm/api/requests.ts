@@ -9,6 +9,7 @@ import type {
   StudyRequest,
   TaskOptions,
   TuneRequest,
+  WeightTuneRequest,
 } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedNatural, checkedTensor, checkedText } from "./boundary.ts";
@@ -28,6 +29,7 @@ import type {
   StudyCompareOptions,
   StudyOptions,
   TuneOptions,
+  WeightTuneOptions,
 } from "./types.ts";
 
 export function planRequest(plan: string, keep: readonly NodeName[] = []): PlanRequest {
@@ -119,6 +121,22 @@ export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneReq
     referenceRun: options.referenceRun && checkedRun(options.referenceRun),
     budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
     onProgress: listeners.wrap(tell, (answer) => answer !== false),
+  };
+}
+
+export function weightTuneRequest(
+  options: WeightTuneOptions,
+  listeners: Listeners,
+): WeightTuneRequest {
+  const formats = checkedList(options.formats, "formats");
+  return {
+    ...taskOptions(options),
+    ...chosenOutputs(options),
+    ...measure(options),
+    formats: formats.map((format) => checkedText(format, "a format")),
+    maxBytes: checkedLimit(options.maxBytes, "the size", 0),
+    budget: checkedNatural(options.budget ?? 1000, "the budget", 2 ** 32 - 1),
+    onProgress: listeners.wrap(options.onProgress, (answer) => answer !== false),
   };
 }
 

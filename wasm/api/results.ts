@@ -325,13 +325,95 @@ export interface Fix extends InputReport {
   readonly limit: number;
   readonly damage: Damage;
   readonly damageBefore: Damage;
-  /** Of the constants and weights in the file, each in the format that it is stored in. */
+  /** Of the constants and weights in the file, each as it is stored, with any scales. */
   readonly weightBytes: number;
   readonly weightBytesBefore: number;
   /** Of products and convolutions, in one sample. */
   readonly multiplyAdds: number;
   readonly keptMultiplyAdds: number;
   readonly trials: number;
+}
+
+/** Weights that one node reads take a format together. */
+export interface TunedWeight {
+  /** Its own, or else that of the module that reads it. */
+  readonly name: string;
+  readonly count: number;
+  /** The products and lookups that read it. */
+  readonly nodes: readonly NodeName[];
+  /** In each of the formats. */
+  readonly bytes: readonly number[];
+}
+
+export interface Reading {
+  /**
+   * The relative error, the KL divergence, the share of decisions that change, or 1 less the
+   * worst row's cosine similarity. It is infinite if the run breaks.
+   */
+  readonly amount: number;
+  readonly relativeError: number;
+  readonly damage: Damage;
+}
+
+/** One choice of formats, run whole on the samples of the search. */
+export interface SizePoint extends Reading {
+  readonly plan: string;
+  /** Of all constants and weights, with their scales. */
+  readonly weightBytes: number;
+  /** For each weight, its place among the formats. */
+  readonly choices: readonly number[];
+  /** Null unless it was run on the samples held back. */
+  readonly heldBack: Reading | null;
+  /** On all the samples that it was run on. */
+  readonly withinLimit: boolean;
+}
+
+export interface Headroom {
+  readonly node: NodeName;
+  readonly format: string;
+  readonly largest: number;
+  /** How many times that could double. */
+  readonly bits: number;
+}
+
+export interface WeightTuning extends InputReport {
+  /** There is an answer for `complete`, and for `sufficient`, where the search ended early. */
+  readonly result: "complete" | "sufficient" | "unfinished" | "impossible";
+  readonly plan: string | null;
+  /** Of all constants and weights, with their scales. */
+  readonly weightBytes: number | null;
+  readonly weightBytesBefore: number;
+  /** With each weight in its smallest format. */
+  readonly leastWeightBytes: number;
+  /** The size asked for in place of a limit. */
+  readonly maxBytes: number | null;
+  /** What the amounts are of: `output`, `kl`, `agreement` or `cosine`. */
+  readonly measure:
+    | "output"
+    | "sample"
+    | "channel"
+    | "scores"
+    | "decisions"
+    | "kl"
+    | "agreement"
+    | "cosine";
+  /** On the amount. */
+  readonly limit: number | null;
+  /** All the limits, as they stand in a sentence. */
+  readonly limitText: string | null;
+  readonly formats: readonly string[];
+  /** In the order computed. */
+  readonly weights: readonly TunedWeight[];
+  /** In the order tried. */
+  readonly points: readonly SizePoint[];
+  /** The answer's place among the points. */
+  readonly best: number | null;
+  readonly searchedSamples: number;
+  readonly heldBackSamples: number;
+  /** Of the tightest node with less range than float32, if the answer has one. It is found last. */
+  readonly headroom: Headroom | null;
+  readonly trials: number;
+  readonly expectedTrials: number;
 }
 
 /** What one run does to the outputs, by the measure of the ranking. */
@@ -946,6 +1028,7 @@ export interface Answers {
   }>;
   readonly exportOnnx: Outcome<OnnxExport>;
   readonly tune: Outcome<Fix>;
+  readonly tuneWeights: Outcome<WeightTuning>;
   readonly sensitivity: Outcome<Sensitivity>;
   readonly extract: Outcome<Extract>;
   readonly nodeValue: Outcome<{

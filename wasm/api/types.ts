@@ -19,6 +19,7 @@ import type {
   StudyOptions,
   TensorFiles,
   TuneOptions,
+  WeightTuneOptions,
 } from "./options.ts";
 import type {
   Answers,
@@ -47,6 +48,7 @@ import type {
   Standing,
   StrippedModel,
   StrippedTensors,
+  WeightTuning,
 } from "./results.ts";
 
 export type * from "./options.ts";
@@ -144,6 +146,8 @@ export interface Model extends ModelSummary {
   study(options?: StudyOptions): Study;
   /** Finds few nodes and weights to keep in float32, so that the limit holds on every sample. */
   tune(options: TuneOptions): Outcome<Fix>;
+  /** Chooses a format for each weight, for the least size within a limit or the least harm within a size. */
+  tuneWeights(options: WeightTuneOptions): Outcome<WeightTuning>;
   /** Ranks the layers by what lowering each alone under the plan does to the outputs. */
   sensitivity(options: SensitivityOptions): Outcome<Sensitivity>;
   /** Cuts out the nodes at fault, or those given, with the values that flowed into them. */

@@ -116,6 +116,9 @@ void expose_models() {
   expose("tune", [](const Source& source, Js options) {
     return tune_model(source, tune_request(options));
   });
+  expose("tuneWeights", [](const Source& source, Js options) {
+    return weight_formats::choose_formats(source, weight_formats_request(options));
+  });
   expose("sensitivity", [](const Source& source, Js options) {
     return rank_layers(source, sensitivity_request(options));
   });

@@ -145,6 +145,18 @@ TuneRequest tune_request(const val& options) {
   return request;
 }
 
+weight_formats::Request weight_formats_request(const val& options) {
+  weight_formats::Request request{.inputs = input_request(options),
+                                  .plan = plan_from_js(options),
+                                  .measure = measure_from_js(options),
+                                  .formats = texts_from_js(options["formats"]),
+                                  .max_bytes = number_if_set(options["maxBytes"]),
+                                  .outputs = texts_from_js(options["outputs"]),
+                                  .budget = options["budget"].as<std::uint32_t>()};
+  listen(request.on_progress, options["onProgress"]);
+  return request;
+}
+
 SensitivityRequest sensitivity_request(const val& options) {
   SensitivityRequest request{.inputs = input_request(options),
                              .plan = plan_from_js(options),

@@ -25,6 +25,7 @@ std::optional<ReferenceRun> reference_run_from_js(const val& options);
 /// It has no inputs, which are the study's.
 CompareRequest compare_request(const val& options);
 TuneRequest tune_request(const val& options);
+weight_formats::Request weight_formats_request(const val& options);
 SensitivityRequest sensitivity_request(const val& options);
 ExtractRequest extract_request(const val& options);
 OnnxRequest onnx_request(const val& options);

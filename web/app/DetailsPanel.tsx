@@ -3,6 +3,7 @@ import type { Bench } from "../bench/useBench.ts";
 import { plottedSection } from "../formulas/vectors.ts";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { useRanking } from "../layers/useRanking.ts";
+import { useSizeSearch } from "../sizes/useSizeSearch.ts";
 import type { Detail } from "../state/workbench.ts";
 import { Boundary } from "../ui/Boundary.tsx";
 import { FillButton } from "../ui/FillButton.tsx";
@@ -18,9 +19,10 @@ export function hasDetails({ state, isHidden, shows, shown }: Bench): boolean {
 
 export function DetailsPanel({ bench }: { readonly bench: Bench }) {
   const { state, shows, setView, destination } = bench;
-  // It is kept here, so that it outlasts a look at another tab.
+  // They are kept here, so that they outlast a look at another tab.
   const ranking = useRanking(bench, state.view.detail === "layers");
-  const views = detailViews(bench, ranking);
+  const sizeSearch = useSizeSearch(bench);
+  const views = detailViews(bench, ranking, sizeSearch);
   const chosen = chosenView(bench, views);
   if (!chosen) {
     return <Inspector bench={bench} />;

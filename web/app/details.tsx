@@ -9,6 +9,7 @@ import { formOf, formOfOutput } from "../outputs/forms.ts";
 import { ErrorPicture } from "../pictures/ErrorPicture.tsx";
 import { RangePanel } from "../pictures/RangePanel.tsx";
 import { Values } from "../results/Values.tsx";
+import type { SizeSearch } from "../sizes/useSizeSearch.ts";
 import type { Detail } from "../state/workbench.ts";
 import { onDemand } from "../ui/onDemand.tsx";
 
@@ -17,6 +18,7 @@ const NextTokens = onDemand(async () => (await import("../tokens/NextTokens.tsx"
 const LayerRanking = onDemand(
   async () => (await import("../layers/LayerRanking.tsx")).LayerRanking,
 );
+const SizePanel = onDemand(async () => (await import("../sizes/SizePanel.tsx")).SizePanel);
 const PlotPanel = onDemand(async () => (await import("../formulas/PlotPanel.tsx")).PlotPanel);
 
 /** A model with more nodes than this is read by its modules sooner than by its numbers. */
@@ -30,7 +32,7 @@ export interface DetailView {
   readonly content: ReactNode;
 }
 
-export function detailViews(bench: Bench, ranking: Ranking): DetailView[] {
+export function detailViews(bench: Bench, ranking: Ranking, sizeSearch: SizeSearch): DetailView[] {
   const { isFormula, shown, shows, state } = bench;
   const outputs = bench.views[0]?.outputs ?? [];
   const hasForms = outputs.some(({ kind, tensor }) => formOf(kind, tensor.shape));
@@ -55,6 +57,11 @@ export function detailViews(bench: Bench, ranking: Ranking): DetailView[] {
       "layers",
       "Layers",
       shows("errors") && <LayerRanking bench={bench} ranking={ranking} />,
+    ),
+    ...view(
+      "size",
+      "Size",
+      !isFormula && !state.work.study && <SizePanel bench={bench} search={sizeSearch} />,
     ),
     ...view("range", "Range", shows("range") && <RangePanel bench={bench} />),
   ];

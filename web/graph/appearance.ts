@@ -1,7 +1,7 @@
 import type { NodeName, NodeSummary } from "../../wasm/api/types.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { nodePlan } from "../state/columns.ts";
+import { type Column, nodePlan } from "../state/columns.ts";
 import type { Box } from "./boxes.ts";
 
 /** The shading spans this many powers of ten below the column's limit. */
@@ -14,6 +14,16 @@ export interface Appearance {
   /** From 0 to 1. */
   readonly heat: number;
   readonly isSetApart: boolean;
+}
+
+/** "int4" or "5 int4, 1 int8": what the column's rules make of the weights that these nodes read. */
+function weightFormats(column: Column, names: readonly NodeName[]): string {
+  const formats = names.flatMap(
+    (name) => /\bweights=([^,]+)/.exec(nodePlan(column, String(name)) ?? "")?.[1] ?? [],
+  );
+  const kinds = [...new Set(formats)].toSorted();
+  const counted = (kind: string) => `${formats.filter((each) => each === kind).length} ${kind}`;
+  return (kinds.length > 1 ? kinds.map(counted) : kinds).join(", ");
 }
 
 /** How boxes look under the selected column. */
@@ -54,6 +64,10 @@ export function stylist(
         role: "kept",
         badge: scopes.length === 0 ? "kept in float32" : "holds the fix",
       };
+    }
+    const formats = column ? weightFormats(column, names) : "";
+    if (formats) {
+      return { ...look, role: null, badge: formats };
     }
     if (nodes.some(({ name }) => affected.has(name))) {
       return { ...look, role: "affected", badge: "affected" };

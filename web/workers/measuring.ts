@@ -4,6 +4,8 @@ import type {
   Sensitivity,
   SensitivityOptions,
   TaskMeasures,
+  WeightTuneOptions,
+  WeightTuning,
 } from "../../wasm/api/types.ts";
 import type { Tokenizer } from "../../workspace/media/tokenizer.ts";
 import { ANY_OUTPUT } from "../../workspace/wording/measures.ts";
@@ -13,6 +15,11 @@ import { refusingWrongCalls, type Session, type Subject } from "./session.ts";
 export type RankingRequest = Pick<
   SensitivityOptions,
   "plan" | "by" | "depth" | "referenceRun" | keyof TaskMeasures
+>;
+
+export type SizeRequest = Pick<
+  WeightTuneOptions,
+  "plan" | "formats" | "maxBytes" | "maxError" | keyof TaskMeasures
 >;
 
 /** Without the kinds of other outputs, such as one that an edit has removed. */
@@ -36,6 +43,19 @@ export function measuringMethods(open: (subject: Subject) => Promise<Session>) {
       const onProgress = (soFar: Sensitivity) => void listener(soFar);
       return refusingWrongCalls(() =>
         model.sensitivity({ ...options, ...request, referenceModel, onProgress }),
+      );
+    },
+
+    /** The listener misses no point, for the same reason. */
+    async tuneWeights(
+      subject: Subject,
+      request: SizeRequest,
+      listener: (soFar: WeightTuning) => void,
+    ) {
+      const { model, options, referenceModel } = await open(subject);
+      const onProgress = (soFar: WeightTuning) => void listener(soFar);
+      return refusingWrongCalls(() =>
+        model.tuneWeights({ ...options, ...request, referenceModel, onProgress }),
       );
     },
 

@@ -72,5 +72,8 @@ export const searcher = new Connection(startWorker);
 /** Ranks layers, which may take as long. */
 export const ranker = new Connection(startWorker);
 
+/** Searches for the formats of weights, which takes longer still. */
+export const sizer = new Connection(startWorker);
+
 /** Answers quick questions, so that scrolling and menus never wait for a run. */
 export const assistant = new Connection(startWorker);

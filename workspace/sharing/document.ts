@@ -102,7 +102,17 @@ export const DocumentSchema = v.strictObject({
       notation: v.optional(v.picklist(["decimals", "words", "ulps", "heat"])),
       tab: v.optional(v.picklist(["graph", "source", "inputs", "problems"])),
       detail: v.optional(
-        v.picklist(["output", "tokens", "values", "plot", "errors", "nodes", "layers", "range"]),
+        v.picklist([
+          "output",
+          "tokens",
+          "values",
+          "plot",
+          "errors",
+          "nodes",
+          "layers",
+          "size",
+          "range",
+        ]),
       ),
       /** Only read: "table" is the `detail` "nodes". */
       errorsTab: v.optional(v.picklist(["picture", "table"])),

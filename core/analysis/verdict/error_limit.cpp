@@ -7,6 +7,7 @@
 #include "ops/table.hpp"
 #include "precision/integer_quantisers.hpp"
 #include "precision/unrounded.hpp"
+#include "precision/weight_roles.hpp"
 
 namespace ulpscope {
 
@@ -32,6 +33,9 @@ int least_precision(const Program& program, const Treatments& treatments) {
       if (const auto& accumulator = treatment.precision.sums.accumulator;
           accumulator && has_sums(node)) {
         consider(*accumulator);
+      }
+      if (const auto table = treatment.table_quantisation(); table && reads_table(program, node)) {
+        consider_bits(table->precision());
       }
       for (const bool is_weight : {false, true}) {
         if (const auto quantisation = treatment.quantisation(is_weight);

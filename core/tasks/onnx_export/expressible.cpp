@@ -72,7 +72,8 @@ void require_expressible(const Precision& precision) {
                     .autocast = precision.autocast,
                     .operands = precision.operands,
                     .weights = precision.weights,
-                    .needs_weights = precision.needs_weights};
+                    .needs_weights = precision.needs_weights,
+                    .reaches_tables = precision.reaches_tables};
   carried.rounding.saturates = saturates_harmlessly(precision);
   if (precision.sums.accumulator == precision.compute) {
     carried.sums.accumulator = precision.compute;

@@ -72,7 +72,7 @@ Tensor PlannedOrigins::constant(OriginId id, const Tensor& declared, const Forma
 std::optional<PlannedOrigins::Operand> PlannedOrigins::quantised_operand(
     OriginId id, std::size_t operand) const {
   for (const NodeId own : nodes_[id]) {
-    if (!is_product(planned_.nodes[own])) {
+    if (!is_product(planned_.nodes[own]) && planned_.nodes[own].kind != "ulpscope.gather") {
       continue;
     }
     const Node& read = planned_.nodes[planned_.nodes[own].parents[operand]];

@@ -34,7 +34,7 @@ class PlannedOrigins {
     /// Before it is quantised. It can be made only if no input goes into it.
     LazyWeight value;
   };
-  /// An operand of its first product, if the plan quantises that.
+  /// An operand of its first product or lookup, if the plan quantises that.
   [[nodiscard]] std::optional<Operand> quantised_operand(OriginId id, std::size_t operand) const;
   /// The first quantisation of any operand of any of its products.
   [[nodiscard]] std::optional<Quantisation> any_quantisation(OriginId id) const;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "codecs/onnx/operators/composition.hpp"
 #include "codecs/onnx/writing/quantisers.hpp"
+#include "codecs/onnx/writing/upgrade.hpp"
 #include "precision/quantisation_spelling.hpp"
 #include "support/lists.hpp"
 #include "tasks/onnx_export/expressible.hpp"
@@ -20,10 +22,10 @@ bool is_set(const FileNode& node, std::string_view attribute) {
   return std::ranges::any_of(list_in(node, attribute), [](Index value) { return value != 0; });
 }
 
-/// Whether the node is one product of its first two inputs as they are.
+/// Whether the node is one product of its first two inputs as they are, or a lookup in the first.
 bool is_plain_product(const FileNode& node) {
   const Indices groups = list_in(node, "group");
-  return is_one_of(node.op_type, {"Conv", "Gemm", "MatMul"}) ||
+  return is_one_of(node.op_type, {"Conv", "Gather", "Gemm", "MatMul"}) ||
          (node.op_type == "ConvTranspose" && (groups.empty() || groups.back() == 1));
 }
 
@@ -75,6 +77,9 @@ std::string QuantisedProducts::setting(const Statement& statement,
 std::optional<Quantisation> QuantisedProducts::unseen_quantisation(const Statement& statement,
                                                                    std::size_t operand) const {
   const Treatment& treatment = planned_.treatment(statement.origin);
+  if (statement.node->op_type == "Gather") {
+    return std::nullopt;
+  }
   const bool has_weight = is_constant(statement, 0) || is_constant(statement, 1);
   return has_weight || !treatment.precision.needs_weights
              ? treatment.quantisation(is_constant(statement, operand))
@@ -151,6 +156,26 @@ std::optional<LazyWeight> QuantisedProducts::weight_of(const Statement& statemen
   });
 }
 
+/// An output layer that is tied to a table reads that table's codes, so that the file has them
+/// once.
+std::optional<std::string> QuantisedProducts::read_tied(Slot slot, const std::string& way) {
+  const Statement* const maker = types_[slot].maker;
+  if (maker == nullptr || maker->node->op_type != "Transpose" ||
+      list_in(*maker->node, "perm") == Indices{0, 1}) {
+    return std::nullopt;
+  }
+  const Slot table = values_.resolved(*maker->inputs[0]);
+  const auto found = tables_.find(text(table, way));
+  if (found == tables_.end() || !types_[slot].stored.holds(types_[table].stored)) {
+    return std::nullopt;
+  }
+  return drafter_.once(text("tied ", table, way), [&] {
+    const std::string rows = found->second();
+    return drafter_.add(rows + "_transposed", "Transpose", {rows},
+                        {{"perm", list_attribute({1, 0})}});
+  });
+}
+
 std::string QuantisedProducts::read(const Statement& statement, std::size_t operand,
                                     const Roundings& roundings, const Quantisation& quantisation) {
   const Slot slot = values_.resolved(*statement.inputs[operand]);
@@ -161,12 +186,22 @@ std::string QuantisedProducts::read(const Statement& statement, std::size_t oper
                        "use float32 or narrower for this node")
              .at(origin));
   }
-  const std::string key = text(slot, roundings, spellings::spell(quantisation));
+  const std::string way = text(roundings, spellings::spell(quantisation));
+  const std::string key = text(slot, way);
   const std::optional<LazyWeight> weight = weight_of(statement, operand, roundings);
   if (weight && weight->shape.rank() > 0 && weight->shape.element_count() > 0) {
     const Indices axes = summed_axes(node, operand, weight->shape.rank());
-    return add_quantised_weight(drafter_, values_.stem(slot), text(key, axes),
-                                stored_weight(*weight, quantisation, axes));
+    if (const auto tied = axes == Indices{0} ? read_tied(slot, way) : std::nullopt) {
+      return *tied;
+    }
+    const auto add = [this, slot, key = text(key, axes),
+                      stored = stored_weight(*weight, quantisation, axes)] {
+      return add_quantised_weight(drafter_, values_.stem(slot), key, stored);
+    };
+    if (node.op_type == "Gather") {
+      tables_.try_emplace(key, add);
+    }
+    return add();
   }
   if (is_plain_cast(quantisation)) {
     Roundings all = roundings;

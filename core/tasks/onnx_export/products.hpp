@@ -1,7 +1,9 @@
 #pragma once
 
-// The quantised operands of a model's products.
+// The quantised operands of a model's products, and its quantised tables.
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -33,11 +35,14 @@ class QuantisedProducts {
                                                     const Roundings& roundings) const;
   [[nodiscard]] std::string setting(const Statement& statement,
                                     const Quantisation& quantisation) const;
+  std::optional<std::string> read_tied(Slot slot, const std::string& way);
 
   const PlannedOrigins& planned_;
   const SlotTypes& types_;
   SlotValues& values_;
   Drafter& drafter_;
+  /// By a table's slot and the way that it is quantised: what names its dequantised rows.
+  std::map<std::string, std::function<std::string()>> tables_;
 };
 
 }  // namespace ulpscope::onnx

@@ -22,7 +22,7 @@ void describe(Fields<TuneReport>& fix) {
   fix.add("damageBefore", &TuneReport::damage_before);
   fix.add(
       "weightBytes", [](auto& it) { return it.cost.weight_bytes; },
-      "Of the constants and weights in the file, each in the format that it is stored in.");
+      "Of the constants and weights in the file, each as it is stored, with any scales.");
   fix.add("weightBytesBefore", [](auto& it) { return it.cost_before.weight_bytes; });
   fix.add(
       "multiplyAdds", [](auto& it) { return it.cost.multiply_adds; },

@@ -22,6 +22,7 @@
 #include "tasks/summary.hpp"
 #include "tasks/tensors.hpp"
 #include "tasks/tune.hpp"
+#include "tasks/weight_formats/search.hpp"
 #include "tensor/devices/table.hpp"
 
 namespace ulpscope::results {
@@ -86,6 +87,13 @@ void describe(Fields<SensitivityReport>& report);
 void describe(Fields<Device>& device);
 void describe(Fields<AlignedBlock>& block);
 void describe(Fields<SumMatches>& found);
+
+// weight_formats.cpp
+void describe(Fields<weight_formats::TunedWeight>& weight);
+void describe(Fields<weight_formats::Reading>& reading);
+void describe(Fields<weight_formats::Point>& point);
+void describe(Fields<weight_formats::Headroom>& headroom);
+void describe(Fields<weight_formats::Report>& report);
 
 // explanations.cpp
 void describe(Fields<Element>& element);
