@@ -50,14 +50,29 @@ bool has_narrowing_product(const Program& program) {
   });
 }
 
+/// Such a cast tells of 16-bit floats also where the model awaits its inputs, or takes no branch.
+bool casts_to_16_bits(const onnx::Place& place) {
+  if (place.node == nullptr || place.node->op_type != "Cast") {
+    return false;
+  }
+  const auto to = place.node->attributes.find("to");
+  const auto names = [&](const Format& format) {
+    return std::ranges::contains(to->second.whole_numbers, onnx::data_type_of(format));
+  };
+  return to != place.node->attributes.end() &&
+         (names(formats::float16) || names(formats::bfloat16));
+}
+
 }  // namespace
 
 Plan default_plan(const Source& source) {
   // An artifact or a formula states every rounding. These two formats leave the inside of a node
   // to the runtime, and none sums in 16 bits.
-  const bool leaves_nodes_open = stablehlo::is_module(source) || onnx::places_of(source) != nullptr;
+  const std::vector<onnx::Place>* const places = onnx::places_of(source);
+  const bool leaves_nodes_open = stablehlo::is_module(source) || places != nullptr;
   const Model& model = source.model();
   const bool narrows = has_narrow_floats(*model.origins) ||
+                       (places != nullptr && std::ranges::any_of(*places, casts_to_16_bits)) ||
                        (model.program && has_narrowing_product(**model.program));
   return parse_plan(leaves_nodes_open && narrows ? "declared,compute=float32" : "declared");
 }

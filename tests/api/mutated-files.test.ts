@@ -85,7 +85,7 @@ function survives(kind: string, use: (bytes: Buffer, plan: string) => void): voi
   expect(sums && engine.words(sums)).toEqual(ROW_SUM_WORDS.declared);
 }
 
-function expectAnswer(outcome: ReturnType<Model["run"] | Model["convert"]>): void {
+function expectAnswer(outcome: ReturnType<Model["run" | "convert" | "exportOnnx"]>): void {
   if (!outcome.ok) {
     expect(outcome.diagnostics).toContainEqual(expect.objectContaining({ severity: "error" }));
   }
@@ -98,6 +98,7 @@ test.each(["artifact", "stablehlo", "onnx", "formula", "tokens"])(
       const model = engine.load(bytes);
       expectAnswer(model.run({ plan }));
       expectAnswer(model.convert({ plan, to: "artifact" }));
+      expectAnswer(model.exportOnnx({ plan: "w4a16" }));
     });
   },
 );

@@ -22,7 +22,7 @@ import {
   TYPES,
   tensor,
 } from "../fixtures/onnx.ts";
-import { branch, call, loop } from "../fixtures/onnx-flow.ts";
+import { BOOL, branch, call, loop } from "../fixtures/onnx-flow.ts";
 import { Draws, INT4 } from "../fixtures/peer.ts";
 import { accepted, engine, firstError, numbersOf } from "./results.ts";
 
@@ -315,6 +315,35 @@ describe("subgraphs and functions", () => {
     await carried(EITHER, { plan, keep }, SIGNS, 0.02);
   });
 
+  test("a branch that the sample does not take is noted, and one that is unsound refused", () => {
+    const inputs = [{ path: "x.pb", bytes: draws.floats([1, 32], 1, 2) }];
+    const exportOf = (graph: Graph) => engine.load(onnx(graph)).exportOnnx({ plan: HALF, inputs });
+    expect(exportOf(EITHER).diagnostics).toMatchObject([{ severity: "note", node: "y" }]);
+    const unsound = branch(
+      "y = If positive",
+      { nodes: [named("yes = Neg x")] },
+      { nodes: [named("no = Cast", { to: TYPES.float })] },
+    );
+    const nodes = [...EITHER.nodes.slice(0, 2), unsound];
+    expect(firstError(exportOf({ ...EITHER, nodes }))).toMatchObject({ node: "/no" });
+  });
+
+  test("ONNX Runtime can optimise a branch with a quantised weight", async () => {
+    const file = exported(engine.load(onnx(EITHER)), { plan: "w8a16" });
+    const x = random(1, 32);
+    const fused = await peerOutput(file, { x }, { graphOptimizationLevel: "all" });
+    expect(distance(fused, await peerOutput(file, { x }))).toBeLessThan(0.05);
+  });
+
+  test("a file whose float16 shows only once it has its inputs computes in float32", () => {
+    const mean = (name: string) => ({ nodes: [named(`${name} = ReduceMean x`)] });
+    const nodes = [branch("y = If choice", mean("yes"), mean("no"))];
+    const model = engine.load(onnx({ opset: 17, inputs: { x: [300], choice: BOOL }, nodes }));
+    expect(engine.load(exported(model, { plan: HALF })).defaultPlan).toBe(
+      "declared,compute=float32",
+    );
+  });
+
   test("a mask's lowest number is float16's in either branch", async () => {
     const value = tensor([-3.4028234663852886e38]);
     const mask = (name: string) => ({
@@ -413,7 +442,7 @@ describe("a large model", () => {
     expect(weights?.path).toBe("big.onnx.data");
     const data = [{ path: "big.onnx.data", data: weights?.bytes as Uint8Array }];
     const x = random(2, 45);
-    const found = await peerOutput(graph?.bytes as Uint8Array, { x }, data);
+    const found = await peerOutput(graph?.bytes as Uint8Array, { x }, { externalData: data });
     expect(distance(found, outputOf(model, x, options))).toBeLessThan(3e-3);
   });
 

@@ -1,6 +1,6 @@
 #include "tasks/onnx_export/export.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "analysis/stops.hpp"
 #include "codecs/files.hpp"
@@ -48,9 +48,10 @@ std::vector<Tensor> run_written(std::span<const File> files, std::span<const Ten
     refuse_unconfirmed("reading it back, " + written->model().diagnostics[0].message);
   }
   const Leader leader{default_plan(*written)};
-  const Outcome<Planned> planned = specialise_for(*written, sample, leader).and_then([&](auto led) {
-    return leader.planned(led.program);
-  });
+  const Outcome<Planned> planned =
+      specialise_for(*written, sample, leader).and_then([&](const Led& led) {
+        return leader.planned(led.program);
+      });
   if (!planned) {
     refuse_unconfirmed("running it, " + planned.error()[0].message);
   }
@@ -86,6 +87,25 @@ Diagnostics confirm(const Model& model, std::span<const Tensor> written,
   return warnings;
 }
 
+void note_untaken_branches(const onnx::Outline& outline, const onnx::PlannedOrigins& origins,
+                           Diagnostics& notes) {
+  std::set<OriginId> conditionals;
+  for (OriginId id = 0; id < outline.places.size(); ++id) {
+    const onnx::Place& place = outline.places[id];
+    if (place.node != nullptr && place.holder && origins.origin(*place.holder).kind == "If" &&
+        origins.is_reached(*place.holder) && !origins.is_reached(id)) {
+      conditionals.insert(*place.holder);
+    }
+  }
+  if (!conditionals.empty()) {
+    notes.push_back(note(codes::input_reading, "the sample leaves a branch of ",
+                         counted(std::ssize(conditionals), "If node"),
+                         " untaken, which is converted but not confirmed")
+                        .with_fix("to confirm it, export again with inputs that take it")
+                        .at(origins.origin(*conditionals.begin())));
+  }
+}
+
 OnnxExport export_prepared(const Source& source, const onnx::ParsedFile& file,
                            const Prepared& prepared, const OnnxRequest& request) {
   const Treatments treatments = treatments_of(*prepared.program, request.plan);
@@ -98,6 +118,7 @@ OnnxExport export_prepared(const Source& source, const onnx::ParsedFile& file,
     const std::vector<Tensor> expected = outputs_of(planned, sample);
     answer.warnings =
         confirm(source.model(), run_written(write_files(model, request), sample), expected);
+    note_untaken_branches(file.outline, origins, answer.warnings);
   }
   return answer;
 }

@@ -227,6 +227,10 @@ void NodeWriter::retype_attributes(const Statement& statement, Typing typing, Ne
     const Tensor declared = given != node.attributes.end() && given->second.value
                                 ? given->second.value->get()
                                 : Tensor::scalar(formats::float32, Word{});
+    if (declared.element_count() != 1 || !declared.element_type().is_float()) {
+      fail(error(codes::invalid_attribute, "ConstantOfShape needs one number as its value")
+               .at(planned_.origin(statement.origin)));
+    }
     const Format& stored = types_[*statement.outputs[0]].stored;
     const Tensor fill = planned_.constant(statement.origin, declared, stored);
     const Tensor value = reshape(Arithmetic{}.cast(fill, *format), {1});

@@ -87,6 +87,20 @@ bool is_drawn(std::string_view kind) {
   return kind.starts_with("Random") || is_one_of(kind, {"Bernoulli", "Multinomial"});
 }
 
+/// A branch that no sample takes has met only the schemas, which let a node lack its parts.
+void require_parts(const Statement& statement, const Origin& origin) {
+  const std::string& kind = statement.node->op_type;
+  const bool may_lack_input = statement.function != nullptr || kind.starts_with("Random") ||
+                              kind.starts_with("Optional") ||
+                              is_one_of(kind, {"Constant", "Loop", "Scan", "SequenceEmpty"});
+  if (!may_lack_input && (statement.inputs.empty() || !statement.inputs[0])) {
+    fail(error(codes::parent_count, kind, " lacks its input number 1").at(origin));
+  }
+  if (is_one_of(kind, {"If", "Loop", "Scan", "SequenceMap"}) && statement.bodies.empty()) {
+    fail(error(codes::missing_field, kind, " lacks its subgraph").at(origin));
+  }
+}
+
 class TypeInference {
  public:
   TypeInference(const Outline& outline, const PlannedOrigins& planned)
@@ -126,6 +140,10 @@ class TypeInference {
 
   void infer_block(const Block& block) {
     for (const Statement& statement : block.statements) {
+      if (!statement.is_needed) {
+        continue;
+      }
+      require_parts(statement, planned_.origin(statement.origin));
       const std::string& kind = statement.node->op_type;
       if (statement.function != nullptr ||
           (kind == "Identity" && input_type(statement, 0).is_container)) {

@@ -19,7 +19,8 @@ void prune(NewGraph& graph, const std::vector<std::string>& outputs) {
     return !name.empty() && read.contains(name);
   };
   for (auto node = graph.nodes.end(); node != graph.nodes.begin();) {
-    if (std::ranges::none_of((--node)->outputs, is_read)) {
+    --node;
+    if (std::ranges::none_of(node->outputs, is_read)) {
       node = graph.nodes.erase(node);
       continue;
     }

@@ -149,26 +149,34 @@ std::string add_quantised_weight(Drafter& drafter, const std::string& stem, cons
                                  const StoredWeight& weight) {
   const ElementType& type = weight.codes.type.element;
   drafter.opset().require_type(type);
-  const auto stored = [&](std::string_view part, const TensorStream& data) {
-    std::string& name = drafter.scopes()[0].made[text(part, ' ', key)];
-    if (name.empty()) {
-      name = drafter.add_weight(text(stem, '_', part), data);
-    }
-    return name;
-  };
-  if (type.is_float() && type.width() >= 16) {
-    const Named narrow{stored(to_text(type), weight.codes), type.format()};
-    return drafter.cast(narrow, formats::float32).name;
+  // All the branches share it. ONNX Runtime fails to load a DequantizeLinear before a MatMul whose
+  // codes lie in an outer graph, so the node goes there too.
+  Drafter::Scope& outermost = drafter.scopes()[0];
+  std::string& result = outermost.made["weight " + key];
+  if (!result.empty()) {
+    return result;
   }
-  return drafter.once("dequantized " + key, [&] {
-    std::vector operands{stored("quantized", weight.codes)};
-    operands.push_back(stored("scale", weight.scales.value_or(stream_of(ops::float32_scalar(1)))));
+  const auto stored = [&](std::string_view part, const TensorStream& data) {
+    return drafter.add_weight(text(stem, '_', part), data);
+  };
+  NewNode node{{.op_type = "DequantizeLinear"}};
+  if (type.is_float() && type.width() >= 16) {
+    node.op_type = "Cast";
+    node.inputs = {stored(to_text(type), weight.codes)};
+    node.attributes = {{"to", integer_attribute(data_type_of(formats::float32))}};
+  } else {
+    node.inputs = {stored("quantized", weight.codes),
+                   stored("scale", weight.scales.value_or(stream_of(ops::float32_scalar(1))))};
     if (weight.zero_points) {
-      operands.push_back(stored("zero_point", *weight.zero_points));
+      node.inputs.push_back(stored("zero_point", *weight.zero_points));
     }
-    return drafter.add(stem + "_dequantized", "DequantizeLinear", operands,
-                       spread_attributes(drafter.opset(), weight.axis, weight.block_size));
-  });
+    node.attributes = spread_attributes(drafter.opset(), weight.axis, weight.block_size);
+  }
+  result = drafter.fresh(stem + "_dequantized");
+  node.name = drafter.fresh(text(result, '/', node.op_type));
+  node.outputs = {result};
+  outermost.graph.nodes.push_back(std::move(node));
+  return result;
 }
 
 std::optional<std::string> obstacle_to_activation(const Quantisation& quantisation) {

@@ -34,7 +34,8 @@ void pour_tensor(const TensorStream& tensor, const std::function<void(std::strin
     char* end = packed.data();
     for (const std::byte word : words) {
       begun |= (std::to_integer<unsigned>(word) & ((1U << width) - 1)) << filled;
-      if ((filled += width) == 8) {
+      filled += width;
+      if (filled == 8) {
         *end++ = static_cast<char>(std::exchange(begun, 0));
         filled = 0;
       }
