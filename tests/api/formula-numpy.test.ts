@@ -72,6 +72,13 @@ test("log10 is exact at powers of ten, and raises no overflow below the largest 
   expect(plans[0]?.nodes.flatMap(({ flags }) => flags)).not.toContain("overflow");
 });
 
+test("log2 is exact at powers of two, and raises no overflow below the largest number", () => {
+  const powers = "log2([2 ** -24, 0.5, 1, 2, 4, 32768])";
+  expect(valuesOf(powers, "float16")).toEqual([-24, -1, 0, 1, 2, 15]);
+  const { plans } = accepted(engine.load("log2([60000, 100])").compare({ plans: ["float16"] }));
+  expect(plans[0]?.nodes.flatMap(({ flags }) => flags)).not.toContain("overflow");
+});
+
 test("logsumexp does not overflow where its terms would", () => {
   expect(valuesOf("logsumexp([20, 20])", "float16")).toEqual([expect.closeTo(20 + Math.LN2, 1)]);
 });

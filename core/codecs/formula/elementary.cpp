@@ -13,7 +13,11 @@ Value binary_logarithm(const Call& call) {
   const Value two = x.number(2);
   const Value quotient = arrays::make("ulpscope.log", {x}) / arrays::make("ulpscope.log", {two});
   const Value whole = arrays::make("ulpscope.round_even", {quotient});
-  const Value is_power = arrays::compare(arrays::elementwise("pow", {two, whole}), "EQ", x);
+  // Large numbers are compared by their halves, since the nearest power may overflow.
+  const Value one = x.number(1);
+  const Value halvings = arrays::select(arrays::compare(x, "GT", two), one, x.number(0));
+  const Value power = arrays::elementwise("pow", {two, whole - halvings});
+  const Value is_power = arrays::compare(power, "EQ", x / (one + halvings));
   return arrays::select(is_power, whole, quotient);
 }
 
