@@ -7,6 +7,7 @@
 #include "analysis/verdict/margins.hpp"
 #include "analysis/watcher.hpp"
 #include "engine/costs.hpp"
+#include "engine/deferral.hpp"
 #include "ops/quantise.hpp"
 
 namespace ulpscope {
@@ -17,9 +18,12 @@ class Pace {
  public:
   Pace(const Program& program, const SampleOutputs& samples, const Progress& progress)
       : progress_{progress}, sample_count_{static_cast<double>(samples.size())} {
+    const std::vector<Streaming> streaming =
+        progress ? find_streaming(program) : std::vector<Streaming>{};
     double work = 0;
-    for (NodeId id = 0; progress && id < program.nodes.size(); ++id) {
-      work += static_cast<double>(work_of(program, id));
+    for (NodeId id = 0; id < streaming.size(); ++id) {
+      // What is made in pieces takes its time when it is read, and its reader counts it.
+      work += streaming[id].is_made_in_pieces ? 1 : static_cast<double>(work_of(program, id));
       work_through_.push_back(work);
     }
   }

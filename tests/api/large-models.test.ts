@@ -1,5 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ArgumentError, type ByteSource, type Engine } from "../../wasm/api/index.ts";
+import {
+  ArgumentError,
+  type ByteSource,
+  createEngine,
+  type Engine,
+  type Progress,
+} from "../../wasm/api/index.ts";
 import {
   DATA_FILE,
   type LargeModel,
@@ -152,6 +158,18 @@ test("a file that can no longer be read ends the task, and is no finding", () =>
   });
   expect(() => model.compare()).toThrow(new ArgumentError("the file has changed"));
   expect(numbersOf(accepted(engine.load("1 + 2").run()).outputs[0])).toEqual([3]);
+});
+
+test("progress follows the weights that have been read, and not the nodes that wait for them", async () => {
+  const large = languageModel({ vocabulary: 4000, width: 128, layers: 4, rows: 1 });
+  const model = load(await createEngine({ cacheBytes: 2 ** 18 }), large);
+  const leads: number[] = [];
+  const onProgress = ({ done }: Progress) => {
+    leads.push(done - large.data.bytesRead / large.data.length);
+  };
+  accepted(model.study().runReference({ onProgress }));
+  expect(leads.length).toBeGreaterThan(5);
+  expect(Math.max(...leads)).toBeLessThan(0.1);
 });
 
 test("a plan is checked unread where no warnings are wanted", () => {

@@ -173,4 +173,5 @@ test("the time left follows the pace so far, once that says something", () => {
   expect([timeLeft(0.5, 1), timeLeft(0.01, 10), timeLeft(1, 10)]).toEqual(["", "", ""]);
   expect(timeLeft(0.25, 6)).toBe("about 20 seconds left");
   expect(timeLeft(0.1, 20)).toBe("about 3 minutes left");
+  expect(timeLeft(0.1, 20, true)).toBe("up to 3 minutes left");
 });

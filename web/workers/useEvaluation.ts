@@ -102,7 +102,7 @@ export function useEvaluation({ work, view }: Workbench): Running {
       function onProgress(done: number) {
         if (!signal.aborted && !isHeldBack) {
           const seconds = (performance.now() - stage.startedAt) / 1000;
-          setProgress({ done, timeLeft: timeLeft(done, seconds) });
+          setProgress({ done, timeLeft: timeLeft(done, seconds, stage.name === "cause") });
         }
       }
       function onStep(step: Evaluation) {

@@ -142,7 +142,7 @@ class RoundingSearch {
       outputs[i] = stored.is_float() ? Arithmetic{}.cast(outputs[i], stored) : outputs[i];
     }
     return inquiry_.error_of(outputs) >= telling_share * whole_ &&
-           error_without({makers.back()}) <= Inquiry::most_left * whole_;
+           has_half({.without_first = error_without({makers.back()})});
   }
 
   /// Spares more and more of the candidates from the front, and looks closer wherever the error
