@@ -67,11 +67,13 @@ std::vector<SumCandidate> on_each_device(const Plan& plan) {
     for (const bool is_half : {false, true}) {
       for (const Device& device : devices()) {
         const Plan changed = with_sums(plan, [&](Precision& precision) {
-          precision.device = device.name;
-          precision.promotion = promotion;
-          precision.sums = {is_half ? std::optional{formats::float16} : std::nullopt};
+          Precision placed = precision;
+          placed.device = device.name;
+          placed.promotion = promotion;
+          placed.sums = {is_half ? std::optional{formats::float16} : std::nullopt};
+          precision = device_fault(placed) ? precision : placed;
         });
-        if (!device_fault(changed.precision)) {
+        if (!changed.precision.device.empty()) {
           candidates.push_back(
               {changed, text(device.title, is_half ? " with float16 sums" : "",
                              promotion > 0 ? text(" promoted every ", promotion) : "")});

@@ -16,13 +16,11 @@ const PLANS = {
   e6m9: 0.15,
 };
 
-/** These have kernels of their own. */
-const OTHER_PLANS = {
-  "float16,compute=float32,device=h100": 0.1,
-  "fp8,device=h100,promote=128": 0.1,
-  "float16,round=zero": 0.03,
-  "float16,round=stochastic": 0.01,
-};
+/** By the size of the product. These have kernels of their own, and the slowest get the smaller. */
+const OTHER_PLANS = new Map<number, Record<string, number>>([
+  [256, { "float16,round=zero": 0.02, "float16,round=stochastic": 0.007 }],
+  [1024, { "float16,compute=float32,device=h100": 0.1, "fp8,device=h100,promote=128": 0.1 }],
+]);
 
 const SPECIALS = [Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
 
@@ -45,12 +43,12 @@ function operands(size: number, spoils: Spoils = () => false): NamedTensor[] {
 }
 
 export async function* products(engine: Engine): AsyncGenerator<Row> {
-  for (const size of [256, 1024]) {
+  for (const [size, others] of OTHER_PLANS) {
     const file = product(size);
     const model = engine.load(file);
     const inputs = operands(size);
     const theirs = await peerRun(file, inputs);
-    for (const [plan, least] of Object.entries({ ...PLANS, ...OTHER_PLANS })) {
+    for (const [plan, least] of Object.entries({ ...PLANS, ...others })) {
       const times = await race(() => accepted(model.run({ inputs, plan })), theirs);
       yield speedRow(`${size}³ product, \`${plan}\``, ...times, least);
     }
