@@ -8,12 +8,12 @@ import { waitUntilStored } from "./sharing.ts";
 test("a large file is read where it lies, asked for again, and known when it has changed", async ({
   playground,
   page,
-}, { outputPath }) => {
+}, testInfo) => {
   // The table lies past 4 GiB, behind a hole that takes no room on the disk.
   const start = 5 * 2 ** 30;
   const inputs = { ids: { type: TYPES.int64, shape: [1] } };
   const graph = { inputs, nodes: [node("y = Gather table ids")] };
-  const [model, data] = [outputPath("model.onnx"), outputPath(DATA_FILE)];
+  const [model, data] = [testInfo.outputPath("model.onnx"), testInfo.outputPath(DATA_FILE)];
   function writeTable(value: number) {
     fs.writeFileSync(data, "");
     fs.truncateSync(data, start);

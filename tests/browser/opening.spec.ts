@@ -6,7 +6,7 @@ test("the page opens on an example that has been run", async ({ playground }) =>
   await expect(playground.status).toContainText("Verified and runnable");
   await expect(playground.header("float16")).toContainText("NaN or ∞");
   await expect(playground.findings).toContainText("scores (matmul) overflows float16");
-  await expect(playground.page.getByText("Drop or paste your own model")).toBeVisible();
+  await expect(playground.page.getByText("Drop a model, or paste its address")).toBeVisible();
 });
 
 test("a pasted model, its inputs and its columns outlast a reload", async ({

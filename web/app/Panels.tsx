@@ -98,7 +98,15 @@ function Arrangement({ bench, opener }: PanelsProps) {
       />
     );
   }
-  const side = <Split {...down("formula")} share={36} first={model} second={results} />;
+  const side = (
+    <Split
+      {...down("formula")}
+      share={bench.state.view.tab === "graph" ? 60 : 36}
+      wanted={Infinity}
+      first={model}
+      second={results}
+    />
+  );
   return <Split key="lesson" {...across("lesson")} share={32} first={lesson} second={side} />;
 }
 

@@ -158,10 +158,10 @@ export function FindingList(props: FindingListProps) {
   );
   // The column that holds the fix is put right under it.
   const searched = search && rows.find(({ key }) => key === columnKey(search.request.column));
-  const ownItems = (view: ColumnView) =>
+  const ownOf = (view: ColumnView) =>
     findings
       .filter((finding) => isOwn(finding, view) && (isTold || view.failure.length > 0))
-      .map((finding) => item({ ...finding, views: [view] }));
+      .map((finding) => ({ ...finding, views: [view] }));
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it. */}
@@ -171,7 +171,8 @@ export function FindingList(props: FindingListProps) {
             key={view.key}
             bench={bench}
             view={view}
-            findings={ownItems(view)}
+            findings={ownOf(view)}
+            renderFinding={item}
             fix={view === searched && fixPanel}
           >
             {summaryOf?.(view)}

@@ -36,7 +36,9 @@ function ofNode({ nodes: [node], servants }: Box, { sizes }: Modules): Label {
   const kind = node.kind.replace(/^(stablehlo|chlo)\./, "");
   const scope = scopesOf(node).at(-1);
   // In a model with modules, a node's own name is the exporter's, such as "val_71".
-  const isNumbered = sizes.size > 0 && node.parents.length > 0 && typeof node.name === "string";
+  const isExporters = node.module !== null || /^(node_|val_|\/)/.test(String(node.name));
+  const isNumbered =
+    sizes.size > 0 && node.parents.length > 0 && typeof node.name === "string" && isExporters;
   const inModule = scope && sizes.get(scope) === 1 ? leafOf(scope) : kind;
   const isInModule = node.module !== null && typeof node.name === "string";
   const ownName = node.parents.length === 0 && isInModule ? String(node.name) : name;

@@ -70,7 +70,8 @@ export function snapshotOf(
     view: {
       notation: unless("decimals", view.notation),
       tab: unless(usualTab(name, study), view.tab),
-      detail: view.detail ?? undefined,
+      // A notation says as much as "values".
+      detail: unless(unless("decimals", view.notation) && "values", view.detail),
       putAway: view.putAway?.length ? view.putAway : undefined,
     },
   };
