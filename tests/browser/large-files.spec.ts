@@ -21,7 +21,8 @@ test("a large file is read where it lies, asked for again, and known when it has
   }
   fs.writeFileSync(model, withData(graph, { table: [1000, 2] }, start).file);
   writeTable(1.5);
-  const open = (...files: string[]) => page.locator("header input[type=file]").setInputFiles(files);
+  const open = (...files: string[]) =>
+    page.locator("header input[type=file]").first().setInputFiles(files);
   const request = page.getByRole("region", { name: "Files to give again" });
   const limit = page.getByLabel("Error limit");
 
