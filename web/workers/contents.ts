@@ -12,7 +12,23 @@ declare class FileReaderSync {
 /** In bytes. The core reads all of such a file anyway. */
 const LARGEST_COPY = 32 * 2 ** 20;
 
-export function blobSource(
+export const BYTES_BETWEEN_COLLECTIONS = 32 * 2 ** 20;
+const BALLAST_BYTES = 256 * 2 ** 20;
+const garbage = { bytes: 0, ballast: new ArrayBuffer(0) };
+
+/**
+ * Chromium keeps a copy of each read until a full collection, which a long run puts off for
+ * gigabytes. A large buffer brings one on, and takes no memory as long as it is not touched.
+ */
+function promptCollection(bytesRead: number): void {
+  garbage.bytes += bytesRead;
+  if (garbage.bytes >= BYTES_BETWEEN_COLLECTIONS) {
+    garbage.bytes = 0;
+    garbage.ballast = new ArrayBuffer(BALLAST_BYTES);
+  }
+}
+
+function blobSource(
   { name, content }: Pick<HeldFile, "name" | "content">,
   failure = `${name} has changed or moved since it was opened. Drop it again`,
 ): ByteSource {
