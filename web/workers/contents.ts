@@ -12,7 +12,7 @@ declare class FileReaderSync {
 /** In bytes. The core reads all of such a file anyway. */
 const LARGEST_COPY = 32 * 2 ** 20;
 
-export const BYTES_BETWEEN_COLLECTIONS = 32 * 2 ** 20;
+const BYTES_BETWEEN_COLLECTIONS = 32 * 2 ** 20;
 const BALLAST_BYTES = 256 * 2 ** 20;
 const garbage = { bytes: 0, ballast: new ArrayBuffer(0) };
 
@@ -28,7 +28,7 @@ function promptCollection(bytesRead: number): void {
   }
 }
 
-function blobSource(
+export function blobSource(
   { name, content }: Pick<HeldFile, "name" | "content">,
   failure = `${name} has changed or moved since it was opened. Drop it again`,
 ): ByteSource {
@@ -40,6 +40,7 @@ function blobSource(
     } catch {
       throw new ArgumentError(failure);
     }
+    promptCollection(target.length);
   }
   return { length: content.size, read };
 }
