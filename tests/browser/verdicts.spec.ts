@@ -24,7 +24,7 @@ test("a plan that changes a count is shown, traced and fixed", async ({ playgrou
   await playground.drop({ "m.onnx": [...THRESHOLD], "x.npy": [...npy([0.5, 0.75, 8, -8])] });
   await expect(playground.header("bfloat16")).toContainText("Diverges");
   const finding = playground.findings.getByRole("listitem").filter({ hasText: /^✕ bfloat16/ });
-  await expect(finding).toContainText("The rounding of raised alone changes it");
+  await expect(finding).toContainText("The rounding of raised (Add) alone changes it");
   await finding.getByRole("button", { name: "Find the cheapest fix" }).click();
   await expect(playground.header("bfloat16 + 2 nodes")).toContainText("✓ within");
 });
