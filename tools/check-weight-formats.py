@@ -62,8 +62,9 @@ def describe(name: str, found: np.ndarray, wanted: np.ndarray) -> str:
 
 def rivals(model: Path, folder: Path) -> Iterator[Path]:
     """Both quantisers reach only a MatMul or a Gather of a constant, so the model is made so."""
-    plain = folder / "plain.onnx"
-    open_session(model, plain)
+    whole, plain = folder / "whole.onnx", folder / "plain.onnx"
+    onnx.save(onnx.load(model), whole)
+    open_session(whole, plain)
     folded = ONNXModel(onnx.load(plain))
     folded.replace_gemm_with_matmul()
     del folded.model.graph.value_info[:]
@@ -75,7 +76,9 @@ def rivals(model: Path, folder: Path) -> Iterator[Path]:
     yield path
 
     path = folder / "MatMulNBitsQuantizer.onnx"
-    quantiser = MatMulNBitsQuantizer(folded.model, block_size=32, op_types_to_quantize=operators)
+    # It sets opset 21 for a 4-bit table, and leaves older nodes as they are.
+    recent = onnx.version_converter.convert_version(folded.model, 21)
+    quantiser = MatMulNBitsQuantizer(recent, block_size=32, op_types_to_quantize=operators)
     quantiser.process()
     quantiser.model.save_model_to_file(str(path))
     yield path

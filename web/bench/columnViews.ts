@@ -127,6 +127,7 @@ function descriptionOf(column: Column, ofPlan: string): string {
   const parts = [
     column.keep.length > 0 && `${counted(column.keep.length, "node")} in float32`,
     choices ? `${choices}; in ${column.plan}` : ofPlan,
+    column.nodes.length > 0 && `${counted(column.nodes.length, "node")} set apart`,
   ];
   return parts.filter(Boolean).join("; ");
 }

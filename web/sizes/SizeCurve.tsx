@@ -101,7 +101,7 @@ export function SizeCurve({ tuning, isShown, onChoose }: SizeCurveProps) {
               <g key={level} transform={`translate(0 ${y(level)})`}>
                 <line x1={MARGIN.left} x2={right} />
                 <text x={MARGIN.left - 8} dy={4} textAnchor="end">
-                  {amountText(tuning, level)}
+                  {amountText(tuning, level).replace(/(\.9+)0+$/, "$1")}
                 </text>
               </g>
             ))}
