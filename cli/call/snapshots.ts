@@ -22,7 +22,7 @@ import {
 import { blobOf } from "../../workspace/sharing/streams.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
 import { chosenSizes } from "../../workspace/wording/dimensions.ts";
-import { unlessEmpty } from "../../workspace/wording/measures.ts";
+import { ANY_OUTPUT, unlessEmpty } from "../../workspace/wording/measures.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { openSource } from "./files.ts";
@@ -109,6 +109,14 @@ async function readShared(snapshot: Snapshot<FileContent>, subject: Subject): Pr
   return { ...read, model };
 }
 
+/** The page passes over the kind of an output that is not there, so it would hide a misspelling. */
+function requireOutputs(outputNames: readonly string[], named: readonly string[]): void {
+  const unknown = named.find((name) => name !== ANY_OUTPUT && !outputNames.includes(name));
+  if (unknown !== undefined) {
+    throw new ArgumentError(`the model has no output called "${unknown}"`);
+  }
+}
+
 async function modelSnapshot(
   location: string,
   file: GivenFile,
@@ -118,6 +126,7 @@ async function modelSnapshot(
   const { maxError, ...measures } = measuresOf(options);
   const subject = await openSubject(location, flags);
   const { engine, model, given, notes } = subject;
+  requireOutputs(model.outputNames, Object.keys(measures.outputKinds ?? {}));
   const texts = asked?.map(readPlan) ?? model.defaultPlans;
   const plans = new Map(
     texts.map((text) => engine.parsePlan(text, keep)).map((plan) => [plan.plan, plan]),

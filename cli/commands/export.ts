@@ -9,7 +9,7 @@ import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/input
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { readInput } from "../call/inputs.ts";
-import { measuresOf } from "../call/measures.ts";
+import { hasLimit, measuresOf } from "../call/measures.ts";
 import { describeSaved, savedAsJson, saveOnnx } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
 import {
@@ -45,6 +45,11 @@ function onlyPlan({ plan = [], to }: ExportCommandOptions): string | undefined {
 
 async function exportOnnx(path: string, options: ExportCommandOptions): Promise<Answer> {
   const { output } = options;
+  if (hasLimit(options)) {
+    throw new ArgumentError(
+      "--to onnx writes the plan whatever its error. To hold the file to a limit, write it with tune -o",
+    );
+  }
   const subject = await openSubjectToRun(path, { ...options, plan: onlyPlan(options) });
   const saved = accepted(await saveOnnx(subject, subject.plan, output), subject);
   return {

@@ -22,6 +22,18 @@ test("a limit on the KL divergence sets the exit status", () => {
   });
 });
 
+test("a limit or a kind that would have no effect is a usage error", () => {
+  const { call, list } = folder();
+  const exported = call("export", ...CALL, "--max-kl", "1e-9", "--to", "onnx", "-o", "out.onnx");
+  expect(exported).toMatchObject({ status: 2, stderr: expect.stringContaining("tune -o") });
+  expect(list()).not.toContain("out.onnx");
+  expect(call("link", ...CALL, "--output-kind", "misspelt=scores")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no output called "misspelt"'),
+  });
+  expect(call("link", ...CALL, "--output-kind", "scores").status).toBe(0);
+});
+
 test("a language model's next tokens stand side by side", () => {
   const { call } = folderWith({ "model.onnx": languageModel(), "tokenizer.json": TOKENIZER });
   const { stdout } = call("compare", "model.onnx", "--text", "the cat sat", "--plan", "bf16");
