@@ -32,7 +32,7 @@ add_upper_layer(precision ulpscope_codecs)
 add_upper_layer(analysis ulpscope_precision)
 add_upper_layer(tasks ulpscope_analysis)
 
-if(EMSCRIPTEN)
+if(EMSCRIPTEN OR ULPSCOPE_PYTHON)
   # These run for every node, or have loops over elements of their own.
   foreach(name ops engine precision analysis)
     target_compile_options(ulpscope_${name} PRIVATE -Os)

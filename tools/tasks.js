@@ -4,6 +4,7 @@ import { bench } from "./steps/bench.js";
 import { buildNative, buildProduct, installAndBuildDraft } from "./steps/build.js";
 import { format, lintQuickly, tidy } from "./steps/lint.js";
 import { installPackages } from "./steps/packages.js";
+import { testPython } from "./steps/python.js";
 import { testNative, testProduct } from "./steps/test.js";
 import { installLinters, installToolchain } from "./steps/toolchain.js";
 import { findChromium } from "./support/chromium.js";
@@ -32,7 +33,7 @@ function install(...more) {
   return inTurn(requireSupportedSystem, installAll, goOffline);
 }
 
-const product = inTurn(buildProduct, testProduct);
+const product = inTurn(buildProduct, sideBySide(testProduct, yielding(testPython)));
 const core = yielding(inTurn(buildNative, testNative));
 
 /** A missing browser is reported at once, and not after minutes of building. */
@@ -46,6 +47,7 @@ const tasks = {
     lintQuickly,
     sideBySide(product, core, yielding(tidy)),
   ),
+  python: inTurn(findChromium, install(), buildProduct, testPython),
   bench: inTurn(install(), buildProduct, bench),
   lint: inTurn(install(installLinters), lintQuickly, tidy),
   format: inTurn(install(installLinters), format),

@@ -4,7 +4,7 @@ import "./ui/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { IS_EMBEDDED } from "./state/embedding.ts";
+import { IS_EMBEDDED, IS_SERVED } from "./state/embedding.ts";
 import { FIRST_EXAMPLE } from "./state/examples.ts";
 import { openDatabase } from "./state/storage/database.ts";
 import { openNotes } from "./state/storage/notes.ts";
@@ -17,9 +17,10 @@ import { assistant } from "./workers/workers.ts";
 const place = `ulpscope ${location.pathname}`;
 const fresh = initialWorkbench(FIRST_EXAMPLE);
 const upgrade: Upgrade = (work) => assistant.call((core) => core.upgradeWork(work));
-const { state, keeper } = IS_EMBEDDED
-  ? { state: fresh, keeper: null }
-  : await restore(fresh, openDatabase(place), openNotes(place, window), upgrade);
+const { state, keeper } =
+  IS_EMBEDDED || IS_SERVED
+    ? { state: fresh, keeper: null }
+    : await restore(fresh, openDatabase(place), openNotes(place, window), upgrade);
 document.addEventListener("click", submitOnClick, { capture: true });
 const root = document.getElementById("root");
 if (root) {

@@ -7,6 +7,7 @@
 #include "graph/dataflow.hpp"
 #include "graph/limits.hpp"
 #include "ops/branch.hpp"
+#include "support/host.hpp"
 #include "support/lists.hpp"
 
 namespace ulpscope {
@@ -102,6 +103,7 @@ void Execution::evaluate(NodeId id) {
   if (values_[id] || !is_needed_[id]) {
     return;
   }
+  poll_host();
   const Node& node = program_->nodes[id];
   Arithmetic arithmetic{node.arithmetic, path_};
   arithmetic.raise(ignored_);

@@ -3,6 +3,7 @@
 #include "tensor/arithmetic.hpp"
 
 #include <algorithm>
+#include <forward_list>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "tensor/lanes/kernels.hpp"
 #include "tensor/recording.hpp"
 #include "tensor/scalar_operation.hpp"
+#include "tensor/shared_blocks.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -142,9 +144,23 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOpera
     sources = copies;
   }
   const bool tries_lanes = make_kernel && path_ == Path::fastest;
-  ElementLoop loop{sources, operation, rule, key, tries_lanes ? make_kernel(key) : nullptr};
-  Tensor result = map_blocks(sources, operation.result_type,
-                             [&](const Block& block) { loop.fill(block, flags_); });
+  struct Part {
+    ElementLoop loop;
+    Flags flags;
+  };
+  std::forward_list<Part> parts;
+  const auto make_filler = [&]() -> BlockFiller {
+    Part& part = parts.emplace_front(
+        ElementLoop{sources, operation, rule, key, tries_lanes ? make_kernel(key) : nullptr},
+        flags_);
+    return [&part](const Block& block) { part.loop.fill(block, part.flags); };
+  };
+  // The function of a plain map is its caller's, and may not bear threads.
+  Tensor result = make_kernel ? map_blocks_in_parts(sources, operation.result_type, make_filler)
+                              : map_blocks(sources, operation.result_type, make_filler());
+  for (const Part& part : parts) {
+    flags_ |= part.flags;
+  }
   if (recording_ == nullptr) {
     return result;
   }

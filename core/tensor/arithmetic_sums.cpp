@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "support/host.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/binary128_sums.hpp"
 #include "tensor/devices/device_story.hpp"
@@ -137,6 +138,7 @@ Totals sum_one_by_one(const OrderedSum& sum, const std::optional<Binary128Sums>&
                       const TensorType& type, Flags flags) {
   TensorBuffer result{type.element, type.shape};
   for (std::size_t i = 0; i < result.size(); ++i) {
+    poll_host();
     const std::optional<Word> quick = shortcut ? shortcut->compute(i, flags) : std::nullopt;
     const Rounded total = quick ? Rounded{*quick} : sum.compute(i);
     result.set(i, total.word);

@@ -11,14 +11,14 @@ const LEAVES = {
 };
 
 /** One with no key is a base, whose fields stand beside the others. */
-interface Member {
+export interface Member {
   readonly type: Type;
   readonly key?: string;
   readonly comment?: string;
   readonly mayBeAbsent?: boolean;
 }
 
-interface RecordType {
+export interface RecordType {
   readonly kind: "record";
   readonly members: readonly Member[];
   readonly name?: string;

@@ -15,6 +15,7 @@ const PAGE = ["ui", "state", "state/storage", "workers", "bench", "*", "app"];
 
 const STACKS = [
   [...CORE.map((name) => `core/${name}`), "wasm/bindings"],
+  [...CORE.map((name) => `core/${name}`), "python/bindings"],
   [...LIBRARY, "cli/call", "cli/report", "cli/threads", "cli/commands", "cli"],
   [...LIBRARY, ...PAGE.map((name) => `web/${name}`), "web"],
 ];
@@ -66,7 +67,7 @@ export function findLayerFaults(file, text) {
 }
 
 export function checkLayers() {
-  const faults = ["core", "wasm", "workspace", "cli", "web"]
+  const faults = ["core", "wasm", "python/bindings", "workspace", "cli", "web"]
     .flatMap((top) =>
       fs
         .readdirSync(inRoot(top), { recursive: true, encoding: "utf8" })

@@ -10,7 +10,7 @@ import { runTool } from "./toolchain.js";
 import { checkUnusedNames } from "./unused-names.js";
 
 function listCppFiles() {
-  return ["core", "tests", "wasm"].flatMap((folder) =>
+  return ["core", "python/bindings", "tests", "wasm"].flatMap((folder) =>
     fs
       .readdirSync(inRoot(folder), { recursive: true, encoding: "utf8" })
       .filter((file) => /\.[ch]pp$/.test(file))

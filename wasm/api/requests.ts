@@ -40,14 +40,6 @@ export function taskOptions(options: RunOptions): TaskOptions {
   return { ...inputRequest(options), ...planRequest(options.plan ?? "declared", options.keep) };
 }
 
-function checkedLimit(limit: number | undefined, name: string, least: number, most = Infinity) {
-  if (limit !== undefined && !(typeof limit === "number" && limit >= least && limit <= most)) {
-    const range = most < Infinity ? `from ${least} to ${most}` : `from ${least} up`;
-    throw new ArgumentError(`${name} must be a number ${range}, not ${limit}`);
-  }
-  return limit;
-}
-
 function checkedKinds({ outputKinds = {} }: MeasureOptions): Measure["outputKinds"] {
   if (typeof outputKinds !== "object" || outputKinds === null || Array.isArray(outputKinds)) {
     throw new ArgumentError(`outputKinds must give kinds by name, as { "*": "scores" } does`);
@@ -62,10 +54,10 @@ function measure(options: MeasureOptions): Measure {
   return {
     reference: planRequest(reference),
     referenceModel,
-    maxError: checkedLimit(options.maxError, "the error limit", 0),
-    maxKl: checkedLimit(options.maxKl, "the limit on the KL divergence", 0),
-    minAgreement: checkedLimit(options.minAgreement, "the limit on the agreement", 0, 1),
-    minCosine: checkedLimit(options.minCosine, "the limit on the cosine similarity", -1, 1),
+    maxError: options.maxError,
+    maxKl: options.maxKl,
+    minAgreement: options.minAgreement,
+    minCosine: options.minCosine,
     outputKinds: checkedKinds(options),
   };
 }
@@ -134,7 +126,7 @@ export function weightTuneRequest(
     ...chosenOutputs(options),
     ...measure(options),
     formats: formats.map((format) => checkedText(format, "a format")),
-    maxBytes: checkedLimit(options.maxBytes, "the size", 0),
+    maxBytes: options.maxBytes,
     budget: checkedNatural(options.budget ?? 1000, "the budget", 2 ** 32 - 1),
     onProgress: listeners.wrap(options.onProgress, (answer) => answer !== false),
   };

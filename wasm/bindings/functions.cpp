@@ -10,7 +10,7 @@
 #include "codecs/tensors/writer.hpp"
 #include "ops/table.hpp"
 #include "precision/scaling.hpp"
-#include "requests.hpp"
+#include "request_value.hpp"
 
 namespace ulpscope::bindings {
 namespace {
@@ -64,24 +64,24 @@ val list_answer_types() {
 void expose_files() {
   emscripten::function("startCache", start_cache);
   emscripten::class_<Source>("Source").smart_ptr<std::shared_ptr<Source>>("SourceHandle");
-  expose_handle("read", [](Js files) { return model_from_js(files); });
+  expose_handle("read", [](Js files) { return requests::model(Value{files}); });
   expose_handle("withParameters", [](const Source& source, Js given) {
-    const formula::Settings settings{std::from_range, pairs_from_js(given)};
+    const formula::Settings settings{std::from_range, requests::text_pairs(Value{given})};
     return std::shared_ptr<Source>{formula::with_settings(source, settings)};
   });
   expose("recognise", [](Js file) { return recognise_file(file_from_js(file)); });
   expose("readTensors", [](Js file) { return read_tensors(file_from_js(file)); });
   expose("listTensors", [](Js file) { return list_tensors(file_from_js(file)); });
   expose("writeTensors", [](Js list, Text format) {
-    return File{.bytes = write_tensors(named_tensors_from_js(list), format)};
+    return File{.bytes = write_tensors(requests::named_tensors(Value{list}), format)};
   });
   expose("stripModel", [](Js bytes, Js data, bool keeps_samples) {
     return outcome_of([&]() -> Outcome<StrippedModel> {
-      return strip_model(bytes_from_js(bytes), files_from_js(data), keeps_samples);
+      return strip_model(bytes_from_js(bytes), requests::files(Value{data}), keeps_samples);
     });
   });
   expose("stripTensors", [](const Source& source, Js files) {
-    return strip_tensors(source, tensor_files_from_js(files));
+    return strip_tensors(source, requests::tensor_files(Value{files}));
   });
   expose("upgradeFormula", [](Text stored) { return formula::upgrade(stored); });
 }
@@ -93,43 +93,47 @@ void expose_models() {
   expose("defaultPlan", [](const Source& source) { return default_plan(source); });
   expose("defaultPlans",
          [](const Source& source) { return default_plans(*source.model().origins); });
-  expose("prepare",
-         [](const Source& source, Js options) { return preview(source, input_request(options)); });
+  expose("prepare", [](const Source& source, Js options) {
+    return preview(source, requests::inputs(Value{options}));
+  });
   expose("checkPlan", [](const Source& source, Js options) {
     const bool warns = options["findWarnings"].as<bool>();
-    return outcome_of(
-        [&] { return check_plan(source, input_request(options), plan_from_js(options), warns); });
+    return outcome_of([&] {
+      return check_plan(source, requests::inputs(Value{options}), requests::plan(Value{options}),
+                        warns);
+    });
   });
   expose("calibrate", [](const Source& source, Js options) {
-    return calibrate(source, input_request(options), plan_from_js(options));
+    return calibrate(source, requests::inputs(Value{options}), requests::plan(Value{options}));
   });
   expose("run", [](const Source& source, Js options) {
-    return run_model(source, input_request(options), plan_from_js(options));
+    return run_model(source, requests::inputs(Value{options}), requests::plan(Value{options}));
   });
   expose("convert", [](const Source& source, Js options) {
-    return convert_model(source, input_request(options), plan_from_js(options),
-                         options["to"].as<std::string>(), texts_from_js(options["outputs"]));
+    return convert_model(source, requests::inputs(Value{options}), requests::plan(Value{options}),
+                         options["to"].as<std::string>(),
+                         requests::texts(Value{options["outputs"]}));
   });
   expose("exportOnnx", [](const Source& source, Js options) {
-    return export_onnx(source, onnx_request(options));
+    return export_onnx(source, requests::onnx_file(Value{options}));
   });
   expose("tune", [](const Source& source, Js options) {
-    return tune_model(source, tune_request(options));
+    return tune_model(source, requests::tuning(Value{options}));
   });
   expose("tuneWeights", [](const Source& source, Js options) {
-    return weight_formats::choose_formats(source, weight_formats_request(options));
+    return weight_formats::choose_formats(source, requests::weight_tuning(Value{options}));
   });
   expose("sensitivity", [](const Source& source, Js options) {
-    return rank_layers(source, sensitivity_request(options));
+    return rank_layers(source, requests::sensitivity(Value{options}));
   });
   expose("extract", [](const Source& source, Js options) {
-    return extract_model(source, extract_request(options));
+    return extract_model(source, requests::extraction(Value{options}));
   });
   expose("nodeValue", [](const Source& source, Js options, Text node) {
-    return node_value(source, inspect_request(options), node);
+    return node_value(source, requests::inspection(Value{options}), node);
   });
   expose("explain", [](const Source& source, Js options, Text node, double index) {
-    return explain(source, inspect_request(options), node, static_cast<Index>(index));
+    return explain(source, requests::inspection(Value{options}), node, static_cast<Index>(index));
   });
 }
 
@@ -139,9 +143,9 @@ using HeldStudy = Outcome<Study>;
 template <class Result>
 Outcome<Result> ask_study(HeldStudy& held, Js options,
                           Outcome<Result> (*task)(Study&, const CompareRequest&)) {
-  const CompareRequest request = compare_request(options);
+  const CompareRequest request = requests::comparison(Value{options});
   return held.and_then([&](Study& study) {
-    if (const auto known = reference_run_from_js(options)) {
+    if (const auto known = requests::reference_run(Value{options})) {
       study.adopt(*known);
     }
     return task(study, request);
@@ -151,7 +155,9 @@ Outcome<Result> ask_study(HeldStudy& held, Js options,
 void expose_studies() {
   emscripten::class_<HeldStudy>("Study").smart_ptr<std::shared_ptr<HeldStudy>>("StudyHandle");
   expose_handle("study", [](const Source& source, Js options) {
-    return std::make_shared<HeldStudy>(study_from_js(source, options));
+    const Value request{options};
+    return std::make_shared<HeldStudy>(
+        Study::open(source, requests::inputs(request), requests::measure(request)));
   });
   expose("compare",
          [](HeldStudy& held, Js options) { return ask_study(held, options, compare_in); });
@@ -169,8 +175,10 @@ void expose_catalogue() {
   expose("formulaNames", [] { return formula::builtins(); });
   expose("devices", [] { return devices(); });
   expose("presets", [] { return presets(); });
-  expose("parsePlan", [](Js request) { return plan_from_js(request); });
-  expose("editPlan", [](Text plan, Js changes) { return edit_plan(plan, pairs_from_js(changes)); });
+  expose("parsePlan", [](Js request) { return requests::plan(Value{request}); });
+  expose("editPlan", [](Text plan, Js changes) {
+    return edit_plan(plan, requests::text_pairs(Value{changes}));
+  });
   expose("spellFormat", [](Text exponent_bits, Text fraction_bits, Text bias, Text encoding) {
     return spell_format(exponent_bits, fraction_bits, bias, encoding);
   });

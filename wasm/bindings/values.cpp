@@ -7,7 +7,7 @@
 
 #include "codecs/artifact/dtype.hpp"
 #include "support/argument_error.hpp"
-#include "tasks/results/fields.hpp"
+#include "tasks/requests.hpp"
 #include "tensor/limits.hpp"
 
 namespace ulpscope::bindings {
@@ -149,7 +149,7 @@ val current_failure() {
     throw;
   } catch (const ArgumentError& wrong_call) {
     return thrown("argument", wrong_call.what());
-  } catch (const Stopped&) {
+  } catch (const requests::Stopped&) {
     return thrown("internal", "the work was stopped");
   } catch (const std::bad_alloc&) {
     return thrown("memory", lack_of_memory);

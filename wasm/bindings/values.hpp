@@ -20,9 +20,6 @@ ElementType element_type_from_js(const val& dtype);
 TensorType tensor_type_from_js(const val& dtype, const val& shape);
 Tensor tensor_from_js(const val& tensor);
 
-/// Ends work that a listener no longer wants.
-struct Stopped {};
-
 // The two forms of `Guarded` in wasm/api/core.d.ts. The second is of the exception being handled.
 val returned(const val& value);
 val current_failure();

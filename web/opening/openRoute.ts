@@ -3,6 +3,7 @@ import { planText } from "../../wasm/api/plans.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Route } from "../../workspace/sharing/addresses.ts";
+import { readContents } from "../../workspace/sharing/contents.ts";
 import { readLink } from "../../workspace/sharing/links.ts";
 import { type Medium, newer } from "../../workspace/sharing/refusal.ts";
 import { checkDownloadSize, fetchRemotes, remotesOf } from "../../workspace/sharing/remote.ts";
@@ -67,9 +68,22 @@ async function openSnapshot(
     : { actions: [await loadAction(snapshot, core)], complaints: [] };
 }
 
+/** It comes from the page's own address, so no other host is asked. */
+async function openServed(core: Advisor): Promise<Opening> {
+  const response = await fetch("work").catch(() => null);
+  if (!response?.ok) {
+    return refusal("This work is no longer served, or its files have changed. Call show() again.");
+  }
+  const snapshot = await readContents(await response.blob(), "workspace file", exampleText);
+  return openSnapshot(snapshot, "workspace file", core);
+}
+
 export async function openRoute(route: Route, core: Advisor): Promise<Opening> {
   if (route.to === "packed") {
     return openSnapshot(await readLink(route.text, exampleText), "link", core);
+  }
+  if (route.to === "served") {
+    return openServed(core);
   }
   if (route.to === "index") {
     return { actions: [{ type: "showIndex", isShown: true }], complaints: [] };

@@ -2,7 +2,7 @@
 // Back and a reload return to the work as it was left, and not as its link had it.
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { fragmentOf, routeOf } from "../../workspace/sharing/addresses.ts";
-import { IS_EMBEDDED } from "../state/embedding.ts";
+import { IS_EMBEDDED, IS_SERVED } from "../state/embedding.ts";
 import { worksOf } from "../state/keeping.ts";
 import type { Action, Selection, Work, Workbench } from "../state/workbench.ts";
 import { workTitle } from "./describeWork.ts";
@@ -84,7 +84,7 @@ export function useHistory(
     const own = { isRefused: false };
     move.current = own;
     opener.dismiss();
-    const entry = IS_EMBEDDED ? null : currentEntry();
+    const entry = IS_EMBEDDED || IS_SERVED ? null : currentEntry();
     const actions = entry && returnTo(entry, state);
     const route = routeOf(location.hash);
     if (actions) {
@@ -108,7 +108,7 @@ export function useHistory(
 
   const isSettled = phase === "settled" && !opener.remote;
   useEffect(() => {
-    if (!isSettled || IS_EMBEDDED) {
+    if (!isSettled || IS_EMBEDDED || IS_SERVED) {
       return;
     }
     const { work, selection, showsIndex } = state;

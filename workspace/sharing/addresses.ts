@@ -3,6 +3,8 @@
 export type Route =
   | { readonly to: "index" }
   | { readonly to: "lesson"; readonly name: string }
+  /** The work that the page's own server holds, as the Python package's does. */
+  | { readonly to: "served" }
   /** Anything else is taken for packed work, which may turn out to be damaged. */
   | { readonly to: "packed"; readonly text: string };
 
@@ -10,6 +12,8 @@ export function fragmentOf(route: Route): string {
   switch (route.to) {
     case "index":
       return "#lessons";
+    case "served":
+      return "#served";
     case "packed":
       return `#${route.text}`;
     case "lesson":
@@ -40,6 +44,9 @@ export function routeOf(fragment: string): Route | null {
   const name = /^lesson\/([\w-]+)/.exec(text.toLowerCase())?.[1];
   if (name !== undefined) {
     return { to: "lesson", name };
+  }
+  if (text === "served") {
+    return { to: "served" };
   }
   if (/^lessons\b/i.test(text)) {
     return { to: "index" };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "support/host.hpp"
 #include "tensor/devices/device_sum.hpp"
 #include "tensor/devices/lane_steps.hpp"
 #include "tensor/lanes/panel.hpp"
@@ -122,6 +123,7 @@ class DeviceProduct {
         }
         for (std::size_t column = 0; column < rhs.lines.size(); column += device_columns) {
           const std::size_t width = std::min(device_columns, rhs.lines.size() - column);
+          poll_host();
           band.pack(rhs, batch, Places{rhs.lines}.subspan(column, width));
           for (std::size_t row = 0; row < count; ++row) {
             const std::size_t line = (batch * lhs.lines.size()) + first + row;

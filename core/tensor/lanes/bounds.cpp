@@ -1,5 +1,9 @@
 #include "tensor/lanes/bounds.hpp"
 
+#include <array>
+
+#include "tensor/lanes/register.hpp"
+
 namespace ulpscope::lanes {
 namespace {
 
@@ -13,6 +17,37 @@ Real largest_finite(std::span<const Real> values) {
   return greatest_lane(largest);
 }
 
+#ifdef __AVX2__
+/// The loop of `bounds_of` in whole registers. It gives how many values it has taken.
+template <class Real>
+std::size_t take_in_registers(std::span<const Real> values, Vector<Real>& largest,
+                              Vector<Real>& smallest, Mask<Real>& nans) {
+  using Wide = Register<Real>;
+  using WideMask = decltype(Wide{} < Wide{});
+  constexpr std::size_t width = register_bytes / sizeof(Real);
+  Wide most{};
+  Wide least = infinity<Real> - Wide{};
+  WideMask unordered{};
+  const std::size_t count = values.size() / width * width;
+  for (std::size_t i = 0; i < count; i += width) {
+    Wide size;
+    std::memcpy(&size, &values[i], sizeof size);
+    size = __builtin_elementwise_abs(size);
+    const auto before = std::bit_cast<Wide>(std::bit_cast<WideMask>(size) - 1);
+    most = most < size ? size : most;
+    least = before < least ? before : least;
+    unordered |= size != size;
+  }
+  using Halves = std::array<Vector<Real>, 2>;
+  for (std::size_t half = 0; half < 2; ++half) {
+    largest = at_least(largest, std::bit_cast<Halves>(most)[half]);
+    smallest = at_most(smallest, std::bit_cast<Halves>(least)[half]);
+    nans |= bits_of(std::bit_cast<Halves>(unordered)[half]);
+  }
+  return count;
+}
+#endif
+
 }  // namespace
 
 template <class Real>
@@ -20,7 +55,11 @@ Bounds bounds_of(std::span<const Real> values) {
   Vector<Real> largest{};
   Vector<Real> smallest = splat(infinity<Real>);
   Mask<Real> nans{};
-  for (std::size_t i = 0; i < values.size(); i += lane_count<Real>) {
+  std::size_t done = 0;
+#ifdef __AVX2__
+  done = take_in_registers(values, largest, smallest, nans);
+#endif
+  for (std::size_t i = done; i < values.size(); i += lane_count<Real>) {
     const Vector<Real> size = magnitude(load(&values[i]));
     largest = at_least(largest, size);
     // The word before that of zero is a NaN, which is passed over.

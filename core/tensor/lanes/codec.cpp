@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "tensor/element_type.hpp"
+#include "tensor/lanes/register.hpp"
 #include "tensor/storage.hpp"
 
 namespace ulpscope::lanes {
@@ -175,8 +176,35 @@ void write(std::size_t word_size, const Real* values, std::size_t count, std::by
   });
 }
 
+#ifdef __F16C__
+using Halves = _Float16 __attribute__((vector_size(register_bytes / 2)));
+constexpr std::size_t halves_in_register = sizeof(Halves) / sizeof(_Float16);
+
+/// Whether the processor's own conversions can take all of these words.
+template <class Real>
+bool are_whole_halves(const Format& format, std::size_t count) {
+  return std::same_as<Real, float> && format == formats::float16 && count % halves_in_register == 0;
+}
+
+template <class From, class To>
+void convert_halves(const void* source, std::size_t count, void* target) {
+  for (std::size_t i = 0; i < count / halves_in_register; ++i) {
+    From given;
+    std::memcpy(&given, static_cast<const std::byte*>(source) + (i * sizeof(From)), sizeof given);
+    const To converted = __builtin_convertvector(given, To);
+    std::memcpy(static_cast<std::byte*>(target) + (i * sizeof(To)), &converted, sizeof(To));
+  }
+}
+#endif
+
 template <class Real>
 void decode_in(const SmallFormat& small, const std::byte* words, std::size_t count, Real* values) {
+#ifdef __F16C__
+  if (are_whole_halves<Real>(small.format, count)) {
+    convert_halves<Halves, Register<float>>(words, count, values);
+    return;
+  }
+#endif
   if (is_native<Real>(small.format)) {
     read(sizeof(Real), words, count, values, [](Mask<Real> x) { return from_bits<Real>(x); });
   } else if (LeadingBits<Real>::suits(small.format)) {
@@ -206,8 +234,17 @@ using Pair = float __attribute__((vector_size(8)));
 
 /// `count` is even.
 void widen_floats(const std::byte* floats, std::size_t count, double* values) {
+  std::size_t done = 0;
+#ifdef __AVX2__
+  for (; done + lane_count<float> <= count; done += lane_count<float>) {
+    Vector<float> four;
+    std::memcpy(&four, floats + (done * sizeof(float)), sizeof four);
+    const auto wide = __builtin_convertvector(four, Register<double>);
+    std::memcpy(values + done, &wide, sizeof wide);
+  }
+#endif
 #pragma unroll 4
-  for (std::size_t i = 0; i < count; i += 2) {
+  for (std::size_t i = done; i < count; i += 2) {
     Pair pair;
     std::memcpy(&pair, floats + (i * sizeof(float)), sizeof pair);
     store(values + i, __builtin_convertvector(pair, Vector<double>));
@@ -281,6 +318,12 @@ void Codec<Real>::encode(const Real* values, std::size_t count, std::byte* words
 
 template <class Real>
 void Codec<Real>::encode_nearest(const Real* values, std::size_t count, std::byte* words) const {
+#ifdef __F16C__
+  if (are_whole_halves<Real>(format(), count)) {
+    convert_halves<Register<float>, Halves>(values, count, words);
+    return;
+  }
+#endif
   if (LeadingBits<Real>::suits(format())) {
     write(
         words_.word_size, values, count, words,

@@ -43,8 +43,8 @@ class NativeTiles {
   struct Quiet {
     using Real = LaneReal;
 
-    static V add(V x, V y) { return x + y; }
-    static V multiply(V x, V y) { return x * y; }
+    static auto add(auto x, auto y) { return x + y; }
+    static auto multiply(auto x, auto y) { return x * y; }
   };
 
   /// For one-hot vectors and small whole numbers, which may never raise `inexact`.

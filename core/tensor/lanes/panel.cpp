@@ -10,17 +10,27 @@
 namespace ulpscope::lanes {
 namespace {
 
+bool are_adjacent(Places places) {
+  const auto is_gap = [](std::ptrdiff_t left, std::ptrdiff_t right) { return right != left + 1; };
+  return std::ranges::adjacent_find(places, is_gap) == places.end();
+}
+
+template <std::size_t Size, std::size_t Count, std::size_t Width>
+void gather_adjacent(const std::byte* storage, std::ptrdiff_t start, Places terms,
+                     std::byte* target) {
+  for (const std::ptrdiff_t term : terms) {
+    std::memcpy(target, storage + ((start + term) * std::ptrdiff_t{Size}), Count * Size);
+    target += Width * Size;
+  }
+}
+
 /// Copies `Count` lines, term by term, into a band of `Width` lines.
 template <std::size_t Size, std::size_t Count, std::size_t Width>
 void gather(const std::byte* storage, std::array<std::ptrdiff_t, Count> starts, Places terms,
             std::byte* target) {
   constexpr auto size = static_cast<std::ptrdiff_t>(Size);
-  const auto is_gap = [](std::ptrdiff_t left, std::ptrdiff_t right) { return right != left + 1; };
-  if (std::ranges::adjacent_find(starts, is_gap) == starts.end()) {
-    for (const std::ptrdiff_t term : terms) {
-      std::memcpy(target, storage + ((starts[0] + term) * size), Count * Size);
-      target += Width * Size;
-    }
+  if (are_adjacent(starts)) {
+    gather_adjacent<Size, Count, Width>(storage, starts[0], terms, target);
     return;
   }
   for (const std::ptrdiff_t term : terms) {
@@ -37,6 +47,14 @@ void gather_bands(const std::byte* storage, std::ptrdiff_t batch, Places lines, 
                   std::byte* words) {
   constexpr std::size_t count = std::min<std::size_t>(Width, 4);
   for (std::size_t first = 0; first < round_up(lines.size(), Width); first += count) {
+    // A wide band is a line of the cache, which is best read in one visit.
+    if (register_bytes > sizeof(Vector<float>) && Width > count && first % Width == 0 &&
+        first + Width <= lines.size() && are_adjacent(lines.subspan(first, Width))) {
+      gather_adjacent<Size, Width, Width>(storage, batch + lines[first], terms,
+                                          words + (first * terms.size() * Size));
+      first += Width - count;
+      continue;
+    }
     std::array<std::ptrdiff_t, count> starts;
     for (std::size_t line = 0; line < count; ++line) {
       starts[line] = batch + lines[std::min(first + line, lines.size() - 1)];
@@ -112,8 +130,12 @@ int Panel<Real, Width>::digits() const {
 template class Panel<float, 1>;
 template class Panel<double, 1>;
 template class Panel<float, tile_rows>;
-template class Panel<float, tile_columns<float>>;
-// A tile of binary64 is square.
 template class Panel<double, tile_rows>;
+template class Panel<float, 2 * lane_count<float>>;
+// With narrower registers, the columns of tiles are among those above.
+#ifdef __AVX2__
+template class Panel<float, tile_columns<float>>;
+template class Panel<double, tile_columns<double>>;
+#endif
 
 }  // namespace ulpscope::lanes

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "support/host.hpp"
 #include "tensor/lanes/narrow_tiles.hpp"
 #include "tensor/lanes/native_tiles.hpp"
 #include "tensor/lanes/panel.hpp"
@@ -19,6 +20,34 @@ constexpr std::size_t block_columns = 512;
 
 Places part(Places places, std::size_t first, std::size_t most) {
   return places.subspan(first, std::min(most, places.size() - first));
+}
+
+struct Interval {
+  std::size_t first;
+  std::size_t last;
+};
+
+/// Some of a contraction's batches, rows and columns.
+using Region = std::array<Interval, 3>;
+
+/// Threads take whole results, so each sum keeps its order.
+std::vector<Region> regions_of(const Contraction& contraction) {
+  constexpr std::size_t least_multiply_adds = std::size_t{1} << 20;
+  const auto& [type, lhs, rhs, numbering] = contraction;
+  const Region whole{{{0, lhs.batches.size()}, {0, lhs.lines.size()}, {0, rhs.lines.size()}}};
+  const std::size_t wanted =
+      part_count(contraction.result_count() * lhs.terms.size(), least_multiply_adds);
+  // Each region packs one operand whole, so the larger one is cut.
+  const std::size_t longer = lhs.lines.size() > rhs.lines.size() ? 1 : 2;
+  const std::size_t axis = lhs.batches.size() >= wanted ? 0 : longer;
+  const std::size_t extent = whole[axis].last;
+  const std::size_t grain = axis == 0 ? 1 : tile_columns<float>;
+  const std::size_t length = round_up((extent + wanted - 1) / wanted, grain);
+  std::vector<Region> regions;
+  for (std::size_t first = 0; first < extent; first += length) {
+    regions.emplace_back(whole)[axis] = {first, std::min(first + length, extent)};
+  }
+  return regions;
 }
 
 /// Cuts a contraction into blocks that suit the caches, and those into tiles for `Tiles` to run.
@@ -39,14 +68,15 @@ class TiledProduct {
         right_panel_{format_},
         flags_{flags} {}
 
-  Flags run(std::byte* result, bool goes_on) {
+  Flags run(const Region& region, std::byte* result, bool goes_on) {
     const std::size_t row_count = lhs_.lines.size();
     const std::size_t column_count = rhs_.lines.size();
-    for (std::size_t batch = 0; batch < lhs_.batches.size(); ++batch) {
-      for (std::size_t row = 0; row < row_count; row += block_rows) {
-        for (std::size_t column = 0; column < column_count; column += block_columns) {
-          const Part block{batch, part(lhs_.lines, row, block_rows),
-                           part(rhs_.lines, column, block_columns)};
+    const auto& [batches, rows, lines] = region;
+    for (std::size_t batch = batches.first; batch < batches.last; ++batch) {
+      for (std::size_t row = rows.first; row < rows.last; row += block_rows) {
+        for (std::size_t column = lines.first; column < lines.last; column += block_columns) {
+          const Part block{batch, part(Places{lhs_.lines}.first(rows.last), row, block_rows),
+                           part(Places{rhs_.lines}.first(lines.last), column, block_columns)};
           sums_.assign(round_up(block.rows.size(), Rows) * block.padded_width(), 0);
           const std::size_t corner = (((batch * row_count) + row) * column_count) + column;
           if (goes_on) {
@@ -78,6 +108,7 @@ class TiledProduct {
   };
 
   void add_terms(const Part& block, std::size_t first_term, bool are_sums_zero) {
+    poll_host();
     const Places left_terms = part(lhs_.terms, first_term, block_terms);
     const Places right_terms = part(rhs_.terms, first_term, block_terms);
     const std::span panels =
@@ -198,11 +229,16 @@ class TiledProduct {
 
 template <class Tiles>
 Flags contract_with(const Contraction& contraction, std::byte* result, Flags flags, bool goes_on) {
-  // Sums, vectors and depthwise convolutions have one row, and a full tile would repeat it.
-  if (contraction.lhs.lines.size() == 1) {
-    return TiledProduct<Tiles, 1>{contraction, flags}.run(result, goes_on);
-  }
-  return TiledProduct<Tiles, tile_rows>{contraction, flags}.run(result, goes_on);
+  const std::vector<Region> regions = regions_of(contraction);
+  std::vector<Flags> raised(regions.size());
+  share_work(regions.size(), [&](std::size_t i) {
+    // Sums, vectors and depthwise convolutions have one row, and a full tile would repeat it.
+    raised[i] =
+        contraction.lhs.lines.size() == 1
+            ? TiledProduct<Tiles, 1>{contraction, flags}.run(regions[i], result, goes_on)
+            : TiledProduct<Tiles, tile_rows>{contraction, flags}.run(regions[i], result, goes_on);
+  });
+  return std::ranges::fold_left(raised, flags, [](Flags all, Flags each) { return all | each; });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "support/host.hpp"
 #include "tensor/draws.hpp"
 #include "tensor/lanes/codec.hpp"
 #include "tensor/lanes/product.hpp"
@@ -158,6 +159,7 @@ Flags contract_by_rule(const Contraction& contraction, const Format& accumulator
   const std::size_t word_size = ElementType{accumulator}.word_size();
   const std::size_t count = contraction.result_count();
   for (std::size_t first = 0; first < count; first += group_size) {
+    poll_host();
     const std::size_t size = std::min(group_size, count - first);
     // The last result fills the group, which can raise no new flag.
     Group elements{};

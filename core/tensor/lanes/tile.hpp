@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <span>
 
+#include "tensor/lanes/register.hpp"
 #include "tensor/lanes/vector.hpp"
 
 namespace ulpscope::lanes {
@@ -17,9 +18,9 @@ concept TileArithmetic = requires(A& arithmetic, Vector<typename A::Real> x) {
   { arithmetic.multiply(x, x) } -> std::same_as<Vector<typename A::Real>>;
 };
 
-/// Eight sums of vectors and their operands fill the sixteen registers of most processors.
+/// Eight registers of sums and their operands fill the sixteen that most processors have.
 inline constexpr std::size_t tile_rows = 4;
-inline constexpr std::size_t tile_vectors = 2;
+inline constexpr std::size_t tile_vectors = 2 * register_bytes / sizeof(Vector<float>);
 template <class Real>
 inline constexpr std::size_t tile_columns = tile_vectors * lane_count<Real>;
 
@@ -42,13 +43,19 @@ template <TileArithmetic A, class Real, std::size_t Rows>
 [[gnu::noinline]] void accumulate(A& shared, const Tile<Real, Rows>& tile) {
   A arithmetic = shared;  // A copy cannot alias the arrays, so its fields stay in registers.
   auto [terms, lhs, rhs, stored] = tile;
-  std::array<Vector<Real>, Rows * tile_vectors> sums;
+  // An arithmetic that takes whole registers gets them.
+  constexpr bool is_wide = requires(Register<Real> x) { arithmetic.add(x, x); };
+  using V = std::conditional_t<is_wide, Register<Real>, Vector<Real>>;
+  constexpr std::size_t width = sizeof(V) / sizeof(Real);
+  constexpr std::size_t in_row = tile_columns<Real> / width;
+  std::array<V, Rows * in_row> sums;
   std::memcpy(sums.data(), stored.data(), sizeof sums);
   for (std::size_t term = 0; term < terms; ++term, lhs += Rows, rhs += tile_columns<Real>) {
 #pragma unroll
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      const Vector<Real> left = splat(lhs[i / tile_vectors]);
-      const Vector<Real> right = load(rhs + (i % tile_vectors * lane_count<Real>));
+      const V left = lhs[i / in_row] - V{};
+      V right;
+      std::memcpy(&right, rhs + (i % in_row * width), sizeof right);
       sums[i] = arithmetic.add(sums[i], arithmetic.multiply(left, right));
     }
   }

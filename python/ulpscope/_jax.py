@@ -1,0 +1,27 @@
+"""Lowering a JAX function."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import jax
+
+from ulpscope._files import File
+from ulpscope._inputs import Call, file_of, in_order, of_one_shape, peek
+
+
+def lower(function: Callable[..., Any], calls: Iterable[Call]) -> tuple[File, list[File]]:
+    """The model's file and that of its inputs. Every leaf of the arguments is an input."""
+    first, batches = peek(calls)
+    leaves, structure = jax.tree.flatten((first.args, first.kwargs))
+    samples = of_one_shape(
+        in_order(structure.flatten_up_to((call.args, call.kwargs))) for call in batches
+    )
+    # A Python number stays one, since JAX lets it take the type of what it meets.
+    examples = [
+        leaf if type(leaf) in (bool, int, float) else array
+        for leaf, array in zip(leaves, samples[0].values(), strict=True)
+    ]
+    args, kwargs = jax.tree.unflatten(structure, examples)
+    # To drop an unused argument would shift the others.
+    lowered = jax.jit(function, keep_unused=True).lower(*args, **kwargs)
+    return File("model.mlir", lowered.as_text(debug_info=True).encode()), file_of(samples)

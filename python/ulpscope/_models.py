@@ -1,0 +1,105 @@
+"""From whatever a user calls a model to the graph that is true to each question about it."""
+
+import functools
+from typing import Any
+
+from ulpscope._arrays import is_torch
+from ulpscope._files import File
+from ulpscope._inputs import calls_in, file_of, files_of, is_path, of_one_shape, peek
+from ulpscope._subject import Graph, Subject
+from ulpscope.options import Limits, Plan
+
+# The plans that stand for a module's own conversion, and its type.
+CONVERSIONS = {"model.half()": "float16", "model.bfloat16()": "bfloat16"}
+# PyTorch's 16-bit kernels have float32 inside.
+PLAN_OF_16_BITS = "declared,compute=float32"
+
+
+def conversion_in(plan: Plan) -> str | None:
+    """Its key in `CONVERSIONS`, if the plan is one."""
+    return next((key for key, to in CONVERSIONS.items() if str(plan) in (key, f"torch.{to}")), None)
+
+
+class Model:
+    """One that is a graph already."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+
+    def default_plans(self) -> list[str]:
+        return self.subject.graph.default_plans
+
+    def under(self, plan: Plan | None) -> tuple[Subject, str]:
+        """What to run for a plan, and the plan's full spelling there."""
+        conversion = conversion_in(plan)
+        if conversion is not None:
+            subject = self._converted(CONVERSIONS[conversion])
+            return subject, subject.parse(PLAN_OF_16_BITS)["plan"]
+        chosen = self.subject.graph.default_plan if plan is None else plan
+        return self.subject, self.subject.parse(chosen)["plan"]
+
+    def _converted(self, type_name: str) -> Subject:
+        raise ValueError(
+            f'only a PyTorch module converts itself: use "{type_name},compute=float32"'
+        )
+
+
+class Module(Model):
+    def __init__(self, module: Any, inputs: Any, options: Limits) -> None:
+        from ulpscope import _torch
+
+        first, calls = peek(calls_in(inputs))
+        parts = [_torch.split(call) for call in calls]
+        if any(rest != parts[0][1] for _, rest in parts):
+            raise ValueError("batches may differ only in their tensors, since the rest is traced")
+        samples = of_one_shape([arrays for arrays, _ in parts])
+        self._export = functools.partial(_torch.export, module, first, samples[0])
+        self._has_16_bits = _torch.has_16_bit_weights(module)
+        super().__init__(Subject(Graph(self._export(None)), file_of(samples), options))
+
+    def default_plans(self) -> list[str]:
+        """A converted graph would drop the module's own upcasts, and raise false alarms."""
+        if self._has_16_bits:
+            return [PLAN_OF_16_BITS]
+        own = {
+            self.subject.parse(f"{to},compute=float32")["parts"]["plan"]: key
+            for key, to in CONVERSIONS.items()
+        }
+        return [own.get(plan, plan) for plan in super().default_plans()]
+
+    def _converted(self, type_name: str) -> Subject:
+        original = self.subject
+        graph = Graph(self._export(type_name))
+        return Subject(graph, original.inputs, original.options, original.graph)
+
+
+def _graph_of(model: Any, inputs: list[File]) -> Graph:
+    if is_path(model):
+        return Graph.at(model, inputs)
+    if is_torch(model, "ONNXProgram"):
+        model = model.model_proto
+    if hasattr(model, "SerializeToString"):
+        return Graph([File("model.onnx", model.SerializeToString())])
+    if isinstance(model, bytes):
+        return Graph([File("model", model)])
+    raise TypeError(
+        "a model is a torch.nn.Module, a JAX function, an ONNX model, a path or a file's bytes, "
+        f"and not {type(model).__name__}"
+    )
+
+
+def open_model(model: Any, inputs: Any, options: Any, kind: Any = Limits) -> Model:
+    """`kind` lists the options that the task has. A mistyped limit must not pass for none."""
+    for name in options.keys() - kind.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    if not callable(model) or is_torch(model, "ONNXProgram"):
+        files = files_of(inputs)
+        return Model(Subject(_graph_of(model, files), files, options))
+    if inputs is None or is_path(inputs):
+        raise TypeError("a module or a function needs arrays as its inputs, to be traced on")
+    if is_torch(model, "Module"):
+        return Module(model, inputs, options)
+    from ulpscope import _jax
+
+    file, files = _jax.lower(model, calls_in(inputs))
+    return Model(Subject(Graph([file]), files, options))

@@ -1,0 +1,184 @@
+"""What the package's functions give: the core's results, and what can be done with them."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ulpscope import _display, _playground, results
+from ulpscope._arrays import Array
+from ulpscope._files import PathLike, drafts_beside
+from ulpscope._native import core
+from ulpscope._records import build, to_pandas
+from ulpscope._subject import Subject
+from ulpscope.results import Diagnostic, NodeName, Record
+
+# A larger model has its weights as external data.
+MOST_BYTES_IN_ONE_FILE = 2**28
+
+
+class Run(results.Run):
+    ok: bool
+    plan: str
+    output_names: Sequence[str]
+    outputs: Mapping[str, Array]  # type: ignore[assignment]
+    """In the model's order."""
+    _subject: Subject
+
+    def tensor(self, node: NodeName) -> Array:
+        """What any node stores. The model runs again, as far as that node."""
+        return self._subject.tensor(node, self.plan)
+
+
+class PlanReport(results.PlanComparison):
+    title: str
+    """As it was asked for, such as "fp8" or "model.half()"."""
+    _subject: Subject
+
+    @functools.cached_property
+    def nodes(self) -> Sequence[results.NodeComparison]:
+        """They are measured when first read, which takes several runs' time."""
+        answer = self._subject.ask("compare", plans=[{"plan": self.plan}], measureNodes=True)
+        return [build(results.NodeComparison, node) for node in answer["plans"][0]["nodes"]]
+
+    def tensor(self, node: NodeName, *, reference: bool = False) -> Array:
+        """What any node stores under this plan, or else in the reference's run of this graph."""
+        if not reference:
+            return self._subject.tensor(node, self.plan)
+        return self._subject.tensor(node, self._subject.reference_plan, as_reference=True)
+
+    def to_pandas(self) -> Any:
+        """A row for each node, with its errors, flags and range, its module and its line."""
+        places = [
+            build(results.NodeSummary, each) for each in self._subject.ask("prepare")["nodes"]
+        ]
+        columns = ["name", "kind", "module", "source"]
+        return to_pandas(places).reindex(columns=columns).merge(to_pandas(self.nodes), on="name")
+
+    def show(self, *, block: bool | None = None, open_browser: bool = True) -> "_playground.Page":
+        """The playground, with this plan alone."""
+        return _playground.show(self._subject, [self.plan], 0, block, open_browser)
+
+    def __repr__(self) -> str:
+        return _display.plan_text(self)
+
+
+class Report(results.Comparison):
+    ok: bool
+    """False if a plan misses a limit that was given."""
+    output_names: Sequence[str]
+    plans: Sequence[PlanReport]
+
+    def to_pandas(self) -> Any:
+        """A row for each plan."""
+        return to_pandas(self.plans).set_index("title")
+
+    def show(self, *, block: bool | None = None, open_browser: bool = True) -> "_playground.Page":
+        """The playground, on this model and these inputs.
+
+        It holds one graph, so of a module's exports it takes the first in which a plan fails.
+        """
+        chosen = _display.most_telling(self)
+        plans = [each.plan for each in self.plans if each._subject is chosen._subject]
+        selected = plans.index(chosen.plan)
+        return _playground.show(chosen._subject, plans, selected, block, open_browser)
+
+    def __repr__(self) -> str:
+        return _display.report_text(self)
+
+    def _repr_html_(self) -> str:
+        return _display.report_html(self)
+
+
+class _Found:
+    """A plan that a search has found, if it has."""
+
+    ok: bool
+    """Whether there is one."""
+    plan: Any
+    result: Any
+    _subject: Subject
+
+    def save(self, path: PathLike) -> list[Path]:
+        """Writes the fixed model as .onnx or .mlir, or the plan as .json, and gives the files.
+
+        They end up whole, or stay as they were.
+        """
+        target = Path(path)
+        kind = target.suffix.lower()
+        if kind not in (".onnx", ".mlir", ".json"):
+            raise ValueError(f"the name {target} must end in .onnx, .mlir or .json")
+        if not self.ok:
+            raise ValueError(
+                f"there is no fix to save, since the search's result is {self.result!r}"
+            )
+        with drafts_beside(self._subject.files) as drafts:
+            if kind == ".onnx":
+                answer = self._subject.ask(
+                    "export_onnx",
+                    plan=self.plan,
+                    name=target.name,
+                    mostBytesInOneFile=MOST_BYTES_IN_ONE_FILE,
+                    create=lambda name, size: drafts.create(target.with_name(name), size),
+                )
+                self._subject.warn_of(answer)
+            else:
+                content = self._as_text(kind).encode()
+                drafts.create(target, len(content))["append"](content)
+        return list(drafts.places.values())
+
+    def show(self, *, block: bool | None = None, open_browser: bool = True) -> "_playground.Page":
+        """The playground, with the fixed plan."""
+        return _playground.show(self._subject, [self.plan], 0, block, open_browser)
+
+    def _as_text(self, kind: str) -> str:
+        if kind == ".json":
+            return f"{core.parse_plan({'plan': self.plan})['json']}\n"
+        answer = self._subject.ask("convert", plan=self.plan, to="stablehlo")
+        self._subject.warn_of(answer)
+        return str(answer["text"])
+
+
+class Fix(results.Fix, _Found):
+    def __repr__(self) -> str:
+        return "\n".join([self.message, *(f"  {name}" for name in self.keep)])
+
+
+class WeightFix(results.WeightTuning, _Found):
+    def to_pandas(self) -> Any:
+        """A row for each choice of formats that was tried."""
+        return to_pandas(self.points).sort_values("weight_bytes")
+
+    def __repr__(self) -> str:
+        return f"WeightFix(result={self.result!r}, weight_bytes={self.weight_bytes})"
+
+
+class Ranking(results.Sensitivity):
+    ok: bool
+
+    def to_pandas(self) -> Any:
+        """A row for each layer, the most harmful first."""
+        return to_pandas(self.layers).set_index("name")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DimensionUse(Record):
+    input: NodeName
+    axis: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DimensionCheck(Record):
+    name: str
+    size: int | None
+    assumed: bool
+    uses: Sequence[DimensionUse]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(Record):
+    ok: bool
+    status: str
+    diagnostics: Sequence[Diagnostic]
+    dimensions: Sequence[DimensionCheck]
