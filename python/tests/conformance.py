@@ -15,8 +15,12 @@ from ulpscope._models import open_model
 from ulpscope._native import KIND, core
 
 
+def expected_in(folder):
+    return json.loads((folder / "expected.json").read_text())
+
+
 def job_of(folder):
-    expected = json.loads((folder / "expected.json").read_text())
+    expected = expected_in(folder)
     model = next(path for path in folder.glob("model.*") if path.suffix != ".data")
     inputs = next((str(path) for path in folder.glob("inputs.*")), None)
     task = "compare" if "plan" in expected and "outputs" not in expected else "run"
@@ -60,6 +64,8 @@ def differences(jobs):
 
 def main():
     cases = sorted(path.parent for top in sys.argv[1:] for path in Path(top).rglob("expected.json"))
+    # These are only to be checked, and some would run for hours.
+    cases = [case for case in cases if "checks" not in expected_in(case)]
     found = differences([job_of(case) for case in cases])
     for job, own, other in found:
         print(f"FAIL {job['model']}\n  native: {own}\n  wasm:   {other}")
