@@ -119,7 +119,8 @@ class Explainer {
   }
 
   /// Entries were made in the order computed, so that is also the order of their tags.
-  void tell(const Tag& result, Explanation& explanation) const {
+  [[nodiscard]] std::map<Tag, Recording::Story> stories_behind(const Tag& result,
+                                                               Explanation& explanation) const {
     std::map<Tag, Recording::Story> stories;
     for (std::set<Tag> waiting{result}; !waiting.empty();) {
       const Tag tag = waiting.extract(std::prev(waiting.end())).value();
@@ -138,7 +139,11 @@ class Explainer {
         ++explanation.omitted_steps;
       }
     }
-    for (const auto& [tag, story] : stories) {
+    return stories;
+  }
+
+  void tell(const Tag& result, Explanation& explanation) const {
+    for (const auto& [tag, story] : stories_behind(result, explanation)) {
       if (const auto source = sources_.find(tag.entry); source != sources_.end()) {
         const auto& [origin, tensor] = source->second;
         explanation.operands.push_back(

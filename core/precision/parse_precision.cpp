@@ -116,10 +116,7 @@ class Parser {
     const Setting setting{part.substr(0, equals), part.substr(std::min(equals + 1, part.size()))};
     const std::string& key = setting.key;
     if (key == "compute" || key == "accumulate" || key == "autocast") {
-      auto& slot = key == "compute"
-                       ? precision_.compute
-                       : (key == "autocast" ? precision_.autocast : precision_.sums.accumulator);
-      last_format_ = &slot.emplace(read_format(setting));
+      read_inner_format(setting);
     } else if (key == "bias" || key == "encoding") {
       adjust_last_format(setting);
     } else if (key == "operands" || key == "weights") {
@@ -131,10 +128,14 @@ class Parser {
       read_products(setting);
     } else if (key == "order") {
       read_order(setting);
-    } else if (key == "device" || key == "promote") {
-      key == "device" ? read_device(setting) : read_promotion(setting);
-    } else if (key == "round" || key == "seed") {
-      key == "round" ? read_direction(setting) : read_seed(setting);
+    } else if (key == "device") {
+      read_device(setting);
+    } else if (key == "promote") {
+      read_promotion(setting);
+    } else if (key == "round") {
+      read_direction(setting);
+    } else if (key == "seed") {
+      read_seed(setting);
     } else if (part == "saturate" || part == "flush") {
       (part == "flush" ? precision_.rounding.flushes : precision_.rounding.saturates) = true;
     } else if (part == "tables") {
@@ -154,6 +155,14 @@ class Parser {
       return *format;
     }
     refuse_value(setting, listed(Words{"a format"} + others, "or"), format_spellings() + others);
+  }
+
+  void read_inner_format(const Setting& setting) {
+    const std::string& key = setting.key;
+    auto& slot = key == "compute"
+                     ? precision_.compute
+                     : (key == "autocast" ? precision_.autocast : precision_.sums.accumulator);
+    last_format_ = &slot.emplace(read_format(setting));
   }
 
   void adjust_last_format(const Setting& setting) {

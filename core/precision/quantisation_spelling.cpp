@@ -160,7 +160,7 @@ std::string spell(const Quantisation& quantisation) {
 }
 
 std::string in_words(const Quantisation& quantisation) {
-  const std::string name =
+  std::string name =
       name_of(quantisation) + (quantisation.has_zero_point() ? " with a zero point" : "");
   const Index length = quantisation.group_length();
   if (quantisation.has_tiles) {

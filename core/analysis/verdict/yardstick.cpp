@@ -39,6 +39,21 @@ bool are_probabilities(const Program& program, NodeId source, std::span<const Te
          lie_from_zero_to_one(runs);
 }
 
+/// Its samples, if there are several, and its channels along each other axis.
+std::vector<Parts> parts_of(const std::vector<Tensor>& runs, Index batch, std::size_t sample_runs,
+                            bool are_shares) {
+  std::vector<Parts> parts;
+  if (batch > 1 || sample_runs > 1) {
+    parts.push_back(Parts::samples(runs, batch, are_shares));
+  }
+  for (Index axis = batch > 1 ? 1 : 0; axis < runs[0].rank(); ++axis) {
+    if (auto channels = Parts::channels(runs, axis, are_shares)) {
+      parts.push_back(std::move(*channels));
+    }
+  }
+  return parts;
+}
+
 /// As 0 or 1. Doubles would not tell large integers apart.
 Tensor differences(const Tensor& output, const Tensor& reference) {
   const bool are_alike = output.element_type() == reference.element_type();
@@ -90,51 +105,52 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
   }
   const NodeIds sources = find_word_sources(*reference);
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
-    Output& each = outputs_[place];
-    each.is_ragged = !have_one_shape(runs_of(outputs, place));
-    if (each.is_ragged && !padding_.axes.empty()) {
-      padding_.axes[place].clear();
+    keep_reference(place, outputs);
+    examine(place, *reference, sources[reference->outputs[place]], samples,
+            hints.empty() ? OutputHint{} : hints[place]);
+  }
+}
+
+void Yardstick::keep_reference(std::size_t place, const SampleOutputs& outputs) {
+  Output& output = outputs_[place];
+  output.is_ragged = !have_one_shape(runs_of(outputs, place));
+  if (output.is_ragged && !padding_.axes.empty()) {
+    padding_.axes[place].clear();
+  }
+  for (std::size_t run = 0; run < outputs.size(); ++run) {
+    output.reference.push_back(judged(outputs[run][place], place, run));
+  }
+}
+
+void Yardstick::examine(std::size_t place, const Program& program, NodeId source,
+                        const SampleOutputs& samples, const OutputHint& hint) {
+  Output& output = outputs_[place];
+  // Where the shapes differ, the largest speaks for all.
+  const Tensor& first = *std::ranges::max_element(output.reference, {}, &Tensor::element_count);
+  const std::span<const Tensor> alike =
+      output.is_ragged ? std::span<const Tensor>{&first, 1} : output.reference;
+  if (first.element_count() > 0 && !output.is_ragged) {
+    output.batch = batch_of(first, samples[0]);
+  }
+  const bool are_shares =
+      first.element_type().is_float() && are_probabilities(program, source, alike);
+  const bool is_one_per_sample = first.rank() == 1 && output.batch > 1 && samples[0][0].rank() > 1;
+  read(output, {program, source, alike, is_one_per_sample, are_shares}, hint);
+  if (output.is_ragged) {
+    output.scores.reset();
+    for (Yardstick& own : alone_) {
+      own.outputs_[place].reading = output.reading;
     }
-    for (std::size_t run = 0; run < outputs.size(); ++run) {
-      each.reference.push_back(judged(outputs[run][place], place, run));
-    }
-    // Where the shapes differ, the largest speaks for all.
-    const auto largest = std::ranges::max_element(each.reference, {}, &Tensor::element_count);
-    const Tensor& first = *largest;
-    const std::span<const Tensor> alike =
-        each.is_ragged ? std::span<const Tensor>{&first, 1} : each.reference;
-    if (first.element_count() > 0 && !each.is_ragged) {
-      each.batch = batch_of(first, samples[0]);
-    }
-    const NodeId source = sources[reference->outputs[place]];
-    const bool are_shares =
-        first.element_type().is_float() && are_probabilities(*reference, source, alike);
-    const bool is_one_per_sample = first.rank() == 1 && each.batch > 1 && samples[0][0].rank() > 1;
-    read(each, {*reference, source, alike, is_one_per_sample, are_shares},
-         hints.empty() ? OutputHint{} : hints[place]);
-    if (each.is_ragged) {
-      each.scores.reset();
-      for (Yardstick& own : alone_) {
-        own.outputs_[place].reading = each.reading;
-      }
-    }
-    if (first.element_count() == 0 || each.is_ragged) {
-      continue;
-    }
-    for (std::size_t run = 0; run < outputs.size(); ++run) {
-      padding_.overwrite(each.margins[run], first.shape(), place, run);
-    }
-    if (!each.is_numeric()) {
-      continue;
-    }
-    if (each.batch > 1 || samples.size() > 1) {
-      each.parts.push_back(Parts::samples(each.reference, each.batch, are_shares));
-    }
-    for (Index axis = each.batch > 1 ? 1 : 0; axis < first.rank(); ++axis) {
-      if (auto channels = Parts::channels(each.reference, axis, are_shares)) {
-        each.parts.push_back(std::move(*channels));
-      }
-    }
+    return;
+  }
+  if (first.element_count() == 0) {
+    return;
+  }
+  for (std::size_t run = 0; run < output.reference.size(); ++run) {
+    padding_.overwrite(output.margins[run], first.shape(), place, run);
+  }
+  if (output.is_numeric()) {
+    output.parts = parts_of(output.reference, output.batch, samples.size(), are_shares);
   }
 }
 

@@ -123,6 +123,10 @@ class Yardstick {
     [[nodiscard]] bool is_suited_to(Damage::Kind measure) const;
   };
 
+  void keep_reference(std::size_t place, const SampleOutputs& outputs);
+  /// Finds the output's batch, what it is, and its parts.
+  void examine(std::size_t place, const Program& program, NodeId source,
+               const SampleOutputs& samples, const OutputHint& hint);
   /// Finds what the output is, and the ways in which it can be taken.
   static void read(Output& output, const SeenOutput& seen, const OutputHint& hint);
 

@@ -22,6 +22,11 @@ bool overlap(const Bounds& first, const Bounds& second) {
   return true;
 }
 
+bool is_view_call(const Expression& expression) {
+  return expression.kind == Kind::call &&
+         is_one_of(expression.word, {"reshape", "transpose", "ravel", "flip"});
+}
+
 }  // namespace
 
 Aliases Aliases::of(const Expression& expression, Index rank, Variables& variables) {
@@ -50,9 +55,7 @@ Aliases Aliases::of(const Expression& expression, Index rank, Variables& variabl
     return aliases;
   }
   const bool is_index = expression.kind == Kind::index;
-  const bool is_view = expression.kind == Kind::call &&
-                       is_one_of(expression.word, {"reshape", "transpose", "ravel", "flip"});
-  if (!is_index && !is_view) {
+  if (!is_index && !is_view_call(expression)) {
     return aliases;
   }
   const Expression& whole = expression.operands[0];

@@ -4,6 +4,18 @@
 #include "codecs/limits.hpp"
 
 namespace ulpscope::stablehlo {
+namespace {
+
+bool is_python_file(std::string_view name) {
+  return name.ends_with(".py") || name.contains(".py:");
+}
+
+bool accept_opening(Scanner& scanner) {
+  return scanner.accept("(") || scanner.accept("[") || scanner.accept_word("callsite") ||
+         scanner.accept_word("fused");
+}
+
+}  // namespace
 
 std::string Labels::first(Scanner scanner, Wanted wanted,
                           std::vector<std::string_view>& new_aliases) {
@@ -14,7 +26,7 @@ std::string Labels::first(Scanner scanner, Wanted wanted,
       std::string name = unquoted(scanner.string());
       const bool has_line = scanner.accept(":");
       // Some exporters write a whole place as a name.
-      if (has_line || name.ends_with(".py") || name.contains(".py:")) {
+      if (has_line || is_python_file(name)) {
         return files_ == Files::left_out
                    ? ""
                    : text(base_name(name), has_line ? text(':', scanner.integer()) : "");
@@ -32,8 +44,7 @@ std::string Labels::first(Scanner scanner, Wanted wanted,
       scanner = scanner.within(module_.aliases.at(name));
     } else if (scanner.peek() == '<') {
       scanner.skip();
-    } else if (!scanner.accept("(") && !scanner.accept("[") && !scanner.accept_word("callsite") &&
-               !scanner.accept_word("fused")) {
+    } else if (!accept_opening(scanner)) {
       return "";
     }
   }

@@ -11,9 +11,10 @@ namespace {
 /// From the leading one to the last, with no sign. It is empty for zero.
 std::string significant_bits(const AlignedTerm& row) {
   std::string bits;
-  for (double rest = row.value == 0 ? 0 : std::scalbn(std::abs(row.value), -std::ilogb(row.value));
-       rest > 0; rest = 2 * (rest - std::floor(rest))) {
+  double rest = row.value == 0 ? 0 : std::scalbn(std::abs(row.value), -std::ilogb(row.value));
+  while (rest > 0) {
     bits += rest >= 1 ? '1' : '0';
+    rest = 2 * (rest - std::floor(rest));
   }
   return bits;
 }

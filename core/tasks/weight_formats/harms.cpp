@@ -30,6 +30,13 @@ std::vector<bool> find_negligible(const std::vector<TunedWeight>& weights, std::
   return is_negligible;
 }
 
+/// The other formats are priced out.
+std::vector<Option> only_option(const std::vector<double>& bytes, std::size_t format) {
+  std::vector<Option> options(bytes.size(), {bytes[format], HUGE_VAL});
+  options[format] = {bytes[format], 0};
+  return options;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::vector<Option>>> estimate_harms(const Choices& choices,
@@ -54,14 +61,11 @@ std::optional<std::vector<std::vector<Option>>> estimate_harms(const Choices& ch
   std::vector<std::vector<Option>> options;
   for (std::size_t weight = 0; weight < smallest.size(); ++weight) {
     const std::vector<double>& bytes = choices.weights()[weight].bytes;
-    std::vector<Option>& own = options.emplace_back();
     if (is_negligible[weight]) {
-      // Its other formats are priced out.
-      for (std::size_t format = 0; format < bytes.size(); ++format) {
-        own.push_back({bytes[safest], format == safest ? 0 : HUGE_VAL});
-      }
+      options.push_back(only_option(bytes, safest));
       continue;
     }
+    std::vector<Option>& own = options.emplace_back();
     const std::size_t tried = smallest[weight];
     const std::optional<double> measured = harm_alone(weight, tried);
     if (!measured) {

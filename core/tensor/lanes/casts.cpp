@@ -106,7 +106,8 @@ BlockKernel truncating_cast(const Format& from, const ElementType& to) {
     with_small_word_size(to.word_size(), [&]<std::size_t Size> {
       for (std::size_t i = 0; i < block.count; ++i) {
         const double x = values.operand(0)[i];
-        if (!(x >= start && x < end)) {
+        const bool fits = x >= start && x < end;
+        if (!fits) {
           undecided.push_back(i);
           continue;
         }

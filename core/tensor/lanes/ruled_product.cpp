@@ -65,6 +65,16 @@ using GroupSums = std::array<Doubles, group_size / 2>;
 
 /// No result means that something left the format's range, or may be the first to underflow.
 template <WholeRounding Way>
+std::optional<GroupSums> if_within_range(const GroupSums& sums, const RuledRounder<Way>& rounder,
+                                         const Format& accumulator, Flags raised) {
+  const bool is_right =
+      rounder.largest() <= scalar::to_double(accumulator, accumulator.largest()) &&
+      std::ranges::none_of(sums, [](Doubles sum) { return any(is_nan(sum)); }) &&
+      (has(raised, Flags::underflow) || !rounder.may_have_underflowed());
+  return is_right ? std::optional{sums} : std::nullopt;
+}
+
+template <WholeRounding Way>
 [[gnu::noinline]] std::optional<GroupSums> sum_group(const Contraction& contraction,
                                                      const Format& accumulator,
                                                      const ArithmeticSettings& settings,
@@ -120,10 +130,7 @@ template <WholeRounding Way>
     return totals;
   };
   const GroupSums sums = sum_in_order(settings.sums, 0, count, fold, add);
-  const bool is_right = shared.largest() <= scalar::to_double(accumulator, accumulator.largest()) &&
-                        std::ranges::none_of(sums, [](Doubles sum) { return any(is_nan(sum)); }) &&
-                        (has(raised, Flags::underflow) || !shared.may_have_underflowed());
-  return is_right ? std::optional{sums} : std::nullopt;
+  return if_within_range(sums, shared, accumulator, raised);
 }
 
 /// Null for the rules that `RuledRounder` lacks.

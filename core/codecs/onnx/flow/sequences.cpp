@@ -62,7 +62,7 @@ Data sequence_length(const FlowSite& site) {
 
 Indices piece_lengths(const Site& site, Index extent) {
   const std::optional<Value> split = site.optional_input(1);
-  const Indices given = split ? split->known_integers() : Indices{1};
+  Indices given = split ? split->known_integers() : Indices{1};
   if (split && split->rank() > 0) {
     site.require_list("its lengths", given, std::ssize(given), 0);
     if (std::accumulate(given.begin(), given.end(), Index{0}) != extent) {

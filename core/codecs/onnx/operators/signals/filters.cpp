@@ -44,7 +44,8 @@ Value mel_corners(const Site& site, Index count, Index dft_length) {
   const auto rate = static_cast<double>(known_count(site, 2, "sample_rate", 1));
   const double low = site.scalar_input(3).known_numbers()[0];
   const double high = site.scalar_input(4).known_numbers()[0];
-  if (!(low >= 0 && high >= 0)) {
+  const bool are_frequencies = low >= 0 && high >= 0;
+  if (!are_frequencies) {
     site.refuse(codes::invalid_attribute, "needs edges of 0 Hz or more");
   }
   return beyond_plans({iota(site.builder(), {count}, 0)}, [&](const Values& corner) {
