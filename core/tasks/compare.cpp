@@ -8,6 +8,7 @@
 #include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
+#include "graph/limits.hpp"
 #include "tasks/observed.hpp"
 #include "tasks/right_answers.hpp"
 
@@ -68,6 +69,21 @@ std::optional<Diagnostics> reference_stop(const Study& study, const std::functio
     Diagnostics errors{std::move(fault)};
     errors.append_range(study.prepared().report.notes);
     return errors;
+  });
+}
+
+/// Memory that runs out between nodes has gone to outputs, which are joined, widened and judged.
+template <class Task>
+auto comparison_outcome(const Study& study, const Task& task) {
+  return outcome_of([&] {
+    try {
+      return task();
+    } catch (const std::bad_alloc&) {
+      const Program& program = *study.prepared().program;
+      const auto size = [&](NodeId id) { return program.nodes[id].type.shape.element_count(); };
+      const NodeId largest = std::ranges::max(program.outputs, {}, size);
+      fail(no_memory_to("compare", program.nodes[largest].type).at(program.origin_of(largest)));
+    }
   });
 }
 
@@ -364,11 +380,11 @@ Outcome<CompareReport> compare_prepared(const Model& model, const Prepared& prep
 }
 
 Outcome<CompareReport> compare_in(Study& study, const CompareRequest& request) {
-  return outcome_of([&] { return Comparer{study, request}.run(); });
+  return comparison_outcome(study, [&] { return Comparer{study, request}.run(); });
 }
 
 Outcome<PlanRuns> run_plans(Study& study, const CompareRequest& request) {
-  return outcome_of([&]() -> Outcome<PlanRuns> {
+  return comparison_outcome(study, [&]() -> Outcome<PlanRuns> {
     Teller teller{request};
     const std::vector<Column*> columns = study.columns_for(request.plans);
     const PlanRuns runs{count_waiting(columns)};
@@ -378,7 +394,7 @@ Outcome<PlanRuns> run_plans(Study& study, const CompareRequest& request) {
 }
 
 Outcome<ReferenceRun> run_reference(Study& study, const CompareRequest& request) {
-  return outcome_of([&]() -> Outcome<ReferenceRun> {
+  return comparison_outcome(study, [&]() -> Outcome<ReferenceRun> {
     Teller teller{request};
     ReferenceRun run;
     if (auto errors =

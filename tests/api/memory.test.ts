@@ -51,6 +51,22 @@ test.each([30, 50, 70, 100])(
   },
 );
 
+test.each([60, 80, 100, 120, 140])(
+  "a verdict that lacks room for its outputs in %i MiB names the largest",
+  async (mebibytes) => {
+    const { engine: fresh } = await watchedEngine();
+    onTestFinished(capMemory(mebibytes));
+    const study = fresh.load("x = arange(2000)\ny = x[:, None] * x").study();
+    for (const plan of ["float32", "bfloat16", "float16"]) {
+      const outcome = study.compare({ plans: [plan], measureNodes: false, findCauses: false });
+      expect(outcome.ok || firstError(outcome)).toBeOneOf([
+        true,
+        expect.objectContaining({ code: "out-of-memory", node: "y" }),
+      ]);
+    }
+  },
+);
+
 test.each(["compare", "tune", "extract"] as const)(
   "a lack of memory never passes for a finding of %s",
   async (task) => {
