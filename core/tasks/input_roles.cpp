@@ -5,6 +5,7 @@
 
 #include "engine/costs.hpp"
 #include "engine/node_rules.hpp"
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 #include "support/lists.hpp"
 #include "support/text.hpp"
@@ -25,7 +26,10 @@ bool is_like_operands(const Node& node) {
 class RoleFinder {
  public:
   explicit RoleFinder(const Program& program)
-      : program_{program}, roles_(program.nodes.size()), is_multiplied_(program.nodes.size()) {
+      : program_{program},
+        is_constant_{find_constants(program)},
+        roles_(program.nodes.size()),
+        is_multiplied_(program.nodes.size()) {
     for (NodeId id = 0; id < program.nodes.size(); ++id) {
       const Node& node = program.nodes[id];
       sources_.push_back(is_view(node) ? sources_[node.parents[0]] : id);
@@ -61,8 +65,8 @@ class RoleFinder {
     if (const auto terms = terms_of(node)) {
       const NodeId lhs = sources_[node.parents[0]];
       const NodeId rhs = sources_[node.parents[1]];
-      const std::string& kind = program_.nodes[rhs].kind;
-      const NodeId weight = kind == "input" || kind == "const" ? rhs : lhs;
+      // A dequantised weight is computed, but from constants alone.
+      const NodeId weight = program_.nodes[rhs].kind == "input" || is_constant_[rhs] ? rhs : lhs;
       if (!is_multiplied_[weight] && lhs != rhs) {
         roles_[weight].fan_in = terms;
       }
@@ -161,6 +165,7 @@ class RoleFinder {
   }
 
   const Program& program_;
+  std::vector<bool> is_constant_;
   /// For each node, the one of which it is a view, or else itself.
   NodeIds sources_;
   std::vector<InputRole> roles_;

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/verdict/ragged.hpp"
 #include "support/lists.hpp"
+#include "support/text.hpp"
+#include "tensor/arithmetic.hpp"
+#include "tensor/movement.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -90,6 +94,36 @@ PaddedPositions locate_padding(const Source& source, const Prepared& prepared,
     padded.axes.push_back(has_samples_apart ? axes : Indices{});
   }
   return padded;
+}
+
+PaddedPositions infer_padding(const Source& source, const Prepared& prepared) {
+  const auto names = mapped(prepared.report.inputs,
+                            [](const InputUse& use) { return lower_case(name_text(use.name)); });
+  const auto found = std::ranges::find(names, "attention_mask");
+  // Beside a decoder's own ids, the mask is the encoder's.
+  const auto is_of_decoder = [](const std::string& name) { return name.contains("decoder"); };
+  if (found == names.end() || std::ranges::any_of(names, is_of_decoder)) {
+    return {};
+  }
+  const std::vector<Tensor> masks = mapped(
+      prepared.samples, [&](const std::vector<Tensor>& run) { return run[found - names.begin()]; });
+  const ElementType type = masks[0].element_type();
+  // A mask of floats may be added to the scores, and then has its zeros where the tokens are.
+  if (type.is_float() || masks[0].rank() != 2 || masks[0].element_count() == 0 ||
+      !have_one_shape(masks)) {
+    return {};
+  }
+  const Tensor joined = masks.size() > 1 ? concatenate(masks, 0) : masks[0];
+  const Tensor marks =
+      Arithmetic{}.compare(joined, Comparison::equal, Tensor::splat(type, joined.shape(), Word{}));
+  if (!contains(marks, true)) {
+    return {};
+  }
+  PaddedPositions padded = locate_padding(source, prepared, marks);
+  padded.is_inferred = true;
+  // A mask that leaves a sample no position at all means something else.
+  const auto has_empty = [](const Indices& lengths) { return std::ranges::contains(lengths, 0); };
+  return std::ranges::any_of(padded.own_lengths, has_empty) ? PaddedPositions{} : padded;
 }
 
 }  // namespace ulpscope

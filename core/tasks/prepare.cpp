@@ -297,8 +297,11 @@ Outcome<Prepared> prepare(const Source& source, const InputRequest& request, Lab
           [&](Prepared first) { return extend_to_all_samples(source, std::move(first), leader); })
       .and_then([&](Prepared all) -> Outcome<Prepared> {
         all.output_names = output_names(source.model());
-        const auto locate = [&] { all.padding = locate_padding(source, all, *padding); };
-        if (auto fault = padding ? fault_of(locate) : std::nullopt) {
+        const auto locate = [&] {
+          all.padding =
+              padding ? locate_padding(source, all, *padding) : infer_padding(source, all);
+        };
+        if (auto fault = fault_of(locate)) {
           return refusal(std::move(*fault));
         }
         return all;

@@ -179,6 +179,13 @@ test("made-up weights have a variance of one over their fan-in, and data of one"
   expect(400 * meanSquare(w)).toBeCloseTo(1, 1);
 });
 
+test("data stays data beside a weight that is computed from constants", () => {
+  const initializers = { codes: tensor(Array.from({ length: 4000 }, () => 1)) };
+  const nodes = [node("w = Add codes codes"), node("y = MatMul x w")];
+  const { x } = madeUp({ inputs: { x: [1, 4000] }, initializers, nodes });
+  expect(meanSquare(x)).toBeCloseTo(1, 0);
+});
+
 test("what goes under a root is made positive, unless it is squared first", () => {
   const nodes = [node("s = Mul g g"), node("t = Add v s"), node("y = Sqrt t")];
   const { v = [], g = [] } = madeUp({ inputs: { v: [100], g: [100] }, nodes });

@@ -12,7 +12,7 @@ import {
   softmax,
   sum,
 } from "../fixtures/measures.ts";
-import { type Nested, node, onnx, tensor } from "../fixtures/onnx.ts";
+import { type Nested, node, onnx, TYPES, tensor } from "../fixtures/onnx.ts";
 import { file } from "../fixtures/tensors.ts";
 import { accepted, engine, nested } from "./results.ts";
 
@@ -54,6 +54,31 @@ test("the KL divergence is the mean over the rows, after a softmax", () => {
   expect(expected).toBeGreaterThan(1e-7);
   expect(seen.output).toMatchObject({ kind: "scores", kl: expect.closeTo(expected, 12) });
   expect(seen.output).toMatchObject({ cosine: null, snr: null, perplexity: null });
+});
+
+test("the padding of a user's own attention mask does not water down the divergence", () => {
+  const ids = { type: TYPES.int64, shape: [1, "length"] };
+  const bytes = onnx({
+    inputs: { input_ids: ids, attention_mask: ids },
+    initializers: { table: tensor([[0, 0, 0, 0, 0], ...LOGITS]) },
+    nodes: [node("logits = Gather table input_ids")],
+  });
+  const klOf = (input_ids: number[]) => {
+    const inputs = json({ input_ids: [input_ids], attention_mask: [input_ids.map(Math.sign)] });
+    return compared(bytes, { inputs, plans: ["bfloat16"] }).output.kl ?? 0;
+  };
+  expect(klOf([1, 2])).toBeGreaterThan(1e-7);
+  expect(klOf([1, 2, 0, 0, 0, 0])).toBeCloseTo(klOf([1, 2]), 12);
+});
+
+test("a limit on the cosine also holds an output that is only guessed to be scores", () => {
+  const nodes = ["embedding = Sign x", "up = Add x c", "output = Sub up c"];
+  const more = { initializers: { c: tensor(2048) }, outputs: ["embedding", "output"] };
+  const { plan } = onValues(model([6, 5], nodes, more), LOGITS, {
+    plans: [HALF],
+    minCosine: 0.9999,
+  });
+  expect(plan).toMatchObject({ verdict: "over", damage: { kind: "cosine" } });
 });
 
 test("probabilities get no second softmax, and one that rounds to zero does no harm", () => {

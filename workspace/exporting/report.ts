@@ -223,7 +223,7 @@ export function markdownReport(subject: ReportSubject): string {
     ...outputTables(subject, [...plans, ...(observed ? [{ ...observed, name: "observed" }] : [])]),
     ...plans.flatMap((plan) => planSection(plan, subject)),
     ...(observed ? observedSection(observed, plans, subject) : []),
-    "Plans were simulated by ulpscope. A device sums in its own order, so expect errors of this size, and not these bits.",
+    "Plans were simulated by ulpscope. A runtime may split or reorder a sum, so expect errors of this size, and not these bits.",
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }

@@ -47,7 +47,7 @@ std::vector<bool> PaddedPositions::own_rows(const Shape& shape, std::optional<In
 
 Tensor PaddedPositions::overwritten(const Tensor& tensor, std::size_t output,
                                     std::size_t run) const {
-  if (axes.empty() || axes[output].empty()) {
+  if (is_inferred || axes.empty() || axes[output].empty()) {
     return tensor;
   }
   const Indices& lengths = own_lengths[run];

@@ -17,6 +17,8 @@ struct PaddedPositions {
   std::vector<Indices> own_lengths;
   /// By output, the axes that run along the positions. It is empty where nothing is padded.
   std::vector<Indices> axes;
+  /// Padding that is only inferred leaves the measures by row, but the error still covers it.
+  bool is_inferred = false;
 
   /// One output of one run, with each sample's own positions repeated over its padding. So every
   /// sample weighs the same in a measure, and the shape stays.

@@ -42,9 +42,13 @@ bool Yardstick::is_held_to(Damage::Kind measure, std::size_t output, const Limit
                       : measure == Damage::Kind::cosine ? task.min_cosine
                                                         : task.min_agreement;
   const auto is_suited = [&](const Output& each) { return each.is_suited_to(measure); };
-  // A limit says more about an output than a guess does.
-  return bound && (std::ranges::any_of(outputs_, is_suited) ? is_suited(outputs_[output])
-                                                            : outputs_[output].can_take(measure));
+  const Output& own = outputs_[output];
+  // A limit says more about an output than a guess does. Rows that are scores for want of any sign
+  // may as well be embeddings.
+  const bool may_suit = measure == Damage::Kind::cosine && own.reading.kind == OutputKind::scores &&
+                        own.reading.basis == OutputReading::Basis::hunch;
+  const bool needs_only_fit = may_suit || std::ranges::none_of(outputs_, is_suited);
+  return bound && (needs_only_fit ? own.can_take(measure) : is_suited(own));
 }
 
 void Yardstick::require_fit(const TaskLimits& limits) const {
