@@ -67,11 +67,11 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();
   const { engine, files, model, given, plan } = subject;
+  const reference = readReference(engine, options.reference).options;
   if (output && isOnnxName(output)) {
     // A plan that ONNX cannot express is better refused before the search than after it.
     accepted(model.exportOnnx({ ...given, plan, dryRun: true }), subject);
   }
-  const reference = readReference(engine, options.reference).options;
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;
   const request = { ...given, ...reference, ...measuresOf(options), plan, budget };

@@ -118,6 +118,7 @@ test("a long output is drawn only where it is seen, and keys move through it", a
   page,
 }) => {
   await playground.drop({ "long.json": counting(20_000) });
+  await playground.show("Values");
   await expect(playground.row("[3]")).toHaveText(Array(5).fill("3"));
   await playground.row("[3]").first().click();
   await page.keyboard.press("End");

@@ -70,6 +70,7 @@ const choices = fc.record({
   seed: fc.nat(),
   scale: fc.option(fc.record({ input: nodeName, exponent: fc.integer({ min: -24, max: 24 }) })),
   limit: fc.option(number.map(Math.abs)),
+  measures: fc.constantFrom(undefined, { maxKl: 0.02 }, { minAgreement: 1, minCosine: 0.99 }),
   columns: fc.array(column, { maxLength: 4 }),
 });
 const loaded: fc.Arbitrary<Loaded> = fc.record({
@@ -80,7 +81,8 @@ const loaded: fc.Arbitrary<Loaded> = fc.record({
   view: fc.record({
     notation: fc.constantFrom("decimals", "words", "ulps", "heat"),
     tab: fc.constantFrom("graph", "source", "inputs", "problems"),
-    errorsTab: fc.constantFrom("picture", "table"),
+    detail: fc.constantFrom("output", "values", "errors", "nodes", "layers", "size"),
+    isInspecting: fc.constant(true),
     putAway: fc.subarray(["model", "errors", "range", "inspector"] as const),
   }),
 });
@@ -123,6 +125,12 @@ const original = {
   selection: { node: 1 },
 };
 const link = await writeLink(original, BASE, examples);
+
+test("a link of 0.1.0 to the table of errors opens on the nodes", async () => {
+  const old = await writeLink({ ...original, view: { errorsTab: "table" } }, BASE, examples);
+  const { view } = await loadedFrom(await fetchRemotes(await openLink(old)), undefined);
+  expect(view?.detail).toBe("nodes");
+});
 
 /** A few splices, of one character to a byte. */
 function mutationsOf(sound: string, character: fc.Arbitrary<string>): fc.Arbitrary<string> {

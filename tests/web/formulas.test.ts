@@ -73,7 +73,10 @@ test("a formula's rows are not taken for class scores", async () => {
 
 test("a constant that is the cause is not told again as a warning", async () => {
   const source = "tiny = 1e-8\nspare = 1e-9\ny = zeros(2) / tiny + spare";
-  const findings = listFindings(await viewsOf(source, [columnOf("float16")]), null);
+  const columns = [columnOf("float16")];
+  const evaluation = await connect().finish(source, columns);
+  const views = viewColumns(columns, new Map(), [], evaluation).slice(1);
+  const findings = listFindings(views, evaluation);
   expect(findings).toMatchObject([
     { node: "tiny", isCause: true },
     { node: "spare", isCause: false },
