@@ -69,7 +69,7 @@ std::string range_fault(const Origin& origin, const NodeStatistics& node) {
 
 /// `by_decision` measures 1 where the decision changes and 0 elsewhere. Where no node does that
 /// alone, `by_floats` tells which moves the deciding floats most.
-std::string blame(Cause& cause, Inquiry& by_decision, Inquiry& by_floats) {
+std::string blame(Cause& cause, Inquiry& by_decision, Inquiry& by_floats, bool have_floats_moved) {
   const Origins& origins = *by_decision.program->origins;
   if (const auto fault = search_ranges(by_decision); fault && fault->suspect.effect >= 1) {
     cause.origin = fault->suspect.origin;
@@ -83,7 +83,8 @@ std::string blame(Cause& cause, Inquiry& by_decision, Inquiry& by_floats) {
   by_floats.count_runs(by_decision.runs());
   const std::vector<Suspect> suspects = worst_roundings(by_floats);
   if (suspects.empty()) {
-    return "It comes of this node's own arithmetic.";
+    return have_floats_moved ? "No one node is to blame: it takes several roundings before it."
+                             : "It comes of this node's own arithmetic.";
   }
   cause.origin = suspects[0].origin;
   cause.runners_up = {suspects.begin() + 1, suspects.end()};
@@ -141,7 +142,9 @@ void trace_divergence(Cause& cause, const Program& program, const Column& column
   };
   Inquiry by_decision{part, wanted, seen, arguments, decision_gauge, on_run};
   Inquiry by_floats{part, wanted, seen, arguments, float_gauge, on_run};
-  cause.message += " " + wording::capitalised(blame(cause, by_decision, by_floats));
+  const bool have_floats_moved = float_gauge(seen.outputs[0]).error > 0;
+  cause.message +=
+      " " + wording::capitalised(blame(cause, by_decision, by_floats, have_floats_moved));
   cause.runs = std::max(by_decision.runs(), by_floats.runs());
   if (cause.origin != cause.change->origin) {
     cause.shows_in = cause.change->origin;

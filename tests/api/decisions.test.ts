@@ -29,6 +29,25 @@ test("a plan that selects fewer elements is a finding, traced to the rounding th
   });
 });
 
+test("a shape that only two roundings together change is blamed on no node", () => {
+  const model = load({
+    inputs: { x: [] },
+    initializers: { one: tensor(1), start: tensor(0, TYPES.int64), step: tensor(1, TYPES.int64) },
+    nodes: [
+      node("a = Add one x"),
+      node("b = Sub one x"),
+      node("gap = Sub a b"),
+      node("whole = Ceil gap"),
+      node("count = Cast whole", { attributes: { to: TYPES.int64 } }),
+      node("y = Range start count step"),
+    ],
+  });
+  // In bfloat16 both 1 + 2^-10 and 1 - 2^-10 are 1, and either alone leaves a gap.
+  const { plans } = accepted(model.compare({ inputs: json(2 ** -10), plans: [BF16] }));
+  expect(plans[0]?.verdict).toBe("diverged");
+  expect(plans[0]?.cause?.message).toContain("No one node is to blame");
+});
+
 test("tune finds what to keep, and with that the count holds", () => {
   const model = engine.load(THRESHOLD);
   const { keep } = accepted(model.tune({ inputs: NEAR, plan: BF16 }));
