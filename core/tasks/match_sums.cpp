@@ -61,18 +61,23 @@ std::vector<SumCandidate> in_other_orders(const Plan& plan) {
   return candidates;
 }
 
+/// A part of the plan that the device cannot run stays as it is.
+Plan on_device(const Plan& plan, const Device& device, Index promotion, bool is_half) {
+  return with_sums(plan, [&](Precision& precision) {
+    Precision placed = precision;
+    placed.device = device.name;
+    placed.promotion = promotion;
+    placed.sums = {is_half ? std::optional{formats::float16} : std::nullopt};
+    precision = device_fault(placed) ? precision : placed;
+  });
+}
+
 std::vector<SumCandidate> on_each_device(const Plan& plan) {
   std::vector<SumCandidate> candidates;
   for (const Index promotion : {Index{0}, usual_promotion}) {
     for (const bool is_half : {false, true}) {
       for (const Device& device : devices()) {
-        const Plan changed = with_sums(plan, [&](Precision& precision) {
-          Precision placed = precision;
-          placed.device = device.name;
-          placed.promotion = promotion;
-          placed.sums = {is_half ? std::optional{formats::float16} : std::nullopt};
-          precision = device_fault(placed) ? precision : placed;
-        });
+        const Plan changed = on_device(plan, device, promotion, is_half);
         if (!changed.precision.device.empty()) {
           candidates.push_back(
               {changed, text(device.title, is_half ? " with float16 sums" : "",

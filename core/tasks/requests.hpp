@@ -38,7 +38,8 @@ using TextPairs = std::vector<std::pair<std::string, std::string>>;
 
 Index natural(const HostValue auto& value, std::string_view name, Index most) {
   const double number = value.number();
-  if (!(number >= 0 && number <= static_cast<double>(most)) || std::trunc(number) != number) {
+  const bool is_in_range = number >= 0 && number <= static_cast<double>(most);
+  if (!is_in_range || std::trunc(number) != number) {
     throw ArgumentError{text(name, " must be a whole number from 0 to ", most)};
   }
   return static_cast<Index>(number);

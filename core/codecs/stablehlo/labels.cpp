@@ -10,6 +10,10 @@ bool is_python_file(std::string_view name) {
   return name.ends_with(".py") || name.contains(".py:");
 }
 
+std::string place_text(const std::string& file, bool has_line, Scanner& scanner) {
+  return text(base_name(file), has_line ? text(':', scanner.integer()) : "");
+}
+
 bool accept_opening(Scanner& scanner) {
   return scanner.accept("(") || scanner.accept("[") || scanner.accept_word("callsite") ||
          scanner.accept_word("fused");
@@ -27,9 +31,7 @@ std::string Labels::first(Scanner scanner, Wanted wanted,
       const bool has_line = scanner.accept(":");
       // Some exporters write a whole place as a name.
       if (has_line || is_python_file(name)) {
-        return files_ == Files::left_out
-                   ? ""
-                   : text(base_name(name), has_line ? text(':', scanner.integer()) : "");
+        return files_ == Files::left_out ? "" : place_text(name, has_line, scanner);
       }
       if (wanted == Wanted::name) {
         return name;
