@@ -52,7 +52,8 @@ void Distance::add(const Distance& other) {
   error_.add(other.error_);
   size_.add(other.size_);
   mismatches_ += other.mismatches_;
-  is_finite_ &= other.is_finite_;
+  has_masked_ |= other.has_masked_;
+  is_otherwise_finite_ &= other.is_otherwise_finite_;
 }
 
 double Distance::relative_error() const {

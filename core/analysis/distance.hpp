@@ -48,7 +48,9 @@ class Distance {
       size_.add(reference);
       return;
     }
-    is_finite_ &= std::isfinite(value);
+    const bool is_masked = value == -HUGE_VAL && reference == value;
+    has_masked_ |= is_masked;
+    is_otherwise_finite_ &= is_masked || std::isfinite(value);
     mismatches_ +=
         static_cast<Index>(value != reference && !(std::isnan(value) && std::isnan(reference)));
   }
@@ -59,7 +61,9 @@ class Distance {
   void add(const Distance& other);
 
   /// Whether every value is finite.
-  [[nodiscard]] bool is_finite() const { return is_finite_; }
+  [[nodiscard]] bool is_finite() const { return is_otherwise_finite_ && !has_masked_; }
+  /// Takes each minus infinity that the reference has too for a score that is masked, and sound.
+  void allow_masks() { has_masked_ = false; }
   /// The places where either side is a NaN or an infinity, and the other is not the same.
   [[nodiscard]] Index mismatches() const { return mismatches_; }
   /// The L2 norm of the difference over that of the reference. A mismatch makes it infinite.
@@ -69,7 +73,8 @@ class Distance {
   Norm error_;
   Norm size_;
   Index mismatches_ = 0;
-  bool is_finite_ = true;
+  bool has_masked_ = false;
+  bool is_otherwise_finite_ = true;
 };
 
 /// It throws `ArgumentError` unless the shapes are equal.

@@ -20,7 +20,7 @@ Prepared with_chosen_outputs(Prepared prepared, const Model& model,
   const std::vector<std::string> known = output_names(model);
   Program program = *prepared.program;
   program.outputs.clear();
-  const std::vector<Indices> padded_axes = std::exchange(prepared.padding.axes, {});
+  const auto padded_axes = std::exchange(prepared.padding.axes, {});
   for (const std::string& name : names) {
     const auto found = std::ranges::find(known, name);
     if (found == known.end()) {

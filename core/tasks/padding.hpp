@@ -14,7 +14,7 @@ inline constexpr std::string_view padding_name = "ulpscope.padding";
 /// It calls `fail` if `marks` does not suit the samples.
 PaddedPositions locate_padding(const Source& source, const Prepared& prepared, const Tensor& marks);
 
-/// From the zeros at the end of a given `attention_mask`, where no tensor marks the padding.
+/// From the zeros of the given attention masks, where no tensor marks the padding.
 PaddedPositions infer_padding(const Source& source, const Prepared& prepared);
 
 }  // namespace ulpscope

@@ -56,19 +56,16 @@ test("the KL divergence is the mean over the rows, after a softmax", () => {
   expect(seen.output).toMatchObject({ cosine: null, snr: null, perplexity: null });
 });
 
-test("the padding of a user's own attention mask does not water down the divergence", () => {
-  const ids = { type: TYPES.int64, shape: [1, "length"] };
-  const bytes = onnx({
-    inputs: { input_ids: ids, attention_mask: ids },
-    initializers: { table: tensor([[0, 0, 0, 0, 0], ...LOGITS]) },
-    nodes: [node("logits = Gather table input_ids")],
-  });
-  const klOf = (input_ids: number[]) => {
-    const inputs = json({ input_ids: [input_ids], attention_mask: [input_ids.map(Math.sign)] });
-    return compared(bytes, { inputs, plans: ["bfloat16"] }).output.kl ?? 0;
-  };
-  expect(klOf([1, 2])).toBeGreaterThan(1e-7);
-  expect(klOf([1, 2, 0, 0, 0, 0])).toBeCloseTo(klOf([1, 2]), 12);
+test("logits that the model masks with minus infinity are judged by the rest", () => {
+  const initializers = { mask: tensor([0, 0, 0, -Infinity, -Infinity]) };
+  const bytes = model([6, 5], ["logits = Add x mask"], { initializers });
+  const seen = onValues(bytes, LOGITS, { maxKl: 0.01 });
+  const open = (row: number[]) => softmax(row.slice(0, 3));
+  expect(seen.output.kl).toBeCloseTo(mean(byRow(seen, (p, q) => divergence(open(p), open(q)))), 12);
+  expect(seen.plan.verdict).toBe("within");
+
+  const loss = model([6, 5], ["loss = Add x mask"], { initializers });
+  expect(onValues(loss, LOGITS).plan.verdict).toBe("not-finite");
 });
 
 test("a limit on the cosine also holds an output that is only guessed to be scores", () => {

@@ -67,6 +67,9 @@ std::vector<OutputQuality> measure_outputs(const SampleOutputs& outputs, const Y
     quality.perplexity = labels.perplexity(output, outputs);
     quality.next_tokens = labels.next_tokens(output, outputs);
     quality.kind = yardstick.kind(output);
+    if (quality.kind == OutputKind::scores) {
+      quality.distance.allow_masks();
+    }
     if (const auto divergences = yardstick.summarise(Damage::Kind::kl, output, outputs, limit)) {
       quality.kl = divergences->mean;
     }

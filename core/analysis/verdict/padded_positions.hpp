@@ -11,12 +11,21 @@
 namespace ulpscope {
 
 struct PaddedPositions {
-  /// The length to which the samples are padded, at their ends.
-  Index length = 0;
-  /// By run, the own length of each sample in it.
-  std::vector<Indices> own_lengths;
-  /// By output, the axes that run along the positions. It is empty where nothing is padded.
-  std::vector<Indices> axes;
+  /// For each position of one sample: whether it is the sample's own.
+  using Line = std::vector<bool>;
+  /// By run, a line for each sample in it.
+  using Mask = std::vector<std::vector<Line>>;
+
+  /// An axis of an output that runs along the positions of a mask.
+  struct Axis {
+    Index axis;
+    std::size_t mask;
+  };
+
+  /// An encoder and its decoder each have their own.
+  std::vector<Mask> masks;
+  /// By output. It is empty where nothing is padded.
+  std::vector<std::vector<Axis>> axes;
   /// Padding that is only inferred leaves the measures by row, but the error still covers it.
   bool is_inferred = false;
 
@@ -29,10 +38,6 @@ struct PaddedPositions {
   /// For each row along the axis, or with none for each element: whether it is no padding.
   [[nodiscard]] std::vector<bool> own_rows(const Shape& shape, std::optional<Index> row_axis,
                                            std::size_t output, std::size_t run) const;
-
- private:
-  /// How many of an axis's positions are those of a sample of this length.
-  [[nodiscard]] Index own_extent(Index own_length, Index extent) const;
 };
 
 }  // namespace ulpscope

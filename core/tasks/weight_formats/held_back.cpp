@@ -38,17 +38,13 @@ class Samples {
   /// For these samples, once they are prepared as `part`.
   [[nodiscard]] PaddedPositions padding_for(const Indices& places, const Prepared& part) const {
     PaddedPositions padding = whole_.padding;
-    const std::vector<Indices>& all = whole_.padding.own_lengths;
-    if (all.empty()) {
-      return padding;
-    }
-    if (is_batch_) {
-      const bool is_by_row = std::ssize(all[0]) == count_;
-      padding.own_lengths[0] =
-          is_by_row ? mapped(places, [&](Index row) { return all[0][row]; }) : all[0];
-    } else {
-      padding.own_lengths = mapped(places, [&](Index run) { return all[run]; });
-      padding.own_lengths.resize(part.samples.size());
+    for (PaddedPositions::Mask& mask : padding.masks) {
+      if (!is_batch_) {
+        mask = mapped(places, [&](Index run) { return mask[run]; });
+        mask.resize(part.samples.size());
+      } else if (std::ssize(mask[0]) == count_) {
+        mask[0] = mapped(places, [&](Index row) { return mask[0][row]; });
+      }
     }
     return padding;
   }
