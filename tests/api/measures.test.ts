@@ -12,7 +12,7 @@ import {
   softmax,
   sum,
 } from "../fixtures/measures.ts";
-import { type Nested, node, onnx, TYPES, tensor } from "../fixtures/onnx.ts";
+import { type Nested, node, onnx, tensor } from "../fixtures/onnx.ts";
 import { file } from "../fixtures/tensors.ts";
 import { accepted, engine, nested } from "./results.ts";
 
