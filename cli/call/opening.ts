@@ -33,9 +33,8 @@ export function readExternalData(model: GivenFile, location: string): GivenFile[
 /** The first reading tells whether any other file is needed, and most models need none. */
 export function openModel(engine: Engine, file: GivenFile, weights: readonly GivenFile[]) {
   const model = engine.load(file.bytes);
-  const companions =
-    model.status === "valid"
-      ? weights
-      : model.externalFiles.flatMap((location) => readExternalData(file, location));
+  const companions = model.takesWeights
+    ? weights
+    : model.externalFiles.flatMap((location) => readExternalData(file, location));
   return { companions, model: companions.length > 0 ? engine.load(file.bytes, companions) : model };
 }

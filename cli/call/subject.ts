@@ -80,6 +80,8 @@ export async function openSubject(path: string, options: SubjectOptions): Promis
   // A copy would work out the model's nodes, which it does only when asked.
   const model: Model = Object.create(loaded, {
     diagnostics: { value: [...loaded.diagnostics, ...notes] },
+    runRemarks: { value: [...loaded.runRemarks, ...notes] },
+    analysisRemarks: { value: [...loaded.analysisRemarks, ...notes] },
   });
   const given = {
     inputs,

@@ -1,5 +1,4 @@
 import { counted } from "../../workspace/wording/counts.ts";
-import { remarksOn } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { accepted, openSubject, type SubjectOptions } from "../call/subject.ts";
@@ -19,7 +18,7 @@ export async function calibrate(path: string, options: CalibrateOptions): Promis
   const scales = counted(parts.ranges?.length ?? 0, "scale");
   return {
     ok: true,
-    about: { files, diagnostics: remarksOn(model.diagnostics, calibration) },
+    about: { files, diagnostics: [...model.runRemarks, ...calibration.diagnostics] },
     json: () => ({ plan: calibration.plan, ranges: parts.ranges, samples }),
     text: () => [
       `Plan:   ${parts.plan}`,

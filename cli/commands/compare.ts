@@ -1,9 +1,8 @@
 import type { StudyCompareOptions } from "../../wasm/api/types.ts";
 import { BRIEF_MATCH_SECONDS } from "../../workspace/wording/devices.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { readInput } from "../call/inputs.ts";
-import { hasLimit, measuresOf } from "../call/measures.ts";
+import { measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import {
   accepted,
@@ -68,10 +67,7 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
     progressBar(process.stderr),
   );
   const comparison = accepted(outcome, subject);
-  const { diagnostics: _, ...results } = comparison;
-  // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
-  const judged = [...comparison.plans, ...(observed.length > 0 ? [comparison.observed] : [])];
-  const ok = !hasLimit(options) || judged.every((column) => column?.withinLimit);
+  const { diagnostics: _, passed: ok, ...results } = comparison;
   const seeksMatch = observed.length > 0 || options.matchSums;
   const matches = seeksMatch
     ? matchSums(subject, { plans, keep, observed }, options.matchSums)
@@ -79,7 +75,10 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
   const nextTokens = options.json ? [] : await describeNextTokens(opened, comparison);
   return {
     ok,
-    about: { files: subject.files, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) },
+    about: {
+      files: subject.files,
+      diagnostics: [...model.analysisRemarks, ...comparison.diagnostics],
+    },
     json: () =>
       inSnakeCase({ ...results, ok, outputNames: model.outputNames, sumMatches: matches }),
     text: () => [

@@ -1,6 +1,5 @@
 import type { Explanation, NodeSummary, Step } from "../../wasm/api/types.ts";
 import { counted } from "../../workspace/wording/counts.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import { whereabouts } from "../../workspace/wording/model.ts";
 import { describeFailure, operandsByConcern } from "../../workspace/wording/steps.ts";
 import type { Answer } from "../call/answer.ts";
@@ -90,7 +89,7 @@ export async function explain(path: string, options: ExplainCommandOptions): Pro
   );
   return {
     ok: true,
-    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, inputs) },
+    about: { files, diagnostics: [...model.analysisRemarks, ...inputs.diagnostics] },
     json: () => inSnakeCase({ plan, ...explanation }),
     text: () => describeExplanation(explanation, options, model.nodes),
   };

@@ -5,7 +5,7 @@ import type { ComparisonExport, PlanExport } from "../../workspace/exporting/kin
 import { nodeTable } from "../../workspace/exporting/node-table.ts";
 import { exportPlanned } from "../../workspace/exporting/planned.ts";
 import { markdownReport } from "../../workspace/exporting/report.ts";
-import { describeInputs, remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import { describeInputs } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { readInput } from "../call/inputs.ts";
@@ -116,12 +116,12 @@ async function exportComparison(path: string, options: ExportCommandOptions): Pr
     inputSource: describeInputs(comparison, paths, options.seed),
     reference: reference.name,
     referenceOutputs: comparison.reference.outputs,
-    remarks: remarksOnAnalysis([], comparison).map(withoutFolders(subject.files)),
+    remarks: comparison.diagnostics.map(withoutFolders(subject.files)),
     plans: compared.map((one) => ({ ...one, parts: engine.parsePlan(one.comparison.plan).parts })),
     observed: comparison.observed && { comparison: comparison.observed },
   };
   const text = options.to === "csv" ? nodeTable(nodes, compared) : markdownReport(report);
-  return { subject, text, diagnostics: remarksOnAnalysis(model.diagnostics, comparison) };
+  return { subject, text, diagnostics: [...model.analysisRemarks, ...comparison.diagnostics] };
 }
 
 export async function exportFile(path: string, options: ExportCommandOptions): Promise<Answer> {

@@ -1,5 +1,4 @@
 import { EXTRACT_HOLDS_DATA } from "../../workspace/wording/fixes.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { type MeasureFlags, measuresOf } from "../call/measures.ts";
@@ -36,7 +35,7 @@ export async function extract(path: string, options: ExtractCommandOptions): Pro
   ];
   return {
     ok: true,
-    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, found) },
+    about: { files, diagnostics: [...model.analysisRemarks, ...found.diagnostics] },
     json: () => inSnakeCase({ ...results, output, notice: EXTRACT_HOLDS_DATA }),
     text: () => [
       found.message,

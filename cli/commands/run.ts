@@ -1,7 +1,6 @@
 import { extname } from "node:path";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { TensorFileFormat } from "../../wasm/api/types.ts";
-import { remarksOn } from "../../workspace/wording/inputs.ts";
 import type { Answer } from "../call/answer.ts";
 import { writeWhole } from "../call/files.ts";
 import { accepted, openSubjectToRun, type Subject, type SubjectOptions } from "../call/subject.ts";
@@ -49,7 +48,7 @@ export async function run(path: string, options: RunCommandOptions): Promise<Ans
   }
   return {
     ok: true,
-    about: { files, diagnostics: remarksOn(model.diagnostics, result) },
+    about: { files, diagnostics: [...model.runRemarks, ...result.diagnostics] },
     json: () => ({
       plan,
       input_source: result.inputSource,

@@ -1,6 +1,5 @@
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { Outcome, Sensitivity } from "../../wasm/api/types.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import type { MeasureName } from "../../workspace/wording/measures.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { timeLeft } from "../../workspace/wording/time-left.ts";
@@ -72,7 +71,7 @@ export async function sensitivity(
   const ok = ranking.layers.length === ranking.layerCount;
   return {
     ok,
-    about: { files, diagnostics: remarksOnAnalysis(model.diagnostics, ranking) },
+    about: { files, diagnostics: [...model.analysisRemarks, ...ranking.diagnostics] },
     json: () => inSnakeCase({ ...results, ok }),
     text: () => [
       `Plan:   ${plan}`,

@@ -1,6 +1,5 @@
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import type { WeightTuneOptions, WeightTuning } from "../../wasm/api/types.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { describeProgress } from "../../workspace/wording/weight-formats.ts";
 import { type Answer, Refused } from "../call/answer.ts";
@@ -18,7 +17,7 @@ import { describeWeightTuning } from "../report/weight-formats.ts";
 export interface TuneCommandOptions extends SubjectOptions, MeasureFlags {
   readonly seed: number;
   readonly reference: string;
-  readonly budget: number;
+  readonly budget?: number;
   readonly weights?: readonly string[];
   readonly maxSize?: number;
   readonly output?: string;
@@ -84,9 +83,9 @@ export async function tuneWeights(path: string, options: TuneCommandOptions): Pr
   const tuning = await search(subject, request, open);
 
   const written = tuning.plan && output ? await writeFix(tuning.plan, output, open) : undefined;
-  const ok = written?.ok ?? tuning.plan !== null;
-  const remarks = remarksOnAnalysis(model.diagnostics, tuning);
-  const { diagnostics: _, ...results } = tuning;
+  const { diagnostics: _, passed, ...results } = tuning;
+  const ok = written?.ok ?? passed;
+  const remarks = [...model.analysisRemarks, ...tuning.diagnostics];
   return {
     ok,
     about: { files, diagnostics: [...(written?.diagnostics ?? []), ...remarks] },

@@ -1,6 +1,5 @@
 import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
-import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
-import { remarksOnAnalysis } from "../../workspace/wording/inputs.ts";
+import { describeCost, keptNode } from "../../workspace/wording/fixes.ts";
 import { plainError, whereabouts } from "../../workspace/wording/model.ts";
 import { type Answer, Refused } from "../call/answer.ts";
 import { writeFix } from "../call/fixed-files.ts";
@@ -49,12 +48,12 @@ async function search(
     const message = "the search was interrupted before its first trial";
     throw new Refused(subject.files, [plainError("interrupted", message)]);
   }
-  if (!meetsLimit(best)) {
+  if (!best.passed) {
     return best;
   }
   const { model } = await reopen();
   const confirmed = accepted(model.tune({ ...request, plan: best.plan, budget: 0 }), subject);
-  return meetsLimit(confirmed)
+  return confirmed.passed
     ? { ...best, relativeError: confirmed.relativeError, damage: confirmed.damage }
     : confirmed;
 }
@@ -63,7 +62,7 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   if (options.weights !== undefined || options.maxSize !== undefined) {
     return tuneWeights(path, options);
   }
-  const { budget, output } = options;
+  const { output } = options;
   const open = () => openSubject(path, { ...options, rewritesPlan: true });
   const subject = await open();
   const { engine, files, model, given, plan } = subject;
@@ -74,16 +73,18 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   }
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;
+  const { budget = model.defaultBudget } = options;
   const request = { ...given, ...reference, ...measuresOf(options), plan, budget };
   const fix = await search(subject, request, open);
 
-  const written = meetsLimit(fix) && output ? await writeFix(fix.plan, output, open) : undefined;
-  const ok = written?.ok ?? meetsLimit(fix);
+  const { diagnostics: _, passed, ...results } = fix;
+  const written = passed && output ? await writeFix(fix.plan, output, open) : undefined;
+  const ok = written?.ok ?? passed;
   const diagnostics = [
     ...(written?.diagnostics ?? []),
-    ...remarksOnAnalysis(model.diagnostics, fix),
+    ...model.analysisRemarks,
+    ...fix.diagnostics,
   ];
-  const { diagnostics: _, ...results } = fix;
   return {
     ok,
     about: { files, diagnostics },

@@ -143,7 +143,7 @@ function describeFindings(
   const lines = [
     ...(hidden ? [hidden] : []),
     ...(plan.cause ? describeCause(plan.cause, nodes) : []),
-    ...warningsBesideCause(plan, nodes).map(
+    ...warningsBesideCause(plan).map(
       ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
     ),
     ...describeNodes(plan, nodeCount, nodes),

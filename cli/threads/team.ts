@@ -68,6 +68,7 @@ function joined(parts: readonly Part[]): Outcome<Comparison> {
   const closest = least < Infinity ? distances.indexOf(least) : null;
   return {
     ...first,
+    passed: comparisons.every(({ passed }) => passed),
     plans: comparisons.flatMap(({ plans }) => plans),
     observed: first.observed && { ...first.observed, distances, closest },
   };

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "analysis/divergence.hpp"
+#include "analysis/sites.hpp"
 #include "analysis/stops.hpp"
 #include "analysis/verdict/error_limit.hpp"
 #include "analysis/warnings.hpp"
@@ -87,6 +89,28 @@ auto comparison_outcome(const Study& study, const Task& task) {
   });
 }
 
+/// A constant that does not fit has a warning. If it is also the cause, that tells the same and
+/// more.
+std::optional<Code> warning_repeated_by(const Cause& cause, const Program& program) {
+  // The warning of a node that has weights is about one of those, which the cause does not name.
+  const auto is_blamed_with_weights = [&](NodeId id) {
+    return program.nodes[id].origin == cause.origin && !own_weights(program, id).empty();
+  };
+  if (std::ranges::any_of(std::views::keys(program.payload), is_blamed_with_weights)) {
+    return std::nullopt;
+  }
+  switch (cause.kind) {
+    case Cause::Kind::overflow:
+      return codes::constant_overflows;
+    case Cause::Kind::underflow:
+      return codes::constant_vanishes;
+    case Cause::Kind::invalid:
+      return codes::margin_vanishes;
+    default:
+      return std::nullopt;
+  }
+}
+
 class Comparer {
  public:
   Comparer(Study& study, const CompareRequest& request)
@@ -116,6 +140,7 @@ class Comparer {
     }
     report_.observed =
         observed->transform([this](auto& outputs) { return report_observed(outputs); });
+    report_.passed = meets_given_limits();
     measure_for_findings();
     for (std::size_t i = 0; i < plans.size(); ++i) {
       add_findings(i);
@@ -257,6 +282,14 @@ class Comparer {
     return report;
   }
 
+  [[nodiscard]] bool meets_given_limits() const {
+    // Outputs that an artifact stores are its exporter's, and not the user's to answer for.
+    const bool is_observed_within =
+        request_.observed.empty() || report_.observed->verdict == Verdict::within;
+    return !request_.measure.has_limit() ||
+           (is_observed_within && std::ranges::all_of(report_.plans, &PlanReport::is_within_limit));
+  }
+
   [[nodiscard]] bool wants_cause(const PlanReport& report) const {
     const bool is_wanted = report.verdict == Verdict::usual ? request_.causes == Causes::all
                                                             : request_.causes != Causes::none;
@@ -302,6 +335,12 @@ class Comparer {
     report.warnings.append_range(overflow_warnings(*report_.origins, *columns_[index],
                                                    report.is_within_limit(), report.cause));
     sort_by_severity(report.warnings);
+    if (report.cause) {
+      report.repeated_warning = warning_repeated_by(*report.cause, *prepared_.program);
+    }
+    if (request_.keeps_measured_nodes && columns_[index]->is_measured) {
+      report.measured = {columns_[index]->nodes, std::nullopt};
+    }
     report.may_overflow = columns_[index]->may_overflow && !columns_[index]->is_measured;
   }
 
@@ -347,6 +386,9 @@ class Comparer {
                             : reference_of(study_.reference_plan(), prepared_.variants[worst])};
     Column alone = column_for(column, worst);
     measure_columns(reference, {&alone, 1}, {prepared_.samples[worst]});
+    if (request_.keeps_measured_nodes) {
+      report_.plans[index].measured = {alone.nodes, worst};
+    }
     Cause cause = search(reference, alone);
     if (focus.kind == Damage::Kind::channel || focus.index == Damage::all) {
       cause.message += text(" These figures are of sample ", worst, ", the worst.");
@@ -411,23 +453,6 @@ std::vector<Plan> default_plans(const Origins& origins) {
   return {parse_plan(is_mixed ? "declared,compute=float32" : "declared"),
           parse_plan("bfloat16,compute=float32"), parse_plan("float16,compute=float32"),
           parse_plan("fp8")};
-}
-
-Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs, const Plan& plan,
-                                 bool warns) {
-  return prepare_to_save(source, inputs)
-      .and_then([&](const Prepared& prepared) -> Outcome<PlanWarnings> {
-        if (!warns) {
-          return plan_to_run(prepared.program, plan).transform([](const Planned&) {
-            return PlanWarnings{};
-          });
-        }
-        const Column column = Column::of(prepared.program, treatments_of(*prepared.program, plan));
-        if (column.refusal) {
-          return refusal(*column.refusal);
-        }
-        return PlanWarnings{stored_value_warnings(*prepared.program, column)};
-      });
 }
 
 }  // namespace ulpscope

@@ -28,6 +28,14 @@ enum class Verdict : std::uint8_t {
 inline constexpr auto verdict_names = std::to_array<std::string_view>(
     {"within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged"});
 
+/// Statistics that a finding needed.
+struct MeasuredNodes {
+  /// By origin.
+  std::vector<NodeStatistics> nodes;
+  /// Absent if they are of all the samples.
+  std::optional<std::size_t> sample;
+};
+
 struct PlanReport {
   Plan plan;
   /// It ended this plan's run, which then has no outputs.
@@ -37,6 +45,8 @@ struct PlanReport {
   std::vector<OutputQuality> qualities;
   /// By origin. It is empty unless the request measures nodes.
   std::vector<NodeStatistics> nodes;
+  /// Only if the request keeps them.
+  std::optional<MeasuredNodes> measured;
   /// The largest relative error of any output.
   double error = 0;
   Limit limit{0};
@@ -47,6 +57,8 @@ struct PlanReport {
   std::size_t worst_sample = 0;
   std::optional<Cause> cause;
   Diagnostics warnings;
+  /// Of the warnings on the cause's node, the one that the cause tells too.
+  std::optional<Code> repeated_warning;
   /// Whether a warning of an overflow may be missing, because the request asked for none.
   bool may_overflow = false;
 
@@ -74,6 +86,8 @@ struct CompareReport {
   std::shared_ptr<const Yardstick> yardstick;
   std::vector<PlanReport> plans;
   std::optional<ObservedReport> observed;
+  /// Whether every limit that was given is met.
+  bool passed = true;
 };
 
 struct CompareProgress {
@@ -99,6 +113,8 @@ struct CompareRequest {
   Causes causes = Causes::unusual;
   /// Without this, nodes are measured only where a cause or a warning needs them.
   bool measures_nodes = true;
+  /// Whether the report has the statistics that were measured for those.
+  bool keeps_measured_nodes = false;
   /// Without this or a cause to seek, nothing follows the verdicts.
   bool warns_of_overflows = true;
 
@@ -132,14 +148,5 @@ Outcome<ReferenceRun> run_reference(Study& study, const CompareRequest& request)
 
 /// The file's own types, and the three ways in which models are most often narrowed.
 std::vector<Plan> default_plans(const Origins& origins);
-
-struct PlanWarnings {
-  Diagnostics warnings;
-};
-
-/// What the plan does to the model's constants and weights. Nothing runs, but the warnings take a
-/// look at every weight. Without them, it tells only whether the plan is refused.
-Outcome<PlanWarnings> check_plan(const Source& source, const InputRequest& inputs, const Plan& plan,
-                                 bool warns);
 
 }  // namespace ulpscope

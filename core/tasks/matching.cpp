@@ -91,6 +91,9 @@ class Matcher {
     if (const Tensor* const tensor = std::get_if<Tensor>(&given.content)) {
       return {{{{.content = *tensor, .form = NamedTensor::Form::words}}}};
     }
+    if (const auto* const group = std::get_if<TensorGroup>(&given.content)) {
+      return offers_in(*group);
+    }
     const auto& file = std::get<File>(given.content);
     const bool is_named = !given.name.empty();
     const auto owner = inputs_.find(is_named ? given.name : name_of_file(file.path));
@@ -266,6 +269,11 @@ Offers offers_in(const File& file, const ColumnNamer& name_columns) {
     offers.list.push_back({{name, Decimals{}}, file.path, std::move(reason)});
   }
   return offers;
+}
+
+Offers offers_in(const TensorGroup& group) {
+  const auto offer = [&](const NamedTensor& tensor) { return Offer{tensor, group.path}; };
+  return {.list = mapped(group.tensors, offer), .keeps_order = false};
 }
 
 std::string Offer::name() const { return is_named_by_file ? name_of_file(path) : tensor.name; }

@@ -37,6 +37,7 @@ struct Offers {
 
 /// It calls `fail` on a file that cannot be read.
 Offers offers_in(const File& file, const ColumnNamer& name_columns);
+Offers offers_in(const TensorGroup& group);
 
 /// `np.savez` calls its unnamed arguments arr_0, arr_1 and so on.
 std::optional<std::size_t> place_of(const Offer& offer);

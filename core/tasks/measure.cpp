@@ -63,7 +63,7 @@ Outcome<InputRequest> inputs_for(const Source& original, const Model& model, Inp
     return mismatch("inputs", own, other);
   }
   const auto is_file = [](const GivenInput& given) {
-    return std::holds_alternative<File>(given.content);
+    return !std::holds_alternative<Tensor>(given.content);
   };
   const bool has_same_names = std::ranges::is_permutation(own, other);
   if (prepared.report.source == InputSource::given && has_same_names &&

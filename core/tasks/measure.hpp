@@ -11,6 +11,9 @@
 
 namespace ulpscope {
 
+/// The most trials of a search for a plan.
+inline constexpr Index default_budget = 1000;
+
 /// Another model with the same inputs and outputs, ready to run on the same samples.
 struct Original {
   Planned planned;

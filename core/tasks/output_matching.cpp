@@ -70,6 +70,9 @@ class OutputMatcher {
     if (const Tensor* const tensor = std::get_if<Tensor>(&given.content)) {
       return {{{{given.name, *tensor, NamedTensor::Form::words}}}};
     }
+    if (const auto* const group = std::get_if<TensorGroup>(&given.content)) {
+      return offers_in(*group);
+    }
     const auto& file = std::get<File>(given.content);
     const auto asked = outputs_.find(given.name);
     const auto owner = asked ? asked : outputs_.find(name_of_file(file.path));

@@ -13,13 +13,21 @@
 #include "analysis/verdict/padded_positions.hpp"
 #include "codecs/file.hpp"
 #include "codecs/model.hpp"
+#include "codecs/tensors/named_tensor.hpp"
 #include "tasks/leader.hpp"
 
 namespace ulpscope {
 
+/// Tensors that the host has in memory. They are matched and rounded as a .safetensors file's are.
+struct TensorGroup {
+  /// For messages.
+  std::string path;
+  std::vector<NamedTensor> tensors;
+};
+
 struct GivenInput {
   /// A tensor has exactly its input's element type. A file holds any number of tensors.
-  std::variant<Tensor, File> content;
+  std::variant<Tensor, File, TensorGroup> content;
   /// The input that it is for, or empty.
   std::string name;
 };

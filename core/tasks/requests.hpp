@@ -48,6 +48,11 @@ Index natural(const HostValue auto& value, std::string_view name, Index most) {
 inline constexpr Index largest_count = std::numeric_limits<std::uint32_t>::max();
 inline constexpr Index largest_extent = Index{1} << 28;
 
+Index count_or(Index usual, const HostValue auto& value, std::string_view name,
+               Index most = largest_count) {
+  return value.is_set() ? natural(value, name, most) : usual;
+}
+
 std::optional<double> limit(const HostValue auto& value, std::string_view name, int least,
                             std::optional<int> most = {}) {
   if (!value.is_set()) {
@@ -84,8 +89,16 @@ std::shared_ptr<Source> model(const HostValue auto& given) {
   return read_model(given["model"].file(), files(given["companions"]));
 }
 
+std::vector<NamedTensor> named_tensors(const HostValue auto& list) {
+  return mapped(list.items(),
+                [](const auto& item) { return NamedTensor{name_of(item), item.tensor()}; });
+}
+
 std::vector<GivenInput> given_inputs(const HostValue auto& list) {
   return mapped(list.items(), [](const auto& item) {
+    if (item["tensors"].is_set()) {
+      return GivenInput{TensorGroup{item["path"].string(), named_tensors(item["tensors"])}};
+    }
     return item["bytes"].is_set() ? GivenInput{item.file(), name_of(item)}
                                   : GivenInput{item.tensor(), name_of(item)};
   });
@@ -96,23 +109,20 @@ TensorFiles tensor_files(const HostValue auto& given) {
           given_inputs(given["observed"])};
 }
 
-std::vector<NamedTensor> named_tensors(const HostValue auto& list) {
-  return mapped(list.items(),
-                [](const auto& item) { return NamedTensor{name_of(item), item.tensor()}; });
-}
-
 Plan plan(const HostValue auto& options) {
   return keeping(parse_plan(options["plan"].string()), texts(options["keep"]));
 }
 
 Measure measure(const HostValue auto& options) {
   Measure result{
-      .reference = plan(options["reference"]),
       .max_error = limit(options["maxError"], "the error limit", 0),
       .task_limits = {
           .max_kl = limit(options["maxKl"], "the limit on the KL divergence", 0),
           .min_agreement = limit(options["minAgreement"], "the limit on the agreement", 0, 1),
           .min_cosine = limit(options["minCosine"], "the limit on the cosine similarity", -1, 1)}};
+  if (const auto given = options["reference"]; given.is_set()) {
+    result.reference = plan(given);
+  }
   for (const auto& [name, kind] : text_pairs(options["outputKinds"])) {
     result.output_kinds.emplace_back(name, parse_output_kind(kind));
   }
@@ -142,7 +152,7 @@ InputRequest inputs(const HostValue auto& options) {
   InputRequest request{
       .given = given_inputs(options["inputs"]),
       .recipes = texts(options["generate"]),
-      .seed = static_cast<std::uint64_t>(natural(options["seed"], "the seed", largest_count))};
+      .seed = static_cast<std::uint64_t>(count_or(0, options["seed"], "the seed"))};
   for (const auto& entry : options["dimensions"].items()) {
     const std::string name = name_of(entry);
     request.extents[name] = natural(entry["size"], "the size of " + name, largest_extent);
@@ -151,6 +161,14 @@ InputRequest inputs(const HostValue auto& options) {
     request.other_extents = natural(size, "otherDimensions", largest_extent);
   }
   return request;
+}
+
+formula::Settings parameters(const HostValue auto& options) {
+  return {std::from_range, text_pairs(options["parameters"])};
+}
+
+CheckRequest checking(const HostValue auto& options) {
+  return {inputs(options), parameters(options), plan(options)};
 }
 
 InspectedRun inspection(const HostValue auto& options) {
@@ -177,6 +195,7 @@ CompareRequest comparison(const HostValue auto& options) {
       .observed = given_inputs(options["observed"]),
       .causes = options["findCauses"].flag() ? Causes::unusual : Causes::none,
       .measures_nodes = options["measureNodes"].flag(),
+      .keeps_measured_nodes = options["keepMeasured"].flag(),
       .warns_of_overflows = options["findOverflows"].flag()};
   listen(request.on_progress, options["onProgress"]);
   listen(request.on_partial_report, options["onPartial"]);
@@ -190,7 +209,7 @@ TuneRequest tuning(const HostValue auto& options) {
                       .outputs = texts(options["outputs"]),
                       .suspects = texts(options["suspects"]),
                       .reference_run = reference_run(options),
-                      .budget = natural(options["budget"], "the budget", largest_count)};
+                      .budget = count_or(default_budget, options["budget"], "the budget")};
   listen(request.on_progress, options["onProgress"]);
   return request;
 }
@@ -203,7 +222,7 @@ weight_formats::Request weight_tuning(const HostValue auto& options) {
       .formats = texts(options["formats"]),
       .max_bytes = limit(options["maxBytes"], "the size", 0),
       .outputs = texts(options["outputs"]),
-      .budget = natural(options["budget"], "the budget", largest_count)};
+      .budget = count_or(default_budget, options["budget"], "the budget")};
   listen(request.on_progress, options["onProgress"]);
   return request;
 }
@@ -233,8 +252,13 @@ ExtractRequest extraction(const HostValue auto& options) {
 }
 
 OnnxRequest onnx_file(const HostValue auto& options) {
+  constexpr Index usual_bytes = Index{1} << 28;
+  // Protocol Buffers allow no message of 2 GiB.
+  constexpr Index most_bytes = std::numeric_limits<std::int32_t>::max();
+  const Index bytes =
+      count_or(usual_bytes, options["mostBytesInOneFile"], "mostBytesInOneFile", most_bytes);
   OnnxRequest request{inputs(options), plan(options), options["name"].string(),
-                      static_cast<std::uint64_t>(options["mostBytesInOneFile"].number())};
+                      static_cast<std::uint64_t>(bytes)};
   if (const auto maker = options["create"]; maker.is_set()) {
     request.create = [maker](const std::string& name, std::uint64_t size) {
       return maker.create(name, size);

@@ -114,6 +114,22 @@ std::vector<std::string> open_dimensions(const Source& source) {
   return symbols_of(source.model().is_valid() ? source.parameters() : std::vector<Parameter>{});
 }
 
+Diagnostics remarks_on_runs(const Model& model) {
+  Diagnostics remarks = model.diagnostics;
+  std::erase_if(remarks, [](const Diagnostic& said) {
+    return said.code == codes::awaits_inputs || said.code == codes::assumed_extent;
+  });
+  return remarks;
+}
+
+Diagnostics remarks_on_analyses(const Model& model) {
+  Diagnostics remarks = remarks_on_runs(model);
+  std::erase_if(remarks, [](const Diagnostic& said) {
+    return said.code == codes::torchlean_refuses || said.code == codes::torchlean_differs;
+  });
+  return remarks;
+}
+
 std::vector<NodeSummary> summarise_nodes(const Model& model) {
   return summarise(model.origins, model.program ? &**model.program : nullptr);
 }

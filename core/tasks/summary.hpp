@@ -25,6 +25,11 @@ enum class ModelStatus : std::uint8_t { invalid, valid, runnable, unsupported };
 ModelStatus status_of(const Source& source);
 std::vector<std::string> open_dimensions(const Source& source);
 
+/// Those of its diagnostics that still hold once it has its inputs.
+Diagnostics remarks_on_runs(const Model& model);
+/// The same for a task that sets plans side by side, to which TorchLean's bits are no concern.
+Diagnostics remarks_on_analyses(const Model& model);
+
 struct NodeSummary : Origin {
   std::shared_ptr<const Origins> origins;
   /// Its own, as `Plan::keep` has them.

@@ -58,7 +58,7 @@ struct TuneRequest {
   /// Of the same outputs. It is computed if it is absent.
   std::optional<ReferenceRun> reference_run;
   /// The most sets to try.
-  Index budget = 1000;
+  Index budget = default_budget;
   /// Gets the best answer so far before each trial, and gives false to end the search with it.
   std::function<bool(const TuneReport&)> on_progress;
 };

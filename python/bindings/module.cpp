@@ -25,14 +25,17 @@ class Subject {
   explicit Subject(Request request)
       : model_{request["model"].file()},
         companions_{requests::files(request["companions"])},
-        settings_{std::from_range, requests::text_pairs(request["parameters"])} {}
+        settings_{requests::parameters(request)} {}
+
+  const Source& read_as_written() {
+    source_ = read_model(model_, companions_);
+    return *source_;
+  }
 
   const Source& read() {
-    source_ = read_model(model_, companions_);
-    if (!settings_.empty()) {
-      adjusted_ = formula::with_settings(*source_, settings_);
-    }
-    return adjusted_ ? *adjusted_ : *source_;
+    const Source& written = read_as_written();
+    adjusted_ = settings_.empty() ? nullptr : formula::with_settings(written, settings_);
+    return adjusted_ ? *adjusted_ : written;
   }
 
  private:
@@ -99,13 +102,19 @@ nb::object describe_model(const nb::dict& given) {
                         answer(default_plans(*source.model().origins)));
 }
 
+nb::object check_request(const nb::dict& given) {
+  const Value request{given};
+  Subject subject{request};
+  const CheckRequest asked = requests::checking(request);
+  return answer(
+      in_the_open(request, [&] { return check_model(subject.read_as_written(), asked); }));
+}
+
 void expose_models(nb::module_& module) {
   module.def("describe", describe_model);
   expose(module, "prepare", only(requests::inputs<Value>), preview);
-  expose(module, "check_plan", inputs_and_plan,
-         [](const Source& source, const InputRequest& inputs, const Plan& plan) {
-           return outcome_of([&] { return check_plan(source, inputs, plan, /*warns=*/true); });
-         });
+  module.def("check", check_request);
+  expose(module, "calibrate", inputs_and_plan, calibrate);
   expose(module, "run", inputs_and_plan, run_model);
   expose(module, "compare", only(comparison_with_inputs), compare_model);
   expose(module, "tune", only(requests::tuning<Value>), tune_model);

@@ -4,9 +4,11 @@ import subprocess
 import numpy as np
 import onnx
 import pytest
+from conftest import model_of
 from onnx.reference import ReferenceEvaluator
 
 import ulpscope
+from ulpscope._subject import Subject
 from ulpscope.testing import assert_survives
 
 HALF = "float16,compute=float32"
@@ -44,6 +46,38 @@ def test_check_answers_of_a_faulty_model_and_lists_dimensions(root, difference):
     assert [(use.input, use.axis) for use in batch.uses] == [("x", 0), ("y", 0)]
 
 
+@pytest.mark.parametrize("keep", [[], ["w"]])
+def test_check_is_the_command_lines_on_chosen_sizes_and_a_ruined_weight(root, tmp_path, keep):
+    nodes = [onnx.helper.make_node("Mul", ["x", "w"], ["y"], name="square")]
+    shape = ["batch", 1]
+    path = tmp_path / "model.onnx"
+    onnx.save(model_of(nodes, {"x": shape}, {"y": shape}, w=np.float32([1e6])), path)
+    flags = ["--plan", HALF, "--json", *(f"--keep={name}" for name in keep)]
+    printed = subprocess.check_output(["node", root / "dist/cli/main.js", "check", path, *flags])
+    found = ulpscope.check(path, plan=HALF, keep=keep)
+    require_keys(json.loads(printed), found, "check")
+    assert ("constant-overflows" in [each.code for each in found.diagnostics]) == (not keep)
+
+
+def test_observed_outputs_are_held_to_the_limit_and_set_beside_each_plan(difference):
+    x, y = np.random.default_rng(0).normal(size=(2, 50, 2)).astype(np.float32)
+    z = x.astype(np.float16) - y.astype(np.float16)
+    plans = ["float32", "float16"]
+    report = ulpscope.compare(difference, [x, y], plans, observed={"a": -z, "z": z}, max_error=0.01)
+    assert (report.ok, report.observed.closest, report.observed.distances[1]) == (True, 1, 0)
+    assert "from observed" in repr(report)
+    assert not ulpscope.compare(difference, [x, y], plans, observed=[z, z], max_error=0.01).ok
+
+
+def test_calibration_fixes_scales_that_a_plan_file_keeps(length, large, tmp_path):
+    calibration = ulpscope.calibrate(length, [(large,), (-large / 4,)], plan="w8a8")
+    (seen,) = calibration.ranges
+    assert (seen.least, seen.greatest, calibration.samples) == (-100, 400, 2)
+    calibration.save(tmp_path / "plan.json")
+    clipped = ulpscope.run(length, 10 * large, tmp_path / "plan.json").tensor("project")
+    assert clipped[0, :2] == pytest.approx([400, 400], rel=0.01)
+
+
 def test_a_comparison_names_the_cause_and_goes_into_pandas(length, large):
     report = ulpscope.compare(length, large, ["float32", HALF], max_error=0.01)
     assert not report.ok
@@ -63,6 +97,43 @@ def test_names_stay_text_in_a_notebook(length, large):
     assert "<svg" in html
     assert "cause: &lt;script&gt;" in html
     assert "<script" not in html
+
+
+@pytest.fixture
+def tasks(monkeypatch):
+    """Those that the core has been asked for."""
+    asked, ask = [], Subject.ask
+
+    def noting(subject, task, **request):
+        asked.append(task)
+        return ask(subject, task, **request)
+
+    monkeypatch.setattr(Subject, "ask", noting)
+    return asked
+
+
+def test_a_notebook_plots_the_nodes_that_were_measured_for_the_cause(length, large, tasks):
+    alone = ulpscope.compare(length, large, ["float32", HALF])
+    among_others = ulpscope.compare(length, [(large / 100,), (large / 7,)], HALF, max_error=1e-9)
+    assert "cause: square" in alone._repr_html_()
+    assert "sample 1</text>" in among_others._repr_html_()
+    assert [node.name for node in alone.plans[1].nodes if node.not_finite][:1] == ["square"]
+    assert tasks == ["compare", "compare"]
+
+
+def test_a_notebook_measures_a_plan_that_passes_only_if_that_is_quick(product, tasks):
+    small, big = np.random.default_rng(0).normal(size=(8, 8)), np.ones((1024, 1024), np.float32)
+    assert "<svg" in ulpscope.compare(product, [small, small], "float32")._repr_html_()
+    report = ulpscope.compare(product, [big, big], "float32")
+    tasks.clear()
+    assert ".plans[0]" in report._repr_html_()
+    assert "compare" not in tasks
+
+
+def test_a_cause_hides_only_the_warning_that_it_repeats():
+    formula = b"big = array([1e5, 1])\ntiny = array([1e-9])\ny = big + tiny"
+    (plan,) = ulpscope.compare(formula, plans="float16").plans
+    assert [repr(plan).count(each.message) for each in plan.warnings] == [1, 1]
 
 
 def test_a_saved_fix_is_right_in_onnxs_own_evaluator(length, large, tmp_path):

@@ -79,6 +79,19 @@ def test_a_module_is_tuned_on_a_loader_and_saved(torch, block, tmp_path):
     np.testing.assert_allclose(y, model(x[:2]).detach(), atol=0.01)
 
 
+def test_an_lstms_sequences_are_not_taken_for_batches(torch):
+    sequences = [(torch.randn(500, 1, 8),), (torch.randn(301, 1, 8),)]
+    with pytest.raises(ValueError, match="steps of a sequence"):
+        ulpscope.compare(torch.nn.LSTM(8, 4), sequences)
+
+
+def test_pytorchs_own_bfloat16_run_is_closest_to_that_export(torch, block):
+    model, x = block(upcasts=True).eval(), torch.randn(8, 32)
+    observed = copy.deepcopy(model).bfloat16()(x.bfloat16())
+    report = ulpscope.compare(model, x, ["declared", torch.bfloat16], observed=observed)
+    assert (report.observed.closest, len(report.observed.distances)) == (1, 2)
+
+
 def test_keyword_arguments_go_by_name_and_bfloat16_keeps_its_bits(torch):
     class Difference(torch.nn.Module):
         def forward(self, x, pair, scale=1):

@@ -2,6 +2,7 @@ import ml_dtypes
 import numpy as np
 import onnx
 import pytest
+from conftest import model_of
 
 import ulpscope
 
@@ -60,6 +61,45 @@ def test_batches_that_cannot_be_samples_are_refused(difference):
         ulpscope.run(difference, [(X, Y), (X[:, :1], Y)])
     with pytest.raises(ValueError, match="no batch"):
         ulpscope.run(difference, iter([]))
+
+
+class Loader(list):
+    """What the package reads of PyTorch's."""
+
+    def __init__(self, batches, batch_size, count):
+        super().__init__((batch,) for batch in batches)
+        self.batch_size, self.sampler = batch_size, range(count)
+
+
+@pytest.fixture
+def over_steps():
+    """A sum along the first axis, which is time, as it is for `nn.LSTM`."""
+    node = onnx.helper.make_node("ReduceSum", ["x", "axes"], ["y"])
+    return model_of([node], {"x": ["steps", 1, 8]}, {"y": [1, 1, 8]}, axes=np.array([0]))
+
+
+def test_sequences_of_two_lengths_are_not_cut_into_steps(over_steps):
+    long, short = np.ones((500, 1, 8)), np.ones((301, 1, 8))
+    for batches in [[(long,), (short,)], [(long,), (long,), (short,)], Loader([long, short], 1, 2)]:
+        with pytest.raises(ValueError, match=r"\(301, 1, 8\).*\(500, 1, 8\).*steps of a sequence"):
+            ulpscope.run(over_steps, batches)
+    # By chance the first is as long as a batch is large.
+    with pytest.raises(ValueError, match="steps of a sequence"):
+        ulpscope.run(over_steps, Loader([long, short], 500, 1000))
+    assert (ulpscope.run(over_steps, [(long,), (long,)]).outputs["y"] == 500).all()
+
+
+def test_a_loader_tells_which_axis_counts_samples(over_steps):
+    loader = Loader([np.ones((4, 1, 8)), np.ones((2, 1, 8))], batch_size=4, count=6)
+    assert ulpscope.run(over_steps, loader).samples == 3
+
+
+def test_arrays_are_matched_by_the_rules_for_files(difference):
+    np.testing.assert_array_equal(ulpscope.run(difference, {"Y": Y, "X": X}).outputs["z"], X - Y)
+    with pytest.raises(ulpscope.Refused, match=r'no input has the name of "p" in inputs'):
+        ulpscope.run(difference, {"p": X, "q": Y})
+    # A sample may lack its batch axis.
+    assert ulpscope.run(difference, [X[0], Y[0]]).outputs["z"].shape == (1, 2)
 
 
 def test_any_node_gives_its_tensor_and_flags(length, large):

@@ -6,10 +6,12 @@ argument order or by name, a file of them, or an iterable of batches.
 
 from ulpscope import results, testing
 from ulpscope._records import Refused, UlpscopeWarning, to_pandas
-from ulpscope._tasks import check, compare, run, sensitivity, tune, tune_weights
-from ulpscope.reports import Check, Fix, PlanReport, Ranking, Report, Run, WeightFix
+from ulpscope._tasks import calibrate, check, compare, run, sensitivity, tune, tune_weights
+from ulpscope.reports import Calibration, Fix, PlanReport, Ranking, Report, Run, WeightFix
+from ulpscope.results import Check
 
 __all__ = [
+    "Calibration",
     "Check",
     "Fix",
     "PlanReport",
@@ -19,6 +21,7 @@ __all__ = [
     "Run",
     "UlpscopeWarning",
     "WeightFix",
+    "calibrate",
     "check",
     "compare",
     "results",

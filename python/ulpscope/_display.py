@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 
 from ulpscope._plot import error_plot
 from ulpscope._records import describe
+from ulpscope.results import ObservedComparison, PlanComparison
 
 if TYPE_CHECKING:
     from ulpscope.reports import PlanReport, Report
 
 HEADINGS = ("plan", "verdict", "error", "limit", "worst")
+# Of one run, as the core estimates it. Measuring the nodes takes five times that.
+MOST_SECONDS_UNASKED = 0.1
 
 
 def most_telling(report: Report) -> PlanReport:
@@ -29,22 +32,37 @@ def findings(plan: PlanReport) -> list[str]:
         lines.append(f"{cause.place.source}: {cause.place.code}")
     if cause.story:
         lines += [cause.story.message, cause.story.remedy]
-    return lines + [each.message for each in plan.warnings if each.node != cause.name]
+    repeated = (cause.name, plan.repeated_warning)
+    return lines + [each.message for each in plan.warnings if (each.node, each.code) != repeated]
 
 
-def _cells(plan: PlanReport) -> tuple[str, ...]:
-    worst = plan.damage.message if plan.finite and plan.damage.kind != "output" else ""
-    return plan.title, plan.verdict, f"{plan.relative_error:.1e}", f"{plan.limit:g}", worst
+def _cells(title: str, column: PlanComparison | ObservedComparison) -> tuple[str, ...]:
+    worst = column.damage.message if column.finite and column.damage.kind != "output" else ""
+    return title, column.verdict, f"{column.relative_error:.1e}", f"{column.limit:g}", worst
+
+
+def _table(report: Report) -> list[tuple[str, ...]]:
+    """The headings come first. A column with nothing in it is left out."""
+    rows = [_cells(plan.title, plan) for plan in report.plans]
+    distances = [""] * len(rows)
+    if report.observed:
+        rows.append(_cells("observed", report.observed))
+        distances = [*(f"{each:.1e}" for each in report.observed.distances), ""]
+    columns = [*zip(HEADINGS, *rows, strict=True), ("from observed", *distances)]
+    return list(zip(*(column for column in columns if any(column[1:])), strict=True))
+
+
+def _plan_lines(plan: PlanReport) -> list[str]:
+    damage = [plan.damage.message] if plan.finite else []
+    return [f"{plan.title}: {plan.verdict}", *damage, *findings(plan)]
 
 
 def plan_text(plan: PlanReport) -> str:
-    heading = f"{plan.title}: {plan.verdict}"
-    lines = [plan.damage.message] if plan.finite else []
-    return "\n  ".join([heading, *lines, *findings(plan)])
+    return "\n  ".join(_plan_lines(plan))
 
 
 def report_text(report: Report) -> str:
-    rows = [HEADINGS, *map(_cells, report.plans)]
+    rows = _table(report)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     found = [plan_text(plan) for plan in report.plans if findings(plan)]
@@ -66,15 +84,37 @@ def _row(tag: str, cells: tuple[str, ...]) -> str:
     return f"<tr>{''.join(inside)}</tr>"
 
 
+def _paragraph(title: str, lines: list[str]) -> str:
+    return f"<p><b>{escape(title)}</b>{''.join(f'<br>{_sentence(line)}' for line in lines)}</p>"
+
+
+def _plot_of(plan: PlanReport) -> str:
+    """Of the nodes that a finding measured, if one did."""
+    measured = plan.measured
+    if measured is None or measured.sample is None:
+        return error_plot(plan.nodes, plan.cause, plan.title)
+    return error_plot(measured.nodes, plan.cause, f"{plan.title}, sample {measured.sample}")
+
+
+def _plot_at_hand(report: Report) -> str:
+    """To show a report must not take as long again as it took to make."""
+    measured = (plan for plan in report.plans if plan.cause and plan.measured)
+    plan = next(measured, most_telling(report))
+    if plan.measured or plan._subject.preview["effort"]["seconds"] <= MOST_SECONDS_UNASKED:
+        return _plot_of(plan)
+    place = next(place for place, each in enumerate(report.plans) if each is plan)
+    return f"<p>Show <code>.plans[{place}]</code> to measure each node's error and plot it.</p>"
+
+
+def plan_html(plan: PlanReport) -> str:
+    heading, *lines = _plan_lines(plan)
+    return f"<div>{_paragraph(heading, lines)}{_plot_of(plan)}</div>"
+
+
 def report_html(report: Report) -> str:
-    rows = "".join(_row("td", _cells(plan)) for plan in report.plans)
+    headings, *rows = _table(report)
+    body = "".join(_row("td", row) for row in rows)
     parts = [f"<pre>{escape(remark)}</pre>" for remark in _remarks(report)]
-    parts.append(f"<table><thead>{_row('th', HEADINGS)}</thead><tbody>{rows}</tbody></table>")
-    for plan in report.plans:
-        if lines := findings(plan):
-            parts.append(
-                f"<p><b>{escape(plan.title)}</b><br>{'<br>'.join(map(_sentence, lines))}</p>"
-            )
-    plotted = most_telling(report)
-    parts.append(error_plot(plotted, plotted.title))
-    return f"<div>{''.join(parts)}</div>"
+    parts.append(f"<table><thead>{_row('th', headings)}</thead><tbody>{body}</tbody></table>")
+    parts += [_paragraph(plan.title, findings(plan)) for plan in report.plans if findings(plan)]
+    return f"<div>{''.join(parts)}{_plot_at_hand(report)}</div>"

@@ -6,13 +6,10 @@ import os
 import secrets
 import stat
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
 
-from ulpscope.results import DeclaredInput
-
-PathLike: TypeAlias = str | os.PathLike[str]
+from ulpscope.options import PathLike
 
 
 class File:
@@ -22,11 +19,11 @@ class File:
         self.name = name
         self.content = content
 
-    def request(self) -> dict[str, Any]:
+    def request(self) -> dict[str, object]:
         return {"path": self.name, "bytes": self.content}
 
-    def as_inputs(self, declared: Sequence[DeclaredInput]) -> list[dict[str, Any]]:
-        return [self.request()]
+    def as_input(self) -> dict[str, object]:
+        return self.request()
 
     def require_unchanged(self) -> None:
         pass
@@ -51,7 +48,7 @@ class MappedFile(File):
             )
         super().__init__(name or os.fspath(path), content)
 
-    def request(self) -> dict[str, Any]:
+    def request(self) -> dict[str, object]:
         return super().request() | {"descriptor": self._descriptor if self._is_mapped else None}
 
     def require_unchanged(self) -> None:
@@ -84,7 +81,19 @@ class Drafts:
         self.places: dict[Path, Path] = {}
         self._held: list[object] = []
 
-    def create(self, path: Path, size: int) -> dict[str, Any]:
+    def create(self, path: Path, size: int) -> dict[str, object]:
+        """One for the core to write, and then to read back."""
+        draft, append = self._open(path, size)
+        file = MappedFile(draft, path.name)
+        request = file.request() | {"append": append}
+        self._held += [file, request]
+        return request
+
+    def write(self, path: Path, content: bytes) -> None:
+        _, append = self._open(path, len(content))
+        append(content)
+
+    def _open(self, path: Path, size: int) -> tuple[Path, Callable[[bytes], None]]:
         if any(source.is_at(path) for source in self._sources):
             raise ValueError(f"writing {path} would overwrite a file that this result was made of")
         if path.exists() and not path.is_file():
@@ -102,10 +111,7 @@ class Drafts:
             stream.write(content)
             stream.flush()
 
-        file = MappedFile(draft, path.name)
-        request = file.request() | {"append": append}
-        self._held += [file, request]
-        return request
+        return draft, append
 
 
 @contextlib.contextmanager

@@ -4,15 +4,16 @@ import functools
 import itertools
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
 from ulpscope._arrays import Array, is_array, to_core, to_numpy
 from ulpscope._files import File, MappedFile
 from ulpscope._native import core
+from ulpscope.options import PathLike
 from ulpscope.results import DeclaredInput
 
 Arrays: TypeAlias = dict[str, Array]
@@ -22,28 +23,28 @@ Arrays: TypeAlias = dict[str, Array]
 class Call:
     """The arguments of one run."""
 
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
+    args: tuple[object, ...]
+    kwargs: dict[str, object]
 
 
-def is_path(value: object) -> bool:
+def is_path(value: object) -> TypeGuard[PathLike]:
     return isinstance(value, str | os.PathLike)
 
 
-def _call_of(batch: Any) -> Call:
+def _call_of(batch: object) -> Call:
     if isinstance(batch, Mapping):
         return Call((), dict(batch))
     return Call(tuple(batch) if isinstance(batch, tuple | list) else (batch,), {})
 
 
-def _is_batches(inputs: object) -> bool:
+def _is_batches(inputs: object) -> TypeGuard[Iterable[object]]:
     if isinstance(inputs, list):
         return bool(inputs) and all(isinstance(each, tuple | Mapping) for each in inputs)
     is_one_call = isinstance(inputs, tuple | Mapping) or is_array(inputs)
     return isinstance(inputs, Iterable) and not is_one_call
 
 
-def calls_in(inputs: Any) -> Iterable[Call]:
+def calls_in(inputs: object) -> Iterable[Call]:
     return map(_call_of, inputs) if _is_batches(inputs) else [_call_of(inputs)]
 
 
@@ -56,7 +57,7 @@ def peek(calls: Iterable[Call]) -> tuple[Call, Iterable[Call]]:
     return first, itertools.chain([first], rest)
 
 
-def in_order(values: Iterable[Any]) -> Arrays:
+def in_order(values: Iterable[object]) -> Arrays:
     """Under the names that the core matches by place."""
     return {f"arr_{place}": to_numpy(value) for place, value in enumerate(values)}
 
@@ -69,7 +70,21 @@ def _shapes(batch: Arrays, first_axis: int = 0) -> dict[str, tuple[int, ...]]:
     return {name: array.shape[first_axis:] for name, array in batch.items()}
 
 
-def of_one_shape(loaded: Iterable[Arrays]) -> Sequence[Arrays]:
+def _is_loaders_batch_axis(source: object, sizes: Sequence[int]) -> bool:
+    """A `collate_fn` may put another axis first, so the sizes must be those that it was to give."""
+    sampler = getattr(source, "sampler", None)
+    has_every_sample = not isinstance(sampler, Sized) or len(sampler) == sum(sizes)
+    return has_every_sample and set(sizes[:-1]) == {getattr(source, "batch_size", None)}
+
+
+def _is_models_batch_axis(declared: Sequence[DeclaredInput]) -> bool:
+    names = [each.axes[0].dimension if each.axes else None for each in declared]
+    return bool(names) and all(name and "batch" in name.lower() for name in names)
+
+
+def of_one_shape(
+    loaded: Iterable[Arrays], source: object, declared: Sequence[DeclaredInput] = ()
+) -> Sequence[Arrays]:
     """A loader's last batch is often smaller. All are then cut into parts of a common size."""
     # It may also fill the same buffer again.
     batches = [{name: array.copy() for name, array in batch.items()} for batch in loaded]
@@ -85,6 +100,14 @@ def of_one_shape(loaded: Iterable[Arrays]) -> Sequence[Arrays]:
                 f"and the first has {_shapes(first)}: pad them to one length"
             )
         sizes.append(rows.pop())
+    # Shapes cannot tell: the last chunk of a text, with time as its first axis, looks the same.
+    if not (_is_loaders_batch_axis(source, sizes) or _is_models_batch_axis(declared)):
+        place = next(place for place, size in enumerate(sizes) if size != sizes[0])
+        raise ValueError(
+            f"batch {place} has {_shapes(batches[place])} and the first has {_shapes(first)}, and "
+            "that axis may count the steps of a sequence, which must not be cut apart: pad "
+            "sequences to one length, give batches of one size, or pass their DataLoader itself"
+        )
     step = math.gcd(*sizes)
     return [
         {name: array[start : start + step] for name, array in batch.items()}
@@ -94,44 +117,37 @@ def of_one_shape(loaded: Iterable[Arrays]) -> Sequence[Arrays]:
 
 
 class ArrayFile(File):
-    """As a file, arrays are matched and rounded to their inputs as the manual says."""
+    """The core takes the arrays as they are. Only the playground, and weights, need a file."""
 
-    def __init__(self, arrays: Arrays) -> None:
-        self.name = "inputs.safetensors"
-        self._tensors = {key: to_core(array) for key, array in arrays.items()}
+    def __init__(self, arrays: Arrays, argument: str) -> None:
+        self.name = f"{argument}.safetensors"
+        self._argument = argument
+        self._tensors = [{"name": key, "tensor": to_core(array)} for key, array in arrays.items()]
 
     @functools.cached_property
     def content(self) -> bytes:  # type: ignore[override]
-        tensors = [{"name": key, "tensor": tensor} for key, tensor in self._tensors.items()]
-        return bytes(core.write_tensors(tensors, "safetensors"))
+        return bytes(core.write_tensors(self._tensors, "safetensors"))
 
-    def as_inputs(self, declared: Sequence[DeclaredInput]) -> list[dict[str, Any]]:
-        """Arrays that are just what the model declares need not go through the file."""
-        given = self._tensors
-        found = [given.get(str(own.name), given.get(f"arr_{i}")) for i, own in enumerate(declared)]
-        fits = len(given) == len(declared) and all(
-            tensor is not None
-            and tensor.type == own.type
-            and len(tensor.shape) >= len(own.axes or [])
-            for tensor, own in zip(found, declared, strict=True)
-        )
-        return [{"tensor": tensor} for tensor in found] if fits else super().as_inputs(declared)
+    def as_input(self) -> dict[str, object]:
+        return {"path": self._argument, "tensors": self._tensors}
 
 
-def file_of(batches: Sequence[Arrays]) -> list[File]:
+def file_of(batches: Sequence[Arrays], argument: str = "inputs") -> list[File]:
     arrays = batches[0]
     if len(batches) > 1:
         arrays = {key: np.stack([batch[key] for batch in batches]) for key in arrays}
-    return [ArrayFile(arrays)] if arrays else []
+    return [ArrayFile(arrays, argument)] if arrays else []
 
 
-def files_of(inputs: Any) -> list[File]:
-    """For a model that is a graph already."""
-    if inputs is None:
+def files_of(
+    given: object, declared: Sequence[DeclaredInput] = (), argument: str = "inputs"
+) -> list[File]:
+    """For a model that is a graph already. Messages speak of arrays by the `argument`."""
+    if given is None:
         return []
-    if is_path(inputs):
-        return [MappedFile(inputs)]
-    first, calls = peek(calls_in(inputs))
-    return file_of(
-        of_one_shape(map(arrays_of, calls)) if _is_batches(inputs) else [arrays_of(first)]
-    )
+    if is_path(given):
+        return [MappedFile(given)]
+    first, calls = peek(calls_in(given))
+    if not _is_batches(given):
+        return file_of([arrays_of(first)], argument)
+    return file_of(of_one_shape(map(arrays_of, calls), given, declared), argument)

@@ -1,21 +1,19 @@
 """Lowering a JAX function."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 
 import jax
 
 from ulpscope._files import File
-from ulpscope._inputs import Call, file_of, in_order, of_one_shape, peek
+from ulpscope._inputs import calls_in, file_of, in_order, of_one_shape, peek
 
 
-def lower(function: Callable[..., Any], calls: Iterable[Call]) -> tuple[File, list[File]]:
+def lower(function: Callable[..., object], inputs: object) -> tuple[File, list[File]]:
     """The model's file and that of its inputs. Every leaf of the arguments is an input."""
-    first, batches = peek(calls)
+    first, batches = peek(calls_in(inputs))
     leaves, structure = jax.tree.flatten((first.args, first.kwargs))
-    samples = of_one_shape(
-        in_order(structure.flatten_up_to((call.args, call.kwargs))) for call in batches
-    )
+    loaded = (in_order(structure.flatten_up_to((call.args, call.kwargs))) for call in batches)
+    samples = of_one_shape(loaded, inputs)
     # A Python number stays one, since JAX lets it take the type of what it meets.
     examples = [
         leaf if type(leaf) in (bool, int, float) else array

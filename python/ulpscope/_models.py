@@ -1,13 +1,16 @@
 """From whatever a user calls a model to the graph that is true to each question about it."""
 
 import functools
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 from ulpscope._arrays import is_torch
 from ulpscope._files import File
 from ulpscope._inputs import calls_in, file_of, files_of, is_path, of_one_shape, peek
 from ulpscope._subject import Graph, Subject
-from ulpscope.options import Limits, Plan
+from ulpscope.options import Inputs, Limits, Model, OnnxProgram, Options, Plan
+
+if TYPE_CHECKING:
+    import torch
 
 # The plans that stand for a module's own conversion, and its type.
 CONVERSIONS = {"model.half()": "float16", "model.bfloat16()": "bfloat16"}
@@ -15,13 +18,13 @@ CONVERSIONS = {"model.half()": "float16", "model.bfloat16()": "bfloat16"}
 PLAN_OF_16_BITS = "declared,compute=float32"
 
 
-def conversion_in(plan: Plan) -> str | None:
+def conversion_in(plan: Plan | None) -> str | None:
     """Its key in `CONVERSIONS`, if the plan is one."""
     return next((key for key, to in CONVERSIONS.items() if str(plan) in (key, f"torch.{to}")), None)
 
 
-class Model:
-    """One that is a graph already."""
+class Opened:
+    """A model that is a graph already."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -44,15 +47,15 @@ class Model:
         )
 
 
-class Module(Model):
-    def __init__(self, module: Any, inputs: Any, options: Limits) -> None:
+class Module(Opened):
+    def __init__(self, module: "torch.nn.Module", inputs: Inputs, options: Limits) -> None:
         from ulpscope import _torch
 
         first, calls = peek(calls_in(inputs))
         parts = [_torch.split(call) for call in calls]
         if any(rest != parts[0][1] for _, rest in parts):
             raise ValueError("batches may differ only in their tensors, since the rest is traced")
-        samples = of_one_shape([arrays for arrays, _ in parts])
+        samples = of_one_shape([arrays for arrays, _ in parts], inputs)
         self._export = functools.partial(_torch.export, module, first, samples[0])
         self._has_16_bits = _torch.has_16_bit_weights(module)
         super().__init__(Subject(Graph(self._export(None)), file_of(samples), options))
@@ -73,11 +76,11 @@ class Module(Model):
         return Subject(graph, original.inputs, original.options, original.graph)
 
 
-def _graph_of(model: Any, inputs: list[File]) -> Graph:
+def _graph_of(model: Model) -> Graph:
     if is_path(model):
-        return Graph.at(model, inputs)
+        return Graph.at(model)
     if is_torch(model, "ONNXProgram"):
-        model = model.model_proto
+        model = cast(OnnxProgram, model).model_proto
     if hasattr(model, "SerializeToString"):
         return Graph([File("model.onnx", model.SerializeToString())])
     if isinstance(model, bytes):
@@ -88,18 +91,22 @@ def _graph_of(model: Any, inputs: list[File]) -> Graph:
     )
 
 
-def open_model(model: Any, inputs: Any, options: Any, kind: Any = Limits) -> Model:
+def open_model(
+    model: Model, inputs: Inputs | None, given: Options, kind: type[Options] = Limits
+) -> Opened:
     """`kind` lists the options that the task has. A mistyped limit must not pass for none."""
-    for name in options.keys() - kind.__optional_keys__:
+    for name in given.keys() - kind.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
+    options = cast(Limits, given)
     if not callable(model) or is_torch(model, "ONNXProgram"):
-        files = files_of(inputs)
-        return Model(Subject(_graph_of(model, files), files, options))
+        graph = _graph_of(model)
+        files = files_of(inputs, graph.summary.declared_inputs)
+        return Opened(Subject(graph.with_weights_from(files), files, options))
     if inputs is None or is_path(inputs):
         raise TypeError("a module or a function needs arrays as its inputs, to be traced on")
     if is_torch(model, "Module"):
-        return Module(model, inputs, options)
+        return Module(cast("torch.nn.Module", model), inputs, options)
     from ulpscope import _jax
 
-    file, files = _jax.lower(model, calls_in(inputs))
-    return Model(Subject(Graph([file]), files, options))
+    file, files = _jax.lower(model, inputs)
+    return Opened(Subject(Graph([file]), files, options))

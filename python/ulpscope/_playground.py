@@ -4,14 +4,16 @@ import contextlib
 import json
 import mimetypes
 import secrets
+import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
+from decimal import Decimal
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path, PurePath
-from typing import Any
+from typing import SupportsFloat
 
 from ulpscope._files import File
 from ulpscope._native import core
@@ -21,6 +23,8 @@ from ulpscope._subject import LIMIT_KEYS, Subject, listed
 PAGE_FOLDER = Path(__file__).with_name("page")
 LOOPBACK = "127.0.0.1"
 FRAME_HEIGHT = 720
+# A workspace has no field for it.
+REFERENCE_OF_PAGE = "float64"
 
 
 def _entry(file: File, **more: object) -> dict[str, object]:
@@ -29,30 +33,60 @@ def _entry(file: File, **more: object) -> dict[str, object]:
     return {"name": name, "content": len(file.content), **more}
 
 
+def _parameter(name: str, value: object) -> float:
+    """The page hands the core the shortest decimal of a float64."""
+    number = float(str(value))
+    if Decimal(repr(number)) != Decimal(str(value)):
+        raise ValueError(f"the playground holds {name} as a float64, which {value} is not")
+    return number
+
+
+def _settings(subject: Subject) -> dict[str, object]:
+    """The page must show what the result says, so what it cannot hold is refused."""
+    options = subject.options
+    reference = subject.reference and core.parse_plan(subject.reference)["plan"]
+    if reference not in (None, REFERENCE_OF_PAGE):
+        raise ValueError(
+            f"the playground measures against {REFERENCE_OF_PAGE} or a model, and not against "
+            f"{reference}: leave out `reference`, and give it as one of the plans"
+        )
+    # The page takes a size that it is not told as 1.
+    sizes = {each["name"]: each["size"] for each in subject.preview["dimensions"]}
+    chosen = {name: sizes[name] for name in subject.preview["assumedDimensions"]}
+    given = {key: options.get(name) for name, key in LIMIT_KEYS.items()}
+    # JSON has no infinity.
+    limits = {
+        key: min(float(limit), sys.float_info.max)
+        for key, limit in given.items()
+        if isinstance(limit, SupportsFloat)
+    }
+    on_error = {"limit": limits.pop("maxError")} if "maxError" in limits else {}
+    parameters = options.get("parameters", {})
+    return {
+        "dimensions": {**chosen, **options.get("dimensions", {})},
+        "parameters": {name: _parameter(name, value) for name, value in parameters.items()},
+        "generate": listed(options.get("generate", [])),
+        "seed": options.get("seed") or 0,
+        **on_error,
+        "measures": {**limits, "outputKinds": dict(options.get("output_kinds", {}))},
+    }
+
+
 def _work(subject: Subject, plans: Sequence[str], selected: int) -> list[File]:
     """What a workspace file holds once it is unpacked: a line of JSON, and then each file."""
-    options: dict[str, Any] = dict(subject.options)
     model, *weights = subject.graph.files
     files = [(file, "data") for file in weights if file not in subject.inputs]
     files += [(file, "tensors") for file in subject.inputs]
+    files += [(file, "observed") for file in subject.observed]
     if subject.original:
         original, *data = subject.original.files
         files += [(original, "reference"), *((file, "reference-data") for file in data)]
-    limits = {
-        key: options[name] for name, key in LIMIT_KEYS.items() if options.get(name) is not None
-    }
-    limit = {"limit": limits.pop("maxError")} if "maxError" in limits else {}
     document = {
         "model": _entry(model, isBinary=not core.recognise(model.request())["isText"]),
         "formulaVersion": 2,
         "files": [_entry(file, role=role) for file, role in files],
-        "dimensions": dict(options.get("dimensions", {})),
-        "parameters": {key: float(each) for key, each in options.get("parameters", {}).items()},
-        "generate": listed(options.get("generate", [])),
-        "seed": options.get("seed", 0),
+        **_settings(subject),
         "columns": [core.parse_plan({"plan": plan})["parts"] for plan in plans],
-        **limit,
-        "measures": {**limits, "outputKinds": dict(options.get("output_kinds", {}))},
         # The reference is column 0.
         "selection": {"column": selected + 1},
     }
@@ -68,7 +102,9 @@ class _Server(ThreadingHTTPServer):
         files = (path for path in PAGE_FOLDER.rglob("*") if path.is_file())
         self.page = {path.relative_to(PAGE_FOLDER).as_posix(): path for path in files}
 
-    def handle_error(self, request: Any, client_address: Any) -> None:
+    def handle_error(
+        self, request: socket.socket | tuple[bytes, socket.socket], client_address: object
+    ) -> None:
         # A browser hangs up when its tab is closed.
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
@@ -108,7 +144,7 @@ class _Handler(BaseHTTPRequestHandler):
         for file in files:
             self.wfile.write(file.content)
 
-    def log_message(self, format: str, *args: Any) -> None:
+    def log_message(self, format: str, *args: object) -> None:
         pass
 
 

@@ -1,9 +1,10 @@
 """The error of each node as SVG, which a saved notebook keeps."""
 
 import math
+from collections.abc import Sequence
 from html import escape
 
-from ulpscope.results import PlanComparison
+from ulpscope.results import Cause, NodeComparison
 
 WIDTH, HEIGHT = 680, 240
 LEFT, RIGHT, TOP, BOTTOM = 48, 670, 44, 216
@@ -25,9 +26,8 @@ def _rule(y: float, label: str) -> str:
     return line + _text(LEFT - 6, y + 4, label, "end")
 
 
-def error_plot(plan: PlanComparison, title: str) -> str:
+def error_plot(nodes: Sequence[NodeComparison], cause: Cause | None, title: str) -> str:
     """Nothing, if no node has any error."""
-    nodes = plan.nodes
     errors = [error for node in nodes for error in (node.error, node.error_made) if error > 0]
     if not errors:
         return ""
@@ -59,7 +59,7 @@ def error_plot(plan: PlanComparison, title: str) -> str:
             parts.append(
                 f'<circle {centre} r="{radius}" fill="{MADE}"><title>{hint}</title></circle>'
             )
-        if plan.cause and node.name == plan.cause.name:
+        if cause and node.name == cause.name:
             line = f"M{x:.1f} {INFINITE}V{BOTTOM}"
             parts.append(f'<path d="{line}" stroke="{CAUSE}" stroke-dasharray="4 3"/>')
             anchor = "start" if x < WIDTH / 2 else "end"

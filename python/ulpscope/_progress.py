@@ -1,10 +1,10 @@
 """The bar that long work shows."""
 
 import sys
-from collections.abc import Mapping
-from typing import Any
 
 from tqdm import tqdm
+
+from ulpscope._records import Data
 
 
 def in_notebook() -> bool:
@@ -26,7 +26,7 @@ class Bar:
     def redraw(self, _: object = None) -> None:
         self._bar.update(0)
 
-    def tell(self, news: Mapping[str, Any]) -> None:
+    def tell(self, news: Data) -> None:
         """`news` is the progress of a comparison, or else the search or the ranking so far."""
         if "stage" in news:
             self._move(news["stage"], news["done"])

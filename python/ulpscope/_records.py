@@ -3,13 +3,18 @@
 import functools
 import re
 import typing
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from ulpscope._arrays import from_core
 from ulpscope._native import core
 from ulpscope.results import Diagnostic, Record
 
+if TYPE_CHECKING:
+    import pandas
+
+# What the core answers. Only `build` gives it types.
+Data: TypeAlias = dict[str, Any]
 R = TypeVar("R", bound=Record)
 
 
@@ -41,10 +46,11 @@ def describe(diagnostic: Diagnostic) -> str:
 @functools.cache
 def _attribute(key: str) -> str:
     """As the command line's JSON has it."""
-    return "type" if key == "typeName" else re.sub("[A-Z]", r"_\g<0>", key).lower()
+    renamed = {"typeName": "type", "passed": "ok"}
+    return renamed.get(key) or re.sub("[A-Z]", r"_\g<0>", key).lower()
 
 
-def _record_in(hint: Any) -> type[Record] | None:
+def _record_in(hint: object) -> type[Record] | None:
     if isinstance(hint, type) and issubclass(hint, Record):
         return hint
     return next(filter(None, map(_record_in, typing.get_args(hint))), None)
@@ -55,7 +61,7 @@ def _records_of(kind: type) -> dict[str, type[Record] | None]:
     return {name: _record_in(hint) for name, hint in typing.get_type_hints(kind).items()}
 
 
-def _typed(value: Any, kind: type[Record] | None) -> Any:
+def _typed(value: object, kind: type[Record] | None) -> object:
     if isinstance(value, list):
         return [_typed(item, kind) for item in value]
     if isinstance(value, dict) and kind is not None:
@@ -63,7 +69,7 @@ def _typed(value: Any, kind: type[Record] | None) -> Any:
     return from_core(value) if isinstance(value, core.Tensor) else value
 
 
-def build(kind: type[R], data: Mapping[str, Any], **more: object) -> R:
+def build(kind: type[R], data: Data, **more: object) -> R:
     """`more` are further attributes, which may replace those of the data."""
     records = _records_of(typing.cast(type, kind))
     fields = {_attribute(key): value for key, value in data.items()}
@@ -74,8 +80,8 @@ def build(kind: type[R], data: Mapping[str, Any], **more: object) -> R:
     return record
 
 
-def accepted(outcome: dict[str, Any]) -> dict[str, Any]:
-    if not outcome.pop("ok"):
+def accepted(outcome: Data) -> Data:
+    if not outcome["ok"]:
         raise Refused(build(Diagnostic, each) for each in outcome["diagnostics"])
     return outcome
 
@@ -93,7 +99,7 @@ def _cells(record: Record, prefix: str = "") -> dict[str, object]:
     return cells
 
 
-def to_pandas(records: Iterable[Record]) -> Any:
+def to_pandas(records: Iterable[Record]) -> "pandas.DataFrame":
     """A `DataFrame` of any list in a result. A part's fields are columns such as "cause.name"."""
     import pandas
 

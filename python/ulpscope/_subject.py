@@ -1,19 +1,19 @@
 """A model in a form that the core reads, with what it is to run on."""
 
 import contextlib
+import functools
 import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from ulpscope._arrays import Array, from_core
-from ulpscope._files import File, MappedFile, PathLike, external_data
+from ulpscope._files import File, MappedFile, external_data
 from ulpscope._inputs import is_path
 from ulpscope._native import core
 from ulpscope._progress import Bar
-from ulpscope._records import UlpscopeWarning, accepted, build, describe
-from ulpscope.options import Limits, Plan
+from ulpscope._records import Data, UlpscopeWarning, accepted, build, describe
+from ulpscope.options import Limits, PathLike, Plan
 from ulpscope.results import Diagnostic, ModelSummary, NodeName
 
 LIMIT_KEYS = {
@@ -28,14 +28,15 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def listed(items: Any) -> list[Any]:
+def listed(items: object) -> list[object]:
     """One name or plan may stand for a list of it."""
     return list(items) if isinstance(items, Sequence | set) and not is_path(items) else [items]
 
 
-def plan_text(plan: Plan) -> Any:
-    is_file = is_path(plan) and os.fspath(plan).lower().endswith(".json")
-    return Path(plan).read_text(encoding="utf-8-sig") if is_file else plan
+def _plan_in(plan: Plan) -> object:
+    if is_path(plan) and os.fspath(plan).lower().endswith(".json"):
+        return Path(plan).read_text(encoding="utf-8-sig")
+    return plan
 
 
 class Graph:
@@ -50,15 +51,17 @@ class Graph:
         self.default_plans: list[str] = [each["plan"] for each in plans]
 
     @classmethod
-    def at(cls, path: PathLike, weights: Sequence[File] = ()) -> "Graph":
+    def at(cls, path: PathLike) -> "Graph":
         """The first reading tells whether any other file is needed."""
         alone = cls([MappedFile(path)])
         names = alone.summary.external_files
         data = [file for name in names for file in external_data(Path(path), name)]
-        companions = weights if alone.summary.status == "valid" else data
-        return cls([*alone.files, *companions]) if companions else alone
+        return cls([*alone.files, *data]) if data else alone
 
-    def request(self) -> dict[str, Any]:
+    def with_weights_from(self, inputs: list[File]) -> "Graph":
+        return Graph([*self.files, *inputs]) if inputs and self.summary.takes_weights else self
+
+    def request(self) -> dict[str, object]:
         model, *companions = (file.request() for file in self.files)
         return {"model": model, "companions": companions}
 
@@ -70,25 +73,29 @@ class Subject:
         self.graph = graph
         self.inputs = inputs
         self.options = options
-        self.reference_plan: str = plan_text(options.get("reference", "float64"))
+        self.observed: list[File] = []
+        reference = options.get("reference")
+        self.reference = None if reference is None else {"plan": _plan_in(reference)}
         # What the outputs are measured against, if that is another model.
         given = options.get("reference_model")
         self.original = original if given is None else Graph.at(given)
 
     @property
     def files(self) -> list[File]:
-        return [*self.graph.files, *self.inputs, *(self.original.files if self.original else [])]
+        of_original = self.original.files if self.original else []
+        return [*self.graph.files, *self.inputs, *self.observed, *of_original]
 
-    @property
-    def has_limit(self) -> bool:
-        return any(self.options.get(name) is not None for name in LIMIT_KEYS)
+    @functools.cached_property
+    def preview(self) -> Data:
+        """All that is known before a run."""
+        return self.ask("prepare")
 
-    def parse(self, plan: Plan) -> dict[str, Any]:
+    def parse(self, plan: Plan) -> Data:
         """With the nodes that the options keep."""
         keep = [str(name) for name in listed(self.options.get("keep", []))]
-        return dict(core.parse_plan({"plan": plan_text(plan), "keep": keep}))
+        return dict(core.parse_plan({"plan": _plan_in(plan), "keep": keep}))
 
-    def ask(self, task: str, **request: object) -> dict[str, Any]:
+    def ask(self, task: str, **request: object) -> Data:
         """The core's answer, unless it is a refusal."""
         self.require_unchanged()
         with contextlib.closing(Bar(task, self.options.get("progress"))) as bar:
@@ -105,16 +112,14 @@ class Subject:
         answer = self.ask("node_value", node=str(node), plan=plan, asReference=as_reference)
         return from_core(answer["tensor"])
 
-    def remarks(self, answer: dict[str, Any], is_analysis: bool = False) -> list[Diagnostic]:
+    def remarks(self, answer: Data, is_analysis: bool = False) -> list[Diagnostic]:
         """Those on the model that still hold now that it has inputs, and those on the inputs."""
-        past = ("awaits-inputs", "assumed-extent", *(["torchlean-"] if is_analysis else []))
-        lasting = [
-            each for each in self.graph.summary.diagnostics if not each.code.startswith(past)
-        ]
+        summary = self.graph.summary
+        lasting = summary.analysis_remarks if is_analysis else summary.run_remarks
         return [*lasting, *self.warn_of(answer)]
 
     @staticmethod
-    def warn_of(answer: dict[str, Any]) -> list[Diagnostic]:
+    def warn_of(answer: Data) -> list[Diagnostic]:
         """Gives the answer's diagnostics, whose warnings a script must not overlook."""
         diagnostics = [build(Diagnostic, each) for each in answer["diagnostics"]]
         for diagnostic in diagnostics:
@@ -122,22 +127,20 @@ class Subject:
                 warnings.warn(describe(diagnostic), UlpscopeWarning, stacklevel=4)
         return diagnostics
 
-    def request(self) -> dict[str, Any]:
+    def request(self) -> dict[str, object]:
         """What every task takes."""
         options = self.options
         sizes = options.get("dimensions", {})
-        # Another model may declare other types or another order, so there the file decides.
-        declared = [] if self.original else self.graph.summary.declared_inputs
         return {
             **self.graph.request(),
             **{key: options.get(name) for name, key in LIMIT_KEYS.items()},
-            "inputs": [each for file in self.inputs for each in file.as_inputs(declared)],
+            "inputs": [file.as_input() for file in self.inputs],
             "dimensions": [{"name": name, "size": size} for name, size in sizes.items()],
             "parameters": [[key, str(each)] for key, each in options.get("parameters", {}).items()],
             "generate": listed(options.get("generate", [])),
-            "seed": options.get("seed", 0),
+            "seed": options.get("seed"),
             "threads": options.get("threads", _usable_cores()),
             "outputKinds": [list(pair) for pair in options.get("output_kinds", {}).items()],
-            "reference": {"plan": self.reference_plan},
+            "reference": self.reference,
             "referenceModel": self.original and self.original.request(),
         }

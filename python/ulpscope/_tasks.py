@@ -1,27 +1,21 @@
 """What a user asks for."""
 
+import math
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Unpack, cast
 
+from ulpscope._inputs import files_of
 from ulpscope._models import conversion_in, open_model
-from ulpscope._records import Refused, build
+from ulpscope._records import Data, build
 from ulpscope._subject import Subject, listed
-from ulpscope.options import Limits, Options, Plan
-from ulpscope.reports import (
-    Check,
-    DimensionCheck,
-    DimensionUse,
-    Fix,
-    PlanReport,
-    Ranking,
-    Report,
-    Run,
-    WeightFix,
-)
-from ulpscope.results import Diagnostic
+from ulpscope.options import Inputs, Limits, Model, Options, Plan
+from ulpscope.reports import Calibration, Fix, PlanReport, Ranking, Report, Run, WeightFix
+from ulpscope.results import Check
 
 
-def run(model: Any, inputs: Any = None, plan: Plan = None, **options: Unpack[Options]) -> Run:
+def run(
+    model: Model, inputs: Inputs | None = None, plan: Plan | None = None, **options: Unpack[Options]
+) -> Run:
     """Runs the model under one plan. The default is its own types, as its runtimes compute them."""
     subject, spelling = open_model(model, inputs, options, Options).under(plan)
     answer = subject.ask("run", plan=spelling)
@@ -29,11 +23,11 @@ def run(model: Any, inputs: Any = None, plan: Plan = None, **options: Unpack[Opt
     remarks = subject.remarks(answer)
     result = build(Run, answer, plan=spelling, output_names=names, diagnostics=remarks)
     outputs = dict(zip(names, vars(result)["outputs"], strict=True))
-    vars(result).update(ok=True, outputs=outputs, _subject=subject)
+    vars(result).update(outputs=outputs, _subject=subject)
     return result
 
 
-def _title_of(plan: Plan, parsed: dict[str, Any], is_default: bool) -> str:
+def _title_of(plan: Plan, parsed: Data, is_default: bool) -> str:
     """As it was asked for, unless that was JSON. A default has the title of its column."""
     if is_default:
         return conversion_in(plan) or str(parsed["title"])
@@ -42,35 +36,57 @@ def _title_of(plan: Plan, parsed: dict[str, Any], is_default: bool) -> str:
 
 
 def compare(
-    model: Any,
-    inputs: Any = None,
-    plans: Sequence[Plan] | Plan = None,
+    model: Model,
+    inputs: Inputs | None = None,
+    plans: Sequence[Plan] | Plan | None = None,
+    *,
+    observed: Inputs | None = None,
     **options: Unpack[Limits],
 ) -> Report:
-    """Measures each plan against the reference, and names the cause where one misses its limit."""
+    """Measures each plan against the reference, and names the cause where one misses its limit.
+
+    `observed` are the outputs of a real device, which are measured too, and against each plan.
+    """
     opened = open_model(model, inputs, options)
-    asked = opened.default_plans() if plans is None else listed(plans)
+    asked = cast(list[Plan], opened.default_plans() if plans is None else listed(plans))
     if not asked:
         raise ValueError("there is no plan to compare")
     columns = [opened.under(plan) for plan in asked]
+    observed_files = files_of(observed, argument="observed")
 
-    answers: dict[Subject, dict[str, Any]] = {}
+    answers: dict[Subject, Data] = {}
     for subject in dict.fromkeys(subject for subject, _ in columns):
-        own = [{"plan": plan} for other, plan in columns if other is subject]
-        answers[subject] = subject.ask("compare", plans=own, findCauses=True, findOverflows=True)
+        subject.observed = observed_files
+        answers[subject] = subject.ask(
+            "compare",
+            plans=[{"plan": plan} for other, plan in columns if other is subject],
+            observed=[file.as_input() for file in observed_files],
+            findCauses=True,
+            findOverflows=True,
+            keepMeasured=True,
+        )
 
-    reports = []
+    reports, distances = [], []
     for plan, (subject, _) in zip(asked, columns, strict=True):
-        data = answers[subject]["plans"].pop(0)
+        answer = answers[subject]
+        data = answer["plans"].pop(0)
         del data["nodes"]
         title = _title_of(plan, subject.parse(data["plan"]), is_default=plans is None)
-        reports.append(build(PlanReport, data, title=title, _subject=subject))
+        private = {"_subject": subject, "_reference_plan": answer["reference"]["plan"]}
+        reports.append(build(PlanReport, data, title=title, **private))
+        if answer["observed"]:
+            distances.append(answer["observed"]["distances"].pop(0))
 
     subject, answer = next(iter(answers.items()))
+    if distances:
+        # Each export of a module has told the distances of its own plans.
+        least = min(distances)
+        closest = distances.index(least) if math.isfinite(least) else None
+        answer["observed"].update(distances=distances, closest=closest)
     return build(
         Report,
         answer,
-        ok=not subject.has_limit or all(report.within_limit for report in reports),
+        ok=all(each["passed"] for each in answers.values()),
         plans=reports,
         output_names=subject.graph.summary.output_names,
         diagnostics=subject.remarks(answer, is_analysis=True),
@@ -78,26 +94,30 @@ def compare(
 
 
 def tune(
-    model: Any, inputs: Any = None, *, plan: Plan, budget: int = 1000, **options: Unpack[Limits]
+    model: Model,
+    inputs: Inputs | None = None,
+    *,
+    plan: Plan,
+    budget: int | None = None,
+    **options: Unpack[Limits],
 ) -> Fix:
     """Finds few nodes to keep in float32, so that the plan meets its limit on every sample."""
     if conversion_in(plan):
         raise ValueError('a fix converts the float32 graph: use a plan such as "fp16,compute=fp32"')
     subject, spelling = open_model(model, inputs, options).under(plan)
     answer = subject.ask("tune", plan=spelling, budget=budget)
-    is_met = answer["result"] in ("minimal", "sufficient")
     remarks = subject.remarks(answer, is_analysis=True)
-    return build(Fix, answer, ok=is_met, diagnostics=remarks, _subject=subject)
+    return build(Fix, answer, diagnostics=remarks, _subject=subject)
 
 
 def tune_weights(
-    model: Any,
-    inputs: Any = None,
+    model: Model,
+    inputs: Inputs | None = None,
     *,
     formats: Sequence[str],
-    plan: Plan = None,
+    plan: Plan | None = None,
     max_bytes: int | None = None,
-    budget: int = 1000,
+    budget: int | None = None,
     **options: Unpack[Limits],
 ) -> WeightFix:
     """Chooses a format for each weight: the least size within a limit, or harm within a size."""
@@ -105,13 +125,12 @@ def tune_weights(
     request = {"formats": listed(formats), "maxBytes": max_bytes, "budget": budget}
     answer = subject.ask("tune_weights", plan=spelling, **request)
     remarks = subject.remarks(answer, is_analysis=True)
-    is_found = answer["plan"] is not None
-    return build(WeightFix, answer, ok=is_found, diagnostics=remarks, _subject=subject)
+    return build(WeightFix, answer, diagnostics=remarks, _subject=subject)
 
 
 def sensitivity(
-    model: Any,
-    inputs: Any = None,
+    model: Model,
+    inputs: Inputs | None = None,
     *,
     plan: Plan,
     by: str | None = None,
@@ -121,54 +140,24 @@ def sensitivity(
     """Ranks the layers by what lowering each alone under the plan does to the outputs."""
     subject, spelling = open_model(model, inputs, options).under(plan)
     answer = subject.ask("sensitivity", plan=spelling, by=by, depth=depth)
-    return build(Ranking, answer, ok=True, diagnostics=subject.remarks(answer, is_analysis=True))
+    return build(Ranking, answer, diagnostics=subject.remarks(answer, is_analysis=True))
 
 
-def _dimensions(subject: Subject, prepared: dict[str, Any]) -> list[DimensionCheck]:
-    summary = subject.graph.summary
-    sizes = {each["name"]: each["size"] for each in prepared.get("dimensions", [])}
-    return [
-        DimensionCheck(
-            name=name,
-            size=sizes.get(name),
-            assumed=name in prepared.get("assumedDimensions", []),
-            uses=[
-                DimensionUse(input=declared.name, axis=place)
-                for declared in summary.declared_inputs
-                for place, axis in enumerate(declared.axes or [])
-                if axis.dimension == name
-            ],
-        )
-        for name in summary.dimensions
-    ]
+def calibrate(
+    model: Model, inputs: Inputs | None = None, *, plan: Plan, **options: Unpack[Options]
+) -> Calibration:
+    """Fixes the scales of the activations that the plan quantises, to their range on the inputs."""
+    subject, spelling = open_model(model, inputs, options, Options).under(plan)
+    answer = subject.ask("calibrate", plan=spelling)
+    return build(Calibration, answer, diagnostics=subject.remarks(answer), _subject=subject)
 
 
-def check(model: Any, inputs: Any = None, plan: Plan = None, **options: Unpack[Options]) -> Check:
+def check(
+    model: Model, inputs: Inputs | None = None, plan: Plan | None = None, **options: Unpack[Options]
+) -> Check:
     """Verifies the model and any inputs, and warns of constants that the plan ruins. Nothing runs.
 
     A faulty model is an answer here, and only faulty inputs are refused.
     """
-    subject, spelling = open_model(model, inputs, options, Options).under(plan)
-    summary = subject.graph.summary
-    status, diagnostics = summary.status, list(summary.diagnostics)
-    is_sound = status in ("valid", "runnable")
-    is_given = bool(subject.inputs or options.get("dimensions") or options.get("parameters"))
-    prepared: dict[str, Any] = {}
-    if is_sound and (is_given or summary.dimensions):
-        try:
-            prepared = subject.ask("prepare")
-        except Refused:
-            # That no chosen sizes suit a model is no fault of the model.
-            if is_given:
-                raise
-        else:
-            notes = prepared["diagnostics"]
-            prepared["diagnostics"] = [
-                n for n in notes if is_given or n["code"] != "made-up-inputs"
-            ]
-            status, diagnostics = "runnable", subject.remarks(prepared)
-    if is_sound and plan is not None:
-        warnings = subject.ask("check_plan", plan=spelling)["diagnostics"]
-        diagnostics = [*(build(Diagnostic, each) for each in warnings), *diagnostics]
-    dimensions = _dimensions(subject, prepared)
-    return Check(ok=is_sound, status=status, diagnostics=diagnostics, dimensions=dimensions)
+    subject, spelling = open_model(model, inputs, options, Options).under(plan or "declared")
+    return build(Check, subject.ask("check", plan=spelling))

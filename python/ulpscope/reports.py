@@ -1,21 +1,22 @@
 """What the package's functions give: the core's results, and what can be done with them."""
 
 import functools
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ulpscope import _display, _playground, results
 from ulpscope._arrays import Array
-from ulpscope._files import PathLike, drafts_beside
+from ulpscope._files import drafts_beside
 from ulpscope._native import core
 from ulpscope._records import build, to_pandas
 from ulpscope._subject import Subject
-from ulpscope.results import Diagnostic, NodeName, Record
+from ulpscope.options import PathLike
+from ulpscope.results import NodeName
 
-# A larger model has its weights as external data.
-MOST_BYTES_IN_ONE_FILE = 2**28
+if TYPE_CHECKING:
+    import pandas
 
 
 class Run(results.Run):
@@ -35,10 +36,13 @@ class PlanReport(results.PlanComparison):
     title: str
     """As it was asked for, such as "fp8" or "model.half()"."""
     _subject: Subject
+    _reference_plan: str
 
     @functools.cached_property
     def nodes(self) -> Sequence[results.NodeComparison]:
-        """They are measured when first read, which takes several runs' time."""
+        """Unless a finding needed them, the first reading measures them, which takes runs."""
+        if self.measured and self.measured.sample is None:
+            return self.measured.nodes
         answer = self._subject.ask("compare", plans=[{"plan": self.plan}], measureNodes=True)
         return [build(results.NodeComparison, node) for node in answer["plans"][0]["nodes"]]
 
@@ -46,13 +50,11 @@ class PlanReport(results.PlanComparison):
         """What any node stores under this plan, or else in the reference's run of this graph."""
         if not reference:
             return self._subject.tensor(node, self.plan)
-        return self._subject.tensor(node, self._subject.reference_plan, as_reference=True)
+        return self._subject.tensor(node, self._reference_plan, as_reference=True)
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """A row for each node, with its errors, flags and range, its module and its line."""
-        places = [
-            build(results.NodeSummary, each) for each in self._subject.ask("prepare")["nodes"]
-        ]
+        places = [build(results.NodeSummary, each) for each in self._subject.preview["nodes"]]
         columns = ["name", "kind", "module", "source"]
         return to_pandas(places).reindex(columns=columns).merge(to_pandas(self.nodes), on="name")
 
@@ -63,14 +65,15 @@ class PlanReport(results.PlanComparison):
     def __repr__(self) -> str:
         return _display.plan_text(self)
 
+    def _repr_html_(self) -> str:
+        return _display.plan_html(self)
+
 
 class Report(results.Comparison):
-    ok: bool
-    """False if a plan misses a limit that was given."""
     output_names: Sequence[str]
     plans: Sequence[PlanReport]
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """A row for each plan."""
         return to_pandas(self.plans).set_index("title")
 
@@ -91,14 +94,17 @@ class Report(results.Comparison):
         return _display.report_html(self)
 
 
-class _Found:
-    """A plan that a search has found, if it has."""
+def _no_fix(result: str) -> ValueError:
+    return ValueError(f"there is no fix to save or show, since the search's result is {result!r}")
 
-    ok: bool
-    """Whether there is one."""
-    plan: Any
-    result: Any
+
+class _Found(ABC):
+    """A plan that was worked out, if one was."""
+
     _subject: Subject
+
+    @abstractmethod
+    def _found_plan(self) -> str: ...
 
     def save(self, path: PathLike) -> list[Path]:
         """Writes the fixed model as .onnx or .mlir, or the plan as .json, and gives the files.
@@ -109,44 +115,49 @@ class _Found:
         kind = target.suffix.lower()
         if kind not in (".onnx", ".mlir", ".json"):
             raise ValueError(f"the name {target} must end in .onnx, .mlir or .json")
-        if not self.ok:
-            raise ValueError(
-                f"there is no fix to save, since the search's result is {self.result!r}"
-            )
+        plan = self._found_plan()
         with drafts_beside(self._subject.files) as drafts:
             if kind == ".onnx":
                 answer = self._subject.ask(
                     "export_onnx",
-                    plan=self.plan,
+                    plan=plan,
                     name=target.name,
-                    mostBytesInOneFile=MOST_BYTES_IN_ONE_FILE,
                     create=lambda name, size: drafts.create(target.with_name(name), size),
                 )
                 self._subject.warn_of(answer)
             else:
-                content = self._as_text(kind).encode()
-                drafts.create(target, len(content))["append"](content)
+                drafts.write(target, self._as_text(plan, kind).encode())
         return list(drafts.places.values())
 
     def show(self, *, block: bool | None = None, open_browser: bool = True) -> "_playground.Page":
         """The playground, with the fixed plan."""
-        return _playground.show(self._subject, [self.plan], 0, block, open_browser)
+        return _playground.show(self._subject, [self._found_plan()], 0, block, open_browser)
 
-    def _as_text(self, kind: str) -> str:
+    def _as_text(self, plan: str, kind: str) -> str:
         if kind == ".json":
-            return f"{core.parse_plan({'plan': self.plan})['json']}\n"
-        answer = self._subject.ask("convert", plan=self.plan, to="stablehlo")
+            return f"{core.parse_plan({'plan': plan})['json']}\n"
+        answer = self._subject.ask("convert", plan=plan, to="stablehlo")
         self._subject.warn_of(answer)
         return str(answer["text"])
 
 
 class Fix(results.Fix, _Found):
+    def _found_plan(self) -> str:
+        if not self.ok:
+            raise _no_fix(self.result)
+        return self.plan
+
     def __repr__(self) -> str:
         return "\n".join([self.message, *(f"  {name}" for name in self.keep)])
 
 
 class WeightFix(results.WeightTuning, _Found):
-    def to_pandas(self) -> Any:
+    def _found_plan(self) -> str:
+        if self.plan is None:
+            raise _no_fix(self.result)
+        return self.plan
+
+    def to_pandas(self) -> "pandas.DataFrame":
         """A row for each choice of formats that was tried."""
         return to_pandas(self.points).sort_values("weight_bytes")
 
@@ -157,28 +168,22 @@ class WeightFix(results.WeightTuning, _Found):
 class Ranking(results.Sensitivity):
     ok: bool
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """A row for each layer, the most harmful first."""
         return to_pandas(self.layers).set_index("name")
 
 
-@dataclass(frozen=True, kw_only=True)
-class DimensionUse(Record):
-    input: NodeName
-    axis: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class DimensionCheck(Record):
-    name: str
-    size: int | None
-    assumed: bool
-    uses: Sequence[DimensionUse]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Check(Record):
+class Calibration(results.Calibration, _Found):
     ok: bool
-    status: str
-    diagnostics: Sequence[Diagnostic]
-    dimensions: Sequence[DimensionCheck]
+
+    @property
+    def ranges(self) -> Sequence[results.PlanRange]:
+        return self.parts.ranges or []
+
+    def _found_plan(self) -> str:
+        return self.plan
+
+    def __repr__(self) -> str:
+        return (
+            f"Calibration({self.parts.plan!r}, scales={len(self.ranges)}, samples={self.samples})"
+        )

@@ -5,9 +5,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from numpy.typing import NDArray
+import numpy as np
 
 # A node as its file names it: the id in an artifact, and a name in other formats.
 NodeName: TypeAlias = int | str
@@ -60,6 +60,10 @@ class ModelSummary(Record):
     """"valid" means that structure, shapes and types hold, but something stops a run."""
     diagnostics: Sequence[Diagnostic]
     """Errors make a model invalid, or unsupported if they only name what ulpscope lacks. What stops a valid model from running is a warning here."""
+    run_remarks: Sequence[Diagnostic]
+    """Those of the diagnostics that still hold once it has its inputs."""
+    analysis_remarks: Sequence[Diagnostic]
+    """Those of them that matter where plans are set side by side."""
     inputs: Sequence[NodeName]
     declared_inputs: Sequence[DeclaredInput]
     """An invalid model has none."""
@@ -70,6 +74,10 @@ class ModelSummary(Record):
     """Those that the model leaves open, such as "batch"."""
     external_files: Sequence[str]
     """The files in which the model keeps weights, by their paths from its own folder."""
+    takes_weights: bool
+    """Whether to load it again with its files of inputs, which may hold weights that it lacks. Otherwise its companions are its `externalFiles`."""
+    default_budget: int
+    """The most trials of a search that is given no budget."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,9 +114,66 @@ class NodeSummary(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunNodeFlagsItem(Record):
-    node: NodeName
-    flags: Sequence[Literal["invalid", "divideByZero", "overflow", "underflow", "inexact"]]
+class DimensionUse(Record):
+    input: NodeName
+    axis: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedDimension(Record):
+    name: str
+    size: int | None
+    """Null if no sizes were found at which the model runs."""
+    assumed: bool
+    """Whether nothing given settled it."""
+    uses: Sequence[DimensionUse]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(Record):
+    ok: bool
+    """Whether the model has no error."""
+    status: Literal["invalid", "valid", "runnable", "unsupported"]
+    """With whatever was given."""
+    diagnostics: Sequence[Diagnostic]
+    """Of the plan, the model and the inputs."""
+    dimensions: Sequence[CheckedDimension]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinaryFormat(Record):
+    kind: Literal["binary"]
+    exponent_bits: int
+    fraction_bits: int
+    bias: int
+    encoding: Literal["ieee", "finiteMaxNaN", "finiteUnsignedZero", "finite"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanRule(Record):
+    """Gives the nodes that it matches a plan of their own."""
+    name: str | None = None
+    scope: str | None = None
+    operator: str | None = None
+    plan: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanRange(Record):
+    """What calibration saw of one activation that a node multiplies."""
+    name: str
+    least: float
+    greatest: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanParts(Record):
+    """A plan in the shape of its JSON form."""
+    plan: str
+    """The full spelling."""
+    nodes: Sequence[PlanRule]
+    keep: Sequence[str]
+    ranges: Sequence[PlanRange] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,8 +196,47 @@ class Dimension(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Calibration(Record):
+    """A plan whose activations have fixed scales."""
+    plan: str
+    """The one to store: the full spelling, or the JSON form if the plan sets nodes apart."""
+    json: str
+    """The JSON form, for a file."""
+    format: BinaryFormat | None
+    """The format in which float tensors are stored, or null for the file's own types."""
+    keep: Sequence[str]
+    description: str
+    """What the plan assumes, in a few words."""
+    assumptions: Sequence[str]
+    """The phrases of the description. The first is about the types."""
+    title: str
+    """The name of its preset, or else of its base."""
+    telling_format: BinaryFormat | None
+    """The one format to show for it: that of products, or of a narrow accumulator, or the stored one."""
+    can_be_calibrated: bool
+    """Whether its activations have scales that calibration can fix."""
+    parts: PlanParts
+    input_source: Literal["given", "stored", "random", "mixed"]
+    """"mixed" means that some inputs were given and the rest are random."""
+    inputs: Sequence[InputSummary]
+    samples: int
+    """How many times the model runs."""
+    dimensions: Sequence[Dimension]
+    assumed_dimensions: Sequence[str]
+    """Those whose size no input and no entry of `dimensions` settled."""
+    diagnostics: Sequence[Diagnostic]
+    """Warnings and notes about the inputs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunNodeFlagsItem(Record):
+    node: NodeName
+    flags: Sequence[Literal["invalid", "divideByZero", "overflow", "underflow", "inexact"]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run(Record):
-    outputs: Sequence[NDArray[Any]]
+    outputs: Sequence[np.ndarray]
     """Of all the samples, batched as the inputs were."""
     flags: Sequence[Literal["invalid", "divideByZero", "overflow", "underflow", "inexact"]]
     """Every flag that the run raised."""
@@ -172,6 +276,8 @@ class Damage(Record):
 class Fix(Record):
     result: Literal["minimal", "sufficient", "unfinished", "impossible"]
     """The limit holds for `minimal`, where no one name can be dropped, and for `sufficient`, where the search ended early. It does not for `unfinished`, nor for `impossible`, where keeping everything does not do it."""
+    ok: bool
+    """Whether the limit holds."""
     message: str
     keep: Sequence[str]
     """Beyond what the plan kept already."""
@@ -253,6 +359,8 @@ class Headroom(Record):
 class WeightTuning(Record):
     result: Literal["complete", "sufficient", "unfinished", "impossible"]
     """There is an answer for `complete`, and for `sufficient`, where the search ended early."""
+    ok: bool
+    """Whether there is an answer."""
     plan: str | None
     weight_bytes: float | None
     """Of all constants and weights, with their scales."""
@@ -379,7 +487,7 @@ class NextTokens(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class OutputComparison(Record):
-    tensor: NDArray[Any]
+    tensor: np.ndarray
     """Of all the samples, batched as the inputs were."""
     kind: Literal["scores", "embeddings", "sound", "picture", "values", "classes"]
     """What it was said to be, or else what it looks like."""
@@ -479,42 +587,6 @@ class Change(Record):
     """The plan's. Of a loop that goes on it is "more than 5"."""
     iterations: Sequence[Iteration]
     """The outermost loop first."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class BinaryFormat(Record):
-    kind: Literal["binary"]
-    exponent_bits: int
-    fraction_bits: int
-    bias: int
-    encoding: Literal["ieee", "finiteMaxNaN", "finiteUnsignedZero", "finite"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlanRule(Record):
-    """Gives the nodes that it matches a plan of their own."""
-    name: str | None = None
-    scope: str | None = None
-    operator: str | None = None
-    plan: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlanRange(Record):
-    """What calibration saw of one activation that a node multiplies."""
-    name: str
-    least: float
-    greatest: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlanParts(Record):
-    """A plan in the shape of its JSON form."""
-    plan: str
-    """The full spelling."""
-    nodes: Sequence[PlanRule]
-    keep: Sequence[str]
-    ranges: Sequence[PlanRange] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -619,6 +691,14 @@ class NodeComparison(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class MeasuredNodes(Record):
+    """The nodes as they were measured for a cause or a warning."""
+    nodes: Sequence[NodeComparison]
+    sample: int | None
+    """Null if they are of all the samples."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlanComparison(Record):
     plan: str
     """In its full spelling."""
@@ -636,12 +716,16 @@ class PlanComparison(Record):
     cause: Cause | None
     """Null for an error that is within the limit or usual, and if the reference is not finite."""
     warnings: Sequence[Diagnostic]
+    repeated_warning: str | None = None
+    """If the cause's node has a warning of this code, the cause tells the same and more."""
     may_overflow: bool | None = None
     """Present if `findOverflows` was false, and might have added a warning."""
     outputs: Sequence[OutputComparison]
     """Empty if the run was refused."""
     nodes: Sequence[NodeComparison]
     """The nodes that have a value in the run, in the order of the file. Empty without `measureNodes`."""
+    measured: MeasuredNodes | None = None
+    """Only in Python, where a notebook plots them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -666,6 +750,8 @@ class ObservedComparison(Record):
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Record):
     """An error is relative, in the L2 norm, and is infinite where a NaN or an infinity stands in place of a number."""
+    ok: bool
+    """False if a plan, or the observed outputs that were given, miss a given limit."""
     reference: ComparisonReference
     plans: Sequence[PlanComparison]
     observed: ObservedComparison | None

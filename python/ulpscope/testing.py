@@ -1,18 +1,21 @@
 """Guarding a model's precision in a test."""
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from ulpscope._arrays import is_torch
 from ulpscope._display import plan_text
 from ulpscope._records import describe
 from ulpscope._tasks import compare
-from ulpscope.options import Limits, Plan
+from ulpscope.options import Inputs, Limits, Model, Plan
 from ulpscope.reports import Report
 
 
 def assert_survives(
-    model: Any, inputs: Any = None, plan: Plan | Sequence[Plan] = None, **options: Unpack[Limits]
+    model: Model,
+    inputs: Inputs | None = None,
+    plan: Plan | Sequence[Plan] | None = None,
+    **options: Unpack[Limits],
 ) -> Report:
     """Fails with the cause unless the plan, or each of a list, is within its limit.
 

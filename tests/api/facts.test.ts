@@ -88,7 +88,7 @@ test("the warning of a constant is left out only where that constant is the caus
   const comparison = model.compare({ plans: ["float16"], measureNodes: false });
   const plan = (comparison.ok && comparison.plans[0]) || expect.unreachable();
   expect(plan.warnings.map(({ node }) => node)).toEqual(["big", "tiny"]);
-  expect(warningsBesideCause(plan, model.nodes).map(({ node }) => node)).toEqual(["tiny"]);
+  expect(warningsBesideCause(plan).map(({ node }) => node)).toEqual(["tiny"]);
 });
 
 test("a node lists its weights as a plan keeps them, and an input names its file", () => {
@@ -100,4 +100,23 @@ test("a node lists its weights as a plan keeps them, and an input names its file
   expect(model.run({ plan: "float16", keep, inputs })).toMatchObject({
     inputs: [{ file: "in/batch.json" }],
   });
+});
+
+test("a faulty model is the answer of a check, and parameters that break a sound one are refused", () => {
+  expect(engine.load("y = absent").check()).toMatchObject({
+    ok: true,
+    passed: false,
+    status: "invalid",
+  });
+  const model = engine.load("n = param(2, 1, 9)\ny = ones(n) * 1e5");
+  expect(model.check({ parameters: { n: -1 } }).ok).toBe(false);
+  expect(model.check({ plan: "float16" })).toMatchObject({
+    passed: true,
+    diagnostics: [{ code: "constant-overflows" }],
+  });
+});
+
+test("a budget that is no count is a usage error", () => {
+  const model = engine.load("y = ones(2)");
+  expect(() => model.tune({ plan: "float16", budget: 1.5 })).toThrow("the budget must be a whole");
 });

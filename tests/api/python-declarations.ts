@@ -2,7 +2,17 @@
 import type { Member, RecordType, Type } from "./declarations.ts";
 
 /** The functions of the core whose answers the package gives as they are. */
-const ANSWERS = ["summary", "nodes", "run", "compare", "tune", "tuneWeights", "sensitivity"];
+const ANSWERS = [
+  "summary",
+  "nodes",
+  "check",
+  "calibrate",
+  "run",
+  "compare",
+  "tune",
+  "tuneWeights",
+  "sensitivity",
+];
 
 const LEAVES = {
   boolean: "bool",
@@ -10,7 +20,7 @@ const LEAVES = {
   number: "float",
   string: "str",
   bytes: "bytes",
-  tensor: "NDArray[Any]",
+  tensor: "np.ndarray",
   node: "NodeName",
 };
 
@@ -21,9 +31,9 @@ const HEADING = `"""Written from core/tasks/results by \`npm run declarations\`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from numpy.typing import NDArray
+import numpy as np
 
 # A node as its file names it: the id in an artifact, and a name in other formats.
 NodeName: TypeAlias = int | str
@@ -34,7 +44,8 @@ class Record:
 
 /** As the command line's JSON has it. */
 function attributeOf(key: string): string {
-  return key === "typeName" ? "type" : key.replace(/[A-Z]/g, "_$&").toLowerCase();
+  const renamed: Readonly<Record<string, string>> = { typeName: "type", passed: "ok" };
+  return renamed[key] ?? key.replace(/[A-Z]/g, "_$&").toLowerCase();
 }
 
 function documentation(comment = ""): string[] {

@@ -38,3 +38,12 @@ test("a usage error is one in whichever thread meets it", () => {
     expect.stringContaining('no node, weight or module called "absent"'),
   ]);
 });
+
+test("a limit that only the last thread's plan misses sets the exit status", () => {
+  const { callForJson } = folderWith({ "model.onnx": MODEL });
+  const flags = ["--plan", "float64", "--plan", "float32", "--max-error", "1e-12"];
+  expect(callForJson("compare", "model.onnx", ...flags)).toMatchObject({
+    exit: 1,
+    plans: [{ verdict: "within" }, { verdict: "over" }],
+  });
+});

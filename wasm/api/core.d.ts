@@ -41,7 +41,7 @@ export interface PlanRequest {
 export interface TaskOptions extends InputRequest, PlanRequest {}
 
 export interface Measure {
-  readonly reference: PlanRequest;
+  readonly reference: PlanRequest | undefined;
   readonly referenceModel: ModelFiles | undefined;
   readonly maxError: number | undefined;
   readonly maxKl: number | undefined;
@@ -71,14 +71,14 @@ export interface InspectRequest extends TaskOptions {
 export interface TuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
   readonly suspects: readonly string[];
   readonly referenceRun: api.ReferenceRun | undefined;
-  readonly budget: number;
+  readonly budget: number | undefined;
   readonly onProgress: ((soFar: api.Fix) => boolean) | undefined;
 }
 
 export interface WeightTuneRequest extends TaskOptions, Measure, Required<api.OutputChoice> {
   readonly formats: readonly string[];
   readonly maxBytes: number | undefined;
-  readonly budget: number;
+  readonly budget: number | undefined;
   readonly onProgress: ((soFar: api.WeightTuning) => boolean) | undefined;
 }
 
@@ -105,7 +105,7 @@ export interface NewCoreFile extends CoreFile {
 
 export interface OnnxRequest extends TaskOptions {
   readonly name: string;
-  readonly mostBytesInOneFile: number;
+  readonly mostBytesInOneFile: number | undefined;
   readonly create: ((name: string, length: number) => NewCoreFile) | undefined;
 }
 
@@ -135,6 +135,7 @@ interface Arguments {
   defaultPlan: [Source];
   defaultPlans: [Source];
   prepare: [Source, InputRequest];
+  check: [Source, TaskOptions & { readonly parameters: TextPairs }];
   checkPlan: [Source, TaskOptions & { readonly findWarnings: boolean }];
   calibrate: [Source, TaskOptions];
   run: [Source, TaskOptions];

@@ -73,6 +73,10 @@ export function modelLoader(core: Core): Engine["load"] {
       prepare: (options = {}) =>
         unwrap(core.prepare(sourceFor(files, options), inputRequest(options))),
       run: (options = {}) => unwrap(core.run(sourceFor(files, options), runRequest(options))),
+      check(options = {}) {
+        const request = { ...taskOptions(options), parameters: parameterSettings(options) };
+        return unwrap(core.check(sourceOf(files), request));
+      },
       checkPlan(options) {
         const request = { ...taskOptions(options), findWarnings: options.findWarnings !== false };
         return unwrap(core.checkPlan(sourceFor(files, options), request));

@@ -1,12 +1,9 @@
 // The files that the core writes an ONNX model into.
 import type { NewCoreFile, OnnxRequest, TaskOptions } from "#core";
 import { ArgumentError } from "./argument-error.ts";
-import { checkedNatural, checkedText } from "./boundary.ts";
+import { checkedText } from "./boundary.ts";
 import { coreFile, failureOf } from "./files.ts";
 import type { ByteSink, FileContent, GivenFile, OnnxOptions } from "./types.ts";
-
-/** Protocol Buffers allow no message of 2 GiB. */
-const BYTES_IN_ONE_FILE = { usual: 2 ** 28, most: 2 ** 31 - 1 };
 
 interface Destination {
   readonly bytes: FileContent;
@@ -37,11 +34,10 @@ export function onnxRequest(
   options: OnnxOptions,
   task: TaskOptions,
 ): { readonly request: OnnxRequest; readonly written: readonly GivenFile[] } {
-  const { name = "model.onnx", mostBytesInOneFile = BYTES_IN_ONE_FILE.usual } = options;
+  const { name = "model.onnx", mostBytesInOneFile } = options;
   if (/^$|[/\\]/.test(checkedText(name, "the name"))) {
     throw new ArgumentError(`the name is that of a file, with no folder, and not "${name}"`);
   }
-  checkedNatural(mostBytesInOneFile, "mostBytesInOneFile", BYTES_IN_ONE_FILE.most);
   const written: GivenFile[] = [];
 
   function create(path: string, length: number): NewCoreFile {

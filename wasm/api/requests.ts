@@ -1,4 +1,4 @@
-// From the options of each task to what the core takes: checked, and with defaults filled in.
+// From the options of each task to what the core takes: checked where Embind would throw.
 import type {
   CompareRequest,
   ConvertRequest,
@@ -48,11 +48,11 @@ function checkedKinds({ outputKinds = {} }: MeasureOptions): Measure["outputKind
 }
 
 function measure(options: MeasureOptions): Measure {
-  const { reference = "float64", referenceModel: original } = options;
+  const { reference, referenceModel: original } = options;
   const referenceModel =
     original && modelFiles(original.file, checkedList(original.companions ?? [], "the companions"));
   return {
-    reference: planRequest(reference),
+    reference: reference === undefined ? reference : planRequest(reference),
     referenceModel,
     maxError: options.maxError,
     maxKl: options.maxKl,
@@ -98,7 +98,7 @@ export function compareRequest(
 }
 
 export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneRequest {
-  const { budget = 1000, onProgress } = options;
+  const { budget, onProgress } = options;
   const tell =
     onProgress &&
     ((soFar: Fix) => {
@@ -111,7 +111,7 @@ export function tuneRequest(options: TuneOptions, listeners: Listeners): TuneReq
     ...measure(options),
     suspects: checkedList(options.suspects ?? [], "suspects").map(String),
     referenceRun: options.referenceRun && checkedRun(options.referenceRun),
-    budget: checkedNatural(budget, "the budget", 2 ** 32 - 1),
+    budget,
     onProgress: listeners.wrap(tell, (answer) => answer !== false),
   };
 }
@@ -127,7 +127,7 @@ export function weightTuneRequest(
     ...measure(options),
     formats: formats.map((format) => checkedText(format, "a format")),
     maxBytes: options.maxBytes,
-    budget: checkedNatural(options.budget ?? 1000, "the budget", 2 ** 32 - 1),
+    budget: options.budget,
     onProgress: listeners.wrap(options.onProgress, (answer) => answer !== false),
   };
 }

@@ -83,6 +83,10 @@ export interface ModelSummary {
    * stops a valid model from running is a warning here.
    */
   readonly diagnostics: readonly Diagnostic[];
+  /** Those of the diagnostics that still hold once it has its inputs. */
+  readonly runRemarks: readonly Diagnostic[];
+  /** Those of them that matter where plans are set side by side. */
+  readonly analysisRemarks: readonly Diagnostic[];
   readonly inputs: readonly NodeName[];
   /** An invalid model has none. */
   readonly declaredInputs: readonly DeclaredInput[];
@@ -93,6 +97,13 @@ export interface ModelSummary {
   readonly dimensions: readonly string[];
   /** The files in which the model keeps weights, by their paths from its own folder. */
   readonly externalFiles: readonly string[];
+  /**
+   * Whether to load it again with its files of inputs, which may hold weights that it lacks.
+   * Otherwise its companions are its `externalFiles`.
+   */
+  readonly takesWeights: boolean;
+  /** The most trials of a search that is given no budget. */
+  readonly defaultBudget: number;
 }
 
 /**
@@ -252,6 +263,30 @@ export interface Preview extends InputReport {
   readonly effort: Effort;
 }
 
+export interface DimensionUse {
+  readonly input: NodeName;
+  readonly axis: number;
+}
+
+export interface CheckedDimension {
+  readonly name: string;
+  /** Null if no sizes were found at which the model runs. */
+  readonly size: number | null;
+  /** Whether nothing given settled it. */
+  readonly assumed: boolean;
+  readonly uses: readonly DimensionUse[];
+}
+
+export interface Check {
+  /** Whether the model has no error. */
+  readonly passed: boolean;
+  /** With whatever was given. */
+  readonly status: "invalid" | "valid" | "runnable" | "unsupported";
+  /** Of the plan, the model and the inputs. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly dimensions: readonly CheckedDimension[];
+}
+
 /** A plan whose activations have fixed scales. */
 export interface Calibration extends Plan, InputReport {}
 
@@ -314,6 +349,8 @@ export interface Fix extends InputReport {
    * keeping everything does not do it.
    */
   readonly result: "minimal" | "sufficient" | "unfinished" | "impossible";
+  /** Whether the limit holds. */
+  readonly passed: boolean;
   readonly message: string;
   /** Beyond what the plan kept already. */
   readonly keep: readonly string[];
@@ -379,6 +416,8 @@ export interface Headroom {
 export interface WeightTuning extends InputReport {
   /** There is an answer for `complete`, and for `sufficient`, where the search ended early. */
   readonly result: "complete" | "sufficient" | "unfinished" | "impossible";
+  /** Whether there is an answer. */
+  readonly passed: boolean;
   readonly plan: string | null;
   /** Of all constants and weights, with their scales. */
   readonly weightBytes: number | null;
@@ -813,6 +852,13 @@ export interface NodeComparison {
   };
 }
 
+/** The nodes as they were measured for a cause or a warning. */
+export interface MeasuredNodes {
+  readonly nodes: readonly NodeComparison[];
+  /** Null if they are of all the samples. */
+  readonly sample: number | null;
+}
+
 export interface PlanComparison extends Standing {
   /** In its full spelling. */
   readonly plan: string;
@@ -820,6 +866,8 @@ export interface PlanComparison extends Standing {
   /** Null for an error that is within the limit or usual, and if the reference is not finite. */
   readonly cause: Cause | null;
   readonly warnings: readonly Diagnostic[];
+  /** If the cause's node has a warning of this code, the cause tells the same and more. */
+  readonly repeatedWarning?: string;
   /** Present if `findOverflows` was false, and might have added a warning. */
   readonly mayOverflow?: boolean;
   /** Empty if the run was refused. */
@@ -829,6 +877,8 @@ export interface PlanComparison extends Standing {
    * `measureNodes`.
    */
   readonly nodes: readonly NodeComparison[];
+  /** Only in Python, where a notebook plots them. */
+  readonly measured?: MeasuredNodes;
 }
 
 export interface ObservedComparison extends Standing {
@@ -844,6 +894,8 @@ export interface ObservedComparison extends Standing {
  * place of a number.
  */
 export interface Comparison extends InputReport {
+  /** False if a plan, or the observed outputs that were given, miss a given limit. */
+  readonly passed: boolean;
   readonly reference: {
     readonly plan: string;
     readonly finite: boolean;
@@ -1016,6 +1068,7 @@ export interface Answers {
   readonly defaultPlan: Plan;
   readonly defaultPlans: readonly Plan[];
   readonly prepare: Outcome<Preview>;
+  readonly check: Outcome<Check>;
   readonly checkPlan: Outcome<{
     readonly diagnostics: readonly Diagnostic[];
   }>;

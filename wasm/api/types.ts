@@ -24,6 +24,7 @@ import type {
 import type {
   Answers,
   BinaryFormat,
+  Check,
   Comparison,
   Diagnostic,
   Distance,
@@ -133,6 +134,8 @@ export interface Model extends ModelSummary {
   readonly defaultPlan: string;
   /** The plans that `compare` takes when it is given none. */
   readonly defaultPlans: readonly string[];
+  /** Its state with whatever is given, and the warnings of `checkPlan`. Nothing runs. */
+  check(options?: RunOptions): Outcome<Check>;
   /**
    * Warns of the constants and weights that the plan turns into infinity or zero. Nothing runs, and
    * with `findWarnings: false` no weight is read.

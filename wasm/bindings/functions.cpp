@@ -96,12 +96,13 @@ void expose_models() {
   expose("prepare", [](const Source& source, Js options) {
     return preview(source, requests::inputs(Value{options}));
   });
+  expose("check", [](const Source& source, Js options) {
+    return check_model(source, requests::checking(Value{options}));
+  });
   expose("checkPlan", [](const Source& source, Js options) {
     const bool warns = options["findWarnings"].as<bool>();
-    return outcome_of([&] {
-      return check_plan(source, requests::inputs(Value{options}), requests::plan(Value{options}),
-                        warns);
-    });
+    return check_plan(source, requests::inputs(Value{options}), requests::plan(Value{options}),
+                      warns);
   });
   expose("calibrate", [](const Source& source, Js options) {
     return calibrate(source, requests::inputs(Value{options}), requests::plan(Value{options}));

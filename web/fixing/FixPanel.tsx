@@ -3,7 +3,7 @@ import { type FormEvent, useEffect, useRef } from "react";
 import type { Fix } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
-import { describeCost, keptNode, meetsLimit } from "../../workspace/wording/fixes.ts";
+import { describeCost, keptNode } from "../../workspace/wording/fixes.ts";
 import { nodeTitle, shortened } from "../bench/nodes.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
@@ -24,7 +24,7 @@ function progressText({ fix, request }: FixSearch): string {
     return "Starting from the cause…";
   }
   const trials = `Trial ${grouped(fix.trials + 1)} of at most ${grouped(request.budget)}.`;
-  return meetsLimit(fix)
+  return fix.passed
     ? `${trials} The best so far keeps ${grouped(fix.keep.length)}, for an error of ${errorText(fix.relativeError)}.`
     : `${trials} No set meets the limit yet.`;
 }
@@ -82,7 +82,7 @@ function Budget({ search }: Pick<FixPanelProps, "search">) {
 
 export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
   const { request, isOver, fix, failure } = search;
-  const isFound = fix !== null && meetsLimit(fix);
+  const isFound = fix?.passed === true;
   const state = isOver ? (isFound ? "found" : "missed") : "searching";
   const heading = { searching: "Looking for a fix", found: "✓ A fix", missed: "! No fix" }[state];
   const outcome = failure ?? fix?.message ?? "The search was cancelled before its first trial.";

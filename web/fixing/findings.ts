@@ -1,11 +1,4 @@
-import type {
-  Cause,
-  Diagnostic,
-  NodeName,
-  NodeSummary,
-  PlanComparison,
-  Story,
-} from "../../wasm/api/types.ts";
+import type { Cause, Diagnostic, NodeName, PlanComparison, Story } from "../../wasm/api/types.ts";
 import { shareText } from "../../workspace/wording/figures.ts";
 import { describeMatch } from "../../workspace/wording/observed.ts";
 import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
@@ -77,12 +70,8 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
   return verdict === "usual" ? [{ severity: "warning", text, node: null, isCause: true }] : [];
 }
 
-function ofColumn(
-  { comparison, failure }: ColumnView,
-  outputNames: readonly string[],
-  nodes: readonly NodeSummary[],
-): Remark[] {
-  const warnings = comparison ? warningsBesideCause(comparison, nodes) : [];
+function ofColumn({ comparison, failure }: ColumnView, outputNames: readonly string[]): Remark[] {
+  const warnings = comparison ? warningsBesideCause(comparison) : [];
   return [
     ...(comparison ? ofVerdict(comparison, outputNames) : []),
     ...[...failure.slice(0, 1), ...warnings].map(ofDiagnostic),
@@ -128,10 +117,7 @@ export function listFindings(views: readonly ColumnView[], evaluation: Evaluatio
   const byText = new Map<string, Finding>();
   for (const view of views) {
     const unexplained = isFinished ? ofUnexplained(view) : [];
-    for (const finding of [
-      ...unexplained,
-      ...ofColumn(view, outputNames, evaluation?.report.nodes ?? []),
-    ]) {
+    for (const finding of [...unexplained, ...ofColumn(view, outputNames)]) {
       const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
       byText.set(finding.text, { ...finding, views: [...others, view] });
     }

@@ -1,7 +1,6 @@
 import { proxy } from "comlink";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Fix, TaskMeasures } from "../../wasm/api/types.ts";
-import { meetsLimit } from "../../workspace/wording/fixes.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import { addKeeping, columnBehind, leadOf, targetOf } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
@@ -10,8 +9,6 @@ import type { Lead, Target } from "../workers/exporting.ts";
 import { describeCrash } from "../workers/failures.ts";
 import { isSameSubject, type Subject } from "../workers/session.ts";
 import { searcher } from "../workers/workers.ts";
-
-const DEFAULT_BUDGET = 1000;
 
 interface Request {
   readonly title: string;
@@ -57,7 +54,7 @@ export function useFixSearch(bench: Bench) {
     setLatest({ request, isOver: false, fix: null, failure: null });
   function end(request: Request, fix: Fix | null, failure: string | null) {
     setLatest({ request, isOver: true, fix, failure });
-    if (fix && meetsLimit(fix) && fix.keep.length > 0) {
+    if (fix?.passed && fix.keep.length > 0) {
       addKeeping(bench, request.column, fix.keep);
     }
   }
@@ -87,8 +84,8 @@ export function useFixSearch(bench: Bench) {
   function start(view: ColumnView) {
     const column = columnBehind(bench, view);
     const target = targetOf(bench, view);
-    if (column && target && shared) {
-      const budget = latest?.request.budget ?? DEFAULT_BUDGET;
+    if (column && target && shared && bench.report) {
+      const budget = latest?.request.budget ?? bench.report.defaultBudget;
       begin({
         title: view.title,
         column,

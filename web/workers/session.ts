@@ -13,7 +13,6 @@ import type {
   Preview,
   Study,
 } from "../../wasm/api/types.ts";
-import { remarksOn } from "../../workspace/wording/inputs.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { type Parameters, parametersKey } from "../state/columns.ts";
 import { type Attachment, referenceFiles, type Scale, type Work } from "../state/workbench.ts";
@@ -32,7 +31,9 @@ export interface Subject
   readonly parameters?: Parameters;
 }
 
-export interface Report extends ModelSummary, Pick<Model, "nodes" | "defaultPlans" | "parameters"> {
+export interface Report
+  extends Omit<ModelSummary, "runRemarks" | "analysisRemarks" | "takesWeights">,
+    Pick<Model, "nodes" | "defaultPlans" | "parameters"> {
   /** What stands in for the source of a binary or very large model. */
   readonly listing: string | null;
   readonly isFormula: boolean;
@@ -115,11 +116,12 @@ export async function openSession(
   const scaled = scale && prepared.ok && scaledInputs(engine, model, options, prepared, scale);
   const inputProblems = !prepared.ok && areInputsAtFault ? prepared.diagnostics : [];
   const diagnostics = prepared.ok
-    ? remarksOn(model.diagnostics, prepared)
+    ? [...model.runRemarks, ...prepared.diagnostics]
     : [...inputProblems, ...model.diagnostics];
   const pathsOf = (files: readonly GivenFile[]) => [...new Set(files.map(({ path }) => path))];
   const report: Report = {
     defaultPlans: model.defaultPlans,
+    defaultBudget: model.defaultBudget,
     isFormula: model.inputs.length === 0 && engine.recognise(source).isFormula,
     parameters: model.parameters,
     scale: scaled ? scale : null,

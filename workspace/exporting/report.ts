@@ -162,9 +162,7 @@ function findingsOf(comparison: PlanComparison, subject: ReportSubject) {
   const { cause } = comparison;
   const { story, place } = cause ?? {};
   const hidden = hiddenDamage(comparison, outputNames);
-  const warnings = warningsBesideCause(comparison, nodes).filter(
-    ({ severity }) => severity !== "note",
-  );
+  const warnings = warningsBesideCause(comparison).filter(({ severity }) => severity !== "note");
   const untold = warnings.length - WARNINGS_SHOWN;
   const lack = isUnfinished ? "the search had not finished when this was written" : "none is known";
   return [

@@ -8,7 +8,7 @@ export function knowsItsInputs({ status }: ModelSummary): boolean {
   return status === "valid" || status === "runnable";
 }
 
-export function usesOf(inputs: readonly DeclaredInput[], name: string) {
+function usesOf(inputs: readonly DeclaredInput[], name: string) {
   return inputs.flatMap(({ name: input, axes }) =>
     (axes ?? []).flatMap(({ dimension }, axis) => (dimension === name ? [{ input, axis }] : [])),
   );

@@ -6,10 +6,6 @@ import { shareText } from "./figures.ts";
 export const EXTRACT_HOLDS_DATA =
   "The extract contains your data: values of the model's weights, and of your inputs or what was computed from them.";
 
-export function meetsLimit({ result }: Fix): boolean {
-  return result === "minimal" || result === "sufficient";
-}
-
 /** The node behind a kept name, which may be that of one of its own weights, or leave it out. */
 export function keptNode(
   nodes: ReadonlyMap<NodeName, NodeSummary>,

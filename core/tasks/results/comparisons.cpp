@@ -56,11 +56,11 @@ struct ComparedNode : NodeStatistics {
   OriginId origin;
 };
 
-std::vector<ComparedNode> compared_nodes(const PlanReport& report) {
+std::vector<ComparedNode> compared_nodes(const std::vector<NodeStatistics>& by_origin) {
   std::vector<ComparedNode> nodes;
-  for (OriginId id = 0; id < report.nodes.size(); ++id) {
-    if (report.nodes[id].element) {
-      nodes.push_back({report.nodes[id], id});
+  for (OriginId id = 0; id < by_origin.size(); ++id) {
+    if (by_origin[id].element) {
+      nodes.push_back({by_origin[id], id});
     }
   }
   return nodes;
@@ -91,6 +91,14 @@ void describe(Fields<ComparedNode>& node) {
   node.add(
       "exponents", &NodeStatistics::exponents,
       "Before rounding, `counts[i]` values lie from 2^(first + i) up to the next power of two.");
+}
+
+struct KeptNodes : MeasuredNodes {};
+
+void describe(Fields<KeptNodes>& kept) {
+  kept.name("MeasuredNodes", "The nodes as they were measured for a cause or a warning.");
+  kept.add("nodes", [](auto& it) { return compared_nodes(it.nodes); });
+  kept.add("sample", &MeasuredNodes::sample, "Null if they are of all the samples.");
 }
 
 struct Standing {
@@ -300,12 +308,21 @@ void describe(Fields<PlanReport>& report) {
       "Null for an error that is within the limit or usual, and if the reference is not finite.");
   report.add("warnings", &PlanReport::warnings);
   report.add_if_set(
+      "repeatedWarning",
+      [](auto& it) { return it.repeated_warning.transform([](Code code) { return code.name; }); },
+      "If the cause's node has a warning of this code, the cause tells the same and more.");
+  report.add_if_set(
       "mayOverflow", [](auto& it) { return it.may_overflow ? std::optional{true} : std::nullopt; },
       "Present if `findOverflows` was false, and might have added a warning.");
   report.add("outputs", compared_outputs<PlanReport>, "Empty if the run was refused.");
-  report.add("nodes", compared_nodes,
-             "The nodes that have a value in the run, in the order of the file. Empty without "
-             "`measureNodes`.");
+  report.add(
+      "nodes", [](auto& it) { return compared_nodes(it.nodes); },
+      "The nodes that have a value in the run, in the order of the file. Empty without "
+      "`measureNodes`.");
+  report.add_if_set(
+      "measured",
+      [](auto& it) { return it.measured ? std::optional{KeptNodes{*it.measured}} : std::nullopt; },
+      "Only in Python, where a notebook plots them.");
 }
 
 void describe(Fields<ObservedReport>& report) {
@@ -324,6 +341,8 @@ void describe(Fields<CompareReport>& report) {
               "An error is relative, in the L2 norm, and is infinite where a NaN or an infinity "
               "stands in place of a number.");
   report.mention_among(&CompareReport::origins);
+  report.add("passed", &CompareReport::passed,
+             "False if a plan, or the observed outputs that were given, miss a given limit.");
   report.add("reference", [](auto& it) { return ReferenceReport{it.reference}; });
   report.add("plans", &CompareReport::plans);
   report.add(

@@ -11,6 +11,13 @@ void describe(Fields<TuneReport>& fix) {
                  "The limit holds for `minimal`, where no one name can be dropped, and for "
                  "`sufficient`, where the search ended early. It does not for `unfinished`, nor "
                  "for `impossible`, where keeping everything does not do it.");
+  fix.add(
+      "passed",
+      [](auto& it) {
+        return it.result == TuneReport::Result::minimal ||
+               it.result == TuneReport::Result::sufficient;
+      },
+      "Whether the limit holds.");
   fix.add("message", &TuneReport::message);
   fix.add("keep", &TuneReport::keep, "Beyond what the plan kept already.");
   fix.add("plan", spelled(&TuneReport::plan), "With those kept.");

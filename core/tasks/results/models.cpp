@@ -11,6 +11,7 @@ namespace ulpscope::results {
 namespace {
 
 constexpr std::array<std::string_view, 4> input_sources{"given", "stored", "random", "mixed"};
+constexpr std::array<std::string_view, 4> statuses{"invalid", "valid", "runnable", "unsupported"};
 
 using Dimension = std::pair<std::string, Index>;
 
@@ -46,7 +47,6 @@ void describe(Fields<DeclaredInput>& input) {
 }
 
 void describe(Fields<Source>& source) {
-  constexpr std::array<std::string_view, 4> statuses{"invalid", "valid", "runnable", "unsupported"};
   source.name("ModelSummary");
   source.mention_among([](auto& it) { return it.model().origins; });
   source.add_choice(
@@ -56,6 +56,12 @@ void describe(Fields<Source>& source) {
       "diagnostics", [](auto& it) { return it.model().diagnostics; },
       "Errors make a model invalid, or unsupported if they only name what ulpscope lacks. What "
       "stops a valid model from running is a warning here.");
+  source.add(
+      "runRemarks", [](auto& it) { return remarks_on_runs(it.model()); },
+      "Those of the diagnostics that still hold once it has its inputs.");
+  source.add(
+      "analysisRemarks", [](auto& it) { return remarks_on_analyses(it.model()); },
+      "Those of them that matter where plans are set side by side.");
   source.add("inputs", [](auto& it) { return mentions(it.model().inputs); });
   source.add("declaredInputs", declared_inputs, "An invalid model has none.");
   source.add("outputs", [](auto& it) { return mentions(it.model().outputs); });
@@ -67,6 +73,13 @@ void describe(Fields<Source>& source) {
   source.add(
       "externalFiles", [](auto& it) { return it.model().external_files; },
       "The files in which the model keeps weights, by their paths from its own folder.");
+  source.add(
+      "takesWeights", [](auto& it) { return status_of(it) == ModelStatus::valid; },
+      "Whether to load it again with its files of inputs, which may hold weights that it lacks. "
+      "Otherwise its companions are its `externalFiles`.");
+  source.add(
+      "defaultBudget", [](auto& /*it*/) { return default_budget; },
+      "The most trials of a search that is given no budget.");
 }
 
 void describe(Fields<Provenance>& provenance) {
@@ -155,6 +168,29 @@ void describe(Fields<Preview>& preview) {
   preview.add("floatInputs", &Preview::float_inputs);
   preview.add("effort", &Preview::effort);
   preview.include(&Preview::inputs);
+}
+
+void describe(Fields<DimensionUse>& use) {
+  use.name("DimensionUse");
+  use.add("input", &DimensionUse::input);
+  use.add("axis", &DimensionUse::axis);
+}
+
+void describe(Fields<CheckedDimension>& dimension) {
+  dimension.name("CheckedDimension");
+  dimension.add("name", &CheckedDimension::name);
+  dimension.add("size", &CheckedDimension::size,
+                "Null if no sizes were found at which the model runs.");
+  dimension.add("assumed", &CheckedDimension::is_assumed, "Whether nothing given settled it.");
+  dimension.add("uses", &CheckedDimension::uses);
+}
+
+void describe(Fields<CheckReport>& report) {
+  report.name("Check");
+  report.add("passed", &CheckReport::is_sound, "Whether the model has no error.");
+  report.add_choice("status", &CheckReport::status, statuses, "With whatever was given.");
+  report.add("diagnostics", &CheckReport::diagnostics, "Of the plan, the model and the inputs.");
+  report.add("dimensions", &CheckReport::dimensions);
 }
 
 void describe(Fields<PlanWarnings>& checked) {

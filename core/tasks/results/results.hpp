@@ -9,6 +9,7 @@
 #include "ops/operator.hpp"
 #include "precision/draft.hpp"
 #include "tasks/calibrate.hpp"
+#include "tasks/check.hpp"
 #include "tasks/compare.hpp"
 #include "tasks/convert.hpp"
 #include "tasks/extract.hpp"
@@ -54,6 +55,7 @@ void describe(Fields<Provenance>& provenance);
 void describe(Fields<NodeSummary>& node);
 void describe(Fields<InputReport>& report);
 void describe(Fields<Preview>& preview);
+void describe(Fields<CheckReport>& report);
 void describe(Fields<PlanWarnings>& checked);
 void describe(Fields<RunReport>& run);
 void describe(Fields<Converted>& converted);

@@ -55,6 +55,7 @@ void describe(Fields<weight_formats::Report>& report) {
   report.add_choice("result", &Report::result, Report::result_names,
                     "There is an answer for `complete`, and for `sufficient`, where the search "
                     "ended early.");
+  report.add("passed", [](auto& it) { return it.best.has_value(); }, "Whether there is an answer.");
   report.add("plan", of_best([](const auto& point) { return to_text(point.plan); }));
   report.add("weightBytes", of_best([](const auto& point) { return point.bytes; }),
              "Of all constants and weights, with their scales.");

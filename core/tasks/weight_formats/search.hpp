@@ -68,7 +68,7 @@ struct Request {
   /// The names of those that count. With none, all do.
   std::vector<std::string> outputs;
   /// The most runs to search with.
-  Index budget = 1000;
+  Index budget = default_budget;
   /// Gets the best answer so far before each run, and gives false to end the search with it.
   std::function<bool(const Report&)> on_progress;
 };
