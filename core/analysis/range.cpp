@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/doubles.hpp"
+#include "analysis/in_parts.hpp"
 #include "number/cast.hpp"
 #include "tensor/pieces.hpp"
 #include "tensor/views.hpp"
@@ -118,8 +119,13 @@ std::optional<double> RangeUse::headroom() const {
 
 RangeUse measure_range(const Tensor& exact, const Tensor& rounded) {
   RangeUse use;
+  const auto measure = [&](std::span<const Tensor> part) {
+    return measure_range(part[0], part[1], rounded.element_type().format());
+  };
   for_each_piece({exact, rounded}, [&](std::span<const Tensor> pieces) {
-    use.add(measure_range(pieces[0], pieces[1], rounded.element_type().format()));
+    // A constant may have far more elements than it stores.
+    const bool repeats = without_repeats(pieces[1]).shape() != pieces[1].shape();
+    use.add(repeats ? measure(pieces) : measure_in_parts(pieces, measure));
   });
   return use;
 }

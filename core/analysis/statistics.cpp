@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "analysis/doubles.hpp"
+#include "analysis/in_parts.hpp"
 #include "tensor/pieces.hpp"
 #include "tensor/views.hpp"
 
@@ -37,40 +38,9 @@ void add_errors(NodeStatistics& statistics, Doubles values, Doubles exact, Doubl
   }
 }
 
-}  // namespace
-
-void NodeStatistics::add(const NodeStatistics& other) {
-  element = element ? element : other.element;
-  has.add(other.has);
-  made.add(other.made);
-  flags |= other.flags;
-  nans += other.nans;
-  result.add(other.result);
-  operands.add(other.operands);
-  exponents.add(other.exponents);
-}
-
-bool NodeStatistics::overflows() const {
-  return ulpscope::has(flags, Flags::overflow) || result.beyond() + operands.beyond() > 0;
-}
-
-bool NodeStatistics::meets_range() const {
-  return overflows() || ulpscope::has(flags, Flags::underflow) ||
-         result.zeroed + result.subnormal + operands.zeroed + operands.subnormal > 0;
-}
-
-NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Tensor& reference) {
+NodeStatistics measure_part(std::span<const Tensor> part) {
+  const auto& [stored, exact, reference] = std::tie(part[0], part[1], part[2]);
   NodeStatistics statistics{.element = stored.element_type()};
-  if (stored.is_deferred() || exact.is_deferred() || reference.is_deferred()) {
-    const auto add_piece = [&](std::span<const Tensor> pieces) {
-      statistics.add(measure_node(pieces[0], pieces[1], pieces[2]));
-    };
-    // A transposed weight is read as it lies.
-    const Indices order = storage_order(stored);
-    for_each_piece({permute(stored, order), permute(exact, order), permute(reference, order)},
-                   add_piece);
-    return statistics;
-  }
   if (!stored.element_type().is_float()) {
     // These are nearly always equal, and comparing is far quicker than converting.
     statistics.has = stored == reference ? Distance{} : measure_distance(stored, reference);
@@ -102,6 +72,43 @@ NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Ten
   statistics.result = range.total();
   statistics.exponents = exponents.total();
   return statistics;
+}
+
+}  // namespace
+
+void NodeStatistics::add(const NodeStatistics& other) {
+  element = element ? element : other.element;
+  has.add(other.has);
+  made.add(other.made);
+  flags |= other.flags;
+  nans += other.nans;
+  result.add(other.result);
+  operands.add(other.operands);
+  exponents.add(other.exponents);
+}
+
+bool NodeStatistics::overflows() const {
+  return ulpscope::has(flags, Flags::overflow) || result.beyond() + operands.beyond() > 0;
+}
+
+bool NodeStatistics::meets_range() const {
+  return overflows() || ulpscope::has(flags, Flags::underflow) ||
+         result.zeroed + result.subnormal + operands.zeroed + operands.subnormal > 0;
+}
+
+NodeStatistics measure_node(const Tensor& stored, const Tensor& exact, const Tensor& reference) {
+  if (stored.is_deferred() || exact.is_deferred() || reference.is_deferred()) {
+    NodeStatistics statistics{.element = stored.element_type()};
+    const auto add_piece = [&](std::span<const Tensor> pieces) {
+      statistics.add(measure_node(pieces[0], pieces[1], pieces[2]));
+    };
+    // A transposed weight is read as it lies.
+    const Indices order = storage_order(stored);
+    for_each_piece({permute(stored, order), permute(exact, order), permute(reference, order)},
+                   add_piece);
+    return statistics;
+  }
+  return measure_in_parts(std::array{stored, exact, reference}, measure_part);
 }
 
 }  // namespace ulpscope

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "allocation.hpp"
+
 namespace ulpscope::python {
 
 Threads::Threads(std::size_t count, std::function<void()> on_poll)
@@ -11,7 +13,10 @@ Threads::Threads(std::size_t count, std::function<void()> on_poll)
   std::fesetenv(FE_DFL_ENV);
 }
 
-Threads::~Threads() { std::fesetenv(&callers_environment_); }
+Threads::~Threads() {
+  std::fesetenv(&callers_environment_);
+  release_spare_arrays();
+}
 
 void Threads::share(std::size_t count, const Part& part) {
   while (helpers_.size() + 1 < std::min(count, count_)) {

@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "support/argument_error.hpp"
+#include "support/host.hpp"
 #include "tensor/arithmetic.hpp"
 #include "tensor/limits.hpp"
 #include "threads.hpp"
@@ -70,7 +71,12 @@ class HeldBytes final : public ByteSource {
     if (descriptor_ && fstat(*descriptor_, &status) == 0 && std::cmp_less(status.st_size, size())) {
       throw ArgumentError{text(path_, " was cut short while it was being read")};
     }
-    std::copy_n(bytes_ + offset, target.size(), reinterpret_cast<std::uint8_t*>(target.data()));
+    constexpr std::size_t part_size = std::size_t{1} << 20;
+    share_work((target.size() + part_size - 1) / part_size, [&](std::size_t part) {
+      const std::size_t first = part * part_size;
+      std::memcpy(&target[first], bytes_ + offset + first,
+                  std::min(part_size, target.size() - first));
+    });
   }
 
  private:

@@ -5,6 +5,7 @@
 #include "codecs/limits.hpp"
 #include "codecs/onnx/lowering.hpp"
 #include "codecs/onnx/schemas.hpp"
+#include "engine/interpreter.hpp"
 
 namespace ulpscope::onnx {
 namespace {
@@ -51,10 +52,17 @@ class OnnxSource final : public Source {
     if (model_.program && !decider && !has_open_extents_) {
       return *model_.program;
     }
+    if (!decider && last_ && check_arguments(*last_, arguments).empty()) {
+      return *last_;
+    }
     Model lowered = lower(outline_, arguments, decider);
     if (!lowered.program) {
       keep_first_errors(lowered.diagnostics);
       return std::unexpected{std::move(lowered.diagnostics)};
+    }
+    // A program holds the arguments that it assumes, and a file may be gone by the next task.
+    if (!decider && std::ranges::none_of(arguments, &Tensor::is_deferred)) {
+      last_ = lowered.program;
     }
     return *lowered.program;
   }
@@ -84,6 +92,8 @@ class OnnxSource final : public Source {
   Outline outline_;
   Model model_;
   bool has_open_extents_ = false;
+  /// Task after task comes with the same inputs, and to lower a file may mean running much of it.
+  mutable std::optional<CheckedProgram> last_;
 };
 
 }  // namespace

@@ -38,11 +38,11 @@ std::size_t take_in_registers(std::span<const Real> values, Vector<Real>& larges
     least = before < least ? before : least;
     unordered |= size != size;
   }
-  using Halves = std::array<Vector<Real>, 2>;
-  for (std::size_t half = 0; half < 2; ++half) {
-    largest = at_least(largest, std::bit_cast<Halves>(most)[half]);
-    smallest = at_most(smallest, std::bit_cast<Halves>(least)[half]);
-    nans |= bits_of(std::bit_cast<Halves>(unordered)[half]);
+  using Vectors = std::array<Vector<Real>, register_bytes / sizeof(Vector<Real>)>;
+  for (std::size_t part = 0; part < std::tuple_size_v<Vectors>; ++part) {
+    largest = at_least(largest, std::bit_cast<Vectors>(most)[part]);
+    smallest = at_most(smallest, std::bit_cast<Vectors>(least)[part]);
+    nans |= bits_of(std::bit_cast<Vectors>(unordered)[part]);
   }
   return count;
 }

@@ -236,10 +236,12 @@ using Pair = float __attribute__((vector_size(8)));
 void widen_floats(const std::byte* floats, std::size_t count, double* values) {
   std::size_t done = 0;
 #ifdef __AVX2__
-  for (; done + lane_count<float> <= count; done += lane_count<float>) {
-    Vector<float> four;
-    std::memcpy(&four, floats + (done * sizeof(float)), sizeof four);
-    const auto wide = __builtin_convertvector(four, Register<double>);
+  using HalfRegister = float __attribute__((vector_size(register_bytes / 2)));
+  constexpr std::size_t step = register_bytes / sizeof(double);
+  for (; done + step <= count; done += step) {
+    HalfRegister narrow;
+    std::memcpy(&narrow, floats + (done * sizeof(float)), sizeof narrow);
+    const auto wide = __builtin_convertvector(narrow, Register<double>);
     std::memcpy(values + done, &wide, sizeof wide);
   }
 #endif

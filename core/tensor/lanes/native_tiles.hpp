@@ -37,6 +37,17 @@ class NativeTiles {
     flags = checked.flags();
   }
 
+  /// For a tile that can raise no new flag.
+  template <std::size_t Rows>
+  static void run_quietly(const Tile<Real, Rows>& tile) {
+    Quiet quiet;
+    if (tile.places != nullptr) {
+      accumulate<Packing::in_place>(quiet, tile);
+    } else {
+      accumulate(quiet, tile);
+    }
+  }
+
  private:
   using V = Vector<Real>;
 

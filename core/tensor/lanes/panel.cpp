@@ -10,16 +10,14 @@
 namespace ulpscope::lanes {
 namespace {
 
-bool are_adjacent(Places places) {
-  const auto is_gap = [](std::ptrdiff_t left, std::ptrdiff_t right) { return right != left + 1; };
-  return std::ranges::adjacent_find(places, is_gap) == places.end();
-}
-
 template <std::size_t Size, std::size_t Count, std::size_t Width>
 void gather_adjacent(const std::byte* storage, std::ptrdiff_t start, Places terms,
                      std::byte* target) {
   for (const std::ptrdiff_t term : terms) {
-    std::memcpy(target, storage + ((start + term) * std::ptrdiff_t{Size}), Count * Size);
+    const std::byte* const source = storage + ((start + term) * std::ptrdiff_t{Size});
+    std::memcpy(target, source, Count * Size);
+    // The terms lie too far apart for the processor to foresee the next bands.
+    __builtin_prefetch(source + (2 * Count * Size), 0, 2);
     target += Width * Size;
   }
 }
@@ -89,29 +87,35 @@ Panel<Real, Width>::Panel(const Format& format)
     : codec_{format}, word_size_{ElementType{format}.word_size()} {}
 
 template <class Real, std::size_t Width>
-void Panel<Real, Width>::pack(const std::byte* storage, std::ptrdiff_t batch, Places lines,
-                              Places terms, Flags& flags) {
+void Panel<Real, Width>::fill(const std::byte* storage, std::ptrdiff_t batch, Places lines,
+                              Places terms) {
   band_count_ = round_up(lines.size(), Width) / Width;
   band_size_ = Width * terms.size();
   const std::size_t count = band_count_ * band_size_;
   values_.resize(round_up(count, lane_count<Real>));
-  const Format& format = codec_.format();
-  auto* words = reinterpret_cast<std::byte*>(values_.data());
-  if (is_native<Real>(format)) {
+  if (is_native<Real>(codec_.format())) {
     store(&values_[values_.size() - lane_count<Real>], Vector<Real>{});
-    gather_bands<sizeof(Real), Width>(storage, batch, lines, terms, words);
+    gather_bands<sizeof(Real), Width>(storage, batch, lines, terms,
+                                      reinterpret_cast<std::byte*>(values_.data()));
   } else {
     words_.resize(count * word_size_);
-    words = words_.data();
     with_small_word_size(word_size_, [&]<std::size_t Size> {
-      gather_bands<Size, Width>(storage, batch, lines, terms, words);
+      gather_bands<Size, Width>(storage, batch, lines, terms, words_.data());
     });
-    codec_.decode(words, count, values_.data());
+    codec_.decode(words_.data(), count, values_.data());
   }
+}
 
+template <class Real, std::size_t Width>
+void Panel<Real, Width>::pack(const std::byte* storage, std::ptrdiff_t batch, Places lines,
+                              Places terms, Flags& flags) {
+  fill(storage, batch, lines, terms);
+  const Format& format = codec_.format();
+  const std::byte* const words =
+      is_native<Real>(format) ? reinterpret_cast<const std::byte*>(values_.data()) : words_.data();
   bounds_ = bounds_of<Real>(values_);
   if (bounds_.has_nan && format.has_infinity() && !has(flags, Flags::invalid) &&
-      has_signalling_nan(format, words, count)) {
+      has_signalling_nan(format, words, band_count_ * band_size_)) {
     flags |= Flags::invalid;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -12,6 +13,11 @@ namespace ulpscope::lanes {
 
 using Places = std::span<const std::ptrdiff_t>;
 
+inline bool are_adjacent(Places places) {
+  const auto is_gap = [](std::ptrdiff_t left, std::ptrdiff_t right) { return right != left + 1; };
+  return std::ranges::adjacent_find(places, is_gap) == places.end();
+}
+
 /// Some lines of an operand, decoded and laid out as the inner kernel reads them: in bands of
 /// `Width` lines, each of them term by term.
 template <class Real, std::size_t Width>
@@ -23,6 +29,8 @@ class Panel {
   /// raises `invalid` here, because decoding forgets it.
   void pack(const std::byte* storage, std::ptrdiff_t batch, Places lines, Places terms,
             Flags& flags);
+  /// The same with no look at the values, so that it has no bounds.
+  void fill(const std::byte* storage, std::ptrdiff_t batch, Places lines, Places terms);
 
   [[nodiscard]] std::size_t band_count() const { return band_count_; }
   [[nodiscard]] const Real* band(std::size_t index) const { return &values_[index * band_size_]; }

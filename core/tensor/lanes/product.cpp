@@ -54,19 +54,20 @@ std::vector<Region> regions_of(const Contraction& contraction) {
 template <class Tiles, std::size_t Rows>
 class TiledProduct {
  public:
-  TiledProduct(const Contraction& contraction, Flags flags)
+  /// The whole contraction can raise no flags but the `possible` ones.
+  TiledProduct(const Contraction& contraction, Flags flags, Flags possible)
       : lhs_{contraction.lhs},
         rhs_{contraction.rhs},
         format_{contraction.type.format()},
         word_size_{contraction.type.word_size()},
         codec_{format_},
         tiles_{format_},
-        largest_{scalar::to_double(format_, format_.largest())},
-        smallest_normal_{power_of_two<double>(format_.min_exponent())},
+        assessor_{format_},
         left_panels_(round_up(std::min(lhs_.lines.size(), block_rows), Rows) / Rows,
                      LeftPanel{format_}),
         right_panel_{format_},
-        flags_{flags} {}
+        flags_{flags},
+        possible_{possible} {}
 
   Flags run(const Region& region, std::byte* result, bool goes_on) {
     const std::size_t row_count = lhs_.lines.size();
@@ -120,6 +121,12 @@ class TiledProduct {
     // With few terms a panel takes many lines, which share the cost of judging its risks.
     const std::size_t width = round_up(panel_bytes / sizeof(Real) / right_terms.size(), columns);
     for (std::size_t column = 0; column < block.lines.size(); column += width) {
+      if constexpr (std::same_as<Tiles, NativeTiles<Real>>) {
+        if (without(possible_, flags_) == Flags::none) {
+          add_quietly(block, column, panels, right_terms);
+          return;
+        }
+      }
       right_panel_.pack(rhs_.storage, rhs_.batches[block.batch], part(block.lines, column, width),
                         right_terms, flags_);
       for (std::size_t i = 0; i < panels.size(); ++i) {
@@ -127,6 +134,32 @@ class TiledProduct {
             ((i * block.padded_width()) + column) * Rows, right_panel_.band_count() * tile_size);
         const Bounds sums = are_sums_zero ? Bounds{} : bounds_of<Real>(strip);
         add_to_strip(panels[i], left_terms.size(), sums, strip);
+      }
+    }
+  }
+
+  /// From this column on. No flag is left to look for, so nothing needs bounds. Lines that lie
+  /// side by side are read where they are, unless enough rows share the cost of packing them.
+  void add_quietly(const Part& block, std::size_t first_column, std::span<const LeftPanel> panels,
+                   Places terms) {
+    constexpr std::size_t most_panels_in_place = 4;
+    const std::ptrdiff_t batch = rhs_.batches[block.batch];
+    for (std::size_t column = first_column; column < block.lines.size(); column += columns) {
+      const Places lines = part(block.lines, column, columns);
+      const bool is_in_place =
+          panels.size() <= most_panels_in_place && lines.size() == columns && are_adjacent(lines);
+      if (!is_in_place) {
+        right_panel_.fill(rhs_.storage, batch, lines, terms);
+      }
+      const Real* const right =
+          is_in_place ? reinterpret_cast<const Real*>(rhs_.storage) + (batch + lines[0])
+                      : right_panel_.band(0);
+      for (std::size_t i = 0; i < panels.size(); ++i) {
+        const std::span sums =
+            std::span{sums_}.subspan(((i * block.padded_width()) + column) * Rows);
+        Tiles::run_quietly(Tile<Real, Rows>{terms.size(), panels[i].band(0), right,
+                                            sums.template first<tile_size>(),
+                                            is_in_place ? terms.data() : nullptr});
       }
     }
   }
@@ -144,25 +177,7 @@ class TiledProduct {
   [[nodiscard]] Risks assess(const LeftPanel& left, std::size_t terms, const Bounds& sums) const {
     const Bounds& lhs = left.bounds();
     const Bounds& rhs = right_panel_.bounds();
-    Risks risks{.flags = Flags::inexact,
-                .largest_product = lhs.largest * rhs.largest,
-                .largest_start = sums.largest,
-                .has_infinity = lhs.has_infinity || rhs.has_infinity || sums.has_infinity};
-    // Rounding at most doubles a product, and at most doubles what a term adds to a sum.
-    risks.largest_sum = sums.largest + (4 * static_cast<double>(terms) * risks.largest_product);
-    if (!(risks.largest_sum <= largest_)) {
-      risks.flags |= Flags::overflow | Flags::invalid;
-    }
-    // Products of zeros and NaNs are exact. After a NaN, whole layers have no others.
-    if (lhs.largest == 0 || rhs.largest == 0) {
-      risks.flags = Flags::none;
-    }
-    if (risks.has_infinity) {
-      risks.flags |= Flags::invalid;
-    }
-    if (!(lhs.smallest * rhs.smallest > smallest_normal_)) {
-      risks.flags |= Flags::underflow;
-    }
+    Risks risks = assessor_.assess(lhs, rhs, terms, sums);
     risks.has_exact_products = !has(flags_, Flags::inexact) && risks.flags == Flags::inexact &&
                                !(lhs.has_nan || rhs.has_nan || sums.has_nan) &&
                                products_fit(left.digits(), right_panel_.digits());
@@ -219,24 +234,27 @@ class TiledProduct {
   std::size_t word_size_;
   Codec<Real> codec_;
   Tiles tiles_;
-  double largest_;
-  double smallest_normal_;
+  RiskAssessor assessor_;
   std::vector<LeftPanel> left_panels_;
   Panel<Real, columns> right_panel_;
   std::vector<Real> sums_;
   Flags flags_;
+  Flags possible_;
 };
 
 template <class Tiles>
 Flags contract_with(const Contraction& contraction, std::byte* result, Flags flags, bool goes_on) {
   const std::vector<Region> regions = regions_of(contraction);
+  const bool is_unknown = goes_on || without(flags_of_sums, flags) == Flags::none;
+  const Flags possible = is_unknown ? flags_of_sums : possible_flags(contraction);
   std::vector<Flags> raised(regions.size());
   share_work(regions.size(), [&](std::size_t i) {
     // Sums, vectors and depthwise convolutions have one row, and a full tile would repeat it.
     raised[i] =
         contraction.lhs.lines.size() == 1
-            ? TiledProduct<Tiles, 1>{contraction, flags}.run(regions[i], result, goes_on)
-            : TiledProduct<Tiles, tile_rows>{contraction, flags}.run(regions[i], result, goes_on);
+            ? TiledProduct<Tiles, 1>{contraction, flags, possible}.run(regions[i], result, goes_on)
+            : TiledProduct<Tiles, tile_rows>{contraction, flags, possible}.run(regions[i], result,
+                                                                               goes_on);
   });
   return std::ranges::fold_left(raised, flags, [](Flags all, Flags each) { return all | each; });
 }

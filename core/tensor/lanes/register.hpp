@@ -7,7 +7,9 @@
 
 namespace ulpscope::lanes {
 
-#ifdef __AVX2__
+#if defined(__AVX512F__) || defined(FORCE64)
+inline constexpr std::size_t register_bytes = 64;
+#elifdef __AVX2__
 inline constexpr std::size_t register_bytes = 32;
 #else
 inline constexpr std::size_t register_bytes = 16;

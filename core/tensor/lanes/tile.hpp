@@ -5,9 +5,11 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "tensor/lanes/register.hpp"
+#include "tensor/lanes/risks.hpp"
 #include "tensor/lanes/vector.hpp"
 
 namespace ulpscope::lanes {
@@ -33,33 +35,50 @@ struct Tile {
   const Real* lhs;
   const Real* rhs;
   std::span<Real, size> sums;
+  /// Where `rhs` is not packed: how far from it each term lies.
+  const std::ptrdiff_t* places = nullptr;
 };
+
+enum class Packing : std::uint8_t { packed, in_place };
 
 /// Adds the products to the sums. The order of a sum is part of its result, so the lanes lie across
 /// the outputs and never along the sum.
 ///
 /// It stays a function of its own because V8 optimises WebAssembly only between calls.
-template <TileArithmetic A, class Real, std::size_t Rows>
+template <Packing Right = Packing::packed, TileArithmetic A, class Real, std::size_t Rows>
 [[gnu::noinline]] void accumulate(A& shared, const Tile<Real, Rows>& tile) {
   A arithmetic = shared;  // A copy cannot alias the arrays, so its fields stay in registers.
-  auto [terms, lhs, rhs, stored] = tile;
-  // An arithmetic that takes whole registers gets them.
+  const auto [terms, lhs, rhs, stored, places] = tile;
+  // An arithmetic that takes whole registers gets them. Any other takes the columns in turns.
   constexpr bool is_wide = requires(Register<Real> x) { arithmetic.add(x, x); };
   using V = std::conditional_t<is_wide, Register<Real>, Vector<Real>>;
   constexpr std::size_t width = sizeof(V) / sizeof(Real);
-  constexpr std::size_t in_row = tile_columns<Real> / width;
-  std::array<V, Rows * in_row> sums;
-  std::memcpy(sums.data(), stored.data(), sizeof sums);
-  for (std::size_t term = 0; term < terms; ++term, lhs += Rows, rhs += tile_columns<Real>) {
+  constexpr std::size_t columns = tile_columns<Real>;
+  for (std::size_t first = 0; first < columns; first += 2 * width) {
+    const auto home_of = [&](std::size_t sum) {
+      return &stored[(sum / 2 * columns) + first + (sum % 2 * width)];
+    };
+    std::array<V, 2 * Rows> sums;
 #pragma unroll
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      const V left = lhs[i / in_row] - V{};
-      V right;
-      std::memcpy(&right, rhs + (i % in_row * width), sizeof right);
-      sums[i] = arithmetic.add(sums[i], arithmetic.multiply(left, right));
+      std::memcpy(&sums[i], home_of(i), sizeof(V));
+    }
+    for (std::size_t term = 0; term < terms; ++term) {
+      const Real* const line =
+          Right == Packing::packed ? rhs + (term * columns) + first : rhs + places[term] + first;
+#pragma unroll
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        const V left = lhs[(term * Rows) + (i / 2)] - V{};
+        V right;
+        std::memcpy(&right, line + (i % 2 * width), sizeof right);
+        sums[i] = arithmetic.add(sums[i], arithmetic.multiply(left, right));
+      }
+    }
+#pragma unroll
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      std::memcpy(home_of(i), &sums[i], sizeof(V));
     }
   }
-  std::memcpy(stored.data(), sums.data(), sizeof sums);
   shared = arithmetic;
 }
 
@@ -80,20 +99,5 @@ template <class Real, std::size_t Rows>
 bool has_nan(const Tile<Real, Rows>& tile) {
   return std::ranges::any_of(tile.sums, [](Real sum) { return std::isnan(sum); });
 }
-
-/// What the bounds on a tile's operands and sums leave possible.
-struct Risks {
-  /// It may raise these.
-  Flags flags;
-  /// No finite product, and no finite sum, is larger than these.
-  double largest_product;
-  double largest_sum;
-  /// The same for the sums before the tile adds to them.
-  double largest_start;
-  /// Whether an operand or a sum is infinite already.
-  bool has_infinity;
-  /// Whether everything is finite and no product is rounded. Once `inexact` is raised it is false.
-  bool has_exact_products;
-};
 
 }  // namespace ulpscope::lanes
