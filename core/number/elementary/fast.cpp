@@ -84,26 +84,6 @@ DoubleDouble fast_log(DoubleDouble x) {
   return (rounded_log_of_two() * doublings) + (value + rest);
 }
 
-/// The angle quadrant × π/2 + rest, up to whole turns, where |rest| is at most about π/4.
-struct FastAngle {
-  int quadrant;
-  DoubleDouble rest;
-};
-
-/// The rest has an absolute error of 2^-99 |x|. It is refused unless that is below 2^-74 of it.
-std::optional<FastAngle> fast_reduce_angle(double x) {
-  constexpr double greatest_cancellation = 0x1p25;
-  if (std::abs(x) > greatest_cancellation) {
-    return std::nullopt;
-  }
-  const int quadrants = nearest_integer(x * (2 * std::numbers::inv_pi));
-  const DoubleDouble rest = x - (rounded_half_pi() * quadrants);
-  if (std::abs(x) > std::abs(rest.high) * greatest_cancellation) {
-    return std::nullopt;
-  }
-  return FastAngle{quadrants & 3, rest};
-}
-
 /// The sine of the angle that is `further` quadrants on. Each polynomial leaves out 2^-86 and sums
 /// 2^-32 in binary64, so with the reduction the error is below 2^-73.9.
 DoubleDouble fast_sine(const FastAngle& angle, int further) {
@@ -216,6 +196,19 @@ std::optional<Approximation> approximate_area(scalar::Function function, double 
 }
 
 }  // namespace
+
+std::optional<FastAngle> fast_reduce_angle(double x) {
+  constexpr double greatest_cancellation = 0x1p25;
+  if (std::abs(x) > greatest_cancellation) {
+    return std::nullopt;
+  }
+  const int quadrants = nearest_integer(x * (2 * std::numbers::inv_pi));
+  const DoubleDouble rest = x - (rounded_half_pi() * quadrants);
+  if (std::abs(x) > std::abs(rest.high) * greatest_cancellation) {
+    return std::nullopt;
+  }
+  return FastAngle{quadrants & 3, rest};
+}
 
 bool is_fast_operand(const Format& format, double value) {
   return format.precision() <= formats::float64.precision() && lies_within(value, 0x1p900);

@@ -24,6 +24,15 @@ struct Approximation {
 /// Whether a word's nearest binary64 is its exact value, and of a size that these functions take.
 bool is_fast_operand(const Format& format, double value);
 
+/// The angle quadrant × π/2 + rest, up to whole turns, where |rest| is at most about π/4.
+struct FastAngle {
+  int quadrant;
+  DoubleDouble rest;
+};
+
+/// The rest has an absolute error of 2^-99 |x|. It is refused unless that is below 2^-74 of it.
+std::optional<FastAngle> fast_reduce_angle(double x);
+
 // Operands lie inside the function's domain. No result means that the bound cannot be promised.
 
 std::optional<Approximation> approximate(scalar::Function function, double x);

@@ -87,6 +87,56 @@ DoubleDouble quick_erf(double x) {
   return x < 0 ? -value : value;
 }
 
+/// For |x| < 600. It is less sensitive than exp.
+DoubleDouble quick_logistic(double x) {
+  const auto [value, exponent] = quick_exp(-x);
+  const double scale = power_of_two(exponent);
+  return 1 / (1 + DoubleDouble{value.high * scale, value.low * scale});
+}
+
+struct SineAndCosine {
+  DoubleDouble sine;
+  DoubleDouble cosine = 1;
+};
+
+/// Up to π/4, with the errors of fast.cpp.
+const auto& circle_table() {
+  static const Grid<SineAndCosine, 128, 0, 101> table{[](double x) {
+    const auto value_of = [x](scalar::Function function) {
+      return approximate(function, x).value_or(Approximation{}).value;
+    };
+    return x == 0 ? SineAndCosine{}
+                  : SineAndCosine{value_of(scalar::Function::sin), value_of(scalar::Function::cos)};
+  }};
+  return table;
+}
+
+/// The sine of the angle that is `further` quadrants on, as f cos h + f' sin h about a point of the
+/// table. With |h| <= 2^-8, and f at most twice the result, the terms summed in binary64 are below
+/// 2^-15 of it. Six roundings of that size leave an error below 2^-65.
+DoubleDouble quick_sine(const FastAngle& angle, int further) {
+  static constexpr std::array of_cosine{-1.0 / 2, 1.0 / 24, -1.0 / 720};
+  static constexpr std::array of_sine{-1.0 / 6, 1.0 / 120, -1.0 / 5040};
+  const int quadrant = (angle.quadrant + further) % 4;
+  const bool is_sine = quadrant % 2 == 0;
+  const bool is_mirrored = angle.rest.high < 0;
+  const DoubleDouble x = is_mirrored ? -angle.rest : angle.rest;
+  const auto [position, known] = circle_table().nearest(x.high);
+  const DoubleDouble value = is_sine ? known.sine : known.cosine;
+  const DoubleDouble slope = is_sine ? known.cosine : -known.sine;
+
+  const double step = x.high - position;
+  const double square = step * step;
+  const double tail = square * ((value.high * horner(of_cosine, square)) +
+                                (slope.high * step * horner(of_sine, square)));
+  const DoubleDouble rise = exact_product(slope.high, step);
+  const DoubleDouble sum = exact_sum(value.high, rise.high);
+  const double small = sum.low + rise.low + value.low + (slope.low * step) +
+                       ((slope.high - (value.high * step)) * x.low);
+  const DoubleDouble result = exact_ordered_sum(sum.high, small + tail);
+  return (quadrant >= 2) != (is_sine && is_mirrored) ? -result : result;
+}
+
 }  // namespace
 
 std::optional<Approximation> approximate_quickly(scalar::Function function, double x) {
@@ -102,6 +152,14 @@ std::optional<Approximation> approximate_quickly(scalar::Function function, doub
   }
   if (function == scalar::Function::erf && size <= ErfTable::end) {
     return Approximation{quick_erf(x)};
+  }
+  if (function == scalar::Function::logistic && size < 600) {
+    return Approximation{quick_logistic(x)};
+  }
+  if (function == scalar::Function::sin || function == scalar::Function::cos) {
+    return fast_reduce_angle(x).transform([&](const FastAngle& angle) {
+      return Approximation{quick_sine(angle, function == scalar::Function::cos ? 1 : 0)};
+    });
   }
   return std::nullopt;
 }
