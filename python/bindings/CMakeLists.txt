@@ -32,12 +32,17 @@ endfunction()
 
 add_module(baseline ulpscope_tensor)
 
+function(add_wide_module kind architecture)
+  add_library(tensor_${kind} OBJECT)
+  add_folder(tensor_${kind} "${PROJECT_SOURCE_DIR}/core/tensor")
+  target_include_directories(tensor_${kind} PRIVATE "${PROJECT_SOURCE_DIR}/core")
+  target_compile_options(tensor_${kind} PRIVATE -march=${architecture} ${ARGN})
+  add_module(${kind} tensor_${kind})
+endfunction()
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_library(tensor_avx2 OBJECT)
-  add_folder(tensor_avx2 "${PROJECT_SOURCE_DIR}/core/tensor")
-  target_include_directories(tensor_avx2 PRIVATE "${PROJECT_SOURCE_DIR}/core")
-  target_compile_options(tensor_avx2 PRIVATE -march=x86-64-v3)
-  add_module(avx2 tensor_avx2)
+  add_wide_module(avx2 x86-64-v3)
+  add_wide_module(avx512 x86-64-v4 -mprefer-vector-width=512)
 endif()
 
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/dist/web/" DESTINATION ulpscope/page

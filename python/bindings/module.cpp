@@ -148,15 +148,6 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 }  // namespace
 }  // namespace ulpscope::python
 
-/// The package asks this of the baseline module, before it imports any.
-extern "C" [[gnu::visibility("default")]] bool ulpscope_has_avx2() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("x86-64-v3") != 0;
-#else
-  return false;
-#endif
-}
-
 NB_MODULE(_core, module) {
   using namespace ulpscope;
   using namespace ulpscope::python;

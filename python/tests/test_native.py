@@ -11,6 +11,7 @@ import pytest
 from conformance import differences
 
 import ulpscope
+from ulpscope._native import usable_kinds
 
 PLANS = ["declared", "float16", "bfloat16,compute=float32", "fp8", "bfloat16,round=stochastic"]
 
@@ -41,9 +42,10 @@ def test_a_product_is_numpys_sum_term_by_term(product, shape, dtype, threads):
     np.testing.assert_array_equal(run.outputs["z"], expected, strict=True)
 
 
-def test_the_same_holds_with_the_narrowest_vectors():
+@pytest.mark.parametrize("kind", usable_kinds()[:-1])
+def test_the_same_holds_with_narrower_vectors(kind):
     tests = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "webassembly or term_by_term"]
-    subprocess.run(tests, env=os.environ | {"ULPSCOPE_CPU": "baseline"}, check=True)
+    subprocess.run(tests, env=os.environ | {"ULPSCOPE_CPU": kind}, check=True)
 
 
 def test_ctrl_c_from_another_thread_stops_one_long_node(product):

@@ -7,7 +7,7 @@
 
 namespace ulpscope::lanes {
 
-#if defined(__AVX512F__) || defined(FORCE64)
+#ifdef __AVX512F__
 inline constexpr std::size_t register_bytes = 64;
 #elifdef __AVX2__
 inline constexpr std::size_t register_bytes = 32;

@@ -6,14 +6,24 @@ import importlib.util
 import os
 from typing import Any
 
+KINDS = {128: "baseline", 256: "avx2", 512: "avx512"}
 
-def _kind_of_processor() -> str:
+
+def usable_kinds() -> list[str]:
+    """The widest comes last."""
     baseline = importlib.util.find_spec(f"{__name__}.baseline._core")
     if baseline is None:
         raise ImportError("ulpscope's core is not built: run `pip install .` in the clone")
-    has_avx2 = ctypes.CDLL(baseline.origin).ulpscope_has_avx2
-    has_avx2.restype = ctypes.c_bool
-    return "avx2" if has_avx2() and os.environ.get("ULPSCOPE_CPU") != "baseline" else "baseline"
+    widest = ctypes.CDLL(baseline.origin).ulpscope_vector_bits()
+    return [kind for bits, kind in KINDS.items() if bits <= widest]
+
+
+def _kind_of_processor() -> str:
+    usable = usable_kinds()
+    kind = os.environ.get("ULPSCOPE_CPU") or usable[-1]
+    if kind not in usable:
+        raise ImportError(f"ULPSCOPE_CPU is {kind}, but this processor takes {' or '.join(usable)}")
+    return kind
 
 
 KIND = _kind_of_processor()

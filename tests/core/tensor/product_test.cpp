@@ -80,6 +80,29 @@ TEST_CASE("products that cross the blocks of rows, columns and terms match") {
   }
 }
 
+TEST_CASE("products with overlapping windows match, which are judged whole and read in place") {
+  Sampler sampler;
+  for (const Format& format : {formats::float32, formats::float64}) {
+    for (int i = 0; i < sample_count(150); ++i) {
+      const Index rows = sampler.pick({1, 3, 8, 21});
+      const Index terms = i % 50 == 0 ? 260 : sampler.between(4, 12);
+      const Index columns = sampler.between(30, 75);
+      const Index stride = sampler.pick({1, 1, 2});
+      const int exponent = draw_exponent(sampler, format);
+      const Tensor filters = draw_operand(sampler, format, {rows, terms}, 0);
+      const Tensor signal =
+          draw_operand(sampler, format, {2 * ((columns * stride) + terms)}, exponent).dense();
+      const Index line = signal.element_count() / 2;
+      const Tensor windows =
+          signal.view({{2, columns, terms}, {line, stride, 1}, signal.layout().offset});
+      require_same_paths(
+          "a convolution",
+          [&](Arithmetic& arithmetic) { return arithmetic.contract(filters, windows, 0, 1); },
+          i % 3 == 0 ? Flags::all : draw_raised(sampler));
+    }
+  }
+}
+
 TEST_CASE("products match where one operand has only zeros, NaNs and infinities") {
   Sampler sampler;
   for (const Format& format : lane_formats(sample_count(10))) {
