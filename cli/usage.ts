@@ -97,6 +97,7 @@ export function defineCommands(
       "outputs from your own device; it may be repeated",
       repeated,
     )
+    .option("--no-causes", "stop at the verdicts, which take far fewer runs")
     .option("--match-sums", "find the devices and orders that give them, even for a slow model")
     .option(
       "--labels <file>",

@@ -22,6 +22,7 @@ interface CompareCommandOptions extends PlansOptions, ComparisonFlags {
   readonly seed: number;
   readonly reference: string;
   readonly observed?: readonly string[];
+  readonly causes: boolean;
   readonly matchSums?: boolean;
   readonly labels?: string;
   readonly json?: boolean;
@@ -62,7 +63,8 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
       ...measuresOf(options),
       keep,
       observed,
-      measureNodes: options.json === true || (options.nodes ?? 0) > 0,
+      findCauses: options.causes,
+      measureNodes: (options.json === true && options.causes) || (options.nodes ?? 0) > 0,
     },
     progressBar(process.stderr),
   );

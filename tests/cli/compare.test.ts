@@ -40,6 +40,15 @@ test("only a limit that was given sets the exit status", () => {
   expect(compare("--max-error", "small").exit).toBe(2);
 });
 
+test("--no-causes gives the same verdict and exit status, and seeks no cause", () => {
+  const { callForJson } = folderWith({ "m.json": ROW_SUMS });
+  const flags = ["--plan", "bf16", "--max-error", "0.001", "--no-causes"];
+  expect(callForJson("compare", "m.json", ...flags)).toMatchObject({
+    exit: 1,
+    plans: [{ verdict: "over", cause: null }],
+  });
+});
+
 test("people get an aligned table and the cause", () => {
   const { call } = folderWith({ "m.json": ROW_SUMS, "y.csv": "256\n0.875\n" });
   const plans = ["--plan", "f32", "--plan", "e3m4", "--plan", "bf16"];

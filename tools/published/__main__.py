@@ -25,6 +25,7 @@ def main() -> bool:
     parser = argparse.ArgumentParser(prog="python -m tools.published", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=makers, default=makers)
     parser.add_argument("--folder", type=pathlib.Path, default=cached_assets_path("ulpscope"))
+    parser.add_argument("--causes", action="store_true", help="also name causes, which is slow")
     arguments = parser.parse_args()
 
     def get(name: str) -> Subject:
@@ -36,7 +37,9 @@ def main() -> bool:
         return subject
 
     subjects = map(get, arguments.only)
-    outcomes = [check(subject, model) for subject in subjects for model in subject.models]
+    outcomes = [
+        check(subject, model, arguments.causes) for subject in subjects for model in subject.models
+    ]
     return all(outcomes)
 
 

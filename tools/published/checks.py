@@ -66,20 +66,21 @@ def agrees(model: pathlib.Path, inputs: Arrays, scratch: pathlib.Path) -> bool:
     return found <= AGREEMENT
 
 
-def print_verdicts(model: pathlib.Path, inputs: pathlib.Path) -> None:
+def print_verdicts(model: pathlib.Path, inputs: pathlib.Path, seeks_causes: bool) -> None:
     start = time.monotonic()
-    for plan in json.loads(call("compare", model, "--inputs", inputs))["plans"]:
+    flags = [] if seeks_causes else ["--no-causes"]
+    for plan in json.loads(call("compare", model, "--inputs", inputs, *flags))["plans"]:
         print(f"  {plan['plan']}: {plan['verdict']}, error {plan['relative_error']}")
         if plan["cause"]:
             print(f"    {plan['cause']['message']}")
     print(f"  compared in {time.monotonic() - start:.0f} s", flush=True)
 
 
-def check(subject: Subject, model: pathlib.Path) -> bool:
+def check(subject: Subject, model: pathlib.Path, seeks_causes: bool) -> bool:
     print(f"{subject.repository}, {model.name}")
     with tempfile.TemporaryDirectory() as scratch:
         is_right = agrees(model, subject.load_inputs(), pathlib.Path(scratch))
     if not is_right:
         print("  DISAGREES")
-    print_verdicts(model, subject.inputs_file)
+    print_verdicts(model, subject.inputs_file, seeks_causes)
     return is_right
