@@ -40,6 +40,24 @@ function runTidy(build, flags, ...filters) {
   return runTool("run-clang-tidy", ["-quiet", "-p", build, ...extra, ...filters]);
 }
 
+/** The release that pip builds the package with, which conda-forge lacks. */
+async function installNanobind() {
+  if (fs.existsSync(inRoot("build/nanobind/nanobind"))) {
+    return;
+  }
+  const project = fs.readFileSync(inRoot("pyproject.toml"), "utf8");
+  const [wanted = ""] = project.match(/(?<=")nanobind[^"]*/) ?? [];
+  const install = [
+    "install",
+    "--quiet",
+    "--root-user-action=ignore",
+    "--target",
+    "build/nanobind",
+    wanted,
+  ];
+  await runTool("python3.12", ["-m", "pip", ...install]);
+}
+
 export async function format() {
   await step("Formatting the C++", () => runTool("clang-format", ["-i", ...listCppFiles()]));
   await step("Formatting the Python", () => runTool("ruff", ["format"]));
@@ -82,5 +100,8 @@ export const tidy = sideBySide(
     step("clang-tidy on the bindings and the benchmark", async () => {
       await configureWasm("lint-wasm");
       await runTidy("build/lint-wasm", await emscriptenFlags(), "/wasm/bindings/", "/tests/bench/");
+      await installNanobind();
+      await configureNative("lint-python");
+      await runTidy("build/lint-python", [], "unity_python_bindings");
     }),
 );
