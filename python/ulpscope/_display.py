@@ -80,7 +80,8 @@ def _sentence(text: str) -> str:
 
 
 def _row(tag: str, cells: tuple[str, ...]) -> str:
-    inside = (f'<{tag} style="text-align:left">{_sentence(cell)}</{tag}>' for cell in cells)
+    style = "text-align:left;padding-right:1em"
+    inside = (f'<{tag} style="{style}">{_sentence(cell)}</{tag}>' for cell in cells)
     return f"<tr>{''.join(inside)}</tr>"
 
 

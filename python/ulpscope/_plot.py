@@ -63,12 +63,11 @@ def error_plot(nodes: Sequence[NodeComparison], cause: Cause | None, title: str)
             line = f"M{x:.1f} {INFINITE}V{BOTTOM}"
             parts.append(f'<path d="{line}" stroke="{CAUSE}" stroke-dasharray="4 3"/>')
             anchor = "start" if x < WIDTH / 2 else "end"
-            parts.append(_text(x, BOTTOM + 16, f"cause: {node.name}", anchor, CAUSE))
+            parts.append(_text(x, BOTTOM + 16, f"cause: node {node.name}", anchor, CAUSE))
     heading = f"Relative error by node, {title}"
     parts.append(_text(LEFT, 12, heading))
-    parts.append(
-        _text(RIGHT - 60, 12, "— has", "end", HAS) + _text(RIGHT, 12, "● made", "end", MADE)
-    )
+    parts.append(_text(RIGHT - 125, 12, "— error that it has", "end", HAS))
+    parts.append(_text(RIGHT, 12, "● error that it made", "end", MADE))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
         f'style="max-width:100%" font-size="12" role="img" aria-label="{escape(heading)}">'
