@@ -83,7 +83,7 @@ Operators activations() {
                 {.autocasts_to_float32 = true}),
       pointwise("safe_log", "slog", "log(softplus(x) + epsilon), with a scalar epsilon", 2,
                 Domain::floats, safe_log,
-                {.shape_rule = safe_log_shape, .autocasts_to_float32 = true}),
+                {.shape_rule = safe_log_shape, .autocasts_to_float32 = true, .is_logarithm = true}),
       pointwise("gelu", "gelu", "x times the normal distribution function of x, by erf or by tanh",
                 1, Domain::floats, gelu,
                 {.attributes = {{"approximate", AttributeType::choice, false, {"none", "tanh"}}}}),

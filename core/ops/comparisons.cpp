@@ -115,14 +115,16 @@ Operators comparisons() {
                 Domain::all, compare,
                 {.attributes = {{"comparison_direction", AttributeType::choice, false, directions},
                                 {"total_order", AttributeType::boolean, true}},
-                 .type_rule = compare_types}),
+                 .type_rule = compare_types,
+                 .compares = true}),
       pointwise("ulpscope.select", "sel",
                 "The second operand where the first is true, and the third elsewhere", 3,
                 Domain::all, select_kernel,
                 {.shape_rule = select_shape,
                  .type_rule = select_types,
                  .only_moves = true,
-                 .positive = Positive::like_result}),
+                 .positive = Positive::like_result,
+                 .picks_from = PicksFrom::all_but_first}),
       movement(branch_kind, "if", "The value of the branch that a scalar picks", take_branch,
                {.parents = {2, ParentCount::unlimited},
                 .shape_rule = branch_shape,
@@ -130,7 +132,7 @@ Operators comparisons() {
                 .is_elementwise = true}),
       pointwise("ulpscope.clamp", "clamp",
                 "min(max(x, low), high), of the operands low, x and high", 3, Domain::all, clamp,
-                {.shape_rule = clamp_shape}),
+                {.shape_rule = clamp_shape, .picks_from = PicksFrom::all}),
   };
 }
 

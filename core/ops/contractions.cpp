@@ -291,6 +291,7 @@ Operators contractions() {
            .shape_rule = convolution_shape,
            .type_rule = product_types,
            .summed_axes = convolution_axes,
+           .convolves = true,
            .loop = convolution_loop,
            .footprint = trace_convolution}),
   };

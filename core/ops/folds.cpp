@@ -232,6 +232,11 @@ KernelLoop selection_loop(const Check& check) {
   return {taps, taps};
 }
 
+std::optional<Index> only_reduced_axis(const Node& node, Index /*rank*/) {
+  const Indices& axes = node.list("dimensions");
+  return axes.size() == 1 ? std::optional{axes[0]} : std::nullopt;
+}
+
 }  // namespace
 
 Operators folds() {
@@ -247,7 +252,8 @@ Operators folds() {
                .is_initial_value = is_in_second_half,
                .loop = reduce_loop,
                .footprint = trace_reduction,
-               .positive = Positive::like_result}),
+               .positive = Positive::like_result,
+               .choice_axis = only_reduced_axis}),
       summing("ulpscope.reduce_window", "pool",
               "Combines the cells of each window. Padding holds the initial value", reduce_window,
               {.parents = {2, ParentCount::unlimited},

@@ -59,6 +59,8 @@ Operators functions() {
   };
   const Operator widened{.autocasts_to_float32 = true};
   const Operator widened_and_positive{.autocasts_to_float32 = true, .positive = Positive::operands};
+  const Operator logarithm{
+      .autocasts_to_float32 = true, .positive = Positive::operands, .is_logarithm = true};
   return {
       pointwise("ulpscope.divide", "/", "x / y. Integers go toward zero, and x / 0 is all ones", 2,
                 numbers, kernel_of(Operation::divide), {.positive = Positive::divisor}),
@@ -74,9 +76,9 @@ Operators functions() {
             widened_and_positive),
       unary("ulpscope.cbrt", "cbrt", "The cube root of x", kernel_of(Function::cbrt)),
       unary("ulpscope.log", "log", "The natural logarithm of x", kernel_of(Function::log),
-            widened_and_positive),
+            logarithm),
       unary("ulpscope.log1p", "log1p", "log(1 + x), rounded once", kernel_of(Function::log1p),
-            widened_and_positive),
+            logarithm),
       unary("ulpscope.expm1", "expm1", "exp(x) - 1, rounded once", kernel_of(Function::expm1),
             widened),
       unary("ulpscope.logistic", "sigm", "1 / (1 + exp(-x)), rounded once",

@@ -332,7 +332,8 @@ Operators indexing() {
                 .shape_rule = gather_shape,
                 .type_rule = gather_types,
                 .reads_in_pieces = true,
-                .indexing = gather_indexing}),
+                .indexing = gather_indexing,
+                .picks_from = PicksFrom::first}),
       summing(
           "ulpscope.scatter", "scatter",
           "Combines updates into a window at each index. One outside is skipped, or stops the run",

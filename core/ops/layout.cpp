@@ -162,7 +162,7 @@ Operators layout() {
   using enum AttributeType;
   return {
       view("detach", "id", "The operand itself", [](const Call& call) { return call.operand(); },
-           {.footprint = trace_elements}),
+           {.footprint = trace_elements, .keeps_order = true}),
       view("permute", "perm", "Puts the axes in another order", permute_kernel,
            {.attributes = {{"perm", naturals}},
             .shape_rule = permute_shape,
@@ -180,11 +180,13 @@ Operators layout() {
            reshape_kernel,
            {.attributes = {{"in_shape", naturals}, {"out_shape", naturals}},
             .shape_rule = reshape_shape,
-            .footprint = trace_reshape}),
+            .footprint = trace_reshape,
+            .keeps_order = true}),
       view("flatten", "flat", "All the elements as one vector", reshape_kernel,
            {.attributes = {{"value_shape", naturals}},
             .shape_rule = flatten_shape,
-            .footprint = trace_reshape}),
+            .footprint = trace_reshape,
+            .keeps_order = true}),
       movement(
           "concat", "cat", "Joins the operands along one axis",
           [](const Call& call) { return concatenate(call.operands, call.node.integer("axis")); },

@@ -122,6 +122,8 @@ struct Indexing {
 /// Which operands must be positive: all, the second, or all if the result must be.
 enum class Positive : std::uint8_t { none, operands, divisor, like_result };
 
+enum class PicksFrom : std::uint8_t { none, first, all_but_first, all };
+
 struct Tracer;
 
 /// All that is true of one operator: plans, analysis and limits ask here, and keep no lists.
@@ -176,6 +178,8 @@ struct Operator {
   /// which blocks lie. A stored weight counts as operand 1. Of an image they are the channels
   /// alone.
   Indices (*summed_axes)(const Node&, std::size_t operand, Index rank) = nullptr;
+  /// The product slides a kernel over its first operand.
+  bool convolves = false;
   /// It is linear in each operand, so the reference gives it quantised integers unrounded.
   bool is_linear = false;
   /// The bits of precision that it leaves, if it is a rounding that the reference passes through.
@@ -189,6 +193,16 @@ struct Operator {
   // For random inputs that make sense.
   Positive positive = Positive::none;
   Indexing (*indexing)(const Check&) = nullptr;
+
+  // For verdicts.
+  /// It picks among the values of these operands, which may as well lie between the integers.
+  PicksFrom picks_from = PicksFrom::none;
+  /// A view whose elements stay in their order.
+  bool keeps_order = false;
+  bool compares = false;
+  bool is_logarithm = false;
+  /// Where its result may be places among scores: the axis that they lie along.
+  std::optional<Index> (*choice_axis)(const Node&, Index rank) = nullptr;
 };
 
 using Operators = std::vector<Operator>;

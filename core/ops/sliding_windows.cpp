@@ -250,6 +250,7 @@ Operators sliding_windows() {
                .shape_rule = conv_shape,
                .weights = conv_weights,
                .summed_axes = conv_axes,
+               .convolves = true,
                .loop = conv_loop,
                .footprint = trace_conv}),
       general("max_pool", "maxp",

@@ -176,7 +176,8 @@ Operators sorting() {
                "The k greatest elements of the last axis, or as result 1 their indices", top_k,
                {.attributes = {{"k", natural}, {"result", natural, true}},
                 .shape_rule = top_k_shape,
-                .type_rule = top_k_types}),
+                .type_rule = top_k_types,
+                .choice_axis = [](const Node&, Index rank) { return std::optional{rank - 1}; }}),
   };
 }
 
