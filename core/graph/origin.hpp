@@ -53,6 +53,8 @@ struct Origin {
   std::optional<ElementType> element;
   std::optional<Shape> shape;
   Provenance provenance;
+  /// Of a quantiser: whether the tool that wrote it may have folded a ReLU into its range.
+  bool may_hold_activation = false;
 };
 
 using Origins = std::vector<Origin>;

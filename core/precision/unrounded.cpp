@@ -26,13 +26,11 @@ bool picks_extreme(const Node& node) {
 /// Whether the node means the same if this operand lies between the integers.
 bool takes_real(const Node& node, std::size_t operand) {
   const Operator& definition = operator_of(node);
-  if (node.kind == "ulpscope.select") {
-    return operand > 0;
+  if (definition.picks_from != PicksFrom::none) {
+    return definition.picks_from != (operand == 0 ? PicksFrom::all_but_first : PicksFrom::first);
   }
   return definition.is_linear || is_product(node) || picks_extreme(node) ||
-         is_one_of(node.kind, {"max_elem", "min_elem", "ulpscope.clamp"}) ||
-         (definition.only_moves && operand == 0 &&
-          (node.parents.size() == 1 || node.kind == "ulpscope.gather"));
+         (definition.only_moves && node.parents.size() == 1);
 }
 
 class Unrounder {
@@ -146,7 +144,8 @@ class Unrounder {
     const double zero_point = steps.kind == "add" ? constant_of(steps.parents[1]) : 0;
     NodeId value = pass(places_[operands[1]]);
     const bool follows_input = source_.nodes[word_sources_[quotient[0]]].kind == "input";
-    if (follows_input || zero_point != constant_of(operands[0])) {
+    if (!source_.origin_of(quantiser.clamp).may_hold_activation || follows_input ||
+        zero_point != constant_of(operands[0])) {
       return value;
     }
     value = bounded("max_elem", value, places_[operands[0]]);

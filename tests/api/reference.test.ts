@@ -27,14 +27,41 @@ test.each([
   });
 });
 
+/** x + x, through uint8. ONNX Runtime's quantiser signs its files as "onnx.quantize". */
+function unsigned({ step = 1 / 32, value = "a", zero = " zero", producer = "onnx.quantize" }) {
+  const initializers = { step: tensor(step), zero: tensor(0, TYPES.uint8) };
+  const texts = [
+    ...(value === "x" ? [] : [`${value} = Add x x`]),
+    `q = QuantizeLinear ${value} step${zero}`,
+    `y = DequantizeLinear q step${zero}`,
+  ];
+  return model([4], texts, { initializers, producer });
+}
+
+const referenceOf = (bytes) => numbers(declared(bytes, [-1, 0.25, 2, 8]).reference.outputs[0]);
+
 test("a ReLU or a ReLU6 that was folded into a quantiser's range stays in the reference", () => {
-  const outputs = (step) =>
-    numbers(declared(quantised(step, -128, "Add x x"), [-1, 0.25, 2, 8]).reference.outputs[0]);
-  expect(outputs(1 / 32)).toEqual([0, 0.5, 4, 16]);
-  expect(outputs(6 / 255)).toEqual([0, 0.5, 4, 6].map((x) => expect.closeTo(x, 5)));
+  expect(referenceOf(unsigned({}))).toEqual([0, 0.5, 4, 16]);
+  expect(referenceOf(succeeded(engine.stripModel(unsigned({}))).bytes)).toEqual([0, 0.5, 4, 16]);
+  expect(referenceOf(unsigned({ value: "/net.1/Relu_output_0", producer: "other" }))[0]).toBe(0);
+  expect(referenceOf(unsigned({ step: 6 / 255 }))).toEqual(
+    [0, 0.5, 4, 6].map((x) => expect.closeTo(x, 5)),
+  );
   // No activation comes before the first quantiser.
-  const first = declared(quantised(1 / 32, -128), [-1, 0.25, 2, 4]);
-  expect(numbers(first.reference.outputs[0])[0]).toBe(-1);
+  expect(referenceOf(unsigned({ value: "x" }))[0]).toBe(-1);
+});
+
+test.each([
+  { producer: "pytorch" },
+  { producer: "pytorch", value: "/net.1/LeakyRelu_output_0" },
+  { zero: "" },
+  { value: "/net.0/Add_output_0" },
+])("with no sign of a folded ReLU, clipping at zero is the quantiser's fault: %j", (signs) => {
+  expect(referenceOf(unsigned(signs))).toEqual([-2, 0.5, 4, 16]);
+  expect(declared(unsigned(signs), [-1, 0.25, 2, 3]).plans[0]).toMatchObject({
+    verdict: "over",
+    cause: { name: "q" },
+  });
 });
 
 test("it passes through a dynamic quantiser and its integer product", () => {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codecs/limits.hpp"
+#include "codecs/onnx/folded_activations.hpp"
 #include "codecs/onnx/operators/families.hpp"
 #include "codecs/onnx/unsupported.hpp"
 #include "graph/limits.hpp"
@@ -76,7 +77,8 @@ void mark_needed(Block& block, std::vector<bool>& is_read) {
 
 class Outliner {
  public:
-  explicit Outliner(const FileModel& model) : model_{model} {
+  explicit Outliner(const FileModel& model)
+      : model_{model}, has_folding_producer_{has_folding_producer(model.other_fields)} {
     // The model's inputs and initializers keep their names, whatever the nodes are called.
     for (const FileValue& input : model.graph.inputs) {
       names_.insert(input.name);
@@ -177,6 +179,9 @@ class Outliner {
       operands = find_operands(scope, node, origin);
       statement.attribute_sources = sources_of(node, scope.call);
     });
+    origin.may_hold_activation =
+        !origin.parents.empty() &&
+        may_hold_activation(node, outline_.origins[origin.parents[0]].kind, has_folding_producer_);
     statement.node = with_attributes(node, statement.attribute_sources);
     spend(scope, std::max(size_of_copy(node), size_of_copy(*statement.node)));
     for (const std::optional<Definition>& operand : operands) {
@@ -373,6 +378,7 @@ class Outliner {
   }
 
   const FileModel& model_;
+  bool has_folding_producer_;
   Outline outline_;
   std::set<std::string> names_;
   std::map<std::string, Index> repeats_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "codecs/onnx/folded_activations.hpp"
 #include "codecs/onnx/influence.hpp"
 #include "codecs/onnx/protobuf.hpp"
 #include "codecs/onnx/provenance.hpp"
@@ -74,6 +75,10 @@ class Stripper {
 
   StrippedModel model(std::string_view message) && {
     std::string kept = only(message, {1});  // ir_version
+    if (has_folding_producer(message)) {
+      // The reference depends on it.
+      kept += only(message, {2});  // producer_name
+    }
     append_bytes(kept, 7, graph(bytes_in(message, 7), model_.graph));
     for_each(message, 8, [&](auto opset) { append_bytes(kept, 8, only(opset, {1, 2})); });
     std::vector<std::string_view> functions;
