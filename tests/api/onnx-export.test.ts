@@ -460,3 +460,19 @@ describe("a large model", () => {
     expect(firstError(through(spoilt))?.message).toContain('its output "y" has other bits');
   });
 });
+
+test.each([
+  ["NaN", ["big = Mul x x", "y = Div big big"]],
+  ["infinities", ["y = Mul x x"]],
+  ["infinities", ["big = Mul x x", "y = Sub mask big"]],
+  [null, ["y = Add x mask"]],
+])("what the plan loses of an output is told, and a mask is not: %s", (lost, texts) => {
+  const initializers = { mask: tensor([0, -Infinity]) };
+  const nodes = texts.map((text) => node(text));
+  const model = engine.load(onnx({ inputs: { x: [1, 2] }, initializers, nodes }));
+  const inputs = [{ dtype: "float32" as const, shape: [1, 2], data: floatBytes([300, 1]) }];
+  const { diagnostics } = model.exportOnnx({ inputs, plan: HALF });
+  expect(diagnostics.filter(({ code }) => code === "other-overflow")).toMatchObject(
+    lost ? [{ message: expect.stringContaining(`has ${lost}`) }] : [],
+  );
+});

@@ -2,10 +2,12 @@
 
 #include <set>
 
+#include "analysis/distance.hpp"
 #include "analysis/stops.hpp"
 #include "codecs/files.hpp"
 #include "codecs/onnx/writing/serialise.hpp"
 #include "engine/execution.hpp"
+#include "precision/unrounded.hpp"
 #include "tasks/onnx_export/editing.hpp"
 #include "tasks/onnx_export/expressible.hpp"
 #include "tasks/run.hpp"
@@ -70,17 +72,49 @@ bool has_same_bits(const Tensor& written, const Tensor& planned) {
          select(nan_mask(written), expected, written) == expected;
 }
 
-Diagnostics confirm(const Model& model, std::span<const Tensor> written,
-                    std::span<const Tensor> planned) {
-  Diagnostics warnings;
-  const std::vector<std::string> names = output_names(model);
+void require_same_bits(const std::vector<std::string>& names, std::span<const Tensor> written,
+                       std::span<const Tensor> planned) {
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!has_same_bits(written[i], planned[i])) {
       refuse_unconfirmed(text("its output ", in_quotes(names[i]), " has other bits"));
     }
-    if (written[i].element_type().is_float() && contains(nan_mask(written[i]), true)) {
+  }
+}
+
+/// There are none if the reference cannot follow the plan's shapes and branches.
+std::vector<Tensor> reference_outputs(const Prepared& prepared) {
+  std::vector<Tensor> outputs;
+  if (const auto reference = reference_to_run(prepared.program, {{.base = formats::float64}})) {
+    stop_of([&] { outputs = outputs_of(*reference, prepared.samples[0]); });
+  }
+  return outputs;
+}
+
+/// Minus infinity is a mask where the reference has it too, so that runs if there is any.
+Diagnostics warn_of_lost_outputs(const std::vector<std::string>& names,
+                                 std::span<const Tensor> written, const Prepared& prepared) {
+  Diagnostics warnings;
+  std::optional<std::vector<Tensor>> reference;
+  const auto has_only_masks = [&](std::size_t place) {
+    if (!reference) {
+      reference = reference_outputs(prepared);
+    }
+    Distance distance;
+    if (!reference->empty()) {
+      distance = measure_distance(written[place], (*reference)[place]);
+      distance.allow_masks();
+    }
+    return !reference->empty() && distance.is_finite();
+  };
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (measure_distance(written[i], written[i]).is_finite()) {
+      continue;
+    }
+    const bool has_nan = contains(nan_mask(written[i]), true);
+    if (has_nan || !has_only_masks(i)) {
       warnings.push_back(warning(codes::other_overflow, "under this plan, and so in the file, the ",
-                                 "output ", in_quotes(names[i]), " has NaN on the sample")
+                                 "output ", in_quotes(names[i]), " has ",
+                                 has_nan ? "NaN" : "infinities", " on the sample")
                              .with_fix("find a fix with tune, and export that"));
     }
   }
@@ -116,8 +150,10 @@ OnnxExport export_prepared(const Source& source, const onnx::ParsedFile& file,
   if (request.create) {
     const std::vector<Tensor>& sample = prepared.samples[0];
     const std::vector<Tensor> expected = outputs_of(planned, sample);
-    answer.warnings =
-        confirm(source.model(), run_written(write_files(model, request), sample), expected);
+    const std::vector<Tensor> written = run_written(write_files(model, request), sample);
+    const std::vector<std::string> names = output_names(source.model());
+    require_same_bits(names, written, expected);
+    answer.warnings = warn_of_lost_outputs(names, written, prepared);
     note_untaken_branches(file.outline, origins, answer.warnings);
   }
   return answer;
