@@ -146,7 +146,7 @@ export function defineCommands(
     .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1))
     .option(
       "-o, --output <file>",
-      "write the fixed model, to a name in .onnx, or else the plan as JSON",
+      "write the fixed model, to a name in .onnx or .mlir, or the plan, to one in .json",
     )
     .action(perform(async () => (await import("./commands/tune.ts")).tune));
 

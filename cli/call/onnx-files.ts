@@ -54,8 +54,6 @@ class Draft implements ByteSink {
   }
 }
 
-export const isOnnxName = (output: string) => /\.onnx$/i.test(output);
-
 /** The model and any external data beside it end up whole, or stay as they were. */
 export async function saveOnnx(
   { model, given }: Subject,

@@ -3,10 +3,9 @@ import type { WeightTuneOptions, WeightTuning } from "../../wasm/api/types.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { describeProgress } from "../../workspace/wording/weight-formats.ts";
 import { type Answer, Refused } from "../call/answer.ts";
-import { writeFix } from "../call/fixed-files.ts";
+import { requireWritable, writeFix } from "../call/fixed-files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
 import { type MeasureFlags, measuresOf } from "../call/measures.ts";
-import { isOnnxName } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubjectToRun, type Subject, type SubjectOptions } from "../call/subject.ts";
 import { progressBar } from "../report/progress.ts";
@@ -56,15 +55,7 @@ async function search(
     : { ...latest, result: "unfinished", best: null, plan: null, weightBytes: null };
 }
 
-/** What ONNX cannot express is better refused before the search than after it. */
-function requireExpressible(subject: Subject, formats: readonly string[]): void {
-  const { model, given } = subject;
-  const { keep } = subject.engine.parsePlan(subject.plan);
-  const planOf = (format: string) => `declared,compute=float32,weights=${format},products=weighted`;
-  for (const plan of [subject.plan, ...formats.map(planOf)]) {
-    accepted(model.exportOnnx({ ...given, plan, keep, dryRun: true }), subject);
-  }
-}
+const planOf = (format: string) => `declared,compute=float32,weights=${format},products=weighted`;
 
 export async function tuneWeights(path: string, options: TuneCommandOptions): Promise<Answer> {
   const { weights: formats, maxSize: maxBytes, budget, output } = options;
@@ -77,8 +68,8 @@ export async function tuneWeights(path: string, options: TuneCommandOptions): Pr
   const reference = readReference(engine, options.reference).options;
   const limits = { ...measuresOf(options), maxBytes, budget };
   const request = { ...given, ...reference, ...limits, plan, formats };
-  if (output && isOnnxName(output)) {
-    requireExpressible(subject, formats);
+  if (output) {
+    requireWritable(subject, output, [plan, ...formats.map(planOf)]);
   }
   const tuning = await search(subject, request, open);
 

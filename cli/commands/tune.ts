@@ -2,10 +2,9 @@ import type { Fix, NodeSummary, TuneOptions } from "../../wasm/api/types.ts";
 import { describeCost, keptNode } from "../../workspace/wording/fixes.ts";
 import { plainError, whereabouts } from "../../workspace/wording/model.ts";
 import { type Answer, Refused } from "../call/answer.ts";
-import { writeFix } from "../call/fixed-files.ts";
+import { requireWritable, writeFix } from "../call/fixed-files.ts";
 import { unlessInterrupted } from "../call/interruption.ts";
 import { measuresOf } from "../call/measures.ts";
-import { isOnnxName } from "../call/onnx-files.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type Subject } from "../call/subject.ts";
 import { progressBar } from "../report/progress.ts";
@@ -67,9 +66,8 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
   const subject = await open();
   const { engine, files, model, given, plan } = subject;
   const reference = readReference(engine, options.reference).options;
-  if (output && isOnnxName(output)) {
-    // A plan that ONNX cannot express is better refused before the search than after it.
-    accepted(model.exportOnnx({ ...given, plan, dryRun: true }), subject);
+  if (output) {
+    requireWritable(subject, output, [plan]);
   }
   // They are read now, since the search may leave the engine interrupted.
   const { nodes } = model;

@@ -75,3 +75,16 @@ test("Ctrl-C gives the best answer so far", () => {
   expect(JSON.parse(read("fix.json"))).toMatchObject({ keep });
   expect(status).toBe(0);
 });
+
+test("the ending of the name says what is written, and an unknown one is refused", () => {
+  const { call, callForJson, list } = folderWith({ "m.mlir": LENGTH });
+  expect(call("tune", "m.mlir", "--plan", "f16", "-o", "fixed.pt")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("end the name in .onnx or .mlir"),
+  });
+  expect(list()).toEqual(["m.mlir"]);
+
+  call("tune", "m.mlir", "--plan", "f16", "-o", "fixed.mlir");
+  // -300 in float16.
+  expect(callForJson("run", "fixed.mlir").outputs[0].bits).toEqual(["0xdcb0"]);
+});
