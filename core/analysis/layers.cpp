@@ -66,7 +66,7 @@ void add_product(const Program& program, NodeId id, const WeightRoles& roles,
   found.is_main |= has_weight;
   for (std::size_t operand = 0; operand < std::min<std::size_t>(node.parents.size(), 2);
        ++operand) {
-    add_operand(roles.is_weight(node, operand),
+    add_operand(roles.is_weight(node, operand, treatment.precision),
                 program.nodes[node.parents[operand]].type.shape.element_count());
   }
   const Weights& own = program.weights_of(id);

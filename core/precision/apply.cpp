@@ -32,23 +32,6 @@ bool keeps_words(const Node& node) {
   return operator_of(node).only_moves && node.type.element.is_float() && region_size(node) == 0;
 }
 
-/// With the file's own types, operands in tf32 or bfloat16 and with no scale stand for what a
-/// device does by default. A product that asks for a precision or an algorithm gets what it asks
-/// for.
-std::optional<Quantisation> as_product_allows(const Node& product, const Quantisation& operands) {
-  const bool is_device_default =
-      operands.scaling == Scaling::none &&
-      (operands.element == ops::tf32 || operands.element == formats::bfloat16);
-  const bool has_algorithm = ops::algorithm_of(product.attributes).has_value();
-  if (!is_device_default || (!has_algorithm && !product.attributes.has("precision"))) {
-    return operands;
-  }
-  if (has_algorithm || product.choice("precision") == "HIGHEST") {
-    return std::nullopt;
-  }
-  return Quantisation{ops::tf32};
-}
-
 class Rewriter {
  public:
   /// With `retypes_inputs`, as in a region, the inputs too take their planned types.
@@ -125,7 +108,11 @@ class Rewriter {
     if (node.type.element.is_float()) {
       node.type.element = result_format(node, definition);
     }
-    device_ = is_on_device() ? devices_.place(treatment(), unit_operands()) : std::nullopt;
+    const bool has_device = is_on_device(source_, declared(), treatment().precision);
+    device_ = has_device
+                  ? devices_.place(treatment(), unit_operands(source_, declared(),
+                                                              treatment().precision, weight_roles_))
+                  : std::nullopt;
     for (std::size_t i = 0; i < node.parents.size(); ++i) {
       if (element_of(node.parents[i]).is_float() && !is_conversion(node)) {
         node.parents[i] =
@@ -150,8 +137,8 @@ class Rewriter {
     if (rounds_inside ? touches_floats(source_, declared()) : computes && is_float) {
       node.arithmetic = merged(node.arithmetic, settings_for("node", is_float && has_sums(node)));
     }
-    if (is_on_device()) {
-      put_on_device(node);
+    if (has_device) {
+      put_on_device(node, treatment(), device_, unit_quantisations());
     } else if (declared().arithmetic.device && !node.arithmetic.device) {
       node.attributes = ops::without_scalings(node.attributes);
     }
@@ -163,64 +150,23 @@ class Rewriter {
     return id;
   }
 
-  /// Whether this is a product of floats whose plan has a device, which it may yet not use.
-  [[nodiscard]] bool is_on_device() const {
-    return !treatment().precision.device.empty() && is_product(declared()) &&
-           declared().type.element.is_float() &&
-           source_.nodes[declared().parents[0]].type.element.is_float();
-  }
-
-  /// What the product would multiply if it were not kept. Inside a node, such as an attention,
-  /// operands are rounded to this as well.
-  [[nodiscard]] ElementType unit_operands() const {
-    const Precision& precision = treatment().precision;
-    const bool has_own_types = !precision.base;
-    if (precision.operands && (!precision.needs_weights || weight_roles_.has_weight(declared()))) {
-      if (const auto allowed = has_own_types ? as_product_allows(declared(), *precision.operands)
-                                             : precision.operands) {
-        return allowed->element;
-      }
-    }
-    if (!has_own_types) {
-      return *precision.base;
-    }
-    if (const auto algorithm = ops::algorithm_of(declared().attributes)) {
-      return wider(algorithm->lhs, algorithm->rhs);
-    }
-    const auto format_of = [&](NodeId id) { return source_.nodes[id].type.element.format(); };
-    return wider(format_of(declared().parents.front()), format_of(declared().parents.back()));
-  }
-
-  /// The device gets the elements. Others, such as 4-bit weights, are scaled back beforehand.
-  [[nodiscard]] bool is_for_unit(const std::optional<Quantisation>& quantisation) const {
-    return device_ && quantisation && quantisation->element == device_->unit.operands;
-  }
-
-  void put_on_device(Node& node) {
-    node.attributes = ops::without_scalings(node.attributes);
-    node.arithmetic.device = device_;
-    if (!device_) {
-      // `accumulate=` was meant for the unit, and a narrow base was not meant for these sums.
-      node.arithmetic.sums = {
-          treatment().has_extended_range
-              ? with_more_range(wider(node.type.element.format(), formats::float32))
-              : wider(node.type.element.format(), formats::float32)};
-      return;
-    }
-    node.arithmetic.sums = {};
+  /// How the plan quantises each operand that the device takes apart itself.
+  UnitQuantisations unit_quantisations() {
+    UnitQuantisations own;
     for (const std::size_t operand : {0U, 1U}) {
-      const auto own = operand >= node.parents.size() ? treatment().quantisation(true)
-                       : goes_to_unit(operand)        ? quantisation_of(operand)
-                                                      : std::nullopt;
-      if (is_for_unit(own)) {
-        ops::set_scaling(node.attributes, operand, *own);
-      }
+      own[operand] = operand >= declared().parents.size() ? treatment().quantisation(true)
+                     : goes_to_unit(operand)              ? quantisation_of(operand)
+                                                          : std::nullopt;
     }
+    return own;
   }
 
   [[nodiscard]] bool goes_to_unit(std::size_t operand) const {
-    return device_ &&
-           is_for_unit(treatment().quantisation(weight_roles_.is_weight(declared(), operand)));
+    return is_for_unit(device_, treatment().quantisation(is_weight(operand)));
+  }
+
+  [[nodiscard]] bool is_weight(std::size_t operand) const {
+    return weight_roles_.is_weight(declared(), operand, treatment().precision);
   }
 
   /// A weight that a loop multiplies is rounded and quantised once, and not in each iteration.
@@ -229,7 +175,7 @@ class Rewriter {
   NodeId once_for_loop(std::size_t operand, std::string_view stage,
                        const std::function<NodeId()>& make) {
     const Node& node = declared();
-    if (node.frame == nullptr || !is_product(node) || !weight_roles_.is_weight(node, operand)) {
+    if (node.frame == nullptr || !is_product(node) || !is_weight(operand)) {
       return make();
     }
     const bool draws = treatment().arithmetic().rounding.choice == RoundingRule::Choice::stochastic;
@@ -331,13 +277,13 @@ class Rewriter {
     if (!precision.operands && !precision.weights) {
       return std::nullopt;
     }
-    const bool is_weight = weight_roles_.is_weight(declared(), operand);
+    const bool of_weight = is_weight(operand);
     const auto quantisation = treatment().quantisation(
-        is_weight, is_weight ? 0 : activations_[{declared().origin, declared().frame.get()}]++);
+        of_weight, of_weight ? 0 : activations_[{declared().origin, declared().frame.get()}]++);
     if (!quantisation || (precision.needs_weights && !weight_roles_.has_weight(declared()))) {
       return std::nullopt;
     }
-    return !(is_weight && precision.weights) && has_declared_types()
+    return !(of_weight && precision.weights) && has_declared_types()
                ? as_product_allows(declared(), *quantisation)
                : quantisation;
   }
@@ -405,12 +351,12 @@ class Rewriter {
     const ops::ElementObserver observe = [&](const Tensor& scaled, const Tensor& elements) {
       record(scaled, elements, quantisation, std::exchange(has_begun, true));
     };
-    if (is_for_unit(quantisation) && !observer_) {
+    if (is_for_unit(device_, quantisation) && !observer_) {
       return value;
     }
     const Tensor quantised =
         ops::quantise(arithmetic, value, *quantisation, axes, observer_ ? observe : nullptr);
-    return is_for_unit(quantisation) ? value : quantised;
+    return is_for_unit(device_, quantisation) ? value : quantised;
   }
 
   static bool is_infinite_scalar(const Tensor& x) {

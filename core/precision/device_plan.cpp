@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "ops/dot_algorithm.hpp"
+#include "ops/factors.hpp"
+#include "ops/table.hpp"
 #include "precision/widening.hpp"
 #include "tensor/devices/table.hpp"
 
@@ -89,6 +92,67 @@ std::string device_in_words(const Precision& precision) {
   return text("products summed as on ", find_device(precision.device)->title,
               precision.promotion > 0 ? text(", promoted every ", precision.promotion) : "",
               is_measured ? "" : " (modelled, never measured)");
+}
+
+std::optional<Quantisation> as_product_allows(const Node& product, const Quantisation& operands) {
+  const bool is_device_default =
+      operands.scaling == Scaling::none &&
+      (operands.element == ops::tf32 || operands.element == formats::bfloat16);
+  const bool has_algorithm = ops::algorithm_of(product.attributes).has_value();
+  if (!is_device_default || (!has_algorithm && !product.attributes.has("precision"))) {
+    return operands;
+  }
+  if (has_algorithm || product.choice("precision") == "HIGHEST") {
+    return std::nullopt;
+  }
+  return Quantisation{ops::tf32};
+}
+
+bool is_on_device(const Program& program, const Node& node, const Precision& precision) {
+  return !precision.device.empty() && is_product(node) && node.type.element.is_float() &&
+         program.nodes[node.parents[0]].type.element.is_float();
+}
+
+ElementType unit_operands(const Program& program, const Node& product, const Precision& precision,
+                          const WeightRoles& roles) {
+  const bool has_own_types = !precision.base;
+  if (precision.operands && (!precision.needs_weights || roles.has_weight(product))) {
+    if (const auto allowed =
+            has_own_types ? as_product_allows(product, *precision.operands) : precision.operands) {
+      return allowed->element;
+    }
+  }
+  if (!has_own_types) {
+    return *precision.base;
+  }
+  if (const auto algorithm = ops::algorithm_of(product.attributes)) {
+    return wider(algorithm->lhs, algorithm->rhs);
+  }
+  const auto format_of = [&](NodeId id) { return program.nodes[id].type.element.format(); };
+  return wider(format_of(product.parents.front()), format_of(product.parents.back()));
+}
+
+bool is_for_unit(const std::optional<DeviceRule>& device,
+                 const std::optional<Quantisation>& quantisation) {
+  return device && quantisation && quantisation->element == device->unit.operands;
+}
+
+void put_on_device(Node& product, const Treatment& treatment,
+                   const std::optional<DeviceRule>& device, const UnitQuantisations& operands) {
+  product.attributes = ops::without_scalings(product.attributes);
+  product.arithmetic.device = device;
+  if (!device) {
+    // `accumulate=` was meant for the unit, and a narrow base was not meant for these sums.
+    const Format sums = wider(product.type.element.format(), formats::float32);
+    product.arithmetic.sums = {treatment.has_extended_range ? with_more_range(sums) : sums};
+    return;
+  }
+  product.arithmetic.sums = {};
+  for (std::size_t operand = 0; operand < operands.size(); ++operand) {
+    if (is_for_unit(device, operands[operand])) {
+      ops::set_scaling(product.attributes, operand, *operands[operand]);
+    }
+  }
 }
 
 std::optional<DeviceRule> DevicePlacer::place(const Treatment& treatment,

@@ -2,6 +2,7 @@
 
 // What `device=` and `promote=` mean for a plan, and for each of its products.
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "graph/diagnostic.hpp"
 #include "precision/treatment.hpp"
+#include "precision/weight_roles.hpp"
 
 namespace ulpscope {
 
@@ -29,6 +31,29 @@ std::optional<std::string> device_fault(const Precision& precision);
 
 /// A phrase for `assumptions_of`. The plan has a device.
 std::string device_in_words(const Precision& precision);
+
+/// With the file's own types, operands in tf32 or bfloat16 and with no scale stand for what a
+/// device does by default. A product that asks for a precision or an algorithm gets what it asks
+/// for.
+std::optional<Quantisation> as_product_allows(const Node& product, const Quantisation& operands);
+
+/// Whether the node is a product of floats whose plan has a device, which it may yet not use.
+bool is_on_device(const Program& program, const Node& node, const Precision& precision);
+
+/// What the product would multiply if it were not kept. Inside a node, such as an attention,
+/// operands are rounded to this as well.
+ElementType unit_operands(const Program& program, const Node& product, const Precision& precision,
+                          const WeightRoles& roles);
+
+/// The device gets the elements. Others, such as 4-bit weights, are scaled back beforehand.
+bool is_for_unit(const std::optional<DeviceRule>& device,
+                 const std::optional<Quantisation>& quantisation);
+
+using UnitQuantisations = std::array<std::optional<Quantisation>, 2>;
+
+/// Gives a planned product the arithmetic of the unit that `DevicePlacer` found, or of none.
+void put_on_device(Node& product, const Treatment& treatment,
+                   const std::optional<DeviceRule>& device, const UnitQuantisations& operands);
 
 /// Puts the products of one program on their devices.
 class DevicePlacer {

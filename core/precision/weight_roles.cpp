@@ -5,6 +5,7 @@
 #include "codecs/splat.hpp"
 #include "graph/dataflow.hpp"
 #include "ops/table.hpp"
+#include "precision/leading_weights.hpp"
 
 namespace ulpscope {
 namespace {
@@ -14,6 +15,10 @@ bool picks_from_first(const Program& program, const Node& node) {
   const auto is_float = [&](NodeId id) { return program.nodes[id].type.element.is_float(); };
   return !node.parents.empty() && (is_conversion(node) || operator_of(node).only_moves) &&
          std::ranges::none_of(std::span{node.parents}.subspan(1), is_float);
+}
+
+bool is_recurrent(const Node& product) {
+  return product.frame != nullptr && product.frame->holder == product.origin;
 }
 
 }  // namespace
@@ -38,11 +43,33 @@ WeightRoles::WeightRoles(const Program& program)
                                std::ranges::any_of(node.parents, follows_product));
     sources_.push_back(picks_from_first(program, node) ? sources_[node.parents[0]] : id);
   }
+  is_leading_ = find_leading_weights(program, sources_, is_constant_);
 }
 
 bool WeightRoles::is_weight(const Node& product, std::size_t operand) const {
+  return has_leading_weight(product) ? operand == 0 : is_weight_by_place(product, operand);
+}
+
+bool WeightRoles::is_weight(const Node& product, std::size_t operand,
+                            const Precision& precision) const {
+  return passes_over(product, precision) ? is_weight_by_place(product, operand)
+                                         : is_weight(product, operand);
+}
+
+bool WeightRoles::passes_over(const Node& product, const Precision& precision) const {
+  const bool may_be_stored =
+      precision.weights && precision.weights->element.is_float() && !precision.needs_weights;
+  return may_be_stored && has_leading_weight(product);
+}
+
+bool WeightRoles::has_leading_weight(const Node& product) const {
+  return product.parents.size() == 2 && is_leading_[sources_[product.parents[0]]] &&
+         !is_constant_[product.parents[1]] && !is_recurrent(product);
+}
+
+bool WeightRoles::is_weight_by_place(const Node& product, std::size_t operand) const {
   // In the iterations of a recurrent node, the first operand is a state, even a stored one.
-  if (product.frame != nullptr && product.frame->holder == product.origin) {
+  if (is_recurrent(product)) {
     return operand == 1;
   }
   if (product.parents.size() == 2 && program_.inputs.empty()) {
@@ -65,27 +92,21 @@ bool WeightRoles::has_weight(const Node& product) const {
   if (product.parents.size() == 1) {
     return true;
   }
-  Index free_axes = 0;
-  Index terms = 1;
-  for (const std::size_t operand : {0U, 1U}) {
-    const Shape& shape = program_.nodes[product.parents[operand]].type.shape;
-    const Indices summed = operator_of(product).summed_axes(product, operand, shape.rank());
-    free_axes += shape.rank() - std::ssize(summed);
-    terms = shape.at(summed).element_count();
-  }
+  const Shape& shape = program_.nodes[product.parents[1]].type.shape;
+  const Index terms =
+      shape.at(operator_of(product).summed_axes(product, 1, shape.rank())).element_count();
   // An argument that goes with the batch or the heads of the other operand is keys or values.
-  const bool is_batched = free_axes > product.type.shape.rank();
+  const bool has_batch = is_batched(program_, product);
   // A batched outer product is how exporters write the phases of rotary positions.
-  if (is_batched && terms == 1) {
+  if (has_batch && terms == 1) {
     return false;
   }
   return std::ranges::any_of(std::array{0U, 1U}, [&](std::size_t operand) {
     const NodeId parent = product.parents[operand];
     if (program_.inputs.empty()) {
-      return !is_batched && is_weight(product, operand);
+      return !has_batch && is_weight(product, operand);
     }
-    return is_constant_[parent] ||
-           (!is_batched && program_.nodes[sources_[parent]].parents.empty());
+    return is_constant_[parent] || (!has_batch && program_.nodes[sources_[parent]].parents.empty());
   });
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/program.hpp"
+#include "precision/precision.hpp"
 
 namespace ulpscope {
 
@@ -19,15 +20,23 @@ class WeightRoles {
  public:
   explicit WeightRoles(const Program& program);
 
-  /// A constant, or, in a module that takes its weights as arguments, an argument that is the
-  /// second operand. A part that a loop or an index picks from either counts too.
+  /// A constant, or, in a module that takes its weights as arguments, the W of `x @ W` or `W @ h`.
+  /// A part that a loop or an index picks from either counts too.
   [[nodiscard]] bool is_weight(const Node& product, std::size_t operand) const;
+  /// The same, as this plan takes it.
+  [[nodiscard]] bool is_weight(const Node& product, std::size_t operand,
+                               const Precision& precision) const;
+  /// Whether the product is a `W @ h` whose W the plan does not take for a weight. A plan that
+  /// 0.1.0 may have stored keeps its bits, and there no first argument was one.
+  [[nodiscard]] bool passes_over(const Node& product, const Precision& precision) const;
 
   /// Whether the product is a layer's, which applies a weight, and not one between activations, as
   /// in attention.
   [[nodiscard]] bool has_weight(const Node& product) const;
 
  private:
+  [[nodiscard]] bool has_leading_weight(const Node& product) const;
+  [[nodiscard]] bool is_weight_by_place(const Node& product, std::size_t operand) const;
   [[nodiscard]] bool is_weight_among_constants(const Node& product, std::size_t operand) const;
   /// Such as the zeros with which a loop's state begins.
   [[nodiscard]] bool is_filled(NodeId id) const;
@@ -38,6 +47,7 @@ class WeightRoles {
   std::vector<bool> follows_product_;
   /// By node id: the node whose floats this one only picks, rearranges or converts.
   NodeIds sources_;
+  std::vector<bool> is_leading_;
 };
 
 }  // namespace ulpscope

@@ -49,7 +49,7 @@ std::vector<Activation> find_activations(const Program& declared, const Program&
       is_wanted[node.origin] = true;
     }
     for (std::size_t operand = 0; operand < node.parents.size(); ++operand) {
-      if (!roles.is_weight(node, operand)) {
+      if (!roles.is_weight(node, operand, precision)) {
         found.push_back(
             {product, operand, {node.origin, counts[{node.origin, node.frame.get()}]++}});
       }
