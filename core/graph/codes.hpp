@@ -68,6 +68,7 @@ inline constexpr Code reference_mismatch{"reference-mismatch"};
 inline constexpr Code labels_mismatch{"labels-mismatch"};
 inline constexpr Code narrow_weights{"narrow-weights"};
 inline constexpr Code unused_data{"unused-data"};
+inline constexpr Code not_quantised{"not-quantised"};
 inline constexpr Code unmeasured_device{"unmeasured-device"};
 
 // Extracts and exports.

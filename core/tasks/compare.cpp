@@ -234,7 +234,7 @@ class Comparer {
         .refusal = column.refusal,
         .nodes = request_.measures_nodes ? column.nodes : std::vector<NodeStatistics>{},
         .error = infinity,
-        .limit = request_.measure.limit(usual)};
+        .limit = request_.measure.limit(usual, *report_.yardstick)};
     if (column.refusal) {
       report.damage = {.error = infinity, .limit = report.limit.held_error()};
       report.verdict = Verdict::refused;
@@ -264,12 +264,16 @@ class Comparer {
     }
     report.warnings = stored_value_warnings(*prepared_.program, column, report.is_within_limit());
     report.warnings.append_range(device_warnings(column));
+    if (auto idle = find_unquantised(prepared_, plan)) {
+      report.warnings.push_back(std::move(*idle).with_severity(Severity::warning));
+      report.verdict = report.is_within_limit() ? Verdict::unquantised : report.verdict;
+    }
     return report;
   }
 
   [[nodiscard]] ObservedReport report_observed(const std::vector<Tensor>& outputs) const {
     // Nothing says in what format the device computed.
-    const Limit limit = request_.measure.limit(infinity);
+    const Limit limit = request_.measure.limit(infinity, *report_.yardstick);
     ObservedReport report{outputs, measure(split_like(outputs, reference_outputs()), limit), limit};
     report.verdict = verdict_on(report.qualities);
     for (const PlanReport& plan : report_.plans) {

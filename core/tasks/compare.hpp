@@ -23,10 +23,12 @@ enum class Verdict : std::uint8_t {
   unmeasured,
   /// It changes a shape, a branch or a count, and has no outputs to measure.
   diverged,
+  /// Within the limit, but without the quantisation that it names.
+  unquantised,
 };
 
 inline constexpr auto verdict_names = std::to_array<std::string_view>(
-    {"within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged"});
+    {"within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"});
 
 /// Statistics that a finding needed.
 struct MeasuredNodes {

@@ -10,6 +10,7 @@
 #include "graph/dataflow.hpp"
 #include "number/cast.hpp"
 #include "ops/table.hpp"
+#include "precision/reach.hpp"
 #include "precision/unrounded.hpp"
 #include "support/lists.hpp"
 #include "tasks/input_names.hpp"
@@ -187,10 +188,13 @@ std::vector<WeightUse> find_weight_uses(const Program& program) {
 
 }  // namespace
 
-Limit Measure::limit(double usual) const {
+Limit Measure::limit(double usual, const Yardstick& yardstick) const {
   Limit found = limit_for(max_error, usual);
   found.holds_error = max_error || !task_limits.has_any();
   found.task = task_limits;
+  for (std::size_t output = 0; output < yardstick.output_count() && !found.holds_error; ++output) {
+    found.holds_rest |= yardstick.is_left_out(output, found);
+  }
   return found;
 }
 
@@ -226,6 +230,14 @@ std::optional<Diagnostic> find_unused_data(const InputReport& inputs) {
                " was filled at random while ", listed(inputs.unused_tensors, "and", most_named),
                " went unused, so no limit is met on your data")
       .with_fix("name each tensor after its input, or remove those that are none");
+}
+
+std::optional<Diagnostic> find_unquantised(const Prepared& prepared, const Plan& plan) {
+  if (title_of(plan.precision) == "fp8") {
+    return std::nullopt;
+  }
+  return find_idle_quantisation(
+      prepared.variants.empty() ? std::span{&prepared.program, 1} : prepared.variants, plan);
 }
 
 std::optional<Diagnostic> find_narrow_weights(const Program& program) {

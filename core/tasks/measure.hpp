@@ -33,7 +33,7 @@ struct Measure {
 
   [[nodiscard]] bool has_limit() const { return max_error || task_limits.has_any(); }
   /// For a plan whose narrowest format has this usual error.
-  [[nodiscard]] Limit limit(double usual) const;
+  [[nodiscard]] Limit limit(double usual, const Yardstick& yardstick) const;
 
   /// Every plan is held to the reference's shapes, branches and loops.
   [[nodiscard]] Leader leader() const { return {reference, true}; }
@@ -49,6 +49,10 @@ Outcome<std::optional<Original>> prepare_original(const Measure& measure, const 
 /// Where random values ran in place of a tensor that was given, no verdict is about the user's
 /// data.
 std::optional<Diagnostic> find_unused_data(const InputReport& inputs);
+
+/// Where a plan's quantisation finds nothing to quantise, no verdict is about that. The `fp8`
+/// column is shown unasked for any model, and is then only one in bfloat16.
+std::optional<Diagnostic> find_unquantised(const Prepared& prepared, const Plan& plan);
 
 /// Weights that a file stores narrow have lost their original, so the reference has their error
 /// too.

@@ -193,7 +193,8 @@ class Tuner {
       return text("fixes the run, with an error of ", proportion(report_.error), ", within ",
                   limit);
     }
-    if (before.kind == Damage::Kind::output && report_.error <= report_.limit) {
+    if (before.kind == Damage::Kind::output && report_.error <= report_.limit &&
+        std::isfinite(report_.limit)) {
       return text("takes the error from ", proportion(before_.error), " to ",
                   proportion(report_.error), ", within ", limit);
     }
@@ -251,9 +252,11 @@ class Tuner {
 Outcome<TuneReport> tune_model(const Source& source, const TuneRequest& request) {
   return prepare(source, request.inputs, LabelUse::read, request.measure.leader())
       .and_then([&](const Prepared& whole) -> Outcome<TuneReport> {
-        if (auto unused =
-                request.measure.has_limit() ? find_unused_data(whole.report) : std::nullopt) {
+        if (auto unused = find_unused_data(whole.report)) {
           return refusal(std::move(*unused));
+        }
+        if (auto idle = find_unquantised(whole, request.plan)) {
+          return refusal(std::move(*idle));
         }
         const Prepared prepared = with_chosen_outputs(whole, source.model(), request.outputs);
         return outcome_of([&] {

@@ -708,8 +708,8 @@ class PlanComparison(Record):
     """The largest of the outputs' errors, against the reference."""
     limit: float
     """On the error. It is infinite where only other measures were given limits."""
-    verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged"]
-    """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs."""
+    verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"]
+    """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to quantise."""
     damage: Damage
     within_limit: bool
     """Whether the verdict is `within`."""
@@ -735,8 +735,8 @@ class ObservedComparison(Record):
     """The largest of the outputs' errors, against the reference."""
     limit: float
     """On the error. It is infinite where only other measures were given limits."""
-    verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged"]
-    """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs."""
+    verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"]
+    """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to quantise."""
     damage: Damage
     within_limit: bool
     """Whether the verdict is `within`."""

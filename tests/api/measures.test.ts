@@ -88,6 +88,22 @@ test("probabilities get no second softmax, and one that rounds to zero does no h
   expect(output.kl).toBeCloseTo(0, 12);
 });
 
+test("a sigmoid's probabilities each have a divergence of their own, and no softmax", () => {
+  const initializers = { c: tensor(24576) };
+  const bytes = model([6, 5], ["up = Add x c", "down = Sub up c", "y = Sigmoid down"], {
+    initializers,
+  });
+  const seen = onValues(bytes, scattered(6, 5, 2), { plans: [HALF], maxKl: 0.05 });
+  expect(rowsOf(seen.output).flat()).toEqual(Array(30).fill(0.5));
+  const fromHalves = (row: number[]) => sum(row.map((p) => divergence([p, 1 - p], [0.5, 0.5])));
+  expect(seen.output.kl).toBeCloseTo(mean(byRow(seen, fromHalves)), 12);
+  expect(seen.plan.verdict).toBe("over");
+
+  const sure = onValues(model([1, 2], ["y = Sigmoid x"]), [[12, -40]], { plans: [HALF] });
+  expect(rowsOf(sure.output)).toEqual([[1, 0]]);
+  expect(sure.output.kl).toBeCloseTo(0, 9);
+});
+
 test("embeddings have the mean and the least cosine similarity, and are held to the least", () => {
   const bytes = model([6, 5], ["embedding = Identity x"]);
   const seen = onValues(bytes, LOGITS, { plans: ["e4m3"] });
@@ -121,6 +137,11 @@ test("a waveform has a signal-to-noise ratio, and no top class", () => {
     snr: expect.closeTo(expected, 9),
     topAgreement: null,
   });
+});
+
+test("a smooth ramp is no sound", () => {
+  const ramp = [Array.from({ length: 2000 }, (_, place) => place / 2000)];
+  expect(onValues(model([1, 2000], ["y = Tanh x"]), ramp).output.snr).toBeNull();
 });
 
 test("a waveform with four axes is no picture", () => {
@@ -274,4 +295,53 @@ test("a dead feature among many raises no alarm, but a small quantity among few 
     }).plan;
   expect(planOf(64).verdict).toBe("within");
   expect(planOf(5)).toMatchObject({ verdict: "over", damage: { kind: "channel", index: 1 } });
+});
+
+/** `lost` is x with nothing left of it in float16, and `logits` are sound. */
+function withLostOutput(texts: string[], outputs: string[]) {
+  const initializers = { c: tensor(24576), zero: tensor(0) };
+  return model([40, 4], ["up = Add x c", "lost = Sub up c", ...texts], { initializers, outputs });
+}
+
+test("an output that no given limit holds keeps the default one", () => {
+  const bytes = withLostOutput(["boxes = Relu lost", "logits = Relu x"], ["logits", "boxes"]);
+  expect(onValues(bytes, SCORES, { plans: [HALF], maxKl: 0.01 }).plan).toMatchObject({
+    verdict: "over",
+    damage: { kind: "output", output: 1, error: 1, limit: 0.01 },
+    cause: { name: "up" },
+  });
+  const fix = engine.load(bytes).tune({ inputs: given(SCORES), plan: HALF, maxKl: 0.01 });
+  expect(fix).toMatchObject({ result: "minimal", keep: ["up", "lost"] });
+});
+
+test.each([
+  ["a cache", "present.0.key", ["present.0.key = Relu lost", "logits = Relu x"]],
+  [
+    "what the logits are computed from",
+    "hidden",
+    ["hidden = Identity lost", "faint = Mul lost zero", "logits = Add x faint"],
+  ],
+])("a limit on the logits covers %s", (_, name, texts) => {
+  const bytes = withLostOutput(texts, ["logits", name]);
+  const { plan } = onValues(bytes, SCORES, { plans: [HALF], maxKl: 0.01 });
+  expect(plan).toMatchObject({ verdict: "within", relativeError: 1 });
+});
+
+test("a search for formats spares the head whose output no given limit holds", () => {
+  // Two bits hold the first weight exactly.
+  const initializers = {
+    exact: tensor(rows(32, (i) => [0, 1, 2, 3].map((k) => Number(i % 4 === k)))),
+    rough: tensor(scattered(32, 4)),
+  };
+  const bytes = model([6, 32], ["logits = MatMul x exact", "boxes = MatMul x rough"], {
+    initializers,
+    outputs: ["logits", "boxes"],
+  });
+  const request = { inputs: given(scattered(6, 32)), minAgreement: 0.9 };
+  const { plan } = accepted(
+    engine.load(bytes).tuneWeights({ ...request, formats: ["int2", "float16"] }),
+  );
+  const [found] = accepted(engine.load(bytes).compare({ ...request, plans: [plan ?? ""] })).plans;
+  expect(found?.outputs[1]?.relativeError).toBeLessThan(0.01);
+  expect(plan).toContain("int2");
 });

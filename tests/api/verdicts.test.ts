@@ -126,6 +126,21 @@ test("a near tie that flips is no damage", () => {
   });
 });
 
+test("a close runner-up excuses no choice of a class that was far behind", () => {
+  // Beside 24,576 all the scores become equal, and the first wins.
+  const values = rows(8, () => [-3, 1, 1.0001, -2, -1]);
+  const wrong = { verdict: "over", outputs: [{ decisions: { changed: 8, nearTies: 0 } }] };
+  expect(judged(argMax([8, 5], 24576), values)).toMatchObject(wrong);
+
+  const best = onnx({
+    inputs: { x: [8, 5] },
+    initializers: { c: tensor(24576), k: tensor([1], TYPES.int64) },
+    nodes: [node("up = Add x c"), node("top y = TopK up k")],
+    outputs: ["y"],
+  });
+  expect(judged(best, values)).toMatchObject(wrong);
+});
+
 test("a sound layer raises no alarm, whatever its shape and scale", () => {
   const sizes = fc.integer({ min: 1, max: 24 });
   const tails = fc.constantFrom("Identity", "Relu", "Sigmoid", "Softmax", "Tanh");
@@ -204,6 +219,7 @@ test("a random input in place of a tensor that was given meets no limit", () => 
   expect(comparison.plans[0]).toMatchObject({ verdict: "unmeasured", withinLimit: false });
   expect(comparison.diagnostics[0]).toMatchObject({ code: "unused-data", severity: "error" });
   expect(sum.tune({ inputs, plan: HALF, maxError: 0.01 }).ok).toBe(false);
+  expect(sum.tune({ inputs, plan: HALF }).diagnostics).toMatchObject([{ code: "unused-data" }]);
 });
 
 function labelled(values, labels, bytes = model(["batch", 4], ["y = Identity x"])) {

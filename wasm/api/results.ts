@@ -794,6 +794,8 @@ export interface Standing {
    * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
    * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
    * given ones. `diverged` changes a shape, a branch or a count, and has no outputs.
+   * `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to
+   * quantise.
    */
   readonly verdict:
     | "within"
@@ -802,7 +804,8 @@ export interface Standing {
     | "not-finite"
     | "refused"
     | "unmeasured"
-    | "diverged";
+    | "diverged"
+    | "unquantised";
   readonly damage: Damage;
   /** Whether the verdict is `within`. */
   readonly withinLimit: boolean;

@@ -29,6 +29,7 @@ const SIGNS: Partial<Record<Standing["verdict"], string>> = {
   within: "✓",
   usual: "≈",
   unmeasured: "?",
+  unquantised: "?",
 };
 
 function headlineOf(output: OutputComparison): string {

@@ -35,7 +35,7 @@ export function verdictOnOutput({ verdict }: Standing, output?: OutputComparison
     return "not-finite";
   }
   if (isWithinLimit(output.damage)) {
-    return verdict === "unmeasured" ? verdict : "within";
+    return verdict === "unmeasured" || verdict === "unquantised" ? verdict : "within";
   }
   return verdict === "usual" ? verdict : "over";
 }
@@ -54,8 +54,10 @@ function standingTexts(limit: number, damage: Damage): [string, string] {
     const bound = `${damage.kind} ${complement(damage.limit)}`;
     return [`meets ${bound}`, `under ${bound}`];
   }
-  return Number.isFinite(limit)
-    ? [`within ${limitText(limit)}`, `over ${limitText(limit)}`]
+  // Beside limits on other measures, an output that they leave out has one of its own.
+  const held = Number.isFinite(limit) ? limit : Number(damage.limit.toPrecision(12));
+  return Number.isFinite(held)
+    ? [`within ${limitText(held)}`, `over ${limitText(held)}`]
     : ["finite, with no limit", "over any limit"];
 }
 
@@ -71,6 +73,7 @@ export function verdictText(
     "not-finite": "not finite",
     refused: "refused",
     unmeasured: "not run on your data",
+    unquantised: "not quantised",
     diverged: "changes a shape or branch",
   };
   return texts[verdict];

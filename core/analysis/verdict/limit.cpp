@@ -34,6 +34,9 @@ std::string describe(const Limit& limit) {
   if (task.min_cosine) {
     bounds.push_back(as_typed(*task.min_cosine) + " on the cosine similarity");
   }
+  if (limit.holds_rest) {
+    bounds.push_back(proportion(limit.error) + " on the error of the other outputs");
+  }
   return text(bounds.size() > 1 ? "the limits of " : "the limit of ",
               listed(bounds, "and", bounds.size()));
 }

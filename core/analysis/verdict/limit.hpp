@@ -23,10 +23,12 @@ struct Limit {
   double error;
   /// The share of the decisions that may change.
   double decisions = error;
-  /// Someone who gives only task limits is not held to those two. They still tell the search for a
-  /// cause what a large error is.
+  /// Someone who gives only task limits is not held to those two where the task limits reach.
+  /// They still tell the search for a cause what a large error is.
   bool holds_error = true;
   TaskLimits task;
+  /// Whether those two still hold the outputs that the task limits say nothing about.
+  bool holds_rest = false;
 
   [[nodiscard]] double held_error() const { return holds_error ? error : HUGE_VAL; }
 };

@@ -7,7 +7,6 @@
 
 #include "analysis/doubles.hpp"
 #include "analysis/verdict/median.hpp"
-#include "analysis/verdict/scores.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -24,8 +23,7 @@ struct Choice {
 /// Back through the nodes that leave the elements as they are, and in their order.
 NodeId chooser_of(const Program& program, NodeId id) {
   const auto passes_on = [&](const Node& node) {
-    const bool reshapes = node.kind == "reshape" || node.kind == "flatten" || node.kind == "detach";
-    return reshapes ||
+    return operator_of(node).keeps_order ||
            (is_conversion(node) && !program.nodes[node.parents[0]].type.element.is_float());
   };
   while (passes_on(program.nodes[id])) {
@@ -53,83 +51,88 @@ std::optional<Choice> choice_behind(const Program& program, NodeId output) {
   if (program.nodes[scores].type.shape != shape || shape.element_count() == 0) {
     return std::nullopt;
   }
-  if (node.kind == "ulpscope.compare") {
+  if (operator_of(node).compares) {
     return scores == node.parents[0] ? std::optional{Choice{id, scores}} : std::nullopt;
   }
-  if (node.kind == "ulpscope.top_k") {
-    return Choice{id, scores, shape.rank() - 1};
+  // As a bool, a place no longer says which score was chosen.
+  const auto choice_axis = operator_of(node).choice_axis;
+  if (choice_axis == nullptr || program.nodes[output].type.element.is_bool()) {
+    return std::nullopt;
   }
-  if (node.kind == "ulpscope.reduce" && node.list("dimensions").size() == 1) {
-    return Choice{id, scores, node.list("dimensions")[0]};
-  }
-  return std::nullopt;
+  return choice_axis(node, shape.rank()).transform([&](Index axis) {
+    return Choice{id, scores, axis};
+  });
 }
 
-std::vector<double> relative_to(double usual, std::vector<double> gaps) {
-  for (double& gap : gaps) {
-    gap = gap == 0 ? 0 : gap / usual;
-  }
-  return gaps;
-}
-
-std::vector<double> margins_of_comparison(const Tensor& lhs, const Tensor& rhs) {
+Margins margins_of_comparison(const Tensor& lhs, const Tensor& rhs) {
   std::vector<double> gaps;
   for_each_difference(lhs, rhs, [&](double /*x*/, double /*y*/, double gap) {
     gaps.push_back(std::isnan(gap) ? HUGE_VAL : std::abs(gap));
   });
-  return relative_to(median(gaps), gaps);
+  return {.by_element = gaps, .usual = median(gaps)};
 }
 
-/// From the score of each place chosen to the nearest other in its row.
-std::vector<double> margins_of_places(const Tensor& places, const Tensor& scores, Index axis) {
-  const Rows rows{scores, axis};
-  const Index per_row = places.element_count() / rows.count();
-  std::vector<double> gaps;
-  const auto add_gap = [&](double place) {
-    const std::span<const double> row = rows[std::ssize(gaps) / per_row];
-    double gap = HUGE_VAL;
-    for (std::size_t other = 0;
-         place >= 0 && place < static_cast<double>(row.size()) && other < row.size(); ++other) {
-      const auto own = static_cast<std::size_t>(place);
-      gap = other == own ? gap : std::min(gap, std::abs(row[own] - row[other]));
-    }
-    gaps.push_back(gap);
-  };
-  for_each_double(add_gap, as_doubles(places));
-
+Margins margins_of_places(Index place_count, const Tensor& scores, Index axis) {
+  Margins margins{.scores = Rows{scores, axis}};
+  const Rows& rows = *margins.scores;
   std::vector<double> spreads;
   for (Index row = 0; row < rows.count(); ++row) {
     spreads.push_back(spread_of(rows[row]));
+    margins.by_element.insert(margins.by_element.end(), place_count / rows.count(),
+                              static_cast<double>(row));
   }
-  return relative_to(median(std::move(spreads)), std::move(gaps));
+  margins.usual = median(std::move(spreads));
+  return margins;
+}
+
+double gap_between_places(std::span<const double> row, double place, double other) {
+  const auto score_at = [&](double index) {
+    const bool is_inside = index >= 0 && index < static_cast<double>(row.size());
+    return is_inside ? row[static_cast<std::size_t>(index)] : std::nan("");
+  };
+  // Two masked scores are a tie, though their difference is no number.
+  return score_at(place) == score_at(other) ? 0 : std::abs(score_at(place) - score_at(other));
 }
 
 }  // namespace
+
+double Margins::between(std::size_t element, double wanted, double found) const {
+  if (by_element.empty()) {
+    return HUGE_VAL;
+  }
+  const double gap =
+      scores ? gap_between_places((*scores)[static_cast<Index>(by_element[element])], wanted, found)
+             : by_element[element];
+  const double share = gap == 0 ? 0 : gap / usual;
+  return std::isnan(share) ? HUGE_VAL : share;
+}
 
 NodeIds find_witnesses(const Program& reference) {
   std::set<NodeId> witnesses;
   for (const NodeId output : reference.outputs) {
     if (const auto choice = choice_behind(reference, output)) {
       witnesses.insert(choice->scores);
-      witnesses.insert(choice->axis ? choice->node : reference.nodes[choice->node].parents[1]);
+      if (!choice->axis) {
+        witnesses.insert(reference.nodes[choice->node].parents[1]);
+      }
     }
   }
   return {std::from_range, witnesses};
 }
 
-Margins find_margins(const Program& reference, std::span<const Tensor> witnesses) {
+std::vector<Margins> find_margins(const Program& reference, std::span<const Tensor> witnesses) {
   const NodeIds ids = find_witnesses(reference);
   const auto value_of = [&](NodeId id) {
     return witnesses[std::ranges::find(ids, id) - ids.begin()];
   };
-  Margins margins;
+  std::vector<Margins> margins;
   for (const NodeId output : reference.outputs) {
     const std::optional<Choice> choice = choice_behind(reference, output);
     if (!choice) {
       margins.emplace_back();
     } else if (choice->axis) {
-      margins.push_back(
-          margins_of_places(value_of(choice->node), value_of(choice->scores), *choice->axis));
+      margins.push_back(margins_of_places(reference.nodes[output].type.shape.element_count(),
+                                          value_of(choice->scores), *choice->axis));
     } else {
       const NodeId other = reference.nodes[choice->node].parents[1];
       margins.push_back(margins_of_comparison(value_of(choice->scores), value_of(other)));

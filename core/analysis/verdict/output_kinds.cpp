@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "analysis/doubles.hpp"
 #include "analysis/verdict/row_measures.hpp"
@@ -33,7 +34,7 @@ bool can_be(OutputKind kind, const TensorType& type) {
 
 /// The order settles names such as "logits_per_image", "audio_embeds" and "class_loss".
 std::optional<OutputKind> kind_by_name(const std::string& name, const Shape& shape) {
-  if (has_any_word(name, {"loss", "grad", "present", "past_", "cache"})) {
+  if (has_any_word(name, {"loss", "grad"}) || is_named_as_cache(name)) {
     return OutputKind::values;
   }
   if (has_any_word(name, {"logit", "score", "prob", "class"})) {
@@ -85,6 +86,18 @@ bool is_smooth(std::span<const double> row) {
   return 2 * steps < squares - (sum * sum / static_cast<double>(row.size() - 1));
 }
 
+/// Even a low note swings about its mean several times, which a ramp or a bell curve does not.
+bool swings(std::span<const double> row) {
+  constexpr Index fewest_crossings = 8;
+  const double mean =
+      std::accumulate(row.begin(), row.end(), 0.0) / static_cast<double>(row.size());
+  Index crossings = 0;
+  for (std::size_t i = 1; i < row.size(); ++i) {
+    crossings += static_cast<Index>((row[i - 1] < mean) != (row[i] < mean));
+  }
+  return crossings >= fewest_crossings;
+}
+
 /// A vocabulary is as long, but comes of a matrix, and not of a convolution along it.
 bool is_waveform(const SeenOutput& output) {
   const Shape& shape = output.runs[0].shape();
@@ -100,16 +113,16 @@ bool is_waveform(const SeenOutput& output) {
       find_behind(output.program, output.source, is_product, [&](const Node& node) {
         return node.type.shape.rank() > 0 && node.type.shape.back() == shape.back();
       });
-  return product != nullptr ? product->kind.contains("conv")
-                            : is_smooth(Rows{output.runs[0], shape.rank() - 1}[0]);
+  if (product != nullptr) {
+    return operator_of(*product).convolves;
+  }
+  const Rows rows{output.runs[0], shape.rank() - 1};
+  return is_smooth(rows[0]) && swings(rows[0]);
 }
 
 /// A cross-entropy is never negative, and has a logarithm after the model's last product.
 bool is_loss(const SeenOutput& output) {
-  const auto is_logarithm = [](const Node& node) {
-    return node.kind.ends_with("log") || node.kind.ends_with("log1p") ||
-           node.kind.contains("log_softmax");
-  };
+  const auto is_logarithm = [](const Node& node) { return operator_of(node).is_logarithm; };
   if (find_behind(output.program, output.source, is_logarithm,
                   [](const Node& node) { return !is_product(node); }) == nullptr) {
     return false;
@@ -182,16 +195,36 @@ OutputReading guess_floats(const SeenOutput& output, const std::string& name) {
     return guess_map(first);
   }
   const std::string operation = lower_case(output.program.origin_of(output.source).kind);
-  if (!axis || operation.contains("loss") || (!output.are_shares && is_loss(output))) {
+  if (!axis || operation.contains("loss") || (output.shares == Shares::none && is_loss(output))) {
     return {OutputKind::values};
   }
   const bool is_normalised =
       has_any_word(operation, {"layernorm", "rmsnorm"}) || has_unit_rows(first, *axis);
-  return is_normalised && !output.are_shares ? OutputReading{OutputKind::embeddings}
-                                             : OutputReading{OutputKind::scores, Basis::hunch};
+  return is_normalised && output.shares == Shares::none
+             ? OutputReading{OutputKind::embeddings}
+             : OutputReading{OutputKind::scores, Basis::hunch};
 }
 
 }  // namespace
+
+Shares shares_in(const Program& program, NodeId source, std::span<const Tensor> runs,
+                 const OutputHint& hint) {
+  const std::string operation = lower_case(program.origin_of(source).kind);
+  const bool is_sigmoid = operation.ends_with("sigmoid") || operation.ends_with("logistic");
+  // JAX writes both a sigmoid and a softmax as quotients.
+  const bool has_sign = is_sigmoid || operation.ends_with("softmax") ||
+                        operation.ends_with("divide") || lower_case(hint.name).contains("prob");
+  if (!has_sign || !runs[0].element_type().is_float() || !lie_from_zero_to_one(runs)) {
+    return Shares::none;
+  }
+  return is_sigmoid ? Shares::independent : Shares::some;
+}
+
+bool is_named_as_cache(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return has_any_word(lower, {"past_", "cache"}) ||
+         (lower.contains("present") && !lower.contains("represent"));
+}
 
 OutputKind parse_output_kind(std::string_view name) {
   const Index place =

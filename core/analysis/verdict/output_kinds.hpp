@@ -60,6 +60,16 @@ struct OutputReading {
   Basis basis = Basis::evidence;
 };
 
+/// Whether an output is known to hold probabilities, and whether each stands by itself.
+enum class Shares : std::uint8_t { none, some, independent };
+
+/// `source` is the node that computes the words of `runs`.
+Shares shares_in(const Program& program, NodeId source, std::span<const Tensor> runs,
+                 const OutputHint& hint);
+
+/// Whether the name is that of an attention's keys or values, which a later call reads again.
+bool is_named_as_cache(std::string_view name);
+
 /// One output of the reference program.
 struct SeenOutput {
   const Program& program;
@@ -69,8 +79,7 @@ struct SeenOutput {
   std::span<const Tensor> runs;
   /// Whether it is a vector with one number for each sample of a batch.
   bool is_one_per_sample;
-  /// Whether it comes of a sigmoid or a softmax.
-  bool are_shares;
+  Shares shares;
 };
 
 /// It throws `ArgumentError` if an output that was singled out cannot be what it is said to be.

@@ -10,15 +10,27 @@
 namespace ulpscope {
 namespace {
 
-/// A reference may be as narrow as bfloat16.
-bool adds_up_to_one(std::span<const double> row) {
-  constexpr double slack = 0.01;
-  return std::ranges::min(row) >= 0 &&
-         std::abs(std::accumulate(row.begin(), row.end(), 0.0) - 1) < slack;
-}
-
 double least_positive(const Format& format) {
   return std::max(scalar::to_double(format, Word{1}), 0x1p-1074);
+}
+
+/// One outcome's part of a divergence. A `q` stored as zero may have been anything below `least`.
+double divergence_term(double p, double q, double least) {
+  q = q <= 0 ? std::min(p, least) : q;
+  return p == 0 ? q : (p * (std::log(p) - std::log(q))) - p + q;
+}
+
+/// The sum of the divergences of so many choices between yes and no.
+double bernoulli_divergence(std::span<const double> found, std::span<const double> wanted,
+                            const Format& format) {
+  const double least = least_positive(format);
+  const double lost_beside_one = std::ldexp(1, -format.precision() - 1);
+  double sum = 0;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    sum += divergence_term(wanted[i], found[i], least) +
+           divergence_term(1 - wanted[i], 1 - found[i], lost_beside_one);
+  }
+  return sum;
 }
 
 double length_of(std::span<const double> row) {
@@ -66,7 +78,7 @@ Distributions Distributions::of(std::span<const Tensor> reference, Index axis) {
   for (const Tensor& run : reference) {
     const Rows rows{run, axis};
     for (Index row = 0; row < rows.count(); ++row) {
-      if (!adds_up_to_one(rows[row])) {
+      if (!is_distribution(rows[row])) {
         return {axis, false};
       }
     }
@@ -99,6 +111,23 @@ std::vector<double> Distributions::logarithms(std::span<const double> row,
   return logits;
 }
 
+double Distributions::divergence(std::span<const double> found, const Format& format,
+                                 std::span<const double> wanted,
+                                 const Format& wanted_format) const {
+  const std::vector<double> log_q = logarithms(found, format);
+  const std::vector<double> log_p = logarithms(wanted, wanted_format);
+  double sum = 0;
+  for (std::size_t i = 0; i < log_p.size(); ++i) {
+    if (are_probabilities && found[i] == 0 && log_p[i] < log_q[i]) {
+      continue;
+    }
+    // The p and the q each add up to 1, and with them no term is negative.
+    const double p = std::exp(log_p[i]);
+    sum += (p == 0 ? 0 : p * (log_p[i] - log_q[i])) - p + std::exp(log_q[i]);
+  }
+  return sum;
+}
+
 std::vector<double> Distributions::divergences(const Tensor& output,
                                                const Tensor& reference) const {
   // The reference is measured too.
@@ -109,18 +138,10 @@ std::vector<double> Distributions::divergences(const Tensor& output,
   const Rows wanted{reference, axis};
   std::vector<double> by_row;
   for (Index row = 0; row < found.count(); ++row) {
-    const std::span<const double> scores = found[row];
-    const std::vector<double> log_q = logarithms(scores, output.element_type().format());
-    const std::vector<double> log_p = logarithms(wanted[row], reference.element_type().format());
-    double sum = 0;
-    for (std::size_t i = 0; i < log_p.size(); ++i) {
-      if (are_probabilities && scores[i] == 0 && log_p[i] < log_q[i]) {
-        continue;
-      }
-      // The p and the q each add up to 1, and with them no term is negative.
-      const double p = std::exp(log_p[i]);
-      sum += (p == 0 ? 0 : p * (log_p[i] - log_q[i])) - p + std::exp(log_q[i]);
-    }
+    const Format& format = output.element_type().format();
+    const double sum = are_independent ? bernoulli_divergence(found[row], wanted[row], format)
+                                       : divergence(found[row], format, wanted[row],
+                                                    reference.element_type().format());
     by_row.push_back(std::isnan(sum) ? HUGE_VAL : std::max(sum, 0.0));
   }
   return by_row;

@@ -18,6 +18,8 @@ struct Distributions {
   Index axis = 0;
   /// Otherwise they are logits.
   bool are_probabilities = false;
+  /// Whether each score is a probability by itself, as after a sigmoid. Only divergences heed it.
+  bool are_independent = false;
 
   /// `reference` has the output of each run.
   static Distributions of(std::span<const Tensor> reference, Index axis);
@@ -31,6 +33,11 @@ struct Distributions {
   /// is rightly rounded to zero adds nothing.
   [[nodiscard]] std::vector<double> divergences(const Tensor& output,
                                                 const Tensor& reference) const;
+
+ private:
+  [[nodiscard]] double divergence(std::span<const double> found, const Format& format,
+                                  std::span<const double> wanted,
+                                  const Format& wanted_format) const;
 };
 
 /// 1 less the cosine similarity, of each row. A NaN makes it infinite.

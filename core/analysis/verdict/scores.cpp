@@ -16,11 +16,6 @@ namespace {
 /// a softmax would make much of their last digits.
 constexpr double widest_logits = 16;
 
-bool is_distribution(std::span<const double> row) {
-  return std::ranges::min(row) >= 0 &&
-         std::abs(std::accumulate(row.begin(), row.end(), 0.0) - 1) < 1e-4;
-}
-
 /// Below this lie the classes that are masked: those beyond a wide empty band under the contenders,
 /// or else those with a huge negative score.
 double mask_level(std::span<const double> scores, double top) {
@@ -53,6 +48,13 @@ std::optional<Index> class_axis(const Shape& shape) {
     return last;
   }
   return shape[1] > 1 ? std::optional<Index>{1} : std::nullopt;
+}
+
+bool is_distribution(std::span<const double> row) {
+  // A reference may be as narrow as bfloat16.
+  constexpr double slack = 0.01;
+  return std::ranges::min(row) >= 0 &&
+         std::abs(std::accumulate(row.begin(), row.end(), 0.0) - 1) < slack;
 }
 
 bool lie_from_zero_to_one(std::span<const Tensor> tensors) {

@@ -28,6 +28,9 @@ class Rows {
 /// before that, the output is a map, and they lie along its channels.
 std::optional<Index> class_axis(const Shape& shape);
 
+/// Whether the row is of probabilities that add up to 1.
+bool is_distribution(std::span<const double> row);
+
 bool lie_from_zero_to_one(std::span<const Tensor> tensors);
 
 /// How far the greatest score stands above the middle one, leaving masked classes out.

@@ -51,6 +51,17 @@ bool Yardstick::is_held_to(Damage::Kind measure, std::size_t output, const Limit
   return bound && (needs_only_fit ? own.can_take(measure) : is_suited(own));
 }
 
+bool Yardstick::is_left_out(std::size_t output, const Limit& limit) const {
+  const auto is_held = [&](std::size_t place) {
+    using enum Damage::Kind;
+    return std::ranges::any_of(std::array{kl, agreement, cosine}, [&](Damage::Kind measure) {
+      return is_held_to(measure, place, limit);
+    });
+  };
+  const Output& own = outputs_[output];
+  return !own.is_cache && !is_held(output) && std::ranges::none_of(own.later_outputs, is_held);
+}
+
 void Yardstick::require_fit(const TaskLimits& limits) const {
   const auto require = [this](bool is_asked, Damage::Kind measure, std::string_view name,
                               std::string_view needs) {

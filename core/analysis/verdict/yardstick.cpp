@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "analysis/doubles.hpp"
+#include "analysis/verdict/covering.hpp"
 #include "analysis/verdict/ragged.hpp"
 #include "precision/word_sources.hpp"
 #include "support/lists.hpp"
-#include "support/text.hpp"
 #include "tensor/views.hpp"
 
 namespace ulpscope {
@@ -29,14 +29,6 @@ Index batch_of(const Tensor& output, std::span<const Tensor> arguments) {
   const bool is_batch =
       first != arguments.end() && has_rows(output) && output.shape()[0] == first->shape()[0];
   return is_batch ? output.shape()[0] : 1;
-}
-
-bool are_probabilities(const Program& program, NodeId source, std::span<const Tensor> runs) {
-  // JAX writes both a sigmoid and a softmax as quotients.
-  constexpr std::array operations{"sigmoid", "softmax", "logistic", "divide"};
-  const std::string kind = lower_case(program.origin_of(source).kind);
-  return std::ranges::any_of(operations, [&](auto name) { return kind.ends_with(name); }) &&
-         lie_from_zero_to_one(runs);
 }
 
 /// Its samples, if there are several, and its channels along each other axis.
@@ -97,14 +89,16 @@ Yardstick::Yardstick(const RunnableProgram& reference, const SampleOutputs& samp
     : padding_{std::move(padding)}, alone_(std::move(alone)), outputs_(outputs[0].size()) {
   const auto only_margins = [](const Output& output) { return output.margins[0]; };
   for (std::size_t run = 0; run < witnesses.size(); ++run) {
-    Margins margins = alone_.empty() ? find_margins(*reference, witnesses[run])
-                                     : mapped(alone_[run].outputs_, only_margins);
+    std::vector<Margins> margins = alone_.empty() ? find_margins(*reference, witnesses[run])
+                                                  : mapped(alone_[run].outputs_, only_margins);
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       outputs_[place].margins.push_back(std::move(margins[place]));
     }
   }
   const NodeIds sources = find_word_sources(*reference);
+  auto later_outputs = find_later_outputs(*reference);
   for (std::size_t place = 0; place < outputs_.size(); ++place) {
+    outputs_[place].later_outputs = std::move(later_outputs[place]);
     keep_reference(place, outputs);
     examine(place, *reference, sources[reference->outputs[place]], samples,
             hints.empty() ? OutputHint{} : hints[place]);
@@ -132,10 +126,9 @@ void Yardstick::examine(std::size_t place, const Program& program, NodeId source
   if (first.element_count() > 0 && !output.is_ragged) {
     output.batch = batch_of(first, samples[0]);
   }
-  const bool are_shares =
-      first.element_type().is_float() && are_probabilities(program, source, alike);
+  const Shares shares = shares_in(program, source, alike, hint);
   const bool is_one_per_sample = first.rank() == 1 && output.batch > 1 && samples[0][0].rank() > 1;
-  read(output, {program, source, alike, is_one_per_sample, are_shares}, hint);
+  read(output, {program, source, alike, is_one_per_sample, shares}, hint);
   if (output.is_ragged) {
     output.scores.reset();
     for (Yardstick& own : alone_) {
@@ -147,15 +140,16 @@ void Yardstick::examine(std::size_t place, const Program& program, NodeId source
     return;
   }
   for (std::size_t run = 0; run < output.reference.size(); ++run) {
-    padding_.overwrite(output.margins[run], first.shape(), place, run);
+    padding_.overwrite(output.margins[run].by_element, first.shape(), place, run);
   }
   if (output.is_numeric()) {
-    output.parts = parts_of(output.reference, output.batch, samples.size(), are_shares);
+    output.parts = parts_of(output.reference, output.batch, samples.size(), shares != Shares::none);
   }
 }
 
 void Yardstick::read(Output& output, const SeenOutput& seen, const OutputHint& hint) {
   output.reading = read_output(seen, hint);
+  output.is_cache = is_named_as_cache(hint.name);
   const bool is_stated = output.reading.basis == OutputReading::Basis::statement;
   const Tensor& first = seen.runs[0];
   output.has_decisions = !output.is_numeric() && first.element_count() > 0;
@@ -174,6 +168,10 @@ void Yardstick::read(Output& output, const SeenOutput& seen, const OutputHint& h
                                output.distributions->are_probabilities || is_stated);
   if (output.vector_axis && !is_settled) {
     output.distributions = Distributions::of(seen.runs, *output.vector_axis);
+  }
+  if (auto& rows = output.distributions) {
+    rows->are_independent = seen.shares == Shares::independent ||
+                            (seen.shares == Shares::some && !rows->are_probabilities);
   }
 }
 
@@ -209,7 +207,7 @@ Yardstick::Survey Yardstick::survey(std::size_t output, std::span<const Tensor> 
   Survey found = outputs_[output].is_ragged
                      ? survey_apart(output, runs, first, limit, holds_agreement)
                      : survey_together(output, runs, first, limit, holds_agreement);
-  if (!limit.holds_error) {
+  if (!holds_error_of(output, limit)) {
     // No limit lets a NaN pass.
     found.damages.resize(1);
     found.damages[0].limit = limit.held_error();
@@ -267,12 +265,14 @@ Yardstick::Survey Yardstick::survey_together(std::size_t output, std::span<const
       }
     } else if (!wanted.is_numeric()) {
       const std::vector<bool> is_own = own_rows(output, first + run, std::nullopt);
-      const std::vector<double>& margins = wanted.margins[first + run];
-      const auto visit = [&](double differs) {
-        count(differs != 0, margins.empty() || tie == 0 || !(margins[place] <= tie), is_own[place]);
-        ++place;
+      const Margins& margins = wanted.margins[first + run];
+      const auto visit = [&](double differs, double right, double found) {
+        const bool has_changed = differs != 0;
+        const bool is_tie = has_changed && tie > 0 && margins.between(place, right, found) <= tie;
+        count(has_changed, !is_tie, is_own[place++]);
       };
-      for_each_double(visit, differences(runs[run], reference));
+      for_each_double(visit, differences(runs[run], reference), as_doubles(reference),
+                      as_doubles(runs[run]));
     }
   }
 
@@ -343,7 +343,9 @@ Damage Yardstick::follow(const Damage& focus, std::size_t run, std::span<const T
   if (focus.kind == Damage::Kind::output) {
     for (std::size_t place = 0; place < outputs_.size(); ++place) {
       const Tensor& reference = outputs_[place].reference[run];
-      if (outputs_[place].is_numeric()) {
+      // An output that only a task limit holds may be far off, and yet not at fault.
+      const bool counts = holds_error_of(place, limit) || !holds_error_of(focus.output, limit);
+      if (outputs_[place].is_numeric() && counts) {
         wanted.error = std::max(
             wanted.error,
             measure_distance(judged(outputs[place], place, run), reference).relative_error());

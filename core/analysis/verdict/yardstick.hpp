@@ -77,6 +77,12 @@ class Yardstick {
   void require_fit(const TaskLimits& limits) const;
   /// A limit holds the outputs that it suits, or if there are none, all that it can be taken of.
   [[nodiscard]] bool is_held_to(Damage::Kind measure, std::size_t output, const Limit& limit) const;
+  /// Whether the task limits say nothing about the output: none holds it or an output that is
+  /// computed from it, and it is no cache.
+  [[nodiscard]] bool is_left_out(std::size_t output, const Limit& limit) const;
+  [[nodiscard]] bool holds_error_of(std::size_t output, const Limit& limit) const {
+    return limit.holds_error || (limit.holds_rest && is_left_out(output, limit));
+  }
   /// Of `kl` or `cosine`. It is absent unless the measure suits the output, or holds it.
   [[nodiscard]] std::optional<RowSummary> summarise(Damage::Kind measure, std::size_t output,
                                                     const SampleOutputs& outputs,
@@ -112,9 +118,12 @@ class Yardstick {
     std::optional<Index> vector_axis;
     bool has_decisions = false;
     /// By run, for integers and bools.
-    Margins margins;
+    std::vector<Margins> margins;
     /// Whether its shape differs from run to run, so that each is judged by itself.
     bool is_ragged = false;
+    bool is_cache = false;
+    /// Those that are computed from it.
+    std::vector<std::size_t> later_outputs;
 
     [[nodiscard]] bool is_numeric() const { return reading.kind != OutputKind::classes; }
     /// Whether the error limit also holds its probabilities and its top classes.

@@ -121,7 +121,8 @@ void describe(Fields<Standing>& standing) {
       "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
       "no further than is usual for the format. `unmeasured` is within it, but on "
       "random inputs that stood in for given ones. `diverged` changes a shape, a branch "
-      "or a count, and has no outputs.");
+      "or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or "
+      "`operands=` found nothing to quantise.");
   standing.add("damage", &Standing::damage);
   standing.add(
       "withinLimit", [](auto& it) { return it.verdict == Verdict::within; },

@@ -1,6 +1,7 @@
 #include "tasks/weight_formats/gauge.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace ulpscope::weight_formats {
@@ -73,7 +74,20 @@ Reading Gauge::read(const Plan& plan) {
     amount = own.kind == aim_.measure ? own.error : 0;
   }
   const double harm = aim_.measure == kl ? amount : harm_in(*outputs, error);
-  return {amount, std::min(harm, harm_of_broken_run), error, damage};
+  return {amount, std::min(harm + harm_to_rest(*outputs), harm_of_broken_run), error, damage};
+}
+
+/// An output at its own limit on the error counts as much as the aim's measure at its limit.
+double Gauge::harm_to_rest(const SampleOutputs& outputs) const {
+  // An agreement of 100% allows nothing, and the other outputs must still count.
+  constexpr double least_allowance = 1e-3;
+  double squares = 0;
+  for (std::size_t place = 0; aim_.limit.holds_rest && place < yardstick_.output_count(); ++place) {
+    if (yardstick_.is_left_out(place, aim_.limit)) {
+      squares += std::pow(yardstick_.judge(place, outputs, aim_.limit).worst.excess(), 2);
+    }
+  }
+  return squares == 0 ? 0 : squares * std::max(aim_.allowance(), least_allowance);
 }
 
 /// Top classes change by leaps, and the worst row is another for each weight. Means do neither.

@@ -42,6 +42,7 @@ class Gauge {
 
  private:
   [[nodiscard]] double harm_in(const SampleOutputs& outputs, double relative_error) const;
+  [[nodiscard]] double harm_to_rest(const SampleOutputs& outputs) const;
 
   const Prepared& prepared_;
   const Yardstick& yardstick_;

@@ -29,7 +29,8 @@ Aim aim_of(const Request& request, const Choices& choices, Study& study) {
   }
   const Program& program = *study.prepared().program;
   const Treatments narrowest = treatments_of(program, choices.plan_of(choices.smallest()));
-  return Aim::within(request.measure.limit(usual_error(least_precision(program, narrowest))));
+  return Aim::within(request.measure.limit(usual_error(least_precision(program, narrowest)),
+                                           *study.standard().yardstick));
 }
 
 class Search {
