@@ -14,7 +14,7 @@ namespace ulpscope {
 /// threads share the parts, but the shape alone decides them, so that sums come out the same.
 template <class Measure>
 auto measure_in_parts(std::span<const Tensor> tensors, const Measure& measure) {
-  constexpr Index part_size = Index{1} << 17;
+  constexpr Index part_size = Index{1} << 15;
   const Shape& shape = tensors[0].shape();
   if (shape.element_count() < 2 * part_size) {
     return measure(tensors);

@@ -51,20 +51,10 @@ class MarginFinder {
         readers_(program.nodes.size()) {}
 
   std::vector<LostMargin> run() && {
-    for (NodeId id = 0; id < program_.nodes.size(); ++id) {
+    for (const NodeId id : find_readers()) {
       const Node& node = program_.nodes[id];
-      if (node.kind == "const") {
-        constants_[id] = only_value_of(program_.weights_of(id).at("value"));
-      } else if (can_follow(id)) {
-        for (const NodeId parent : node.parents) {
-          readers_[parent].push_back(id);
-        }
-        if (std::ranges::all_of(node.parents,
-                                [&](NodeId i) { return constants_[i].has_value(); })) {
-          constants_[id] =
-              value_of(node, mapped(node.parents, [&](NodeId i) { return *constants_[i]; }));
-        }
-      }
+      constants_[id] =
+          value_of(node, mapped(node.parents, [&](NodeId i) { return *constants_[i]; }));
     }
     std::set<OriginId> tried;
     for (NodeId id = 0; id < program_.nodes.size(); ++id) {
@@ -84,6 +74,35 @@ class MarginFinder {
     Stand rounded;
     bool has_met_data = false;
   };
+
+  /// It also takes the constants that are stored, and gives those that are computed from them.
+  /// There are none if no constant can meet data, as in a formula of numbers alone.
+  NodeIds find_readers() {
+    NodeIds computed;
+    std::vector<bool> is_uniform(program_.nodes.size());
+    bool has_data = false;
+    for (NodeId id = 0; id < program_.nodes.size(); ++id) {
+      const Node& node = program_.nodes[id];
+      if (node.kind == "const") {
+        constants_[id] = only_value_of(program_.weights_of(id).at("value"));
+        is_uniform[id] = constants_[id].has_value();
+      } else if (can_follow(id)) {
+        for (const NodeId parent : node.parents) {
+          readers_[parent].push_back(id);
+        }
+        is_uniform[id] = std::ranges::all_of(node.parents, [&](NodeId i) { return is_uniform[i]; });
+        has_data = has_data || !is_uniform[id];
+        if (is_uniform[id]) {
+          computed.push_back(id);
+        }
+      }
+    }
+    if (!has_data) {
+      std::ranges::fill(constants_, std::nullopt);
+      computed.clear();
+    }
+    return computed;
+  }
 
   [[nodiscard]] static bool hands_on(const Node& node) {
     return node.parents.size() == 1 && (operator_of(node).is_view || is_conversion(node));

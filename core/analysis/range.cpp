@@ -234,22 +234,24 @@ void Histogram::add(const Histogram& other) {
 }
 
 void ExponentCounter::add(std::span<const double> values) {
+  const std::size_t uncounted = counts_.size() - 1;
   for (const double value : values) {
-    const auto field = std::bit_cast<std::uint64_t>(std::abs(value)) >> lane_format.fraction_bits;
-    ++counts_[value == 0 ? counts_.size() - 1 : field];
+    const auto field = static_cast<std::size_t>(std::bit_cast<std::uint64_t>(std::abs(value)) >>
+                                                lane_format.fraction_bits);
+    const std::size_t place = value == 0 ? uncounted : field;
+    if (counts_[place]++ == 0 && place != uncounted) {
+      first_ = std::min(first_, place);
+      end_ = std::max(end_, place + 1);
+    }
   }
 }
 
 Histogram ExponentCounter::total() const {
-  std::span counts = std::span{counts_}.first(counts_.size() - 1);
-  while (!counts.empty() && counts.back() == 0) {
-    counts = counts.first(counts.size() - 1);
-  }
-  const auto first = std::ranges::find_if(counts, [](Index count) { return count > 0; });
-  if (first == counts.end()) {
+  if (first_ >= end_) {
     return {};
   }
-  return {static_cast<int>(first - counts.begin()) - lane_format.bias, {first, counts.end()}};
+  return {static_cast<int>(first_) - lane_format.bias,
+          {std::from_range, std::span{counts_}.subspan(first_, end_ - first_)}};
 }
 
 }  // namespace ulpscope

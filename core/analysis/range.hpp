@@ -85,6 +85,9 @@ class ExponentCounter {
 
   /// By exponent field. The last, that of infinities and NaNs, takes the zeros too.
   std::array<Index, std::size_t{1} << lane_format.exponent_bits> counts_{};
+  /// The others that are in use.
+  std::size_t first_ = counts_.size();
+  std::size_t end_ = 0;
 };
 
 }  // namespace ulpscope

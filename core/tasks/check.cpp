@@ -5,6 +5,7 @@
 #include "analysis/stops.hpp"
 #include "analysis/warnings.hpp"
 #include "support/lists.hpp"
+#include "tasks/measure.hpp"
 
 namespace ulpscope {
 namespace {
@@ -79,7 +80,11 @@ Outcome<PlanWarnings> check_prepared(const Prepared& prepared, const Plan& plan,
   if (column.refusal) {
     return refusal(*column.refusal);
   }
-  return PlanWarnings{stored_value_warnings(*prepared.program, column)};
+  PlanWarnings found{stored_value_warnings(*prepared.program, column)};
+  if (auto idle = find_unquantised(prepared, plan)) {
+    found.warnings.push_back(std::move(*idle).with_severity(Severity::warning));
+  }
+  return found;
 }
 
 }  // namespace

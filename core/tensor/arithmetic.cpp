@@ -3,6 +3,7 @@
 #include "tensor/arithmetic.hpp"
 
 #include <algorithm>
+#include <array>
 #include <forward_list>
 #include <utility>
 #include <vector>
@@ -17,6 +18,8 @@
 
 namespace ulpscope {
 namespace {
+
+bool is_plain_scalar(const Tensor& x) { return x.rank() == 0 && !x.is_deferred(); }
 
 /// Each broadcast to the shape of their result.
 std::vector<Tensor> spread(std::span<const Tensor> operands) {
@@ -135,6 +138,15 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType
 Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
                        const RoundingRule& rule, const KernelMaker& make_kernel) {
   const std::uint64_t key = next_key();
+  // To set a kernel up would take ten times as long as the exact arithmetic of one number.
+  if (recording_ == nullptr && std::ranges::all_of(operands, is_plain_scalar)) {
+    std::array<Word, Block::max_operands> words;
+    std::ranges::transform(operands, words.begin(), [](const Tensor& x) { return x.at(0); });
+    const Rounded result =
+        operation.apply(std::span{words}.first(operands.size()), rule, stochastic_draw(key, 0));
+    flags_ |= result.flags;
+    return Tensor::from_words(operation.result_type, {}, {&result.word, 1});
+  }
   std::span<const Tensor> sources = operands;
   std::vector<Tensor> copies;
   if (rule.choice == RoundingRule::Choice::stochastic) {

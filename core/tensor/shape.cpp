@@ -17,7 +17,9 @@ Index saturate(__int128 value) {
 Index saturating_add(Index lhs, Index rhs) { return saturate(static_cast<__int128>(lhs) + rhs); }
 
 Index saturating_multiply(Index lhs, Index rhs) {
-  return saturate(static_cast<__int128>(lhs) * rhs);
+  // WebAssembly has no wide product, and nearly all extents are small.
+  const bool are_small = std::in_range<std::int32_t>(lhs) && std::in_range<std::int32_t>(rhs);
+  return are_small ? lhs * rhs : saturate(static_cast<__int128>(lhs) * rhs);
 }
 
 Indices indices_below(Index count) {

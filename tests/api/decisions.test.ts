@@ -29,6 +29,21 @@ test("a plan that selects fewer elements is a finding, traced to the rounding th
   });
 });
 
+test("each run of one model follows its own sizes and values, whatever ran before", () => {
+  const model = load({ inputs: { x: ["n"] }, nodes: [node("places = NonZero x")] });
+  const samples = [
+    [1, 0, 2],
+    [0, 3, 0],
+    [0, 3, 0],
+    [0, 3],
+    [1, 0, 2],
+  ];
+  for (const sample of samples) {
+    const [places = expect.unreachable()] = accepted(model.run({ inputs: json(sample) })).outputs;
+    expect(nested(places)).toEqual([sample.flatMap((value, place) => (value ? [place] : []))]);
+  }
+});
+
 test("a shape that only two roundings together change is blamed on no node", () => {
   const model = load({
     inputs: { x: [] },

@@ -118,6 +118,7 @@ describe("a quantisation that reaches no product", () => {
       warnings: [{ code: "not-quantised", severity: "warning" }],
     });
     expect(firstError(loaded.tune({ inputs, plan }))?.code).toBe("not-quantised");
+    expect(loaded.check({ inputs, plan }).diagnostics[0]?.code).toBe("not-quantised");
   });
 
   test("fails neither the default columns nor a plan that keeps its one product", () => {

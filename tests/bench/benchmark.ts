@@ -5,7 +5,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Engine } from "../../wasm/api/types.ts";
 import { largeDrop, textDrops } from "./dropping.ts";
-import { causes, causesOf, samples, tuning, verdicts } from "./jobs.ts";
+import { causes, causesOf, commandCauses, samples, tuning, verdicts } from "./jobs.ts";
 import { kernels } from "./kernels.ts";
 import { block, wholeModel } from "./models.ts";
 import { playground } from "./page.js";
@@ -28,7 +28,11 @@ function givenModels(files: readonly string[]): Part {
       yield isOnnx ? await wholeModel(engine, title, content) : largeRun(title, content);
       const beside = path.join(dir, "inputs.npz");
       if (fs.existsSync(beside)) {
-        yield* causesOf(engine, title, content, [{ path: beside, bytes: fs.readFileSync(beside) }]);
+        const bytes = fs.readFileSync(beside);
+        for (const row of causesOf(engine, title, content, [{ path: beside, bytes }])) {
+          yield row;
+          yield await commandCauses(title, { "model.onnx": content, "inputs.npz": bytes });
+        }
       }
     }
   };

@@ -58,7 +58,21 @@ export function causesOf(engine: Engine, name: string, file: Uint8Array, inputs?
   return turns[0]?.causes ? [timeRow(work, least("after"), least("before"), 1)] : [];
 }
 
-export const causes = (engine: Engine) => causesOf(engine, "12 convolutions", loudConvolutions());
+/** The same for whole commands, where the columns' searches have a thread each. */
+export async function commandCauses(name: string, files: Record<string, Uint8Array>): Promise<Row> {
+  const line = `compare model.onnx${"inputs.npz" in files ? " --inputs inputs.npz" : ""}`;
+  const [whole, verdictsAlone] = await withFiles(files, (command) =>
+    bestOf(3, command(line), command(`${line} --no-causes`)),
+  );
+  const work = `${name}: the same on the command line, from process start`;
+  return timeRow(work, whole - verdictsAlone, verdictsAlone, 1);
+}
+
+export async function* causes(engine: Engine): AsyncGenerator<Row> {
+  const [name, file] = ["12 convolutions", loudConvolutions()];
+  yield* causesOf(engine, name, file);
+  yield await commandCauses(name, { "model.onnx": file });
+}
 
 export async function* samples(engine: Engine): AsyncGenerator<Row> {
   const [count, width] = [100, 256];

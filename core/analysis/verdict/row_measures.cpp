@@ -136,25 +136,19 @@ std::vector<double> Distributions::divergences(const Tensor& output,
   }
   const Rows found{output, axis};
   const Rows wanted{reference, axis};
-  std::vector<double> by_row;
-  for (Index row = 0; row < found.count(); ++row) {
+  return found.measure_each([&](Index row) {
     const Format& format = output.element_type().format();
     const double sum = are_independent ? bernoulli_divergence(found[row], wanted[row], format)
                                        : divergence(found[row], format, wanted[row],
                                                     reference.element_type().format());
-    by_row.push_back(std::isnan(sum) ? HUGE_VAL : std::max(sum, 0.0));
-  }
-  return by_row;
+    return std::isnan(sum) ? HUGE_VAL : std::max(sum, 0.0);
+  });
 }
 
 std::vector<double> cosine_gaps(const Tensor& output, const Tensor& reference, Index axis) {
   const Rows found{output, axis};
   const Rows wanted{reference, axis};
-  std::vector<double> gaps;
-  for (Index row = 0; row < found.count(); ++row) {
-    gaps.push_back(cosine_gap(found[row], wanted[row]));
-  }
-  return gaps;
+  return found.measure_each([&](Index row) { return cosine_gap(found[row], wanted[row]); });
 }
 
 }  // namespace ulpscope

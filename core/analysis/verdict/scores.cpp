@@ -94,8 +94,8 @@ std::optional<Scores> Scores::of(std::span<const Tensor> reference) {
     const Rows rows{run, *axis};
     for (Index row = 0; row < rows.count(); ++row) {
       scores.are_probabilities_ = scores.are_probabilities_ && is_distribution(rows[row]);
-      spreads.push_back(spread_of(rows[row]));
     }
+    spreads.append_range(rows.measure_each([&](Index row) { return spread_of(rows[row]); }));
   }
   scores.spread_ = median(std::move(spreads));
   return scores;
@@ -137,21 +137,18 @@ std::vector<RowChange> Scores::compare(const Tensor& output, const Tensor& refer
   const double near = tie * std::max(spread_, are_probabilities_ ? 0 : 1.0);
   // The reference is judged too, and nothing moves there.
   const bool is_reference = output.storage() == reference.storage() && output == reference;
-  std::vector<RowChange> changes;
-  for (Index row = 0; row < found.count(); ++row) {
+  return found.measure_each([&](Index row) -> RowChange {
     const Index top = top_class(found[row]);
     const Index right = top_class(wanted[row]);
     const double moved = is_reference ? 0 : moved_between(found[row], wanted[row]);
     if (top == no_class || right == no_class) {
-      changes.push_back({true, top != right, 0});
-      continue;
+      return {true, top != right, 0};
     }
     const double best = wanted[row][right];
     const bool is_tie =
         best - wanted[row][top] <= (are_probabilities_ ? std::max(near, tie * best) : near);
-    changes.push_back({top != right, top != right && !is_tie, std::isnan(moved) ? 0 : moved});
-  }
-  return changes;
+    return {top != right, top != right && !is_tie, std::isnan(moved) ? 0 : moved};
+  });
 }
 
 }  // namespace ulpscope

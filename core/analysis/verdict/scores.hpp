@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "support/host.hpp"
 #include "tensor/tensor.hpp"
 
 namespace ulpscope {
@@ -17,6 +18,21 @@ class Rows {
 
   [[nodiscard]] Index count() const { return values_.element_count() / length_; }
   [[nodiscard]] std::span<const double> operator[](Index row) const;
+
+  /// What `measure` gives for the number of each row. The host's threads share the rows.
+  template <class Measure>
+  [[nodiscard]] auto measure_each(const Measure& measure) const {
+    constexpr std::size_t least_values = std::size_t{1} << 15;
+    const auto rows = static_cast<std::size_t>(count());
+    std::vector<decltype(measure(Index{}))> found(rows);
+    const std::size_t parts = part_count(rows * static_cast<std::size_t>(length_), least_values);
+    share_work(parts, [&](std::size_t part) {
+      for (std::size_t row = part * rows / parts; row < (part + 1) * rows / parts; ++row) {
+        found[row] = measure(static_cast<Index>(row));
+      }
+    });
+    return found;
+  }
 
  private:
   Index length_;
