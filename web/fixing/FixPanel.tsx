@@ -19,7 +19,7 @@ interface FixPanelProps {
   readonly onLeave: () => void;
 }
 
-function progressText({ fix, request }: FixSearch): string {
+function progressText({ soFar: fix, request }: FixSearch): string {
   if (!fix) {
     return "Starting from the cause…";
   }
@@ -81,7 +81,7 @@ function Budget({ search }: Pick<FixPanelProps, "search">) {
 }
 
 export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
-  const { request, isOver, fix, failure } = search;
+  const { request, isOver, soFar: fix, failure } = search;
   const isFound = fix?.passed === true;
   const state = isOver ? (isFound ? "found" : "missed") : "searching";
   const heading = { searching: "Looking for a fix", found: "✓ A fix", missed: "! No fix" }[state];
@@ -113,7 +113,7 @@ export function FixPanel({ bench, search, onLeave }: FixPanelProps) {
           {isOver ? isFound && describeCost(fix).join(" ") : progressText(search)}
         </p>
         {!isOver && <progress aria-label="Search" max={request.budget} value={fix?.trials} />}
-        <SmallButton onPress={isOver ? dismiss : search.cancel}>
+        <SmallButton onPress={isOver ? dismiss : search.stop}>
           {isOver ? "Dismiss" : isFound ? "Take the best so far" : "Cancel the search"}
         </SmallButton>
       </div>

@@ -37,7 +37,7 @@ function statusOf(progress: SizeProgress | null): string {
 }
 
 function WishForm({ bench, search }: SizePanelProps) {
-  const wish = search.progress?.job.wish;
+  const wish = search.progress?.request;
   const [formats, setFormats] = useState(wish?.formats.join() ?? USUAL_FORMATS);
   const [size, setSize] = useState(String(wish?.maxBytes ?? ""));
   const [plan, setPlan] = useState(wish?.plan ?? "");
