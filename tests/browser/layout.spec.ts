@@ -34,11 +34,17 @@ test("a small laptop shows the ways in, each verdict, the fix and whole heat map
   }
 });
 
-test("the keyboard resizes panels, and lets one fill the window", async ({ playground, page }) => {
+test("the keyboard resizes panels for good, and lets one fill the window", async ({
+  playground,
+  page,
+}) => {
   const model = page.locator(".model");
   const usual = await widthOf(model);
   await page.getByRole("separator", { name: "Width of the results" }).press("ArrowLeft");
   await expect.poll(() => widthOf(model)).toBeGreaterThan(usual);
+  const moved = await widthOf(model);
+  await page.reload();
+  await expect.poll(() => widthOf(model)).toBeCloseTo(moved, 0);
 
   await playground.button("Fill the window with the model").press("Enter");
   await expect.poll(() => widthOf(model)).toBeGreaterThan(1400);

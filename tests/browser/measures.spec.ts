@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { FEATURES, languageModel, outlierModel } from "../fixtures/measures.ts";
 import { TOKENIZER } from "../fixtures/media.ts";
+import { weightedSum } from "../fixtures/onnx.ts";
 import { npy } from "../fixtures/tensors.ts";
 import { test } from "./playground.ts";
 
@@ -34,4 +35,24 @@ test("a language model's next tokens stand side by side", async ({ playground, p
   await expect(tokens.getByRole("row").nth(1).getByRole("cell")).toHaveText(
     Array(5).fill(/^".+" [\d.]+%$/),
   );
+});
+
+test("a new model takes over the limits that suit its outputs, and says which do not", async ({
+  playground,
+  page,
+}) => {
+  await playground.button("Measures").click();
+  await page.getByLabel("KL divergence at most").fill("0.25");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+
+  await playground.drop({ "sum.onnx": [...weightedSum([1, 3])] });
+  await expect(playground.results).toContainText("No output here suits the limit of 0.25 on KL");
+  await expect(playground.header("declared")).toContainText("✓ within 0.001");
+
+  await playground.drop({ "model.onnx": [...outlierModel()], "x.npy": [...npy(FEATURES)] });
+  await expect(playground.results).toContainText("has the limit of 0.25 on KL divergence");
+  await expect(playground.header("declared")).toContainText("✓ within KL 0.25");
+  await playground.button("Use the defaults").click();
+  await expect(playground.header("declared")).toContainText("✓ within 0.001");
 });

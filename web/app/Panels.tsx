@@ -7,7 +7,7 @@ import { ShareButton } from "../sharing/ShareButton.tsx";
 import type { Study } from "../state/study.ts";
 import { Boundary } from "../ui/Boundary.tsx";
 import { onDemand } from "../ui/onDemand.tsx";
-import { Split } from "../ui/Split.tsx";
+import { DividersContext, Split } from "../ui/Split.tsx";
 import { useMedia } from "../ui/useMedia.ts";
 import { canRun } from "../workers/evaluation.ts";
 import { AnswerPanel } from "./AnswerPanel.tsx";
@@ -113,12 +113,15 @@ function Arrangement({ bench, opener }: PanelsProps) {
 export function Panels({ bench, opener }: PanelsProps) {
   const { state, isFormula } = bench;
   const { id, study } = state.work;
+  const shares = state.view.dividers ?? {};
   if (state.showsIndex) {
     return <LessonIndex bench={bench} />;
   }
   return (
     <div className="panels" key={id} data-formula={isFormula} data-lesson={study !== undefined}>
-      <Arrangement bench={bench} opener={opener} />
+      <DividersContext value={{ shares, onMove: (dividers) => bench.setView({ dividers }) }}>
+        <Arrangement bench={bench} opener={opener} />
+      </DividersContext>
     </div>
   );
 }

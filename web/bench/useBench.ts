@@ -21,6 +21,7 @@ import { type Modules, modulesOf } from "./modules.ts";
 import { useColours } from "./useColours.ts";
 import { type FaultSeeker, useFault } from "./useFault.ts";
 import { useNodes } from "./useNodes.ts";
+import { useOfferedLimits } from "./useOfferedLimits.ts";
 import { type Outline, useOutline } from "./useOutline.ts";
 import { type Shown, useShown } from "./useShown.ts";
 
@@ -70,6 +71,7 @@ function withoutResults(evaluation: Evaluation | null): Evaluation | null {
 export function useBench(state: Workbench, dispatch: (action: Action) => void): Bench {
   const { work, selection, view } = state;
   const running = useEvaluation(state);
+  useOfferedLimits(work, running, dispatch);
   // Every panel draws from this, so none can give a lesson's answer away.
   const isHidden = areResultsHidden(work);
   const evaluation = useMemo(

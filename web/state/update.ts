@@ -1,9 +1,10 @@
 // What each action does to the workbench.
 import type { Lesson } from "../../workspace/lessons/schema.ts";
-import { unlessEmpty } from "../../workspace/wording/measures.ts";
-import { columnOf, withoutRepeats } from "./columns.ts";
+import { hasTaskLimit, unlessEmpty } from "../../workspace/wording/measures.ts";
+import { withoutRepeats } from "./columns.ts";
 import { withoutOutdated } from "./defaults.ts";
 import { withFilesReplaced } from "./files.ts";
+import { adopting, inheriting, withDefaults } from "./inheriting.ts";
 import { isSpare, worksOf } from "./keeping.ts";
 import { atStep, followChange, followPanels, hasStrayed, putAwayBy, withOwnFix } from "./study.ts";
 import {
@@ -14,7 +15,6 @@ import {
   isWritten,
   type Loaded,
   lessonStart,
-  type ModelFile,
   NO_SELECTION,
   newWork,
   type Opened,
@@ -31,6 +31,7 @@ function isCopy(older: Work, work: Loaded["work"]): boolean {
       text: undefined,
       opened: undefined,
       inheritsFrom: undefined,
+      offeredLimits: hasTaskLimit(any.offeredLimits) ? any.offeredLimits : undefined,
     });
   return older.text === work.text && choicesOf(older) === choicesOf(work);
 }
@@ -95,10 +96,10 @@ function rename(state: Workbench, id: number, title: string): Workbench {
 }
 
 function settleInherited(state: Workbench, isKept: boolean): Workbench {
-  const work = { ...state.work, inheritsFrom: undefined };
+  const work = { ...state.work, inheritsFrom: undefined, offeredLimits: undefined };
   return isKept
     ? { ...state, work }
-    : select({ ...state, work: { ...work, columns: null, limit: null } }, { column: null });
+    : select({ ...state, work: withDefaults(work) }, { column: null });
 }
 
 function deleteWorks(state: Workbench, ids: readonly number[]): Workbench {
@@ -127,29 +128,6 @@ function goToStep(state: Workbench, step: number, study = state.work.study): Wor
     : moved;
 }
 
-/**
- * Whether the columns and the limit of `work` are the user's choice for a file like this one. Those
- * of a lesson, a link or an extract were chosen for that alone, and a formula's round in other places
- * than a model's.
- */
-function handsOnColumns(work: Work, next: Work): boolean {
-  const isChosenForIt = work.study || work.origin === "link" || work.origin === "extract";
-  const isOwnFile = next.origin === "file" || next.origin === "paste";
-  return isOwnFile && !isChosenForIt && isWritten(work) === isWritten(next);
-}
-
-/** Columns that are handed on lose what they say about the nodes of another model. */
-function open(state: Workbench, file: ModelFile, origin: Work["origin"]): Workbench {
-  const work = newWork(0, file, origin);
-  if (!handsOnColumns(state.work, work)) {
-    return load(state, { work });
-  }
-  const { columns, limit } = state.work;
-  const plain = columns && withoutRepeats(columns.map(({ plan }) => columnOf(plan)));
-  const source = (plain || limit !== null) && { inheritsFrom: state.work.title ?? state.work.name };
-  return load(state, { work: { ...work, columns: plain, limit, ...source } });
-}
-
 function select(state: Workbench, change: Partial<Selection>): Workbench {
   const { node, output } = { ...state.selection, ...change };
   const isSameTensor = node === state.selection.node && output === state.selection.output;
@@ -160,7 +138,7 @@ function select(state: Workbench, change: Partial<Selection>): Workbench {
 export function update(state: Workbench, action: Action): Workbench {
   switch (action.type) {
     case "open":
-      return open(state, action.file, action.origin);
+      return load(state, { work: inheriting(newWork(0, action.file, action.origin), state.work) });
     case "load":
       return load(state, action);
     case "together":
@@ -177,6 +155,8 @@ export function update(state: Workbench, action: Action): Workbench {
       return rename(state, action.id, action.title);
     case "settleInherited":
       return settleInherited(state, action.isKept);
+    case "adoptLimits":
+      return { ...state, work: adopting(state.work, action.limits) };
     case "showIndex":
       return { ...state, showsIndex: action.isShown };
     case "reveal": {

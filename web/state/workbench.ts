@@ -4,6 +4,7 @@ import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Medium } from "../../workspace/media/files.ts";
 import type { PictureChoices } from "../../workspace/media/picture-choices.ts";
 import type { Snapshot } from "../../workspace/sharing/snapshot.ts";
+import type { TaskLimits } from "../../workspace/wording/measures.ts";
 import type { Column, Parameters } from "./columns.ts";
 import { atStep, NO_PROGRESS, type Study } from "./study.ts";
 
@@ -88,8 +89,10 @@ export interface Work extends ModelFile {
   /** Those of a formula that have been moved from their defaults. */
   readonly parameters?: Parameters;
   readonly study?: Study;
-  /** The name of the work whose columns and limit it took over, until the user has answered. */
+  /** The name of the work whose columns and limits it took over, until the user has answered. */
   readonly inheritsFrom?: string;
+  /** That work's limits on other measures. Each holds only once an output is seen to suit it. */
+  readonly offeredLimits?: TaskLimits;
   // These tell it from other works of its name. No link holds them.
   readonly title?: string;
   readonly opened?: Opened;
@@ -131,6 +134,8 @@ export interface View {
   readonly foldsAll: boolean | null;
   readonly folds: Readonly<Record<string, boolean>>;
   readonly putAway: readonly Panel[];
+  /** Where the user has put dividers, by their labels, in percent. */
+  readonly dividers?: Readonly<Record<string, number>>;
   readonly theme: "system" | "light" | "dark";
 }
 
@@ -164,6 +169,8 @@ export type Action =
   | { readonly type: "acceptFix" }
   | { readonly type: "rename"; readonly id: number; readonly title: string }
   | { readonly type: "settleInherited"; readonly isKept: boolean }
+  /** Some of the offered limits. It is no edit. */
+  | { readonly type: "adoptLimits"; readonly limits: TaskLimits }
   | { readonly type: "showIndex"; readonly isShown: boolean }
   | { readonly type: "reveal"; readonly prediction: Study["prediction"] }
   /** Puts a step of the lesson on the workbench. With `study`, of that lesson. */

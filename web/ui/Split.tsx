@@ -1,13 +1,18 @@
 import "./panes.css";
-import { type ReactNode, useEffect, useId, useState } from "react";
+import { createContext, type ReactNode, useContext, useEffect, useId, useState } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { NARROW, useMedia } from "./useMedia.ts";
 import { useSize } from "./useSize.ts";
 
 const LEAST = { horizontal: 240, vertical: 90 };
 
-/** Where the user has put each divider, by its label. It stays there for the next work. */
-const moved = new Map<string, number>();
+interface Dividers {
+  /** Where the user has put each, by its label, in percent. */
+  readonly shares: Readonly<Record<string, number>>;
+  readonly onMove: (shares: Dividers["shares"]) => void;
+}
+
+export const DividersContext = createContext<Dividers>({ shares: {}, onMove: () => {} });
 
 interface SplitProps {
   /** Names the divider, and tells it from all others. */
@@ -29,13 +34,15 @@ export function Split({ label, orientation, share, wanted, first, second }: Spli
   const firstPanel = usePanelRef();
   const isSplit = Boolean(first && second) && !isNarrow;
   const room = orientation === "vertical" ? size.height : size.width;
-  const [start] = useState(moved.get(label) ?? share);
+  const { shares, onMove } = useContext(DividersContext);
+  const isMoved = label in shares;
+  const [start] = useState(shares[label] ?? share);
 
   useEffect(() => {
-    if (isSplit && wanted && room > 0 && !moved.has(label)) {
+    if (isSplit && wanted && room > 0 && !isMoved) {
       firstPanel.current?.resize(Math.min(wanted, (room * share) / 100));
     }
-  }, [isSplit, wanted, share, room, label, firstPanel]);
+  }, [isSplit, wanted, share, room, isMoved, firstPanel]);
 
   if (isNarrow) {
     return (
@@ -53,7 +60,7 @@ export function Split({ label, orientation, share, wanted, first, second }: Spli
       orientation={orientation}
       onLayoutChanged={(layout, { isUserInteraction }) => {
         if (isUserInteraction) {
-          moved.set(label, layout[firstId] ?? share);
+          onMove({ ...shares, [label]: layout[firstId] ?? share });
         }
       }}
     >

@@ -8,6 +8,7 @@ import type {
   TaskMeasures,
 } from "../../wasm/api/types.ts";
 import { errorText, shareText } from "./figures.ts";
+import { limitText } from "./verdicts.ts";
 
 export type MeasureName = Sensitivity["measure"];
 
@@ -37,8 +38,46 @@ export const MEASURE_TITLES: Readonly<Record<MeasureName, string>> = {
 
 export const MEASURE_NAMES = Object.keys(MEASURE_TITLES) as MeasureName[];
 
-export function hasTaskLimit({ maxKl, minAgreement, minCosine }: TaskMeasures = {}): boolean {
-  return [maxKl, minAgreement, minCosine].some((limit) => limit !== undefined);
+export type TaskLimits = Omit<TaskMeasures, "outputKinds">;
+
+const LIMITED_MEASURES = [
+  ["maxKl", "kl"],
+  ["minAgreement", "agreement"],
+  ["minCosine", "cosine"],
+] as const;
+
+function givenAmong(limits: TaskLimits = {}) {
+  return LIMITED_MEASURES.flatMap(([key, measure]) => {
+    const limit = limits[key];
+    return limit === undefined ? [] : [{ key, measure, limit }];
+  });
+}
+
+export function hasTaskLimit(measures?: TaskMeasures): boolean {
+  return givenAmong(measures).length > 0;
+}
+
+/** It has keys only for those that are given. */
+export function taskLimitsIn(measures?: TaskMeasures): TaskLimits {
+  return Object.fromEntries(givenAmong(measures).map(({ key, limit }) => [key, limit]));
+}
+
+/** Those on a measure that one of the outputs has unasked. */
+export function taskLimitsSuiting(
+  outputs: readonly OutputComparison[],
+  limits?: TaskLimits,
+): TaskLimits {
+  const suiting = givenAmong(limits).filter(({ measure }) =>
+    outputs.some((output) => measured(output, measure) !== null),
+  );
+  return Object.fromEntries(suiting.map(({ key, limit }) => [key, limit]));
+}
+
+/** Each as "limit of 0.05 on KL divergence". */
+export function taskLimitTexts(limits?: TaskLimits): string[] {
+  return givenAmong(limits).map(
+    ({ measure, limit }) => `limit of ${limitText(limit)} on ${MEASURE_TITLES[measure]}`,
+  );
 }
 
 /** Undefined where they say nothing, so that a link holds no more than it needs. */
