@@ -85,7 +85,7 @@ export async function compare(path: string, options: CompareCommandOptions): Pro
       inSnakeCase({ ...results, ok, outputNames: model.outputNames, sumMatches: matches }),
     text: () => [
       ...describeComparison(opened, comparison, reference.name, options, nextTokens),
-      ...(seeksMatch ? listMatches(matches) : []),
+      ...(seeksMatch ? listMatches(opened.engine, matches) : []),
     ],
   };
 }

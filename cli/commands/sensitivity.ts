@@ -8,6 +8,7 @@ import { unlessInterrupted } from "../call/interruption.ts";
 import { type MeasureFlags, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type SubjectOptions } from "../call/subject.ts";
+import { describePlan } from "../report/plans.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { describeRanking } from "../report/sensitivity.ts";
@@ -74,7 +75,7 @@ export async function sensitivity(
     about: { files, diagnostics: [...model.analysisRemarks, ...ranking.diagnostics] },
     json: () => inSnakeCase({ ...results, ok }),
     text: () => [
-      `Plan:   ${plan}`,
+      `Plan:   ${describePlan(engine, plan)}`,
       ...describeInputLines(subject, ranking, options.seed),
       `Reference: ${reference.name}`,
       "",

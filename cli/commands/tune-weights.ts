@@ -8,6 +8,7 @@ import { unlessInterrupted } from "../call/interruption.ts";
 import { type MeasureFlags, measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubjectToRun, type Subject, type SubjectOptions } from "../call/subject.ts";
+import { describePlan } from "../report/plans.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
@@ -82,7 +83,7 @@ export async function tuneWeights(path: string, options: TuneCommandOptions): Pr
     about: { files, diagnostics: [...(written?.diagnostics ?? []), ...remarks] },
     json: () => ({ ...inSnakeCase({ ...results, ok }), ...written?.json }),
     text: () => [
-      `Plan:   ${plan}`,
+      `Plan:   ${describePlan(engine, plan)}`,
       ...describeInputLines(subject, tuning, options.seed),
       ...describeWeightTuning(tuning),
       ...(written?.lines ?? []),

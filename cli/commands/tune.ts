@@ -7,6 +7,7 @@ import { unlessInterrupted } from "../call/interruption.ts";
 import { measuresOf } from "../call/measures.ts";
 import { readReference } from "../call/reference.ts";
 import { accepted, openSubject, type Subject } from "../call/subject.ts";
+import { describePlan } from "../report/plans.ts";
 import { progressBar } from "../report/progress.ts";
 import { describeInputLines } from "../report/run.ts";
 import { inSnakeCase } from "../report/snake-case.ts";
@@ -88,7 +89,7 @@ export async function tune(path: string, options: TuneCommandOptions): Promise<A
     about: { files, diagnostics },
     json: () => ({ ...inSnakeCase({ ...results, ok }), ...written?.json }),
     text: () => [
-      `Plan:   ${plan}`,
+      `Plan:   ${describePlan(engine, plan)}`,
       ...describeInputLines(subject, fix, options.seed),
       ...describeFix(fix, nodes),
       ...(written?.lines ?? []),

@@ -19,6 +19,7 @@ import {
 } from "../../workspace/wording/verdicts.ts";
 import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
 import type { Subject } from "../call/subject.ts";
+import { describePlan } from "./plans.ts";
 import { describeInputLines } from "./run.ts";
 import { table, withoutEmptyColumns } from "./table.ts";
 
@@ -136,9 +137,10 @@ function describeCause(cause: Cause, nodes: readonly NodeSummary[]): string[] {
 function describeFindings(
   plan: PlanComparison,
   place: number,
-  { outputNames, nodes }: Subject["model"],
+  { engine, model }: Subject,
   nodeCount: number,
 ): string[] {
+  const { outputNames, nodes } = model;
   const hidden = hiddenDamage(plan, outputNames);
   const lines = [
     ...(hidden ? [hidden] : []),
@@ -149,20 +151,21 @@ function describeFindings(
     ...describeNodes(plan, nodeCount, nodes),
   ];
   return lines.length > 0
-    ? ["", `Plan ${place + 1}: ${plan.plan}`, ...lines.map((line) => `  ${line}`)]
+    ? [
+        "",
+        `Plan ${place + 1}: ${describePlan(engine, plan.plan)}`,
+        ...lines.map((line) => `  ${line}`),
+      ]
     : [];
 }
 
-function describeObserved(
-  { observed, plans }: Comparison,
-  outputNames: readonly string[],
-): string[] {
+function describeObserved({ engine, model }: Subject, { observed, plans }: Comparison): string[] {
   if (!observed) {
     return [];
   }
-  const hidden = hiddenDamage(observed, outputNames);
+  const hidden = hiddenDamage(observed, model.outputNames);
   const named = plans.map(({ plan, relativeError }, place) => ({
-    name: `plan ${place + 1}, ${plan}`,
+    name: `plan ${place + 1}, ${describePlan(engine, plan)}`,
     relativeError,
   }));
   return ["", `Observed: ${describeMatch(observed, named)}`, ...(hidden ? [hidden] : [])];
@@ -176,19 +179,16 @@ export function describeComparison(
   nextTokens: readonly string[],
 ): string[] {
   const { plans } = comparison;
-  const { outputNames } = subject.model;
   return [
     ...describeInputLines(subject, comparison, flags.seed),
     `Reference: ${referenceName}`,
     ...plans.flatMap(({ plan, description }, place) => [
-      `Plan ${place + 1}: ${plan}`,
+      `Plan ${place + 1}: ${describePlan(subject.engine, plan)}`,
       `        ${description}`,
     ]),
     ...describeOutputs(subject, comparison),
     ...nextTokens,
-    ...describeObserved(comparison, outputNames),
-    ...plans.flatMap((plan, place) =>
-      describeFindings(plan, place, subject.model, flags.nodes ?? 0),
-    ),
+    ...describeObserved(subject, comparison),
+    ...plans.flatMap((plan, place) => describeFindings(plan, place, subject, flags.nodes ?? 0)),
   ];
 }

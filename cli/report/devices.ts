@@ -1,4 +1,4 @@
-import type { AlignedBlock, SumMatches } from "../../wasm/api/types.ts";
+import type { AlignedBlock, Engine, SumMatches } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
 import {
   blockLines,
@@ -7,6 +7,7 @@ import {
   namesOf,
 } from "../../workspace/wording/devices.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
+import { describePlan } from "./plans.ts";
 import { table } from "./table.ts";
 
 const MATCHES_SHOWN = 5;
@@ -22,7 +23,7 @@ export function drawBlock(block: AlignedBlock): string[] {
 }
 
 /** Null stands for a search that would have been too long to make unasked. */
-export function listMatches(found: SumMatches | null): string[] {
+export function listMatches(engine: Engine, found: SumMatches | null): string[] {
   if (!found) {
     return ["", "--match-sums says which devices and orders of summing give the observed outputs."];
   }
@@ -32,7 +33,7 @@ export function listMatches(found: SumMatches | null): string[] {
       namesOf(match),
       grouped(match.equal),
       errorText(match.distance),
-      match.candidates[0]?.plan ?? "",
+      match.candidates[0] ? describePlan(engine, match.candidates[0].plan) : "",
     ]);
   const lines = rows.length > 0 ? table([["sums", "equal", "distance", "plan"], ...rows]) : [];
   return ["", `Observed sums: ${describeMatches(found)}`, ...lines.map((line) => `  ${line}`)];

@@ -4,6 +4,7 @@ import { describeInputs } from "../../workspace/wording/inputs.ts";
 import { nodeText } from "../../workspace/wording/model.ts";
 import { elementCount, positionText, shapeText } from "../../workspace/wording/shapes.ts";
 import type { Subject } from "../call/subject.ts";
+import { describePlan } from "./plans.ts";
 
 const ELEMENTS_SHOWN = 32;
 const INPUTS_SHOWN = 8;
@@ -77,7 +78,7 @@ export function describeRun(subject: Subject, run: Computed, options: RunFlags):
     return ["", `${heading}, ${type}`, ...elements];
   });
   return [
-    `Plan:   ${plan}`,
+    `Plan:   ${describePlan(engine, plan)}`,
     ...describeInputLines(subject, run, options.seed),
     ...describeFlags(subject, run),
     ...outputs,

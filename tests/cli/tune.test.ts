@@ -32,6 +32,16 @@ test("the fix is saved as a plan that run takes", () => {
   expect(outputs[0].bits).toEqual(ROW_SUM_WORDS.declared);
 });
 
+test("a plan file is shown by its settings and a count, and not as JSON", () => {
+  const plan = { format: "ulpscope.plan.v1", plan: "float16", keep: ["%square", "%root"] };
+  const { call } = folderWith({ "m.mlir": LENGTH, "fix.json": JSON.stringify(plan) });
+  for (const command of ["run", "compare", "tune", "sensitivity"]) {
+    const { stdout } = call(command, "m.mlir", "--plan", "fix.json");
+    expect(stdout).toContain("float16 + 2 nodes\n");
+    expect(stdout).not.toContain("ulpscope.plan.v1");
+  }
+});
+
 test("a limit that float32 cannot meet is said to be so, and no plan is written", () => {
   const { callForJson, list } = folderWith({ "m.json": ROW_SUMS });
   const options = ["--generate", "normal", "--plan", "f16", "--max-error", "1e-12"];

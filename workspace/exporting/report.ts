@@ -1,4 +1,5 @@
 // A Markdown report for a bug tracker, whose reader has neither the model nor the page.
+
 import type {
   Diagnostic,
   InputSummary,
@@ -12,6 +13,7 @@ import type {
 import { counted, grouped } from "../wording/counts.ts";
 import { MEASURE_NAMES, MEASURE_TITLES, measuredText } from "../wording/measures.ts";
 import { describeMatch } from "../wording/observed.ts";
+import { planText } from "../wording/plans.ts";
 import { shapeText } from "../wording/shapes.ts";
 import {
   excessOf,
@@ -62,10 +64,7 @@ type Named<Of> = Of & { readonly name: string };
 type Row = Named<Column<PlanComparison | ObservedComparison>>;
 
 function named(plans: readonly ReportedPlan[]): Named<ReportedPlan>[] {
-  const titles = plans.map(({ title, parts }) => {
-    const apart = parts.keep.length + parts.nodes.length;
-    return title ?? (apart > 0 ? `${parts.plan} + ${counted(apart, "node")}` : parts.plan);
-  });
+  const titles = plans.map(({ title, parts }) => title ?? planText(parts));
   return plans.map((plan, place) => {
     const title = titles[place] ?? "";
     const twins = titles.slice(0, place).filter((other) => other === title).length;
