@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { FEATURES, languageModel, outlierModel } from "../fixtures/measures.ts";
+import { FEATURES, languageModel, outlierModel, scattered } from "../fixtures/measures.ts";
 import { TOKENIZER } from "../fixtures/media.ts";
-import { weightedSum } from "../fixtures/onnx.ts";
+import { node, onnx, tensor, weightedSum } from "../fixtures/onnx.ts";
 import { npy } from "../fixtures/tensors.ts";
 import { test } from "./playground.ts";
 
@@ -55,4 +55,21 @@ test("a new model takes over the limits that suit its outputs, and says which do
   await expect(playground.header("declared")).toContainText("✓ within KL 0.25");
   await playground.button("Use the defaults").click();
   await expect(playground.header("declared")).toContainText("✓ within 0.001");
+});
+
+test("a tick names the limit of the output on show", async ({ playground, page }) => {
+  const detector = onnx({
+    inputs: { x: [12, 8] },
+    initializers: { classes: tensor(scattered(8, 5)), corners: tensor(scattered(8, 4)) },
+    nodes: [node("logits = MatMul x classes"), node("boxes = MatMul x corners")],
+    outputs: ["logits", "boxes"],
+  });
+  await playground.drop({ "model.onnx": [...detector], "x.npy": [...npy(FEATURES)] });
+  await playground.button("Measures").click();
+  await page.getByLabel("KL divergence at most").fill("0.25");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+  await expect(playground.header("float16")).toContainText("✓ within KL 0.25");
+  await playground.choose("Output 0", "Output 1");
+  await expect(playground.header("float16")).toContainText("✓ within 0.01");
 });

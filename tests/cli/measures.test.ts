@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { FEATURES, languageModel, outlierModel } from "../fixtures/measures.ts";
+import { FEATURES, languageModel, outlierModel, scattered } from "../fixtures/measures.ts";
 import { TOKENIZER } from "../fixtures/media.ts";
+import { node, onnx, tensor } from "../fixtures/onnx.ts";
 import { npy } from "../fixtures/tensors.ts";
 import { folderWith } from "./harness.ts";
 
@@ -46,4 +47,21 @@ test("the ranking lists the layers, and then the modules", () => {
   expect(status).toBe(0);
   expect(stdout).toMatch(/KL divergence\nblocks.1.up +64 .* #{20}\n/);
   expect(stdout).toMatch(/\nblocks.1 +2 .* up\nblocks.0 +2/);
+});
+
+test("damage that is spread over the model is told once", () => {
+  const nodes = Array.from({ length: 24 }, (_, place) =>
+    node(`x${place + 1} = MatMul x${place} w${place}`),
+  );
+  const nearIdentity = (place: number) =>
+    scattered(8 + place, 8, 0.05)
+      .slice(0, 8)
+      .map((row, y) => row.map((value, x) => value + Number(x === y)));
+  const weights = nodes.map((_, place) => [`w${place}`, tensor(nearIdentity(place))]);
+  const chain = onnx({ inputs: { x0: [12, 8] }, initializers: Object.fromEntries(weights), nodes });
+  const { call } = folderWith({ "m.onnx": chain, "x.npy": npy(FEATURES) });
+  const limit = ["--output-kind", "embeddings", "--min-cosine", "0.9999999"];
+  const { stdout } = call("compare", "m.onnx", "--inputs", "x.npy", "--plan", "bf16", ...limit);
+  expect(stdout).toContain("spread over the model");
+  expect(stdout.match(/cosine similarity falls/g)).toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import { counted } from "../../workspace/wording/counts.ts";
 import { MEANING_OF_VERIFIED, tally } from "../../workspace/wording/model.ts";
 import type { Bench } from "../bench/useBench.ts";
-import { workTitle } from "../opening/describeWork.ts";
+import { workTitle } from "../state/workbench.ts";
 import type { Report } from "../workers/session.ts";
 
 function statusText(report: Report): string {

@@ -180,7 +180,7 @@ export function FindingList(props: FindingListProps) {
         ))}
         {areAllWithin && isTold && (
           <li className="flow finding" data-severity="good">
-            <strong>✓ Every column is within its error limit.</strong>
+            <strong>✓ Every column is within its limits.</strong>
           </li>
         )}
         {isTold && shared.map(item)}

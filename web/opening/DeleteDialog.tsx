@@ -7,8 +7,9 @@ import { FIRST_EXAMPLE } from "../state/examples.ts";
 import { isSpare, worksOf } from "../state/keeping.ts";
 import { contentsOf } from "../state/storage/revisions.ts";
 import type { Action, Work, Workbench } from "../state/workbench.ts";
+import { workTitle } from "../state/workbench.ts";
 import { Sheet } from "../ui/Sheet.tsx";
-import { describeWork, workTitle } from "./describeWork.ts";
+import { describeWork } from "./describeWork.ts";
 
 const LONGEST_TITLE = 200;
 

@@ -2,8 +2,9 @@ import { Button, FileTrigger } from "react-aria-components";
 import { EXAMPLES } from "../state/examples.ts";
 import { isIrreplaceable, isSpare } from "../state/keeping.ts";
 import type { Action, Workbench } from "../state/workbench.ts";
+import { workTitle } from "../state/workbench.ts";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
-import { describeWork, workTitle } from "./describeWork.ts";
+import { describeWork } from "./describeWork.ts";
 import { withPaths } from "./folders.ts";
 import type { Opener } from "./useOpening.ts";
 

@@ -7,11 +7,6 @@ import { isWritten, type Work } from "../state/workbench.ts";
 const LONGEST_PART = 48;
 const TIME = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium" });
 
-/** Exporters call every file model.onnx, so its folder says more. */
-export function workTitle({ title, opened, name }: Work): string {
-  return title ?? opened?.path ?? name;
-}
-
 /** Enough to tell works of one name apart. */
 export function describeWork(work: Work): string {
   const { origin, edited, text, binary, drops, columns, limit, title, opened } = work;

@@ -5,7 +5,7 @@ import { fragmentOf, routeOf } from "../../workspace/sharing/addresses.ts";
 import { IS_EMBEDDED, IS_SERVED } from "../state/embedding.ts";
 import { worksOf } from "../state/keeping.ts";
 import type { Action, Selection, Work, Workbench } from "../state/workbench.ts";
-import { workTitle } from "./describeWork.ts";
+import { workTitle } from "../state/workbench.ts";
 import type { Opener } from "./useOpening.ts";
 
 interface Entry {

@@ -75,8 +75,8 @@ export function MeasuresMenu({ bench }: { readonly bench: Bench }) {
             />
           ))}
           <p className="muted">
-            With any of these, the error is held only to a limit that you give it. Causes and fixes
-            follow them too.
+            In the outputs that they hold, these take the place of the default error limit. Causes
+            and fixes follow them too.
           </p>
         </Dialog>
       </Popover>

@@ -53,7 +53,7 @@ export function Toolbar({ exportMenu, findingCount, ...props }: ToolbarProps) {
         {bench.shows("reference") && (
           <LimitField
             label="Error limit"
-            placeholder={hasTaskLimit(work.measures) ? "none" : "by format"}
+            placeholder={hasTaskLimit(work.measures) ? "not set" : "by format"}
             limit={work.limit}
             onChange={(limit) => bench.dispatch({ type: "setLimit", limit })}
           />

@@ -110,7 +110,8 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   const isOfPart = ["sample", "channel", "scores", "decisions"].includes(damage.kind);
   const over = isOfPart ? "over the limit" : verdictText("over", view.standing);
   const texts: Partial<Record<typeof word, string>> = { over, usual: `usual, but ${over}` };
-  const text = texts[word] ?? verdictText(word, view.standing);
+  // Outputs may have different limits, and a tick stands beside the figure of the one on show.
+  const text = texts[word] ?? verdictText(word, { ...view.standing, damage: output.damage });
   return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../../workspace/wording/weight-formats.ts";
 import { useSize } from "../ui/useSize.ts";
 
-const MARGIN = { top: 22, right: 40, bottom: 26, left: 76 };
+const MARGIN = { top: 34, right: 40, bottom: 26, left: 76 };
 /** The axis spans at most this ratio. What is more exact lies on its floor. */
 const WIDEST_RATIO = 1e8;
 

@@ -1,7 +1,7 @@
 // What a new model takes over from the work that was open.
 import { hasTaskLimit, type TaskLimits, taskLimitsIn } from "../../workspace/wording/measures.ts";
 import { columnOf, withoutRepeats } from "./columns.ts";
-import { isWritten, type Work } from "./workbench.ts";
+import { isWritten, type Work, workTitle } from "./workbench.ts";
 
 /**
  * Whether the columns and the limits of `work` are the user's choice for a file like this one. Those
@@ -21,7 +21,7 @@ export function inheriting(next: Work, last: Work): Work {
   const offeredLimits = { ...last.offeredLimits, ...taskLimitsIn(last.measures) };
   const hasChoices = columns !== null || limit !== null || hasTaskLimit(offeredLimits);
   return handsOn(last, next) && hasChoices
-    ? { ...next, columns, limit, offeredLimits, inheritsFrom: last.title ?? last.name }
+    ? { ...next, columns, limit, offeredLimits, inheritsFrom: workTitle(last) }
     : next;
 }
 

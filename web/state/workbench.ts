@@ -237,6 +237,11 @@ export function initialWorkbench(example: ModelFile): Workbench {
   };
 }
 
+/** Exporters call every file model.onnx, so its folder says more. */
+export function workTitle({ title, opened, name }: Work): string {
+  return title ?? opened?.path ?? name;
+}
+
 /** The model that is the reference comes first, and then its external data. */
 export function referenceFiles({ drops }: Pick<Work, "drops">): Attachment[] {
   return drops.flat().filter(isOfReference);

@@ -1,5 +1,6 @@
 // How a plan stands to its limit, as the command line, the page and reports all say it.
 import type {
+  Cause,
   Damage,
   Decisions,
   OutputComparison,
@@ -94,12 +95,17 @@ export function decisionsText({ count, changed, nearTies }: Decisions): string {
   return `${change}, ${grouped(nearTies)} of them ${nearTies === 1 ? "a near tie" : "near ties"}`;
 }
 
+interface Judged extends Standing {
+  readonly outputs: readonly OutputComparison[];
+  readonly cause?: Cause | null;
+}
+
 /**
  * A sentence on what the error of the whole does not show: damage to a part, and changed decisions.
  * It is null if there is nothing to add.
  */
 export function hiddenDamage(
-  { damage, outputs }: Standing & { readonly outputs: readonly OutputComparison[] },
+  { damage, outputs, cause }: Judged,
   outputNames: readonly string[],
 ): string | null {
   const output = outputs.find((each) => each.damage.output === damage.output);
@@ -109,8 +115,10 @@ export function hiddenDamage(
   const { decisions } = output;
   const isOfAllDecisions =
     ["decisions", "agreement"].includes(damage.kind) && damage.index === null;
+  // A cause may say the same, but not of which output.
+  const isTold = outputNames.length === 1 && cause?.message.includes(damage.message);
   const clauses = [
-    damage.kind !== "output" && !isOfAllDecisions && damage.message,
+    damage.kind !== "output" && !isOfAllDecisions && !isTold && damage.message,
     decisions !== null && decisions.changed > 0 && decisionsText(decisions),
   ].filter(Boolean);
   return clauses.length > 0

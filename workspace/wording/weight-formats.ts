@@ -77,7 +77,7 @@ function whyNoAnswer(tuning: WeightTuning): string {
   }
   if (maxBytes !== null) {
     return leastWeightBytes > maxBytes
-      ? `The weights take ${bytesText(leastWeightBytes)} at least, which is more than ${bytesText(maxBytes)}. Add a narrower format, or larger groups, as in int4,scale=group:128.`
+      ? `The weights take ${bytesText(leastWeightBytes)} at least, which is more than ${bytesText(maxBytes)}. Add a narrower format, or larger groups with scale=group:N.`
       : `What fits in ${bytesText(maxBytes)} breaks the run.`;
   }
   const where = points.some(({ heldBack }) => heldBack) ? " on the samples held back" : "";
