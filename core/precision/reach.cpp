@@ -10,6 +10,7 @@ namespace ulpscope {
 namespace {
 
 struct Reach {
+  bool has_products = false;
   bool has_operands = false;
   bool has_weights = false;
   std::optional<Origin> passed_over;
@@ -17,8 +18,9 @@ struct Reach {
   void add(const Program& program, const WeightRoles& roles, const Node& node,
            const Precision& precision) {
     has_weights |= precision.reaches_tables && reads_table(program, node);
-    if (!is_product(node) || !node.type.element.is_float() ||
-        (precision.needs_weights && !roles.has_weight(node))) {
+    const bool multiplies = is_product(node) && node.type.element.is_float();
+    has_products |= multiplies;
+    if (!multiplies || (precision.needs_weights && !roles.has_weight(node))) {
       return;
     }
     has_operands |= precision.operands.has_value();
@@ -66,6 +68,11 @@ std::optional<Diagnostic> find_idle_quantisation(std::span<const CheckedProgram>
                  " as it is: a float format reaches a first operand only with products=weighted")
         .with_fix("add products=weighted")
         .at(*reach.passed_over);
+  }
+  if (!reach.has_products && !reach.has_weights) {
+    return error(codes::not_quantised,
+                 "the plan quantises matrix products and convolutions, and the model has none")
+        .with_fix("choose a plan that only converts, such as float16");
   }
   if (asks_for(&Precision::operands) && !reach.has_operands) {
     return error(codes::not_quantised, "operands= reaches no product, and quantises nothing")

@@ -198,11 +198,10 @@ class Tuner {
       return text("takes the error from ", proportion(before_.error), " to ",
                   proportion(report_.error), ", within ", limit);
     }
-    if (before.kind >= Damage::Kind::kl) {
-      return text("meets ", limit, ": ", describe(report_.damage), ". Without them, ",
-                  describe(before));
-    }
-    return text("meets ", limit, ". Without them, ", describe(before));
+    const std::string reached =
+        before.kind >= Damage::Kind::kl ? text(": ", describe(report_.damage)) : "";
+    return text("meets ", limit, reached, kept_.size() == 1 ? ". Without it, " : ". Without them, ",
+                describe(before));
   }
 
   [[nodiscard]] std::string remedy() const {
@@ -230,9 +229,10 @@ class Tuner {
     if (report_.keep.empty()) {
       return text("The plan meets ", limit, " as it is.");
     }
-    return text(remedy(), " ", effect(limit), ". ",
-                report_.result == minimal ? "None of them can be dropped."
-                                          : "The search ended early, so fewer may do.");
+    const std::string_view assurance = kept_.size() == 1 ? "" : " None of them can be dropped.";
+    return text(
+        remedy(), " ", effect(limit), ".",
+        report_.result == minimal ? assurance : " The search ended early, so fewer may do.");
   }
 
   const Program& program_;
