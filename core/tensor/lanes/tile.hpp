@@ -63,12 +63,14 @@ template <Packing Right = Packing::packed, TileArithmetic A, class Real, std::si
     for (std::size_t i = 0; i < sums.size(); ++i) {
       std::memcpy(&sums[i], home_of(i), sizeof(V));
     }
-    for (std::size_t term = 0; term < terms; ++term) {
-      const Real* const line =
-          Right == Packing::packed ? rhs + (term * columns) + first : rhs + places[term] + first;
+    // With pointers that move, WebAssembly needs no address but a constant from each.
+    const Real* column = lhs;
+    const Real* packed = rhs + first;
+    for (std::size_t term = 0; term < terms; ++term, column += Rows, packed += columns) {
+      const Real* const line = Right == Packing::packed ? packed : rhs + first + places[term];
 #pragma unroll
       for (std::size_t i = 0; i < sums.size(); ++i) {
-        const V left = lhs[(term * Rows) + (i / 2)] - V{};
+        const V left = column[i / 2] - V{};
         V right;
         std::memcpy(&right, line + (i % 2 * width), sizeof right);
         sums[i] = arithmetic.add(sums[i], arithmetic.multiply(left, right));
