@@ -71,7 +71,8 @@ function(optimise_module target)
       TARGET ${target} POST_BUILD VERBATIM
       COMMAND "${ULPSCOPE_TOOLCHAIN}/bin/wasm-opt" -O3 --post-emscripten --low-memory-unused
               --zero-filled-memory --pass-arg=directize-initial-contents-immutable ${features}
-              "${module}" -o "${module}")
+              # It knows nothing of noinline, and V8 gives a loop in a huge function worse registers.
+              --one-caller-inline-max-function-size=300 "${module}" -o "${module}")
   endif()
 endfunction()
 
