@@ -34,6 +34,8 @@ const BRIEF_SECONDS = 0.3;
 const REFERENCE_WEIGHT = 2;
 /** The time of the search for a cause, in those of measuring its column. */
 const CAUSE_WEIGHT = 6;
+/** The values are drawn before nodes take the processor, and have the page drawn again. */
+const DRAWING_MILLISECONDS = 100;
 
 const VERDICT: Depth = { measureNodes: false, findCauses: false };
 const NODES: Depth = { measureNodes: true, findCauses: false };
@@ -307,6 +309,11 @@ export async function evaluate(
   const unmeasured = distinct
     .filter(({ key }) => lacksNodes(evaluator.evaluation, key))
     .filter((run) => runSeconds <= BRIEF_SECONDS || evaluator.isWanted(run));
+  if (unmeasured.length > 0) {
+    evaluator.announce({ stage: "nodes", keys: [] });
+    await new Promise((resolve) => setTimeout(resolve, DRAWING_MILLISECONDS));
+    signal.throwIfAborted();
+  }
   await evaluator.runAll("nodes", unmeasured, NODES);
   return evaluator.evaluation;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { timeLeft } from "../../workspace/wording/time-left.ts";
 import type { Work, Workbench } from "../state/workbench.ts";
 import { evaluate } from "./evaluate.ts";
@@ -73,7 +73,8 @@ export function useEvaluation({ work, view }: Workbench): Running {
   const latest = useRef<Published | null>(null);
   const isSlow = useRef(false);
 
-  useEffect(() => {
+  // The worker begins while the browser draws the keystroke.
+  useLayoutEffect(() => {
     if (isCancelled) {
       return undefined;
     }
@@ -124,7 +125,12 @@ export function useEvaluation({ work, view }: Workbench): Running {
       }
     }
 
-    const starter = setTimeout(start, isTyping && isSlow.current ? TYPING_PAUSE_MILLISECONDS : 0);
+    let starter: ReturnType<typeof setTimeout> | undefined;
+    if (isTyping && !isSlow.current) {
+      start();
+    } else {
+      starter = setTimeout(start, isTyping ? TYPING_PAUSE_MILLISECONDS : 0);
+    }
     const releaser = setTimeout(() => {
       isHeldBack = false;
       setPublished(latest.current);
