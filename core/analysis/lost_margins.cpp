@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "engine/costs.hpp"
@@ -51,10 +52,16 @@ class MarginFinder {
         readers_(program.nodes.size()) {}
 
   std::vector<LostMargin> run() && {
-    for (const NodeId id : find_readers()) {
+    const std::vector<bool> is_uniform = read_constants_and_links();
+    if (!meets_data(is_uniform)) {
+      return {};
+    }
+    for (NodeId id = 0; id < program_.nodes.size(); ++id) {
       const Node& node = program_.nodes[id];
-      constants_[id] =
-          value_of(node, mapped(node.parents, [&](NodeId i) { return *constants_[i]; }));
+      if (is_uniform[id] && !constants_[id]) {
+        constants_[id] =
+            value_of(node, mapped(node.parents, [&](NodeId i) { return *constants_[i]; }));
+      }
     }
     std::set<OriginId> tried;
     for (NodeId id = 0; id < program_.nodes.size(); ++id) {
@@ -75,12 +82,9 @@ class MarginFinder {
     bool has_met_data = false;
   };
 
-  /// It also takes the constants that are stored, and gives those that are computed from them.
-  /// There are none if no constant can meet data, as in a formula of numbers alone.
-  NodeIds find_readers() {
-    NodeIds computed;
+  /// Gives by node id whether it is a stored constant, or is computed from those alone.
+  std::vector<bool> read_constants_and_links() {
     std::vector<bool> is_uniform(program_.nodes.size());
-    bool has_data = false;
     for (NodeId id = 0; id < program_.nodes.size(); ++id) {
       const Node& node = program_.nodes[id];
       if (node.kind == "const") {
@@ -91,17 +95,15 @@ class MarginFinder {
           readers_[parent].push_back(id);
         }
         is_uniform[id] = std::ranges::all_of(node.parents, [&](NodeId i) { return is_uniform[i]; });
-        has_data = has_data || !is_uniform[id];
-        if (is_uniform[id]) {
-          computed.push_back(id);
-        }
       }
     }
-    if (!has_data) {
-      std::ranges::fill(constants_, std::nullopt);
-      computed.clear();
-    }
-    return computed;
+    return is_uniform;
+  }
+
+  /// In a formula of numbers alone, no constant does.
+  [[nodiscard]] bool meets_data(const std::vector<bool>& is_uniform) const {
+    return std::ranges::any_of(readers_ | std::views::join,
+                               [&](NodeId reader) { return !is_uniform[reader]; });
   }
 
   [[nodiscard]] static bool hands_on(const Node& node) {

@@ -31,6 +31,22 @@ std::vector<bool> find_dependents(const Program& program, std::span<const Origin
   return dependents;
 }
 
+std::vector<bool> find_ancestors(const Program& program, NodeId last,
+                                 bool (*is_barrier)(const Node&)) {
+  std::vector<bool> is_ancestor(program.nodes.size());
+  is_ancestor[last] = true;
+  for (NodeId id = last + 1; id-- > 0;) {
+    const Node& node = program.nodes[id];
+    if (!is_ancestor[id] || (is_barrier != nullptr && is_barrier(node))) {
+      continue;
+    }
+    for (const NodeId parent : node.parents) {
+      is_ancestor[parent] = true;
+    }
+  }
+  return is_ancestor;
+}
+
 NodeIds find_last_uses(const Program& program) {
   NodeIds last_uses(program.nodes.size());
   for (NodeId id = 0; id < program.nodes.size(); ++id) {

@@ -18,6 +18,10 @@ std::vector<bool> mark_origins(const Program& program, std::span<const OriginId>
 /// By node id: whether the node is of one of these origins, or depends on one that is.
 std::vector<bool> find_dependents(const Program& program, std::span<const OriginId> origins);
 
+/// By node id: whether it is `last`, or reaches that without passing a node that `is_barrier`.
+std::vector<bool> find_ancestors(const Program& program, NodeId last,
+                                 bool (*is_barrier)(const Node&) = nullptr);
+
 /// By node id: the last node that reads the value, or else the node itself.
 NodeIds find_last_uses(const Program& program);
 

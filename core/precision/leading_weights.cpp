@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 
 namespace ulpscope {
@@ -112,18 +113,8 @@ class Finder {
   /// As keys do of the queries in self-attention. Rows that an index picks do not count, since an
   /// output layer may be tied to a table of embeddings.
   [[nodiscard]] bool comes_of(NodeId value, NodeId argument) const {
-    std::vector<bool> is_reached(program_.nodes.size());
-    is_reached[value] = true;
-    for (NodeId id = value; id > argument; --id) {
-      const Node& node = program_.nodes[id];
-      if (!is_reached[id] || operator_of(node).indexing != nullptr) {
-        continue;
-      }
-      for (const NodeId parent : node.parents) {
-        is_reached[parent] = true;
-      }
-    }
-    return is_reached[argument];
+    const auto picks = [](const Node& node) { return operator_of(node).indexing != nullptr; };
+    return find_ancestors(program_, value, picks)[argument];
   }
 
   /// Whether the result goes through an activation into another `W @ h`.

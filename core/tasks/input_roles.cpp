@@ -60,7 +60,8 @@ class RoleFinder {
 
   /// One factor of each product is scaled down: the right one, or the left where only that is an
   /// input and the other is computed. The first product decides, since a backward pass multiplies
-  /// the data too.
+  /// the data too. Stored links hold random inputs by their seed, so this cannot follow the finer
+  /// rule by which plans find weights.
   void find_weights_and_biases(const Node& node) {
     if (const auto terms = terms_of(node)) {
       const NodeId lhs = sources_[node.parents[0]];

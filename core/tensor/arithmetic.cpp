@@ -138,7 +138,7 @@ Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ElementType
 Tensor Arithmetic::map(std::initializer_list<Tensor> operands, const ScalarOperation& operation,
                        const RoundingRule& rule, const KernelMaker& make_kernel) {
   const std::uint64_t key = next_key();
-  // To set a kernel up would take ten times as long as the exact arithmetic of one number.
+  // To set a kernel up would take longer than the exact arithmetic of one number.
   if (recording_ == nullptr && std::ranges::all_of(operands, is_plain_scalar)) {
     std::array<Word, Block::max_operands> words;
     std::ranges::transform(operands, words.begin(), [](const Tensor& x) { return x.at(0); });

@@ -100,15 +100,8 @@ MadeErrors::MadeErrors(Inquiry& inquiry, std::optional<NodeId> target)
     : inquiry_{inquiry}, target_{target} {
   const Program& program = *inquiry.program;
   const Planned& reference = inquiry.reference.planned;
-  std::vector<bool> is_needed(program.nodes.size(), !target);
-  if (target) {
-    is_needed[*target] = true;
-    for (NodeId id = *target + 1; id-- > 0;) {
-      for (const NodeId parent : program.nodes[id].parents) {
-        is_needed[parent] = is_needed[parent] || is_needed[id];
-      }
-    }
-  }
+  const std::vector<bool> is_needed =
+      target ? find_ancestors(program, *target) : std::vector<bool>(program.nodes.size(), true);
   std::vector<bool> is_listed(inquiry.column.nodes.size());
   for (NodeId id = 0; id < program.nodes.size(); ++id) {
     const OriginId origin = program.nodes[id].origin;

@@ -1,5 +1,6 @@
 #include "analysis/verdict/covering.hpp"
 
+#include "graph/dataflow.hpp"
 #include "ops/table.hpp"
 #include "support/lists.hpp"
 
@@ -18,21 +19,6 @@ NodeId whole_behind(const Program& program, NodeId id) {
     id = program.nodes[id].parents[0];
   }
   return id;
-}
-
-/// By node id, and with the node itself.
-std::vector<bool> find_ancestors(const Program& program, NodeId last) {
-  std::vector<bool> is_ancestor(program.nodes.size());
-  is_ancestor[last] = true;
-  for (NodeId id = last + 1; id-- > 0;) {
-    if (!is_ancestor[id]) {
-      continue;
-    }
-    for (const NodeId parent : program.nodes[id].parents) {
-      is_ancestor[parent] = true;
-    }
-  }
-  return is_ancestor;
 }
 
 }  // namespace
