@@ -5,6 +5,7 @@ import { ArgumentError, type WeightTuneOptions } from "../../wasm/api/index.ts";
 import { bestPoint, describeTuning, parseSize } from "../../workspace/wording/weight-formats.ts";
 import { given } from "../fixtures/damage.ts";
 import { contentsOf } from "../fixtures/exported.ts";
+import { scattered } from "../fixtures/measures.ts";
 import { ids } from "../fixtures/media.ts";
 import { node, onnx, tensor } from "../fixtures/onnx.ts";
 import {
@@ -65,6 +66,19 @@ describe("the search", () => {
     const tuning = tuned({ maxBytes, outputKinds: { y: "values" } });
     expect(tuning.weightBytes).toBeLessThanOrEqual(maxBytes);
     expect(bestPoint(tuning)?.amount).toBe(Math.min(...fitting.map((it) => it.relativeError)));
+  });
+
+  test("within a size, does not give one output away for the scores in another", () => {
+    const weights = (scale: number) => tensor(scattered(64, 32, scale));
+    const detector = onnx({
+      inputs: { x: ["batch", 64] },
+      initializers: { classes: weights(1), places: weights(3) },
+      nodes: [node("scores = MatMul x classes"), node("boxes = MatMul x places")],
+      outputs: ["scores", "boxes"],
+    });
+    const outputKinds = { scores: "scores", boxes: "values" } as const;
+    const tuning = tuned({ maxBytes: BYTES.float16 + BYTES.int4, outputKinds }, detector);
+    expect(tuning).toMatchObject({ measure: "output", weightBytes: 2 * BYTES.int8 });
   });
 
   test.each([{ maxKl: 1e-3 }, { minCosine: 0.9995 }, { minAgreement: 1, maxError: 0.03 }])(

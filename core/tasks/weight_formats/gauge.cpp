@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 namespace ulpscope::weight_formats {
 namespace {
@@ -34,10 +35,17 @@ Aim Aim::within(const Limit& limit) {
 Aim Aim::suited_to(const Standard& standard) {
   const TaskLimits loosest{.max_kl = std::numeric_limits<float>::max(), .min_cosine = -1};
   const Limit none = only_on(output, loosest);
+  const Yardstick& yardstick = *standard.yardstick;
+  const auto places = std::views::iota(std::size_t{0}, yardstick.output_count());
   for (const Damage::Kind measure : {kl, cosine}) {
-    if (standard.yardstick->output_count() > 0 &&
-        standard.yardstick->summarise(measure, 0, standard.outputs, none)) {
-      return {measure, only_on(measure, loosest)};
+    const Limit limit = only_on(measure, loosest);
+    const auto suits = [&](std::size_t place) {
+      return yardstick.summarise(measure, place, standard.outputs, none).has_value();
+    };
+    // A search by the KL divergence of a detector's scores would give its boxes away.
+    const auto is_left_out = [&](std::size_t place) { return yardstick.is_left_out(place, limit); };
+    if (std::ranges::any_of(places, suits) && std::ranges::none_of(places, is_left_out)) {
+      return {measure, limit};
     }
   }
   return {output, none};

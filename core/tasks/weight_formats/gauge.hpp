@@ -16,7 +16,7 @@ struct Aim {
 
   /// The measure that has a limit.
   static Aim within(const Limit& limit);
-  /// That which suits the first output. Any finite run meets its limit.
+  /// One that speaks for every output. Any finite run meets its limit.
   static Aim suited_to(const Standard& standard);
 
   /// How much of the measure the limit allows.
