@@ -37,7 +37,7 @@ export function readReference(engine: Engine, given: string): Reference {
     );
   }
   const { externalFiles } = engine.load(file.bytes);
-  const companions = externalFiles.flatMap((location) => readExternalData(file, location));
+  const companions = externalFiles.flatMap((location) => readExternalData(engine, file, location));
   const referenceModel = { file: file.bytes, companions };
   return { options: { referenceModel }, name: `${basename(argument)} in float64` };
 }

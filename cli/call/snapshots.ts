@@ -1,14 +1,13 @@
 // What a call says to share, once it is known to open.
 
-import path from "node:path";
-import { parse } from "valibot";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import { wholeOf } from "../../wasm/api/files.ts";
 import { createEngine } from "../../wasm/api/index.ts";
 import type { Diagnostic, FileContent, GivenFile } from "../../wasm/api/types.ts";
 import { lessonFaults } from "../../workspace/lessons/faults.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
-import { ColumnSchema, type Lesson } from "../../workspace/lessons/schema.ts";
+import type { Lesson } from "../../workspace/lessons/schema.ts";
+import { type Call, snapshotOfCall } from "../../workspace/sharing/calls.ts";
 import { upgradeLessonFile, withFormulaVersion } from "../../workspace/sharing/formulas.ts";
 import { LARGEST_DOCUMENT } from "../../workspace/sharing/limits.ts";
 import { excessOf } from "../../workspace/sharing/size.ts";
@@ -21,8 +20,7 @@ import {
 } from "../../workspace/sharing/snapshot.ts";
 import { blobOf } from "../../workspace/sharing/streams.ts";
 import { stripSnapshot } from "../../workspace/sharing/stripping.ts";
-import { chosenSizes } from "../../workspace/wording/dimensions.ts";
-import { ANY_OUTPUT, unlessEmpty } from "../../workspace/wording/measures.ts";
+import { ANY_OUTPUT } from "../../workspace/wording/measures.ts";
 import { plainError } from "../../workspace/wording/model.ts";
 import { Refused } from "./answer.ts";
 import { openSource } from "./files.ts";
@@ -43,56 +41,18 @@ interface Taken {
   readonly notes: readonly Diagnostic[];
 }
 
-type Attached = NonNullable<Snapshot<FileContent>["files"]>[number];
-
-/** Every decimal of this many digits comes back from a float64 as it went in. */
-const SAFE_DIGITS = 15;
-
 function withNothingToStrip(snapshot: Snapshot): Promise<Snapshot<Copies>> {
   return mapContents(snapshot, ({ content }) => ({ stripped: content, original: content }));
 }
 
-/** The page holds a parameter as a float64, and hands the core its shortest decimal. */
-function parameterValue(name: string, text: string): number {
-  const value = Number(text);
-  const digits = text.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
-  const isKept = digits.length <= SAFE_DIGITS || String(value) === text;
-  if (!isKept || !Number.isFinite(value) || (value === 0 && digits !== "")) {
-    throw new ArgumentError(`a link holds ${name} as a float64, which ${text} is not`);
-  }
-  return value;
-}
-
-/** Files go by their names alone, so that a link does not tell where they lay. */
-function filesOfSubject({ model, given }: Subject, file: GivenFile): Attached[] {
-  const data = model.externalFiles
-    .flatMap((location) => readExternalData(file, location))
-    .map((weights) => ({ name: weights.path, role: "data" as const, content: weights.bytes }));
-  const tensors = (given.inputs ?? [])
-    .filter((input) => "bytes" in input)
-    .map((input) => ({
-      name: path.basename(input.path),
-      role: "tensors" as const,
-      input: input.name,
-      content: input.bytes,
-    }));
-  return [...data, ...tensors];
-}
-
-function referenceFiles({ engine }: Subject, location: string): Attached[] {
-  const { referenceModel } = readReference(engine, location).options;
+/** The reference that `--reference` names, as a call has it. */
+function referenceOf({ engine }: Subject, location: string): Partial<Call<FileContent>> {
+  const { reference, referenceModel } = readReference(engine, location).options;
   if (!referenceModel) {
-    throw new ArgumentError("a link's reference is float64 or a model's file, and no other plan");
+    return { reference };
   }
   const { file, companions = [] } = referenceModel;
-  return [
-    { name: path.basename(location), role: "reference", content: file as FileContent },
-    ...companions.map((data) => ({
-      name: data.path,
-      role: "reference-data" as const,
-      content: data.bytes,
-    })),
-  ];
+  return { referenceModel: [{ path: location, bytes: file as FileContent }, ...companions] };
 }
 
 async function readShared(snapshot: Snapshot<FileContent>, subject: Subject): Promise<Snapshot> {
@@ -123,7 +83,7 @@ async function modelSnapshot(
   options: SnapshotOptions,
 ): Promise<Taken> {
   const { plan: asked, keep, structure, reference, ...flags } = options;
-  const { maxError, ...measures } = measuresOf(options);
+  const measures = measuresOf(options);
   const subject = await openSubject(location, flags);
   const { engine, model, given, notes } = subject;
   requireOutputs(model.outputNames, Object.keys(measures.outputKinds ?? {}));
@@ -135,23 +95,19 @@ async function modelSnapshot(
   for (const plan of plans.keys()) {
     accepted(model.checkPlan({ ...given, plan, findWarnings: false }), subject);
   }
-  const settings = Object.entries(options.set ?? {});
-  const snapshot: Snapshot<FileContent> = {
-    model: { name: path.basename(file.path), content: file.bytes },
-    files: [
-      ...filesOfSubject(subject, file),
-      ...(reference === undefined ? [] : referenceFiles(subject, reference)),
-    ],
-    dimensions: { ...chosenSizes(prepared), ...options.dim },
-    parameters: Object.fromEntries(
-      settings.map(([name, text]) => [name, parameterValue(name, text)]),
-    ),
+  const data = model.externalFiles.flatMap((name) => readExternalData(engine, file, name));
+  const snapshot = snapshotOfCall({
+    model: [file, ...data],
+    inputs: (given.inputs ?? []).filter((input) => "bytes" in input),
+    ...(reference !== undefined && referenceOf(subject, reference)),
+    plans: [...plans.values()].map(({ parts }) => parts),
+    prepared,
+    dimensions: options.dim,
+    parameters: options.set,
     generate: options.generate,
     seed: options.seed,
-    columns: [...plans.values()].map(({ parts }) => parse(ColumnSchema, parts)),
-    limit: maxError,
-    measures: unlessEmpty(measures),
-  };
+    measures,
+  });
   if (!structure) {
     const marked = await withFormulaVersion(engine, await readShared(snapshot, subject));
     return { copies: accepted(await stripSnapshot(engine, marked), subject).copies, notes };

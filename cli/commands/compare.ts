@@ -38,8 +38,8 @@ function matchSums(subject: Subject, options: StudyCompareOptions, isAsked = fal
   const onProgress = ({ done }: { done: number }) => bar.draw(done, "trying devices and orders");
   try {
     const outcome = model.study(given).matchSums({ ...options, onProgress });
-    const { matches, count, tried } = accepted(outcome, subject);
-    return { matches, count, tried };
+    const { message, matches, count, tried } = accepted(outcome, subject);
+    return { message, matches, count, tried };
   } finally {
     bar.clear();
   }

@@ -11,13 +11,7 @@ import { digitsText, errorText, ulpsText } from "../../workspace/wording/figures
 import { MEASURE_TEXTS, measuredText } from "../../workspace/wording/measures.ts";
 import { findNode, nodeText, whereabouts } from "../../workspace/wording/model.ts";
 import { describeMatch } from "../../workspace/wording/observed.ts";
-import {
-  excessOf,
-  hiddenDamage,
-  verdictOnOutput,
-  verdictText,
-} from "../../workspace/wording/verdicts.ts";
-import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
+import { excessOf } from "../../workspace/wording/verdicts.ts";
 import type { Subject } from "../call/subject.ts";
 import { describePlan } from "./plans.ts";
 import { describeInputLines } from "./run.ts";
@@ -53,8 +47,7 @@ function cells(output: OutputComparison | undefined): string[] {
 
 function standing(column: PlanComparison | ObservedComparison, index: number): string[] {
   const output = column.outputs[index];
-  const { limit, damage } = { ...column, ...output };
-  return [...cells(output), verdictText(verdictOnOutput(column, output), { limit, damage })];
+  return [...cells(output), (output ?? column).verdictText];
 }
 
 /** Plans go by number in the table, since a full spelling can be wider than a terminal. */
@@ -140,12 +133,11 @@ function describeFindings(
   { engine, model }: Subject,
   nodeCount: number,
 ): string[] {
-  const { outputNames, nodes } = model;
-  const hidden = hiddenDamage(plan, outputNames);
+  const { nodes } = model;
   const lines = [
-    ...(hidden ? [hidden] : []),
+    ...(plan.hiddenDamage ? [plan.hiddenDamage] : []),
     ...(plan.cause ? describeCause(plan.cause, nodes) : []),
-    ...warningsBesideCause(plan).map(
+    ...plan.warningsBesideCause.map(
       ({ severity, message }) => `${severity === "note" ? "Note" : "Warning"}: ${message}`,
     ),
     ...describeNodes(plan, nodeCount, nodes),
@@ -159,16 +151,13 @@ function describeFindings(
     : [];
 }
 
-function describeObserved({ engine, model }: Subject, { observed, plans }: Comparison): string[] {
+function describeObserved({ engine }: Subject, { observed, plans }: Comparison): string[] {
   if (!observed) {
     return [];
   }
-  const hidden = hiddenDamage(observed, model.outputNames);
-  const named = plans.map(({ plan, relativeError }, place) => ({
-    name: `plan ${place + 1}, ${describePlan(engine, plan)}`,
-    relativeError,
-  }));
-  return ["", `Observed: ${describeMatch(observed, named)}`, ...(hidden ? [hidden] : [])];
+  const hidden = observed.hiddenDamage;
+  const names = plans.map(({ plan }, place) => `plan ${place + 1}, ${describePlan(engine, plan)}`);
+  return ["", `Observed: ${describeMatch(observed, names)}`, ...(hidden ? [hidden] : [])];
 }
 
 export function describeComparison(

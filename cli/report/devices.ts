@@ -1,11 +1,6 @@
 import type { AlignedBlock, Engine, SumMatches } from "../../wasm/api/types.ts";
 import { grouped } from "../../workspace/wording/counts.ts";
-import {
-  blockLines,
-  describeBlock,
-  describeMatches,
-  namesOf,
-} from "../../workspace/wording/devices.ts";
+import { blockLines, describeBlock } from "../../workspace/wording/devices.ts";
 import { errorText } from "../../workspace/wording/figures.ts";
 import { describePlan } from "./plans.ts";
 import { table } from "./table.ts";
@@ -30,11 +25,11 @@ export function listMatches(engine: Engine, found: SumMatches | null): string[] 
   const rows = found.matches
     .slice(0, MATCHES_SHOWN)
     .map((match) => [
-      namesOf(match),
+      match.names,
       grouped(match.equal),
       errorText(match.distance),
       match.candidates[0] ? describePlan(engine, match.candidates[0].plan) : "",
     ]);
   const lines = rows.length > 0 ? table([["sums", "equal", "distance", "plan"], ...rows]) : [];
-  return ["", `Observed sums: ${describeMatches(found)}`, ...lines.map((line) => `  ${line}`)];
+  return ["", `Observed sums: ${found.message}`, ...lines.map((line) => `  ${line}`)];
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import os from "node:os";
 import { Worker } from "node:worker_threads";
 import { ArgumentError } from "../../wasm/api/argument-error.ts";
-import type { Comparison, Outcome, StudyOptions } from "../../wasm/api/types.ts";
+import type { Comparison, Engine, Outcome, StudyOptions } from "../../wasm/api/types.ts";
 import { bytesPerEngine } from "../../workspace/wording/memory.ts";
 import { areAddressesCapped, bytesForEngines } from "../call/memory.ts";
 import type { Subject } from "../call/subject.ts";
@@ -55,7 +55,7 @@ function split(plans: readonly string[], count: number): string[][] {
 }
 
 /** All that is not of a plan is the same in every part. */
-function joined(parts: readonly Part[]): Outcome<Comparison> {
+function joined(engine: Engine, parts: readonly Part[]): Outcome<Comparison> {
   const outcomes = parts.toSorted(([a], [b]) => a - b).map(([, outcome]) => outcome);
   const comparisons = outcomes.filter((outcome) => outcome.ok);
   const [first] = comparisons;
@@ -63,14 +63,15 @@ function joined(parts: readonly Part[]): Outcome<Comparison> {
   if (refusal || !first) {
     return refusal ?? { ok: false, diagnostics: [] };
   }
-  const distances = comparisons.flatMap(({ observed }) => observed?.distances ?? []);
-  const least = Math.min(...distances);
-  const closest = least < Infinity ? distances.indexOf(least) : null;
+  const plans = comparisons.flatMap((comparison) => comparison.plans);
+  const distances = comparisons
+    .flatMap(({ observed }) => observed?.distances ?? [])
+    .map((distance, place) => ({ distance, relativeError: plans[place]?.relativeError ?? 0 }));
   return {
     ...first,
     passed: comparisons.every(({ passed }) => passed),
-    plans: comparisons.flatMap(({ plans }) => plans),
-    observed: first.observed && { ...first.observed, distances, closest },
+    plans,
+    observed: first.observed && { ...first.observed, ...engine.matchObserved(distances) },
   };
 }
 
@@ -141,7 +142,7 @@ export async function compareInThreads(
   }
 
   try {
-    return joined((await Promise.all([...helpers.map(partsOf), lead()])).flat());
+    return joined(subject.engine, (await Promise.all([...helpers.map(partsOf), lead()])).flat());
   } finally {
     clearInterval(timer);
     bar.clear();

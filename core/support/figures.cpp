@@ -39,6 +39,8 @@ std::string figure(double value) {
   return size >= 999.5 && size < 1e7 ? grouped(std::llround(value)) : significant(value, 3);
 }
 
+std::string as_typed(double limit) { return significant(limit, 12); }
+
 std::string proportion(double ratio) {
   if (ratio >= 2) {
     return figure(ratio) + " times its size";

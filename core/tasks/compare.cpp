@@ -11,6 +11,7 @@
 #include "analysis/warnings.hpp"
 #include "analysis/wording.hpp"
 #include "graph/limits.hpp"
+#include "support/lists.hpp"
 #include "tasks/observed.hpp"
 #include "tasks/right_answers.hpp"
 
@@ -111,6 +112,14 @@ std::optional<Code> warning_repeated_by(const Cause& cause, const Program& progr
   }
 }
 
+void drop_warning_repeated_by(const Cause& cause, const Program& program, Diagnostics& warnings) {
+  if (const std::optional<Code> code = warning_repeated_by(cause, program); code && cause.origin) {
+    const NodeName& name = (*program.origins)[*cause.origin].name;
+    std::erase_if(warnings,
+                  [&](const Diagnostic& each) { return each.code == *code && each.node == name; });
+  }
+}
+
 class Comparer {
  public:
   Comparer(Study& study, const CompareRequest& request)
@@ -190,6 +199,7 @@ class Comparer {
       study_.reference_qualities = measure(reference_outputs(), {0});
     }
     report.qualities = *study_.reference_qualities;
+    report.hidden_damage.resize(report.qualities.size());
     const auto lost =
         std::ranges::find_if_not(report.qualities, &Distance::is_finite, &OutputQuality::distance);
     if (lost != report.qualities.end()) {
@@ -219,6 +229,15 @@ class Comparer {
       return Verdict::over;
     }
     return find_unused_data(prepared_.report) ? Verdict::unmeasured : Verdict::within;
+  }
+
+  [[nodiscard]] std::vector<std::string> hidden_damage_in(
+      const std::vector<OutputQuality>& qualities, std::string_view cause_message = "") const {
+    return mapped(qualities, [&](const OutputQuality& output) {
+      // A cause may say the same, but not of which output.
+      const bool is_told = qualities.size() == 1 && cause_message.contains(describe(output.damage));
+      return hidden_damage(output, prepared_.output_names[output.damage.output], is_told);
+    });
   }
 
   /// As it was before any run, for the program of this sample.
@@ -261,6 +280,7 @@ class Comparer {
           report_.yardstick->worst(column.outputs, {usual}).is_within_limit()) {
         report.verdict = Verdict::usual;
       }
+      report.hidden_damage = hidden_damage_in(report.qualities);
     }
     report.warnings = stored_value_warnings(*prepared_.program, column, report.is_within_limit());
     report.warnings.append_range(device_warnings(column));
@@ -268,6 +288,7 @@ class Comparer {
       report.warnings.push_back(std::move(*idle).with_severity(Severity::warning));
       report.verdict = report.is_within_limit() ? Verdict::unquantised : report.verdict;
     }
+    report.warnings_beside_cause = report.warnings;
     return report;
   }
 
@@ -276,13 +297,13 @@ class Comparer {
     const Limit limit = request_.measure.limit(infinity, *report_.yardstick);
     ObservedReport report{outputs, measure(split_like(outputs, reference_outputs()), limit), limit};
     report.verdict = verdict_on(report.qualities);
+    report.hidden_damage = hidden_damage_in(report.qualities);
+    std::vector<PlanDistance> plans;
     for (const PlanReport& plan : report_.plans) {
-      report.distances.push_back(plan.refusal ? infinity : largest_error(outputs, plan.outputs));
+      const double distance = plan.refusal ? infinity : largest_error(outputs, plan.outputs);
+      plans.push_back({.distance = distance, .error = plan.error});
     }
-    const auto least = std::ranges::min_element(report.distances);
-    if (least != report.distances.end() && *least < infinity) {
-      report.closest = least - report.distances.begin();
-    }
+    report.match = match_observed(plans);
     return report;
   }
 
@@ -339,8 +360,10 @@ class Comparer {
     report.warnings.append_range(overflow_warnings(*report_.origins, *columns_[index],
                                                    report.is_within_limit(), report.cause));
     sort_by_severity(report.warnings);
+    report.warnings_beside_cause = report.warnings;
     if (report.cause) {
-      report.repeated_warning = warning_repeated_by(*report.cause, *prepared_.program);
+      drop_warning_repeated_by(*report.cause, *prepared_.program, report.warnings_beside_cause);
+      report.hidden_damage = hidden_damage_in(report.qualities, report.cause->message);
     }
     if (request_.keeps_measured_nodes && columns_[index]->is_measured) {
       report.measured = {columns_[index]->nodes, std::nullopt};

@@ -8,27 +8,11 @@
 #include <vector>
 
 #include "analysis/cause.hpp"
+#include "tasks/observed_match.hpp"
+#include "tasks/standing.hpp"
 #include "tasks/study.hpp"
 
 namespace ulpscope {
-
-enum class Verdict : std::uint8_t {
-  within,
-  /// Over a limit that nobody gave, but no further than is usual for the format.
-  usual,
-  over,
-  not_finite,
-  refused,
-  /// Within the limit, but on random inputs that stood in for the user's.
-  unmeasured,
-  /// It changes a shape, a branch or a count, and has no outputs to measure.
-  diverged,
-  /// Within the limit, but without the quantisation that it names.
-  unquantised,
-};
-
-inline constexpr auto verdict_names = std::to_array<std::string_view>(
-    {"within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"});
 
 /// Statistics that a finding needed.
 struct MeasuredNodes {
@@ -55,12 +39,14 @@ struct PlanReport {
   /// What is furthest past its limit, or nearest to it.
   Damage damage;
   Verdict verdict = Verdict::within;
+  /// By output.
+  std::vector<std::string> hidden_damage;
   /// The run in which that damage is greatest.
   std::size_t worst_sample = 0;
   std::optional<Cause> cause;
   Diagnostics warnings;
-  /// Of the warnings on the cause's node, the one that the cause tells too.
-  std::optional<Code> repeated_warning;
+  /// Less any that the cause repeats.
+  Diagnostics warnings_beside_cause;
   /// Whether a warning of an overflow may be missing, because the request asked for none.
   bool may_overflow = false;
 
@@ -74,9 +60,9 @@ struct ObservedReport {
   std::vector<OutputQuality> qualities;
   Limit limit{0};
   Verdict verdict = Verdict::within;
-  /// From each plan's outputs, and the place of the least. A refused plan is infinitely far.
-  std::vector<double> distances;
-  std::optional<std::size_t> closest;
+  /// By output.
+  std::vector<std::string> hidden_damage;
+  ObservedMatch match;
 };
 
 struct CompareReport {

@@ -8,6 +8,7 @@
 #include "engine/costs.hpp"
 #include "precision/device_plan.hpp"
 #include "support/argument_error.hpp"
+#include "support/figures.hpp"
 #include "support/lists.hpp"
 #include "tasks/observed.hpp"
 #include "tensor/devices/table.hpp"
@@ -239,6 +240,36 @@ class SumMatcher {
 };
 
 }  // namespace
+
+std::string names_of(const SumMatch& match) {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> names;
+  for (const SumCandidate& candidate : match.candidates) {
+    if (!std::ranges::contains(names, candidate.sums)) {
+      names.push_back(candidate.sums);
+    }
+  }
+  // "or 1 more" would be no shorter than its name.
+  return listed(names, "or", names.size() > most_named + 1 ? most_named : names.size());
+}
+
+std::string describe(const SumMatches& found) {
+  if (found.matches.empty()) {
+    return "No device or order of summing comes near these outputs.";
+  }
+  const SumMatch& best = found.matches[0];
+  const std::string values = text(grouped(found.count), found.count == 1 ? " value" : " values");
+  if (best.equal < found.count) {
+    return text("No device or order of summing matches bit for bit. Of ", found.tried,
+                " tried, the best is ", names_of(best), ", with ", grouped(best.equal), " of ",
+                values, " equal and a distance of ", figure(best.distance), ".");
+  }
+  if (std::ssize(best.candidates) == found.tried) {
+    return "Every device and order of summing gives these outputs, so they cannot tell one from "
+           "another.";
+  }
+  return text("They match ", names_of(best), ", bit for bit in ", values, ".");
+}
 
 Outcome<SumMatches> match_sums(Study& study, const CompareRequest& request) {
   return outcome_of([&]() -> Outcome<SumMatches> { return SumMatcher{study, request}.run(); });

@@ -31,6 +31,12 @@ struct SumMatches {
   Index tried = 0;
 };
 
+/// Such as "H100 or B200". A device that matches with several formats is named once.
+std::string names_of(const SumMatch& match);
+
+/// A sentence on the best match.
+std::string describe(const SumMatches& found);
+
 /// Starts from the plans of the request, and from the file's own types with the operands of
 /// products in each format of a device. Those that come nearest are tried in every order, and on
 /// every device that has their formats.

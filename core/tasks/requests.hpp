@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "codecs/files.hpp"
+#include "codecs/onnx/external_data.hpp"
 #include "support/argument_error.hpp"
 #include "support/lists.hpp"
 #include "tasks/results/results.hpp"
@@ -87,6 +88,10 @@ std::vector<File> files(const HostValue auto& list) {
 
 std::shared_ptr<Source> model(const HostValue auto& given) {
   return read_model(given["model"].file(), files(given["companions"]));
+}
+
+onnx::RealPaths real_paths(const HostValue auto& given) {
+  return {texts(given["data"]), texts(given["folder"]), texts(given["model"])};
 }
 
 std::vector<NamedTensor> named_tensors(const HostValue auto& list) {
@@ -200,6 +205,12 @@ CompareRequest comparison(const HostValue auto& options) {
   listen(request.on_progress, options["onProgress"]);
   listen(request.on_partial_report, options["onPartial"]);
   return request;
+}
+
+std::vector<PlanDistance> plan_distances(const HostValue auto& list) {
+  return mapped(list.items(), [](const auto& item) {
+    return PlanDistance{name_of(item), item["distance"].number(), item["relativeError"].number()};
+  });
 }
 
 TuneRequest tuning(const HostValue auto& options) {

@@ -94,6 +94,12 @@ CompareRequest comparison_with_inputs(Request request) {
   return comparison;
 }
 
+Outcome<SumMatches> match_sums_of(const Source& source, const CompareRequest& request) {
+  return Study::open(source, request.inputs, request.measure).and_then([&](Study study) {
+    return match_sums(study, request);
+  });
+}
+
 nb::object describe_model(const nb::dict& given) {
   const Value request{given};
   Subject subject{request};
@@ -117,6 +123,7 @@ void expose_models(nb::module_& module) {
   expose(module, "calibrate", inputs_and_plan, calibrate);
   expose(module, "run", inputs_and_plan, run_model);
   expose(module, "compare", only(comparison_with_inputs), compare_model);
+  expose(module, "match_sums", only(comparison_with_inputs), match_sums_of);
   expose(module, "tune", only(requests::tuning<Value>), tune_model);
   expose(module, "tune_weights", only(requests::weight_tuning<Value>),
          weight_formats::choose_formats);
@@ -158,6 +165,12 @@ NB_MODULE(_core, module) {
   expose_models(module);
   module.def("recognise",
              [](const nb::dict& file) { return answer(recognise_file(Value{file}.file())); });
+  module.def("find_unsafe_link", [](const std::string& location, const nb::dict& real) {
+    return answer(onnx::find_unsafe_link(location, requests::real_paths(Value{real})));
+  });
+  module.def("match_observed", [](const nb::list& plans) {
+    return answer(match_observed(requests::plan_distances(Value{plans})));
+  });
   module.def("parse_plan",
              [](const nb::dict& request) { return answer(requests::plan(Value{request})); });
   module.def("write_tensors", [](const nb::list& tensors, const std::string& format) {

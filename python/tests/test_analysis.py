@@ -12,8 +12,8 @@ from ulpscope._subject import Subject
 from ulpscope.testing import assert_survives
 
 HALF = "float16,compute=float32"
-# It names the model's file, has two keys in camel case, and takes observed outputs.
-COMMAND_LINES_OWN = {"file", "endLine", "endColumn", "sum_matches"}
+# Python has these two in snake case too.
+COMMAND_LINES_OWN = {"endLine", "endColumn"}
 
 
 def require_keys(printed, result, path):
@@ -66,7 +66,28 @@ def test_observed_outputs_are_held_to_the_limit_and_set_beside_each_plan(differe
     report = ulpscope.compare(difference, [x, y], plans, observed={"a": -z, "z": z}, max_error=0.01)
     assert (report.ok, report.observed.closest, report.observed.distances[1]) == (True, 1, 0)
     assert "from observed" in repr(report)
+    assert "closest to float16, at a distance of 0." in repr(report)
+    assert "closest to float16" in report._repr_html_()
     assert not ulpscope.compare(difference, [x, y], plans, observed=[z, z], max_error=0.01).ok
+
+
+def test_observed_outputs_tell_the_order_of_summing(product):
+    x, y = np.random.default_rng(0).normal(size=(2, 64, 64)).astype(np.float32)
+    terms = x[:, :, None] * y
+    while terms.shape[1] > 1:
+        terms = terms[:, 0::2] + terms[:, 1::2]
+    report = ulpscope.compare(product, [x, y], "float32", observed=terms[:, 0])
+    assert report.sum_matches.message == "They match pairwise sums, bit for bit in 4,096 values."
+
+
+def test_a_verdict_is_in_the_command_lines_words(root):
+    model = root / "examples/stalled-sum.json"
+    printed = subprocess.check_output(["node", root / "dist/cli/main.js", "compare", model])
+    report = ulpscope.compare(model)
+    for plan in report.plans:
+        assert plan.verdict_text != plan.verdict
+        assert plan.verdict_text in printed.decode()
+        assert plan.verdict_text in repr(report)
 
 
 def test_calibration_fixes_scales_that_a_plan_file_keeps(length, large, tmp_path):
@@ -152,6 +173,13 @@ def test_weights_take_the_smallest_format_that_holds_them(length, large, tmp_pat
     assert fix.weight_bytes == 64 * 64 + 64 * 4
     (saved,) = fix.save(tmp_path / "small.onnx")
     assert ulpscope.run(saved, large).outputs["length"] == pytest.approx(500)
+
+
+def test_a_search_for_formats_says_why_it_has_no_answer(length, large, tmp_path):
+    fix = ulpscope.tune_weights(length, large, formats=["int8"], max_bytes=1000)
+    assert repr(fix).startswith("The weights take 4,352 bytes at least")
+    with pytest.raises(ValueError, match="Add a narrower format"):
+        fix.save(tmp_path / "small.onnx")
 
 
 def test_saving_spares_the_model_and_leaves_nothing_after_a_refusal(root, length, large, tmp_path):

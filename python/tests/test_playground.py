@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import urlopen
 
 import nbclient
 import nbformat
@@ -37,10 +36,9 @@ def read_page(page, awaited):
     return json.loads(subprocess.check_output(["node", script, page.url, awaited]))
 
 
-def document_of(result):
-    page = result.show(block=False, open_browser=False)
-    with contextlib.closing(page), urlopen(page.url.replace("#served", "work")) as work:
-        return json.loads(work.readline())
+def text_of_page(result, awaited):
+    with contextlib.closing(result.show(block=False, open_browser=False)) as page:
+        return read_page(page, awaited)["text"]
 
 
 def test_the_page_opens_on_the_work_asks_no_other_address_and_stores_nothing(page):
@@ -57,27 +55,27 @@ def test_the_page_gives_the_reports_cause_under_every_option(product):
     limits = {"max_error": 1e-9, "max_kl": float("inf"), "output_kinds": {"z": "scores"}}
     report = ulpscope.compare(product, None, "bfloat16", keep=["x"], **options, **limits)
     assert report.inputs[0].shape[0] > 1
-    with contextlib.closing(report.show(block=False, open_browser=False)) as served:
-        text = read_page(served, "Cause")["text"]
-    assert report.plans[0].cause.message.replace("`", "") in text
+    assert report.plans[0].cause.message.replace("`", "") in text_of_page(report, "Cause")
 
 
 def test_observed_outputs_a_reference_model_and_parameters_go_to_the_page(tmp_path):
     formula = tmp_path / "tripled.ulp"
     formula.write_text("n = param(2, 1, 9)\ny = n * 3\n")
     settings = {"parameters": {"n": np.float32(1.1)}, "reference_model": formula}
-    document = document_of(ulpscope.compare(formula, observed=3.3, min_cosine=None, **settings))
-    assert document["parameters"] == {"n": 1.1}
-    assert [file["role"] for file in document["files"]] == ["observed", "reference"]
+    report = ulpscope.compare(formula, observed=3.3, min_cosine=None, **settings)
+    text = text_of_page(report, "closest to")
+    assert "the reference: tripled.ulp" in text
+    assert f"at a distance of {report.observed.message.rpartition(' ')[2]}" in text
 
 
-def test_what_the_page_cannot_hold_is_refused(length, large):
-    with pytest.raises(ValueError, match="not against float32"):
-        document_of(ulpscope.compare(length, large, reference="fp32"))
-    assert document_of(ulpscope.compare(length, large, reference="fp64"))["columns"]
-    report = ulpscope.compare(b"n = param(2, 1, 9)", parameters={"n": "1.00000000000000000001"})
-    with pytest.raises(ValueError, match="holds n as a float64"):
-        document_of(report)
+def test_the_page_refuses_what_it_cannot_hold(length, large):
+    text = text_of_page(ulpscope.compare(length, large, reference="fp32"), "cannot be shown")
+    assert "not against float32" in text
+
+
+def test_a_file_that_has_changed_is_not_served(page, tmp_path):
+    (tmp_path / "weights").write_bytes(b"")
+    assert "Call show() again" in read_page(page, "cannot be shown")["text"]
 
 
 def test_only_the_work_is_served_and_only_behind_its_secret(page):

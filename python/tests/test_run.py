@@ -142,8 +142,15 @@ def test_external_data_is_found_but_not_through_a_link_out_of_the_folder(length,
     assert ulpscope.run(folder / "m.onnx", large).outputs["length"] == 500
     (folder / "weights").rename(tmp_path / "secret")
     (folder / "weights").symlink_to(tmp_path / "secret")
-    with pytest.raises(PermissionError, match="outside"):
+    with pytest.raises(ulpscope.Refused, match="outside") as refusal:
         ulpscope.run(folder / "m.onnx", large)
+    assert [each.code for each in refusal.value.diagnostics] == ["unsafe-path"]
+
+
+def test_a_refusal_names_the_file_and_the_place(tmp_path):
+    (tmp_path / "f.ulp").write_text("x = 1\ny = x + z\n")
+    with pytest.raises(ulpscope.Refused, match=r"f\.ulp:2:9: "):
+        ulpscope.run(tmp_path / "f.ulp")
 
 
 def test_a_result_does_not_answer_from_a_file_that_has_changed(length, large, tmp_path):

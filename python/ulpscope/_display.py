@@ -12,7 +12,7 @@ from ulpscope.results import ObservedComparison, PlanComparison
 if TYPE_CHECKING:
     from ulpscope.reports import PlanReport, Report
 
-HEADINGS = ("plan", "verdict", "error", "limit", "worst")
+HEADINGS = ("plan", "verdict", "error")
 # Of one run, as the core estimates it. Measuring the nodes takes five times that.
 MOST_SECONDS_UNASKED = 0.1
 
@@ -24,21 +24,26 @@ def most_telling(report: Report) -> PlanReport:
 
 
 def findings(plan: PlanReport) -> list[str]:
-    cause = plan.cause
-    if cause is None:
-        return [warning.message for warning in plan.warnings]
-    lines = [cause.message]
-    if cause.place and cause.place.code:
-        lines.append(f"{cause.place.source}: {cause.place.code}")
-    if cause.story:
-        lines += [cause.story.message, cause.story.remedy]
-    repeated = (cause.name, plan.repeated_warning)
-    return lines + [each.message for each in plan.warnings if (each.node, each.code) != repeated]
+    lines = [plan.hidden_damage] if plan.hidden_damage else []
+    if cause := plan.cause:
+        lines.append(cause.message)
+        if cause.place and cause.place.code:
+            lines.append(f"{cause.place.source}: {cause.place.code}")
+        if cause.story:
+            lines += [cause.story.message, cause.story.remedy]
+    return lines + [warning.message for warning in plan.warnings_beside_cause]
+
+
+def _paragraphs(report: Report) -> list[tuple[str, list[str]]]:
+    """Each column of which there is something to say, by its title."""
+    said = [(plan.title, findings(plan)) for plan in report.plans]
+    if observed := report.observed:
+        said.append(("observed", [*filter(None, [observed.message, observed.hidden_damage])]))
+    return [(title, lines) for title, lines in said if lines]
 
 
 def _cells(title: str, column: PlanComparison | ObservedComparison) -> tuple[str, ...]:
-    worst = column.damage.message if column.finite and column.damage.kind != "output" else ""
-    return title, column.verdict, f"{column.relative_error:.1e}", f"{column.limit:g}", worst
+    return title, column.verdict_text, f"{column.relative_error:.1e}"
 
 
 def _table(report: Report) -> list[tuple[str, ...]]:
@@ -53,8 +58,9 @@ def _table(report: Report) -> list[tuple[str, ...]]:
 
 
 def _plan_lines(plan: PlanReport) -> list[str]:
-    damage = [plan.damage.message] if plan.finite else []
-    return [f"{plan.title}: {plan.verdict}", *damage, *findings(plan)]
+    is_told = plan.damage.message in (plan.hidden_damage or "")
+    damage = [plan.damage.message] if plan.finite and not is_told else []
+    return [f"{plan.title}: {plan.verdict_text}", *damage, *findings(plan)]
 
 
 def plan_text(plan: PlanReport) -> str:
@@ -65,7 +71,7 @@ def report_text(report: Report) -> str:
     rows = _table(report)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    found = [plan_text(plan) for plan in report.plans if findings(plan)]
+    found = ["\n  ".join([title, *lines]) for title, lines in _paragraphs(report)]
     return "\n\n".join([*_remarks(report), "\n".join(table), *found])
 
 
@@ -117,5 +123,5 @@ def report_html(report: Report) -> str:
     body = "".join(_row("td", row) for row in rows)
     parts = [f"<pre>{escape(remark)}</pre>" for remark in _remarks(report)]
     parts.append(f"<table><thead>{_row('th', headings)}</thead><tbody>{body}</tbody></table>")
-    parts += [_paragraph(plan.title, findings(plan)) for plan in report.plans if findings(plan)]
+    parts += [_paragraph(title, lines) for title, lines in _paragraphs(report)]
     return f"<div>{''.join(parts)}{_plot_at_hand(report)}</div>"

@@ -9,7 +9,10 @@ import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ulpscope._native import core
+from ulpscope._records import Refused, build
 from ulpscope.options import PathLike
+from ulpscope.results import Diagnostic
 
 
 class File:
@@ -61,14 +64,13 @@ class MappedFile(File):
 
 
 def external_data(model: Path, location: str) -> list[File]:
-    """The core has refused paths that climb out of the folder, but it cannot see symbolic links."""
     path = model.parent / location
     if not path.is_file():
         return []
-    # A download cache links the model and its data alike into one folder of blobs.
-    homes = (model.parent.resolve(), model.resolve().parent)
-    if not any(path.resolve().is_relative_to(home) for home in homes):
-        raise PermissionError(f"{path} is a link to a file outside the model's folder")
+    places = {"data": path, "folder": model.parent, "model": model}
+    real = {key: list(place.resolve().parts) for key, place in places.items()}
+    if unsafe := core.find_unsafe_link(location, real):
+        raise Refused([build(Diagnostic, unsafe, file=os.fspath(model))])
     return [MappedFile(path, location)]
 
 

@@ -42,10 +42,13 @@ def _plan_in(plan: Plan) -> object:
 class Graph:
     """A model's own file, and then those of its weights."""
 
-    def __init__(self, files: list[File]) -> None:
+    def __init__(self, files: list[File], path: str | None = None) -> None:
         self.files = files
+        self.path = path
         request = self.request() | {"threads": 1}
         summary, plan, plans = core.describe(request)
+        for key in ("diagnostics", "runRemarks", "analysisRemarks"):
+            self.locate(summary[key])
         self.summary = build(ModelSummary, summary)
         self.default_plan: str = plan["plan"]
         self.default_plans: list[str] = [each["plan"] for each in plans]
@@ -53,13 +56,21 @@ class Graph:
     @classmethod
     def at(cls, path: PathLike) -> "Graph":
         """The first reading tells whether any other file is needed."""
-        alone = cls([MappedFile(path)])
+        alone = cls([MappedFile(path)], os.fspath(path))
         names = alone.summary.external_files
         data = [file for name in names for file in external_data(Path(path), name)]
-        return cls([*alone.files, *data]) if data else alone
+        return alone._with_companions(data)
 
     def with_weights_from(self, inputs: list[File]) -> "Graph":
-        return Graph([*self.files, *inputs]) if inputs and self.summary.takes_weights else self
+        return self._with_companions(inputs) if self.summary.takes_weights else self
+
+    def _with_companions(self, files: list[File]) -> "Graph":
+        return Graph([*self.files, *files], self.path) if files else self
+
+    def locate(self, diagnostics: list[Data]) -> None:
+        """The core names only other files than the model's."""
+        for diagnostic in diagnostics:
+            diagnostic["file"] = diagnostic["file"] or self.path
 
     def request(self) -> dict[str, object]:
         model, *companions = (file.request() for file in self.files)
@@ -102,6 +113,7 @@ class Subject:
             listeners = {"onPoll": bar.redraw, "onProgress": bar.tell}
             outcome = getattr(core, task)(self.request() | listeners | request)
         self.require_unchanged()
+        self.graph.locate(outcome.get("diagnostics", []))
         return accepted(outcome)
 
     def require_unchanged(self) -> None:

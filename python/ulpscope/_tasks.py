@@ -1,11 +1,11 @@
 """What a user asks for."""
 
-import math
 from collections.abc import Sequence
 from typing import Unpack, cast
 
 from ulpscope._inputs import files_of
 from ulpscope._models import conversion_in, open_model
+from ulpscope._native import core
 from ulpscope._records import Data, build
 from ulpscope._subject import Subject, listed
 from ulpscope.options import Inputs, Limits, Model, Options, Plan
@@ -75,14 +75,14 @@ def compare(
         private = {"_subject": subject, "_reference_plan": answer["reference"]["plan"]}
         reports.append(build(PlanReport, data, title=title, **private))
         if answer["observed"]:
-            distances.append(answer["observed"]["distances"].pop(0))
+            distance = answer["observed"]["distances"].pop(0)
+            error = data["relativeError"]
+            distances.append({"name": title, "distance": distance, "relativeError": error})
 
     subject, answer = next(iter(answers.items()))
     if distances:
         # Each export of a module has told the distances of its own plans.
-        least = min(distances)
-        closest = distances.index(least) if math.isfinite(least) else None
-        answer["observed"].update(distances=distances, closest=closest)
+        answer["observed"] |= core.match_observed(distances)
     return build(
         Report,
         answer,

@@ -73,6 +73,19 @@ class Report(results.Comparison):
     output_names: Sequence[str]
     plans: Sequence[PlanReport]
 
+    @functools.cached_property
+    def sum_matches(self) -> results.SumMatches | None:
+        """Which devices and orders of summing give the observed outputs, in some tens of runs."""
+        if self.observed is None:
+            return None
+        subject = self.plans[self.observed.closest or 0]._subject
+        answer = subject.ask(
+            "match_sums",
+            plans=[{"plan": each.plan} for each in self.plans if each._subject is subject],
+            observed=[file.as_input() for file in subject.observed],
+        )
+        return build(results.SumMatches, answer)
+
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each plan."""
         return to_pandas(self.plans).set_index("title")
@@ -94,8 +107,8 @@ class Report(results.Comparison):
         return _display.report_html(self)
 
 
-def _no_fix(result: str) -> ValueError:
-    return ValueError(f"there is no fix to save or show, since the search's result is {result!r}")
+def _no_fix(reason: str | None) -> ValueError:
+    return ValueError(f"there is no fix to save or show. {reason}")
 
 
 class _Found(ABC):
@@ -144,7 +157,7 @@ class _Found(ABC):
 class Fix(results.Fix, _Found):
     def _found_plan(self) -> str:
         if not self.ok:
-            raise _no_fix(self.result)
+            raise _no_fix(self.message)
         return self.plan
 
     def __repr__(self) -> str:
@@ -154,7 +167,7 @@ class Fix(results.Fix, _Found):
 class WeightFix(results.WeightTuning, _Found):
     def _found_plan(self) -> str:
         if self.plan is None:
-            raise _no_fix(self.result)
+            raise _no_fix(self.why_no_answer)
         return self.plan
 
     def to_pandas(self) -> "pandas.DataFrame":
@@ -162,7 +175,8 @@ class WeightFix(results.WeightTuning, _Found):
         return to_pandas(self.points).sort_values("weight_bytes")
 
     def __repr__(self) -> str:
-        return f"WeightFix(result={self.result!r}, weight_bytes={self.weight_bytes})"
+        sizes = f"weight_bytes={self.weight_bytes}, weight_bytes_before={self.weight_bytes_before}"
+        return self.why_no_answer or f"WeightFix(result={self.result!r}, {sizes})"
 
 
 class Ranking(results.Sensitivity):

@@ -361,6 +361,8 @@ class WeightTuning(Record):
     """There is an answer for `complete`, and for `sufficient`, where the search ended early."""
     ok: bool
     """Whether there is an answer."""
+    why_no_answer: str | None
+    """With what to try."""
     plan: str | None
     weight_bytes: float | None
     """Of all constants and weights, with their scales."""
@@ -500,7 +502,15 @@ class OutputComparison(Record):
     """In units of the last place that the output's format has at the reference. Null for integers."""
     correct_digits: float
     """-log10 of the relative error, and at least 0."""
+    verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"]
+    """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to quantise."""
+    verdict_text: str
+    """Such as "over 0.01, as is usual for the format"."""
+    against_limit: str
+    """Such as "over 0.01" or "meets cosine 0.99", whatever else the verdict says."""
     damage: Damage
+    hidden_damage: str | None
+    """A sentence on what neither the error nor the cause shows: damage to a part, and changed decisions."""
     decisions: Decisions | None
     """Null for floats that do not look like scores."""
     top_agreement: float | None
@@ -710,14 +720,20 @@ class PlanComparison(Record):
     """On the error. It is infinite where only other measures were given limits."""
     verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"]
     """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to quantise."""
+    verdict_text: str
+    """Such as "over 0.01, as is usual for the format"."""
+    against_limit: str
+    """Such as "over 0.01" or "meets cosine 0.99", whatever else the verdict says."""
     damage: Damage
+    hidden_damage: str | None
+    """A sentence on what neither the error nor the cause shows: damage to a part, and changed decisions."""
     within_limit: bool
     """Whether the verdict is `within`."""
     cause: Cause | None
     """Null for an error that is within the limit or usual, and if the reference is not finite."""
     warnings: Sequence[Diagnostic]
-    repeated_warning: str | None = None
-    """If the cause's node has a warning of this code, the cause tells the same and more."""
+    warnings_beside_cause: Sequence[Diagnostic]
+    """The same, less any of which the cause tells as much."""
     may_overflow: bool | None = None
     """Present if `findOverflows` was false, and might have added a warning."""
     outputs: Sequence[OutputComparison]
@@ -737,7 +753,13 @@ class ObservedComparison(Record):
     """On the error. It is infinite where only other measures were given limits."""
     verdict: Literal["within", "usual", "over", "not-finite", "refused", "unmeasured", "diverged", "unquantised"]
     """Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than is usual for the format. `unmeasured` is within it, but on random inputs that stood in for given ones. `diverged` changes a shape, a branch or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to quantise."""
+    verdict_text: str
+    """Such as "over 0.01, as is usual for the format"."""
+    against_limit: str
+    """Such as "over 0.01" or "meets cosine 0.99", whatever else the verdict says."""
     damage: Damage
+    hidden_damage: str | None
+    """A sentence on what neither the error nor the cause shows: damage to a part, and changed decisions."""
     within_limit: bool
     """Whether the verdict is `within`."""
     outputs: Sequence[OutputComparison]
@@ -745,6 +767,10 @@ class ObservedComparison(Record):
     """The error against each plan."""
     closest: int | None
     """The place in `plans` of the least of those."""
+    message: str
+    """Unless it was given names, it speaks of "plan 1", "plan 2" and so on."""
+    named: int | None
+    """The place in `plans` of the one that it speaks of."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -766,3 +792,49 @@ class Comparison(Record):
     """Those whose size no input and no entry of `dimensions` settled."""
     diagnostics: Sequence[Diagnostic]
     """Warnings and notes about the inputs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumCandidate(Record):
+    sums: str
+    """Such as "H100" or "pairwise sums"."""
+    plan: str
+    """The one to store: the full spelling, or the JSON form if the plan sets nodes apart."""
+    json: str
+    """The JSON form, for a file."""
+    format: BinaryFormat | None
+    """The format in which float tensors are stored, or null for the file's own types."""
+    keep: Sequence[str]
+    description: str
+    """What the plan assumes, in a few words."""
+    assumptions: Sequence[str]
+    """The phrases of the description. The first is about the types."""
+    title: str
+    """The name of its preset, or else of its base."""
+    telling_format: BinaryFormat | None
+    """The one format to show for it: that of products, or of a narrow accumulator, or the stored one."""
+    can_be_calibrated: bool
+    """Whether its activations have scales that calibration can fix."""
+    parts: PlanParts
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumMatch(Record):
+    """Ways to sum that the observed outputs cannot tell apart."""
+    candidates: Sequence[SumCandidate]
+    names: str
+    """Such as "H100 or B200"."""
+    equal: int
+    """How many of their values are the observed ones."""
+    distance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumMatches(Record):
+    message: str
+    matches: Sequence[SumMatch]
+    """The best first. Empty if nothing comes near the observed outputs."""
+    count: int
+    """Of the observed values."""
+    tried: int
+    """How many devices and orders were tried."""

@@ -1,6 +1,6 @@
 // `device=` and `promote=`. Sums are worked by hand, or put together here from simpler ones.
 import { describe, expect, test } from "vitest";
-import { blockLines, describeMatches } from "../../workspace/wording/devices.ts";
+import { blockLines } from "../../workspace/wording/devices.ts";
 import { flat, type Nested, node, onnx, shapeOf, tensor } from "../fixtures/onnx.ts";
 import { unevenMatrix } from "../fixtures/quantising.ts";
 import { accepted, engine, firstError, numbersOf } from "./results.ts";
@@ -261,13 +261,11 @@ describe("observed outputs", () => {
     [`${E4M3},device=h100,promote=128`, "H100 promoted every 128"],
     ["float32,order=blocks:32", "sums in blocks of 32"],
   ])("of %s are known for what they are", (plan, names) => {
-    expect(describeMatches(match(outputsOf(plan)))).toBe(
-      `They match ${names}, bit for bit in 30 values.`,
-    );
+    expect(match(outputsOf(plan)).message).toBe(`They match ${names}, bit for bit in 30 values.`);
   });
 
   test("of an order that is not tried get a best match, and noise gets none", () => {
-    expect(describeMatches(match(outputsOf("float32,order=blocks:7")))).toContain("the best is");
+    expect(match(outputsOf("float32,order=blocks:7")).message).toContain("the best is");
     expect(match(inputsOf(unevenMatrix(6, 5))).matches).toEqual([]);
   });
 });

@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { planText } from "../../wasm/api/plans.ts";
-import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
 import { engine } from "./results.ts";
 
 test("a setting is changed in place, and a bias stays with its format", () => {
@@ -88,7 +87,7 @@ test("the warning of a constant is left out only where that constant is the caus
   const comparison = model.compare({ plans: ["float16"], measureNodes: false });
   const plan = (comparison.ok && comparison.plans[0]) || expect.unreachable();
   expect(plan.warnings.map(({ node }) => node)).toEqual(["big", "tiny"]);
-  expect(warningsBesideCause(plan).map(({ node }) => node)).toEqual(["tiny"]);
+  expect(plan.warningsBesideCause.map(({ node }) => node)).toEqual(["tiny"]);
 });
 
 test("a node lists its weights as a plan keeps them, and an input names its file", () => {

@@ -9,6 +9,7 @@ const ANSWERS = [
   "calibrate",
   "run",
   "compare",
+  "matchSums",
   "tune",
   "tuneWeights",
   "sensitivity",

@@ -112,6 +112,27 @@ test("integers that come of a float are judged by agreement too", () => {
   });
 });
 
+test.each([
+  [{ maxError: 0.25 }, "within 0.25"],
+  [{ maxError: 1e-9 }, "over 1e-9"],
+  [{ maxError: Infinity }, "finite, with no limit"],
+  [{ maxError: undefined, maxKl: 0.5 }, "within KL 0.5"],
+  [{ maxError: undefined, minAgreement: 0.9 }, "under agreement 0.9"],
+  [{ maxError: undefined, minCosine: 0.9999 }, "meets cosine 0.9999"],
+])("under %j, the verdict reads %s", (limits, verdictText) => {
+  const values = rows(8, () => [-3, 1, 1.0001, -2, -1]);
+  const plan = judged(model([8, 5], ["y = Identity x"]), values, limits);
+  expect(plan).toMatchObject({ verdictText, outputs: [{ verdictText }] });
+});
+
+test("each output has a verdict of its own, and changed decisions are told", () => {
+  const bytes = model([8, 5], ["y = Identity x", "z = Sub x x"], { outputs: ["y", "z"] });
+  const values = rows(8, () => [-3, 1, 1.0001, -2, -1]);
+  const plan = judged(bytes, values, { maxError: 1e-9 });
+  expect(plan.outputs.map(({ verdict }) => verdict)).toEqual(["over", "within"]);
+  expect(plan.hiddenDamage).toBe("In `y`, 8 of 8 decisions change.");
+});
+
 test("a near tie that flips is no damage", () => {
   const values = rows(8, () => [-3, 1, 1.0001, -2, -1]);
   const quiet = { verdict: "within", outputs: [{ decisions: { changed: 8, nearTies: 8 } }] };

@@ -50,13 +50,11 @@ test.each([
   [[1.41, 1.4, 1.35], "No plan matches these outputs: even the nearest"],
   [[1e-3, 1.4e-3, 0.2], "closest to float16"],
   [[5e-7, 1e-3, 0.2], "closest to float32"],
-  [[0.02, 0.02, Infinity], "The nearest, float32, is at a distance of 2.0e-2"],
+  [[0.02, 0.02, Infinity], "The nearest, float32, is at a distance of 0.02"],
   [[Infinity, Infinity, Infinity], "NaNs and infinities"],
 ])("observed outputs at the distances %j: %s", (distances, words) => {
-  const plans = [
-    { name: "float32", relativeError: 3e-8 },
-    { name: "float16", relativeError: 1e-3 },
-    { name: "mxfp4", relativeError: 0.6 },
-  ];
-  expect(describeMatch({ distances }, plans)).toContain(words);
+  const errors = [3e-8, 1e-3, 0.6];
+  const plans = distances.map((distance, at) => ({ distance, relativeError: errors[at] ?? 0 }));
+  const names = ["float32", "float16", "mxfp4"];
+  expect(describeMatch(engine.matchObserved(plans), names)).toContain(words);
 });

@@ -122,6 +122,7 @@ export type HeldStudy = Handle<"study">;
 /** Lists of words or decimals are texts in which each element ends with a line feed. */
 interface Arguments {
   recognise: [CoreFile];
+  findUnsafeLink: [location: string, api.RealPaths];
   readTensors: [CoreFile];
   listTensors: [CoreFile];
   writeTensors: [readonly api.NamedTensor[], format: string];
@@ -152,6 +153,7 @@ interface Arguments {
   runPlans: [HeldStudy, CompareRequest];
   runReference: [HeldStudy, CompareRequest];
   matchSums: [HeldStudy, CompareRequest];
+  matchObserved: [readonly api.PlanDistance[]];
 
   operators: [];
   formats: [];

@@ -1,7 +1,7 @@
 import createCore, { type Core } from "#core";
 import { ArgumentError } from "./argument-error.ts";
 import { checkedText, unwrap } from "./boundary.ts";
-import { fileMethods } from "./inputs.ts";
+import { checkedList, fileMethods } from "./inputs.ts";
 import { modelLoader } from "./models.ts";
 import { planRequest } from "./requests.ts";
 import { tensorMethods } from "./tensors.ts";
@@ -23,6 +23,7 @@ export function engineOn(
   return {
     load: modelLoader(core),
     parsePlan: (text, keep) => unwrap(core.parsePlan(planRequest(text, keep))),
+    matchObserved: (plans) => unwrap(core.matchObserved(checkedList(plans, "plans"))),
     devices: () => unwrap(core.devices()),
     presets: () => unwrap(core.presets()),
     editPlan(text, changes = {}) {

@@ -56,6 +56,8 @@ export function parameterSettings({ parameters = {} }: InputOptions): TextPairs 
 export function fileMethods(core: Core) {
   return {
     recognise: (source) => unwrap(core.recognise(coreFile(source))),
+    findUnsafeLink: (location, real) =>
+      unwrap(core.findUnsafeLink(checkedText(location, "the location"), real)),
     listTensors: (source) => unwrap(core.listTensors(coreFile(source))),
     readTensors(source) {
       const read = unwrap(core.readTensors(coreFile(source)));

@@ -249,3 +249,19 @@ export interface FormatFields {
 
 /** New values for a plan's settings. An empty one takes the setting away. */
 export type PlanChanges = Readonly<Partial<Record<PlanSetting["key"], string>>>;
+
+/** Where files lie once all symbolic links are followed, each as the parts of its path. */
+export interface RealPaths {
+  readonly data: readonly string[];
+  /** That in which the model was named. */
+  readonly folder: readonly string[];
+  readonly model: readonly string[];
+}
+
+export interface PlanDistance {
+  /** Without one, a message goes by the plan's number, from 1. */
+  readonly name?: string;
+  /** From the observed outputs. */
+  readonly distance: number;
+  readonly relativeError: number;
+}

@@ -18,6 +18,25 @@ export interface Recognition {
   readonly isPlan: boolean;
 }
 
+export interface Diagnostic {
+  readonly severity: "error" | "warning" | "note";
+  /** Stable across releases, unlike the wording of the message. */
+  readonly code: string;
+  readonly message: string;
+  readonly node: NodeName | null;
+  /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
+  readonly line: number | null;
+  readonly column: number | null;
+  readonly endLine: number | null;
+  readonly endColumn: number | null;
+  readonly expected: string | null;
+  readonly found: string | null;
+  /** What would fix it, where that is evident. */
+  readonly fix: string | null;
+  /** The path of the file at fault, or null for the model itself. Lines and columns lie in it. */
+  readonly file: string | null;
+}
+
 export interface SourceFile {
   /** For messages, and for matching the file to an input or to a model's external data. */
   readonly path: string;
@@ -39,25 +58,6 @@ export interface StrippedTensors {
   readonly givesInputs: boolean;
   /** Whether a tensor went unused while an input had none, which no limit lets pass. */
   readonly hadStrayTensor: boolean;
-}
-
-export interface Diagnostic {
-  readonly severity: "error" | "warning" | "note";
-  /** Stable across releases, unlike the wording of the message. */
-  readonly code: string;
-  readonly message: string;
-  readonly node: NodeName | null;
-  /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
-  readonly line: number | null;
-  readonly column: number | null;
-  readonly endLine: number | null;
-  readonly endColumn: number | null;
-  readonly expected: string | null;
-  readonly found: string | null;
-  /** What would fix it, where that is evident. */
-  readonly fix: string | null;
-  /** The path of the file at fault, or null for the model itself. Lines and columns lie in it. */
-  readonly file: string | null;
 }
 
 /** It has a size, or else the name of a dynamic dimension. */
@@ -418,6 +418,8 @@ export interface WeightTuning extends InputReport {
   readonly result: "complete" | "sufficient" | "unfinished" | "impossible";
   /** Whether there is an answer. */
   readonly passed: boolean;
+  /** With what to try. */
+  readonly whyNoAnswer: string | null;
   readonly plan: string | null;
   /** Of all constants and weights, with their scales. */
   readonly weightBytes: number | null;
@@ -723,6 +725,36 @@ export interface Distance {
   readonly relativeError: number;
 }
 
+/** Of one output, or of all, where it goes by the worst. */
+export interface WordedVerdict {
+  /**
+   * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
+   * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
+   * given ones. `diverged` changes a shape, a branch or a count, and has no outputs.
+   * `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to
+   * quantise.
+   */
+  readonly verdict:
+    | "within"
+    | "usual"
+    | "over"
+    | "not-finite"
+    | "refused"
+    | "unmeasured"
+    | "diverged"
+    | "unquantised";
+  /** Such as "over 0.01, as is usual for the format". */
+  readonly verdictText: string;
+  /** Such as "over 0.01" or "meets cosine 0.99", whatever else the verdict says. */
+  readonly againstLimit: string;
+  readonly damage: Damage;
+  /**
+   * A sentence on what neither the error nor the cause shows: damage to a part, and changed
+   * decisions.
+   */
+  readonly hiddenDamage: string | null;
+}
+
 /** The top class of each row of scores, or each element of an integer or bool output. */
 export interface Decisions {
   readonly count: number;
@@ -743,7 +775,7 @@ export interface NextTokens {
   }[];
 }
 
-export interface OutputComparison extends Distance {
+export interface OutputComparison extends Distance, WordedVerdict {
   /** Of all the samples, batched as the inputs were. */
   readonly tensor: Tensor;
   /** What it was said to be, or else what it looks like. */
@@ -756,7 +788,6 @@ export interface OutputComparison extends Distance {
   readonly largestUlps: number | null;
   /** -log10 of the relative error, and at least 0. */
   readonly correctDigits: number;
-  readonly damage: Damage;
   /** Null for floats that do not look like scores. */
   readonly decisions: Decisions | null;
   /** The share of the decisions that are the reference's. */
@@ -784,29 +815,12 @@ export interface OutputComparison extends Distance {
 }
 
 /** How outputs stand to their limit. */
-export interface Standing {
+export interface Standing extends WordedVerdict {
   readonly finite: boolean;
   /** The largest of the outputs' errors, against the reference. */
   readonly relativeError: number;
   /** On the error. It is infinite where only other measures were given limits. */
   readonly limit: number;
-  /**
-   * Only `within` is an approval. `usual` is over a limit that nobody gave, but no further than
-   * is usual for the format. `unmeasured` is within it, but on random inputs that stood in for
-   * given ones. `diverged` changes a shape, a branch or a count, and has no outputs.
-   * `unquantised` is within the limit, but its `weights=` or `operands=` found nothing to
-   * quantise.
-   */
-  readonly verdict:
-    | "within"
-    | "usual"
-    | "over"
-    | "not-finite"
-    | "refused"
-    | "unmeasured"
-    | "diverged"
-    | "unquantised";
-  readonly damage: Damage;
   /** Whether the verdict is `within`. */
   readonly withinLimit: boolean;
 }
@@ -869,8 +883,8 @@ export interface PlanComparison extends Standing {
   /** Null for an error that is within the limit or usual, and if the reference is not finite. */
   readonly cause: Cause | null;
   readonly warnings: readonly Diagnostic[];
-  /** If the cause's node has a warning of this code, the cause tells the same and more. */
-  readonly repeatedWarning?: string;
+  /** The same, less any of which the cause tells as much. */
+  readonly warningsBesideCause: readonly Diagnostic[];
   /** Present if `findOverflows` was false, and might have added a warning. */
   readonly mayOverflow?: boolean;
   /** Empty if the run was refused. */
@@ -884,12 +898,20 @@ export interface PlanComparison extends Standing {
   readonly measured?: MeasuredNodes;
 }
 
-export interface ObservedComparison extends Standing {
-  readonly outputs: readonly OutputComparison[];
+/** Which plan, if any, accounts for the observed outputs. */
+export interface ObservedMatch {
   /** The error against each plan. */
   readonly distances: readonly number[];
   /** The place in `plans` of the least of those. */
   readonly closest: number | null;
+  /** Unless it was given names, it speaks of "plan 1", "plan 2" and so on. */
+  readonly message: string;
+  /** The place in `plans` of the one that it speaks of. */
+  readonly named: number | null;
+}
+
+export interface ObservedComparison extends Standing, ObservedMatch {
+  readonly outputs: readonly OutputComparison[];
 }
 
 /**
@@ -917,12 +939,15 @@ export interface SumCandidate extends Plan {
 /** Ways to sum that the observed outputs cannot tell apart. */
 export interface SumMatch {
   readonly candidates: readonly SumCandidate[];
+  /** Such as "H100 or B200". */
+  readonly names: string;
   /** How many of their values are the observed ones. */
   readonly equal: number;
   readonly distance: number;
 }
 
 export interface SumMatches {
+  readonly message: string;
   /** The best first. Empty if nothing comes near the observed outputs. */
   readonly matches: readonly SumMatch[];
   /** Of the observed values. */
@@ -1049,6 +1074,7 @@ export interface Progress {
 /** What each function of the core gives. */
 export interface Answers {
   readonly recognise: Recognition;
+  readonly findUnsafeLink: Diagnostic | null;
   readonly readTensors: Outcome<{
     readonly tensors: readonly {
       readonly name: string | null;
@@ -1097,6 +1123,7 @@ export interface Answers {
     readonly count: number;
   }>;
   readonly matchSums: Outcome<SumMatches>;
+  readonly matchObserved: ObservedMatch;
   readonly runReference: Outcome<ReferenceRun>;
   readonly operators: readonly Operator[];
   readonly formats: readonly {

@@ -12,6 +12,8 @@ import type {
   InspectOptions,
   OnnxOptions,
   PlanChanges,
+  PlanDistance,
+  RealPaths,
   RunOptions,
   SensitivityOptions,
   StripOptions,
@@ -37,6 +39,7 @@ import type {
   ModelSummary,
   NodeName,
   NodeSummary,
+  ObservedMatch,
   OnnxExport,
   Operator,
   Plan,
@@ -180,6 +183,10 @@ export interface Engine {
    */
   load(source: string | FileContent, companions?: readonly GivenFile[]): Model;
   recognise(source: string | FileContent): Recognition;
+  /** For a host that reads external data from a disk: an error if links lead out of the folder. */
+  findUnsafeLink(location: string, real: RealPaths): Diagnostic | null;
+  /** Which plan accounts for observed outputs, of plans that were compared apart. */
+  matchObserved(plans: readonly PlanDistance[]): ObservedMatch;
   /** Reads any file of inputs. Numbers that it holds as text become float64. */
   readTensors(source: string | FileContent): Outcome<{ readonly tensors: readonly NamedTensor[] }>;
   /** Their names and shapes alone, for which a large .safetensors file need not be read. */

@@ -70,6 +70,9 @@ void expose_files() {
     return std::shared_ptr<Source>{formula::with_settings(source, settings)};
   });
   expose("recognise", [](Js file) { return recognise_file(file_from_js(file)); });
+  expose("findUnsafeLink", [](Text location, Js real) {
+    return onnx::find_unsafe_link(location, requests::real_paths(Value{real}));
+  });
   expose("readTensors", [](Js file) { return read_tensors(file_from_js(file)); });
   expose("listTensors", [](Js file) { return list_tensors(file_from_js(file)); });
   expose("writeTensors", [](Js list, Text format) {
@@ -166,6 +169,8 @@ void expose_studies() {
          [](HeldStudy& held, Js options) { return ask_study(held, options, run_plans); });
   expose("matchSums",
          [](HeldStudy& held, Js options) { return ask_study(held, options, match_sums); });
+  expose("matchObserved",
+         [](Js plans) { return match_observed(requests::plan_distances(Value{plans})); });
   expose("runReference",
          [](HeldStudy& held, Js options) { return ask_study(held, options, run_reference); });
 }

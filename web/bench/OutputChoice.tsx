@@ -1,4 +1,3 @@
-import { verdictOnOutput } from "../../workspace/wording/verdicts.ts";
 import { ChoiceMenu } from "../ui/ChoiceMenu.tsx";
 import { extentsText } from "./nodes.ts";
 import type { Bench } from "./useBench.ts";
@@ -9,8 +8,7 @@ export function OutputChoice({ bench }: { readonly bench: Bench }) {
   const outputs = report?.outputs.map((name, index) => {
     const missed = views.filter(
       ({ comparison, outputs }) =>
-        comparison &&
-        ["over", "not-finite"].includes(verdictOnOutput(comparison, outputs?.[index])),
+        comparison && ["over", "not-finite"].includes(outputs?.[index]?.verdict ?? ""),
     );
     const warning = missed.length > 0 ? ` · ✕ ${missed.map(({ title }) => title).join(", ")}` : "";
     return {

@@ -5,7 +5,7 @@ import type {
   OutputComparison,
   PlanComparison,
 } from "../../wasm/api/types.ts";
-import { excessOf, verdictOnOutput } from "../../workspace/wording/verdicts.ts";
+import { excessOf } from "../../workspace/wording/verdicts.ts";
 import type { Column } from "../state/columns.ts";
 import type { Report } from "../workers/session.ts";
 
@@ -50,7 +50,7 @@ export function asShown(
   const badness = ({ finite, damage }: OutputComparison) => (finite ? excessOf(damage) : Infinity);
   const worst = shown.reduce((so, output) => (badness(output) > badness(so) ? output : so));
   const relativeError = Math.max(...shown.map((output) => output.relativeError));
-  const verdict = verdictOnOutput(comparison, worst);
+  const { verdict, verdictText, againstLimit, damage, hiddenDamage } = worst;
   const withinLimit = verdict === "within";
   const ends = withFirst(report.outputs, chosen).filter((_, place) => listed.includes(place));
   const { cause } = comparison;
@@ -59,9 +59,12 @@ export function asShown(
     ...comparison,
     outputs,
     relativeError,
-    damage: worst.damage,
     verdict,
+    verdictText,
+    againstLimit,
+    damage,
+    hiddenDamage,
     withinLimit,
-    cause: isToBlame ? cause : null,
+    ...(!isToBlame && { cause: null, warningsBesideCause: comparison.warnings }),
   };
 }

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import { BRIEF_MATCH_SECONDS, describeMatches } from "../../workspace/wording/devices.ts";
+import { BRIEF_MATCH_SECONDS } from "../../workspace/wording/devices.ts";
 import { addBeside } from "../bench/targets.ts";
 import type { Bench } from "../bench/useBench.ts";
 import { SmallButton } from "../ui/buttons.tsx";
@@ -33,7 +33,7 @@ export function SumMatches({ bench }: { readonly bench: Bench }) {
   const best = found.matches[0]?.candidates[0];
   return (
     <>
-      <span>{describeMatches(found)}</span>
+      <span>{found.message}</span>
       {best && (
         <SmallButton onPress={() => addBeside(bench, best.parts)}>
           Add a column for {best.sums}

@@ -1,8 +1,7 @@
 import type { Cause, Diagnostic, NodeName, PlanComparison, Story } from "../../wasm/api/types.ts";
 import { shareText } from "../../workspace/wording/figures.ts";
 import { describeMatch } from "../../workspace/wording/observed.ts";
-import { hiddenDamage, isAtFault } from "../../workspace/wording/verdicts.ts";
-import { warningsBesideCause } from "../../workspace/wording/warnings.ts";
+import { isAtFault } from "../../workspace/wording/verdicts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import type { Evaluation } from "../workers/evaluation.ts";
 
@@ -42,9 +41,8 @@ function ofDiagnostic({ severity, code, message, node, fix }: Diagnostic): Remar
   };
 }
 
-function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): Remark[] {
-  const { cause, verdict, damage } = comparison;
-  const hidden = hiddenDamage(comparison, outputNames);
+function ofVerdict(comparison: PlanComparison): Remark[] {
+  const { cause, verdict, damage, hiddenDamage: hidden } = comparison;
   if (cause) {
     const text = [hidden, cause.message].filter(Boolean).join(" ");
     const { name, kind, story } = cause;
@@ -70,10 +68,10 @@ function ofVerdict(comparison: PlanComparison, outputNames: readonly string[]): 
   return verdict === "usual" ? [{ severity: "warning", text, node: null, isCause: true }] : [];
 }
 
-function ofColumn({ comparison, failure }: ColumnView, outputNames: readonly string[]): Remark[] {
-  const warnings = comparison ? warningsBesideCause(comparison) : [];
+function ofColumn({ comparison, failure }: ColumnView): Remark[] {
+  const warnings = comparison?.warningsBesideCause ?? [];
   return [
-    ...(comparison ? ofVerdict(comparison, outputNames) : []),
+    ...(comparison ? ofVerdict(comparison) : []),
     ...[...failure.slice(0, 1), ...warnings].map(ofDiagnostic),
   ];
 }
@@ -87,29 +85,19 @@ function ofUnexplained({ comparison, references }: ColumnView): Remark[] {
     : [];
 }
 
-function ofObserved(
-  views: readonly ColumnView[],
-  observed: Evaluation["observed"],
-  outputNames: readonly string[],
-): Finding[] {
+function ofObserved(views: readonly ColumnView[], observed: Evaluation["observed"]): Finding[] {
   if (!observed?.ok) {
     return [];
   }
-  const plans = views
-    .filter(({ kind }) => kind === "plan")
-    .map(({ title, comparison }) => ({
-      name: title,
-      relativeError: comparison?.relativeError ?? 0,
-    }));
-  const text = describeMatch(observed, plans);
-  const whole = [text, hiddenDamage(observed, outputNames)].filter(Boolean).join(" ");
+  const titles = views.filter(({ kind }) => kind === "plan").map(({ title }) => title);
+  const text = describeMatch(observed, titles);
+  const whole = [text, observed.hiddenDamage].filter(Boolean).join(" ");
   return [{ severity: "note", views: views.slice(-1), text: whole, node: null, isCause: false }];
 }
 
 /** Causes come first, and warnings after them. Columns that agree share one finding. */
 export function listFindings(views: readonly ColumnView[], evaluation: Evaluation | null) {
   const isFinished = evaluation?.activity.stage === "finished";
-  const outputNames = evaluation?.report.outputNames ?? [];
   const remarks = (evaluation?.reference?.remarks ?? []).map((remark) => ({
     ...ofDiagnostic(remark),
     views: views.slice(0, 1),
@@ -117,14 +105,14 @@ export function listFindings(views: readonly ColumnView[], evaluation: Evaluatio
   const byText = new Map<string, Finding>();
   for (const view of views) {
     const unexplained = isFinished ? ofUnexplained(view) : [];
-    for (const finding of [...unexplained, ...ofColumn(view, outputNames)]) {
+    for (const finding of [...unexplained, ...ofColumn(view)]) {
       const others = byText.get(finding.text)?.views.filter((other) => other !== view) ?? [];
       byText.set(finding.text, { ...finding, views: [...others, view] });
     }
   }
   const findings = [
     ...remarks,
-    ...ofObserved(views, evaluation?.observed ?? null, outputNames),
+    ...ofObserved(views, evaluation?.observed ?? null),
     ...byText.values(),
   ];
   return findings.toSorted((left, right) => ORDER[left.severity] - ORDER[right.severity]);

@@ -1,9 +1,9 @@
 // Opening what someone has shared. A refusal comes before any action, so the open work is safe.
+import { ArgumentError } from "../../wasm/api/argument-error.ts";
 import { planText } from "../../wasm/api/plans.ts";
 import { readLesson } from "../../workspace/lessons/files.ts";
 import type { Lesson } from "../../workspace/lessons/schema.ts";
 import type { Route } from "../../workspace/sharing/addresses.ts";
-import { readContents } from "../../workspace/sharing/contents.ts";
 import { readLink } from "../../workspace/sharing/links.ts";
 import { type Medium, newer } from "../../workspace/sharing/refusal.ts";
 import { checkDownloadSize, fetchRemotes, remotesOf } from "../../workspace/sharing/remote.ts";
@@ -15,6 +15,7 @@ import { loadedFrom } from "../state/snapshots.ts";
 import type { Action } from "../state/workbench.ts";
 import type { Advisor } from "./advisor.ts";
 import { type Opening, refusal } from "./readFiles.ts";
+import { servedSnapshot } from "./served.ts";
 
 async function builtInLesson(name: string): Promise<Lesson | undefined> {
   return (await import("../state/lessonCatalogue.ts")).lessonNamed(name);
@@ -68,14 +69,15 @@ async function openSnapshot(
     : { actions: [await loadAction(snapshot, core)], complaints: [] };
 }
 
-/** It comes from the page's own address, so no other host is asked. */
 async function openServed(core: Advisor): Promise<Opening> {
-  const response = await fetch("work").catch(() => null);
-  if (!response?.ok) {
-    return refusal("This work is no longer served, or its files have changed. Call show() again.");
+  try {
+    return await openSnapshot(await servedSnapshot(), "workspace file", core);
+  } catch (error) {
+    if (error instanceof ArgumentError) {
+      return refusal(`This work cannot be shown: ${error.message}.`);
+    }
+    throw error;
   }
-  const snapshot = await readContents(await response.blob(), "workspace file", exampleText);
-  return openSnapshot(snapshot, "workspace file", core);
 }
 
 export async function openRoute(route: Route, core: Advisor): Promise<Opening> {

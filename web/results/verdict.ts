@@ -1,7 +1,7 @@
 import type { OutputComparison, Standing } from "../../wasm/api/types.ts";
 import { digitsText, errorText, shareText } from "../../workspace/wording/figures.ts";
 import { MEASURE_TEXTS, type MeasureName, measuredText } from "../../workspace/wording/measures.ts";
-import { isWithinLimit, verdictText } from "../../workspace/wording/verdicts.ts";
+import { isWithinLimit } from "../../workspace/wording/verdicts.ts";
 import type { ColumnView } from "../bench/columnViews.ts";
 import type { Bench } from "../bench/useBench.ts";
 
@@ -76,7 +76,7 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   if (view.comparison?.verdict === "diverged") {
     return {
       headline: "Diverges",
-      standing: "✕ changes a shape or branch",
+      standing: `✕ ${view.comparison.verdictText}`,
       detail: "",
       isBad: true,
     };
@@ -103,15 +103,16 @@ export function verdictOf(view: ColumnView, index: number, isWorking: boolean): 
   if (!view.standing) {
     return { ...verdict, standing: "", isBad: !output.finite };
   }
-  const { verdict: word, damage } = view.standing;
+  const { verdict: word, verdictText, againstLimit, damage } = view.standing;
   const sign = SIGNS[word];
   const elsewhere = !sign && output.finite && isWithinLimit(output.damage) ? " elsewhere" : "";
   // The error of the whole, which stands under this, may well be below the limit.
   const isOfPart = ["sample", "channel", "scores", "decisions"].includes(damage.kind);
-  const over = isOfPart ? "over the limit" : verdictText("over", view.standing);
-  const texts: Partial<Record<typeof word, string>> = { over, usual: `usual, but ${over}` };
+  const over = isOfPart ? "over the limit" : againstLimit;
   // Outputs may have different limits, and a tick stands beside the figure of the one on show.
-  const text = texts[word] ?? verdictText(word, { ...view.standing, damage: output.damage });
+  const within = output.againstLimit;
+  const texts: Partial<Record<typeof word, string>> = { within, over, usual: `usual, but ${over}` };
+  const text = texts[word] ?? verdictText;
   return { ...verdict, standing: `${sign ?? "✕"} ${text}${elsewhere}`, isBad: !sign };
 }
 

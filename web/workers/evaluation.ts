@@ -73,7 +73,12 @@ export function withColumn(
     // A search that fails leaves the verdict standing.
     const { diagnostics } = outcome;
     const result = earlier?.ok
-      ? { ...earlier, depth, warnings: [...diagnostics, ...earlier.warnings] }
+      ? {
+          ...earlier,
+          depth,
+          warnings: [...diagnostics, ...earlier.warnings],
+          warningsBesideCause: [...diagnostics, ...earlier.warningsBesideCause],
+        }
       : outcome;
     return { ...evaluation, columns: columns.set(key, result) };
   }

@@ -15,14 +15,7 @@ import { MEASURE_NAMES, MEASURE_TITLES, measuredText } from "../wording/measures
 import { describeMatch } from "../wording/observed.ts";
 import { planText } from "../wording/plans.ts";
 import { shapeText } from "../wording/shapes.ts";
-import {
-  excessOf,
-  hiddenDamage,
-  isAtFault,
-  verdictOnOutput,
-  verdictText,
-} from "../wording/verdicts.ts";
-import { warningsBesideCause } from "../wording/warnings.ts";
+import { excessOf, isAtFault } from "../wording/verdicts.ts";
 import { type ComparedPlan, parametersText } from "./kinds.ts";
 import { code, sentence, table } from "./markdown.ts";
 
@@ -94,8 +87,7 @@ function verdictAt({ comparison, failure }: Row, index: number): string {
   if (!comparison) {
     return failure ? "refused" : "not run yet";
   }
-  const output = comparison.outputs[index];
-  return verdictText(verdictOnOutput(comparison, output), { ...comparison, ...output });
+  return (comparison.outputs[index] ?? comparison).verdictText;
 }
 
 function outputTable(subject: ReportSubject, rows: readonly Row[], index: number): string[] {
@@ -158,10 +150,9 @@ function settingsOf(plan: ReportedPlan, { nodes }: ReportSubject) {
 
 function findingsOf(comparison: PlanComparison, subject: ReportSubject) {
   const { nodes, outputNames, isUnfinished } = subject;
-  const { cause } = comparison;
+  const { cause, hiddenDamage: hidden } = comparison;
   const { story, place } = cause ?? {};
-  const hidden = hiddenDamage(comparison, outputNames);
-  const warnings = warningsBesideCause(comparison).filter(({ severity }) => severity !== "note");
+  const warnings = comparison.warningsBesideCause.filter(({ severity }) => severity !== "note");
   const untold = warnings.length - WARNINGS_SHOWN;
   const lack = isUnfinished ? "the search had not finished when this was written" : "none is known";
   return [
@@ -195,17 +186,12 @@ function observedSection(
   { nodes, outputNames }: ReportSubject,
 ): string[] {
   const { comparison } = observed;
-  const candidates = plans.map((plan) => ({
-    name: code(plan.name),
-    relativeError: plan.comparison?.relativeError ?? 0,
-  }));
-  const hidden = comparison && hiddenDamage(comparison, outputNames);
+  const names = plans.map(({ name }) => code(name));
+  const hidden = comparison?.hiddenDamage;
   return [
     "### Observed on a device",
     bullets([
-      comparison
-        ? describeMatch(comparison, candidates)
-        : (failureText(observed) ?? "Not compared yet"),
+      comparison ? describeMatch(comparison, names) : (failureText(observed) ?? "Not compared yet"),
       hidden && sentence(hidden, nodes, outputNames),
     ]),
   ];

@@ -1,12 +1,10 @@
 // What the command line and the page both say about a device's sums.
-import type { AlignedBlock, AlignedTerm, SumMatch, SumMatches } from "../../wasm/api/types.ts";
-import { counted, grouped } from "./counts.ts";
-import { errorText } from "./figures.ts";
+import type { AlignedBlock, AlignedTerm } from "../../wasm/api/types.ts";
+import { grouped } from "./counts.ts";
 
 /** So many places are drawn below the last that is kept, and never more than `MOST_PLACES` in all. */
 const PLACES_CUT = 12;
 const MOST_PLACES = 48;
-const CANDIDATES_NAMED = 4;
 
 /** If one run takes no longer, devices are matched to observed outputs without being asked. */
 export const BRIEF_MATCH_SECONDS = 0.05;
@@ -59,26 +57,4 @@ export function describeBlock({ device, rows, loss }: AlignedBlock): string {
     : "They are added in pairs, and each sum is rounded to float32.";
   const off = `${Number(Math.abs(loss).toPrecision(3))} too ${loss < 0 ? "low" : "high"}`;
   return `On the ${device}, the block of ${place} loses most: before any scale, it comes out ${off}. ${way}`;
-}
-
-/** Such as "H100 or B200". A device that matches with several formats is named once. */
-export function namesOf({ candidates }: SumMatch): string {
-  const names = [...new Set(candidates.map(({ sums }) => sums))];
-  const rest = names.length - CANDIDATES_NAMED;
-  const listed = rest > 1 ? [...names.slice(0, CANDIDATES_NAMED), `${rest} others`] : names;
-  return new Intl.ListFormat("en", { type: "disjunction" }).format(listed);
-}
-
-export function describeMatches({ matches, count, tried }: SumMatches): string {
-  const [best] = matches;
-  if (!best) {
-    return "No device or order of summing comes near these outputs.";
-  }
-  if (best.equal < count) {
-    const equal = `${grouped(best.equal)} of ${counted(count, "value")} equal`;
-    return `No device or order of summing matches bit for bit. Of ${tried} tried, the best is ${namesOf(best)}, with ${equal} and a distance of ${errorText(best.distance)}.`;
-  }
-  return best.candidates.length === tried
-    ? "Every device and order of summing gives these outputs, so they cannot tell one from another."
-    : `They match ${namesOf(best)}, bit for bit in ${counted(count, "value")}.`;
 }

@@ -38,7 +38,7 @@ export function declaredType({ typeName, axes }: DeclaredInput): string {
 export function chosenSizes({
   dimensions,
   assumedDimensions,
-}: InputReport): Record<string, number> {
+}: Pick<InputReport, "dimensions" | "assumedDimensions">): Record<string, number> {
   const chosen = dimensions.filter(
     ({ name, size }) => assumedDimensions.includes(name) && size !== 1,
   );

@@ -70,20 +70,6 @@ export function bySize({ points }: WeightTuning): SizePoint[] {
   return points.toSorted((one, other) => one.weightBytes - other.weightBytes);
 }
 
-function whyNoAnswer(tuning: WeightTuning): string {
-  const { result, maxBytes, leastWeightBytes, limitText, points, trials } = tuning;
-  if (result === "unfinished") {
-    return `The search ended after ${counted(trials, "run")}, before it had an answer.`;
-  }
-  if (maxBytes !== null) {
-    return leastWeightBytes > maxBytes
-      ? `The weights take ${bytesText(leastWeightBytes)} at least, which is more than ${bytesText(maxBytes)}. Add a narrower format, or larger groups with scale=group:N.`
-      : `What fits in ${bytesText(maxBytes)} breaks the run.`;
-  }
-  const where = points.some(({ heldBack }) => heldBack) ? " on the samples held back" : "";
-  return `None of these formats meets ${limitText}${where}, even with every weight in it. Add a wider one, such as float32, or loosen the limit.`;
-}
-
 function describeSaving(tuning: WeightTuning, best: SizePoint): string[] {
   const rival = bySize(tuning).find((point) => point.withinLimit && soleFormat(tuning, point));
   if (tuning.maxBytes !== null || !rival || rival === best) {
@@ -131,7 +117,7 @@ function describeHeadroom({ headroom, result }: WeightTuning): string[] {
 export function describeTuning(tuning: WeightTuning): string[] {
   const best = bestPoint(tuning);
   if (!best) {
-    return [whyNoAnswer(tuning)];
+    return [tuning.whyNoAnswer ?? ""];
   }
   return [
     `Weights take ${bytesText(best.weightBytes)}, and took ${bytesText(tuning.weightBytesBefore)}: ${mixtureText(tuning, best)}.`,

@@ -1,23 +1,11 @@
 #include "analysis/verdict/limit.hpp"
 
-#include <array>
-#include <cstdio>
 #include <vector>
 
 #include "support/figures.hpp"
 #include "support/text.hpp"
 
 namespace ulpscope {
-namespace {
-
-/// Three digits would make 1 of 0.9999.
-std::string as_typed(double bound) {
-  std::array<char, 32> digits{};
-  std::snprintf(digits.data(), digits.size(), "%.12g", bound);
-  return digits.data();
-}
-
-}  // namespace
 
 std::string describe(const Limit& limit) {
   const TaskLimits& task = limit.task;

@@ -21,6 +21,20 @@ bool leaves_folder(std::string location) {
          location.contains('\0');
 }
 
+std::optional<Diagnostic> find_unsafe_link(std::string_view location, const RealPaths& real) {
+  const auto lies_in = [&](const auto& folder) {
+    return std::ranges::mismatch(folder, real.data).in1 == std::ranges::end(folder);
+  };
+  // A download cache links the model and its data alike into one folder of blobs.
+  const bool lies_beside_target =
+      !real.model.empty() && lies_in(std::span{real.model}.first(real.model.size() - 1));
+  if (lies_in(real.folder) || lies_beside_target) {
+    return std::nullopt;
+  }
+  return error(codes::unsafe_path, location, " is a link to a file outside the model's folder")
+      .with_fix("copy the file beside the model");
+}
+
 ExternalData::ExternalData(std::span<const File> files) : files_{files} {
   for (const File& file : files) {
     total_size_ += Contents{file}.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -8,11 +9,23 @@
 #include <vector>
 
 #include "codecs/file.hpp"
+#include "graph/diagnostic.hpp"
 
 namespace ulpscope::onnx {
 
 /// Whether a path is absolute, or climbs out of the model's folder.
 bool leaves_folder(std::string location);
+
+/// Where files lie once a host has followed all symbolic links, each as the parts of its path.
+struct RealPaths {
+  std::vector<std::string> data;
+  /// That in which the model was named.
+  std::vector<std::string> folder;
+  std::vector<std::string> model;
+};
+
+/// An error if links lead from a safe path out of the model's folder.
+std::optional<Diagnostic> find_unsafe_link(std::string_view location, const RealPaths& real);
 
 /// The files that came with a model, and a record of those that it asks for.
 class ExternalData {

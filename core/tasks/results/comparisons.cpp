@@ -3,8 +3,38 @@
 namespace ulpscope::results {
 namespace {
 
+struct WordedVerdict {
+  Verdict verdict;
+  /// On the error.
+  double limit;
+  Damage damage;
+  std::string hidden_damage;
+};
+
+void describe(Fields<WordedVerdict>& worded) {
+  worded.name("WordedVerdict", "Of one output, or of all, where it goes by the worst.");
+  worded.add_choice(
+      "verdict", &WordedVerdict::verdict, verdict_names,
+      "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
+      "no further than is usual for the format. `unmeasured` is within it, but on "
+      "random inputs that stood in for given ones. `diverged` changes a shape, a branch "
+      "or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or "
+      "`operands=` found nothing to quantise.");
+  worded.add(
+      "verdictText", [](auto& it) { return verdict_text(it.verdict, it.limit, it.damage); },
+      R"(Such as "over 0.01, as is usual for the format".)");
+  worded.add(
+      "againstLimit", [](auto& it) { return against_limit(it.limit, it.damage); },
+      R"(Such as "over 0.01" or "meets cosine 0.99", whatever else the verdict says.)");
+  worded.add("damage", &WordedVerdict::damage);
+  worded.add("hiddenDamage", or_null(&WordedVerdict::hidden_damage),
+             "A sentence on what neither the error nor the cause shows: damage to a part, and "
+             "changed decisions.");
+}
+
 struct ComparedOutput : OutputQuality {
   Tensor tensor;
+  WordedVerdict worded;
 };
 
 /// Of a plan, or of what was observed.
@@ -12,7 +42,10 @@ template <class Report>
 std::vector<ComparedOutput> compared_outputs(const Report& report) {
   std::vector<ComparedOutput> outputs;
   for (std::size_t i = 0; i < report.outputs.size(); ++i) {
-    outputs.push_back({report.qualities[i], report.outputs[i]});
+    const OutputQuality& quality = report.qualities[i];
+    const WordedVerdict worded{verdict_on_output(report.verdict, quality),
+                               report.limit.held_error(), quality.damage, report.hidden_damage[i]};
+    outputs.push_back({quality, report.outputs[i], worded});
   }
   return outputs;
 }
@@ -29,7 +62,7 @@ void describe(Fields<ComparedOutput>& output) {
              "integers.");
   output.add("correctDigits", &OutputQuality::correct_digits,
              "-log10 of the relative error, and at least 0.");
-  output.add("damage", &OutputQuality::damage);
+  output.include(&ComparedOutput::worded);
   output.add("decisions", &OutputQuality::decisions,
              "Null for floats that do not look like scores.");
   output.add("topAgreement", &OutputQuality::agreement,
@@ -101,13 +134,16 @@ void describe(Fields<KeptNodes>& kept) {
   kept.add("sample", &MeasuredNodes::sample, "Null if they are of all the samples.");
 }
 
-struct Standing {
+struct Standing : WordedVerdict {
   bool is_finite;
   double error;
-  double limit;
-  Verdict verdict;
-  Damage damage;
 };
+
+template <class Report>
+WordedVerdict verdict_on_all(const Report& report, const Damage& worst) {
+  return {report.verdict, report.limit.held_error(), worst,
+          report.outputs.empty() ? "" : report.hidden_damage[worst.output]};
+}
 
 void describe(Fields<Standing>& standing) {
   standing.name("Standing", "How outputs stand to their limit.");
@@ -116,14 +152,7 @@ void describe(Fields<Standing>& standing) {
                "The largest of the outputs' errors, against the reference.");
   standing.add("limit", &Standing::limit,
                "On the error. It is infinite where only other measures were given limits.");
-  standing.add_choice(
-      "verdict", &Standing::verdict, verdict_names,
-      "Only `within` is an approval. `usual` is over a limit that nobody gave, but "
-      "no further than is usual for the format. `unmeasured` is within it, but on "
-      "random inputs that stood in for given ones. `diverged` changes a shape, a branch "
-      "or a count, and has no outputs. `unquantised` is within the limit, but its `weights=` or "
-      "`operands=` found nothing to quantise.");
-  standing.add("damage", &Standing::damage);
+  standing.include([](auto& it) -> const WordedVerdict& { return it; });
   standing.add(
       "withinLimit", [](auto& it) { return it.verdict == Verdict::within; },
       "Whether the verdict is `within`.");
@@ -301,17 +330,14 @@ void describe(Fields<PlanReport>& report) {
   report.name("PlanComparison");
   report.add("plan", spelled(&PlanReport::plan), "In its full spelling.");
   report.add("description", [](auto& it) { return describe(it.plan); });
-  report.include([](auto& it) {
-    return Standing{it.is_finite(), it.error, it.limit.held_error(), it.verdict, it.damage};
-  });
+  report.include(
+      [](auto& it) { return Standing{verdict_on_all(it, it.damage), it.is_finite(), it.error}; });
   report.add(
       "cause", &PlanReport::cause,
       "Null for an error that is within the limit or usual, and if the reference is not finite.");
   report.add("warnings", &PlanReport::warnings);
-  report.add_if_set(
-      "repeatedWarning",
-      [](auto& it) { return it.repeated_warning.transform([](Code code) { return code.name; }); },
-      "If the cause's node has a warning of this code, the cause tells the same and more.");
+  report.add("warningsBesideCause", &PlanReport::warnings_beside_cause,
+             "The same, less any of which the cause tells as much.");
   report.add_if_set(
       "mayOverflow", [](auto& it) { return it.may_overflow ? std::optional{true} : std::nullopt; },
       "Present if `findOverflows` was false, and might have added a warning.");
@@ -326,15 +352,23 @@ void describe(Fields<PlanReport>& report) {
       "Only in Python, where a notebook plots them.");
 }
 
+void describe(Fields<ObservedMatch>& match) {
+  match.name("ObservedMatch", "Which plan, if any, accounts for the observed outputs.");
+  match.add("distances", &ObservedMatch::distances, "The error against each plan.");
+  match.add("closest", &ObservedMatch::closest, "The place in `plans` of the least of those.");
+  match.add("message", &ObservedMatch::message,
+            R"(Unless it was given names, it speaks of "plan 1", "plan 2" and so on.)");
+  match.add("named", &ObservedMatch::named, "The place in `plans` of the one that it speaks of.");
+}
+
 void describe(Fields<ObservedReport>& report) {
   report.name("ObservedComparison");
   report.include([](auto& it) {
-    return Standing{are_finite(it.qualities), overall_error(it.qualities), it.limit.held_error(),
-                    it.verdict, worst_damage(it.qualities)};
+    return Standing{verdict_on_all(it, worst_damage(it.qualities)), are_finite(it.qualities),
+                    overall_error(it.qualities)};
   });
   report.add("outputs", compared_outputs<ObservedReport>);
-  report.add("distances", &ObservedReport::distances, "The error against each plan.");
-  report.add("closest", &ObservedReport::closest, "The place in `plans` of the least of those.");
+  report.include(&ObservedReport::match);
 }
 
 void describe(Fields<CompareReport>& report) {

@@ -77,12 +77,14 @@ void describe(Fields<SumCandidate>& candidate) {
 void describe(Fields<SumMatch>& match) {
   match.name("SumMatch", "Ways to sum that the observed outputs cannot tell apart.");
   match.add("candidates", &SumMatch::candidates);
+  match.add("names", names_of, R"(Such as "H100 or B200".)");
   match.add("equal", &SumMatch::equal, "How many of their values are the observed ones.");
   match.add("distance", &SumMatch::distance);
 }
 
 void describe(Fields<SumMatches>& found) {
   found.name("SumMatches");
+  found.add("message", [](auto& it) { return ulpscope::describe(it); });
   found.add("matches", &SumMatches::matches,
             "The best first. Empty if nothing comes near the observed outputs.");
   found.add("count", &SumMatches::count, "Of the observed values.");

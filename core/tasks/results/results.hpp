@@ -72,6 +72,7 @@ void describe(Fields<Iteration>& iteration);
 void describe(Fields<Change>& change);
 void describe(Fields<Cause>& cause);
 void describe(Fields<CompareProgress>& progress);
+void describe(Fields<ObservedMatch>& match);
 void describe(Fields<CompareReport>& report);
 void describe(Fields<ReferenceRun>& run);
 void describe(Fields<PlanRuns>& runs);

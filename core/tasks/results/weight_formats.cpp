@@ -56,6 +56,10 @@ void describe(Fields<weight_formats::Report>& report) {
                     "There is an answer for `complete`, and for `sufficient`, where the search "
                     "ended early.");
   report.add("passed", [](auto& it) { return it.best.has_value(); }, "Whether there is an answer.");
+  report.add(
+      "whyNoAnswer",
+      [](auto& it) { return it.best ? std::nullopt : std::optional{why_no_answer(it)}; },
+      "With what to try.");
   report.add("plan", of_best([](const auto& point) { return to_text(point.plan); }));
   report.add("weightBytes", of_best([](const auto& point) { return point.bytes; }),
              "Of all constants and weights, with their scales.");

@@ -6,6 +6,7 @@
 #include "analysis/stops.hpp"
 #include "analysis/verdict/error_limit.hpp"
 #include "support/argument_error.hpp"
+#include "support/figures.hpp"
 #include "support/lists.hpp"
 #include "tasks/weight_formats/harms.hpp"
 #include "tasks/weight_formats/held_back.hpp"
@@ -249,6 +250,27 @@ Outcome<Report> search_in(Studies& studies, const Request& request,
 }
 
 }  // namespace
+
+std::string why_no_answer(const Report& report) {
+  if (report.result == Report::Result::unfinished) {
+    return text("The search ended after ", counted(report.trials, "run"),
+                ", before it had an answer.");
+  }
+  if (const std::optional<double> most = report.max_bytes) {
+    const auto bytes = [](double count) { return grouped(std::llround(std::ceil(count))); };
+    return report.least_bytes > *most
+               ? text("The weights take ", bytes(report.least_bytes),
+                      " bytes at least, which is more than ", bytes(*most),
+                      ". Add a narrower format, or larger groups with scale=group:N.")
+               : text("What fits in ", bytes(*most), " bytes breaks the run.");
+  }
+  const bool is_of_held_back = std::ranges::any_of(
+      report.points, [](const Point& point) { return point.held_back.has_value(); });
+  return text("None of these formats meets ", describe(report.aim.limit),
+              is_of_held_back ? " on the samples held back" : "",
+              ", even with every weight in it. Add a wider one, such as float32, or loosen the "
+              "limit.");
+}
 
 Outcome<Report> choose_formats(const Source& source, const Request& request) {
   if (request.max_bytes && request.measure.has_limit()) {

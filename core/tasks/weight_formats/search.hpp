@@ -57,6 +57,9 @@ struct Report {
   InputReport inputs;
 };
 
+/// For a report that has none. It says what to try.
+std::string why_no_answer(const Report& report);
+
 struct Request {
   InputRequest inputs;
   /// For all but the formats of the weights.
