@@ -63,6 +63,15 @@ test("the designer shows a format's range, and makes a column of it", async ({
   await expect(playground.row("[0]").nth(5)).toHaveText("0x5c0");
 });
 
+test("no digit is underlined in a value that equals the reference's", async ({ playground }) => {
+  await playground.button("New formula").click();
+  await playground.write("y = float32(0.3)");
+  const cells = playground.row("y");
+  await expect(cells).toHaveText(["0.30000001192092896", "0.300000012", /^0\.30004/, "0.30078125"]);
+  await expect(cells.last().locator("mark")).toHaveText("78125");
+  await expect(cells.nth(1).locator("mark")).toHaveCount(0);
+});
+
 test("a column is judged against the limit, and its errors are shown in three ways", async ({
   playground,
   page,

@@ -12,7 +12,7 @@ const BLOCK = 128;
 
 export interface Cell {
   readonly text: string | undefined;
-  /** The decimal that it is judged against, if it is a decimal itself. */
+  /** The decimal that it is judged against, if it is a decimal itself, and of another value. */
   readonly reference: string | undefined;
 }
 
@@ -33,8 +33,15 @@ async function spellSection(
     spelling: place === 0 && spelling === "ulps" ? ("decimals" as const) : spelling,
   }));
   const references = isDecimal ? own.map(({ reference }) => ({ tensor: reference, spelling })) : [];
-  const texts = await core.spell([...own, ...references]);
-  return { output: section.output, from, texts, references: texts.slice(own.length) };
+  const errors = isDecimal ? own.map((part) => ({ ...part, spelling: "ulps" as const })) : [];
+  const texts = await core.spell([...own, ...references, ...errors]);
+  // One value has fewer digits in a narrow format than in float64, and the last may be another.
+  const unequal = references.map((_, place) =>
+    texts[own.length + place]?.map((decimal, element) =>
+      texts[2 * own.length + place]?.[element] === "0" ? undefined : decimal,
+    ),
+  );
+  return { output: section.output, from, texts, references: unequal };
 }
 
 /**
