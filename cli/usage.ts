@@ -143,7 +143,11 @@ export function defineCommands(
       addFormats,
     )
     .option("--max-size <size>", "with --weights, a size in place of a limit, such as 60MB", size)
-    .option("--budget <trials>", "the most sets to try", wholeNumberUpTo(2 ** 32 - 1))
+    .option(
+      "--budget <trials>",
+      "the most sets to try (default: 1000)",
+      wholeNumberUpTo(2 ** 32 - 1),
+    )
     .option(
       "-o, --output <file>",
       "write the fixed model, to a name in .onnx or .mlir, or the plan, to one in .json",

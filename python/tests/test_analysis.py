@@ -116,7 +116,7 @@ def test_names_stay_text_in_a_notebook(length, large):
     length.graph.node[1].name = "<script>$x$</script>"
     html = ulpscope.compare(length, large, HALF)._repr_html_()
     assert "<svg" in html
-    assert "cause: node &lt;script&gt;" in html
+    assert "cause: &lt;script&gt;" in html
     assert "<script" not in html
 
 
@@ -136,7 +136,7 @@ def tasks(monkeypatch):
 def test_a_notebook_plots_the_nodes_that_were_measured_for_the_cause(length, large, tasks):
     alone = ulpscope.compare(length, large, ["float32", HALF])
     among_others = ulpscope.compare(length, [(large / 100,), (large / 7,)], HALF, max_error=1e-9)
-    assert "cause: node square" in alone._repr_html_()
+    assert "cause: square" in alone._repr_html_()
     assert "sample 1</text>" in among_others._repr_html_()
     assert [node.name for node in alone.plans[1].nodes if node.not_finite][:1] == ["square"]
     assert tasks == ["compare", "compare"]

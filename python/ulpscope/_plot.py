@@ -63,7 +63,8 @@ def error_plot(nodes: Sequence[NodeComparison], cause: Cause | None, title: str)
             line = f"M{x:.1f} {INFINITE}V{BOTTOM}"
             parts.append(f'<path d="{line}" stroke="{CAUSE}" stroke-dasharray="4 3"/>')
             anchor = "start" if x < WIDTH / 2 else "end"
-            parts.append(_text(x, BOTTOM + 16, f"cause: node {node.name}", anchor, CAUSE))
+            name = node.name if isinstance(node.name, str) else f"node {node.name}"
+            parts.append(_text(x, BOTTOM + 16, f"cause: {name}", anchor, CAUSE))
     heading = f"Relative error by node, {title}"
     parts.append(_text(LEFT, 12, heading))
     parts.append(_text(RIGHT - 125, 12, "— error that it has", "end", HAS))

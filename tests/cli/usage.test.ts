@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { engine } from "../api/results.ts";
 import { ROW_SUMS } from "../fixtures/artifacts.ts";
 import { folderWith } from "./harness.ts";
 
@@ -21,6 +22,11 @@ test.each([
     ok: false,
     diagnostics: [{ severity: "error", code: "wrong-call", message }],
   });
+});
+
+test("help gives the core's default budget", () => {
+  const { stdout } = folderWith({}).call("tune", "--help");
+  expect(stdout).toContain(`(default: ${engine.load("y = 1").defaultBudget})`);
 });
 
 test("help lists the commands and succeeds", () => {
