@@ -197,10 +197,11 @@ Cause find_cause(Inquiry& inquiry, double limit) {
 }
 
 Cause cause_in_weights(const Damage& damage) {
-  return {.kind = weights,
-          .message = text("The two files differ before anything is rounded: with this one's stored "
-                          "weights and constants, ",
-                          describe(damage), ".")};
+  return {
+      .kind = weights,
+      .message = text("This model differs from its reference before anything is rounded: with its "
+                      "own weights, constants and steps, ",
+                      describe(damage), ".")};
 }
 
 Cause cause_of_refusal(const Origins& origins, const Diagnostic& refusal) {

@@ -29,9 +29,9 @@ std::string values_beyond(const RangeUse& use) {
   }
   const std::string limit = figure(use.limit());
   if (use.largest < use.limit()) {
-    return use.count == 1 ? "its value is infinite, and the format has no infinity"
-                          : share(use.beyond(), use.count, "is", "are") +
-                                " infinite, and the format has no infinity";
+    return (use.count == 1 ? "its value is" : share(use.beyond(), use.count, "is", "are")) +
+           (use.format->has_infinity() ? " infinite, and the plan stores only finite numbers"
+                                       : " infinite, and the format has no infinity");
   }
   if (use.count == 1) {
     return text("its magnitude, ", figure(use.largest), ", passes ", limit);

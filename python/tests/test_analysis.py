@@ -189,6 +189,8 @@ def test_saving_spares_the_model_and_leaves_nothing_after_a_refusal(root, length
         ulpscope.tune(path, large, plan=HALF).save(path)
     with pytest.raises(ValueError, match="no fix to save"):
         ulpscope.tune(path, large, plan=HALF, budget=0).save(tmp_path / "none.onnx")
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        ulpscope.tune(path, large, plan=HALF).save(tmp_path / "absent/fixed.onnx")
     with pytest.raises(ulpscope.Refused):
         ulpscope.tune(root / "examples/attention-overflow.json", plan=HALF).save(path)
     assert list(tmp_path.iterdir()) == [path]

@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import types
 
 import ml_dtypes
 import numpy as np
@@ -44,6 +45,19 @@ def block(torch):
     return make
 
 
+@pytest.fixture
+def module_of(torch):
+    class Function(torch.nn.Module):
+        def __init__(self, function):
+            super().__init__()
+            self.function = function
+
+        def forward(self, x):
+            return self.function(x)
+
+    return Function
+
+
 def error_in_pytorch(model, x, dtype):
     exact = copy.deepcopy(model).eval().double()(x.double())
     narrow = copy.deepcopy(model).eval().to(dtype)(x.to(dtype))
@@ -71,12 +85,91 @@ def test_a_real_overflow_names_its_module_and_line(torch, block):
     assert "squares = wide.pow(2)" in str(failure.value)
 
 
+def test_an_epsilon_survives_the_export_and_is_the_cause_in_half(torch, module_of):
+    model, x = module_of(lambda x: torch.log(x + 1e-8)), torch.tensor([0.0, 0.5])
+    np.testing.assert_allclose(ulpscope.run(model, x).outputs["output"], model(x), rtol=1e-6)
+    assert model(x.half()).isinf().any()
+    with pytest.raises(AssertionError, match="1e-8, becomes zero"):
+        assert_survives(model, x)
+
+
+def test_a_weight_or_an_input_that_half_ruins_is_named(torch, module_of):
+    model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Linear(8, 8))
+    model[1].weight.data[0, 0] = 1e5
+    with pytest.raises(AssertionError, match=r"`1\.weight\.half\(\)`.* overflows"):
+        assert_survives(model, torch.randn(4, 8) / 1000)
+    with pytest.raises(AssertionError, match=r"rounding of `x\.half\(\)`"):
+        assert_survives(module_of(torch.sin), torch.tensor([999.3, 801.7]))
+
+
+def test_kernels_with_float32_inside_give_pytorchs_values(torch, module_of):
+    functional = torch.nn.functional
+
+    def kernels(x):
+        return {
+            "div": x / 1e5,
+            "mul": (x + 1).mul_(1e-8),
+            "masked": (x > 0).to(x.dtype) * 1e-5 * 1e5,
+            "log1p": (x.abs() / 2**20).log1p(),
+            "logsigmoid": functional.logsigmoid(x),
+            "logaddexp": torch.logaddexp(x, x.flip(0)),
+            "norm": x.norm(p=3, dim=-1),
+            "baddbmm": torch.baddbmm(x[..., :4], x.abs(), x.abs().mT, alpha=1 / 64),
+        }
+
+    x = (100 * torch.randn(2, 4, 32)).half()
+    outputs = ulpscope.run(module_of(kernels), x.float(), "model.half()").outputs
+    for name, expected in kernels(x).items():
+        assert expected.isfinite().all()
+        np.testing.assert_allclose(outputs[name], expected, rtol=2e-3, atol=1e-7, err_msg=name)
+
+
+def test_a_fill_that_pytorch_refuses_in_half_does_not_pass(torch, module_of):
+    model, x = module_of(lambda x: x.masked_fill(x > 1, -1e9).softmax(-1)), torch.randn(4, 8)
+    with pytest.raises(RuntimeError, match="without overflow"):
+        model(x.half())
+    with pytest.raises(ValueError, match="without overflow"):
+        assert_survives(model, x)
+    with pytest.warns(ulpscope.UlpscopeWarning, match=r"model\.half\(\) is left out"):
+        titles = [plan.title for plan in ulpscope.compare(model, x).plans]
+    assert titles == ["declared", "model.bfloat16()", "fp8"]
+
+
+def test_outputs_have_the_modules_names_even_where_one_is_an_input(torch):
+    class Parts(torch.nn.Module):
+        def forward(self, a, b):
+            return {"a": a, "sub": (a - b).relu(), "absent": None, "pair": (a * b, a + b)}
+
+    outputs = ulpscope.run(Parts().forward, {"b": torch.ones(1), "a": torch.full([1], 3.0)}).outputs
+    assert outputs == {"a": 3, "sub": 2, "pair_0": 3, "pair_1": 4}
+
+
+def test_the_copy_has_no_cache_at_any_depth_and_converts_itself(torch):
+    class Decoder(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.config = types.SimpleNamespace(use_cache=True)
+            self.scale = torch.nn.Parameter(torch.tensor([1e5]))
+            self.computed = [self.scale * 2]
+
+        def forward(self, x):
+            return (x, object()) if self.config.use_cache else x * self.scale
+
+    class StaysWide(torch.nn.Sequential):
+        def half(self):
+            return self
+
+    model = StaysWide(Decoder())
+    assert_survives(model, torch.rand(4))
+    assert model[0].config.use_cache
+
+
 def test_a_module_is_tuned_on_a_loader_and_saved(torch, block, tmp_path):
     model, x = block(upcasts=True).eval(), 1000 * torch.randn(10, 32)
     loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(x), batch_size=4)
     ulpscope.tune(model, loader, plan="float16,compute=float32").save(tmp_path / "fixed.onnx")
-    (y,) = ulpscope.run(tmp_path / "fixed.onnx", x[:2]).outputs.values()
-    np.testing.assert_allclose(y, model(x[:2]).detach(), atol=0.01)
+    (y,) = ulpscope.run(tmp_path / "fixed.onnx", x[:4]).outputs.values()
+    np.testing.assert_allclose(y, model(x[:4]).detach(), atol=0.01)
 
 
 def test_an_lstms_sequences_are_not_taken_for_batches(torch):
@@ -115,3 +208,9 @@ def test_a_jax_function_takes_trees_and_unused_arguments():
     halves = {name: jnp.float16(value) for name, value in params.items()}
     assert jnp.isinf(length(halves, None, jnp.float16(inputs[2])))
     assert ulpscope.compare(length, inputs, "fp16,compute=fp32").plans[0].cause.kind == "overflow"
+
+
+def test_a_jax_constant_is_placed_in_the_users_file():
+    jnp = importlib.import_module("jax.numpy")
+    report = ulpscope.compare(lambda x: jnp.log(x + 1e-8), jnp.zeros(2), "fp16,compute=fp32")
+    assert "test_frameworks.py:" in report.plans[0].cause.message

@@ -49,6 +49,7 @@ def test_the_page_opens_on_the_work_asks_no_other_address_and_stores_nothing(pag
     assert seen["databases"] == []
 
 
+@pytest.mark.filterwarnings("ignore::ulpscope.UlpscopeWarning")
 def test_the_page_gives_the_reports_cause_under_every_option(product):
     product.graph.input[0].type.tensor_type.shape.dim[0].dim_param = "sequence_length"
     options = {"dimensions": {"k": 300, "n": 7}, "generate": "uniform:3", "seed": np.int64(5)}

@@ -1,3 +1,5 @@
+import pickle
+
 import ml_dtypes
 import numpy as np
 import onnx
@@ -52,15 +54,16 @@ def test_batches_are_samples_even_from_a_reused_buffer_and_with_a_short_last_one
             yield buffer[:size], np.zeros((size, 2))
 
     run = ulpscope.run(difference, batches())
-    assert run.samples == 5
-    assert run.outputs["z"][:, 0, 0].tolist() == [1, 1, 2, 2, 3]
+    assert run.samples == 3
+    assert run.outputs["z"][:, :, 0].tolist() == [[1, 1, 1, 1], [2, 2, 2, 2], [3, 3, 1, 1]]
 
 
 def test_batches_that_cannot_be_samples_are_refused(difference):
     with pytest.raises(ValueError, match="batch 1 has"):
         ulpscope.run(difference, [(X, Y), (X[:, :1], Y)])
-    with pytest.raises(ValueError, match="no batch"):
-        ulpscope.run(difference, iter([]))
+    for nothing in (iter([]), []):
+        with pytest.raises(ValueError, match="no batch"):
+            ulpscope.run(difference, nothing)
 
 
 class Loader(list):
@@ -89,9 +92,26 @@ def test_sequences_of_two_lengths_are_not_cut_into_steps(over_steps):
     assert (ulpscope.run(over_steps, [(long,), (long,)]).outputs["y"] == 500).all()
 
 
-def test_a_loader_tells_which_axis_counts_samples(over_steps):
-    loader = Loader([np.ones((4, 1, 8)), np.ones((2, 1, 8))], batch_size=4, count=6)
-    assert ulpscope.run(over_steps, loader).samples == 3
+def test_a_loaders_batches_stay_whole_so_that_a_sum_over_them_overflows(over_steps):
+    x = np.full((9, 1, 8), 20_000, np.float32)
+    loader = Loader([x[:4], x[4:8], x[8:]], batch_size=4, count=9)
+    (plan,) = ulpscope.compare(over_steps, loader, "float16,compute=float32").plans
+    assert plan.verdict == "not-finite"
+
+
+def test_observed_batches_may_end_with_a_short_one(difference):
+    batches = [(X, Y), (X[:1], Y[:1])]
+    observed = [(x - y, y - x) for x, y in batches]
+    report = ulpscope.compare(difference, batches, "float32", observed=observed)
+    assert report.observed.distances == [0]
+
+
+def test_a_result_is_whole_after_pickling(length, large, tmp_path):
+    onnx.save(length, tmp_path / "m.onnx")
+    report = pickle.loads(pickle.dumps(ulpscope.compare(tmp_path / "m.onnx", large, "float16")))
+    (tmp_path / "m.onnx").unlink()
+    assert report.plans[0].cause.name == "square"
+    assert report.plans[0].tensor("project")[0, 0] == 300
 
 
 def test_arrays_are_matched_by_the_rules_for_files(difference):
@@ -120,6 +140,8 @@ def test_a_random_input_is_warned_of(difference):
         run = ulpscope.run(difference, {"x": X, "why": Y})
     assert run.input_source == "mixed"
     assert "why" in str(warned[0].message)
+    with pytest.warns(ulpscope.UlpscopeWarning, match="random"):
+        ulpscope.run(difference)
 
 
 def test_wrong_calls_are_pythons_own_errors(difference, tmp_path):
@@ -131,6 +153,8 @@ def test_wrong_calls_are_pythons_own_errors(difference, tmp_path):
         ulpscope.compare(difference, [X, Y], max_eror=0.1)
     with pytest.raises(TypeError, match="array of numbers"):
         ulpscope.run(difference, [X, "y"])
+    with pytest.raises(TypeError, match="a plan is a text"):
+        ulpscope.run(difference, [X, Y], np.float16)
     with pytest.raises(FileNotFoundError):
         ulpscope.run(tmp_path / "absent.onnx")
 

@@ -28,6 +28,11 @@ class File:
     def as_input(self) -> dict[str, object]:
         return self.request()
 
+    def __reduce__(self) -> tuple[type["File"], tuple[str, bytes]]:
+        """A pickled result takes its files along, since a mapping cannot leave the process."""
+        self.require_unchanged()
+        return File, (self.name, bytes(self.content))
+
     def require_unchanged(self) -> None:
         pass
 
@@ -101,6 +106,8 @@ class Drafts:
         if path.exists() and not path.is_file():
             raise ValueError(f"cannot write {path}: it is not a regular file")
         target = path.resolve()
+        if not target.parent.is_dir():
+            raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
         draft = target.with_name(f".ulpscope-{secrets.token_hex(8)}")
         stream = self._cleanup.enter_context(draft.open("xb"))
         self._cleanup.callback(draft.unlink, missing_ok=True)

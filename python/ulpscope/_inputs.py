@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
@@ -39,7 +38,7 @@ def _call_of(batch: object) -> Call:
 
 def _is_batches(inputs: object) -> TypeGuard[Iterable[object]]:
     if isinstance(inputs, list):
-        return bool(inputs) and all(isinstance(each, tuple | Mapping) for each in inputs)
+        return all(isinstance(each, tuple | Mapping) for each in inputs)
     is_one_call = isinstance(inputs, tuple | Mapping) or is_array(inputs)
     return isinstance(inputs, Iterable) and not is_one_call
 
@@ -53,7 +52,9 @@ def peek(calls: Iterable[Call]) -> tuple[Call, Iterable[Call]]:
     rest = iter(calls)
     first = next(rest, None)
     if first is None:
-        raise ValueError("there is no batch in the inputs: an iterator can be read only once")
+        raise ValueError(
+            "there is no batch in the inputs: they are empty, or an iterator was used up"
+        )
     return first, itertools.chain([first], rest)
 
 
@@ -77,15 +78,28 @@ def _is_loaders_batch_axis(source: object, sizes: Sequence[int]) -> bool:
     return has_every_sample and set(sizes[:-1]) == {getattr(source, "batch_size", None)}
 
 
-def _is_models_batch_axis(declared: Sequence[DeclaredInput]) -> bool:
+def has_batch_axis(declared: Sequence[DeclaredInput]) -> bool:
     names = [each.axes[0].dimension if each.axes else None for each in declared]
     return bool(names) and all(name and "batch" in name.lower() for name in names)
 
 
+def _filled_up(batches: Sequence[Arrays], sizes: Sequence[int]) -> list[Arrays]:
+    """To cut the others down would hide what a sum over the batch does at its real size."""
+    most = max(sizes)
+    full = batches[sizes.index(most)]
+    return [
+        {name: np.concatenate([array, full[name][: most - size]]) for name, array in batch.items()}
+        for batch, size in zip(batches, sizes, strict=True)
+    ]
+
+
 def of_one_shape(
-    loaded: Iterable[Arrays], source: object, declared: Sequence[DeclaredInput] = ()
-) -> Sequence[Arrays]:
-    """A loader's last batch is often smaller. All are then cut into parts of a common size."""
+    loaded: Iterable[Arrays], source: object, counts_samples: bool = False
+) -> list[Arrays]:
+    """A loader's last batch is often smaller, and takes the first samples again.
+
+    `counts_samples` says that the first axis is known to, whatever the source.
+    """
     # It may also fill the same buffer again.
     batches = [{name: array.copy() for name, array in batch.items()} for batch in loaded]
     first = batches[0]
@@ -101,19 +115,14 @@ def of_one_shape(
             )
         sizes.append(rows.pop())
     # Shapes cannot tell: the last chunk of a text, with time as its first axis, looks the same.
-    if not (_is_loaders_batch_axis(source, sizes) or _is_models_batch_axis(declared)):
+    if not (counts_samples or _is_loaders_batch_axis(source, sizes)):
         place = next(place for place, size in enumerate(sizes) if size != sizes[0])
         raise ValueError(
             f"batch {place} has {_shapes(batches[place])} and the first has {_shapes(first)}, and "
-            "that axis may count the steps of a sequence, which must not be cut apart: pad "
+            "that axis may count the steps of a sequence, which must not be joined: pad "
             "sequences to one length, give batches of one size, or pass their DataLoader itself"
         )
-    step = math.gcd(*sizes)
-    return [
-        {name: array[start : start + step] for name, array in batch.items()}
-        for batch, size in zip(batches, sizes, strict=True)
-        for start in range(0, size, step)
-    ]
+    return _filled_up(batches, sizes)
 
 
 class ArrayFile(File):
@@ -139,9 +148,7 @@ def file_of(batches: Sequence[Arrays], argument: str = "inputs") -> list[File]:
     return [ArrayFile(arrays, argument)] if arrays else []
 
 
-def files_of(
-    given: object, declared: Sequence[DeclaredInput] = (), argument: str = "inputs"
-) -> list[File]:
+def files_of(given: object, counts_samples: bool, argument: str = "inputs") -> list[File]:
     """For a model that is a graph already. Messages speak of arrays by the `argument`."""
     if given is None:
         return []
@@ -150,4 +157,4 @@ def files_of(
     first, calls = peek(calls_in(given))
     if not _is_batches(given):
         return file_of([arrays_of(first)], argument)
-    return file_of(of_one_shape(map(arrays_of, calls), given, declared), argument)
+    return file_of(of_one_shape(map(arrays_of, calls), given, counts_samples), argument)

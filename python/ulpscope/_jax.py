@@ -1,11 +1,16 @@
 """Lowering a JAX function."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import jax
+from jax.extend import source_info_util
 
 from ulpscope._files import File
 from ulpscope._inputs import calls_in, file_of, in_order, of_one_shape, peek
+
+# JAX places a constant at the line that asked for the lowering, which should be the user's.
+source_info_util.register_exclusion(str(Path(__file__).parent))
 
 
 def lower(function: Callable[..., object], inputs: object) -> tuple[File, list[File]]:

@@ -1,11 +1,22 @@
 """From whatever a user calls a model to the graph that is true to each question about it."""
 
 import functools
+import sys
+import warnings
 from typing import TYPE_CHECKING, cast
 
 from ulpscope._arrays import is_torch
 from ulpscope._files import File
-from ulpscope._inputs import calls_in, file_of, files_of, is_path, of_one_shape, peek
+from ulpscope._inputs import (
+    calls_in,
+    file_of,
+    files_of,
+    has_batch_axis,
+    is_path,
+    of_one_shape,
+    peek,
+)
+from ulpscope._records import FailsInPyTorch, UlpscopeWarning
 from ulpscope._subject import Graph, Subject
 from ulpscope.options import Inputs, Limits, Model, OnnxProgram, Options, Plan
 
@@ -58,6 +69,7 @@ class Module(Opened):
         samples = of_one_shape([arrays for arrays, _ in parts], inputs)
         self._export = functools.partial(_torch.export, module, first, samples[0])
         self._has_16_bits = _torch.has_16_bit_weights(module)
+        self._conversions: dict[str, Subject] = {}
         super().__init__(Subject(Graph(self._export(None)), file_of(samples), options))
 
     def default_plans(self) -> list[str]:
@@ -68,12 +80,25 @@ class Module(Opened):
             self.subject.parse(f"{to},compute=float32")["parts"]["plan"]: key
             for key, to in CONVERSIONS.items()
         }
-        return [own.get(plan, plan) for plan in super().default_plans()]
+        plans = [own.get(plan, plan) for plan in super().default_plans()]
+        return [plan for plan in plans if self._runs_in_pytorch(plan)]
+
+    def _runs_in_pytorch(self, plan: str) -> bool:
+        """One default that does not must not keep the others from being compared."""
+        try:
+            self.under(plan)
+        except FailsInPyTorch as failure:
+            warnings.warn(f"{plan} is left out: {failure}", UlpscopeWarning, stacklevel=5)
+            return False
+        return True
 
     def _converted(self, type_name: str) -> Subject:
-        original = self.subject
-        graph = Graph(self._export(type_name))
-        return Subject(graph, original.inputs, original.options, original.graph)
+        if type_name not in self._conversions:
+            original, graph = self.subject, Graph(self._export(type_name))
+            converted = Subject(graph, original.inputs, original.options, original.graph)
+            converted.title = next(key for key, to in CONVERSIONS.items() if to == type_name)
+            self._conversions[type_name] = converted
+        return self._conversions[type_name]
 
 
 def _graph_of(model: Model) -> Graph:
@@ -98,15 +123,23 @@ def open_model(
     for name in given.keys() - kind.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
     options = cast(Limits, given)
+    owner = getattr(model, "__self__", None)
+    if is_torch(owner, "Module") and model == getattr(owner, "forward", None):
+        model = cast("torch.nn.Module", owner)
     if not callable(model) or is_torch(model, "ONNXProgram"):
         graph = _graph_of(model)
-        files = files_of(inputs, graph.summary.declared_inputs)
+        files = files_of(inputs, has_batch_axis(graph.summary.declared_inputs))
         return Opened(Subject(graph.with_weights_from(files), files, options))
     if inputs is None or is_path(inputs):
         raise TypeError("a module or a function needs arrays as its inputs, to be traced on")
     if is_torch(model, "Module"):
         return Module(cast("torch.nn.Module", model), inputs, options)
-    from ulpscope import _jax
+    try:
+        from ulpscope import _jax
 
-    file, files = _jax.lower(model, inputs)
+        file, files = _jax.lower(model, inputs)
+    except (ImportError, TypeError) as error:
+        if "torch" in sys.modules:
+            error.add_note("A function is traced by JAX. Put PyTorch's code in a torch.nn.Module.")
+        raise
     return Opened(Subject(Graph([file]), files, options))

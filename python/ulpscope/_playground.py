@@ -43,6 +43,7 @@ def _call(subject: Subject, plans: Sequence[str], selected: int) -> File:
         for key, limit in limits.items()
         if isinstance(limit, SupportsFloat)
     }
+    titled = _given(title=subject.title)
     call = _given(
         model=addressed([file for file in graph.files if file not in subject.inputs]),
         isText=core.recognise(graph.files[0].request())["isText"],
@@ -50,7 +51,7 @@ def _call(subject: Subject, plans: Sequence[str], selected: int) -> File:
         observed=addressed(subject.observed),
         referenceModel=original and addressed(original.files),
         reference=subject.reference and core.parse_plan(subject.reference)["plan"],
-        plans=[core.parse_plan({"plan": plan})["parts"] for plan in plans],
+        plans=[core.parse_plan({"plan": plan})["parts"] | titled for plan in plans],
         selected=selected,
         prepared={key: subject.preview[key] for key in ("dimensions", "assumedDimensions")},
         dimensions=dict(options.get("dimensions", {})),

@@ -29,6 +29,10 @@ class Refused(Exception):
         return "\n".join(describe(diagnostic) for diagnostic in self.diagnostics)
 
 
+class FailsInPyTorch(ValueError):
+    """PyTorch itself cannot run the module in the type that was asked about."""
+
+
 class UlpscopeWarning(UserWarning):
     """Such as that an input is random, or that an array went unused."""
 

@@ -34,7 +34,9 @@ def listed(items: object) -> list[object]:
 
 
 def _plan_in(plan: Plan) -> object:
-    if is_path(plan) and os.fspath(plan).lower().endswith(".json"):
+    if not is_path(plan):
+        raise TypeError(f'a plan is a text such as "float16,compute=float32", and not {plan!r}')
+    if os.fspath(plan).lower().endswith(".json"):
         return Path(plan).read_text(encoding="utf-8-sig")
     return plan
 
@@ -85,6 +87,8 @@ class Subject:
         self.inputs = inputs
         self.options = options
         self.observed: list[File] = []
+        # Of a module's conversion, whose plan alone would not tell it from the original.
+        self.title: str | None = None
         reference = options.get("reference")
         self.reference = None if reference is None else {"plan": _plan_in(reference)}
         # What the outputs are measured against, if that is another model.
@@ -135,7 +139,7 @@ class Subject:
         """Gives the answer's diagnostics, whose warnings a script must not overlook."""
         diagnostics = [build(Diagnostic, each) for each in answer["diagnostics"]]
         for diagnostic in diagnostics:
-            if diagnostic.severity == "warning":
+            if diagnostic.severity == "warning" or diagnostic.code == "made-up-inputs":
                 warnings.warn(describe(diagnostic), UlpscopeWarning, stacklevel=4)
         return diagnostics
 

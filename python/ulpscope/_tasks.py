@@ -52,7 +52,8 @@ def compare(
     if not asked:
         raise ValueError("there is no plan to compare")
     columns = [opened.under(plan) for plan in asked]
-    observed_files = files_of(observed, argument="observed")
+    # Their batches are filled up as those of the inputs were.
+    observed_files = files_of(observed, counts_samples=True, argument="observed")
 
     answers: dict[Subject, Data] = {}
     for subject in dict.fromkeys(subject for subject, _ in columns):

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import TypeAlias, cast
 
 import torch
+from onnx_ir.passes.common import NameFixPass
+from onnxscript import optimizer
 
 from ulpscope._arrays import Array, is_array, to_numpy
 from ulpscope._files import File, MappedFile
 from ulpscope._inputs import Arrays, Call
+from ulpscope._torch_casts import restore_originals
+from ulpscope._torch_kernels import NARROW_TYPES, require_numbers_to_fit, with_float32_inside
 
 # Here fused attention and RMS norm are one node each, with float32 inside as in PyTorch's kernels.
 OPSET_OF_16_BITS = 23
@@ -21,7 +25,7 @@ Change: TypeAlias = Callable[[str, object], object]
 
 
 def _map_arrays(value: object, name: str, change: Change) -> object:
-    """Each array in nested arguments gets the name that PyTorch's exporter gives it."""
+    """Each array in nested values is named by the keys that lead to it."""
     if is_array(value):
         return change(name, value)
     if isinstance(value, Mapping):
@@ -33,11 +37,11 @@ def _map_arrays(value: object, name: str, change: Change) -> object:
 
 
 def _map_call(call: Call, change: Change) -> Call:
-    """The names of positional arrays are those that the core matches by place."""
+    """Arrays are matched by place, since the exporter may change an argument's name."""
     places = iter(range(2**31))
-    args = _map_arrays(call.args, "", lambda _, array: change(f"arr_{next(places)}", array))
-    kwargs = {key: _map_arrays(item, key, change) for key, item in call.kwargs.items()}
-    return Call(cast(tuple[object, ...], args), kwargs)
+    parts = (call.args, call.kwargs)
+    mapped = _map_arrays(parts, "", lambda _, array: change(f"arr_{next(places)}", array))
+    return Call(*cast(tuple[tuple[object, ...], dict[str, object]], mapped))
 
 
 def split(call: Call) -> tuple[Arrays, Call]:
@@ -58,8 +62,9 @@ def _to_torch(array: Array, dtype: torch.dtype | None) -> torch.Tensor:
 
 
 def _held_tensors(module: torch.nn.Module) -> Iterable[torch.Tensor]:
-    for part in module.modules():
-        yield from (value for value in vars(part).values() if isinstance(value, torch.Tensor))
+    for value in (value for part in module.modules() for value in vars(part).values()):
+        items = value if isinstance(value, list | tuple) else [value]
+        yield from (item for item in items if isinstance(item, torch.Tensor))
 
 
 def _copy_for_export(module: torch.nn.Module, dtype: torch.dtype | None) -> torch.nn.Module:
@@ -69,17 +74,46 @@ def _copy_for_export(module: torch.nn.Module, dtype: torch.dtype | None) -> torc
         for weight in module.parameters()
     }
     # One that was computed from weights, as by `weight_norm`, refuses to be copied.
-    copies |= {id(tensor): tensor.detach().cpu().clone() for tensor in _held_tensors(module)}
-    own = copy.deepcopy(module, copies).to(device="cpu", dtype=dtype).eval()
+    held = (tensor for tensor in _held_tensors(module) if id(tensor) not in copies)
+    copies |= {id(tensor): tensor.detach().cpu().clone() for tensor in held}
+    own = copy.deepcopy(module, copies).cpu().eval()
     # A Hugging Face model would return its cache, which is no tensor.
-    config = getattr(own, "config", None)
-    if config is not None and getattr(config, "use_cache", False):
-        config.use_cache = False
+    for part in own.modules():
+        config = getattr(part, "config", None)
+        if config is not None and getattr(config, "use_cache", False):
+            config.use_cache = False
+    if dtype is not None:
+        # A module may keep parts wide in its own version of the method.
+        (own.half if dtype == torch.float16 else own.bfloat16)()
     return own
 
 
 def has_16_bit_weights(module: torch.nn.Module) -> bool:
-    return any(weight.dtype in (torch.float16, torch.bfloat16) for weight in module.parameters())
+    return any(weight.dtype in NARROW_TYPES for weight in module.parameters())
+
+
+def _output_names(program: torch.export.ExportedProgram) -> list[str]:
+    """By the keys of what the module returns, or else "output", "output_0" and so on."""
+    leaves = [
+        None if each is None else torch.empty(0) for each in program.graph_signature.user_outputs
+    ]
+    returned = program.call_spec.out_spec.unflatten(leaves)
+    names: list[str] = []
+    for key, item in returned.items() if isinstance(returned, Mapping) else [("output", returned)]:
+        _map_arrays(item, str(key), lambda name, _: names.append(name))
+    return names
+
+
+def _trace(module: torch.nn.Module, call: Call) -> torch.export.ExportedProgram:
+    try:
+        inspect.signature(module.forward).bind(*call.args, **call.kwargs)
+    except TypeError as error:
+        error.add_note(
+            "A batch holds only the arguments of `forward`, so leave any labels out. "
+            "Several batches are a list of tuples, such as [(x1,), (x2,)]."
+        )
+        raise
+    return torch.export.export(module, call.args, call.kwargs)
 
 
 def export(
@@ -96,16 +130,30 @@ def export(
         return _to_torch(arrays[name], dtype if is_torch else usual or torch.float32)
 
     examples = _map_call(call, example)
-    # A wrong call is better told by Python than by three attempts of the exporter.
-    inspect.signature(own.forward).bind(*examples.args, **examples.kwargs)
+    traced = _trace(own, examples)
+    output_names = _output_names(traced)
+    is_narrow = dtype is not None or has_16_bit_weights(own)
+    if is_narrow:
+        require_numbers_to_fit(traced)
+        traced = with_float32_inside(traced)
     program = torch.onnx.export(
-        own,
-        examples.args,
-        kwargs=examples.kwargs,
-        opset_version=OPSET_OF_16_BITS if dtype or has_16_bit_weights(own) else None,
-        dynamo=True,
+        traced,
+        output_names=output_names,
+        opset_version=OPSET_OF_16_BITS if is_narrow else None,
+        # It takes `x + 1e-8` for `x`, and folds together steps that PyTorch rounds apart.
+        optimize=False,
         verbose=False,
     )
+    assert program is not None
+    if not is_narrow:
+        # This much of the optimiser is exact, and leaves a saved fix as lean as a usual export.
+        optimizer.fold_constants(program.model, onnx_shape_inference=True)
+        optimizer.remove_unused_nodes(program.model)
+    elif dtype is not None:
+        wide_inputs = [array.dtype.name in ("float32", "float64") for array in arrays.values()]
+        restore_originals(program.model.graph, module, wide_inputs)
+    # An output's name may be that of a node too.
+    NameFixPass()(program.model)
     with tempfile.TemporaryDirectory(prefix="ulpscope-") as folder:
         program.save(Path(folder, "model.onnx"), external_data=True)
         return [MappedFile(path, path.name) for path in sorted(Path(folder).iterdir())]

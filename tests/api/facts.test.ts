@@ -90,6 +90,14 @@ test("the warning of a constant is left out only where that constant is the caus
   expect(plan.warningsBesideCause.map(({ node }) => node)).toEqual(["tiny"]);
 });
 
+test.each([
+  ["bfloat16,saturate", "the plan stores only finite numbers"],
+  ["e4m3,saturate", "the format has no infinity"],
+])("an infinity under %s is lost because %s", (plan, reason) => {
+  const comparison = engine.load("y = maximum(array([-inf]), 1)").compare({ plans: [plan] });
+  expect(comparison.ok && comparison.plans[0]?.warnings[0]?.message).toContain(reason);
+});
+
 test("a node lists its weights as a plan keeps them, and an input names its file", () => {
   const read = (name: string) => readFileSync(`examples/${name}.json`);
   const model = engine.load(read("digits"));

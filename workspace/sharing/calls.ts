@@ -27,7 +27,7 @@ export interface Call<Content> {
   readonly referenceModel?: CallModel<Content> | undefined;
   /** A plan, in its full spelling. */
   readonly reference?: string | undefined;
-  readonly plans: readonly PlanParts[];
+  readonly plans: readonly (PlanParts & { readonly title?: string })[];
   /** The sizes that the core settled on. */
   readonly prepared: Pick<InputReport, "dimensions" | "assumedDimensions">;
   readonly dimensions?: Readonly<Record<string, number>> | undefined;
