@@ -138,10 +138,21 @@ def test_a_fill_that_pytorch_refuses_in_half_does_not_pass(torch, module_of):
 def test_outputs_have_the_modules_names_even_where_one_is_an_input(torch):
     class Parts(torch.nn.Module):
         def forward(self, a, b):
-            return {"a": a, "sub": (a - b).relu(), "absent": None, "pair": (a * b, a + b)}
+            product = a * b
+            return {"first": a, "sub": (a - b).relu(), "absent": None, "pair": (product, product)}
 
     outputs = ulpscope.run(Parts().forward, {"b": torch.ones(1), "a": torch.full([1], 3.0)}).outputs
-    assert outputs == {"a": 3, "sub": 2, "pair_0": 3, "pair_1": 4}
+    assert outputs == {"first": 3, "sub": 2, "pair_0": 3, "pair_1": 3}
+    one, two = torch.ones(1), torch.full([1], 2.0)
+    batches = [{"a": two, "b": one}, {"b": two, "a": one}]
+    assert ulpscope.run(Parts(), batches).outputs["sub"].tolist() == [[1], [0]]
+
+
+def test_the_squares_in_a_loss_overflow_as_they_do_in_pytorch(torch, module_of):
+    model = module_of(lambda x: torch.nn.functional.mse_loss(x, torch.zeros_like(x)))
+    x = torch.tensor([300.0, 0, 0, 0])
+    assert model(x.half()).isinf()
+    assert ulpscope.compare(model, x, "model.half()").plans[0].verdict == "not-finite"
 
 
 def test_the_copy_has_no_cache_at_any_depth_and_converts_itself(torch):

@@ -18,6 +18,7 @@ from ulpscope._inputs import (
 )
 from ulpscope._records import FailsInPyTorch, UlpscopeWarning
 from ulpscope._subject import Graph, Subject
+from ulpscope._torch.calls import split
 from ulpscope.options import Inputs, Limits, Model, OnnxProgram, Options, Plan
 
 if TYPE_CHECKING:
@@ -60,15 +61,15 @@ class Opened:
 
 class Module(Opened):
     def __init__(self, module: "torch.nn.Module", inputs: Inputs, options: Limits) -> None:
-        from ulpscope import _torch
+        from ulpscope._torch.export import export, has_16_bit_weights
 
         first, calls = peek(calls_in(inputs))
-        parts = [_torch.split(call) for call in calls]
+        parts = [split(call, first) for call in calls]
         if any(rest != parts[0][1] for _, rest in parts):
             raise ValueError("batches may differ only in their tensors, since the rest is traced")
         samples = of_one_shape([arrays for arrays, _ in parts], inputs)
-        self._export = functools.partial(_torch.export, module, first, samples[0])
-        self._has_16_bits = _torch.has_16_bit_weights(module)
+        self._export = functools.partial(export, module, first, samples[0])
+        self._has_16_bits = has_16_bit_weights(module)
         self._conversions: dict[str, Subject] = {}
         super().__init__(Subject(Graph(self._export(None)), file_of(samples), options))
 

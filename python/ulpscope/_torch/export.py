@@ -3,56 +3,22 @@
 import copy
 import inspect
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias, cast
 
 import torch
-from onnx_ir.passes.common import NameFixPass
 from onnxscript import optimizer
 
-from ulpscope._arrays import Array, is_array, to_numpy
+from ulpscope._arrays import Array
 from ulpscope._files import File, MappedFile
 from ulpscope._inputs import Arrays, Call
-from ulpscope._torch_casts import restore_originals
-from ulpscope._torch_kernels import NARROW_TYPES, require_numbers_to_fit, with_float32_inside
+from ulpscope._torch.calls import map_call
+from ulpscope._torch.casts import restore_originals
+from ulpscope._torch.kernels import NARROW_TYPES, require_numbers_to_fit, with_float32_inside
+from ulpscope._torch.outputs import name_outputs, output_names
 
 # Here fused attention and RMS norm are one node each, with float32 inside as in PyTorch's kernels.
 OPSET_OF_16_BITS = 23
-
-# From an array's name and the array, what is to take its place.
-Change: TypeAlias = Callable[[str, object], object]
-
-
-def _map_arrays(value: object, name: str, change: Change) -> object:
-    """Each array in nested values is named by the keys that lead to it."""
-    if is_array(value):
-        return change(name, value)
-    if isinstance(value, Mapping):
-        return {key: _map_arrays(item, f"{name}_{key}", change) for key, item in value.items()}
-    if not isinstance(value, tuple | list):
-        return value
-    items = [_map_arrays(item, f"{name}_{place}", change) for place, item in enumerate(value)]
-    return value._make(items) if hasattr(value, "_make") else type(value)(items)
-
-
-def _map_call(call: Call, change: Change) -> Call:
-    """Arrays are matched by place, since the exporter may change an argument's name."""
-    places = iter(range(2**31))
-    parts = (call.args, call.kwargs)
-    mapped = _map_arrays(parts, "", lambda _, array: change(f"arr_{next(places)}", array))
-    return Call(*cast(tuple[tuple[object, ...], dict[str, object]], mapped))
-
-
-def split(call: Call) -> tuple[Arrays, Call]:
-    """The call's arrays, and the call with their names in their places."""
-    arrays: Arrays = {}
-
-    def take(name: str, array: object) -> str:
-        arrays[name] = to_numpy(array).copy()
-        return name
-
-    return arrays, _map_call(call, take)
 
 
 def _to_torch(array: Array, dtype: torch.dtype | None) -> torch.Tensor:
@@ -92,18 +58,6 @@ def has_16_bit_weights(module: torch.nn.Module) -> bool:
     return any(weight.dtype in NARROW_TYPES for weight in module.parameters())
 
 
-def _output_names(program: torch.export.ExportedProgram) -> list[str]:
-    """By the keys of what the module returns, or else "output", "output_0" and so on."""
-    leaves = [
-        None if each is None else torch.empty(0) for each in program.graph_signature.user_outputs
-    ]
-    returned = program.call_spec.out_spec.unflatten(leaves)
-    names: list[str] = []
-    for key, item in returned.items() if isinstance(returned, Mapping) else [("output", returned)]:
-        _map_arrays(item, str(key), lambda name, _: names.append(name))
-    return names
-
-
 def _trace(module: torch.nn.Module, call: Call) -> torch.export.ExportedProgram:
     try:
         inspect.signature(module.forward).bind(*call.args, **call.kwargs)
@@ -129,16 +83,15 @@ def export(
         is_torch = isinstance(given, torch.Tensor)
         return _to_torch(arrays[name], dtype if is_torch else usual or torch.float32)
 
-    examples = _map_call(call, example)
+    examples = map_call(call, example)
     traced = _trace(own, examples)
-    output_names = _output_names(traced)
+    names = output_names(traced)
     is_narrow = dtype is not None or has_16_bit_weights(own)
     if is_narrow:
         require_numbers_to_fit(traced)
         traced = with_float32_inside(traced)
     program = torch.onnx.export(
         traced,
-        output_names=output_names,
         opset_version=OPSET_OF_16_BITS if is_narrow else None,
         # It takes `x + 1e-8` for `x`, and folds together steps that PyTorch rounds apart.
         optimize=False,
@@ -149,11 +102,10 @@ def export(
         # This much of the optimiser is exact, and leaves a saved fix as lean as a usual export.
         optimizer.fold_constants(program.model, onnx_shape_inference=True)
         optimizer.remove_unused_nodes(program.model)
-    elif dtype is not None:
+    name_outputs(program.model, names)
+    if dtype is not None:
         wide_inputs = [array.dtype.name in ("float32", "float64") for array in arrays.values()]
         restore_originals(program.model.graph, module, wide_inputs)
-    # An output's name may be that of a node too.
-    NameFixPass()(program.model)
     with tempfile.TemporaryDirectory(prefix="ulpscope-") as folder:
         program.save(Path(folder, "model.onnx"), external_data=True)
         return [MappedFile(path, path.name) for path in sorted(Path(folder).iterdir())]

@@ -37,4 +37,4 @@ def restore_originals(graph: ir.Graph, module: torch.nn.Module, wide_inputs: lis
 
 def _can_round(value: ir.Value) -> bool:
     is_narrow = value.dtype in (ir.DataType.FLOAT16, ir.DataType.BFLOAT16)
-    return is_narrow and bool(value.uses()) and not value.is_graph_output()
+    return is_narrow and bool(value.uses())

@@ -19,7 +19,7 @@ SCALING = ("mul", "div")
 # Each is one kernel with float32 inside, which the exporter would split into rounded steps.
 COMPOUND = (
     *("addbmm", "addcdiv", "addcmul", "baddbmm", "expm1", "lerp", "linalg_vector_norm", "log1p"),
-    *("mse_loss", "std", "var"),
+    *("std", "var"),
 )
 # The exporter's formulas for these overflow even in float32. PyTorch's own do not, and upcast.
 STABLE_IN_PYTORCH = (
@@ -53,6 +53,12 @@ def _in_float32(
     return operator(*wide, **kwargs).to(dtype)
 
 
+def _mse_loss(x: torch.Tensor, target: torch.Tensor, reduction: int = 1) -> torch.Tensor:
+    """PyTorch stores the squares in their own type, where the exporter would widen them."""
+    squares = (x - target).square()
+    return (squares, squares.mean(), squares.sum())[reduction]
+
+
 def _overloads(name: str) -> Iterator[Callable[..., torch.Tensor]]:
     packet = getattr(torch.ops.aten, name)
     return (getattr(packet, each) for each in packet.overloads() if "out" not in each)
@@ -60,11 +66,12 @@ def _overloads(name: str) -> Iterator[Callable[..., torch.Tensor]]:
 
 def with_float32_inside(program: torch.export.ExportedProgram) -> torch.export.ExportedProgram:
     """Those kernels become a cast to float32, their steps, and one rounding."""
-    table = {
+    table: dict[object, Callable[..., object]] = {
         operator: functools.partial(_in_float32, operator, name in COMPOUND)
         for name in (*SCALING, *COMPOUND)
         for operator in _overloads(name)
     }
+    table[torch.ops.aten.mse_loss.default] = _mse_loss
     own = torch.export.default_decompositions()
     stable = (operator for name in STABLE_IN_PYTORCH for operator in _overloads(name))
     return program.run_decompositions(table | {each: own[each] for each in stable if each in own})

@@ -1,0 +1,1 @@
+"""What is particular to PyTorch. Only `calls` may be imported without it."""
