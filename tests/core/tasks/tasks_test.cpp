@@ -77,7 +77,7 @@ TEST_CASE("a comparison blames the overflow, and finds the plan that was observe
   CHECK(cause.kind == Cause::Kind::overflow);
   CHECK(name_text(report.origins->at(cause.origin.value()).name) == "square");
   CHECK(report.plans.at(1).is_within_limit());
-  CHECK(report.observed.value().closest.value() == 1);
+  CHECK(report.observed.value().match.closest.value() == 1);
 }
 
 TEST_CASE("a comparison becomes a tree in which nodes have their names") {
