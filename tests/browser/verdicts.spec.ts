@@ -55,7 +55,7 @@ test("narrow weights ask for their original, which then lasts through a link", a
     buffer: original,
   });
   await expect(playground.findings).toContainText(
-    "stored weights and constants, the output is off by 20%",
+    "own weights, constants and steps, the output is off by 20%",
   );
 
   await playground.button("Share").click();
