@@ -87,10 +87,12 @@ def _filled_up(batches: Sequence[Arrays], sizes: Sequence[int]) -> list[Arrays]:
     """To cut the others down would hide what a sum over the batch does at its real size."""
     most = max(sizes)
     full = batches[sizes.index(most)]
-    return [
-        {name: np.concatenate([array, full[name][: most - size]]) for name, array in batch.items()}
-        for batch, size in zip(batches, sizes, strict=True)
-    ]
+
+    def filled(batch: Arrays, missing: int) -> Arrays:
+        return {name: np.concatenate([batch[name], full[name][:missing]]) for name in batch}
+
+    pairs = zip(batches, sizes, strict=True)
+    return [filled(batch, most - size) if size < most else batch for batch, size in pairs]
 
 
 def of_one_shape(

@@ -48,15 +48,14 @@ class Opened:
         """What to run for a plan, and the plan's full spelling there."""
         conversion = conversion_in(plan)
         if conversion is not None:
-            subject = self._converted(CONVERSIONS[conversion])
+            subject = self._converted(conversion)
             return subject, subject.parse(PLAN_OF_16_BITS)["plan"]
         chosen = self.subject.graph.default_plan if plan is None else plan
         return self.subject, self.subject.parse(chosen)["plan"]
 
-    def _converted(self, type_name: str) -> Subject:
-        raise ValueError(
-            f'only a PyTorch module converts itself: use "{type_name},compute=float32"'
-        )
+    def _converted(self, conversion: str) -> Subject:
+        instead = f"{CONVERSIONS[conversion]},compute=float32"
+        raise ValueError(f'only a PyTorch module converts itself: use "{instead}"')
 
 
 class Module(Opened):
@@ -85,7 +84,7 @@ class Module(Opened):
         return [plan for plan in plans if self._runs_in_pytorch(plan)]
 
     def _runs_in_pytorch(self, plan: str) -> bool:
-        """One default that does not must not keep the others from being compared."""
+        """A default that fails there is left out, so that the others are still compared."""
         try:
             self.under(plan)
         except FailsInPyTorch as failure:
@@ -93,13 +92,13 @@ class Module(Opened):
             return False
         return True
 
-    def _converted(self, type_name: str) -> Subject:
-        if type_name not in self._conversions:
-            original, graph = self.subject, Graph(self._export(type_name))
+    def _converted(self, conversion: str) -> Subject:
+        if conversion not in self._conversions:
+            original, graph = self.subject, Graph(self._export(CONVERSIONS[conversion]))
             converted = Subject(graph, original.inputs, original.options, original.graph)
-            converted.title = next(key for key, to in CONVERSIONS.items() if to == type_name)
-            self._conversions[type_name] = converted
-        return self._conversions[type_name]
+            converted.title = conversion
+            self._conversions[conversion] = converted
+        return self._conversions[conversion]
 
 
 def _graph_of(model: Model) -> Graph:

@@ -29,11 +29,12 @@ def _given(**settings: object) -> dict[str, object]:
     return {key: value for key, value in settings.items() if value is not None}
 
 
-def _call(subject: Subject, plans: Sequence[str], selected: int) -> File:
-    """As web/opening/served.ts takes it."""
+def _work(subject: Subject, plans: Sequence[str], selected: int) -> dict[str, File]:
+    """By address: the call as web/opening/served.ts takes it, and each of its files."""
+    addresses = {file: f"work/{place}" for place, file in enumerate(subject.files)}
 
     def addressed(files: list[File]) -> list[dict[str, str]]:
-        return [{"path": file.name, "bytes": f"work/{subject.files.index(file)}"} for file in files]
+        return [{"path": file.name, "bytes": addresses[file]} for file in files]
 
     options, graph, original = subject.options, subject.graph, subject.original
     limits = {key: options.get(name) for name, key in LIMIT_KEYS.items()}
@@ -60,7 +61,8 @@ def _call(subject: Subject, plans: Sequence[str], selected: int) -> File:
         seed=options.get("seed"),
         measures=_given(**finite_limits, outputKinds=dict(options.get("output_kinds", {})) or None),
     )
-    return File("call", json.dumps(call, default=float).encode())
+    files = {address: file for file, address in addresses.items()}
+    return {"work": File("call", json.dumps(call, default=float).encode()), **files}
 
 
 class _Server(ThreadingHTTPServer):
@@ -138,8 +140,7 @@ def show(
     subject: Subject, plans: Sequence[str], selected: int, block: bool | None, open_browser: bool
 ) -> Page:
     subject.require_unchanged()
-    files = {f"work/{place}": file for place, file in enumerate(subject.files)}
-    page = Page({"work": _call(subject, plans, selected), **files})
+    page = Page(_work(subject, plans, selected))
     if in_notebook():
         from IPython.display import IFrame, display
 
